@@ -1,0 +1,21 @@
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'electron-vite'
+import { engineBuildId } from './scripts/engine-build-id'
+
+export default defineConfig({
+  // The app's main process, the CLI and the engine's worker are entries of one build, so they share its chunks.
+  main: {
+    define: { __ENGINE_BUILD__: JSON.stringify(engineBuildId()) },
+    build: {
+      target: 'node20',
+      rolldownOptions: {
+        input: { index: 'src/main/index.ts', cli: 'src/cli/main.ts', worker: 'src/engine/worker.ts' },
+        // Chunks stay beside the entries: `engine/package-paths.ts` counts on that depth.
+        output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  // A sandboxed preload script must be CommonJS.
+  preload: { build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } } },
+  renderer: { plugins: [react()], build: { target: 'chrome130', minify: true } },
+})

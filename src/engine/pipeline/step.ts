@@ -1,0 +1,45 @@
+/** What a stage or gate is given and gives back. The runner owns caching, locking, reports and events. */
+import type { Config } from '../../shared/config/schema'
+import type { Body, Garment, SourceMesh } from '../../shared/model'
+import type { GateReport } from '../../shared/reports'
+
+export type LogLevel = 'debug' | 'info' | 'warn' | 'error'
+
+/** What each stage hands on to later steps. */
+export interface Checkpoints {
+  census: SourceMesh
+  prepare: Garment
+  fit: Garment
+  reduce: Garment
+  /** The `reduce` checkpoint where `bake` is off. */
+  bake: Garment
+  skin: Garment
+}
+
+export interface StepContext {
+  config: Config
+  /** The file to name in a message about a config key. */
+  configPath: string
+  workspace: string
+  /** `work/<name>`. */
+  workDir: string
+  signal: AbortSignal
+  log(level: LogLevel, message: string): void
+  progress(done: number, total: number): void
+  /** The config's body, loaded once. Never change it: steps and runs share the object. */
+  body(): Promise<Body>
+  /** An earlier stage's result, from memory or disk. Never change it. */
+  checkpoint<S extends keyof Checkpoints>(stage: S): Promise<Checkpoints[S]>
+  /** Names an input that the config does not, such as an MTL. Its content, or its absence, joins the cache key. */
+  dependOn(path: string): void
+  /** Writes an output of this step atomically, at a forward-slash path under `workDir`. */
+  write(relativePath: string, data: Uint8Array | string): Promise<void>
+  /** Records something that the step worked out, under `_resolved.<key>` in `resolved.json`. */
+  record(key: string, value: unknown): void
+}
+
+/** Each file under `stages/` exports one of these as `run`. A stage with no checkpoint returns nothing. */
+export type Stage<Result = void> = (context: StepContext) => Promise<Result>
+
+/** Each file under `gates/` exports one of these as `check`. One that cannot look throws an `InputError`. */
+export type Gate<Metrics = Record<string, unknown>> = (context: StepContext) => Promise<GateReport<Metrics>>

@@ -1,0 +1,4 @@
+import * as z from 'zod'
+
+export const bandsSchema = z.record(z.string(), z.unknown())
+export const drapeCheckSchema = z.record(z.string(), z.unknown())

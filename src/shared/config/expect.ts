@@ -1,0 +1,47 @@
+import * as z from 'zod'
+import { bandsSchema, drapeCheckSchema } from './drape-check'
+import { field, range } from './fields'
+import { penetrationSchema } from './penetration'
+
+const inSourceUnits = { unit: 'source units' }
+
+const islandSchema = z.looseObject({
+  verts: field(range.optional(), 'Vertices', "The island's vertex count."),
+  tris: field(range.optional(), 'Triangles', "The island's triangle count."),
+  z: field(range.optional(), 'Heights', 'The whole island lies within these heights.', inSourceUnits),
+  z_min: field(range.optional(), 'Bottom', "The island's lowest point.", inSourceUnits),
+  z_max: field(range.optional(), 'Top', "The island's highest point.", inSourceUnits),
+  z_span: field(range.optional(), 'Height', 'From its lowest point to its highest.', inSourceUnits),
+  x: field(range.optional(), 'Across', 'The whole island lies within this stretch from side to side.', inSourceUnits),
+})
+
+const islandsSchema = z.looseObject({
+  count: field(range.optional(), 'Count', 'How many islands the source has.'),
+  require_all_mapped: field(
+    z.boolean().default(false),
+    'Require all mapped',
+    'Fails when no part takes a sizeable island.',
+  ),
+  mapped: field(
+    z.record(z.string(), islandSchema).default({}),
+    'Islands',
+    'By island number, or by a one-island part.',
+  ),
+})
+
+const budgetSchema = z.looseObject({
+  tris: field(z.number().int().positive().optional(), 'Triangles', 'The most triangles that the part may have.'),
+  min_iou: field(
+    z.number().min(0).max(1).optional(),
+    'Silhouette',
+    'The least overlap of its outline before and after reduce.',
+  ),
+})
+
+export const expectSchema = z.looseObject({
+  islands: field(islandsSchema.optional(), 'Islands (G2)', 'What the census must find.'),
+  penetration: field(penetrationSchema.optional(), 'Poke-through (G3, G5)', 'Limits on cloth inside the body.'),
+  budget: field(z.record(z.string(), budgetSchema).optional(), 'Budget', 'Limits on each part after reduce.'),
+  bands: field(bandsSchema.optional(), 'Bands (G1)', "Where the draped garment's edges must lie."),
+  drape: field(drapeCheckSchema.optional(), 'Drape measurement', 'How G1 reads the snapshot.'),
+})

@@ -1,0 +1,40 @@
+import * as z from 'zod'
+
+/** What a form or the config reference shows beside a key. */
+export interface FieldMeta {
+  title: string
+  description: string
+  unit?: string
+  /** Marks a path, relative to the workspace, and says what it points at. */
+  path?: 'mesh' | 'body' | 'pack' | 'image' | 'folder' | 'file'
+}
+
+/** Labels a key. Read the label back with `schema.meta()` or from `z.toJSONSchema`. */
+export function field<T extends z.ZodType>(
+  schema: T,
+  title: string,
+  description: string,
+  more: Pick<FieldMeta, 'unit' | 'path'> = {},
+): T {
+  return schema.meta({ title, description, ...more } satisfies FieldMeta)
+}
+
+export const count = z.number().int().min(0)
+export const vec3 = z.tuple([z.number(), z.number(), z.number()])
+export const band = z
+  .tuple([z.number(), z.number()])
+  .refine(([low, high]) => low <= high, 'the low end must come first')
+export const paths = z.union([z.string(), z.array(z.string())])
+
+/** `[lo, hi]` with either end `null`, a bare number for an exact match, or `{"min", "max"}`. */
+export const range = z.union([
+  z.tuple([z.number().nullable(), z.number().nullable()]),
+  z.number(),
+  z.strictObject({ min: z.number().nullish(), max: z.number().nullish() }),
+])
+export type Range = z.infer<typeof range>
+
+/** A key that takes one string or several. */
+export function asList(value: string | string[] | undefined): string[] {
+  return typeof value === 'string' ? [value] : (value ?? [])
+}

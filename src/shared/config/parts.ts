@@ -1,0 +1,73 @@
+import * as z from 'zod'
+import { band, count, field, paths, vec3 } from './fields'
+
+export const alignSchema = z.looseObject({
+  scale_z: field(
+    z.number().positive().default(1),
+    'Scale',
+    'Source units to metres, on all axes: 0.001 for millimetres.',
+  ),
+  scale_xy: field(z.number().positive().optional(), 'Width scale', 'Source units to metres for X and Y alone.'),
+  up: field(z.enum(['y', 'z']).default('y'), 'Up axis', 'The axis that points up in the source file.'),
+  rotate_z_deg: field(z.number().default(0), 'Turn', 'Turns the garment about the vertical axis.', { unit: '°' }),
+  offset: field(vec3.default([0, 0, 0]), 'Offset', 'Moves the garment after scaling and turning.', { unit: 'm' }),
+})
+export type AlignConfig = z.infer<typeof alignSchema>
+
+export const partSchema = z.looseObject({
+  type: field(
+    z.enum(['cloth', 'bodyshell']).default('cloth'),
+    'Type',
+    'Cloth from the source, or a band cut from the body.',
+  ),
+  islands: field(
+    z.array(count).optional(),
+    'Islands',
+    'Census island numbers. With no islands or groups, all that is left.',
+  ),
+  groups: field(
+    z.array(z.string()).optional(),
+    'Groups',
+    'Group or material names in the source; * and ? match any text.',
+  ),
+  slot: field(z.string().min(1).default('Body'), 'Slot', 'The game slot. Parts in one slot share a GLB.'),
+  texture: field(z.string().optional(), 'Texture', "Replaces the source's base colour.", { path: 'image' }),
+  tris: field(
+    z.number().int().positive().optional(),
+    'Triangles',
+    "The count to reduce to. Default: the part's budget.",
+  ),
+  offset_mm: field(z.number().min(0).max(100).default(4), 'Offset', 'The least gap between cloth and skin.', {
+    unit: 'mm',
+  }),
+  layer: field(z.number().int().default(0), 'Layer', 'Higher layers are kept outside lower ones.'),
+  weights: field(
+    z
+      .string()
+      .regex(/^(auto|surface|skirt|rigid:.+)$/, 'must be auto, surface, skirt or rigid:<bone>')
+      .default('auto'),
+    'Weights',
+    'auto, surface (follow the nearest skin), skirt (follow both legs) or rigid:<bone>.',
+  ),
+  band_z: field(band.optional(), 'Band', 'For a bodyshell: the heights to cut from the body.', { unit: 'm' }),
+})
+export type PartConfig = z.infer<typeof partSchema>
+
+export const skinSchema = z.looseObject({
+  repair: field(
+    z.boolean().default(true),
+    'Repair',
+    'Adjusts positions and weights so that the body stays covered in motion.',
+  ),
+  anim_pack: field(paths.optional(), 'Clip packs', "Where the repair clips come from. Default: the gate's packs.", {
+    path: 'pack',
+  }),
+  repair_clips: field(
+    z.array(z.string()).default(['Idle', 'Walk', 'Dance']),
+    'Repair clips',
+    'The clips to repair against.',
+  ),
+  max_shift_mm: field(z.number().min(0).max(100).default(15), 'Largest shift', 'How far repair may move cloth.', {
+    unit: 'mm',
+  }),
+})

@@ -1,0 +1,55 @@
+/** The one schema of a garment's config. It gives the engine its types and defaults, and forms and docs their text. */
+import * as z from 'zod'
+import { expectSchema } from './expect'
+import { field } from './fields'
+import { catalogSchema, verifySchema } from './game'
+import { mdSchema } from './md'
+import { alignSchema, partSchema, skinSchema } from './parts'
+
+export const QC_MODES = ['light', 'deep'] as const
+export type QcMode = (typeof QC_MODES)[number]
+
+const exportSchema = z.looseObject({
+  set: field(z.string().min(1), 'Set', 'The outfit that the garment belongs to.'),
+  gender: field(z.string().min(1), 'Gender', "Female or Male: the first word of each GLB's name."),
+  out_dir: field(z.string().min(1), 'Output folder', 'Where the GLBs are placed.', { path: 'folder' }),
+})
+
+const profile = z.record(z.string(), z.unknown())
+
+const qcSchema = z.looseObject({
+  default_mode: field(z.enum(QC_MODES).optional(), 'Default mode', 'The QC mode when none is asked for.'),
+  pin: field(z.array(z.string()).default([]), 'Pinned keys', 'Keys that keep their own value in both QC modes.'),
+  light: field(profile.optional(), 'Light profile', 'Changes how hard light QC looks.'),
+  deep: field(profile.optional(), 'Deep profile', 'Changes how hard deep QC looks.'),
+})
+
+const gateSchema = z.looseObject({
+  kind: field(
+    z.enum(['plain', 'blender']).optional(),
+    'Kind',
+    "Whether the studio's gate runs in Python or in Blender.",
+  ),
+})
+
+export const configSchema = z.looseObject({
+  name: field(z.string().min(1), 'Name', "Names the garment's folder under work/."),
+  extends: field(z.string().optional(), 'Extends', 'A parent config, relative to configs/.'),
+  engine: field(z.enum(['builtin', 'studio']).optional(), 'Engine', "Ours, or the workspace's own Python scripts."),
+  source: field(z.string().optional(), 'Source', 'The garment mesh.', { path: 'mesh' }),
+  body: field(z.string().min(1), 'Body', 'The skinned character that wears it.', { path: 'body' }),
+  align: field(alignSchema.optional(), 'Alignment', 'Places the source on the body. Left out, it is worked out.'),
+  parts: field(z.record(z.string(), partSchema), 'Parts', 'The pieces of the garment, by name.'),
+  skin: field(skinSchema.prefault({}), 'Skinning', 'How the garment is bound to the skeleton.'),
+  bake: field(z.boolean().default(false), 'Bake', "Bakes the dense mesh's detail into textures with Blender."),
+  export: field(exportSchema.optional(), 'Export', 'Names and places the GLBs.'),
+  md: field(mdSchema.optional(), 'Pattern', 'The sewing pattern and Marvelous Designer files.'),
+  catalog: field(catalogSchema.optional(), 'Catalog', "The garment's entry in the game."),
+  expect: field(expectSchema.prefault({}), 'Checks', 'What counts as a defect. Each block arms its gate.'),
+  verify: field(verifySchema.optional(), 'In-game check', 'What G6 captures and compares.'),
+  qc: field(qcSchema.optional(), 'QC modes', 'How hard light and deep QC look.'),
+  gates: field(z.record(z.string(), gateSchema).optional(), 'Studio gates', "How the studio's own gates are run."),
+})
+
+/** A resolved config with its defaults filled in and its paths absolute. */
+export type Config = z.infer<typeof configSchema>

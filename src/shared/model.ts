@@ -1,0 +1,139 @@
+/**
+ * The meshes, rigs and clips that every layer passes around.
+ *
+ * Engine space is the config's: metres, Z up, the character facing -Y. Readers and writers convert at the file.
+ * Matrices are column-major 4x4, quaternions are x, y, z, w, and both are packed into flat arrays.
+ */
+
+export type Vec3 = [number, number, number]
+
+export interface Mesh {
+  /** Three numbers a vertex. */
+  positions: Float32Array
+  /** Three vertex indices a face. */
+  indices: Uint32Array
+}
+
+/**
+ * A welded mesh: one vertex a position, so that a seam has one set of weights and cannot open.
+ *
+ * UVs stay split. A face corner names a wedge, and a wedge belongs to exactly one vertex and one material.
+ */
+export interface Cloth extends Mesh {
+  /** Three wedge indices a face, parallel to `indices`. */
+  wedges: Uint32Array
+  /** Two numbers a wedge, in glTF's convention (v runs down the image); zeros where the source has none. */
+  uvs: Float32Array
+  /** An index into the owner's `materials` for each face. */
+  faceMaterials: Uint16Array
+}
+
+export interface Texture {
+  name: string
+  mimeType: 'image/png' | 'image/jpeg'
+  bytes: Uint8Array
+}
+
+export interface Material {
+  name: string
+  /** Linear RGBA, multiplied with the texture. */
+  baseColor: [number, number, number, number]
+  roughness: number
+  metallic: number
+  alphaMode: 'OPAQUE' | 'MASK' | 'BLEND'
+  alphaCutoff?: number
+  emissive?: Vec3
+  baseColorTexture?: Texture
+  normalTexture?: Texture
+  occlusionTexture?: Texture
+  metallicRoughnessTexture?: Texture
+  emissiveTexture?: Texture
+}
+
+export const INFLUENCES = 4
+
+/** `INFLUENCES` bones and weights a vertex, heaviest first. Weights sum to one; an unused slot has weight 0. */
+export interface Skin {
+  /** Indices into the rig's bones. */
+  joints: Uint16Array
+  weights: Float32Array
+}
+
+/** Local transforms of every node of a rig. */
+export interface Pose {
+  translations: Float32Array
+  rotations: Float32Array
+  scales: Float32Array
+}
+
+/**
+ * A skeleton: the skin's joints and every node above or between them, parents before children.
+ * Local transforms are the file's own; `geometry/rig.ts` turns them into matrices in engine space.
+ */
+export interface Rig {
+  names: string[]
+  /** -1 for a root. */
+  parents: Int32Array
+  /** The nodes that the file's skin lists as joints, in its order. The rest only carry transforms. */
+  joints: number[]
+  rest: Pose
+}
+
+export interface SkinnedMesh extends Mesh {
+  skin: Skin
+  /**
+   * Present only when the file's bind pose differs from the rig's rest pose: the positions as bound, and for each
+   * rig node the matrix that takes them to the rest pose. Posing then gives what the game would draw.
+   */
+  binding?: { positions: Float32Array; toRest: Float32Array }
+}
+
+/** All of a character's skinned meshes as one, in the rest pose. It may be open and overlap itself. */
+export interface Body {
+  mesh: Cloth & SkinnedMesh
+  materials: Material[]
+  rig: Rig
+}
+
+export interface Track {
+  /** A node of the body's rig. */
+  node: number
+  path: 'translation' | 'rotation' | 'scale'
+  interpolation: 'LINEAR' | 'STEP' | 'CUBICSPLINE'
+  times: Float32Array
+  /** Local values for the body's rig: translations already hold the body's rest plus the pack's offset. */
+  values: Float32Array
+}
+
+/** A clip bound to one rig. */
+export interface Clip {
+  name: string
+  seconds: number
+  tracks: Track[]
+}
+
+/** A garment mesh as its file has it: turned to Z up, in source units, with the file's own vertex sharing. */
+export interface SourceMesh extends Cloth {
+  materials: Material[]
+  /** OBJ groups or objects; glTF node or mesh names. */
+  groups: string[]
+  faceGroups: Uint32Array
+}
+
+export interface Part {
+  name: string
+  slot: string
+  /** A `bodyshell` is cut from the body and has the body's weights from `prepare` on. */
+  kind: 'cloth' | 'bodyshell'
+  layer: number
+  mesh: Cloth
+  /** On cloth, from the `skin` stage on. */
+  skin?: Skin
+  binding?: SkinnedMesh['binding']
+}
+
+/** What each mesh stage from `prepare` on takes and gives. */
+export interface Garment {
+  parts: Part[]
+  materials: Material[]
+}

@@ -1,0 +1,98 @@
+/** The files under `work/<name>/` that other programs read. Keys are snake_case, as the pipeline's contract has them. */
+import type { Vec3 } from './model'
+
+export const STAGES = [
+  ...['draft', 'drape', 'publish'],
+  ...['census', 'prepare', 'fit', 'reduce', 'bake', 'skin', 'export'],
+  ...['register', 'import', 'verify'],
+] as const
+export type StageId = (typeof STAGES)[number]
+
+export const GATES = ['g1', 'g2', 'g3', 'budget', 'g5', 'g8', 'g7', 'g6'] as const
+export type GateId = (typeof GATES)[number]
+
+export interface GateFailure {
+  part: string
+  /** What is wrong, with the measured figure and its limit. */
+  detail: string
+  /** `rest`, `Walk[Walk_Loop]@13` or `Synthetic:arm_raise_70`. */
+  frame?: string
+  /** The config key whose limit was passed, such as `max_poke_cm2`. */
+  rule?: string
+  /** The worst point in that frame, and the way out of the body there, in engine space. */
+  at?: Vec3
+  outward?: Vec3
+  bones?: string[]
+  /** One of the report's `artifacts`. */
+  picture?: string
+}
+
+/** `qc/<gate>.json`. */
+export interface GateReport<Metrics = Record<string, unknown>> {
+  gate: GateId
+  pass: boolean
+  checked_at_stage: StageId
+  metrics: Metrics
+  failures: GateFailure[]
+  warnings?: string[]
+  /** Paths relative to `work/<name>/`, with forward slashes. */
+  artifacts: string[]
+}
+
+/** Enough to pose the body again. */
+export type PoseRef =
+  { source: 'rest' } | { source: 'clip'; clip: string; seconds: number } | { source: 'synthetic'; name: string }
+
+export interface ContactFigures {
+  /** Vertices deeper than `depth_mm`, of all three kinds. */
+  verts: number
+  /** Those of them that are poke: skin open to view. */
+  visible_verts: number
+  buried_verts: number
+  brushed_verts: number
+  poke_cm2: number
+  max_depth_mm: number
+  /** The bones under the poke, worst first. */
+  bones: string[]
+}
+
+export type FrameMetrics = PoseRef &
+  ContactFigures & {
+    frame: string
+    stretch_p99: number
+    parts: Record<string, ContactFigures>
+    /** Exposed vertices of each gape band. */
+    gape?: Record<string, number>
+  }
+
+/** The metrics of G3 and G5. Means and worsts are over clip frames, or over all frames when there are none. */
+export type PenetrationMetrics = {
+  per_frame: FrameMetrics[]
+  /** Frame labels by source. */
+  clips: string[]
+  synthetic: string[]
+  synthetic_frames: number
+  /** What each requested clip resolved to, and those that no pack has. */
+  resolved_clips: Record<string, { clip: string; pack: string }>
+  missing_clips: string[]
+  parts: string[]
+  limits: {
+    count: 'all' | 'visible'
+    depth_mm: number
+    max_verts: number
+    max_verts_rest: number
+    max_poke_cm2: number
+  }
+  worst_verts: number
+  worst_visible_verts: number
+  mean_poke_cm2: number
+  worst_poke_cm2: number
+  max_depth_mm: number
+  bones: string[]
+  stretch_p99: number
+  stand_off_mm: number
+}
+
+export type BudgetMetrics = {
+  parts: Record<string, { source_tris: number; tris: number; max_tris?: number; iou: number; min_iou?: number }>
+}
