@@ -27,19 +27,19 @@ function sampleTrack({ times, values, interpolation, path }: Track, seconds: num
   const size = target.length
   const cubic = interpolation === 'CUBICSPLINE'
   // A cubic key holds an in-tangent, a value and an out-tangent.
-  const valueOf = (key: number, element = 1): Float32Array => {
+  const keyValue = (key: number, element = 1): Float32Array => {
     const start = (cubic ? key * 3 + element : key) * size
     return values.subarray(start, start + size)
   }
   const next = times.findIndex((time) => time > seconds)
   const key = next < 0 ? times.length - 1 : Math.max(0, next - 1)
-  if (next <= 0 || interpolation === 'STEP') target.set(valueOf(key))
+  if (next <= 0 || interpolation === 'STEP') target.set(keyValue(key))
   else {
     const span = times[next] - times[key]
     const t = (seconds - times[key]) / span
-    const [from, to] = [valueOf(key), valueOf(next)]
+    const [from, to] = [keyValue(key), keyValue(next)]
     if (cubic) {
-      const [leaving, arriving] = [valueOf(key, 2), valueOf(next, 0)]
+      const [leaving, arriving] = [keyValue(key, 2), keyValue(next, 0)]
       const blend = t * t * (3 - 2 * t)
       for (let i = 0; i < size; i++) {
         target[i] = from[i] + (to[i] - from[i]) * blend + span * t * (1 - t) * ((1 - t) * leaving[i] - t * arriving[i])
