@@ -1,9 +1,10 @@
 /** What a stage or gate is given and gives back. The runner owns caching, locking, reports and events. */
 import type { Config } from '../../shared/config/schema'
+import type { LogLevel, RunRequest } from '../../shared/events'
 import type { Body, Garment, SourceMesh } from '../../shared/model'
 import type { GateReport } from '../../shared/reports'
 
-export type LogLevel = 'debug' | 'info' | 'warn' | 'error'
+export type { LogLevel }
 
 /** What each stage hands on to later steps. */
 export interface Checkpoints {
@@ -23,6 +24,11 @@ export interface StepContext {
   workspace: string
   /** `work/<name>`. */
   workDir: string
+  /** The game's repo, where one was found. */
+  gameDir?: string
+  request: RunRequest
+  /** False with `max_render_frames: 0`: no step draws any picture then. */
+  drawsPictures: boolean
   signal: AbortSignal
   log(level: LogLevel, message: string): void
   progress(done: number, total: number): void
@@ -34,6 +40,15 @@ export interface StepContext {
   dependOn(path: string): void
   /** Writes an output of this step atomically, at a forward-slash path under `workDir`. */
   write(relativePath: string, data: Uint8Array | string): Promise<void>
+  /** Counts a file that a child process wrote under `workDir` among this step's outputs. */
+  adopt(relativePath: string): Promise<void>
+  /**
+   * Has the runner copy an output to `destination` once the step has ended, and again whenever the step is reused.
+   * The runner keeps what was there, refuses an input or another garment's file, and places nothing for a watcher.
+   */
+  place(relativePath: string, destination: string): Promise<void>
+  /** Has a child's process tree ended if the run is cancelled or crashes. Call the result once the child exits. */
+  trackProcess(pid: number): () => void
   /** Records something that the step worked out, under `_resolved.<key>` in `resolved.json`. */
   record(key: string, value: unknown): void
 }

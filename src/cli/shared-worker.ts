@@ -1,0 +1,16 @@
+import { EngineWorker } from '../engine/pipeline/engine-worker'
+
+/** Commands that do their work in the job of the same name. */
+const WORKER_COMMANDS = ['run', 'gate', 'check']
+
+let worker: EngineWorker | undefined
+
+export function warmUp(command: string): void {
+  if (WORKER_COMMANDS.includes(command)) worker = new EngineWorker({ preload: command })
+}
+
+/** The process's engine thread. */
+export function sharedWorker(): EngineWorker {
+  worker ??= new EngineWorker()
+  return worker
+}

@@ -1,0 +1,37 @@
+/** The entry of the engine's worker thread. It runs one job at a time for `pipeline/engine-worker.ts`. */
+import { parentPort, workerData } from 'node:worker_threads'
+import { toProblem } from '../shared/errors'
+import type { HostMessage, Job, Resource, WorkerMessage } from './pipeline/job'
+
+const jobs = import.meta.glob<{ job: Job<unknown, unknown, unknown> }>('./jobs/*.ts')
+const post = (message: WorkerMessage): void => parentPort?.postMessage(message)
+
+let current = new AbortController()
+let resourceCount = 0
+
+function hold(resource: Resource): () => void {
+  const id = resourceCount++
+  post({ type: 'hold', id, resource })
+  return () => post({ type: 'release', id })
+}
+
+async function start(name: string, input: unknown): Promise<void> {
+  current = new AbortController()
+  const { signal } = current
+  try {
+    const { job } = await jobs[`./jobs/${name}.ts`]()
+    post({
+      type: 'result',
+      result: await job(input, { emit: (event) => post({ type: 'event', event }), signal, hold }),
+    })
+  } catch (error) {
+    post({ type: 'problem', problem: toProblem(error) })
+  }
+}
+
+parentPort?.on('message', (message: HostMessage) => {
+  if (message.type === 'start') void start(message.name, message.input)
+  else current.abort()
+})
+
+void jobs[`./jobs/${workerData?.preload}.ts`]?.()

@@ -1,0 +1,103 @@
+/** What a run is asked, what it says as it goes and how it ends. The CLI and the app read the same stream. */
+import type { QcMode } from './config/schema'
+import type { Problem } from './errors'
+import type { GateId, GateReport, StageId } from './reports'
+
+export const EXIT = { pass: 0, gateFailed: 2, error: 3, cancelled: 130 } as const
+export type ExitCode = (typeof EXIT)[keyof typeof EXIT]
+
+export type LogLevel = 'debug' | 'info' | 'warn' | 'error'
+export type StageGroup = 'pattern' | 'mesh' | 'game'
+export type StepId = StageId | GateId
+
+/** The written reason for which each named gate may fail. */
+export type Waivers = Partial<Record<GateId, string>>
+
+export interface RunRequest {
+  configPath: string
+  workspace?: string
+  from?: StageId
+  to?: StageId
+  qc?: QcMode
+  /** Overrides the QC profile's choice of stopping at a failed gate. */
+  gateStop?: boolean
+  /** Ignores the cache. */
+  force?: boolean
+  /** A watcher's run leaves its GLBs under `work/`. */
+  trigger?: 'user' | 'watcher'
+  waivers?: Waivers
+  gameDir?: string
+  blender?: string
+  blessBaseline?: boolean
+}
+
+/**
+ * A stage that worked and a gate that found nothing are both `passed`; only a gate can be `failed` or `waived`.
+ * A `skipped` step does not apply to this garment. One that is `not-run` lies outside the range or after a stop.
+ */
+export type StepState =
+  'pending' | 'running' | 'passed' | 'failed' | 'waived' | 'error' | 'cancelled' | 'skipped' | 'not-run'
+
+export interface StepIdentity {
+  id: StepId
+  kind: 'stage' | 'gate'
+  /** The stage itself, or the one that a gate checks. */
+  stage: StageId
+  group: StageGroup
+}
+
+export interface StepResult extends StepIdentity {
+  state: StepState
+  /** The result is an earlier run's, from the same inputs. */
+  cached?: boolean
+  ms?: number
+  /** Why it was skipped, not run or waived. */
+  reason?: string
+  problem?: Problem
+}
+
+export type RunStatus = 'running' | 'passed' | 'waived' | 'failed' | 'error' | 'cancelled'
+
+export interface RunSummary {
+  /** Sorts by start time, and names the run's folder under `work/<name>/runs/`. */
+  id: string
+  /** The config file's own name when the config could not be read. */
+  name: string
+  configPath: string
+  /** Absent, like `qc`, when the config could not be read. */
+  workDir?: string
+  qc?: { mode: QcMode; gateStop: boolean }
+  /** ISO 8601. */
+  startedAt: string
+  ms: number
+  status: RunStatus
+  exitCode: ExitCode
+  /** All 13 stages in order, each followed by its gate. */
+  steps: StepResult[]
+  /** Lines that say how hard this run looks. */
+  banner: string[]
+  warnings: string[]
+  /** Absolute paths of the exported files: in `out_dir`, or under `work/` after a watcher's run. */
+  outputs: string[]
+  /** The HTML report. */
+  reportPath?: string
+  reminder?: string
+  problem?: Problem
+}
+
+export interface LogLine {
+  /** Milliseconds since the run began. */
+  ms: number
+  level: LogLevel
+  step?: StepId
+  message: string
+}
+
+/** Every run ends with `run-end`. One whose config cannot be read has no `run-start`. */
+export type RunEvent =
+  | { type: 'run-start'; summary: RunSummary }
+  | { type: 'step'; step: StepResult }
+  | { type: 'progress'; step: StepId; done: number; total: number }
+  | ({ type: 'log' } & LogLine)
+  | { type: 'report'; report: GateReport }
+  | { type: 'run-end'; summary: RunSummary }

@@ -1,0 +1,31 @@
+import type { StageGroup, StepIdentity } from './events'
+import { type GateId, STAGES, type StageId } from './reports'
+
+const GATE_OF_STAGE: Partial<Record<StageId, GateId>> = {
+  drape: 'g1',
+  census: 'g2',
+  fit: 'g3',
+  reduce: 'budget',
+  skin: 'g5',
+  register: 'g8',
+  import: 'g7',
+  verify: 'g6',
+}
+
+function groupOf(stage: StageId): StageGroup {
+  const index = STAGES.indexOf(stage)
+  if (index < STAGES.indexOf('census')) return 'pattern'
+  return index <= STAGES.indexOf('export') ? 'mesh' : 'game'
+}
+
+/** The 13 stages in order, each followed by its gate. */
+export const STEPS: readonly StepIdentity[] = STAGES.flatMap((stage): StepIdentity[] => {
+  const place = { stage, group: groupOf(stage) }
+  const gate = GATE_OF_STAGE[stage]
+  return [{ id: stage, kind: 'stage', ...place }, ...(gate ? [{ id: gate, kind: 'gate' as const, ...place }] : [])]
+})
+
+/** A step's name as people write it: `fit`, `G5`, `budget`. */
+export function stepLabel(id: StepIdentity['id']): string {
+  return /^g\d$/.test(id) ? id.toUpperCase() : id
+}
