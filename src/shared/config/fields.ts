@@ -7,6 +7,8 @@ export interface FieldMeta {
   unit?: string
   /** Marks a path, relative to the workspace, and says what it points at. */
   path?: 'mesh' | 'body' | 'pack' | 'image' | 'folder' | 'file'
+  /** Where a form finds values to offer. */
+  suggest?: 'clips' | 'configs' | 'groups' | 'islands' | 'parts' | 'pins'
 }
 
 /** Labels a key. Read the label back with `schema.meta()` or from `z.toJSONSchema`. */
@@ -14,7 +16,7 @@ export function field<T extends z.ZodType>(
   schema: T,
   title: string,
   description: string,
-  more: Pick<FieldMeta, 'unit' | 'path'> = {},
+  more: Pick<FieldMeta, 'unit' | 'path' | 'suggest'> = {},
 ): T {
   return schema.meta({ title, description, ...more } satisfies FieldMeta)
 }
@@ -27,12 +29,23 @@ export const band = z
 export const paths = z.union([z.string(), z.array(z.string())])
 
 /** `[lo, hi]` with either end `null`, a bare number for an exact match, or `{"min", "max"}`. */
-export const range = z.union([
+const rangeForms = z.union([
   z.tuple([z.number().nullable(), z.number().nullable()]),
   z.number(),
   z.strictObject({ min: z.number().nullish(), max: z.number().nullish() }),
 ])
-export type Range = z.infer<typeof range>
+export type Range = z.infer<typeof rangeForms>
+export const range = rangeForms.refine((value) => {
+  const [low, high] = rangeEnds(value)
+  return low <= high
+}, 'the low end must come first')
+
+/** Both ends of a range in any of its forms; an open end is infinite. */
+export function rangeEnds(value: Range): [low: number, high: number] {
+  if (typeof value === 'number') return [value, value]
+  const [low, high] = Array.isArray(value) ? value : [value.min, value.max]
+  return [low ?? -Infinity, high ?? Infinity]
+}
 
 /** A key that takes one string or several. */
 export function asList(value: string | string[] | undefined): string[] {

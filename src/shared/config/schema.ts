@@ -5,23 +5,14 @@ import { field } from './fields'
 import { catalogSchema, verifySchema } from './game'
 import { mdSchema } from './md'
 import { alignSchema, partSchema, skinSchema } from './parts'
+import { qcSchema } from './qc'
 
-export const QC_MODES = ['light', 'deep'] as const
-export type QcMode = (typeof QC_MODES)[number]
+export { QC_MODES, type QcMode } from './qc'
 
 const exportSchema = z.looseObject({
   set: field(z.string().min(1), 'Set', 'The outfit that the garment belongs to.'),
   gender: field(z.string().min(1), 'Gender', "Female or Male: the first word of each GLB's name."),
   out_dir: field(z.string().min(1), 'Output folder', 'Where the GLBs are placed.', { path: 'folder' }),
-})
-
-const profile = z.record(z.string(), z.unknown())
-
-const qcSchema = z.looseObject({
-  default_mode: field(z.enum(QC_MODES).optional(), 'Default mode', 'The QC mode when none is asked for.'),
-  pin: field(z.array(z.string()).default([]), 'Pinned keys', 'Keys that keep their own value in both QC modes.'),
-  light: field(profile.optional(), 'Light profile', 'Changes how hard light QC looks.'),
-  deep: field(profile.optional(), 'Deep profile', 'Changes how hard deep QC looks.'),
 })
 
 const gateSchema = z.looseObject({
@@ -33,8 +24,8 @@ const gateSchema = z.looseObject({
 })
 
 export const configSchema = z.looseObject({
-  name: field(z.string().min(1), 'Name', "Names the garment's folder under work/."),
-  extends: field(z.string().optional(), 'Extends', 'A parent config, relative to configs/.'),
+  name: field(z.string().min(1), 'Name', "Names its folder under work/. Default: the config file's name."),
+  extends: field(z.string().optional(), 'Extends', 'A parent config, relative to configs/.', { suggest: 'configs' }),
   engine: field(z.enum(['builtin', 'studio']).optional(), 'Engine', "Ours, or the workspace's own Python scripts."),
   source: field(z.string().optional(), 'Source', 'The garment mesh.', { path: 'mesh' }),
   body: field(z.string().min(1), 'Body', 'The skinned character that wears it.', { path: 'body' }),
@@ -48,6 +39,11 @@ export const configSchema = z.looseObject({
   expect: field(expectSchema.prefault({}), 'Checks', 'What counts as a defect. Each block arms its gate.'),
   verify: field(verifySchema.optional(), 'In-game check', 'What G6 captures and compares.'),
   qc: field(qcSchema.optional(), 'QC modes', 'How hard light and deep QC look.'),
+  gate_stop: field(
+    z.boolean().optional(),
+    'Stop at a failure',
+    'Ends a run at the first failed gate. The QC mode decides unless this key is pinned.',
+  ),
   gates: field(z.record(z.string(), gateSchema).optional(), 'Studio gates', "How the studio's own gates are run."),
 })
 

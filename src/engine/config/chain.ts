@@ -1,0 +1,102 @@
+/** A config file and the parents that it extends. */
+import { existsSync } from 'node:fs'
+import { readFile, stat } from 'node:fs/promises'
+import { basename, dirname } from 'node:path'
+import { type Node, parseTree } from 'jsonc-parser'
+import type { Finding } from '../../shared/config/finding'
+import { formatPath, type JsonObject, type KeyPath, valueAt } from '../../shared/config/json'
+import {
+  BACKSLASH_FIX,
+  JSONC_OPTIONS,
+  JsoncError,
+  lineAndColumn,
+  nodeNear,
+  parseJsonc,
+} from '../../shared/config/jsonc'
+import { InputError } from '../../shared/errors'
+import { LIMITS } from '../../shared/limits'
+import { decodeText } from '../files/text'
+import { absolutePath, portablePath } from './paths'
+import { findConfigsFolder } from './workspace'
+
+export interface ConfigFile {
+  path: string
+  text: string
+  json: JsonObject
+  /** Built when a finding first needs a line number. */
+  tree?: Node
+}
+
+function checkSize(file: string, bytes: number): void {
+  if (bytes <= LIMITS.configBytes) return
+  const message = `This is over ${LIMITS.configBytes / 1024 ** 2} MB, too large for a config.`
+  throw new InputError({ file, message, fix: "Choose the garment's .json file." })
+}
+
+export async function readConfigBytes(file: string): Promise<Uint8Array> {
+  const refuse = ({ code }: NodeJS.ErrnoException): never => {
+    if (code === 'ENOENT') throw new InputError({ file, message: 'There is no such config.', fix: 'Check the path.' })
+    const fix = 'Check that you may read it and that no other program has locked it.'
+    throw new InputError({ file, message: `The config cannot be read (${code}).`, fix })
+  }
+  const stats = await stat(file).catch(refuse)
+  if (!stats.isFile()) throw new InputError({ file, message: 'This is not a file.', fix: 'Name a .json config.' })
+  checkSize(file, stats.size)
+  return readFile(file).catch(refuse)
+}
+
+export async function readConfigFile(path: string, unsavedText?: string): Promise<ConfigFile> {
+  const text = unsavedText ?? decodeText(await readConfigBytes(path))
+  checkSize(path, text.length)
+  return { path, text, json: parseJsonc(text, path) }
+}
+
+/** The config first, then its parent, and so on. */
+export async function readChain(configPath: string, workspace: string, unsavedText?: string): Promise<ConfigFile[]> {
+  const chain = [await readConfigFile(configPath, unsavedText)]
+  for (let parent = nextParent(chain, workspace); parent; parent = nextParent(chain, workspace)) {
+    chain.push(await readConfigFile(parent))
+  }
+  return chain
+}
+
+function nextParent(chain: ConfigFile[], workspace: string): string | undefined {
+  const child = chain[chain.length - 1]
+  const named = child.json.extends
+  function refuse(message: string, fix: string): never {
+    throw new JsoncError(locate({ severity: 'error', path: ['extends'], message, fix }, [child]))
+  }
+
+  if (named === undefined || named === null) return undefined
+  if (typeof named !== 'string' || named === '') refuse('A config extends one file.', 'Write "extends": "female.json".')
+  if (/\p{Cc}/u.test(named)) refuse('A single backslash has turned into a control character.', BACKSLASH_FIX)
+  const configs = findConfigsFolder(child.path, workspace)
+  const parent = absolutePath(named, configs)
+  if (chain.some(({ path }) => path === parent)) {
+    const cycle = [...chain.map(({ path }) => path), parent].map((path) => basename(path)).join(' → ')
+    refuse(`These configs extend each other in a cycle: ${cycle}.`, 'Remove one of the "extends".')
+  }
+  if (chain.length > LIMITS.extendsDepth) {
+    refuse(`The chain of parents is over ${LIMITS.extendsDepth} deep.`, 'Merge some of them.')
+  }
+  if (existsSync(parent)) return parent
+  const meant = [`${parent}.json`, absolutePath(named, dirname(child.path))].find((path) => existsSync(path))
+  const fix = meant ? `Write "${portablePath(meant, configs)}".` : 'Check its name.'
+  return refuse(`There is no parent config at ${parent}.`, `The path is relative to ${configs}. ${fix}`)
+}
+
+/** The nearest file of the chain that gives a key, else the nearest that gives the block around it. */
+function fileGiving(chain: ConfigFile[], path: KeyPath): ConfigFile {
+  if (path.length === 0) return chain[0]
+  return chain.find(({ json }) => valueAt(json, path) !== undefined) ?? fileGiving(chain, path.slice(0, -1))
+}
+
+/** Adds the file and the line that a finding's key comes from. */
+export function locate(finding: Finding, chain: ConfigFile[]): Finding {
+  const file = fileGiving(chain, finding.path)
+  file.tree ??= parseTree(file.text, [], JSONC_OPTIONS) as Node
+  const { offset, length } = nodeNear(file.tree, finding.path)
+  const key = formatPath(finding.path)
+  const place = finding.severity === 'missing' ? key : `line ${lineAndColumn(file.text, offset).line}, ${key}`
+  return { ...finding, file: file.path, place, span: { from: offset, to: offset + length } }
+}
