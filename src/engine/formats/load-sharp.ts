@@ -1,6 +1,22 @@
+import { createRequire, Module } from 'node:module'
 import type sharp from 'sharp'
 
-/** Imports sharp on first use. */
-export async function loadSharp(): Promise<typeof sharp> {
-  return (await import('sharp')).default
+let loading: Promise<typeof sharp> | undefined
+
+/** Imports sharp on first use. Every user of sharp goes through here. */
+export function loadSharp(): Promise<typeof sharp> {
+  if (!loading && process.platform === 'linux' && process.versions.electron) swapInWebAssembly()
+  loading ??= import('sharp').then((module) => module.default)
+  return loading
+}
+
+/**
+ * Electron on Linux exports its own GLib, which makes sharp's native build leak many megabytes an operation.
+ * sharp has no switch for choosing a build, so its WebAssembly one takes the native one's place in the module cache.
+ */
+function swapInWebAssembly(): void {
+  const require = createRequire(import.meta.url)
+  const native = require.resolve(`@img/sharp-linux-${process.arch}/sharp.node`)
+  const exports: unknown = require('@img/sharp-wasm32/sharp.node')
+  require.cache[native] = Object.assign(new Module(native), { exports, loaded: true })
 }

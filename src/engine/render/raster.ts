@@ -60,8 +60,8 @@ export class Raster {
       const y = row + 0.5
       const long = x0 + (y - y0) * longSlope
       const short = y < y1 ? x0 + (y - y0) * upperSlope : x1 + (y - y1) * lowerSlope
-      const left = Math.ceil((long < short ? long : short) - 0.5)
-      const right = Math.ceil((long < short ? short : long) - 0.5)
+      const left = Math.ceil(Math.min(long, short) - 0.5)
+      const right = Math.ceil(Math.max(long, short) - 0.5)
       const start = left < 0 ? 0 : left < width ? left | 0 : width
       const end = row * width + (right < 0 ? 0 : right < width ? right | 0 : width)
       let depth = z0 + (start + 0.5 - x0) * depthAcross + (y - y0) * depthDown

@@ -101,8 +101,8 @@ function sliceFace(bits: Int32Array, points: Float32Array, low: number, middle: 
 const column = (offset: number): number => (offset + COLUMNS / 2 + 0.5) | 0
 
 function markSpan(bits: Int32Array, rowStart: number, a: number, b: number): void {
-  const end = a < b ? b : a
-  for (let start = a < b ? a : b; start < end; start = (start | 31) + 1) {
+  const end = Math.max(a, b)
+  for (let start = Math.min(a, b); start < end; start = (start | 31) + 1) {
     const upToEnd = end >> 5 === start >> 5 ? ~(-1 << (end & 31)) : -1
     bits[rowStart + (start >> 5)] |= (-1 << (start & 31)) & upToEnd
   }

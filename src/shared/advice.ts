@@ -1,0 +1,253 @@
+/** Gate failures in an artist's words, with what to try. The HTML report and the app both show these. */
+import type { Config } from './config/schema'
+import { frameMetricsOf, frameTitle, penetrationMetrics } from './qc-figures'
+import type { BudgetMetrics, FrameMetrics, GateFailure, GateId, GateReport } from './reports'
+
+export interface Remedy {
+  text: string
+  /** Present where one change to the config does it. */
+  fix?: { label: string; path: string[]; value: string | number | boolean | string[] }
+}
+
+export interface Advice {
+  title: string
+  explanation: string
+  /** The most promising first. */
+  remedies: Remedy[]
+}
+
+/** Failures of one part that have one cause, such as a thigh that shows in a dozen frames. */
+export interface Fault extends Advice {
+  key: string
+  part: string
+  /** Worst first. The advice is about the first. */
+  failures: GateFailure[]
+}
+
+type Cause = 'poke' | 'hidden' | 'gape' | 'triangles' | 'outline' | 'other'
+
+/** A report's failures, grouped by part and cause. With the config, remedies fit it and carry their fixes. */
+export function faultsOf(report: GateReport, config?: Config): Fault[] {
+  const frames = frameMetricsOf(report)
+  const frameOf = (failure: GateFailure): FrameMetrics | undefined => frames.get(failure.frame ?? '')
+  const severity = (failure: GateFailure): number => {
+    const frame = frameOf(failure)
+    if (isGape(failure)) return frame?.gape?.[failure.part] ?? 0
+    const figures = frame?.parts[failure.part] ?? frame
+    return figures ? figures.poke_cm2 + figures.verts / 1e6 : 0
+  }
+  const groups = new Map<string, { cause: Cause; failures: GateFailure[] }>()
+  for (const failure of report.failures) {
+    const cause = causeOf(report, failure, frameOf(failure))
+    const key = `${report.gate}/${cause}/${failure.part}`
+    const group = groups.get(key) ?? { cause, failures: [] }
+    group.failures.push(failure)
+    groups.set(key, group)
+  }
+  const faults = [...groups].map(([key, { cause, failures }]): Fault => {
+    const [worst] = failures.sort((a, b) => severity(b) - severity(a))
+    return { key, part: worst.part, failures, ...ADVISERS[cause]({ report, failure: worst, frame: frameOf(worst), config }) }
+  })
+  return faults.sort((a, b) => severity(b.failures[0]) - severity(a.failures[0]))
+}
+
+const isGape = ({ rule = '' }: GateFailure): boolean => /gape|exposed/.test(rule)
+
+function causeOf(report: GateReport, failure: GateFailure, frame?: FrameMetrics): Cause {
+  if (report.gate === 'budget') return failure.rule?.includes('iou') ? 'outline' : 'triangles'
+  if (report.gate !== 'g3' && report.gate !== 'g5') return 'other'
+  if (isGape(failure)) return 'gape'
+  if (failure.frame === undefined) return 'other'
+  const limits = penetrationMetrics(report)?.limits
+  if (!frame || !limits) return 'poke'
+  const allowed = frame.source === 'rest' ? limits.max_verts_rest : limits.max_verts
+  return frame.visible_verts <= allowed && frame.poke_cm2 <= limits.max_poke_cm2 ? 'hidden' : 'poke'
+}
+
+interface Case {
+  report: GateReport
+  failure: GateFailure
+  frame?: FrameMetrics
+  config?: Config
+}
+
+const BODY_PARTS: [RegExp, string][] = [
+  [/thumb|index|middle|ring|pinky|little|finger|hand/i, 'hand'],
+  [/thigh|up(per)?_?leg/i, 'thigh'],
+  [/calf|shin|knee|leg/i, 'knee'],
+  [/foot|ball|toe/i, 'foot'],
+  [/(lower|fore)_?arm/i, 'forearm'],
+  [/clavicle|shoulder/i, 'shoulder'],
+  [/arm/i, 'upper arm'],
+  [/pelvis|hip/i, 'hip'],
+  [/spine|chest|breast/i, 'torso'],
+  [/neck/i, 'neck'],
+  [/head/i, 'head'],
+]
+
+/** `thigh_l` and `mixamorig:LeftUpLeg` are both "the left thigh". */
+export function bodyPartName(bone = ''): string {
+  const part = BODY_PARTS.find(([pattern]) => pattern.test(bone))?.[1]
+  if (!part) return 'the body'
+  const side = /(left|right)/i.exec(bone) ?? /[._]([lr])(?:$|[._])/i.exec(bone) ?? /[a-z]([LR])$/.exec(bone)
+  if (!side) return `the ${part}`
+  return `the ${/^l/i.test(side[1]) ? 'left' : 'right'} ${part}`
+}
+
+function pokeAdvice(given: Case): Advice {
+  const { failure, frame } = given
+  const figures = frame?.parts[failure.part] ?? frame
+  const where = bodyPartName(failure.bones?.[0] ?? figures?.bones[0])
+  const atRest = failure.frame === 'rest'
+  const amount = figures
+    ? ` ${figures.poke_cm2.toFixed(1)} cm² of skin shows, and the cloth is up to ${figures.max_depth_mm.toFixed(0)} mm inside.`
+    : ''
+  const reshape = atRest
+    ? 'Drape the garment again on this body, or check that Align puts it in the right place.'
+    : `Give the pattern more ease over ${where}, or more triangles where it bends.`
+  return {
+    title: `${where[0].toUpperCase()}${where.slice(1)} shows through ${failure.part}`,
+    explanation: atRest
+      ? `The garment does not clear the body even standing still.${amount}`
+      : `The cloth does not keep up with the body. It is worst in ${frameTitle(failure.frame ?? '')}.${amount && ` There,${amount}`}`,
+    remedies: [...(atRest ? [] : motionRemedies(given, where)), ...offsetRemedy(given), { text: reshape }],
+  }
+}
+
+function motionRemedies({ failure, frame, config }: Case, where: string): Remedy[] {
+  const weights = config?.parts[failure.part]?.weights
+  if (!config || !weights) return [{ text: `Try other weights for ${failure.part}, and turn on skin repair.` }]
+  const remedies: Remedy[] = []
+  const setWeights = (value: string, text: string): number =>
+    remedies.push({ text, fix: { label: `Use ${value} weights`, path: ['parts', failure.part, 'weights'], value } })
+  if (weights.startsWith('rigid:')) setWeights('auto', `It is pinned to one bone, so ${where} moves through it.`)
+  else if (weights !== 'auto') setWeights('auto', 'Let each area of cloth choose how it follows the body.')
+  const { repair, repair_clips, max_shift_mm } = config.skin
+  if (!repair) {
+    const fix = { label: 'Turn on repair', path: ['skin', 'repair'], value: true }
+    return [...remedies, { text: 'Repair nudges cloth and weights until the body stays covered.', fix }]
+  }
+  const clip = frame?.source === 'clip' ? frame.frame.split('[')[0] : undefined
+  if (clip && !repair_clips.includes(clip)) {
+    const fix = { label: `Repair for ${clip}`, path: ['skin', 'repair_clips'], value: [...repair_clips, clip] }
+    remedies.push({ text: `Repair does not look at ${clip} yet.`, fix })
+  } else if (remedies.length === 0 && max_shift_mm < 30) {
+    const value = max_shift_mm + 10
+    const fix = { label: `Allow ${value} mm`, path: ['skin', 'max_shift_mm'], value }
+    remedies.push({ text: 'Let repair move the cloth farther from its drape.', fix })
+  }
+  return remedies
+}
+
+const LOOSEST_OFFSET_MM = 20
+
+function offsetRemedy({ failure, config }: Case): Remedy[] {
+  const text = 'Hold the cloth farther from the skin. The garment will look a little looser.'
+  const offset = config?.parts[failure.part]?.offset_mm
+  if (offset === undefined) return [{ text }]
+  if (offset >= LOOSEST_OFFSET_MM) return []
+  const value = offset + 3
+  return [{ text, fix: { label: `Set offset to ${value} mm`, path: ['parts', failure.part, 'offset_mm'], value } }]
+}
+
+function hiddenAdvice({ failure }: Case): Advice {
+  return {
+    title: `${failure.part} is inside the body where nobody can see it`,
+    explanation:
+      'The cloth is pressed into a crease, such as an armpit, or a bare hand brushes through it. The skin that shows is within the limit.',
+    remedies: [
+      {
+        text: 'Count only cloth where skin shows. This changes the check, not the garment.',
+        fix: { label: 'Count visible only', path: ['expect', 'penetration', 'count'], value: 'visible' },
+      },
+    ],
+  }
+}
+
+function gapeAdvice({ failure }: Case): Advice {
+  return {
+    title: `${failure.part} gapes open`,
+    explanation: `Skin that should stay covered is bare, or the cloth stands too far off it, worst in ${frameTitle(failure.frame ?? 'rest')}.`,
+    remedies: [
+      { text: 'Raise or tighten the edge of the pattern there, or put a bodyshell part underneath.' },
+      { text: 'If that skin is meant to show, move the gape band off it.' },
+    ],
+  }
+}
+
+function budgetOf({ report, failure }: Case): BudgetMetrics['parts'][string] | undefined {
+  return (report.metrics as Partial<BudgetMetrics>).parts?.[failure.part]
+}
+
+function trianglesAdvice(given: Case): Advice {
+  const { part } = given.failure
+  const limit = budgetOf(given)?.max_tris
+  const remedies: Remedy[] = [{ text: 'Remove small separate pieces, such as stitches and buttons, or raise the budget.' }]
+  if (limit !== undefined && (given.config?.parts[part]?.tris ?? 0) > limit) {
+    const fix = { label: `Reduce to ${limit}`, path: ['parts', part, 'tris'], value: limit }
+    remedies.unshift({ text: 'The part asks for more triangles than its budget allows.', fix })
+  }
+  return { title: `${part} has too many triangles`, explanation: 'It is over its budget after reducing.', remedies }
+}
+
+function outlineAdvice({ failure }: Case): Advice {
+  return {
+    title: `${failure.part} lost its outline`,
+    explanation: 'With this few triangles, its hems and folds no longer match the shape that was draped.',
+    remedies: [
+      { text: "Raise the part's triangles and its budget together." },
+      { text: 'Simplify fine pleats and fringes in the source, and paint them in the texture.' },
+    ],
+  }
+}
+
+const UNCHECKED: [string, string, string] = [
+  'The check is incomplete',
+  'Some of what was asked for could not be looked at.',
+  'Check the clip names and the clip packs in the config.',
+]
+
+/** A title, an explanation and a remedy. */
+const GENERAL: Record<Exclude<GateId, 'budget'>, [string, string, string]> = {
+  g1: [
+    'The drape did not land where it should',
+    'A band of the garment sits higher or lower on the avatar than expected.',
+    'Open the snapshot, then move or resize the panels and drape again.',
+  ],
+  g2: [
+    'The source is not the mesh that this config expects',
+    'Its separate pieces changed in number, size or place. A new export often renumbers them.',
+    'If the change is meant, assign the islands to parts again and choose "Use current census". If not, export again.',
+  ],
+  g3: UNCHECKED,
+  g5: UNCHECKED,
+  g8: [
+    'The catalogue entry would not work in the game',
+    'A name, slot or file in it does not match what the game looks for.',
+    'Correct the catalog and export settings named below.',
+  ],
+  g7: [
+    'The game did not import the garment',
+    'The game would still show the old file, or none.',
+    'Close the Godot editor, check that the export folder is inside the game, and run import again.',
+  ],
+  g6: [
+    'The garment looks different in the game',
+    'The outfit failed to load, or a frame no longer matches its baseline.',
+    'Look at the frames. If the change is meant, bless them as the new baseline.',
+  ],
+}
+
+function generalAdvice({ report }: Case): Advice {
+  const [title, explanation, text] = report.gate === 'budget' ? UNCHECKED : GENERAL[report.gate]
+  return { title, explanation, remedies: [{ text }] }
+}
+
+const ADVISERS: Record<Cause, (given: Case) => Advice> = {
+  poke: pokeAdvice,
+  hidden: hiddenAdvice,
+  gape: gapeAdvice,
+  triangles: trianglesAdvice,
+  outline: outlineAdvice,
+  other: generalAdvice,
+}

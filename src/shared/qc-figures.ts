@@ -1,0 +1,126 @@
+/** What the HTML report and the app both show of a gate report. A studio's own gates may report less than ours. */
+import type { BudgetMetrics, FrameMetrics, GateId, GateReport, PenetrationMetrics } from './reports'
+
+export const GATE_TITLES: Record<GateId, string> = {
+  g1: 'Drape placement',
+  g2: 'Source pieces',
+  g3: 'Fit at rest',
+  budget: 'Triangles and outline',
+  g5: 'Fit in motion',
+  g8: 'Catalogue entry',
+  g7: 'Game import',
+  g6: 'In the game',
+}
+
+/** The metrics of a G3 or G5 report from the built-in engine. */
+export function penetrationMetrics({ metrics }: GateReport): PenetrationMetrics | undefined {
+  return Array.isArray(metrics.per_frame) && 'worst_poke_cm2' in metrics && 'limits' in metrics
+    ? (metrics as PenetrationMetrics)
+    : undefined
+}
+
+/** By frame label. */
+export function frameMetricsOf(report: GateReport): Map<string, FrameMetrics> {
+  return new Map(penetrationMetrics(report)?.per_frame.map((frame) => [frame.frame, frame]))
+}
+
+/** `Walk[Walk_Loop]@13` is "Walk, frame 13". */
+export function frameTitle(label: string): string {
+  if (label === 'rest') return 'Rest pose'
+  const clip = /^(.*?)(?:\[.*\])?@([\d.]+)$/.exec(label)
+  if (clip) return `${clip[1]}, frame ${clip[2]}`
+  const pose = label.replace(/^Synthetic:/, '').replace(/_(\d+)/, ' $1°')
+  const words = pose.replace(/_l$/, ', left').replace(/_r$/, ', right').replaceAll('_', ' ')
+  return words.charAt(0).toUpperCase() + words.slice(1)
+}
+
+export interface Figure {
+  label: string
+  value: string
+  /** The limit, or what the figure means. */
+  note?: string
+}
+
+const whole = (value: number): string => String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',')
+
+export function figuresOf(report: GateReport): Figure[] {
+  const penetration = penetrationMetrics(report)
+  if (penetration) return penetrationFigures(penetration, report.gate === 'g3')
+  if (report.gate === 'budget') return budgetFigures(report.metrics as Partial<BudgetMetrics>)
+  return Object.entries(report.metrics)
+    .filter(([, value]) => typeof value === 'number' || typeof value === 'boolean')
+    .map(([key, value]) => ({
+      label: key.charAt(0).toUpperCase() + key.slice(1).replaceAll('_', ' '),
+      value: typeof value === 'number' ? String(Number(value.toFixed(3))) : value ? 'yes' : 'no',
+    }))
+}
+
+function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figure[] {
+  const { limits } = metrics
+  const limit = `limit ${whole(atRest ? limits.max_verts_rest : limits.max_verts)}`
+  const figures: Figure[] = [
+    {
+      label: atRest ? 'Poke' : 'Worst poke',
+      value: `${metrics.worst_poke_cm2.toFixed(1)} cm²`,
+      note: `limit ${limits.max_poke_cm2.toFixed(1)}`,
+    },
+    {
+      label: 'Vertices showing',
+      value: whole(metrics.worst_visible_verts),
+      note: limits.count === 'visible' ? limit : undefined,
+    },
+    { label: 'Vertices inside', value: whole(metrics.worst_verts), note: limits.count === 'all' ? limit : 'hidden ones too' },
+    { label: 'Deepest', value: `${metrics.max_depth_mm.toFixed(1)} mm` },
+    { label: 'Gap to skin', value: `${metrics.stand_off_mm.toFixed(1)} mm`, note: 'mean, at rest' },
+  ]
+  if (atRest) return figures
+  return [
+    ...figures,
+    { label: 'Mean poke', value: `${metrics.mean_poke_cm2.toFixed(1)} cm²` },
+    { label: 'Stretch', value: `${metrics.stretch_p99.toFixed(2)}×`, note: '99th percentile' },
+  ]
+}
+
+function budgetFigures({ parts = {} }: Partial<BudgetMetrics>): Figure[] {
+  return Object.entries(parts).flatMap(([part, { source_tris, tris, max_tris, iou, min_iou }]) => [
+    {
+      label: `${part} triangles`,
+      value: whole(tris),
+      note: `from ${whole(source_tris)}${max_tris === undefined ? '' : `, limit ${whole(max_tris)}`}`,
+    },
+    {
+      label: `${part} outline`,
+      value: `${(iou * 100).toFixed(1)}%`,
+      note: min_iou === undefined ? undefined : `at least ${(min_iou * 100).toFixed(1)}%`,
+    },
+  ])
+}
+
+export interface ChartBar {
+  frame: FrameMetrics
+  /** As a share of the chart's height. */
+  height: number
+  failed: boolean
+}
+
+export interface PokeChart {
+  /** The rest pose, each clip, and the extreme poses. */
+  groups: { title: string; bars: ChartBar[] }[]
+  topCm2: number
+  limitCm2: number
+}
+
+export function pokeChart(report: GateReport): PokeChart | undefined {
+  const metrics = penetrationMetrics(report)
+  if (!metrics) return undefined
+  const limitCm2 = metrics.limits.max_poke_cm2
+  const topCm2 = metrics.per_frame.reduce((top, frame) => Math.max(top, frame.poke_cm2), Math.max(1, limitCm2 * 1.5))
+  const failed = new Set(report.failures.map((failure) => failure.frame))
+  const groups: PokeChart['groups'] = []
+  for (const frame of metrics.per_frame) {
+    const title = { rest: 'Rest', synthetic: 'Extremes', clip: frame.frame.split(/[[@]/)[0] }[frame.source]
+    if (groups.at(-1)?.title !== title) groups.push({ title, bars: [] })
+    groups.at(-1)?.bars.push({ frame, height: frame.poke_cm2 / topCm2, failed: failed.has(frame.frame) })
+  }
+  return { groups, topCm2, limitCm2 }
+}
