@@ -1,10 +1,10 @@
 /** A config file and the parents that it extends. */
 import { existsSync } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
-import { basename, dirname } from 'node:path'
+import { basename, dirname, extname } from 'node:path'
 import { type Node, parseTree } from 'jsonc-parser'
 import type { Finding } from '../../shared/config/finding'
-import { formatPath, type JsonObject, type KeyPath, valueAt } from '../../shared/config/json'
+import { formatPath, type Json, type JsonObject, type KeyPath, merge, valueAt } from '../../shared/config/json'
 import {
   BACKSLASH_FIX,
   JSONC_OPTIONS,
@@ -15,8 +15,9 @@ import {
 } from '../../shared/config/jsonc'
 import { InputError } from '../../shared/errors'
 import { LIMITS } from '../../shared/limits'
+import { portablePath } from '../files/portable-path'
 import { decodeText } from '../files/text'
-import { absolutePath, portablePath } from './paths'
+import { absolutePath } from './paths'
 import { findConfigsFolder } from './workspace'
 
 export interface ConfigFile {
@@ -60,6 +61,24 @@ export async function readChain(configPath: string, workspace: string, unsavedTe
   return chain
 }
 
+/** The name is never inherited: parent and child would share one work folder. */
+export function garmentName({ path, json }: ConfigFile): Json {
+  return json.name ?? basename(path, extname(path))
+}
+
+/** Where a file's `extends` points, whether or not anything is there. */
+export function parentPath({ path, json }: ConfigFile, workspace: string): string | undefined {
+  if (typeof json.extends !== 'string' || json.extends === '') return undefined
+  return absolutePath(json.extends, findConfigsFolder(path, workspace))
+}
+
+/** The files of a chain laid over one another, without the keys that concern one file alone. */
+export function mergeChain(chain: ConfigFile[]): JsonObject {
+  const merged = chain.reduceRight((parent: JsonObject, file) => merge(parent, file.json), {})
+  const { extends: _parent, _resolved, name: _inherited, ...keys } = merged
+  return { name: garmentName(chain[0]), ...keys }
+}
+
 function nextParent(chain: ConfigFile[], workspace: string): string | undefined {
   const child = chain[chain.length - 1]
   const named = child.json.extends
@@ -68,10 +87,10 @@ function nextParent(chain: ConfigFile[], workspace: string): string | undefined 
   }
 
   if (named === undefined || named === null) return undefined
-  if (typeof named !== 'string' || named === '') refuse('A config extends one file.', 'Write "extends": "female.json".')
+  const parent = parentPath(child, workspace)
+  if (typeof named !== 'string' || !parent) refuse('A config extends one file.', 'Write "extends": "female.json".')
   if (/\p{Cc}/u.test(named)) refuse('A single backslash has turned into a control character.', BACKSLASH_FIX)
   const configs = findConfigsFolder(child.path, workspace)
-  const parent = absolutePath(named, configs)
   if (chain.some(({ path }) => path === parent)) {
     const cycle = [...chain.map(({ path }) => path), parent].map((path) => basename(path)).join(' → ')
     refuse(`These configs extend each other in a cycle: ${cycle}.`, 'Remove one of the "extends".')
@@ -81,7 +100,7 @@ function nextParent(chain: ConfigFile[], workspace: string): string | undefined 
   }
   if (existsSync(parent)) return parent
   const meant = [`${parent}.json`, absolutePath(named, dirname(child.path))].find((path) => existsSync(path))
-  const fix = meant ? `Write "${portablePath(meant, configs)}".` : 'Check its name.'
+  const fix = meant ? `Write "${portablePath(configs, meant)}".` : 'Check its name.'
   return refuse(`There is no parent config at ${parent}.`, `The path is relative to ${configs}. ${fix}`)
 }
 

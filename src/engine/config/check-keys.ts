@@ -3,6 +3,7 @@ import { fileNameFault } from '../../shared/config/file-name'
 import type { Finding } from '../../shared/config/finding'
 import { type JsonObject, type KeyPath, keysAt, valueAt } from '../../shared/config/json'
 import { BACKSLASH_FIX, isNoteKey } from '../../shared/config/jsonc'
+import { partReferences } from '../../shared/config/part-references'
 import { QC_MODES } from '../../shared/config/qc'
 import { entriesOf } from '../../shared/config/shape'
 import { didYouMean } from './nearest'
@@ -32,23 +33,6 @@ export function* unknownParts(config: JsonObject): Generator<Finding> {
     if (known.has(name)) continue
     yield { severity: 'error', path, message: `There is no part named "${name}".`, fix: didYouMean(name, parts) }
   }
-}
-
-/** Every place outside `parts` that names a part, as a key or as a list's item. */
-export function partReferences(config: JsonObject): [KeyPath, string][] {
-  const keys = (...path: string[]): [KeyPath, string][] => keysAt(config, path).map((key) => [[...path, key], key])
-  const items = (...path: string[]): [KeyPath, string][] => {
-    const list = valueAt(config, path)
-    return Array.isArray(list) ? list.map((item, index) => [[...path, index], String(item)]) : []
-  }
-  const gapes = keys('expect', 'penetration', 'gape')
-  return [
-    ...gapes.flatMap(([, name]) => items('expect', 'penetration', 'gape', name, 'parts')),
-    ...items('expect', 'penetration', 'ignore_parts'),
-    ...gapes,
-    ...keys('expect', 'budget'),
-    ...keys('expect', 'islands', 'mapped').filter(([, key]) => !/^\d+$/.test(key)),
-  ]
 }
 
 /** Values that become file or folder names. */

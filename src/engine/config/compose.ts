@@ -1,19 +1,11 @@
 /** Turns a chain of files into `resolved.json`, collecting faults without stopping, so that forms can show them all. */
-import { basename, extname, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { asList } from '../../shared/config/fields'
 import type { Finding } from '../../shared/config/finding'
-import {
-  formatPath,
-  isObject,
-  type JsonObject,
-  merge,
-  valueAt,
-  withoutNulls,
-  withValue,
-} from '../../shared/config/json'
+import { formatPath, isObject, type JsonObject, valueAt, withoutNulls, withValue } from '../../shared/config/json'
 import { QC_PROFILES, type QcModeRecord } from '../../shared/config/qc'
 import type { Config } from '../../shared/config/schema'
-import { type ConfigFile, locate, readChain } from './chain'
+import { type ConfigFile, locate, mergeChain, readChain } from './chain'
 import { mangledPaths, unknownKeys, unknownParts, unsafeNames } from './check-keys'
 import { checkValues } from './check-values'
 import { findGameDir, findPacks } from './game-dir'
@@ -78,14 +70,6 @@ export async function composeConfig(request: ResolveRequest): Promise<Compositio
     resolved: { ...profiled.config, _resolved: record },
     findings: locateAll([...findings, ...profiled.findings], chain),
   }
-}
-
-/** The name is never inherited: parent and child would share one work folder. */
-function mergeChain(chain: ConfigFile[]): JsonObject {
-  const [{ path, json }] = chain
-  const merged = chain.reduceRight((parent: JsonObject, file) => merge(parent, file.json), {})
-  const { extends: _parent, _resolved, name: _inherited, ...keys } = merged
-  return { name: json.name ?? basename(path, extname(path)), ...keys }
 }
 
 export function engineOf({ engine }: JsonObject, workspace: string): Engine {

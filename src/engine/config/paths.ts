@@ -1,4 +1,4 @@
-import { isAbsolute, relative, resolve, sep, win32 } from 'node:path'
+import { isAbsolute, resolve, win32 } from 'node:path'
 import { formatPath, isObject, type Json, type JsonObject } from '../../shared/config/json'
 import { type Entry, entriesOf } from '../../shared/config/shape'
 
@@ -13,11 +13,6 @@ export function absolutePath(path: string, base: string): string {
   const isWindowsAbsolute = /^([a-z]:[\\/]|\\\\)/i.test(path)
   if (path === '' || isWindowsAbsolute || isAbsolute(path)) return path
   return resolve(base, path.replaceAll(win32.sep, '/'))
-}
-
-/** A path as a config should hold it: relative, with forward slashes, unless it is on another drive. */
-export function portablePath(path: string, base: string): string {
-  return relative(base, path).replaceAll(sep, '/') || '.'
 }
 
 export function isPathEntry({ shape, path }: Entry): boolean {

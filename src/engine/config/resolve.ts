@@ -5,6 +5,7 @@ import { isObject, type JsonObject } from '../../shared/config/json'
 import { type QcModeRecord, qcModeRecordSchema } from '../../shared/config/qc'
 import type { Config } from '../../shared/config/schema'
 import { describeProblem, InputError } from '../../shared/errors'
+import { jsonText, refuseNewer } from '../files/stored'
 import { readConfigFile } from './chain'
 import { checkConfig, composeConfig, engineOf, locateAll, RESOLVED_FORMAT, type ResolveRequest } from './compose'
 import { absolutePath, mapPaths } from './paths'
@@ -39,6 +40,14 @@ export async function resolveConfig(request: ResolveRequest): Promise<Resolution
   }
 }
 
+/** `resolved.json` as text. Missing keys are only warnings here, so that a parent config can be looked at too. */
+export async function previewResolved(request: ResolveRequest): Promise<{ text: string; warnings: string[] }> {
+  const { resolved, findings } = await composeConfig(request)
+  const errors = findings.filter(({ severity }) => severity === 'error')
+  if (errors.length > 0) throw refusal(errors)
+  return { text: jsonText(resolved), warnings: findings.map(describeProblem) }
+}
+
 /** Lenient, since a studio's own orchestrator may have written the file. */
 const recordSchema = z.object({
   format: z.number().catch(RESOLVED_FORMAT),
@@ -52,10 +61,7 @@ export async function readResolved(resolvedJsonPath: string, workDir: string): P
   const file = await readConfigFile(resolve(resolvedJsonPath))
   const { _resolved, ...written } = file.json
   const record = recordSchema.parse(isObject(_resolved) ? _resolved : {})
-  if (record.format > RESOLVED_FORMAT) {
-    const message = 'A newer version of Garment Studio wrote this file.'
-    throw new InputError({ file: file.path, message, fix: 'Update Garment Studio, or run the config again.' })
-  }
+  refuseNewer(file.path, record.format, RESOLVED_FORMAT)
   const workspace = record.workspace ?? dirname(dirname(resolve(workDir)))
   const engine = engineOf(written, workspace)
   const absolute = mapPaths(written, (path) => absolutePath(path, workspace))
@@ -78,7 +84,7 @@ function runnable(config: Config | undefined, findings: Finding[]): Config {
 }
 
 /** One error that lists every fault, so that they can be mended in one go. */
-export function refusal([{ message, file, place, fix }, ...others]: Finding[]): InputError {
+function refusal([{ message, file, place, fix }, ...others]: Finding[]): InputError {
   const rest = others.map((other) => `\n${describeProblem(other)}`).join('')
   return new InputError({ message, file, place, fix: `${fix ?? ''}${rest}` || undefined })
 }
