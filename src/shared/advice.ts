@@ -46,7 +46,12 @@ export function faultsOf(report: GateReport, config?: Config): Fault[] {
   }
   const faults = [...groups].map(([key, { cause, failures }]): Fault => {
     const [worst] = failures.sort((a, b) => severity(b) - severity(a))
-    return { key, part: worst.part, failures, ...ADVISERS[cause]({ report, failure: worst, frame: frameOf(worst), config }) }
+    return {
+      key,
+      part: worst.part,
+      failures,
+      ...ADVISERS[cause]({ report, failure: worst, frame: frameOf(worst), config }),
+    }
   })
   return faults.sort((a, b) => severity(b.failures[0]) - severity(a.failures[0]))
 }
@@ -182,7 +187,9 @@ function budgetOf({ report, failure }: Case): BudgetMetrics['parts'][string] | u
 function trianglesAdvice(given: Case): Advice {
   const { part } = given.failure
   const limit = budgetOf(given)?.max_tris
-  const remedies: Remedy[] = [{ text: 'Remove small separate pieces, such as stitches and buttons, or raise the budget.' }]
+  const remedies: Remedy[] = [
+    { text: 'Remove small separate pieces, such as stitches and buttons, or raise the budget.' },
+  ]
   if (limit !== undefined && (given.config?.parts[part]?.tris ?? 0) > limit) {
     const fix = { label: `Reduce to ${limit}`, path: ['parts', part, 'tris'], value: limit }
     remedies.unshift({ text: 'The part asks for more triangles than its budget allows.', fix })

@@ -69,7 +69,11 @@ function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figur
       value: whole(metrics.worst_visible_verts),
       note: limits.count === 'visible' ? limit : undefined,
     },
-    { label: 'Vertices inside', value: whole(metrics.worst_verts), note: limits.count === 'all' ? limit : 'hidden ones too' },
+    {
+      label: 'Vertices inside',
+      value: whole(metrics.worst_verts),
+      note: limits.count === 'all' ? limit : 'hidden ones too',
+    },
     { label: 'Deepest', value: `${metrics.max_depth_mm.toFixed(1)} mm` },
     { label: 'Gap to skin', value: `${metrics.stand_off_mm.toFixed(1)} mm`, note: 'mean, at rest' },
   ]

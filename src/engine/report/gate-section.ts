@@ -1,6 +1,13 @@
 import { type Fault, faultsOf } from '../../shared/advice'
 import type { Config } from '../../shared/config/schema'
-import { figuresOf, frameTitle, GATE_TITLES, type PokeChart, penetrationMetrics, pokeChart } from '../../shared/qc-figures'
+import {
+  figuresOf,
+  frameTitle,
+  GATE_TITLES,
+  type PokeChart,
+  penetrationMetrics,
+  pokeChart,
+} from '../../shared/qc-figures'
 import type { GateReport } from '../../shared/reports'
 import { stepLabel } from '../../shared/steps'
 import { type Html, html, notes, picture, table } from './html'
@@ -53,13 +60,15 @@ function chartOf({ groups, topCm2, limitCm2 }: PokeChart): Html {
 
 function faultCard({ title, explanation, remedies, failures }: Fault): Html {
   const list = html`<ul class="failures">${failures.map(
-    ({ frame, part, detail }) => html`<li><strong>${frame === undefined ? part : frameTitle(frame)}</strong> ${detail}</li>`,
+    ({ frame, part, detail }) =>
+      html`<li><strong>${frame === undefined ? part : frameTitle(frame)}</strong> ${detail}</li>`,
   )}</ul>`
   return html`<article>
     <h3>${title}</h3>
     <p>${explanation}</p>
     <ul>${remedies.map(
-      ({ text, fix }) => html`<li>${text} ${fix && html`<code>${fix.path.join('.')}: ${JSON.stringify(fix.value)}</code>`}</li>`,
+      ({ text, fix }) =>
+        html`<li>${text} ${fix && html`<code>${fix.path.join('.')}: ${JSON.stringify(fix.value)}</code>`}</li>`,
     )}</ul>
     ${failures.length > OPEN_FAILURES ? html`<details><summary>${failures.length} failures</summary>${list}</details>` : list}
   </article>`

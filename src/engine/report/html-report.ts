@@ -81,7 +81,8 @@ function verdict({ status, problem }: RunSummary, reports: GateReport[]): Html {
   const failed = reports
     .filter((report) => !report.pass)
     .map(({ gate }, i) => html`${i > 0 && ', '}<a href="#${gate}">${GATE_TITLES[gate]}</a>`)
-  if (failed.length > 0) return html`${status === 'waived' ? 'Failed, and accepted with a reason' : 'Failed'}: ${failed}.`
+  if (failed.length > 0)
+    return html`${status === 'waived' ? 'Failed, and accepted with a reason' : 'Failed'}: ${failed}.`
   if (reports.length === 0) return html`No gate ran, so nothing was checked.`
   const moved = reports.some((report) => report.gate === 'g5')
   return html`Every gate that ran has passed.${!moved && ' The garment was not checked in motion.'}`

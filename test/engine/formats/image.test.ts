@@ -31,7 +31,11 @@ it.each(['b-w', 'grey16', 'rgb16'])('gives four bytes a pixel for a %s image', a
 
 it('passes PNG and JPEG textures through by content, and converts others', async () => {
   const jpeg = await asSharp().jpeg().toBuffer()
-  expect(await readTexture(file('wool plaid.PNG', jpeg))).toEqual({ name: 'wool plaid', mimeType: 'image/jpeg', bytes: jpeg })
+  expect(await readTexture(file('wool plaid.PNG', jpeg))).toEqual({
+    name: 'wool plaid',
+    mimeType: 'image/jpeg',
+    bytes: jpeg,
+  })
   const converted = await readTexture(file('wool.webp', await asSharp().webp({ lossless: true }).toBuffer()))
   expect(converted.mimeType).toBe('image/png')
   expect(Uint8Array.from((await decodeImage(converted.bytes)).data)).toEqual(image.data)

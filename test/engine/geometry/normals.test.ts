@@ -16,7 +16,8 @@ function roof(indices, drop) {
 const heights = (normals, wedges) => wedges.map((wedge) => pointAt(normals, wedge)[2])
 
 it('is smooth across a UV seam, even on a knife pleat', () => {
-  for (const drop of [0.2, 20]) expect(heights(shadingNormals(roof([0, 1, 2, 1, 0, 3], drop)), [0, 1, 3, 4])).toEqual([1, 1, 1, 1])
+  for (const drop of [0.2, 20])
+    expect(heights(shadingNormals(roof([0, 1, 2, 1, 0, 3], drop)), [0, 1, 3, 4])).toEqual([1, 1, 1, 1])
 })
 
 it("follows a flipped panel's own winding, and does not cancel out along its seam", () => {

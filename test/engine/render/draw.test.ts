@@ -22,7 +22,15 @@ function square({ half = 0.5, y = 0, repeat = 1, indices = [0, 1, 2, 0, 2, 3] } 
 async function material(texels, width, extra = {}) {
   const bytes = await encodePng({ width, height: texels.length / width, data: Uint8Array.from(texels.flat()) })
   const baseColorTexture = { name: 'cloth', mimeType: 'image/png', bytes }
-  return { name: 'cloth', baseColor: [1, 1, 1, 1], roughness: 1, metallic: 0, alphaMode: 'OPAQUE', baseColorTexture, ...extra }
+  return {
+    name: 'cloth',
+    baseColor: [1, 1, 1, 1],
+    roughness: 1,
+    metallic: 0,
+    alphaMode: 'OPAQUE',
+    baseColorTexture,
+    ...extra,
+  }
 }
 
 const pixel = (image, x, y) => [...image.data.subarray((y * image.width + x) * 4, (y * image.width + x + 1) * 4)]
@@ -90,7 +98,10 @@ describe('drawScene', () => {
   it('sees through an alpha mask, and partly through a blended material', async () => {
     const texels = [RED, [255, 0, 0, 0]]
     const behind = { mesh: square({ half: 1, y: 1 }), color: [0, 0, 255] }
-    const masked = await draw([{ mesh: square({ half: 1 }), materials: [await material(texels, 2, { alphaMode: 'MASK' })] }, behind])
+    const masked = await draw([
+      { mesh: square({ half: 1 }), materials: [await material(texels, 2, { alphaMode: 'MASK' })] },
+      behind,
+    ])
     expect([8, 24].map((x) => masked.objectIds[16 * 32 + x])).toEqual([0, 1])
     const veil = await material([RED], 1, { alphaMode: 'BLEND', baseColor: [1, 1, 1, 0.5] })
     const [red, , blue] = pixel(await draw([{ mesh: square(), materials: [veil] }, behind]), 16, 16)

@@ -28,10 +28,17 @@ it('reports the worst view', () => {
 it('agrees with counting the pixels of four drawings', async () => {
   const meshes = [cone({ around: 40 }), cone({ around: 5, top: 0.9 })]
   const overlaps = []
-  for (const from of [[0, -1, 0], [1, 0, 0], [1, -1, 0], [-1, -1, 0]]) {
+  for (const from of [
+    [0, -1, 0],
+    [1, 0, 0],
+    [1, -1, 0],
+    [-1, -1, 0],
+  ]) {
     const camera = { target: [0, 0, 0.5], from, height: 1.1 }
     const [a, b] = await Promise.all(
-      meshes.map((mesh) => drawScene({ objects: [{ mesh, color: [0, 0, 0] }], camera }, { width: 300, height: 400, samples: 1 })),
+      meshes.map((mesh) =>
+        drawScene({ objects: [{ mesh, color: [0, 0, 0] }], camera }, { width: 300, height: 400, samples: 1 }),
+      ),
     )
     const both = a.objectIds.filter((id, i) => id === 0 && b.objectIds[i] === 0).length
     overlaps.push(both / a.objectIds.filter((id, i) => id === 0 || b.objectIds[i] === 0).length)
