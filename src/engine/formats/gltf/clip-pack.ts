@@ -1,0 +1,80 @@
+import type { GLTF } from '@gltf-transform/core'
+import { InputError } from '../../../shared/errors'
+import type { Body, Clip, Track } from '../../../shared/model'
+import { type Accessors, decodeAccessors } from './accessors'
+import { someNames } from './bone-names'
+import { blamingFile, type DependOn, damaged, type GltfFile, withGltf } from './file'
+import { nodeTree, rigOf } from './nodes'
+import { type BoneLink, linkBones, retargetValues } from './retarget'
+
+export interface ClipPack {
+  names: string[]
+  /** Decodes the named clips alone and binds them to the body's rig, in the order asked for. */
+  bind(names: string[], body: Body): Promise<{ clips: Clip[]; notes: string[] }>
+}
+
+interface Channel {
+  link: BoneLink
+  path: Track['path']
+  sampler: GLTF.IAnimationSampler
+}
+
+export function openClipPack(path: string, dependOn?: DependOn): Promise<ClipPack> {
+  return withGltf(path, dependOn, (file) => {
+    const names = (file.json.animations ?? []).map(({ name }, index) => name || `Animation_${index}`)
+    if (names.length === 0) {
+      throw new InputError({ file: path, message: 'It has no clips.', fix: 'Export it with its animations.' })
+    }
+    return { names, bind: (wanted, body) => blamingFile(path, () => bindClips(file, names, wanted, body)) }
+  })
+}
+
+async function bindClips(file: GltfFile, names: string[], wanted: string[], body: Body): ReturnType<ClipPack['bind']> {
+  const tree = nodeTree(file)
+  const { rig: nodes, ofFileNode } = rigOf(file, tree, tree.order)
+  const joints = file.json.skins?.flatMap((skin) => skin.joints.map((joint) => ofFileNode[joint]))
+  const pack = { ...nodes, joints: joints ?? nodes.joints }
+  const { links, notes } = linkBones(file.path, pack, body)
+  const linksOf = pack.names.map((): BoneLink[] => [])
+  for (const link of links) linksOf[link.packNode].push(link)
+
+  const channels = wanted.map((name) => {
+    const animation = file.json.animations?.[names.indexOf(name)]
+    const fix = `Its clips are ${someNames(names)}.`
+    if (!animation) throw new InputError({ file: file.path, message: `It has no clip named ${name}.`, fix })
+    const bound = animation.channels.flatMap(({ target: { node, path }, sampler }): Channel[] => {
+      if (node === undefined || (path !== 'translation' && path !== 'rotation' && path !== 'scale')) return []
+      return linksOf[ofFileNode[node]].map((link) => ({ link, path, sampler: animation.samplers[sampler] }))
+    })
+    if (bound.length === 0) notes.push(`The clip ${name} moves none of the body's bones.`)
+    return bound
+  })
+  const accessors = await decodeAccessors(
+    file,
+    channels.flat().flatMap(({ sampler }) => [sampler.input, sampler.output]),
+  )
+  const clips = wanted.map((name, index) => {
+    const tracks = channels[index].map((channel) => {
+      const track = readTrack(file, name, channel, accessors)
+      return { ...track, node: channel.link.node, values: retargetValues(track, channel.link, pack, body.rig) }
+    })
+    return { name, seconds: tracks.reduce((end, { times }) => Math.max(end, times[times.length - 1]), 0), tracks }
+  })
+  return { clips, notes }
+}
+
+function readTrack(
+  file: GltfFile,
+  clip: string,
+  { path, sampler }: Channel,
+  accessors: Accessors,
+): Omit<Track, 'node'> {
+  const { input, output, interpolation = 'LINEAR' } = sampler
+  const times = accessors.floats(input, 'SCALAR', `clip ${clip}, key`)
+  const values = accessors.floats(output, path === 'rotation' ? 'VEC4' : 'VEC3', `clip ${clip}, key`)
+  const perKey = (path === 'rotation' ? 4 : 3) * (interpolation === 'CUBICSPLINE' ? 3 : 1)
+  if (times.length === 0 || values.length !== times.length * perKey) {
+    throw damaged(file, `clip ${clip}`, 'A track has different numbers of times and values.')
+  }
+  return { path, interpolation, times, values }
+}

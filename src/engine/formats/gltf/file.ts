@@ -1,0 +1,136 @@
+/** Opens a glTF or GLB file as far as its JSON. Readers then decode only the accessors that they need. */
+import { readFile, stat } from 'node:fs/promises'
+import { dirname, resolve } from 'node:path'
+import { unescape as unescapeUri } from 'node:querystring'
+import { GLB_BUFFER, type GLTF, type JSONDocument, Logger, PlatformIO } from '@gltf-transform/core'
+import { InputError } from '../../../shared/errors'
+import { LIMITS } from '../../../shared/limits'
+
+export interface GltfFile extends JSONDocument {
+  path: string
+}
+
+export type DependOn = (path: string) => void
+
+const EXPORT_AGAIN = 'Export it again as glTF 2.0.'
+const GLB_HEADER_BYTES = 20
+/** A web address or a network share. One letter before a colon is a drive. */
+const REMOTE = /^([a-z][a-z0-9+.-]+:|[\\/]{2})/i
+/** Extensions that are read, and those that change only how a mesh looks. */
+const READABLE_EXTENSION =
+  /^KHR_(draco_mesh_compression|mesh_quantization)$|^(EXT|KHR)_(meshopt_compression|mesh_gpu_instancing)$|_(materials?|texture|lights)_/
+
+/** glTF-Transform's reader and writer, held to local files and kept off the console. */
+export class LocalIO extends PlatformIO {
+  constructor(
+    private readonly path = '',
+    private readonly dependOn?: DependOn,
+  ) {
+    super()
+    this.setLogger(new Logger(Logger.Verbosity.SILENT)).setStrictResources(false)
+  }
+
+  protected readURI(uri: string, type: 'view'): Promise<Uint8Array<ArrayBuffer>>
+  protected readURI(uri: string, type: 'text'): Promise<string>
+  protected async readURI(uri: string): Promise<Uint8Array | string> {
+    if (uri !== this.path) this.dependOn?.(uri)
+    const bytes = await readLocalFile(uri)
+    if (uri === this.path) checkContainer(uri, bytes)
+    return bytes
+  }
+
+  protected resolve(folder: string, uri: string): string {
+    const name = unescapeUri(uri)
+    if (!REMOTE.test(name)) return resolve(folder, name.replaceAll('\\', '/'))
+    throw new InputError({
+      file: this.path,
+      message: `It refers to ${uri}, and nothing is fetched from a network.`,
+      fix: 'Export it as one GLB, or with its files beside it.',
+    })
+  }
+
+  protected dirname(path: string): string {
+    return dirname(path)
+  }
+}
+
+/** Runs `read` on a file. Whatever a malformed file trips over comes out as an `InputError` that names it. */
+export async function withGltf<T>(
+  path: string,
+  dependOn: DependOn | undefined,
+  read: (file: GltfFile) => Promise<T> | T,
+): Promise<T> {
+  return blamingFile(path, async () => {
+    const file = { path, ...(await new LocalIO(path, dependOn).readAsJSON(path)) }
+    if (!String(file.json.asset?.version).startsWith('2.')) throw damaged(file, undefined, 'It is not a glTF 2.0 file.')
+    const unknown = file.json.extensionsRequired?.find((name) => !READABLE_EXTENSION.test(name))
+    if (unknown) {
+      throw new InputError({ file: path, message: `It needs ${unknown}.`, fix: 'Export it without that extension.' })
+    }
+    return read(file)
+  })
+}
+
+export async function blamingFile<T>(path: string, read: () => Promise<T>): Promise<T> {
+  try {
+    return await read()
+  } catch (error) {
+    if (error instanceof InputError) throw error
+    const cause = error instanceof Error ? error.message : String(error)
+    throw damaged({ path }, undefined, `It is damaged or cut short (${cause}).`)
+  }
+}
+
+export function damaged({ path }: { path: string }, place: string | undefined, message: string): InputError {
+  return new InputError({ file: path, place, message, fix: EXPORT_AGAIN })
+}
+
+type Lists =
+  'accessors' | 'bufferViews' | 'buffers' | 'images' | 'materials' | 'meshes' | 'nodes' | 'skins' | 'textures'
+
+/** An entry of one of the file's lists, which another entry has referred to. */
+export function entry<L extends Lists>(file: GltfFile, list: L, index: number): NonNullable<GLTF.IGLTF[L]>[number] {
+  const found = file.json[list]?.[index]
+  if (!found) throw damaged(file, `${list}[${index}]`, 'The file refers to this entry but does not have it.')
+  return found
+}
+
+/** The bytes that a buffer view covers, not copied. */
+export function viewBytes(file: GltfFile, view: GLTF.IBufferView): Uint8Array {
+  const { buffer, byteOffset = 0, byteLength } = view
+  const bytes = file.resources[entry(file, 'buffers', buffer).uri ?? GLB_BUFFER]
+  if (!(bytes && byteOffset >= 0 && byteOffset + byteLength <= bytes.length)) {
+    throw damaged(file, `buffers[${buffer}]`, 'Its data is missing or cut short.')
+  }
+  return bytes.subarray(byteOffset, byteOffset + byteLength)
+}
+
+async function readLocalFile(path: string): Promise<Uint8Array> {
+  const refuse = (message: string, fix: string): InputError => new InputError({ file: path, message, fix })
+  const unreadable = (error: NodeJS.ErrnoException): never => {
+    if (error.code === 'ENOENT') throw refuse('The file does not exist.', 'Check the path, or put the file back.')
+    throw refuse(`The file cannot be read (${error.code}).`, 'Close any program that holds it, and check its rights.')
+  }
+  const status = await stat(path).catch(unreadable)
+  if (!status.isFile()) throw refuse('This is not a file.', 'Name a .glb or .gltf file.')
+  if (status.size === 0) throw refuse('The file is empty.', EXPORT_AGAIN)
+  if (status.size > LIMITS.sourceBytes) {
+    throw refuse(`The file is over ${LIMITS.sourceBytes / 1024 ** 3} GB.`, 'Export it with less detail.')
+  }
+  const bytes = await readFile(path).catch(unreadable)
+  return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length)
+}
+
+function checkContainer(path: string, bytes: Uint8Array): void {
+  const start = new TextDecoder().decode(bytes.subarray(0, 256))
+  if (start.trimStart().startsWith('{')) return
+  if (start.startsWith('version https://git-lfs')) {
+    throw new InputError({ file: path, message: 'This is a Git LFS pointer.', fix: 'Run `git lfs pull`.' })
+  }
+  if (!start.startsWith('glTF')) throw damaged({ path }, undefined, 'It is not a glTF or GLB file.')
+  const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
+  if (bytes.length < GLB_HEADER_BYTES || bytes.length < header.getUint32(8, true)) {
+    throw damaged({ path }, `byte ${bytes.length}`, 'The file is cut short.')
+  }
+  if (header.getUint32(4, true) !== 2) throw damaged({ path }, undefined, 'It is not a glTF 2.0 file.')
+}

@@ -1,0 +1,129 @@
+import { basename } from 'node:path'
+import { type GLTF, ImageUtils } from '@gltf-transform/core'
+import type { Material, Texture, Vec3 } from '../../../shared/model'
+import { entry, type GltfFile, viewBytes } from './file'
+
+export type Note = (message: string) => void
+
+const TEXTURE_SLOTS = [
+  'baseColorTexture',
+  'normalTexture',
+  'metallicRoughnessTexture',
+  'emissiveTexture',
+  'occlusionTexture',
+] as const
+type TextureSlot = (typeof TEXTURE_SLOTS)[number]
+
+/** Which UV set a texture reads, and its KHR_texture_transform. */
+export interface UvMapping {
+  texCoord: number
+  offset: number[]
+  rotation: number
+  scale: number[]
+}
+
+interface SpecularGlossiness {
+  diffuseFactor?: number[]
+  diffuseTexture?: GLTF.ITextureInfo
+  glossinessFactor?: number
+}
+
+/** The one mapping that a material's UVs are baked for: that of its most visible texture. */
+export function materialMapping(file: GltfFile, index: number | undefined): UvMapping {
+  return mappingOf(index === undefined ? undefined : texturesOf(entry(file, 'materials', index))[0]?.info)
+}
+
+/** `undefined` stands for the material of a primitive that names none. */
+export async function readMaterials(file: GltfFile, indices: (number | undefined)[], note: Note): Promise<Material[]> {
+  const images = new Map<number | undefined, Texture | undefined>()
+  const materials: Material[] = []
+  for (const index of indices) {
+    const source = index === undefined ? PLAIN : entry(file, 'materials', index)
+    const material = factorsOf(source, source.name || `Material_${index}`)
+    const mapping = JSON.stringify(materialMapping(file, index))
+    for (const { slot, info } of texturesOf(source)) {
+      if (JSON.stringify(mappingOf(info)) !== mapping) {
+        note(`Material ${material.name}: ${slot} is left out, because its UVs differ from the main texture's.`)
+        continue
+      }
+      const image = imageOf(entry(file, 'textures', info.index))
+      if (!images.has(image)) images.set(image, image === undefined ? undefined : await readImage(file, image, note))
+      const texture = images.get(image)
+      if (texture) material[slot] = texture
+    }
+    // These factors multiply their maps, and alone would turn cloth into glowing metal.
+    if (source.emissiveTexture && !material.emissiveTexture) material.emissive = [0, 0, 0]
+    if (source.pbrMetallicRoughness?.metallicRoughnessTexture && !material.metallicRoughnessTexture) {
+      material.metallic = 0
+    }
+    materials.push(material)
+  }
+  return materials
+}
+
+const PLAIN: GLTF.IMaterial = {
+  name: 'Default',
+  pbrMetallicRoughness: { baseColorFactor: [0.8, 0.8, 0.8, 1], metallicFactor: 0, roughnessFactor: 0.8 },
+}
+
+function metallicRoughnessOf(material: GLTF.IMaterial): GLTF.IMaterialPbrMetallicRoughness {
+  const older = material.extensions?.KHR_materials_pbrSpecularGlossiness as SpecularGlossiness | undefined
+  if (!older) return material.pbrMetallicRoughness ?? {}
+  return {
+    baseColorFactor: older.diffuseFactor,
+    baseColorTexture: older.diffuseTexture,
+    metallicFactor: 0,
+    roughnessFactor: 1 - (older.glossinessFactor ?? 1),
+  }
+}
+
+function factorsOf(material: GLTF.IMaterial, name: string): Material {
+  const { baseColorFactor = [1, 1, 1, 1], roughnessFactor = 1, metallicFactor = 1 } = metallicRoughnessOf(material)
+  const { alphaMode = 'OPAQUE', alphaCutoff, emissiveFactor } = material
+  return {
+    name,
+    baseColor: baseColorFactor as Material['baseColor'],
+    roughness: roughnessFactor,
+    metallic: metallicFactor,
+    alphaMode,
+    ...(alphaCutoff !== undefined && { alphaCutoff }),
+    ...(emissiveFactor && { emissive: emissiveFactor as Vec3 }),
+  }
+}
+
+function texturesOf(material: GLTF.IMaterial): { slot: TextureSlot; info: GLTF.ITextureInfo }[] {
+  const infos = { ...material, ...metallicRoughnessOf(material) }
+  return TEXTURE_SLOTS.flatMap((slot) => (infos[slot] ? [{ slot, info: infos[slot] }] : []))
+}
+
+function mappingOf(info: GLTF.ITextureInfo | undefined): UvMapping {
+  const transform = (info?.extensions?.KHR_texture_transform ?? {}) as Partial<UvMapping>
+  const { texCoord = info?.texCoord ?? 0, offset = [0, 0], rotation = 0, scale = [1, 1] } = transform
+  return { texCoord, offset, rotation, scale }
+}
+
+/** A texture's PNG or JPEG where it has one, else the image that an extension such as EXT_texture_webp gives. */
+function imageOf({ source, extensions = {} }: GLTF.ITexture): number | undefined {
+  return source ?? (Object.values(extensions) as GLTF.ITexture[]).find((other) => other.source !== undefined)?.source
+}
+
+async function readImage(file: GltfFile, index: number, note: Note): Promise<Texture | undefined> {
+  const { uri = '', bufferView, name: given } = entry(file, 'images', index)
+  // glTF-Transform renames a data URI to a random name that starts with two underscores.
+  const name = given || (uri && !uri.startsWith('__') ? basename(uri) : `Image_${index}`)
+  const bytes = bufferView === undefined ? file.resources[uri] : viewBytes(file, entry(file, 'bufferViews', bufferView))
+  if (!bytes) {
+    note(`The texture ${uri} was not found beside ${basename(file.path)}, so it is left out.`)
+    return undefined
+  }
+  const own = new Uint8Array(bytes)
+  try {
+    const mimeType = ImageUtils.getMimeType(own)
+    if (mimeType === 'image/png' || mimeType === 'image/jpeg') return { name, mimeType, bytes: own }
+    const { decodeImage, encodePng } = await import('../image')
+    return { name, mimeType: 'image/png', bytes: await encodePng(await decodeImage(own)) }
+  } catch {
+    note(`The texture ${name} cannot be read, so it is left out. Save it as PNG, JPEG or WebP.`)
+    return undefined
+  }
+}
