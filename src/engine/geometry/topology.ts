@@ -88,3 +88,14 @@ function rootOf(roots: Int32Array, start: number): number {
   }
   return vertex
 }
+
+export function edgeLength(positions: Float32Array, edges: Uint32Array, edge: number): number {
+  return distanceBetween(positions, edges[edge * 2], edges[edge * 2 + 1])
+}
+
+export function distanceBetween(positions: Float32Array, from: number, to: number): number {
+  const dx = positions[to * 3] - positions[from * 3]
+  const dy = positions[to * 3 + 1] - positions[from * 3 + 1]
+  const dz = positions[to * 3 + 2] - positions[from * 3 + 2]
+  return Math.sqrt(dx * dx + dy * dy + dz * dz)
+}

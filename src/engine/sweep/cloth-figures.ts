@@ -1,0 +1,39 @@
+/** Figures that describe the cloth itself: how far it stretches, and how far it stands from the skin. */
+import quickselect from 'quickselect'
+import type { Mesh } from '../../shared/model'
+import { facesByArea } from '../geometry/face-samples'
+import type { Solid } from '../geometry/solid'
+import { adjacencyOf, edgeLength, edgesOf } from '../geometry/topology'
+import { interpolate } from '../geometry/triangle'
+
+/** Gives the 99th percentile of posed over rest edge length, for any pose of a mesh. */
+export function stretchMeter(rest: Mesh): (posed: Float32Array) => number {
+  const edges = edgesOf(adjacencyOf(rest))
+  const restLengths = new Float64Array(edges.length / 2).map((_, edge) => edgeLength(rest.positions, edges, edge))
+  const ratios = Array.from(restLengths)
+  const rank = Math.floor((ratios.length - 1) * 0.99)
+  return (posed) => {
+    for (let edge = 0; edge < ratios.length; edge++) {
+      ratios[edge] = restLengths[edge] > 0 ? edgeLength(posed, edges, edge) / restLengths[edge] : 1
+    }
+    quickselect(ratios, rank)
+    return ratios[rank]
+  }
+}
+
+/** Enough to fix a mean distance to about a tenth of a millimetre. */
+const STAND_OFF_SAMPLES = 3000
+
+/** The cloth's mean distance from the body by area, in metres. */
+export function standOff({ positions, indices }: Mesh, areas: Float32Array, body: Solid): number {
+  const faces = facesByArea(areas, STAND_OFF_SAMPLES)
+  let sum = 0
+  for (const face of faces) {
+    const x = interpolate(positions, indices, face, 1 / 3, 1 / 3, 0)
+    const y = interpolate(positions, indices, face, 1 / 3, 1 / 3, 1)
+    const z = interpolate(positions, indices, face, 1 / 3, 1 / 3, 2)
+    body.bvh.closest(x, y, z, Infinity, body.hit)
+    sum += body.hit.distance
+  }
+  return sum / Math.max(1, faces.length)
+}

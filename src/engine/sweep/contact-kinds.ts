@@ -1,0 +1,99 @@
+/** Tells apart the three kinds of cloth inside the body. Only poke shows as skin through cloth. */
+import { type Body, INFLUENCES } from '../../shared/model'
+import type { Bvh } from '../geometry/bvh'
+import { armMask } from '../geometry/limbs'
+import { vertexNormals } from '../geometry/mesh'
+import { SKIN_PROBE, type Solid } from '../geometry/solid'
+import { interpolate, type SurfacePoint } from '../geometry/triangle'
+import type { PosedScene } from './posed-scene'
+
+export const CLEAR = 0
+/** The nearest skin is itself covered, as in an armpit. */
+export const BURIED = 1
+/** The nearest skin is bare arm or hand, as when a hand swings past the hip. */
+export const BRUSHED = 2
+/** The nearest skin is open to view where cloth should be. */
+export const POKE = 3
+
+/** Skin with body or cloth this close outward of it, in metres, is buried. */
+export const COVER_REACH = 0.05
+/** Arm with no cloth this close along its normal at rest is bare. */
+const BARE_REACH = 0.12
+
+/** Whether the body itself covers a point of its skin, looking outward along a unit direction. */
+export function isUnderBody(
+  solid: Solid,
+  at: SurfacePoint,
+  dx: number,
+  dy: number,
+  dz: number,
+  reach: number,
+): boolean {
+  const x = at.x + dx * SKIN_PROBE
+  const y = at.y + dy * SKIN_PROBE
+  const z = at.z + dz * SKIN_PROBE
+  return solid.contains(x, y, z) || solid.bvh.raycast(x, y, z, dx, dy, dz, reach) < Infinity
+}
+
+/** The heaviest bone at the corner nearest to a point of the body. */
+export function boneAt({ mesh }: Body, { face, u, v }: SurfacePoint): number {
+  const corner = 1 - u - v >= Math.max(u, v) ? 0 : u >= v ? 1 : 2
+  return mesh.skin.joints[mesh.indices[face * 3 + corner] * INFLUENCES]
+}
+
+/** Finds arm and hand that the garment does not dress. */
+export class BareArms {
+  private readonly isArm: Uint8Array
+  private normals?: Float32Array
+
+  constructor(
+    private readonly body: Body,
+    private readonly restCloth: () => Bvh,
+  ) {
+    this.isArm = armMask(body.rig)
+  }
+
+  includes(at: SurfacePoint): boolean {
+    if (!this.isArm[boneAt(this.body, at)]) return false
+    this.normals ??= vertexNormals(this.body.mesh)
+    const { positions, indices } = this.body.mesh
+    const { face, u, v } = at
+    const dx = interpolate(this.normals, indices, face, u, v, 0)
+    const dy = interpolate(this.normals, indices, face, u, v, 1)
+    const dz = interpolate(this.normals, indices, face, u, v, 2)
+    const scale = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz)
+    const x = interpolate(positions, indices, face, u, v, 0)
+    const y = interpolate(positions, indices, face, u, v, 1)
+    const z = interpolate(positions, indices, face, u, v, 2)
+    return this.restCloth().raycast(x, y, z, dx * scale, dy * scale, dz * scale, BARE_REACH) === Infinity
+  }
+}
+
+export class ContactClassifier {
+  private readonly bareArms: BareArms
+
+  constructor(
+    private readonly scene: PosedScene,
+    private readonly depthMm: number,
+  ) {
+    this.bareArms = new BareArms(scene.body, () => scene.restCloth())
+  }
+
+  /** The kind of contact at a point of cloth. Unless it is `CLEAR`, the solid's `hit` holds the nearest skin. */
+  kindAt(x: number, y: number, z: number): number {
+    return this.scene.solid.contains(x, y, z) ? this.kindInside(x, y, z) : CLEAR
+  }
+
+  private kindInside(x: number, y: number, z: number): number {
+    const { solid } = this.scene
+    const { hit } = solid
+    solid.bvh.closest(x, y, z, Infinity, hit)
+    if (hit.distance * 1000 <= this.depthMm) return CLEAR
+    const dx = (hit.x - x) / hit.distance
+    const dy = (hit.y - y) / hit.distance
+    const dz = (hit.z - z) / hit.distance
+    if (this.scene.currentCloth().raycast(hit.x, hit.y, hit.z, dx, dy, dz, COVER_REACH) < Infinity) return BURIED
+    if (isUnderBody(solid, hit, dx, dy, dz, COVER_REACH)) return BURIED
+    return this.bareArms.includes(hit) ? BRUSHED : POKE
+  }
+}

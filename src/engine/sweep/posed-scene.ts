@@ -1,0 +1,77 @@
+import type { Body, Mesh, Part, Pose } from '../../shared/model'
+import { Bvh } from '../geometry/bvh'
+import { type Joined, joinMeshes } from '../geometry/join'
+import { poseMesh, skinMatrices } from '../geometry/rig'
+import { Solid, solidOf } from '../geometry/solid'
+
+/** A body and its cloth in one pose at a time. Queries are built on first use and refitted from pose to pose. */
+export class PosedScene {
+  readonly joined: Joined
+  /** The parts as one mesh, in the current pose. */
+  cloth: Mesh
+  solid: Solid
+  private readonly restSolid: Solid
+  private posed?: { cloth: Mesh; solid: Solid }
+  private restClothBvh?: Bvh
+  private posedClothBvh?: Bvh
+  private posedClothIsFitted = false
+
+  constructor(
+    readonly body: Body,
+    readonly parts: Part[],
+  ) {
+    this.joined = joinMeshes(parts.map((part) => part.mesh))
+    this.restSolid = solidOf(body.mesh)
+    this.cloth = this.joined.mesh
+    this.solid = this.restSolid
+  }
+
+  /** Without a pose, the rest pose, which needs no skin. */
+  setPose(pose?: Pose): void {
+    if (!pose) {
+      this.cloth = this.joined.mesh
+      this.solid = this.restSolid
+      return
+    }
+    const matrices = skinMatrices(this.body.rig, pose)
+    const positions = poseMesh(this.body.mesh, matrices, this.posed?.solid.mesh.positions)
+    this.posed?.solid.refit()
+    this.posed ??= {
+      solid: new Solid({ positions, indices: this.body.mesh.indices }, this.restSolid),
+      cloth: { positions: this.joined.mesh.positions.slice(), indices: this.joined.mesh.indices },
+    }
+    this.cloth = this.posed.cloth
+    this.solid = this.posed.solid
+    this.posedClothIsFitted = false
+    this.poseCloth(matrices)
+  }
+
+  restCloth(): Bvh {
+    this.restClothBvh ??= new Bvh(this.joined.mesh)
+    return this.restClothBvh
+  }
+
+  currentCloth(): Bvh {
+    if (this.cloth === this.joined.mesh) return this.restCloth()
+    if (!this.posedClothIsFitted) this.posedClothBvh?.refit()
+    this.posedClothBvh ??= new Bvh(this.cloth, this.restCloth().tree)
+    this.posedClothIsFitted = true
+    return this.posedClothBvh
+  }
+
+  private poseCloth(matrices: Float64Array): void {
+    const target = this.cloth.positions
+    this.parts.forEach((part, index) => {
+      const positions = posePart(part, matrices)
+      const vertices = this.joined.vertices[index]
+      for (let vertex = 0; vertex < vertices.length; vertex++) {
+        for (let axis = 0; axis < 3; axis++) target[vertices[vertex] * 3 + axis] = positions[vertex * 3 + axis]
+      }
+    })
+  }
+}
+
+export function posePart({ name, mesh, skin, binding }: Part, matrices: Float64Array): Float32Array {
+  if (!skin) throw new Error(`${name} cannot be posed before it is skinned.`)
+  return poseMesh({ positions: mesh.positions, skin, binding }, matrices)
+}
