@@ -1,14 +1,14 @@
 /** Puts skinned meshes where a rig's rest pose draws them. */
 import { mat4 } from 'gl-matrix'
 import { InputError } from '../../../shared/errors'
-import { INFLUENCES, type Rig, type Skin, type SkinnedMesh } from '../../../shared/model'
+import type { Rig, Skin, SkinnedMesh } from '../../../shared/model'
 import { gather, selectFaces } from '../../geometry/cloth'
 import { matrixAt, poseMesh, worldMatrices } from '../../geometry/rig'
 import { weldPositions } from '../../geometry/weld'
 import { concat, joinCloths, joinSkins, type SkinnedCloth, transformPoints } from './assemble'
 import { someNames } from './bone-names'
 import { damaged, type GltfFile } from './file'
-import { renumberBones, weightedBones } from './influences'
+import { firstUnweighted, renumberBones, weightedBones } from './influences'
 import { nodeName } from './nodes'
 import type { FileSkin, SceneMesh, Surface } from './scene'
 import { clothOf, gatherSkin, sharingVertices } from './surfaces'
@@ -95,11 +95,6 @@ function bindPiece(
   const skin = renumberBones(weights, nodes)
   const cloth = clothOf(group, poseMesh({ positions: stored, skin }, matrices), matrixAt(matrices, bones[0] ?? 0))
   return { cloth: { ...cloth, skin }, stored, bones, matrices }
-}
-
-function firstUnweighted(indices: Uint32Array, { weights }: Skin): number {
-  for (let i = 0; i < indices.length; i++) if (weights[indices[i] * INFLUENCES] === 0) return indices[i]
-  return -1
 }
 
 /**

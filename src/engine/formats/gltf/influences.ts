@@ -71,3 +71,9 @@ export function renumberBones({ joints, weights }: Skin, numbers: ArrayLike<numb
   for (let slot = 0; slot < joints.length; slot++) if (weights[slot] > 0) renumbered[slot] = numbers[joints[slot]]
   return { joints: renumbered, weights }
 }
+
+/** The first vertex of any face that has no weight, or -1. */
+export function firstUnweighted(indices: Uint32Array, { weights }: Skin): number {
+  for (let i = 0; i < indices.length; i++) if (weights[indices[i] * INFLUENCES] === 0) return indices[i]
+  return -1
+}

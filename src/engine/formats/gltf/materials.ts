@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
-import { type GLTF, ImageUtils } from '@gltf-transform/core'
+import type { GLTF } from '@gltf-transform/core'
 import type { Material, Texture, Vec3 } from '../../../shared/model'
+import { textureOf } from '../image'
 import { entry, type GltfFile, viewBytes } from './file'
 
 export type Note = (message: string) => void
@@ -116,12 +117,8 @@ async function readImage(file: GltfFile, index: number, note: Note): Promise<Tex
     note(`The texture ${uri} was not found beside ${basename(file.path)}, so it is left out.`)
     return undefined
   }
-  const own = new Uint8Array(bytes)
   try {
-    const mimeType = ImageUtils.getMimeType(own)
-    if (mimeType === 'image/png' || mimeType === 'image/jpeg') return { name, mimeType, bytes: own }
-    const { decodeImage, encodePng } = await import('../image')
-    return { name, mimeType: 'image/png', bytes: await encodePng(await decodeImage(own)) }
+    return await textureOf(new Uint8Array(bytes), name)
   } catch {
     note(`The texture ${name} cannot be read, so it is left out. Save it as PNG, JPEG or WebP.`)
     return undefined
