@@ -8,37 +8,53 @@ const WHITE: Rgb = [255, 255, 255]
 const INK: Rgb = [24, 27, 33]
 /** The smallest font row, in pixels, that can still be read. */
 const SMALLEST_UNIT = 1
+const LABEL_RADIUS = 6.5
 
 type Point = [x: number, y: number]
 
 export function drawOverlay(image: Image, { camera, markers = [], caption }: Scene): void {
   const unit = Math.max(1.3, Math.min(image.width, image.height) / 330)
-  const placed: Point[] = []
+  const labels: Label[] = []
   for (const marker of markers) {
     const [x, y] = project(marker.at, camera, image.width, image.height)
-    if (marker.kind === 'label') drawLabel(image, [x, y], marker.text, marker.color, unit, placed)
+    if (marker.kind === 'label') labels.push(placeLabel([x, y], marker.text, marker.color, unit, labels))
     else {
       const radius = Math.max(4 * unit, (marker.radius * image.height) / camera.height)
       drawRing(image, [x, y], radius, 1.5 * unit, WHITE)
       drawRing(image, [x, y], radius, 0.85 * unit, marker.color)
     }
   }
+  for (const { at, centre } of labels) drawStroke(image, at, centre, 0.5 * unit, INK)
+  for (const label of labels) drawLabel(image, label, unit)
   if (caption) drawCaption(image, caption, unit)
 }
 
-/** A pill at its point or, where that would hide an earlier one, below it on a leader line. */
-function drawLabel(image: Image, at: Point, text: string, color: Rgb, unit: number, placed: Point[]): void {
+/** A pill with text in it, joined by a line to the point that it names. */
+interface Label {
+  at: Point
+  centre: Point
+  /** Half the length of its straight part. */
+  reach: number
+  shape: TextShape
+  color: Rgb
+}
+
+/** At its point or, where that would hide an earlier label, below it. */
+function placeLabel(at: Point, text: string, color: Rgb, unit: number, earlier: Label[]): Label {
   const shape = shapeText(text)
-  const radius = 6.5 * unit
+  const radius = LABEL_RADIUS * unit
   const reach = Math.max(0, (shape.width / 2 - 2.5) * unit)
-  const x = at[0]
-  let y = at[1]
-  while (placed.some(([px, py]) => Math.abs(px - x) < 2 * (radius + reach) && Math.abs(py - y) < 2 * radius))
-    y += radius
-  placed.push([x, y])
-  if (y > at[1]) drawStroke(image, at, [x, y], 0.5 * unit, INK)
-  drawStroke(image, [x - reach, y], [x + reach, y], radius + 0.8 * unit, WHITE)
-  drawStroke(image, [x - reach, y], [x + reach, y], radius, color)
+  const centre: Point = [...at]
+  const overlaps = (other: Label): boolean =>
+    Math.abs(other.centre[0] - centre[0]) < 2 * radius + reach + other.reach &&
+    Math.abs(other.centre[1] - centre[1]) < 2 * radius
+  while (earlier.some(overlaps)) centre[1] += 1.2 * radius
+  return { at, centre, reach, shape, color }
+}
+
+function drawLabel(image: Image, { centre: [x, y], reach, shape, color }: Label, unit: number): void {
+  drawStroke(image, [x - reach, y], [x + reach, y], (LABEL_RADIUS + 0.8) * unit, WHITE)
+  drawStroke(image, [x - reach, y], [x + reach, y], LABEL_RADIUS * unit, color)
   const isLight = 0.3 * color[0] + 0.59 * color[1] + 0.11 * color[2] > 140
   drawText(image, shape, [x - (shape.width * unit) / 2, y], unit, isLight ? INK : WHITE)
 }
