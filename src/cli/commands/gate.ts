@@ -1,0 +1,33 @@
+import type { Command } from 'commander'
+import type { job as gateJob } from '../../engine/jobs/gate'
+import { GATES, type GateId } from '../../shared/reports'
+import { interruptSignal } from '../interrupt'
+import { oneOf } from '../options'
+import { printWarning } from '../print'
+import { sharedWorker } from '../shared-worker'
+import { giveVerdict } from '../verdict'
+
+interface GateOptions {
+  config: string
+  work: string
+  rest?: boolean
+  json?: boolean
+}
+
+export function register(program: Command): void {
+  program
+    .command('gate')
+    .description("run one gate on a work folder's results, and write qc/<id>.json there")
+    .argument('<id>', GATES.join(', '), oneOf(GATES))
+    .requiredOption('--config <resolved.json>', 'the resolved config, taken as it stands')
+    .requiredOption('--work <dir>', "the garment's work folder")
+    .option('--rest', 'with g5: check the fitted rest pose alone, which is G3')
+    .option('--json', "print the gate's report as JSON")
+    .addHelpText('after', '\nExample:\n  garment gate g5 --config work/skirt/resolved.json --work work/skirt')
+    .action(async (id: GateId, { config, work, rest, json }: GateOptions, command: Command) => {
+      if (rest && id !== 'g5' && id !== 'g3') command.error('error: --rest goes with g5 alone')
+      const request = { gate: rest ? 'g3' : id, resolvedPath: config, workDir: work }
+      const hooks = { signal: interruptSignal(), emit: printWarning }
+      giveVerdict(await sharedWorker().call<typeof gateJob>('gate', request, hooks), json)
+    })
+}

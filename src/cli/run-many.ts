@@ -1,0 +1,85 @@
+import { availableParallelism } from 'node:os'
+import type { BatchEntry } from '../engine/jobs/batch'
+import { EngineWorker } from '../engine/pipeline/engine-worker'
+import { endSummary, newSummary } from '../engine/pipeline/summary'
+import { InputError } from '../shared/errors'
+import { EXIT, type ExitCode, type RunEvent, type RunRequest, type RunSummary } from '../shared/events'
+import type { GateReport } from '../shared/reports'
+import { type Output, printJson, runPrinter, terminal, verdictLine } from './print'
+import { sharedWorker } from './shared-worker'
+
+export interface GarmentResult {
+  summary: RunSummary
+  reports: GateReport[]
+}
+
+export type PlannedRun = RunRequest & Pick<BatchEntry, 'clash'>
+
+export interface RunManyOptions {
+  signal: AbortSignal
+  /** Default: one a core. */
+  jobs?: number
+  json?: boolean
+  verbose?: boolean
+}
+
+/** Runs garments side by side and prints them, going on past failures. The results are in the order given. */
+export async function runMany(runs: PlannedRun[], options: RunManyOptions): Promise<GarmentResult[]> {
+  const lanes = Math.min(runs.length, options.jobs ?? availableParallelism())
+  const results: GarmentResult[] = []
+  const waiting = runs.entries()
+  const lane = async (worker: EngineWorker): Promise<void> => {
+    for (const [index, run] of waiting) {
+      // Garments that run at once are each printed whole, when they end.
+      const held: (() => void)[] = []
+      const later: Output = {
+        line: (text) => held.push(() => terminal.line(text)),
+        error: (text) => held.push(() => terminal.error(text)),
+      }
+      const wasCancelled = options.signal.aborted
+      results[index] = await runOne(worker, run, lanes > 1 || wasCancelled ? later : terminal, options)
+      if (wasCancelled) continue
+      for (const print of held) print()
+      if (runs.length > 1 && !options.json) terminal.line('')
+    }
+  }
+  const workers = Array.from({ length: lanes }, (_, index) => (index === 0 ? sharedWorker() : new EngineWorker()))
+  await Promise.all(workers.map(lane))
+  if (runs.length > 1 && !options.json) printTally(results.map(({ summary }) => summary))
+  return results
+}
+
+/** A cancel outranks an error, and an error a failed gate. */
+export function worstExitCode(results: GarmentResult[]): ExitCode {
+  return Math.max(EXIT.pass, ...results.map(({ summary }) => summary.exitCode)) as ExitCode
+}
+
+async function runOne(
+  worker: EngineWorker,
+  { clash, ...request }: PlannedRun,
+  output: Output,
+  { signal, json, verbose }: RunManyOptions,
+): Promise<GarmentResult> {
+  const reports: GateReport[] = []
+  const print = runPrinter(output, verbose)
+  const emit = (event: RunEvent): void => {
+    if (event.type === 'report') reports.push(event.report)
+    if (json) printJson({ ...event, config: request.configPath })
+    else print(event)
+  }
+  if (!clash) return { summary: await worker.run(request, { emit, signal }), reports }
+  const summary = endSummary(newSummary(request.configPath), { error: new InputError(clash) })
+  emit({ type: 'run-end', summary })
+  return { summary, reports }
+}
+
+function printTally(summaries: RunSummary[]): void {
+  const statuses = ['passed', 'waived', 'failed', 'error', 'cancelled'] as const
+  const tally = statuses.flatMap((status) => {
+    const count = summaries.filter((summary) => summary.status === status).length
+    return count > 0 ? [`${count} ${status === 'error' ? 'could not be checked' : status}`] : []
+  })
+  terminal.line(`${summaries.length} garments: ${tally.join(', ')}`)
+  for (const summary of summaries)
+    if (summary.status === 'failed' || summary.status === 'error') terminal.line(`  ${verdictLine(summary)}`)
+}

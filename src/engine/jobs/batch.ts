@@ -1,0 +1,94 @@
+import { join, resolve } from 'node:path'
+import { InputError, type Problem } from '../../shared/errors'
+import { type Resolution, resolveConfig } from '../config/resolve'
+import { findAbove, isFolder } from '../config/workspace'
+import { portablePath } from '../files/portable-path'
+import type { Job } from '../pipeline/job'
+import { destinationKey, exportDestinations, sharedFileError } from '../pipeline/place'
+import { isWholeGarment, parentOf } from '../status/base-configs'
+import { listConfigs } from '../workspace/list-configs'
+
+export interface BatchRequest {
+  /** Without any, every garment of the workspace outside `configs/tests/`. */
+  configPaths: string[]
+  /** Default: each config's own, or for all garments the one around `cwd`. */
+  workspace?: string
+  cwd: string
+  gameDir?: string
+  /** Keeps only the garments of this `export.set`. */
+  set?: string
+}
+
+export interface BatchEntry {
+  configPath: string
+  workspace?: string
+  /** Why it must not run with the others. */
+  clash?: Problem
+}
+
+interface Candidate extends BatchEntry {
+  resolution?: Resolution
+}
+
+/** Chooses the garments of a command that takes several, in an order that is the same on every machine. */
+export const job: Job<BatchRequest, BatchEntry[]> = async ({ configPaths, cwd, gameDir, set, ...request }) => {
+  const all = configPaths.length === 0 ? workspaceAround(request.workspace ?? cwd, !request.workspace) : undefined
+  const workspace = all ?? request.workspace
+  const paths = all ? await listConfigs(all) : [...new Set(configPaths.map((path) => resolve(cwd, path)))]
+  const resolved: Candidate[] = []
+  for (const configPath of paths) {
+    // A config that does not resolve stays in the batch, where its own run reports why.
+    const resolution = await resolveConfig({ configPath, workspace, gameDir }).catch(() => undefined)
+    resolved.push({ configPath, workspace, resolution })
+  }
+  const garments = all ? await garmentsAmong(resolved, all) : resolved
+  markClashes(garments)
+  const inSet = ({ resolution }: Candidate): boolean =>
+    !set || !resolution || resolution.config.export?.set.toLowerCase() === set.toLowerCase()
+  const chosen = garments.filter(inSet)
+  if (chosen.length > 0) return chosen.map(({ resolution: _resolution, ...entry }) => entry)
+  throw new InputError({
+    file: join(workspace ?? cwd, 'configs'),
+    message: set ? `No garment here has the set "${set}".` : 'There are no garments here.',
+    fix: set ? "Check the configs' export.set." : 'Make one with garment new.',
+  })
+}
+
+function workspaceAround(folder: string, searchUp: boolean): string {
+  const hasConfigs = (candidate: string): boolean => isFolder(join(candidate, 'configs'))
+  const found = searchUp ? findAbove(folder, hasConfigs) : hasConfigs(folder) && resolve(folder)
+  if (found) return found
+  throw new InputError({
+    file: folder,
+    message: 'There is no configs folder here.',
+    fix: 'Run this inside a workspace, or name one with --workspace.',
+  })
+}
+
+async function garmentsAmong(candidates: Candidate[], workspace: string): Promise<Candidate[]> {
+  const parents = new Set<string | undefined>()
+  for (const { configPath, resolution } of candidates)
+    parents.add(resolution ? resolution.files[1] : await parentOf(configPath, workspace))
+  const nameOf = ({ configPath }: Candidate): string => portablePath(workspace, configPath)
+  return candidates
+    .filter((candidate) => !/^configs\/tests\//i.test(nameOf(candidate)))
+    .filter(({ configPath, resolution }) => !parents.has(configPath) || (resolution && isWholeGarment(resolution)))
+    .sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1))
+}
+
+/** Found before any run, because shards on separate machines would never see each other's files. */
+function markClashes(candidates: Candidate[]): void {
+  const writers = new Map<string, Candidate>()
+  for (const candidate of candidates) {
+    const { resolution, configPath } = candidate
+    if (!resolution) continue
+    for (const path of [resolution.workDir, ...exportDestinations(resolution)]) {
+      const key = destinationKey('.', path)
+      const other = writers.get(key) ?? candidate
+      writers.set(key, other)
+      if (other === candidate) continue
+      candidate.clash ??= sharedFileError(configPath, other.configPath, path).problem
+      other.clash ??= sharedFileError(other.configPath, configPath, path).problem
+    }
+  }
+}

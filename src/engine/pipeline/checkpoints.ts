@@ -1,0 +1,62 @@
+/** Stage results on disk, as CBOR, and those of the latest garment in memory. */
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { InputError } from '../../shared/errors'
+import type { StageId } from '../../shared/reports'
+import { hashInBackground } from '../files/hash'
+import { refuseNewer } from '../files/stored'
+import type { Checkpoints } from './step'
+import { readWorkState, type StepRecord } from './work-state'
+
+const VERSION = 1
+/** Plain maps and tagged typed arrays: any CBOR reader can open the file, and equal values give equal bytes. */
+const FORMAT = { useRecords: false, mapsAsObjects: true, tagUint8Array: true, variableMapSize: true }
+
+/** One value a stage, so a warm worker's memory stays flat. Its key says whose it is. */
+const inMemory = new Map<StageId, { key: string; value: unknown }>()
+
+export function checkpointFile(stage: StageId): string {
+  return `checkpoints/${stage}.cbor`
+}
+
+export async function encodeCheckpoint(value: unknown): Promise<Uint8Array> {
+  const { Encoder } = await import('cbor-x/encode')
+  return new Encoder(FORMAT).encode({ version: VERSION, value })
+}
+
+export function keepInMemory(stage: StageId, key: string, value: unknown): void {
+  inMemory.set(stage, { key, value })
+}
+
+/**
+ * What a stage last made, whether or not the config has changed since. Without a bake, `bake` gives `reduce`.
+ * Never change the result: it is shared.
+ */
+export function readCheckpoint<S extends keyof Checkpoints>(workDir: string, stage: S): Promise<Checkpoints[S]> {
+  const { steps } = readWorkState(workDir)
+  const made = stage === 'bake' && !steps.bake ? 'reduce' : stage
+  return loadCheckpoint(workDir, made, steps[made]) as Promise<Checkpoints[S]>
+}
+
+export async function loadCheckpoint(workDir: string, stage: StageId, record?: StepRecord): Promise<unknown> {
+  const kept = inMemory.get(stage)
+  if (record && kept?.key === record.key) return kept.value
+  const file = join(workDir, checkpointFile(stage))
+  const unusable = new InputError({
+    file,
+    message: `The result of ${stage} is missing or damaged.`,
+    fix: `Run the garment through ${stage} with --force.`,
+  })
+  let bytes: Buffer
+  try {
+    bytes = readFileSync(file)
+  } catch {
+    throw unusable
+  }
+  const [{ Decoder }, sha256] = await Promise.all([import('cbor-x/decode'), hashInBackground(bytes)])
+  if (!record || record.outputs[checkpointFile(stage)]?.sha256 !== sha256) throw unusable
+  const { version, value } = new Decoder(FORMAT).decode(bytes)
+  refuseNewer(file, version, VERSION)
+  keepInMemory(stage, record.key, value)
+  return value
+}

@@ -1,0 +1,73 @@
+import { join, resolve } from 'node:path'
+import type { StepId } from '../../shared/events'
+import type { StageId } from '../../shared/reports'
+import type { Resolution } from '../config/resolve'
+import { matchesMark } from '../files/file-mark'
+import { hashBytes } from '../files/hash'
+import { portableJson } from '../files/portable-path'
+import type { StepTable } from './steps/entry'
+import type { StepBasis, StepRecords } from './work-state'
+
+/** Says whether recorded results still follow from the config and the files. Each "why" is undefined if they do. */
+export class StepCache {
+  private readonly verdicts = new Map<StepId, Promise<string | undefined>>()
+
+  constructor(
+    private readonly resolution: Resolution,
+    private readonly table: StepTable,
+    private readonly records: StepRecords,
+  ) {}
+
+  /** Call when a step has run. */
+  forgetVerdicts(): void {
+    this.verdicts.clear()
+  }
+
+  isSkipped(id: StepId): boolean {
+    return this.table[id]?.skip?.(this.resolution) !== undefined
+  }
+
+  /** The stages whose results a step reads, looking through skipped ones. */
+  upstream(id: StepId): StageId[] {
+    return (this.table[id]?.after ?? []).flatMap((stage) => (this.isSkipped(stage) ? this.upstream(stage) : [stage]))
+  }
+
+  declaredFiles(id: StepId): string[] {
+    return (this.table[id]?.files?.(this.resolution) ?? []).filter((path) => path !== undefined)
+  }
+
+  recipe(id: StepId): string {
+    const { engine, workspace } = this.resolution
+    const upstreamKeys = this.upstream(id).map((stage) => this.records[stage]?.key)
+    const settings = this.table[id]?.settings?.(this.resolution)
+    return hashBytes(
+      portableJson(workspace, [__ENGINE_BUILD__, engine, id, settings, this.declaredFiles(id), upstreamKeys]),
+    )
+  }
+
+  /** Why a step's record, or that of a stage before it, no longer follows from the inputs. */
+  whyStale(id: StepId): Promise<string | undefined> {
+    const record = this.records[id]
+    const verdict = this.verdicts.get(id) ?? (record ? this.whyChanged(id, record) : Promise.resolve('it has not run'))
+    this.verdicts.set(id, verdict)
+    return verdict
+  }
+
+  /** Why running the step now would not be running it on `basis`. */
+  async whyChanged(id: StepId, basis: StepBasis): Promise<string | undefined> {
+    for (const stage of this.upstream(id)) if (await this.whyStale(stage)) return `${stage} is out of date`
+    if (basis.recipe !== this.recipe(id)) return 'its settings, an earlier stage or Garment Studio changed'
+    for (const [path, mark] of Object.entries(basis.inputs))
+      if (!(await matchesMark(resolve(this.resolution.workspace, path), mark))) return `${path} changed`
+    return undefined
+  }
+
+  /** As `whyStale`, but the step's own files must be as it left them too. */
+  async whyUnusable(id: StepId): Promise<string | undefined> {
+    const stale = await this.whyStale(id)
+    if (stale) return stale
+    for (const [path, mark] of Object.entries(this.records[id]?.outputs ?? {}))
+      if (!(await matchesMark(join(this.resolution.workDir, path), mark))) return `${path} is missing or was changed`
+    return undefined
+  }
+}

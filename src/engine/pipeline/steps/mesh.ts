@@ -1,0 +1,96 @@
+/** From a garment's mesh to its GLBs. No stage reads a threshold or a key that a QC profile sets. */
+import { asList } from '../../../shared/config/fields'
+import type { PartConfig } from '../../../shared/config/parts'
+import type { Config } from '../../../shared/config/schema'
+import { InputError } from '../../../shared/errors'
+import type { StepId } from '../../../shared/events'
+import type { Resolution } from '../../config/resolve'
+import { loadBuiltin, type StepEntry, type StepTable } from './entry'
+
+/** The one place where an engine is chosen for a step. */
+function byEngine(id: StepId): StepEntry['load'] {
+  return async ({ engine, configPath }) => {
+    if (engine === 'builtin') return loadBuiltin(id)
+    throw new InputError({
+      file: configPath,
+      place: 'engine',
+      message: "This version of Garment Studio cannot run the workspace's own scripts.",
+      fix: 'Set "engine": "builtin".',
+    })
+  }
+}
+
+/** The named keys of each part, in the config's order. */
+function ofParts({ parts }: Config, ...keys: (keyof PartConfig)[]): unknown[] {
+  return Object.entries(parts).map(([name, part]) => [name, ...keys.map((key) => part[key])])
+}
+
+/** The keys of `expect.penetration` that the rest pose is held to. */
+function restLimits({ config }: Resolution): unknown {
+  if (!config.expect.penetration) return undefined
+  const { clips, frames_per_clip, anim_pack, clip_aliases, pose_source, max_render_frames, ...limits } =
+    config.expect.penetration
+  return [limits, max_render_frames > 0]
+}
+
+function withoutPenetration({ config }: Resolution): string | undefined {
+  return config.expect.penetration ? undefined : 'the config has no expect.penetration'
+}
+
+export const MESH_STEPS: StepTable = {
+  census: {
+    after: [],
+    draws: true,
+    settings: ({ config }) => config.align?.up,
+    files: ({ config }) => [config.source],
+    load: byEngine('census'),
+  },
+  // Never skipped: it checks the parts' island numbers even without `expect.islands`.
+  g2: {
+    after: ['census'],
+    settings: ({ config }) => [config.expect.islands, ofParts(config, 'type', 'islands', 'groups')],
+    load: byEngine('g2'),
+  },
+  prepare: {
+    after: ['census'],
+    settings: ({ config }) => [
+      config.align,
+      ofParts(config, 'type', 'islands', 'groups', 'slot', 'texture', 'layer', 'band_z'),
+    ],
+    files: ({ config }) => Object.values(config.parts).map((part) => part.texture),
+    load: byEngine('prepare'),
+  },
+  fit: { after: ['prepare'], settings: ({ config }) => ofParts(config, 'offset_mm'), load: byEngine('fit') },
+  g3: { after: ['fit'], settings: restLimits, skip: withoutPenetration, load: byEngine('g3') },
+  reduce: {
+    after: ['fit'],
+    settings: ({ config }) =>
+      Object.entries(config.parts).map(([name, part]) => part.tris ?? config.expect.budget?.[name]?.tris),
+    load: byEngine('reduce'),
+  },
+  budget: {
+    after: ['fit', 'reduce'],
+    settings: ({ config }) => config.expect.budget,
+    skip: ({ config }) => (config.expect.budget ? undefined : 'the config has no expect.budget'),
+    load: byEngine('budget'),
+  },
+  bake: {
+    after: ['reduce'],
+    skip: ({ config }) => (config.bake ? undefined : 'the config does not set "bake": true'),
+    load: byEngine('bake'),
+  },
+  skin: {
+    after: ['bake'],
+    settings: ({ config }) => [config.skin, ofParts(config, 'weights')],
+    files: ({ config }) => (config.skin.repair ? asList(config.skin.anim_pack) : []),
+    load: byEngine('skin'),
+  },
+  g5: {
+    after: ['skin'],
+    settings: ({ config }) => config.expect.penetration,
+    files: ({ config }) => asList(config.expect.penetration?.anim_pack),
+    skip: withoutPenetration,
+    load: byEngine('g5'),
+  },
+  export: { after: ['skin'], settings: ({ config }) => [config.name, config.export], load: byEngine('export') },
+}

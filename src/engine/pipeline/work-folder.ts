@@ -1,0 +1,115 @@
+import { existsSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { InputError } from '../../shared/errors'
+import type { LogLevel } from '../../shared/events'
+import type { Resolution } from '../config/resolve'
+import { removePath, removeUnfinished, type WriteOptions, writeAtomic } from '../files/atomic'
+import { type FileMark, isSameFile, markFile, markWritten, matchesMark } from '../files/file-mark'
+import { hashInBackground } from '../files/hash'
+import { takeLock, unlock } from '../files/lock'
+import { portablePath } from '../files/portable-path'
+import { keepCopy } from './backups'
+import type { JobHooks } from './job'
+import { lockFolder, readWorkState, type WorkState, writeWorkState } from './work-state'
+
+export interface FolderHooks extends Pick<JobHooks, 'signal' | 'hold'> {
+  log(level: LogLevel, message: string): void
+}
+
+/** Does `work` while holding the lock that `folder` stands for. */
+export async function whileLocked<T>(folder: string, hooks: FolderHooks, work: () => Promise<T>): Promise<T> {
+  const onWait = (holder: string): void => hooks.log('info', `Waiting for another run to finish (${holder}).`)
+  const ticket = await takeLock(folder, { signal: hooks.signal, onWait })
+  const release = hooks.hold?.({ kind: 'lock', ticket })
+  try {
+    return await work()
+  } finally {
+    unlock(ticket)
+    release?.()
+  }
+}
+
+/** A garment's locked work folder. Every change to a file goes through it, so that nobody's work is lost. */
+export class WorkFolder {
+  readonly state: WorkState
+
+  private constructor(
+    readonly resolution: Resolution,
+    readonly hooks: FolderHooks,
+  ) {
+    this.state = readWorkState(resolution.workDir)
+  }
+
+  static open<T>(resolution: Resolution, hooks: FolderHooks, work: (folder: WorkFolder) => Promise<T>): Promise<T> {
+    return whileLocked(lockFolder(resolution.workDir), hooks, async () => {
+      const folder = new WorkFolder(resolution, hooks)
+      for (const name of ['', 'qc', 'checkpoints', 'export']) await removeUnfinished(folder.path(name))
+      return work(folder)
+    })
+  }
+
+  path(relativePath: string): string {
+    return join(this.resolution.workDir, relativePath)
+  }
+
+  save(): Promise<void> {
+    return writeWorkState(this.resolution.workDir, this.state)
+  }
+
+  /** Writes a file, first keeping a copy of whatever else is there unless we wrote it. */
+  async write(path: string, data: Uint8Array | string, options: WriteOptions = { durable: false }): Promise<FileMark> {
+    const sha256 = await hashInBackground(data)
+    this.refuseInput(path)
+    const ours = await this.ownMark(path)
+    const existing = ours ?? (await markFile(path))
+    if (existing.sha256 === sha256) return this.claim(path, markWritten(path, sha256))
+    if (!ours) await this.keepOthersFile(path)
+    if (options.durable) await removeUnfinished(dirname(path), portablePath(dirname(path), path))
+    await writeAtomic(path, data, options)
+    return this.claim(path, markWritten(path, sha256))
+  }
+
+  /** Removes a file, first keeping a copy unless we wrote it. */
+  async remove(path: string): Promise<void> {
+    if (existsSync(path)) {
+      this.refuseInput(path)
+      if (!(await this.ownMark(path))) await this.keepOthersFile(path)
+      await removePath(path)
+    }
+    delete this.state.written[this.keyOf(path)]
+  }
+
+  /** Notes that the file, as marked, is ours to replace. */
+  claim(path: string, mark: FileMark): FileMark {
+    this.state.written[this.keyOf(path)] = mark
+    return mark
+  }
+
+  /** The garment's own inputs are never written over, with or without a copy. */
+  refuseInput(path: string): void {
+    const { config, configPath, workspace } = this.resolution
+    const read = Object.values(this.state.steps).flatMap((record) => Object.keys(record.inputs))
+    const inputs = new Set([config.source, config.body, ...read.map((input) => join(workspace, input))])
+    if (![...inputs].some((input) => input && isSameFile(input, path))) return
+    throw new InputError({
+      file: configPath,
+      message: `The run would write over its own input, ${path}.`,
+      fix: 'Move that file, or change export.out_dir.',
+    })
+  }
+
+  private keyOf(path: string): string {
+    return portablePath(this.resolution.workDir, path)
+  }
+
+  private async ownMark(path: string): Promise<FileMark | undefined> {
+    const mark = this.state.written[this.keyOf(path)]
+    return mark && (await matchesMark(path, mark)) ? mark : undefined
+  }
+
+  private async keepOthersFile(path: string): Promise<void> {
+    if (!existsSync(path) || !statSync(path).isFile()) return
+    const { copy } = await keepCopy(this.resolution.workDir, path, 'replaced')
+    this.hooks.log('warn', `${path} was made or changed elsewhere. A copy is kept at ${copy}.`)
+  }
+}

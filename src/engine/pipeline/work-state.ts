@@ -1,0 +1,59 @@
+/** `work/<name>/state.json`: what each step last made and from what. Losing it costs one full run and nothing else. */
+import { join } from 'node:path'
+import type { Problem } from '../../shared/errors'
+import type { RunSummary, StepId } from '../../shared/events'
+import type { FileMark } from '../files/file-mark'
+import { readStored, writeStored } from '../files/stored'
+
+const VERSION = 1
+
+/** What a step was run on. */
+export interface StepBasis {
+  /** A hash of the engine, the step's settings and the keys of the stages before it. */
+  recipe: string
+  /** By path relative to the workspace. */
+  inputs: Record<string, FileMark>
+}
+
+export interface StepRecord extends StepBasis {
+  /** Names the result: a hash of the recipe and the inputs' content. */
+  key: string
+  /** By path relative to the work folder. */
+  outputs: Record<string, FileMark>
+  /** From an output to its destination, relative to the workspace. */
+  placements: Record<string, string>
+  /** For `_resolved`. */
+  recorded: Record<string, unknown>
+  warnings: string[]
+  drewPictures: boolean
+  ms: number
+  /** A gate's verdict. */
+  pass?: boolean
+}
+
+export type StepRecords = Partial<Record<StepId, StepRecord>>
+
+export interface WorkState {
+  /** The config that last ran here, relative to the workspace. */
+  config?: string
+  steps: StepRecords
+  /** The gates as the latest deep run left them, so that a light run does not erase its verdict. */
+  deepGates: StepRecords
+  /** The files that we wrote, relative to the work folder, as we left them. */
+  written: Record<string, FileMark>
+  /** The step that last ended in an error, until it next succeeds. */
+  error?: StepBasis & { step: StepId; problem: Problem }
+  lastRun?: Pick<RunSummary, 'id' | 'startedAt' | 'qc'>
+}
+
+export function readWorkState(workDir: string): WorkState {
+  return { steps: {}, deepGates: {}, written: {}, ...readStored<WorkState>(join(workDir, 'state.json'), VERSION) }
+}
+
+export function writeWorkState(workDir: string, state: WorkState): Promise<void> {
+  return writeStored(join(workDir, 'state.json'), VERSION, state, { durable: false })
+}
+
+export function lockFolder(workDir: string): string {
+  return join(workDir, '.lock')
+}

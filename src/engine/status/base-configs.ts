@@ -1,0 +1,15 @@
+import { readConfigFile } from '../config/chain'
+import { absolutePath } from '../config/paths'
+import type { Resolution } from '../config/resolve'
+import { findConfigsFolder } from '../config/workspace'
+
+/** The config that a file extends. It is known even when the two together do not resolve. */
+export async function parentOf(configPath: string, workspace: string): Promise<string | undefined> {
+  const named = (await readConfigFile(configPath).catch(() => undefined))?.json.extends
+  return typeof named === 'string' ? absolutePath(named, findConfigsFolder(configPath, workspace)) : undefined
+}
+
+/** Whether a config says enough to be run, rather than only to be extended. */
+export function isWholeGarment({ config }: Resolution): boolean {
+  return Boolean(config.source || config.md) && Object.keys(config.parts).length > 0
+}

@@ -1,0 +1,23 @@
+/** What a garment's work folder remembers: past runs, and copies of replaced files. */
+import type { LogLine, RunSummary } from './events'
+import type { GateReport } from './reports'
+
+export interface PastRun {
+  summary: RunSummary
+  /** The reports' `artifacts` are relative to this folder, which also holds the run's `report.html`. */
+  folder: string
+  reports: GateReport[]
+  log: LogLine[]
+}
+
+export interface Backup {
+  id: string
+  /** Where the file was, and where restoring puts it. */
+  path: string
+  copy: string
+  sha256: string
+  bytes: number
+  /** `replaced`: someone else wrote or changed the file. */
+  reason: 'replaced' | 'signed-off'
+  keptAt: string
+}

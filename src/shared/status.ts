@@ -1,0 +1,43 @@
+/** Where a garment stands, worked out from its files as they are now. */
+import type { Problem } from './errors'
+import type { RunSummary, StepIdentity } from './events'
+import type { SignoffStatus } from './signoff'
+
+export interface GarmentRef {
+  configPath: string
+  workspace?: string
+  gameDir?: string
+}
+
+/** A `base` config is only there to be extended; a `broken` one cannot be resolved. */
+export type GarmentState =
+  'base' | 'broken' | 'never-run' | 'stale' | 'failing' | 'light-pass' | 'deep-pass' | 'signed-off'
+
+export interface StepStatus extends StepIdentity {
+  state: 'not-run' | 'stale' | 'passed' | 'failed' | 'waived' | 'error' | 'skipped'
+  /** How long it took when it last really ran. */
+  ms?: number
+  /** Why it is stale, skipped or waived. */
+  reason?: string
+  problem?: Problem
+}
+
+export interface GarmentStatus {
+  configPath: string
+  name: string
+  set?: string
+  /** The config that this one extends. */
+  parentPath?: string
+  workDir?: string
+  state: GarmentState
+  /** Why it is in that state, as a sentence. */
+  detail: string
+  problem?: Problem
+  /** All stages and gates; none for a config that cannot be resolved. */
+  steps: StepStatus[]
+  lastRun?: Pick<RunSummary, 'id' | 'startedAt' | 'qc'>
+  /** The latest sign-off, void or not. */
+  signoff?: SignoffStatus
+  /** The configs, inputs, placed GLBs and sign-off record whose change can change this status. */
+  files: string[]
+}
