@@ -44,7 +44,7 @@ function paint(color: Color, text: string): string {
 }
 
 /** Names come from users' files, and must not be able to steer the terminal. */
-const plain = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd')
+export const plain = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd')
 
 export const terminal: Output = {
   line: (text) => void process.stdout.write(`${process.stdout.isTTY ? CLEAR_LINE : ''}${text}\n`),

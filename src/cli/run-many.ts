@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os'
-import type { BatchEntry } from '../engine/jobs/batch'
+import { resolve } from 'node:path'
+import type { BatchEntry, BatchRequest, job as batchJob } from '../engine/jobs/batch'
 import { EngineWorker } from '../engine/pipeline/engine-worker'
 import { endSummary, newSummary } from '../engine/pipeline/summary'
 import { InputError } from '../shared/errors'
@@ -21,6 +22,16 @@ export interface RunManyOptions {
   jobs?: number
   json?: boolean
   verbose?: boolean
+}
+
+/** The garments that a command line names. */
+export async function chooseGarments(request: Omit<BatchRequest, 'cwd'>, signal?: AbortSignal): Promise<PlannedRun[]> {
+  const { configPaths, workspace, gameDir } = request
+  const garments =
+    configPaths.length === 1
+      ? [{ configPath: resolve(configPaths[0]), workspace }]
+      : await sharedWorker().call<typeof batchJob>('batch', { ...request, cwd: process.cwd() }, { signal })
+  return garments.map((garment) => ({ ...garment, gameDir }))
 }
 
 /** Runs garments side by side and prints them, going on past failures. The results are in the order given. */

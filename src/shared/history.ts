@@ -1,4 +1,5 @@
 /** What a garment's work folder remembers: past runs, and copies of replaced files. */
+import type { JsonObject } from './config/json'
 import type { LogLine, RunSummary } from './events'
 import type { GateReport } from './reports'
 
@@ -6,6 +7,8 @@ export interface PastRun {
   summary: RunSummary
   /** The reports' `artifacts` are relative to this folder, which also holds the run's `report.html`. */
   folder: string
+  /** Its `resolved.json`; empty for a run that was cut off. */
+  resolved: JsonObject
   reports: GateReport[]
   log: LogLine[]
 }

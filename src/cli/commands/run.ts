@@ -1,12 +1,10 @@
 import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
-import type { BatchEntry, job as batchJob } from '../../engine/jobs/batch'
 import type { RunRequest } from '../../shared/events'
 import { STAGES } from '../../shared/reports'
 import { interruptSignal } from '../interrupt'
 import { gameOption, oneOf, wholeNumber, workspaceOption } from '../options'
-import { runMany, worstExitCode } from '../run-many'
-import { sharedWorker } from '../shared-worker'
+import { chooseGarments, runMany, worstExitCode } from '../run-many'
 
 interface Shard {
   index: number
@@ -81,14 +79,10 @@ function parseShard(text: string): Shard {
 async function run(configPaths: string[], options: RunOptions): Promise<void> {
   const { all, shard, jobs, junit, game: gameDir, json, verbose, ...shared } = options
   const signal = interruptSignal()
-  const batch = { configPaths, workspace: shared.workspace, cwd: process.cwd(), gameDir }
-  const garments: BatchEntry[] =
-    configPaths.length === 1
-      ? [{ configPath: resolve(configPaths[0]) }]
-      : await sharedWorker().call<typeof batchJob>('batch', batch, { signal })
+  const garments = await chooseGarments({ configPaths, workspace: shared.workspace, gameDir }, signal)
   const share = garments.filter((_, index) => !shard || index % shard.count === shard.index - 1)
   if (share.length === 0 && !json) console.log('This shard has no garments.')
-  const runs = share.map((garment) => ({ ...shared, gameDir, ...garment }))
+  const runs = share.map((garment) => ({ ...shared, ...garment }))
   const results = await runMany(runs, { signal, jobs, json, verbose })
   process.exitCode = worstExitCode(results)
   if (!junit) return

@@ -18,7 +18,7 @@ const SILENCE_MS = 60_000
 const TICKET = /^(\d+)\.\w+@(.*)$/
 
 export interface LockOptions {
-  signal: AbortSignal
+  signal?: AbortSignal
   /** Called once, if the lock is held, with a description of its holder. */
   onWait?(holder: string): void
   patienceMs?: number

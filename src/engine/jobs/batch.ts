@@ -5,7 +5,7 @@ import { findAbove, isFolder } from '../config/workspace'
 import { portablePath } from '../files/portable-path'
 import type { Job } from '../pipeline/job'
 import { destinationKey, exportDestinations, sharedFileError } from '../pipeline/place'
-import { isWholeGarment, parentOf } from '../status/base-configs'
+import { extendedConfigs, isWholeGarment } from '../status/base-configs'
 import { listConfigs } from '../workspace/list-configs'
 
 export interface BatchRequest {
@@ -66,9 +66,7 @@ function workspaceAround(folder: string, searchUp: boolean): string {
 }
 
 async function garmentsAmong(candidates: Candidate[], workspace: string): Promise<Candidate[]> {
-  const parents = new Set<string | undefined>()
-  for (const { configPath, resolution } of candidates)
-    parents.add(resolution ? resolution.files[1] : await parentOf(configPath, workspace))
+  const parents = await extendedConfigs(workspace)
   const nameOf = ({ configPath }: Candidate): string => portablePath(workspace, configPath)
   return candidates
     .filter((candidate) => !/^configs\/tests\//i.test(nameOf(candidate)))

@@ -14,11 +14,11 @@ import type { JobHooks } from './job'
 import { placeOutputs } from './place'
 import { planSteps, stageRange } from './plan'
 import { RunVoice } from './run-voice'
-import { reportFile, type StepOutcome, StepRunner } from './step-runner'
+import { type StepOutcome, StepRunner } from './step-runner'
 import type { StepTable } from './steps/entry'
 import { endSummary, withStep } from './summary'
 import { WorkFolder } from './work-folder'
-import type { StepRecord } from './work-state'
+import { reportFile, type StepRecord } from './work-state'
 
 const REPORT_PAGE = 'report.html'
 
@@ -123,7 +123,11 @@ export class GarmentRun {
     for (const warning of this.summary.warnings) this.voice.log('warn', warning)
     if (earlier && earlier !== own && existsSync(resolve(workspace, earlier)))
       this.voice.log('warn', `${earlier} last ran as "${config.name}". Configs of one name replace each other's work.`)
-    Object.assign(folder.state, { config: own, lastRun: { id, startedAt, qc }, error: undefined })
+    Object.assign(folder.state, {
+      config: own,
+      lastRun: { id, startedAt, qc, trigger: this.request.trigger },
+      error: undefined,
+    })
     await folder.remove(folder.path(REPORT_PAGE))
     await runner.dropStaleReports(this.pending())
     await this.writeResolved(folder, runner)

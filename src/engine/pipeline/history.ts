@@ -4,13 +4,13 @@ import { join } from 'node:path'
 import { InputError } from '../../shared/errors'
 import type { RunEvent, RunSummary } from '../../shared/events'
 import type { PastRun } from '../../shared/history'
-import type { GateReport } from '../../shared/reports'
+import { GATES, type GateReport } from '../../shared/reports'
 import { namesIn, removePath, writeAtomic } from '../files/atomic'
 import { writeError } from '../files/file-error'
 import { lockHolder } from '../files/lock'
 import { readStored, writeStored } from '../files/stored'
 import { endSummary, withStep } from './summary'
-import { lockFolder, readWorkState } from './work-state'
+import { lockFolder, readWorkState, reportFile } from './work-state'
 
 const VERSION = 1
 const RUN_ID = /^\d{8}T\d{9}-[0-9a-f]+$/
@@ -79,12 +79,12 @@ export function readRun(workDir: string, id: string): PastRun {
   const folder = runFolder(workDir, id)
   const stored = RUN_ID.test(id) ? readStored<RunSummary>(join(folder, 'run.json'), VERSION) : undefined
   if (!stored) throw new InputError({ file: folder, message: 'This run is not kept.', fix: 'Choose a newer one.' })
-  const reports = stored.steps
-    .map((step) => join(folder, 'qc', `${step.id}.json`))
-    .filter((path) => existsSync(path))
-    .map((path): GateReport => JSON.parse(readFileSync(path, 'utf8')))
+  const kept = (name: string): unknown[] =>
+    existsSync(join(folder, name)) ? [JSON.parse(readFileSync(join(folder, name), 'utf8'))] : []
+  const reports = GATES.flatMap((gate) => kept(reportFile(gate))) as GateReport[]
+  const [resolved = {}] = kept('resolved.json') as PastRun['resolved'][]
   const log = readEvents(folder).flatMap((event) => (event.type === 'log' ? [event] : []))
-  return { summary: settled(workDir, stored), folder, reports, log }
+  return { summary: settled(workDir, stored), folder, resolved, reports, log }
 }
 
 function runIds(workDir: string): string[] {

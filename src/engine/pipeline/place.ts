@@ -4,12 +4,14 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { InputError } from '../../shared/errors'
 import { type Resolution, resolveConfig } from '../config/resolve'
 import { exportFileNames } from '../export/file-names'
-import { matchesMark } from '../files/file-mark'
+import { type FileMark, markFile, matchesMark } from '../files/file-mark'
 import { hashBytes } from '../files/hash'
 import { portablePath } from '../files/portable-path'
 import { readStored, writeStored } from '../files/stored'
+import { maybeSignedOff } from '../signoff/record'
+import { keepCopy } from './backups'
 import { type WorkFolder, whileLocked } from './work-folder'
-import type { StepRecord } from './work-state'
+import type { StepRecord, WorkState } from './work-state'
 
 const VERSION = 1
 
@@ -47,12 +49,34 @@ export async function placeOutputs(folder: WorkFolder, record: StepRecord): Prom
     for (const { to } of placements) folder.refuseInput(to)
     for (const { to } of placements) await claimDestination(folder.resolution, claims, to)
   })
-  for (const { from, to } of placements) {
-    const placed = folder.state.written[portablePath(workDir, to)]
-    if (placed?.sha256 === record.outputs[from].sha256 && (await matchesMark(to, placed))) continue
-    await folder.write(to, readFileSync(folder.path(from)), { durable: true })
-    await folder.save()
-  }
+  for (const { from, to } of placements)
+    if (!(await holds(workDir, folder.state, to, record.outputs[from])))
+      await replacePlaced(folder, to, readFileSync(folder.path(from)))
+}
+
+/** Writes over a file that the game may ship. One that is signed off is kept first, even though we wrote it. */
+export async function replacePlaced(folder: WorkFolder, path: string, data: Uint8Array): Promise<void> {
+  const { sha256 } = await markFile(path)
+  if (sha256 && maybeSignedOff(folder.resolution, sha256)) await keepCopy(folder.resolution.workDir, path, 'signed-off')
+  await folder.write(path, data, { durable: true })
+  await folder.save()
+}
+
+/** Why a step's files are not all at their destinations. */
+export async function whyUnplaced(
+  { workspace, workDir }: Resolution,
+  state: WorkState,
+  record: StepRecord | undefined,
+): Promise<string | undefined> {
+  for (const [from, to] of Object.entries(record?.placements ?? {}))
+    if (record && !(await holds(workDir, state, resolve(workspace, to), record.outputs[from])))
+      return `${to} is not the file that it made`
+  return undefined
+}
+
+async function holds(workDir: string, state: WorkState, path: string, { sha256 }: FileMark): Promise<boolean> {
+  const placed = state.written[portablePath(workDir, path)]
+  return placed?.sha256 === sha256 && matchesMark(path, placed)
 }
 
 async function claimDestination(resolution: Resolution, claims: string, destination: string): Promise<void> {

@@ -15,7 +15,7 @@ import { StepCache } from './step-cache'
 import { StepTrace, UNKNOWN_FILE } from './step-trace'
 import { type StepTable, unavailable } from './steps/entry'
 import type { WorkFolder } from './work-folder'
-import type { StepRecord } from './work-state'
+import { reportFile, type StepRecord } from './work-state'
 
 export interface StepOutcome {
   record: StepRecord
@@ -23,8 +23,6 @@ export interface StepOutcome {
   /** A gate's. */
   report?: GateReport
 }
-
-export const reportFile = (gate: StepId): string => `qc/${gate}.json`
 
 /** Runs single steps in a locked work folder, or reuses their results. */
 export class StepRunner {
@@ -122,7 +120,7 @@ export class StepRunner {
     try {
       return await work()
     } catch (error) {
-      if (!this.folder.hooks.signal.aborted)
+      if (!this.folder.hooks.signal?.aborted)
         this.folder.state.error = { ...trace.quickBasis(), step, problem: toProblem(error) }
       throw error
     }
@@ -157,7 +155,7 @@ export class StepRunner {
       ...trace.context,
       request: this.request,
       drawsPictures: this.drawsPictures,
-      signal: hooks.signal,
+      signal: hooks.signal ?? new AbortController().signal,
       progress: (done, total) => this.voice.progress(done, total),
       log: (level, message) => {
         if (level === 'warn') trace.warnings.push(message)

@@ -12,13 +12,13 @@ import { keepCopy } from './backups'
 import type { JobHooks } from './job'
 import { lockFolder, readWorkState, type WorkState, writeWorkState } from './work-state'
 
-export interface FolderHooks extends Pick<JobHooks, 'signal' | 'hold'> {
-  log(level: LogLevel, message: string): void
+export interface FolderHooks extends Partial<Pick<JobHooks, 'signal' | 'hold'>> {
+  log?(level: LogLevel, message: string): void
 }
 
 /** Does `work` while holding the lock that `folder` stands for. */
 export async function whileLocked<T>(folder: string, hooks: FolderHooks, work: () => Promise<T>): Promise<T> {
-  const onWait = (holder: string): void => hooks.log('info', `Waiting for another run to finish (${holder}).`)
+  const onWait = (holder: string): void => hooks.log?.('info', `Waiting for another run to finish (${holder}).`)
   const ticket = await takeLock(folder, { signal: hooks.signal, onWait })
   const release = hooks.hold?.({ kind: 'lock', ticket })
   try {
@@ -110,6 +110,6 @@ export class WorkFolder {
   private async keepOthersFile(path: string): Promise<void> {
     if (!existsSync(path) || !statSync(path).isFile()) return
     const { copy } = await keepCopy(this.resolution.workDir, path, 'replaced')
-    this.hooks.log('warn', `${path} was made or changed elsewhere. A copy is kept at ${copy}.`)
+    this.hooks.log?.('warn', `${path} was made or changed elsewhere. A copy is kept at ${copy}.`)
   }
 }

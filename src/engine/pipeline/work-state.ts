@@ -1,7 +1,7 @@
 /** `work/<name>/state.json`: what each step last made and from what. Losing it costs one full run and nothing else. */
 import { join } from 'node:path'
 import type { Problem } from '../../shared/errors'
-import type { RunSummary, StepId } from '../../shared/events'
+import type { RunRequest, RunSummary, StepId } from '../../shared/events'
 import type { FileMark } from '../files/file-mark'
 import { readStored, writeStored } from '../files/stored'
 
@@ -41,9 +41,9 @@ export interface WorkState {
   deepGates: StepRecords
   /** The files that we wrote, relative to the work folder, as we left them. */
   written: Record<string, FileMark>
-  /** The step that last ended in an error, until it next succeeds. */
+  /** The step that last ended in an error, until the next run. */
   error?: StepBasis & { step: StepId; problem: Problem }
-  lastRun?: Pick<RunSummary, 'id' | 'startedAt' | 'qc'>
+  lastRun?: Pick<RunSummary, 'id' | 'startedAt' | 'qc'> & Pick<RunRequest, 'trigger'>
 }
 
 export function readWorkState(workDir: string): WorkState {
@@ -52,6 +52,10 @@ export function readWorkState(workDir: string): WorkState {
 
 export function writeWorkState(workDir: string, state: WorkState): Promise<void> {
   return writeStored(join(workDir, 'state.json'), VERSION, state, { durable: false })
+}
+
+export function reportFile(gate: StepId): string {
+  return `qc/${gate}.json`
 }
 
 export function lockFolder(workDir: string): string {

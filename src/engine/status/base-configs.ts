@@ -2,6 +2,7 @@ import { readConfigFile } from '../config/chain'
 import { absolutePath } from '../config/paths'
 import type { Resolution } from '../config/resolve'
 import { findConfigsFolder } from '../config/workspace'
+import { listConfigs } from '../workspace/list-configs'
 
 /** The config that a file extends. It is known even when the two together do not resolve. */
 export async function parentOf(configPath: string, workspace: string): Promise<string | undefined> {
@@ -12,4 +13,10 @@ export async function parentOf(configPath: string, workspace: string): Promise<s
 /** Whether a config says enough to be run, rather than only to be extended. */
 export function isWholeGarment({ config }: Resolution): boolean {
   return Boolean(config.source || config.md) && Object.keys(config.parts).length > 0
+}
+
+export async function extendedConfigs(workspace: string): Promise<Set<string | undefined>> {
+  const parents = new Set<string | undefined>()
+  for (const configPath of await listConfigs(workspace)) parents.add(await parentOf(configPath, workspace))
+  return parents
 }

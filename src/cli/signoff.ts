@@ -1,0 +1,116 @@
+/** What `garment signoff` does, once its command line has been read. */
+import { userInfo } from 'node:os'
+import { parse } from 'node:path'
+import { readRecord } from '../engine/signoff/record'
+import { restoreSignedOff } from '../engine/signoff/restore'
+import { resolveDeep, reviewSignoff, signoffRun } from '../engine/signoff/review'
+import { signOff } from '../engine/signoff/sign-off'
+import { signoffStatus } from '../engine/signoff/validity'
+import { describeProblem, InputError, toProblem } from '../shared/errors'
+import { EXIT, type ExitCode, type Waivers } from '../shared/events'
+import type { GateId } from '../shared/reports'
+import type { GarmentRef } from '../shared/status'
+import { stepLabel } from '../shared/steps'
+import { plain, printJson, shortPath, terminal } from './print'
+import { type PlannedRun, runMany, worstExitCode } from './run-many'
+
+export interface WaiverOption {
+  /** A config file's name without its extension. Absent: every garment given. */
+  garment?: string
+  gate: GateId
+  reason: string
+}
+
+export interface SigningOptions {
+  by?: string
+  note?: string
+  waive?: WaiverOption[]
+  force?: boolean
+  json?: boolean
+}
+
+const nameOf = ({ configPath }: GarmentRef): string => parse(configPath).name
+
+function say(json: boolean | undefined, event: object, lines: string[]): void {
+  if (json) printJson(event)
+  else for (const line of lines) terminal.line(plain(line))
+}
+
+function waiversFor(garment: GarmentRef, options: WaiverOption[]): Waivers {
+  const general = options.filter((option) => !option.garment)
+  const own = options.filter((option) => option.garment === nameOf(garment))
+  return Object.fromEntries([...general, ...own].map(({ gate, reason }) => [gate, reason]))
+}
+
+/** Runs deep QC on every garment, then signs off all of them or none. */
+export async function runAndSign(
+  chosen: PlannedRun[],
+  options: SigningOptions,
+  signal: AbortSignal,
+): Promise<ExitCode> {
+  const { by = userInfo().username, note, waive = [], force, json } = options
+  const stray = waive.find(({ garment }) => garment && !chosen.some((other) => nameOf(other) === garment))
+  if (stray) throw new InputError({ message: `--waive names ${stray.garment}, which is not being signed off.` })
+  const garments = chosen.map((garment) => ({ ...garment, waivers: waiversFor(garment, waive) }))
+  const runs = garments.map(async (garment) => ({ ...garment, ...(await signoffRun(garment, garment.waivers)), force }))
+  let exitCode = worstExitCode(await runMany(await Promise.all(runs), { signal, json }))
+  if (exitCode === EXIT.cancelled) return exitCode
+  for (const garment of exitCode === EXIT.error ? [] : garments) {
+    const { blockers } = await reviewSignoff(garment, garment.waivers)
+    if (blockers.length === 0) continue
+    exitCode = Math.max(exitCode, blockers.every(({ gate }) => gate) ? EXIT.gateFailed : EXIT.error) as ExitCode
+    const lines = blockers.map(
+      ({ message, gate }) => `  ${message}${gate ? `\n    To accept it: --waive "${gate}=<reason>"` : ''}`,
+    )
+    say(json, { type: 'blocked', config: garment.configPath, blockers }, [
+      `${nameOf(garment)} cannot be signed off:`,
+      ...lines,
+    ])
+  }
+  if (exitCode !== EXIT.pass) {
+    say(json, { type: 'not-signed' }, ['Nothing was signed off.'])
+    return exitCode
+  }
+  const records = await signOff({ garments, by, note })
+  await checkSignoffs(garments, json)
+  say(json, { type: 'signed', records }, [`Commit ${records.map(shortPath).join(', ')} with the GLBs.`])
+  return EXIT.pass
+}
+
+/** Holds each record against the files themselves. It needs no work folder and writes nothing. */
+export async function checkSignoffs(garments: GarmentRef[], json?: boolean): Promise<ExitCode> {
+  let exitCode: ExitCode = EXIT.pass
+  for (const garment of garments) exitCode = Math.max(exitCode, await checkSignoff(garment, json)) as ExitCode
+  return exitCode
+}
+
+async function checkSignoff(garment: GarmentRef, json?: boolean): Promise<ExitCode> {
+  const event = { type: 'signoff', config: garment.configPath }
+  try {
+    const deep = await resolveDeep(garment)
+    const record = readRecord(deep)
+    const signoff = record && (await signoffStatus(deep, record))
+    const valid = signoff?.voidReasons.length === 0
+    const word = valid ? 'SIGNED OFF' : signoff ? 'VOID' : 'NOT SIGNED OFF'
+    say(json, { ...event, valid, signoff }, [
+      `${word} ${deep.config.name}${signoff?.by ? ` (${signoff.by}, ${signoff.at.slice(0, 10)})` : ''}`,
+      ...(signoff?.voidReasons ?? []).map((reason) => `  ${reason}`),
+      ...(signoff?.waivers ?? []).map(({ gate, reason }) => `  ${stepLabel(gate)} waived: ${reason}`),
+    ])
+    return valid ? EXIT.pass : EXIT.gateFailed
+  } catch (error) {
+    const problem = toProblem(error)
+    say(json, { ...event, valid: false, problem }, [`ERROR ${nameOf(garment)}`])
+    terminal.error(`error: ${plain(describeProblem(problem))}`)
+    return EXIT.error
+  }
+}
+
+export async function restoreAll(garments: GarmentRef[], json?: boolean): Promise<ExitCode> {
+  for (const garment of garments) {
+    const paths = await restoreSignedOff(garment)
+    const lines = paths.map((path) => `${shortPath(path)} is as it was signed off.`)
+    say(json, { type: 'restored', config: garment.configPath, paths }, lines)
+  }
+  return EXIT.pass
+}

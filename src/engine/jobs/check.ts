@@ -1,0 +1,31 @@
+import { resolve } from 'node:path'
+import { penetrationSchema } from '../../shared/config/penetration'
+import { InputError } from '../../shared/errors'
+import type { GateReport } from '../../shared/reports'
+import { readBody } from '../formats/gltf/read-body'
+import { readSkinnedGarment } from '../formats/gltf/read-skinned'
+import type { Job } from '../pipeline/job'
+import { RunVoice } from '../pipeline/run-voice'
+import { checkPenetration } from '../sweep/penetration-report'
+
+export interface CheckRequest {
+  garmentPath: string
+  bodyPath: string
+  /** Keys of `expect.penetration`, with absolute packs. */
+  limits: Record<string, unknown>
+}
+
+/** G5 on a garment that is already skinned. It writes nothing. */
+export const job: Job<CheckRequest, GateReport> = async ({ garmentPath, bodyPath, limits }, { emit, signal }) => {
+  const parsed = penetrationSchema.safeParse(limits)
+  if (!parsed.success) {
+    const [{ path, message }] = parsed.error.issues
+    throw new InputError({ place: path.join('.'), message: `${message}.`, fix: 'See garment check --help.' })
+  }
+  const voice = new RunVoice(emit)
+  voice.step = 'g5'
+  const body = await readBody(resolve(bodyPath))
+  const garment = await readSkinnedGarment(resolve(garmentPath), body)
+  const progress = (done: number, total: number): void => voice.progress(done, total)
+  return checkPenetration({ gate: 'g5', garment, body, limits: parsed.data, signal, log: voice.log, progress })
+}
