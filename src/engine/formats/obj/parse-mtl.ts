@@ -1,0 +1,79 @@
+import type { Vec3 } from '../../../shared/model'
+import { nameOf, spellingsOf } from './names'
+import { Scanner } from './scanner'
+
+export interface TextureMap {
+  /** The readings of the file's name, likeliest first. */
+  spellings: string[]
+  scale: [number, number]
+  offset: [number, number]
+}
+
+export type MapRole = 'colour' | 'opacity' | 'normal' | 'bump' | 'emissive'
+
+/** One `newmtl` block, as written. */
+export interface MtlEntry {
+  name: string
+  /** The MTL file. */
+  library: string
+  colours: { kd?: Vec3; ke?: Vec3 }
+  values: { ns?: number; d?: number; tr?: number; pr?: number; pm?: number }
+  maps: Partial<Record<MapRole, TextureMap>>
+}
+
+const MAP_ROLES = new Map<string, MapRole>([
+  ['map_kd', 'colour'],
+  ['map_d', 'opacity'],
+  ['map_ke', 'emissive'],
+  ['norm', 'normal'],
+  ['map_kn', 'normal'],
+  ['map_bump', 'bump'],
+  ['bump', 'bump'],
+])
+
+/** An option ahead of a map's file name: one with up to three numbers, or one with a single word. */
+const MAP_OPTION =
+  /^-(?:(s|o|t|mm|bm|boost|texres)((?:[ \t]+[-+]?[.,]?\d[\d.,]*(?:e[-+]?\d+)?(?=[ \t])){1,3})|(?:blend[uv]|cc|clamp|imfchan|type|colorspace)[ \t]+\S+)[ \t]+/i
+
+export async function parseMtl(library: string): Promise<MtlEntry[]> {
+  const scanner = new Scanner(library)
+  const entries: MtlEntry[] = []
+  await scanner.scan(() => {
+    const keyword = scanner.keyword()
+    if (keyword === 'newmtl') entries.push({ name: nameOf(scanner.rest()), library, colours: {}, values: {}, maps: {} })
+    else if (entries.length) readProperty(scanner, keyword, entries[entries.length - 1])
+  })
+  return entries
+}
+
+function readProperty(scanner: Scanner, keyword: string, entry: MtlEntry): void {
+  const role = MAP_ROLES.get(keyword)
+  if (role) entry.maps[role] = parseMap(scanner.rest())
+  else if (keyword === 'kd' || keyword === 'ke') {
+    const [red, green = red, blue = green] = readNumbers(scanner)
+    if (red !== undefined) entry.colours[keyword] = [red, green, blue]
+  } else if (keyword === 'ns' || keyword === 'd' || keyword === 'tr' || keyword === 'pr' || keyword === 'pm') {
+    entry.values[keyword] = readNumbers(scanner)[0]
+  }
+}
+
+/** None for the rare forms that start with a word: spectral and CIE colours, and halos. */
+function readNumbers(scanner: Scanner): number[] {
+  if (!scanner.hasWord() || /^(spectral|xyz|-halo)$/i.test(scanner.wordAt(scanner.at))) return []
+  const numbers = []
+  while (numbers.length < 3 && scanner.hasWord()) numbers.push(scanner.number())
+  return numbers
+}
+
+function parseMap(statement: Buffer): TextureMap | undefined {
+  const map: TextureMap = { spellings: [], scale: [1, 1], offset: [0, 0] }
+  let text = statement.toString('latin1')
+  for (let option = MAP_OPTION.exec(text); option; option = MAP_OPTION.exec(text)) {
+    const [u, v] = (option[2] ?? '').trim().replaceAll(',', '.').split(/\s+/).map(Number.parseFloat)
+    const name = option[1]?.toLowerCase()
+    if (name === 's') map.scale = [u, v ?? 1]
+    if (name === 'o') map.offset = [u, v ?? 0]
+    text = text.slice(option[0].length)
+  }
+  return text ? { ...map, spellings: spellingsOf(Buffer.from(text, 'latin1')) } : undefined
+}

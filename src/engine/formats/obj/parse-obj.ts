@@ -1,0 +1,265 @@
+import { LIMITS } from '../../../shared/limits'
+import { nameOf } from './names'
+import { Scanner } from './scanner'
+
+/** The statements of an OBJ file, with positions turned to Z up and polygons not yet cut into triangles. */
+export interface ObjData {
+  positions: Float32Array
+  /** In the file's convention: v runs up the image. Entry 0 is for corners that have no UV. */
+  uvs: Float32Array
+  /** Two numbers a polygon corner: its vertex and its entry in `uvs`. */
+  corners: Uint32Array
+  /** Three numbers a polygon: its corner count, group and material. */
+  polygons: Uint32Array
+  triangleCount: number
+  groups: string[]
+  /** The empty name stands for faces that no `usemtl` covers. */
+  materials: string[]
+  libraries: Buffer[]
+  notes: string[]
+}
+
+const MOST_MATERIALS = 0xffff
+const MOST_VERTICES = LIMITS.sourceTriangles * 3
+const MOST_LIBRARIES = 256
+const SPACE = 32
+const MINUS = 45
+const SLASH = 47
+const ZERO = 48
+const LOWER_CASE = 32
+const [LETTER_F, LETTER_N, LETTER_T, LETTER_V] = Buffer.from('fntv')
+const IGNORED = new Set(['s', 'l', 'p', 'vn', 'vp', 'mg', 'usemap', 'maplib', 'lod', 'shadow_obj', 'trace_obj'])
+
+export async function parseObj(path: string): Promise<ObjData> {
+  const parser = new ObjParser(new Scanner(path))
+  await parser.scanner.scan(() => parser.readStatement())
+  return parser.finish()
+}
+
+function doubled<T extends Float32Array | Uint32Array>(values: T): T {
+  const larger = new (values.constructor as new (length: number) => T)(values.length * 2)
+  larger.set(values)
+  return larger
+}
+
+/** Names, numbered in the order that faces first use them. */
+class Names {
+  readonly numbers = new Map<string, number>()
+  private number = -1
+
+  constructor(private name: string) {}
+
+  select(name: string): void {
+    this.name = name
+    this.number = -1
+  }
+
+  current(): number {
+    if (this.number < 0) {
+      this.number = this.numbers.get(this.name) ?? this.numbers.size
+      this.numbers.set(this.name, this.number)
+    }
+    return this.number
+  }
+}
+
+/** One of the file's numbered lists. A face may name an entry that comes later, so the highest is checked last. */
+class NumberedList {
+  count = 0
+  highest = 0
+  highestLine = 0
+
+  constructor(readonly noun: string) {}
+}
+
+class ObjParser {
+  private positions = new Float32Array(3 << 14)
+  private uvs = new Float32Array(2 << 14)
+  private corners = new Uint32Array(2 << 16)
+  private polygons = new Uint32Array(3 << 14)
+  private readonly vertexList = new NumberedList('vertex')
+  private readonly uvList = new NumberedList('texture coordinate')
+  private cornerCount = 0
+  private polygonCount = 0
+  private hasColours = false
+  private object = 'default'
+  private readonly groups = new Names('default')
+  private readonly materials = new Names('')
+  private readonly libraries = new Map<string, Buffer>()
+  private unknown?: { word: string; line: number }
+
+  constructor(readonly scanner: Scanner) {}
+
+  readStatement(): void {
+    const { scanner } = this
+    const { bytes, at } = scanner
+    const first = bytes[at] | LOWER_CASE
+    const second = bytes[at + 1] | LOWER_CASE
+    if (first === LETTER_F && bytes[at + 1] <= SPACE) {
+      scanner.at++
+      this.readFace()
+    } else if (first === LETTER_V && bytes[at + 1] <= SPACE) {
+      scanner.at++
+      this.readVertex()
+    } else if (first === LETTER_V && second === LETTER_T && bytes[at + 2] <= SPACE) {
+      scanner.at += 2
+      this.readUv()
+    } else if (first !== LETTER_V || second !== LETTER_N) this.readRareStatement()
+  }
+
+  private readRareStatement(): void {
+    const { scanner } = this
+    const start = scanner.at
+    const keyword = scanner.keyword()
+    if (keyword === 'v') this.readVertex()
+    else if (keyword === 'vt') this.readUv()
+    else if (keyword === 'f') this.readFace()
+    else if (keyword === 'g') this.groups.select(nameOf(scanner.rest()) || this.object)
+    else if (keyword === 'usemtl') this.materials.select(nameOf(scanner.rest()))
+    else if (keyword === 'o') {
+      this.object = nameOf(scanner.rest()) || 'default'
+      this.groups.select(this.object)
+    } else if (keyword === 'mtllib') {
+      const name = scanner.rest()
+      if (name.length) this.libraries.set(nameOf(name), name)
+      if (this.libraries.size > MOST_LIBRARIES) scanner.fail(`The file names over ${MOST_LIBRARIES} MTL files.`)
+    } else if (/^(v|vt|f)[-+.,;\d]/.test(keyword)) {
+      // Skipping this line would shift the number of every later vertex.
+      scanner.fail(`"${scanner.wordAt(start)}" has no space after its keyword.`, 'Separate the values with spaces.')
+    } else if (!IGNORED.has(keyword)) this.unknown ??= { word: scanner.wordAt(start), line: scanner.line }
+  }
+
+  private coordinate(): number {
+    if (!this.scanner.hasWord()) this.scanner.fail('This line has too few coordinates.')
+    return this.scanner.number()
+  }
+
+  private readVertex(): void {
+    const { scanner } = this
+    const at = this.vertexList.count++ * 3
+    if (at === this.positions.length) this.positions = doubled(this.positions)
+    if (at >= MOST_VERTICES * 3) this.refuseSize(MOST_VERTICES, 'vertices')
+    this.positions[at] = this.coordinate()
+    this.positions[at + 2] = this.coordinate()
+    this.positions[at + 1] = 0 - this.coordinate()
+    let extras = 0
+    for (; scanner.hasWord(); extras++) scanner.number()
+    if (extras >= 3) this.hasColours = true
+  }
+
+  private readUv(): void {
+    const at = ++this.uvList.count * 2
+    if (at === this.uvs.length) this.uvs = doubled(this.uvs)
+    if (at > MOST_VERTICES * 2) this.refuseSize(MOST_VERTICES, 'texture coordinates')
+    this.uvs[at] = this.coordinate()
+    if (this.scanner.hasWord()) this.uvs[at + 1] = this.scanner.number()
+  }
+
+  private readFace(): void {
+    const { scanner } = this
+    const { bytes } = scanner
+    let size = 0
+    let faceSlashes = 0
+    for (; scanner.hasWord(); size++) {
+      const start = scanner.at
+      const at = this.cornerCount++ * 2
+      if (at === this.corners.length) this.corners = doubled(this.corners)
+      if (at >= MOST_VERTICES * 2) this.refuseSize(LIMITS.sourceTriangles, 'triangles')
+      this.corners[at] = this.reference(this.vertexList, start) - 1
+      let slashes = 0
+      if (bytes[scanner.at] === SLASH) {
+        slashes++
+        const next = bytes[++scanner.at]
+        if (next !== SLASH && next > SPACE) this.corners[at + 1] = this.reference(this.uvList, start)
+      }
+      if (bytes[scanner.at] === SLASH) {
+        slashes++
+        let end = scanner.at + (bytes[scanner.at + 1] === MINUS ? 2 : 1)
+        while (bytes[end] >= ZERO && bytes[end] <= ZERO + 9) end++
+        scanner.at = end
+      }
+      if (bytes[scanner.at] > SPACE && !scanner.endsWord(scanner.at)) this.refuseCorner(start)
+      if (size > 0 && slashes !== faceSlashes) {
+        scanner.fail(`The corner "${scanner.wordAt(start)}" is not written like the others of its face.`)
+      }
+      faceSlashes = slashes
+    }
+    this.addPolygon(size)
+  }
+
+  private addPolygon(size: number): void {
+    if (size < 3) this.scanner.fail(`This face has ${size} of the three corners that it needs.`)
+    const at = this.polygonCount++ * 3
+    if (at === this.polygons.length) this.polygons = doubled(this.polygons)
+    this.polygons[at] = size
+    this.polygons[at + 1] = this.groups.current()
+    this.polygons[at + 2] = this.materials.current()
+    if (this.polygons[at + 2] >= MOST_MATERIALS) this.refuseSize(MOST_MATERIALS, 'materials')
+    if (this.cornerCount - 2 * this.polygonCount > LIMITS.sourceTriangles) {
+      this.refuseSize(LIMITS.sourceTriangles, 'triangles')
+    }
+  }
+
+  /** An entry's number, from 1. A negative one counts back from the latest entry. */
+  private reference(list: NumberedList, cornerStart: number): number {
+    const { scanner } = this
+    const { bytes } = scanner
+    const negative = bytes[scanner.at] === MINUS
+    const first = negative ? scanner.at + 1 : scanner.at
+    let at = first
+    let value = 0
+    for (let digit = bytes[at] - ZERO; digit >= 0 && digit <= 9; digit = bytes[++at] - ZERO) value = value * 10 + digit
+    if (at === first) this.refuseCorner(cornerStart)
+    scanner.at = at
+    const number = negative ? list.count + 1 - value : value
+    if (value === 0 || number < 1) {
+      scanner.fail(`This face uses ${list.noun} ${negative ? -value : value}, which does not exist.`)
+    }
+    if (number > list.count && number > list.highest) {
+      list.highest = number
+      list.highestLine = scanner.line
+    }
+    return number
+  }
+
+  private refuseCorner(start: number): never {
+    return this.scanner.fail(`"${this.scanner.wordAt(start)}" is not a face corner such as 7, 7/3 or 7/3/5.`)
+  }
+
+  private refuseSize(limit: number, things: string): never {
+    return this.scanner.fail(
+      `The mesh has over ${limit.toLocaleString('en')} ${things}.`,
+      'Export it with a larger particle distance, or in several files.',
+    )
+  }
+
+  finish(): ObjData {
+    const { scanner } = this
+    for (const { noun, count, highest, highestLine } of [this.vertexList, this.uvList]) {
+      if (highest <= count) continue
+      scanner.fail(`This face uses ${noun} ${highest}, but the file has only ${count}.`, undefined, highestLine)
+    }
+    if (scanner.commaLine && scanner.pointLine) {
+      scanner.fail(
+        `This line has a comma in a number, but line ${scanner.pointLine} has a decimal point.`,
+        'Write every number with a decimal point and no thousands separator.',
+        scanner.commaLine,
+      )
+    }
+    const notes = []
+    if (scanner.commaLine) notes.push('The numbers have decimal commas, which were read as decimal points.')
+    if (this.hasColours) notes.push('The vertex colours are left out: only materials and textures are exported.')
+    if (this.unknown) notes.push(`Unknown statements were skipped, first "${this.unknown.word}" on line ${this.unknown.line}.`)
+    return {
+      positions: this.positions.slice(0, this.vertexList.count * 3),
+      uvs: this.uvs.subarray(0, (this.uvList.count + 1) * 2),
+      corners: this.corners.subarray(0, this.cornerCount * 2),
+      polygons: this.polygons.subarray(0, this.polygonCount * 3),
+      triangleCount: this.cornerCount - 2 * this.polygonCount,
+      groups: [...this.groups.numbers.keys()],
+      materials: [...this.materials.numbers.keys()],
+      libraries: [...this.libraries.values()],
+      notes,
+    }
+  }
+}
