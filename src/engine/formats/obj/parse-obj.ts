@@ -249,7 +249,8 @@ class ObjParser {
     const notes = []
     if (scanner.commaLine) notes.push('The numbers have decimal commas, which were read as decimal points.')
     if (this.hasColours) notes.push('The vertex colours are left out: only materials and textures are exported.')
-    if (this.unknown) notes.push(`Unknown statements were skipped, first "${this.unknown.word}" on line ${this.unknown.line}.`)
+    if (this.unknown)
+      notes.push(`Unknown statements were skipped, first "${this.unknown.word}" on line ${this.unknown.line}.`)
     return {
       positions: this.positions.slice(0, this.vertexList.count * 3),
       uvs: this.uvs.subarray(0, (this.uvList.count + 1) * 2),

@@ -41,7 +41,11 @@ function mainMap({ maps }: MtlEntry): TextureMap | undefined {
 async function readEntries(path: string, obj: ObjData, hooks: ReadHooks): Promise<MtlEntry[]> {
   const exact = new Map<string, MtlEntry>()
   const loose = new Map<string, MtlEntry>()
-  const loosely = (name: string): string => name.toLowerCase().replace(/[\s_]+/g, ' ').replaceAll('"', '')
+  const loosely = (name: string): string =>
+    name
+      .toLowerCase()
+      .replace(/[\s_]+/g, ' ')
+      .replaceAll('"', '')
   for (const library of findLibraries(path, obj, hooks)) {
     for (const entry of await parseMtl(library)) {
       if (!exact.has(entry.name)) exact.set(entry.name, entry)

@@ -1,0 +1,69 @@
+/** Which face lies across each edge. A corner stands for the edge from its vertex to the face's next one. */
+
+/** No other face has this edge. */
+export const OPEN = -1
+/** Three or more faces have this edge. */
+export const CROWDED = -2
+
+export function nextCorner(corner: number): number {
+  return corner % 3 === 2 ? corner - 2 : corner + 1
+}
+
+/**
+ * Writes into `across`, for each of the given corners, the one other among them that has the same edge, or `OPEN` or
+ * `CROWDED`. Other corners keep their value, so a small change to a large mesh is cheap to follow.
+ */
+export function linkEdges(indices: Uint32Array, vertexCount: number, corners: Uint32Array, across: Int32Array): void {
+  // Edges are chained by their lower vertex; within a chain, the higher vertex tells them apart.
+  const chains = new Int32Array(vertexCount).fill(-1)
+  const higher = new Uint32Array(corners.length)
+  const following = new Int32Array(corners.length)
+  chainEdges(indices, corners, chains, higher, following)
+  pairEdges(corners, chains, higher, following, across)
+}
+
+function chainEdges(
+  indices: Uint32Array,
+  corners: Uint32Array,
+  chains: Int32Array,
+  higher: Uint32Array,
+  following: Int32Array,
+): void {
+  for (let i = 0; i < corners.length; i++) {
+    const corner = corners[i]
+    const from = indices[corner]
+    const to = indices[corner % 3 === 2 ? corner - 2 : corner + 1]
+    const lower = from < to ? from : to
+    higher[i] = from < to ? to : from
+    following[i] = chains[lower]
+    chains[lower] = i
+  }
+}
+
+function pairEdges(
+  corners: Uint32Array,
+  chains: Int32Array,
+  higher: Uint32Array,
+  following: Int32Array,
+  across: Int32Array,
+): void {
+  const seenFrom = new Int32Array(chains.length).fill(-1)
+  const firstCorners = new Uint32Array(chains.length)
+  for (let vertex = 0; vertex < chains.length; vertex++) {
+    for (let i = chains[vertex]; i >= 0; i = following[i]) {
+      const corner = corners[i]
+      const other = higher[i]
+      if (seenFrom[other] !== vertex) {
+        seenFrom[other] = vertex
+        firstCorners[other] = corner
+        across[corner] = OPEN
+        continue
+      }
+      const first = firstCorners[other]
+      const second = across[first]
+      if (second >= 0) across[second] = CROWDED
+      across[first] = second === OPEN ? corner : CROWDED
+      across[corner] = second === OPEN ? first : CROWDED
+    }
+  }
+}

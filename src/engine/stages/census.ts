@@ -1,0 +1,38 @@
+import { basename } from 'node:path'
+import { InputError } from '../../shared/errors'
+import type { SourceMesh } from '../../shared/model'
+import { counted, takeCensus } from '../census/take-census'
+import { readSource } from '../formats/source'
+import type { Stage } from '../pipeline/step'
+
+const PICTURE = 'census.png'
+
+/** Reads the source and writes what it holds to `census.json`. */
+export const run: Stage<SourceMesh> = async (context) => {
+  const path = context.config.source
+  if (!path) {
+    throw new InputError({
+      file: context.configPath,
+      place: 'source',
+      message: 'The config names no garment mesh.',
+      fix: 'Set "source" to an OBJ, glTF or GLB file.',
+    })
+  }
+  const notes: string[] = []
+  const source = await readSource(path, {
+    dependOn: (file) => context.dependOn(file),
+    note: (message) => notes.push(message),
+  })
+  context.signal.throwIfAborted()
+  const census = takeCensus(source, basename(path), notes)
+  context.log('info', `${counted(census.tris, 'triangle')} in ${counted(census.islands.length, 'island')}.`)
+  for (const note of notes) context.log('warn', note)
+  for (const { kind, message } of census.findings) context.log(kind === 'avatar' ? 'warn' : 'info', message)
+  if (context.drawsPictures) {
+    const { drawCensus } = await import('../census/picture')
+    await context.write(PICTURE, await drawCensus(source, census))
+    census.picture = PICTURE
+  }
+  await context.write('census.json', `${JSON.stringify(census, null, 2)}\n`)
+  return source
+}

@@ -1,0 +1,116 @@
+import type { PartConfig } from '../../shared/config/parts'
+import { InputError } from '../../shared/errors'
+import type { Body, Cloth, Garment, Material, Part, SourceMesh, Texture } from '../../shared/model'
+import { faceIslands, forEachRun, listIslands } from '../census/islands'
+import { surfaceOf } from '../census/surface'
+import { counted, islandsOf } from '../census/take-census'
+import { sampleByArea } from '../geometry/area-sample'
+import type { Stage, StepContext } from '../pipeline/step'
+import { alignPositions } from '../prepare/align'
+import { cutBodyShell } from '../prepare/body-shell'
+import { cutCloth, disownFaults } from '../prepare/cloth-part'
+import { facesOfParts } from '../prepare/part-map'
+import { placeGarment } from '../prepare/place'
+import { SEAT_POINTS } from '../prepare/seat'
+
+/** Turns the source into the config's parts: cleaned, welded and on the body, in metres. */
+export const run: Stage<Garment> = async (context) => {
+  const { config } = context
+  if (Object.keys(config.parts).length === 0) {
+    const fix = 'Add one, such as "Skirt": { "slot": "Legs" }.'
+    throw new InputError({ file: context.configPath, place: 'parts', message: 'The config has no parts.', fix })
+  }
+  const source = await context.checkpoint('census')
+  const body = await context.body()
+  const cloths = prepareCloths(context, source, body)
+  const garment: Garment = { parts: [], materials: [] }
+  for (const [name, part] of Object.entries(config.parts)) {
+    const cloth = cloths.get(name)
+    const shape = cloth ? { mesh: cloth } : prepareShell(context, name, part, body)
+    const texture = part.texture ? await (await import('../formats/image')).readTexture(part.texture) : undefined
+    if (texture && shape.mesh.uvs.every((value, i, uvs) => value === uvs[i % 2])) {
+      context.log('warn', `${name} has no UVs, so its texture will show as one colour. Export the garment with UVs.`)
+    }
+    const mesh = adoptMaterials(garment, shape.mesh, cloth ? source.materials : body.materials, texture)
+    garment.parts.push({ ...shape, name, slot: part.slot, kind: part.type, layer: part.layer, mesh })
+    const vertices = counted(mesh.positions.length / 3, 'vertex', 'vertices')
+    context.log('info', `${name}: ${counted(mesh.indices.length / 3, 'triangle')}, ${vertices}.`)
+  }
+  return garment
+}
+
+function prepareCloths(context: StepContext, source: SourceMesh, body: Body): Map<string, Cloth> {
+  const { names, owners } = facesOfParts(context.config.parts, source, islandsOf(source), context.configPath)
+  warnOfUnowned(context, source, owners)
+  if (names.length === 0) return new Map()
+  disownFaults(source, owners)
+  const cloths = names.map((name, owner) => {
+    const cloth = cutCloth(source, owners, owner)
+    if (cloth.indices.length > 0) return cloth
+    throw new InputError({
+      file: context.configPath,
+      place: `parts.${name}`,
+      message: 'The part is empty: none of its faces has any area.',
+      fix: 'Give it other islands or groups, or export the garment again.',
+    })
+  })
+  const surface = surfaceOf(source)
+  const areas = surface.areas.slice()
+  for (let face = owners.indexOf(-1); face >= 0; face = owners.indexOf(-1, face + 1)) areas[face] = 0
+  const alignment = placeGarment(context, sampleByArea(surface, areas, SEAT_POINTS).points, body.mesh)
+  return new Map(
+    cloths.map((cloth, owner) => [names[owner], { ...cloth, positions: alignPositions(cloth.positions, alignment) }]),
+  )
+}
+
+function warnOfUnowned(context: StepContext, source: SourceMesh, owners: Int32Array): void {
+  if (!owners.includes(-1)) return
+  const { ofFace } = faceIslands(source)
+  const islands = new Set<number>()
+  let faces = 0
+  forEachRun(source, (start, end) => {
+    if (owners[start] >= 0) return
+    islands.add(ofFace[start])
+    faces += end - start
+  })
+  context.log(
+    'warn',
+    `Left out, since no part takes them: ${counted(faces, 'triangle')} of ${listIslands([...islands])}.`,
+  )
+}
+
+function prepareShell(
+  context: StepContext,
+  name: string,
+  part: PartConfig,
+  body: Body,
+): Pick<Part, 'mesh' | 'skin' | 'binding'> {
+  const shell = part.band_z && cutBodyShell(body, part.band_z)
+  if (shell) return shell
+  throw new InputError({
+    file: context.configPath,
+    place: `parts.${name}.band_z`,
+    message: part.band_z ? 'No part of the body lies between these heights.' : 'A bodyshell needs a band.',
+    fix: 'Give the heights to cut between in metres, such as [0.95, 1.2].',
+  })
+}
+
+/** Adds the materials that a mesh uses to the garment's, and points the mesh at them. */
+function adoptMaterials(garment: Garment, mesh: Cloth, materials: Material[], texture?: Texture): Cloth {
+  const numbers = new Int32Array(materials.length).fill(-1)
+  const faceMaterials = new Uint16Array(mesh.faceMaterials.length)
+  for (let face = 0; face < faceMaterials.length; face++) {
+    const old = mesh.faceMaterials[face]
+    if (numbers[old] < 0) {
+      const material = texture ? retextured(materials[old], texture) : materials[old]
+      const known = garment.materials.indexOf(material)
+      numbers[old] = known < 0 ? garment.materials.push(material) - 1 : known
+    }
+    faceMaterials[face] = numbers[old]
+  }
+  return { ...mesh, faceMaterials }
+}
+
+function retextured(material: Material, baseColorTexture: Texture): Material {
+  return { ...material, baseColor: [1, 1, 1, material.baseColor[3]], baseColorTexture }
+}

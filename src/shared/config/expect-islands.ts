@@ -1,0 +1,28 @@
+import type { Census } from '../census'
+
+/** A fresh export moves a little; a change past these shares is another pattern, or another unit. */
+const VERTEX_SLACK = 0.25
+const HEIGHT_SLACK = 0.08
+const MOST_DESCRIBED = 8
+
+type Span = [number, number]
+
+export interface ExpectedIslands {
+  count: number
+  mapped: Record<string, { verts: Span; z: Span }>
+}
+
+/** An `expect.islands` block that this census passes, and that an export with renumbered islands would not. */
+export function expectIslands({ islands, z_min, z_max }: Census): ExpectedIslands {
+  const slack = HEIGHT_SLACK * (z_max - z_min) || 1
+  const decimals = Math.min(20, Math.max(0, 1 - Math.floor(Math.log10(slack))))
+  const largest = islands.filter((island) => !island.avatar).sort((a, b) => b.area - a.area)
+  const mapped: ExpectedIslands['mapped'] = {}
+  for (const island of largest.slice(0, MOST_DESCRIBED)) {
+    mapped[island.index] = {
+      verts: [Math.floor(island.verts * (1 - VERTEX_SLACK)), Math.ceil(island.verts * (1 + VERTEX_SLACK))],
+      z: [Number((island.z_min - slack).toFixed(decimals)), Number((island.z_max + slack).toFixed(decimals))],
+    }
+  }
+  return { count: islands.length, mapped }
+}
