@@ -1,0 +1,46 @@
+import { readFile } from 'node:fs/promises'
+import * as z from 'zod'
+import { InputError, toProblem } from '../../shared/errors'
+import { writeAtomic } from '../files/atomic'
+import { decodeText } from '../files/text'
+import { userDataPath } from './user-data'
+
+export interface JsonStore<Value> {
+  /** The stored value, or the schema's defaults when there is no file yet. */
+  read(): Promise<Value>
+  /** Changes are applied in order, each to what is on disk. A file that cannot be read is never replaced. */
+  update(change: (value: Value) => Value): Promise<Value>
+}
+
+const versioned = z.looseObject({ format_version: z.number().int() })
+
+/** A small versioned JSON file in the user's own folder. Every key of the schema needs a default or is optional. */
+export function jsonStore<Value extends object>(name: string, schema: z.ZodType<Value>, version = 1): JsonStore<Value> {
+  let lastUpdate: Promise<unknown> = Promise.resolve()
+
+  async function read(): Promise<Value> {
+    const file = userDataPath(name)
+    try {
+      const { format_version, ...value } = versioned.parse(JSON.parse(decodeText(await readFile(file))))
+      if (format_version <= version) return schema.parse(value)
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return schema.parse({})
+      const reason = error instanceof z.ZodError ? z.prettifyError(error) : toProblem(error).message
+      throw new InputError({ file, message: `It cannot be read: ${reason}`, fix: 'Mend it, or delete it to reset it.' })
+    }
+    throw new InputError({ file, message: 'A newer Garment Studio wrote it.', fix: 'Update Garment Studio.' })
+  }
+
+  async function write(value: Value): Promise<Value> {
+    await writeAtomic(userDataPath(name), `${JSON.stringify({ format_version: version, ...value }, null, 2)}\n`)
+    return value
+  }
+
+  function update(change: (value: Value) => Value): Promise<Value> {
+    const done = lastUpdate.then(async () => write(schema.parse(change(await read()))))
+    lastUpdate = done.catch(() => undefined)
+    return done
+  }
+
+  return { read: () => lastUpdate.then(read), update }
+}

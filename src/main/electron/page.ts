@@ -1,0 +1,42 @@
+/** Where the page comes from, and the locks that keep it there. */
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { app, net, protocol, session } from 'electron'
+import { builtPath } from '../../engine/package-paths'
+import { isWithin } from '../host/core/access'
+import { PAGE_HEADERS } from '../host/core/page-headers'
+
+const SCHEME = 'garment'
+
+const developmentUrl = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
+
+export const PAGE_URL: string = developmentUrl ? new URL(developmentUrl).href : `${SCHEME}://app/index.html`
+
+/** Must be called before the app is ready. */
+export function lockDownPages(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
+  ])
+  app.on('web-contents-created', (_event, contents) => {
+    contents.setWindowOpenHandler(() => ({ action: 'deny' }))
+    contents.on('will-navigate', (event) => event.preventDefault())
+    contents.on('will-attach-webview', (event) => event.preventDefault())
+  })
+}
+
+export function servePage(): void {
+  const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write'
+  session.defaultSession.setPermissionRequestHandler((_contents, permission, answer) => answer(isAllowed(permission)))
+  session.defaultSession.setPermissionCheckHandler((_contents, permission) => isAllowed(permission))
+  // The spell checker would fetch its dictionaries from Google.
+  session.defaultSession.setSpellCheckerEnabled(false)
+  session.defaultSession.setSpellCheckerLanguages([])
+
+  const root = builtPath('renderer')
+  protocol.handle(SCHEME, async (request) => {
+    const file = join(root, decodeURIComponent(new URL(request.url).pathname))
+    if (!isWithin(root, file)) return new Response(null, { status: 404 })
+    const { body, headers } = await net.fetch(pathToFileURL(file).href)
+    return new Response(body, { headers: { ...Object.fromEntries(headers), ...PAGE_HEADERS } })
+  })
+}

@@ -1,0 +1,47 @@
+import { realpath } from 'node:fs/promises'
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { InputError } from '../../../shared/errors'
+
+/** Whether `path` is `folder` or lies under it. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path)
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
+}
+
+/** Follows links, for a path whose last parts may not exist yet. */
+async function followLinks(path: string): Promise<string> {
+  try {
+    return await realpath(path)
+  } catch {
+    return dirname(path) === path ? path : join(await followLinks(dirname(path)), basename(path))
+  }
+}
+
+/** Keeps the renderer to what the user opened: the workspace, and what they picked in a dialog or dropped. */
+export class Access {
+  private readonly granted = new Set<string>()
+
+  constructor(private readonly workspace: () => string | undefined) {}
+
+  /** Only for a path that the user chose outside the page's control. */
+  grant(path: string): void {
+    this.granted.add(resolve(path))
+  }
+
+  roots(): string[] {
+    const workspace = this.workspace()
+    return [...new Set([...(workspace ? [workspace] : []), ...this.granted])]
+  }
+
+  /** The absolute form of a path from the renderer, which may be relative to the workspace. Throws if it is outside. */
+  async check(path: string): Promise<string> {
+    const absolute = resolve(this.workspace() ?? '', path)
+    const roots = this.roots()
+    // The spelling is tested first, so that a network path from the page is never so much as looked up.
+    if (roots.some((root) => isWithin(root, absolute))) {
+      const [target, realRoots] = await Promise.all([followLinks(absolute), Promise.all(roots.map(followLinks))])
+      if (realRoots.some((root) => isWithin(root, target))) return absolute
+    }
+    throw new InputError({ file: path, message: 'It is outside what you have opened.', fix: 'Open it first.' })
+  }
+}

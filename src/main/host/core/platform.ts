@@ -1,0 +1,24 @@
+import type { MenuEntry, PickRequest } from '../../../shared/api/shell'
+import type { Theme } from '../../../shared/settings'
+
+/** What the host needs from the system. Electron has all of it; `garment ui` lacks what is optional. */
+export interface Platform {
+  trash(path: string, workspace: string): Promise<void>
+  reveal(path: string): Promise<void>
+  /** Opens a page in the user's browser. The address comes from our code, never from the renderer. */
+  openLink(url: string): Promise<void>
+  /** Where the sample goes, and where dialogs start. */
+  documentsFolder: string
+  /** Without it, the page shows its own file dialog. */
+  pickPath?(request: PickRequest): Promise<string | undefined>
+  /** The system's key store, if it has one that really protects. */
+  cipher?(): { encrypt(text: string): Buffer; decrypt(bytes: Buffer): string } | undefined
+  window?: {
+    setMenu(entries: MenuEntry[], onCommand: (id: string) => void): void
+    setTheme(theme: Theme): void
+    /** From 0 to 1, on the taskbar; nothing clears it. */
+    setProgress(fraction: number | undefined): void
+    /** A system notice, shown only while the window is in the background. */
+    notify(title: string, body: string): void
+  }
+}

@@ -1,0 +1,45 @@
+import { mkdir, mkdtemp, rename } from 'node:fs/promises'
+import { basename, dirname, join, resolve } from 'node:path'
+import open from 'open'
+import { userDataPath } from '../../../engine/settings/user-data'
+import { Host } from '../core/host'
+import { isWorkspace, openFirstWorkspace } from '../core/open-workspace'
+import type { Platform } from '../core/platform'
+import { serveToBrowser } from './server'
+
+export interface BrowserAppOptions {
+  workspace?: string
+  /** Further folders that the page's file dialog may show. */
+  allow: string[]
+  /** 0 takes any free one. */
+  port: number
+}
+
+function browserPlatform(): Platform {
+  return {
+    documentsFolder: userDataPath('workspaces'),
+    // Node cannot reach the system's bin, so the workspace keeps one of its own.
+    async trash(path, workspace) {
+      const bin = join(workspace, '.trash')
+      await mkdir(bin, { recursive: true })
+      await rename(path, join(await mkdtemp(join(bin, `${new Date().toISOString().slice(0, 10)}-`)), basename(path)))
+    },
+    reveal: async (path) => void (await open(dirname(path))),
+    openLink: async (url) => void (await open(url)),
+  }
+}
+
+/** Starts the app for a browser. The page reaches the folder that it was started in, and those that are named. */
+export async function startBrowserApp(options: BrowserAppOptions): Promise<{ url: string; host: Host }> {
+  const host = new Host(browserPlatform())
+  for (const folder of [options.workspace ?? '.', ...options.allow]) host.access.grant(folder)
+  const url = await serveToBrowser(host, options.port)
+  try {
+    const named = options.workspace ?? ((await isWorkspace('.')) ? '.' : undefined)
+    await openFirstWorkspace(host, named && resolve(named))
+  } catch (error) {
+    await host.close()
+    throw error
+  }
+  return { url, host }
+}
