@@ -1,0 +1,44 @@
+import { Maximize2, Minimize2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { contributions, type GarmentProps, type Region } from '../shell/define-plugin'
+import { remember, useRemembered } from '../state/settings'
+import { IconButton } from '../ui/button'
+import { Boundary } from '../ui/states'
+import { Tabs } from '../ui/tabs'
+
+const NAMES: Record<Region, string> = { center: 'Main pane', side: 'Side pane', bottom: 'Bottom pane' }
+
+/** The tabs that plugins have put in one region. */
+export function RegionTabs({ region, garment }: GarmentProps & { region: Region }): ReactNode {
+  const panels = contributions((plugin) => plugin.panels).filter((panel) => panel.region === region)
+  const wanted = useRemembered(`tab:${region}`, '')
+  const isMaximized = useRemembered<Region | null>('maximized', null) === region
+  const tabs = panels.map(({ id, title, icon, component: Panel, badge: PanelBadge }) => ({
+    id,
+    label: title,
+    icon,
+    badge: PanelBadge && <PanelBadge garment={garment} />,
+    content: (
+      <Boundary name={title} resetKey={garment.configPath}>
+        <Panel garment={garment} />
+      </Boundary>
+    ),
+  }))
+  return (
+    <section className="region fill" aria-label={NAMES[region]}>
+      <Tabs
+        label={NAMES[region]}
+        tabs={tabs}
+        value={(panels.find(({ id }) => id === wanted) ?? panels[0])?.id}
+        onChange={(id) => remember(`tab:${region}`, id)}
+        actions={
+          <IconButton
+            icon={isMaximized ? Minimize2 : Maximize2}
+            label={isMaximized ? 'Show all panes' : `Enlarge the ${NAMES[region].toLowerCase()}`}
+            onPress={() => remember('maximized', isMaximized ? null : region)}
+          />
+        }
+      />
+    </section>
+  )
+}

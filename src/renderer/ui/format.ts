@@ -1,0 +1,20 @@
+const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+
+/** The last part of a path, under either kind of slash. */
+export function fileName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`
+  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(ms / 60_000)} min ${Math.floor(ms / 1000) % 60} s`
+}
+
+export function formatTime(iso: string): string {
+  return dateAndTime.format(new Date(iso))
+}
+
+/** `1 garment`, `2 garments`. */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`
+}

@@ -1,0 +1,149 @@
+/** Drives the built app: in real Electron, or through `garment ui` in Chromium. */
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { delimiter, join } from 'node:path'
+import { _electron, chromium } from '@playwright/test'
+import axe from 'axe-core'
+import { builtPath, packageRoot } from '../../src/engine/package-paths'
+
+/** Playwright's `expect`, which waits for the page. */
+export { expect as expectPage } from '@playwright/test'
+
+const onPath = (name) =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync)
+
+const installedElectron = join(packageRoot, 'node_modules/electron/dist', process.platform === 'win32' ? 'electron.exe' : 'electron')
+const electronPath = process.env.GARMENT_TEST_ELECTRON || installedElectron
+const needsDisplay = process.platform === 'linux' && !process.env.DISPLAY
+
+export const hasElectron = existsSync(electronPath) && (!needsDisplay || Boolean(onPath('Xvfb')))
+export const hasChromium = Boolean(onPath('chromium'))
+
+async function startDisplay() {
+  const server = spawn('Xvfb', ['-displayfd', '3', '-screen', '0', '1920x1200x24', '-nolisten', 'tcp'], {
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+  })
+  const [number] = await once(server.stdio[3], 'data')
+  return { name: `:${String(number).trim()}`, stop: () => server.kill() }
+}
+
+function prepareUserData(given, settings) {
+  const folder = given ?? mkdtempSync(join(tmpdir(), 'garment user '))
+  if (settings) writeFileSync(join(folder, 'settings.json'), JSON.stringify({ format_version: 1, ...settings }))
+  return { folder, remove: () => given || rmSync(folder, { recursive: true, force: true, maxRetries: 3 }) }
+}
+
+/** What both kinds of app offer. */
+function pageTools(page) {
+  const errors = []
+  page.on('pageerror', (error) => errors.push(error.message))
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()))
+  return {
+    page,
+    /** Uncaught errors and console errors, refusals by the content policy included. */
+    errors,
+    selectGarment: (name) => page.getByRole('treegrid', { name: 'Garments' }).getByText(name, { exact: true }).first().click(),
+    openTab: (name) => page.getByRole('tab', { name }).first().click(),
+    /** Serious and critical findings of axe, as readable lines. */
+    async accessibilityFaults() {
+      await page.evaluate(axe.source)
+      const { violations } = await page.evaluate('axe.run({ resultTypes: ["violations"] })')
+      return violations
+        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`))
+    },
+    /** Saves `<name>.png` in the folder that `GARMENT_TEST_SCREENSHOTS` names, if it names one. */
+    async screenshot(name) {
+      const folder = process.env.GARMENT_TEST_SCREENSHOTS
+      if (!folder) return
+      mkdirSync(folder, { recursive: true })
+      await page.screenshot({ path: join(folder, `${name}.png`) })
+    },
+  }
+}
+
+/** Starts Electron with its own user data, and its own display where there is none. Always `close` it. */
+export async function launchApp({ workspace, settings, userData, size = [1440, 900], scale = 1, env = {} } = {}) {
+  const display = needsDisplay ? await startDisplay() : undefined
+  const data = prepareUserData(userData, settings)
+  const release = () => [display?.stop(), data.remove()]
+  const startedAt = performance.now()
+  const electron = await _electron
+    .launch({
+      executablePath: electronPath,
+      args: [packageRoot, `--force-device-scale-factor=${scale}`, ...(workspace ? [`--workspace=${workspace}`] : [])],
+      colorScheme: null,
+      env: { ...process.env, ...(display && { DISPLAY: display.name }), GARMENT_USER_DATA: data.folder, ...env },
+    })
+    .catch((error) => {
+      release()
+      throw error
+    })
+  const page = await electron.firstWindow()
+  const tools = pageTools(page)
+  const resize = (width, height) =>
+    electron.evaluate(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setSize(...to), [width, height])
+  await resize(...size)
+  return {
+    ...tools,
+    electron,
+    startedAt,
+    userData: data.folder,
+    resize,
+    /** Calls the API as the page does, and gives the raw reply. */
+    call: (area, method, input) => page.evaluate((call) => window.garment.call(...call), [area, method, input]),
+    /** Makes the system's file dialogs answer with this path. */
+    answerDialogs: (path) =>
+      electron.evaluate(({ dialog }, path) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
+        dialog.showSaveDialog = async () => ({ canceled: false, filePath: path })
+      }, path),
+    /** Chooses a command in the real menu bar. */
+    menu: (id) => electron.evaluate(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).click(), id),
+    close: () => electron.close().finally(release),
+  }
+}
+
+/** Drops real files on the window, as the file manager would. */
+export async function dropFiles(page, files) {
+  const session = await page.context().newCDPSession(page)
+  const data = { items: [], files, dragOperationsMask: 1 }
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data })
+  }
+  await session.detach()
+}
+
+/** Starts `garment ui` and gives its link. Always `stop` it. */
+export async function startUiServer(args, { settings, cwd } = {}) {
+  const data = prepareUserData(undefined, settings)
+  const server = spawn(process.execPath, [builtPath('main', 'cli.js'), 'ui', '--no-open', ...args], {
+    cwd,
+    env: { ...process.env, GARMENT_USER_DATA: data.folder },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  })
+  const exited = once(server, 'exit')
+  const [line] = await Promise.race([once(server.stdout, 'data'), exited])
+  return {
+    url: String(line).match(/http:\S+/)[0],
+    async stop() {
+      server.kill()
+      await exited
+      data.remove()
+    },
+  }
+}
+
+/** Opens a link of `garment ui` in Chromium. Always `close` it. */
+export async function openInChromium(url) {
+  const browser = await chromium.launch({ executablePath: onPath('chromium') })
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } })
+  const tools = pageTools(page)
+  await page.goto(url)
+  return { ...tools, close: () => browser.close() }
+}
