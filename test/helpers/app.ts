@@ -17,7 +17,11 @@ const onPath = (name) =>
     .map((folder) => join(folder, name))
     .find(existsSync)
 
-const installedElectron = join(packageRoot, 'node_modules/electron/dist', process.platform === 'win32' ? 'electron.exe' : 'electron')
+const installedElectron = join(
+  packageRoot,
+  'node_modules/electron/dist',
+  process.platform === 'win32' ? 'electron.exe' : 'electron',
+)
 const electronPath = process.env.GARMENT_TEST_ELECTRON || installedElectron
 const needsDisplay = process.platform === 'linux' && !process.env.DISPLAY
 
@@ -34,7 +38,7 @@ async function startDisplay() {
 
 function prepareUserData(given, settings) {
   const folder = given ?? mkdtempSync(join(tmpdir(), 'garment user '))
-  if (settings) writeFileSync(join(folder, 'settings.json'), JSON.stringify({ format_version: 1, ...settings }))
+  if (settings) writeFileSync(join(folder, 'settings.json'), JSON.stringify({ version: 1, ...settings }))
   return { folder, remove: () => given || rmSync(folder, { recursive: true, force: true, maxRetries: 3 }) }
 }
 
@@ -47,7 +51,8 @@ function pageTools(page) {
     page,
     /** Uncaught errors and console errors, refusals by the content policy included. */
     errors,
-    selectGarment: (name) => page.getByRole('treegrid', { name: 'Garments' }).getByText(name, { exact: true }).first().click(),
+    selectGarment: (name) =>
+      page.getByRole('treegrid', { name: 'Garments' }).getByText(name, { exact: true }).first().click(),
     openTab: (name) => page.getByRole('tab', { name }).first().click(),
     /** Serious and critical findings of axe, as readable lines. */
     async accessibilityFaults() {

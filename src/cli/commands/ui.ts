@@ -1,5 +1,7 @@
+import { once } from 'node:events'
 import type { Command } from 'commander'
 import { InputError } from '../../shared/errors'
+import { interruptSignal } from '../interrupt'
 
 interface UiOptions {
   allow?: string[]
@@ -25,9 +27,10 @@ async function serveUntilStopped(workspace: string | undefined, options: UiOptio
   }
   const { startBrowserApp } = await import('../../main/host/web/start')
   const { url, host } = await startBrowserApp({ workspace, allow: options.allow ?? [], port })
+  const stopped = once(interruptSignal(), 'abort')
   console.log(`Garment Studio is at ${url}\nThe link works once, in one browser. Press Ctrl-C to stop.`)
   // On a machine without a browser the printed link is the way in.
   if (options.open) await host.platform.openLink(url).catch(() => undefined)
-  await new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop))
+  await stopped
   await host.close()
 }

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises'
 import * as z from 'zod'
 import { InputError, toProblem } from '../../shared/errors'
-import { writeAtomic } from '../files/atomic'
+import { errorCode } from '../files/file-error'
+import { refuseNewer, writeStored } from '../files/stored'
 import { decodeText } from '../files/text'
 import { userDataPath } from './user-data'
 
@@ -12,7 +13,7 @@ export interface JsonStore<Value> {
   update(change: (value: Value) => Value): Promise<Value>
 }
 
-const versioned = z.looseObject({ format_version: z.number().int() })
+const versioned = z.looseObject({ version: z.number().int() })
 
 /** A small versioned JSON file in the user's own folder. Every key of the schema needs a default or is optional. */
 export function jsonStore<Value extends object>(name: string, schema: z.ZodType<Value>, version = 1): JsonStore<Value> {
@@ -21,18 +22,23 @@ export function jsonStore<Value extends object>(name: string, schema: z.ZodType<
   async function read(): Promise<Value> {
     const file = userDataPath(name)
     try {
-      const { format_version, ...value } = versioned.parse(JSON.parse(decodeText(await readFile(file))))
-      if (format_version <= version) return schema.parse(value)
+      const { version: found, ...value } = versioned.parse(JSON.parse(decodeText(await readFile(file))))
+      refuseNewer(file, found, version)
+      return schema.parse(value)
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return schema.parse({})
+      if (error instanceof InputError) throw error
+      if (errorCode(error) === 'ENOENT') return schema.parse({})
       const reason = error instanceof z.ZodError ? z.prettifyError(error) : toProblem(error).message
-      throw new InputError({ file, message: `It cannot be read: ${reason}`, fix: 'Mend it, or delete it to reset it.' })
+      throw new InputError({
+        file,
+        message: `It cannot be read: ${reason}.`,
+        fix: 'Mend it, or delete it to reset it.',
+      })
     }
-    throw new InputError({ file, message: 'A newer Garment Studio wrote it.', fix: 'Update Garment Studio.' })
   }
 
   async function write(value: Value): Promise<Value> {
-    await writeAtomic(userDataPath(name), `${JSON.stringify({ format_version: version, ...value }, null, 2)}\n`)
+    await writeStored(userDataPath(name), version, value)
     return value
   }
 

@@ -26,7 +26,10 @@ export function setApplicationMenu(entries: MenuEntry[], onCommand: (id: string)
   const menus = MENUS.map((name): Item => {
     const own = menuSections(entries, name).map((section) => section.map(toItem))
     const sections = [...own, ...(SYSTEM_SECTIONS[name] ?? [])]
-    return { label: `&${name}`, submenu: sections.flatMap((items) => [{ type: 'separator' } as Item, ...items]).slice(1) }
+    return {
+      label: `&${name}`,
+      submenu: sections.flatMap((items) => [{ type: 'separator' } as Item, ...items]).slice(1),
+    }
   })
   const appMenu: Item[] = process.platform === 'darwin' ? [{ role: 'appMenu' }] : []
   Menu.setApplicationMenu(Menu.buildFromTemplate([...appMenu, ...menus]))

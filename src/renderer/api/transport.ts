@@ -18,9 +18,11 @@ const LINK_USED = { message: 'This link has been used.', fix: 'Start "garment ui
 
 async function post(path: string, secret: string | null, body?: BodyInit): Promise<Response> {
   const headers = { Authorization: `Bearer ${secret}` }
-  const response = await fetch(`/api/${path}`, { method: 'POST', headers, body, referrerPolicy: 'origin' }).catch(() => {
-    throw new InputError(STOPPED)
-  })
+  const response = await fetch(`/api/${path}`, { method: 'POST', headers, body, referrerPolicy: 'origin' }).catch(
+    () => {
+      throw new InputError(STOPPED)
+    },
+  )
   if (!response.ok) throw new InputError(response.status === 401 ? LINK_USED : { message: await response.text() })
   return response
 }

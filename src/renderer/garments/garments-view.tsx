@@ -12,10 +12,21 @@ export function GarmentsView(): ReactNode {
   const garment = useCurrentGarment()
   const garments = useWorkspace((state) => state.garments)
   const list = [...(garments?.values() ?? [])].map(({ configPath, name }) => (
-    <Button key={configPath} variant="quiet" onPress={() => selectGarment(configPath)}>{name}</Button>
+    <Button key={configPath} variant="quiet" onPress={() => selectGarment(configPath)}>
+      {name}
+    </Button>
   ))
   const work = garment ? <Regions garment={garment} /> : <EmptyState icon={Shirt} title="No garments yet" />
-  return <Split id="garments" direction="horizontal" panes={[{ id: 'list', size: 240, minSize: 170, content: list }, { id: 'garment', minSize: 520, content: work }]} />
+  return (
+    <Split
+      id="garments"
+      direction="horizontal"
+      panes={[
+        { id: 'list', size: 240, minSize: 170, content: list },
+        { id: 'garment', minSize: 520, content: work },
+      ]}
+    />
+  )
 }
 
 function Regions({ garment }: GarmentProps): ReactNode {

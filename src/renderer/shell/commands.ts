@@ -48,6 +48,7 @@ function refreshMenus(): void {
 export function startCommands(): void {
   window.addEventListener('keydown', onKeyDown)
   shellClient.on('command', runCommand)
-  for (const store of [useWorkspace, ...plugins().flatMap((plugin) => plugin.stores ?? [])]) store.subscribe(refreshMenus)
+  for (const store of [useWorkspace, ...plugins().flatMap((plugin) => plugin.stores ?? [])])
+    store.subscribe(refreshMenus)
   refreshMenus()
 }

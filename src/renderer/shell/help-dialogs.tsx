@@ -8,7 +8,6 @@ export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
   const entries = useMenuEntries().filter((entry) => entry.shortcut)
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can only scroll a list that takes focus. */}
       <dl className="facts" tabIndex={0}>
         {entries
           .toSorted((a, b) => a.menu.localeCompare(b.menu))

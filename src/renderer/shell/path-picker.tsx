@@ -61,7 +61,11 @@ export function PathPicker({ request, onClose }: { request: PickRequest; onClose
           </ListBoxItem>
         ))}
       </ListBox>
-      <TextField label={kind === 'folder' ? 'Folder inside it (optional)' : 'File name'} value={name} onChange={setName} />
+      <TextField
+        label={kind === 'folder' ? 'Folder inside it (optional)' : 'File name'}
+        value={name}
+        onChange={setName}
+      />
       <p className="muted small">
         To reach another folder, start with <code>garment ui --allow FOLDER</code>.
       </p>

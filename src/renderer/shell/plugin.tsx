@@ -24,7 +24,13 @@ const helpSection = { menu: 'Help', section: 'help' } as const
 export default definePlugin({
   settingsSections: [{ id: 'general', title: 'General', order: 10, component: GeneralSettings }],
   commands: [
-    { ...workspaceSection, id: 'workspace.open', label: 'Open workspace…', shortcut: 'Ctrl+O', run: () => workspaceClient.choose() },
+    {
+      ...workspaceSection,
+      id: 'workspace.open',
+      label: 'Open workspace…',
+      shortcut: 'Ctrl+O',
+      run: () => workspaceClient.choose(),
+    },
     { ...workspaceSection, id: 'workspace.new', label: 'New workspace…', run: () => workspaceClient.create() },
     { ...workspaceSection, id: 'workspace.sample', label: 'Open the sample', run: () => workspaceClient.openSample() },
     {
@@ -34,9 +40,22 @@ export default definePlugin({
       isEnabled: () => useWorkspace.getState().workspace !== undefined,
       run: () => workspaceClient.close(),
     },
-    { menu: 'File', section: 'z-settings', id: 'settings', label: 'Settings…', shortcut: 'Ctrl+,', run: () => showSettings() },
+    {
+      menu: 'File',
+      section: 'z-settings',
+      id: 'settings',
+      label: 'Settings…',
+      shortcut: 'Ctrl+,',
+      run: () => showSettings(),
+    },
     { ...focusSection, id: 'focus.next', label: 'Go to the next pane', shortcut: 'F6', run: () => focusRegion(1) },
-    { ...focusSection, id: 'focus.previous', label: 'Go to the previous pane', shortcut: 'Shift+F6', run: () => focusRegion(-1) },
+    {
+      ...focusSection,
+      id: 'focus.previous',
+      label: 'Go to the previous pane',
+      shortcut: 'Shift+F6',
+      run: () => focusRegion(-1),
+    },
     {
       menu: 'View',
       section: 'd-theme',
@@ -51,9 +70,16 @@ export default definePlugin({
       shortcut: 'F1',
       run: () => showDialog((close) => <ShortcutsDialog onClose={close} />),
     },
-    { ...helpSection, id: 'help.about', label: 'About Garment Studio', run: () => showDialog((close) => <AboutDialog onClose={close} />) },
+    {
+      ...helpSection,
+      id: 'help.about',
+      label: 'About Garment Studio',
+      run: () => showDialog((close) => <AboutDialog onClose={close} />),
+    },
   ],
   start() {
-    shellClient.on('pickRequested', (request) => showDialog((close) => <PathPicker request={request} onClose={close} />))
+    shellClient.on('pickRequested', (request) =>
+      showDialog((close) => <PathPicker request={request} onClose={close} />),
+    )
   },
 })

@@ -45,7 +45,15 @@ export function Menu({ sections, children, ...props }: MenuProps): ReactNode {
 }
 
 /** A small panel under the button inside it. */
-export function Popover({ label, button, children }: { label: string; button: ReactNode; children: ReactNode }): ReactNode {
+export function Popover({
+  label,
+  button,
+  children,
+}: {
+  label: string
+  button: ReactNode
+  children: ReactNode
+}): ReactNode {
   return (
     <Aria.DialogTrigger>
       {button}

@@ -44,7 +44,13 @@ export function Toasts(): ReactNode {
           tone={toast.tone}
           title={toast.title}
           actions={
-            <Button variant="quiet" className="icon-button" icon={X} aria-label="Dismiss" onPress={() => dismiss(toast)} />
+            <Button
+              variant="quiet"
+              className="icon-button"
+              icon={X}
+              aria-label="Dismiss"
+              onPress={() => dismiss(toast)}
+            />
           }
         >
           {toast.text}

@@ -18,7 +18,9 @@ export interface Area<Methods extends Record<string, Method> = Record<string, Me
 export type ResultOf<M> = M extends Method<z.ZodType, infer Result> ? Result : never
 
 /** `takes(schema).returns<Result>()` declares a method. The host checks every payload against the schema. */
-export function takes<Input extends z.ZodType>(input: Input): { returns<Result = void>(): Method<Input, Result> } {
+export function takes<Input extends z.ZodType>(
+  input: Input,
+): { returns<Result = void>(): Method<Input, NoInfer<Result>> } {
   return { returns: () => ({ input }) }
 }
 
@@ -50,4 +52,3 @@ export interface Transport {
   call(area: string, method: string, input: unknown): Promise<Reply>
   listen(listener: (event: ApiEvent) => void): void
 }
-
