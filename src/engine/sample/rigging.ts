@@ -12,7 +12,7 @@ export interface Bone {
   at: Vec3
 }
 
-/** Degrees about the engine's X, Y and Z axes, applied in that order, by bone name. */
+/** Degrees about the engine's X, Y and Z axes by bone name. Z applies first and X last. */
 export type BoneAngles = Record<string, Vec3>
 
 const toFileAxes = ([x, y, z]: Vec3): Vec3 => [x, z, -y]
@@ -37,7 +37,7 @@ export function buildRig(bones: Bone[]): Rig {
 export function buildPose(rig: Rig, angles: BoneAngles, shifts: Record<string, Vec3> = {}): Pose {
   const pose = clonePose(rig.rest)
   for (const [name, [x, y, z]] of Object.entries(angles)) {
-    const turn = quat.fromEuler([0, 0, 0, 1], x, y, z)
+    const turn = quat.fromEuler([0, 0, 0, 1], x, y, z, 'xyz')
     pose.rotations.set([...toFileAxes([turn[0], turn[1], turn[2]]), turn[3]], nodeOf(rig, name) * 4)
   }
   for (const [name, shift] of Object.entries(shifts)) {

@@ -1,0 +1,118 @@
+/** The mannequin's shape: the left half of a woman 1.77 m tall, in a T-pose. */
+import { blend, ellipsoid, type Field, loft, rod } from './fields'
+import { FINGERS } from './skeleton'
+
+const trunk = loft(
+  'z',
+  [
+    [0.91, -0.15, 0.15, -0.078, 0.095],
+    [0.97, -0.162, 0.162, -0.09, 0.1],
+    [1.04, -0.145, 0.145, -0.093, 0.083],
+    [1.125, -0.118, 0.118, -0.088, 0.066],
+    [1.21, -0.126, 0.126, -0.094, 0.078],
+    [1.3, -0.141, 0.141, -0.096, 0.098],
+    [1.39, -0.148, 0.148, -0.075, 0.102],
+  ],
+  [0.085, 0.098],
+)
+const breast = ellipsoid([0.068, -0.072, 1.298], [0.06, 0.06, 0.06])
+const buttock = ellipsoid([0.07, 0.052, 0.925], [0.08, 0.078, 0.095])
+const shoulderSlope = rod([0.02, 0.032, 1.478], [0.15, 0.018, 1.44], 0.032, 0.03)
+const neck = rod([0, 0.026, 1.46], [0, 0.008, 1.6], 0.049, 0.043)
+
+const skull = ellipsoid([0, 0.004, 1.68], [0.073, 0.093, 0.09])
+const jaw = loft(
+  'z',
+  [
+    [1.572, -0.027, 0.027, -0.087, -0.025],
+    [1.6, -0.05, 0.05, -0.089, 0.025],
+    [1.64, -0.065, 0.065, -0.088, 0.05],
+    [1.68, -0.066, 0.066, -0.086, 0.05],
+  ],
+  [0.02, 0.04],
+)
+const nose = rod([0, -0.08, 1.672], [0, -0.096, 1.63], 0.005, 0.009)
+const eyeHollow = ellipsoid([0.034, -0.102, 1.664], [0.022, 0.018, 0.01])
+const lips = ellipsoid([0, -0.083, 1.598], [0.02, 0.01, 0.007])
+const ear = ellipsoid([0.07, 0.01, 1.648], [0.008, 0.014, 0.025])
+const bun = ellipsoid([0, 0.104, 1.708], [0.042, 0.038, 0.04])
+
+const arm = loft(
+  'x',
+  [
+    [0.17, -0.036, 0.066, 1.378, 1.476],
+    [0.23, -0.031, 0.062, 1.382, 1.474],
+    [0.32, -0.023, 0.059, 1.388, 1.468],
+    [0.44, -0.013, 0.053, 1.399, 1.461],
+    [0.51, -0.02, 0.055, 1.397, 1.463],
+    [0.61, -0.012, 0.043, 1.408, 1.453],
+    [0.69, -0.008, 0.038, 1.414, 1.446],
+    [0.74, -0.02, 0.048, 1.415, 1.445],
+    [0.77, -0.023, 0.052, 1.419, 1.443],
+  ],
+  [0.06, 0.02],
+)
+export const fingers: Record<string, Field> = Object.fromEntries(
+  Object.entries(FINGERS).map(([name, [knuckle, tip]]) => [
+    name,
+    name === 'thumb' ? rod(knuckle, tip, 0.015, 0.008) : rod(knuckle, tip, 0.0095, 0.007),
+  ]),
+)
+const fingerFields = Object.values(fingers)
+
+const leg = loft(
+  'z',
+  [
+    [0.06, 0.084, 0.136, -0.004, 0.062],
+    [0.12, 0.084, 0.134, 0, 0.06],
+    [0.22, 0.072, 0.142, -0.012, 0.066],
+    [0.36, 0.052, 0.158, -0.03, 0.088],
+    [0.455, 0.054, 0.149, -0.04, 0.064],
+    [0.515, 0.049, 0.15, -0.054, 0.055],
+    [0.6, 0.038, 0.16, -0.065, 0.062],
+    [0.72, 0.022, 0.174, -0.08, 0.08],
+    [0.82, 0.016, 0.181, -0.083, 0.088],
+    [0.9, 0.015, 0.178, -0.074, 0.086],
+  ],
+  [0.03, 0.13],
+)
+const foot = loft(
+  'y',
+  [
+    [-0.135, 0.084, 0.152, -0.004, 0.024],
+    [-0.09, 0.076, 0.16, -0.008, 0.036],
+    [-0.03, 0.079, 0.148, -0.006, 0.066],
+    [0.01, 0.081, 0.14, -0.006, 0.088],
+    [0.045, 0.081, 0.139, -0.008, 0.062],
+  ],
+  [0.035, 0.032],
+)
+
+function head(x: number, y: number, z: number): number {
+  const face = -blend(-blend(skull(x, y, z), jaw(x, y, z), 0.012), eyeHollow(x, y, z), 0.018)
+  const features = blend(blend(face, nose(x, y, z), 0.012), lips(x, y, z), 0.006)
+  return blend(features, Math.min(ear(x, y, z), bun(x, y, z)), 0.008)
+}
+
+function hand(x: number, y: number, z: number): number {
+  let nearest = Infinity
+  for (const finger of fingerFields) nearest = Math.min(nearest, finger(x, y, z))
+  return blend(arm(x, y, z), nearest, 0.008)
+}
+
+/** From the waist down. Trousers and skirts are cut to it. */
+export const lowerBody: Field = (x, y, z) => {
+  if (z < 0.2) return -blend(-blend(leg(x, y, z), foot(x, y, z), 0.025), z, 0.006)
+  if (z < 0.7) return leg(x, y, z)
+  return blend(blend(trunk(x, y, z), buttock(x, y, z), 0.03), leg(x, y, z), 0.022)
+}
+
+/** Each height asks only the shapes that reach it. */
+export const figure: Field = (x, y, z) => {
+  if (z < 1.15) return lowerBody(x, y, z)
+  if (x > 0.6) return hand(x, y, z)
+  if (x > 0.3) return arm(x, y, z)
+  const chest = blend(blend(trunk(x, y, z), breast(x, y, z), 0.03), shoulderSlope(x, y, z), 0.035)
+  const bust = blend(blend(chest, arm(x, y, z), 0.025), neck(x, y, z), 0.022)
+  return z < 1.5 ? bust : blend(bust, head(x, y, z), 0.016)
+}
