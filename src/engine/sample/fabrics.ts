@@ -29,8 +29,8 @@ function tartanThread(thread: number): Rgb {
 }
 
 const WEAVES = {
-  breton_jersey: (column, row) => shaded(row % 64 < 22 ? NAVY : CREAM, column % 2 ? 1 : 0.96),
-  cream_jersey: (column) => shaded(CREAM, column % 2 ? 1 : 0.96),
+  breton_jersey: (column, row) => shaded(row % 64 < 22 ? NAVY : CREAM, 0.96 + 0.04 * slub(column)),
+  cream_jersey: (column, row) => shaded(CREAM, 0.96 + 0.04 * slub(row * SIZE + column)),
   rust_rib: (column) => shaded(RUST, column % 8 < 5 ? 1 : 0.86),
   denim: (column, row) => shaded(twill(column, row) ? [58, 90, 136] : [80, 114, 158], 0.93 + 0.12 * slub(column)),
   denim_reverse: (column, row) => shaded(twill(column, row) ? [140, 164, 194] : [176, 192, 212], 0.94 + 0.08 * slub(row)),

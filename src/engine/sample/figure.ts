@@ -1,4 +1,5 @@
 /** The mannequin's shape: the left half of a woman 1.77 m tall, in a T-pose. */
+import { curveThrough, ease } from './curves'
 import { blend, ellipsoid, type Field, loft, rod } from './fields'
 import { FINGERS } from './skeleton'
 
@@ -15,27 +16,30 @@ const trunk = loft(
   ],
   [0.085, 0.098],
 )
-const breast = ellipsoid([0.068, -0.072, 1.298], [0.06, 0.06, 0.06])
-const buttock = ellipsoid([0.07, 0.052, 0.925], [0.08, 0.078, 0.095])
-const shoulderSlope = rod([0.02, 0.032, 1.478], [0.15, 0.018, 1.44], 0.032, 0.03)
-const neck = rod([0, 0.026, 1.46], [0, 0.008, 1.6], 0.049, 0.043)
+const bosom = rod([0, -0.066, 1.3], [0.064, -0.068, 1.3], 0.048, 0.055)
+const seat = ellipsoid([0.045, 0.042, 0.925], [0.1, 0.078, 0.1])
+const shoulderSlope = rod([0.02, 0.03, 1.482], [0.15, 0.018, 1.44], 0.032, 0.03)
+const neck = rod([0, 0.026, 1.46], [0, 0.008, 1.6], 0.048, 0.042)
 
-const skull = ellipsoid([0, 0.004, 1.68], [0.073, 0.093, 0.09])
-const jaw = loft(
-  'z',
-  [
-    [1.572, -0.027, 0.027, -0.087, -0.025],
-    [1.6, -0.05, 0.05, -0.089, 0.025],
-    [1.64, -0.065, 0.065, -0.088, 0.05],
-    [1.68, -0.066, 0.066, -0.086, 0.05],
-  ],
-  [0.02, 0.04],
-)
-const nose = rod([0, -0.08, 1.672], [0, -0.096, 1.63], 0.005, 0.009)
-const eyeHollow = ellipsoid([0.034, -0.102, 1.664], [0.022, 0.018, 0.01])
-const lips = ellipsoid([0, -0.083, 1.598], [0.02, 0.01, 0.007])
-const ear = ellipsoid([0.07, 0.01, 1.648], [0.008, 0.014, 0.025])
-const bun = ellipsoid([0, 0.104, 1.708], [0.042, 0.038, 0.04])
+const skull = ellipsoid([0, 0.002, 1.675], [0.072, 0.09, 0.088])
+const cheeks = ellipsoid([0, -0.024, 1.634], [0.062, 0.064, 0.074])
+const chin = rod([0, -0.064, 1.574], [0.028, -0.008, 1.612], 0.019, 0.026)
+const nose = rod([0, -0.08, 1.662], [0, -0.094, 1.628], 0.004, 0.008)
+const eyeHollow = ellipsoid([0.035, -0.101, 1.658], [0.024, 0.018, 0.012])
+const ear = ellipsoid([0.068, 0.008, 1.642], [0.008, 0.013, 0.021])
+const bun = ellipsoid([0, 0.104, 1.7], [0.045, 0.04, 0.043])
+
+const hairHeight = curveThrough([
+  [-0.09, 1.728],
+  [-0.055, 1.706],
+  [-0.02, 1.664],
+  [0.015, 1.66],
+  [0.04, 1.615],
+  [0.08, 1.598],
+])
+
+/** Positive in the hair. */
+export const hairline: Field = (_x, y, z) => z - hairHeight(y)
 
 const arm = loft(
   'x',
@@ -55,7 +59,7 @@ const arm = loft(
 export const fingers: Record<string, Field> = Object.fromEntries(
   Object.entries(FINGERS).map(([name, [knuckle, tip]]) => [
     name,
-    name === 'thumb' ? rod(knuckle, tip, 0.015, 0.008) : rod(knuckle, tip, 0.0095, 0.007),
+    name === 'thumb' ? rod(knuckle, tip, 0.015, 0.008) : rod(knuckle, tip, 0.0098, 0.0078),
   ]),
 )
 const fingerFields = Object.values(fingers)
@@ -79,7 +83,7 @@ const leg = loft(
 const foot = loft(
   'y',
   [
-    [-0.135, 0.084, 0.152, -0.004, 0.024],
+    [-0.128, 0.08, 0.154, -0.008, 0.028],
     [-0.09, 0.076, 0.16, -0.008, 0.036],
     [-0.03, 0.079, 0.148, -0.006, 0.066],
     [0.01, 0.081, 0.14, -0.006, 0.088],
@@ -89,9 +93,9 @@ const foot = loft(
 )
 
 function head(x: number, y: number, z: number): number {
-  const face = -blend(-blend(skull(x, y, z), jaw(x, y, z), 0.012), eyeHollow(x, y, z), 0.018)
-  const features = blend(blend(face, nose(x, y, z), 0.012), lips(x, y, z), 0.006)
-  return blend(features, Math.min(ear(x, y, z), bun(x, y, z)), 0.008)
+  const scalp = skull(x, y, z) - 0.007 * ease(-0.008, 0.016, hairline(x, y, z))
+  const face = -blend(-blend(scalp, blend(cheeks(x, y, z), chin(x, y, z), 0.014), 0.008), eyeHollow(x, y, z), 0.02)
+  return blend(blend(face, nose(x, y, z), 0.012), Math.min(ear(x, y, z), bun(x, y, z)), 0.008)
 }
 
 function hand(x: number, y: number, z: number): number {
@@ -104,7 +108,7 @@ function hand(x: number, y: number, z: number): number {
 export const lowerBody: Field = (x, y, z) => {
   if (z < 0.2) return -blend(-blend(leg(x, y, z), foot(x, y, z), 0.025), z, 0.006)
   if (z < 0.7) return leg(x, y, z)
-  return blend(blend(trunk(x, y, z), buttock(x, y, z), 0.03), leg(x, y, z), 0.022)
+  return blend(blend(trunk(x, y, z), seat(x, y, z), 0.03), leg(x, y, z), 0.022)
 }
 
 /** Each height asks only the shapes that reach it. */
@@ -112,7 +116,7 @@ export const figure: Field = (x, y, z) => {
   if (z < 1.15) return lowerBody(x, y, z)
   if (x > 0.6) return hand(x, y, z)
   if (x > 0.3) return arm(x, y, z)
-  const chest = blend(blend(trunk(x, y, z), breast(x, y, z), 0.03), shoulderSlope(x, y, z), 0.035)
-  const bust = blend(blend(chest, arm(x, y, z), 0.025), neck(x, y, z), 0.022)
+  const chest = blend(blend(trunk(x, y, z), bosom(x, y, z), 0.045), shoulderSlope(x, y, z), 0.035)
+  const bust = blend(blend(chest, arm(x, y, z), 0.025), neck(x, y, z), 0.03)
   return z < 1.5 ? bust : blend(bust, head(x, y, z), 0.016)
 }

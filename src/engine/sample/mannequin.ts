@@ -1,33 +1,44 @@
 import type { Body, Material, Vec3 } from '../../shared/model'
 import { ease } from './curves'
-import { figure, fingers } from './figure'
+import { figure, fingers, hairline } from './figure'
+import { cutPanels } from './panels'
+import { weldPositions } from '../geometry/weld'
+import { gather } from '../geometry/cloth'
 import { buildSkin } from './rigging'
 import { ANKLE, BALL, ELBOW, FINGERS, KNEE, mannequinRig, onRight, SHOULDER, WRIST } from './skeleton'
 import { meshSurface } from './surface'
 
 type Weights = Record<string, number>
 
-const FINISH: Material = {
-  name: 'Mannequin',
-  baseColor: [0.66, 0.47, 0.35, 1],
-  roughness: 0.55,
-  metallic: 0,
-  alphaMode: 'OPAQUE',
+function finish(name: string, colour: Vec3, roughness: number): Material {
+  return { name, baseColor: [...colour, 1], roughness, metallic: 0, alphaMode: 'OPAQUE' }
 }
 
-/** The sample's body: one closed, skinned surface. */
+const SKIN = finish('Skin', [0.7, 0.47, 0.34], 0.55)
+const HAIR = finish('Hair', [0.075, 0.04, 0.028], 0.5)
+const UNDERWEAR = finish('Underwear', [0.16, 0.18, 0.22], 0.9)
+
+const REGIONS = {
+  hair: hairline,
+  shorts: (x: number, _y: number, z: number) => Math.min(1.03 - z, z - 0.775 - 0.2 * Math.abs(x)),
+  top: (_x: number, _y: number, z: number) => Math.min(1.355 - z, z - 1.215),
+}
+
+const fromFront = ([x, , z]: Vec3): [number, number] => [0.5 + x / 2, 1 - z / 2]
+
+/** The sample's body: one closed, skinned surface, with hair and underwear as materials on it. */
 export async function buildMannequin(): Promise<Body> {
   const rig = mannequinRig()
-  const { positions, indices } = await meshSurface(figure, { inside: [0, 0, 1.1], cellSize: 0.0055, triangles: 12_000 })
-  const mesh = {
-    positions,
-    indices,
-    wedges: indices,
-    uvs: new Float32Array((positions.length / 3) * 2),
-    faceMaterials: new Uint16Array(indices.length / 3),
-    skin: buildSkin(rig, positions, weightsAt),
-  }
-  return { mesh, materials: [FINISH], rig }
+  const surface = await meshSurface(figure, { inside: [0, 0, 1.1], cellSize: 0.0055, triangles: 11_600 })
+  const { materials, wedges, uvs, faceMaterials, ...panels } = cutPanels(surface, REGIONS, [
+    { name: 'Skin', material: SKIN, within: { hair: false, shorts: false, top: false }, flatten: fromFront },
+    { name: 'Hair', material: HAIR, within: { hair: true }, flatten: fromFront },
+    { name: 'Underwear', material: UNDERWEAR, within: {}, flatten: fromFront },
+  ])
+  const { positions, remap } = weldPositions(panels.positions, 1e-6)
+  const indices = gather(remap, 1, panels.indices)
+  const skin = buildSkin(rig, positions, weightsAt)
+  return { mesh: { positions, indices, wedges, uvs, faceMaterials, skin }, materials, rig }
 }
 
 /** Shares a weight along a chain of bones. Each entry says how much of what reached it passes to that bone. */

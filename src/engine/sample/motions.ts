@@ -32,10 +32,10 @@ function arm(lowered: number, forward: number, elbow: number, curl = 14): BoneAn
     upperarm_l: [-forward, lowered * 0.88, 0],
     lowerarm_l: [0, 0, -elbow],
     hand_l: [0, 6, 0],
-    thumb_01_l: [0, 8, 14],
+    thumb_01_l: [0, 12, 20],
   }
   for (const [order, finger] of ['index', 'middle', 'ring', 'pinky'].entries()) {
-    for (const joint of [1, 2, 3]) angles[`${finger}_0${joint}_l`] = [0, curl + order * 3, joint === 1 ? 7 - order * 6 : 0]
+    for (const joint of [1, 2, 3]) angles[`${finger}_0${joint}_l`] = [0, curl + order * 3, joint === 1 ? 10 - order * 8 : 0]
   }
   return angles
 }
@@ -102,7 +102,7 @@ const dance: Motion = (phase) => {
     const [loaded, lift] = [wave(at), wave(at + 0.45)]
     const bend = 13 + 5 * bounce - 7 * loaded
     return {
-      ...arm(42 - 20 * lift, 34 + 34 * lift, 72 + 16 * wave(at + 0.35), 10),
+      ...arm(54 - 14 * lift, 24 + 30 * lift, 84 + 16 * wave(at + 0.35), 10),
       ...leg(bend, 1.9 * bend, 7 - 7 * loaded, -2.5 + 9 * loaded),
     }
   }

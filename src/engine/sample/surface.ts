@@ -104,7 +104,7 @@ function meanCrossing(values: Float64Array): Vec3 {
 async function simplify(mesh: Mesh, triangles: number): Promise<Mesh> {
   await MeshoptSimplifier.ready
   // Normals keep triangles on the face and the fingers, whose detail is small but shows.
-  const normalWeights = [0.2, 0.2, 0.2]
+  const normalWeights = [0.6, 0.6, 0.6]
   const [simplified] = MeshoptSimplifier.simplifyWithAttributes(
     mesh.indices,
     mesh.positions,
@@ -115,7 +115,7 @@ async function simplify(mesh: Mesh, triangles: number): Promise<Mesh> {
     null,
     Math.min(mesh.indices.length, triangles * 3),
     1,
-    ['Regularize'],
+    ['RegularizeLight'],
   )
   const { indices, kept } = compactIndices(simplified, mesh.positions.length / 3)
   return { positions: gather(mesh.positions, 3, kept), indices }
