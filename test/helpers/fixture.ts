@@ -1,8 +1,10 @@
 /** A small body and skirt whose answers can be worked out by hand. Metres, Z up, facing -Y; the left leg is at +X. */
-import { mergeMeshes } from '../../src/engine/geometry/mesh'
+import { joinCloths } from '../../src/engine/formats/gltf/assemble'
 import { ease, mix } from '../../src/engine/sample/curves'
 import { type BoneAngles, buildClip, buildPose, buildRig, buildSkin } from '../../src/engine/sample/rigging'
 import type { Body, Clip, Cloth, Garment, Material, Part, Pose, Rig, SourceMesh, Vec3 } from '../../src/shared/model'
+
+export { joinCloths }
 
 export const LEG_RADIUS = 0.08
 export const LEG_X = 0.1
@@ -66,19 +68,6 @@ export function tube(options: TubeOptions): Cloth {
     wedges: Uint32Array.from(wedges),
     uvs: Float32Array.from(uvs),
     faceMaterials: new Uint16Array(indices.length / 3),
-  }
-}
-
-/** Several cloths as one, in order and unwelded. */
-export function joinCloths(cloths: Cloth[]): Cloth {
-  const uvs = mergeMeshes(
-    cloths.map((cloth) => ({ positions: new Float32Array((cloth.uvs.length / 2) * 3), indices: cloth.wedges })),
-  )
-  return {
-    ...mergeMeshes(cloths),
-    wedges: uvs.indices,
-    uvs: Float32Array.from(cloths.flatMap((cloth) => [...cloth.uvs])),
-    faceMaterials: Uint16Array.from(cloths.flatMap((cloth) => [...cloth.faceMaterials])),
   }
 }
 

@@ -13,7 +13,10 @@ type Flatten = Panel<string>['flatten']
 const WAIST_Z = 1.1
 const WAISTBAND_Z = 1.065
 
-const above = (height: number): Field => (_x, _y, z) => z - height
+const above =
+  (height: number): Field =>
+  (_x, _y, z) =>
+    z - height
 const inFront: Field = (_x, y) => 0.005 - y
 const onLeft: Field = (x) => x
 
@@ -81,10 +84,9 @@ export async function buildTShirt(): Promise<SourceMesh> {
     weaveFabric('cream_jersey'),
     weaveFabric('rust_rib'),
   ])
-  const roundArm = (front: boolean): Flatten => ([x, y, z]) => [
-    Math.atan2(z - SHOULDER[2], (front ? -1 : 1) * (y - SHOULDER[1])) * 0.8,
-    (Math.abs(x) - 0.2) / 0.07,
-  ]
+  const roundArm =
+    (front: boolean): Flatten =>
+    ([x, y, z]) => [Math.atan2(z - SHOULDER[2], (front ? -1 : 1) * (y - SHOULDER[1])) * 0.8, (Math.abs(x) - 0.2) / 0.07]
   const roundBody = (front: boolean): Flatten => unroll(front, 0.14, 0.07)
   const sleeves = [true, false].flatMap((left) => [
     ...frontAndBack(`Sleeve_${left ? 'L' : 'R'}`, stripes, { left, armhole: true, cuff: false }, roundArm),
@@ -152,7 +154,12 @@ const SKIRT_YOKE: Section[] = [
 ]
 
 /** `flare` holds the sections from the hem up to the hips; `fluteDepth` is how far the folds stand out at the hem. */
-async function buildSkirtOf(flare: Section[], fluteDepth: number, fabric: Material, band: Material): Promise<SourceMesh> {
+async function buildSkirtOf(
+  flare: Section[],
+  fluteDepth: number,
+  fabric: Material,
+  band: Material,
+): Promise<SourceMesh> {
   const hemZ = flare[0][0] + 0.03
   const cone = loft('z', [...flare, ...SKIRT_YOKE], [0.03, 0.03])
   const shape: Field = (x, y, z) => {

@@ -33,7 +33,8 @@ const WEAVES = {
   cream_jersey: (column, row) => shaded(CREAM, 0.96 + 0.04 * slub(row * SIZE + column)),
   rust_rib: (column) => shaded(RUST, column % 8 < 5 ? 1 : 0.86),
   denim: (column, row) => shaded(twill(column, row) ? [58, 90, 136] : [80, 114, 158], 0.93 + 0.12 * slub(column)),
-  denim_reverse: (column, row) => shaded(twill(column, row) ? [140, 164, 194] : [176, 192, 212], 0.94 + 0.08 * slub(row)),
+  denim_reverse: (column, row) =>
+    shaded(twill(column, row) ? [140, 164, 194] : [176, 192, 212], 0.94 + 0.08 * slub(row)),
   tan_webbing: (column, row) => shaded([150, 100, 60], twill(column >> 1, row >> 1) ? 1 : 0.88),
   tartan: (column, row) => tartanThread(twill(column, row) ? column : row),
   navy_twill: (column, row) => shaded(NAVY, twill(column, row) ? 1 : 1.2),

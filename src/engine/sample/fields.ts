@@ -39,7 +39,9 @@ export function loft(axis: 'x' | 'y' | 'z', sections: Section[], [startDome, end
   const [start, end] = [sections[0][0], sections[sections.length - 1][0]]
   const [lowA, highA, lowB, highB] = [1, 2, 3, 4].map((column) => {
     const curve = curveThrough(sections, column)
-    return Float64Array.from({ length: LOFT_STEPS + 2 }, (_, step) => curve(start + (step / LOFT_STEPS) * (end - start)))
+    return Float64Array.from({ length: LOFT_STEPS + 2 }, (_, step) =>
+      curve(start + (step / LOFT_STEPS) * (end - start)),
+    )
   })
   const along: Field = (at, a, b) => {
     const within = Math.min(end, Math.max(start, at))

@@ -22,24 +22,24 @@ const shoulderSlope = rod([0.02, 0.03, 1.482], [0.15, 0.018, 1.44], 0.032, 0.03)
 const neck = rod([0, 0.026, 1.46], [0, 0.008, 1.6], 0.048, 0.042)
 
 const skull = ellipsoid([0, 0.002, 1.675], [0.072, 0.09, 0.088])
-const cheeks = ellipsoid([0, -0.024, 1.634], [0.062, 0.064, 0.074])
-const chin = rod([0, -0.064, 1.574], [0.028, -0.008, 1.612], 0.019, 0.026)
-const nose = rod([0, -0.08, 1.662], [0, -0.094, 1.628], 0.004, 0.008)
-const eyeHollow = ellipsoid([0.035, -0.101, 1.658], [0.024, 0.018, 0.012])
-const ear = ellipsoid([0.068, 0.008, 1.642], [0.008, 0.013, 0.021])
+const cheeks = ellipsoid([0, -0.022, 1.634], [0.064, 0.068, 0.073])
+const chin = ellipsoid([0, -0.052, 1.584], [0.028, 0.028, 0.024])
+const nose = rod([0, -0.08, 1.656], [0, -0.093, 1.628], 0.004, 0.007)
+const eyeHollow = ellipsoid([0.033, -0.106, 1.656], [0.026, 0.018, 0.014])
 const bun = ellipsoid([0, 0.104, 1.7], [0.045, 0.04, 0.043])
 
 const hairHeight = curveThrough([
-  [-0.09, 1.728],
-  [-0.055, 1.706],
-  [-0.02, 1.664],
-  [0.015, 1.66],
-  [0.04, 1.615],
+  [-0.1, 1.722],
+  [-0.065, 1.706],
+  [-0.035, 1.672],
+  [0, 1.632],
+  [0.04, 1.606],
   [0.08, 1.598],
 ])
 
-/** Positive in the hair. */
-export const hairline: Field = (_x, y, z) => z - hairHeight(y)
+/** Positive in the hair, which is parted in the middle. */
+export const hairline: Field = (x, y, z) =>
+  z - hairHeight(y) - 0.02 * ease(0.05, -0.02, Math.abs(x)) * ease(0, -0.05, y)
 
 const arm = loft(
   'x',
@@ -93,15 +93,15 @@ const foot = loft(
 )
 
 function head(x: number, y: number, z: number): number {
-  const scalp = skull(x, y, z) - 0.007 * ease(-0.008, 0.016, hairline(x, y, z))
+  const scalp = skull(x, y, z) - 0.008 * ease(-0.008, 0.016, hairline(x, y, z))
   const face = -blend(-blend(scalp, blend(cheeks(x, y, z), chin(x, y, z), 0.014), 0.008), eyeHollow(x, y, z), 0.02)
-  return blend(blend(face, nose(x, y, z), 0.012), Math.min(ear(x, y, z), bun(x, y, z)), 0.008)
+  return blend(blend(face, nose(x, y, z), 0.012), bun(x, y, z), 0.008)
 }
 
 function hand(x: number, y: number, z: number): number {
   let nearest = Infinity
   for (const finger of fingerFields) nearest = Math.min(nearest, finger(x, y, z))
-  return blend(arm(x, y, z), nearest, 0.008)
+  return blend(arm(x, y, z), nearest, 0.013)
 }
 
 /** From the waist down. Trousers and skirts are cut to it. */

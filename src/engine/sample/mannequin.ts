@@ -1,9 +1,9 @@
 import type { Body, Material, Vec3 } from '../../shared/model'
+import { gather } from '../geometry/cloth'
+import { weldPositions } from '../geometry/weld'
 import { ease } from './curves'
 import { figure, fingers, hairline } from './figure'
 import { cutPanels } from './panels'
-import { weldPositions } from '../geometry/weld'
-import { gather } from '../geometry/cloth'
 import { buildSkin } from './rigging'
 import { ANKLE, BALL, ELBOW, FINGERS, KNEE, mannequinRig, onRight, SHOULDER, WRIST } from './skeleton'
 import { meshSurface } from './surface'
@@ -29,7 +29,12 @@ const fromFront = ([x, , z]: Vec3): [number, number] => [0.5 + x / 2, 1 - z / 2]
 /** The sample's body: one closed, skinned surface, with hair and underwear as materials on it. */
 export async function buildMannequin(): Promise<Body> {
   const rig = mannequinRig()
-  const surface = await meshSurface(figure, { inside: [0, 0, 1.1], cellSize: 0.0055, triangles: 11_600 })
+  const surface = await meshSurface(figure, {
+    inside: [0, 0, 1.1],
+    cellSize: 0.0055,
+    triangles: 11_800,
+    keepDetail: true,
+  })
   const { materials, wedges, uvs, faceMaterials, ...panels } = cutPanels(surface, REGIONS, [
     { name: 'Skin', material: SKIN, within: { hair: false, shorts: false, top: false }, flatten: fromFront },
     { name: 'Hair', material: HAIR, within: { hair: true }, flatten: fromFront },

@@ -35,7 +35,8 @@ function arm(lowered: number, forward: number, elbow: number, curl = 14): BoneAn
     thumb_01_l: [0, 12, 20],
   }
   for (const [order, finger] of ['index', 'middle', 'ring', 'pinky'].entries()) {
-    for (const joint of [1, 2, 3]) angles[`${finger}_0${joint}_l`] = [0, curl + order * 3, joint === 1 ? 10 - order * 8 : 0]
+    for (const joint of [1, 2, 3])
+      angles[`${finger}_0${joint}_l`] = [0, curl + order * 3, joint === 1 ? 10 - order * 8 : 0]
   }
   return angles
 }

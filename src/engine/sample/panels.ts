@@ -36,7 +36,12 @@ export function cutPanels<Line extends string>(
   panels: Panel<NoInfer<Line>>[],
 ): SourceMesh {
   const names = Object.keys(lines) as Line[]
-  const cutting: Cutting = { positions: [...shape.positions], indices: [...shape.indices], sides: [], pinned: new Set() }
+  const cutting: Cutting = {
+    positions: [...shape.positions],
+    indices: [...shape.indices],
+    sides: [],
+    pinned: new Set(),
+  }
   for (const [bit, name] of names.entries()) cutAlong(cutting, lines[name], 1 << bit)
   const panelOfFace = cutting.sides.map((sides) =>
     panels.findIndex(({ within }) => names.every((name, bit) => within[name] !== !(sides & (1 << bit)))),
@@ -48,7 +53,9 @@ export function cutPanels<Line extends string>(
     return { positions: gather(positions, 3, kept), indices }
   })
   const uvs = pieces.flatMap((piece, panel) =>
-    Array.from({ length: piece.positions.length / 3 }, (_, i) => panels[panel].flatten(pointAt(piece.positions, i))).flat(),
+    Array.from({ length: piece.positions.length / 3 }, (_, i) =>
+      panels[panel].flatten(pointAt(piece.positions, i)),
+    ).flat(),
   )
   const materials = [...new Set(panels.map((panel) => panel.material))]
   const faceGroups = Uint32Array.from(panelOfFace.filter((panel) => panel >= 0)).sort()
@@ -100,7 +107,8 @@ function cutAlong(cutting: Cutting, line: Field, bit: number): void {
     const outline: number[] = []
     for (let corner = face * 3; corner < face * 3 + 3; corner++) {
       outline.push(indices[corner])
-      if (values[indices[corner]] * values[following(corner)] < 0) outline.push(crossing(indices[corner], following(corner)))
+      if (values[indices[corner]] * values[following(corner)] < 0)
+        outline.push(crossing(indices[corner], following(corner)))
     }
     for (const sign of outline.every((vertex) => values[vertex] === 0) ? [1] : [1, -1]) {
       const piece = outline.filter((vertex) => values[vertex] * sign >= 0)

@@ -68,7 +68,11 @@ export function mannequinRig(): Rig {
     ...chain('pelvis', { thigh_l: HIP, calf_l: KNEE, foot_l: ANKLE, ball_l: BALL, ball_leaf_l: [0.12, -0.16, 0.012] }),
   ]
   const right = left.map(
-    ({ name, parent, at }): Bone => ({ name: onRight(name), parent: parent && onRight(parent), at: [-at[0], at[1], at[2]] }),
+    ({ name, parent, at }): Bone => ({
+      name: onRight(name),
+      parent: parent && onRight(parent),
+      at: [-at[0], at[1], at[2]],
+    }),
   )
   return buildRig([...spine, ...left, ...right])
 }

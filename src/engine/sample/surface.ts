@@ -12,6 +12,8 @@ export interface SurfaceOptions {
   inside: Vec3
   cellSize: number
   triangles: number
+  /** Spends more of the triangles on small shapes, such as a face and fingers, and fewer on even spacing. */
+  keepDetail?: boolean
 }
 
 /** Grid points are numbered with this many bits an axis, counted from `ORIGIN`. */
@@ -22,14 +24,14 @@ const ORIGIN = { y: -0.6, z: -0.1 }
 const CORNERS = Array.from({ length: 8 }, (_, i) => (i & 1) + ((i >> 1) & 1) * STRIDES[1] + (i >> 2) * STRIDES[2])
 
 /** A closed mesh of even, well-shaped triangles. The field is only asked about the +X half. */
-export async function meshSurface(field: Field, { inside, cellSize, triangles }: SurfaceOptions): Promise<Mesh> {
-  const half = await simplify(netHalf(field, inside, cellSize), triangles / 2)
+export async function meshSurface(field: Field, options: SurfaceOptions): Promise<Mesh> {
+  const half = await simplify(netHalf(field, options), options)
   relax(half, field)
   return mirrored(half)
 }
 
 /** Walks from cell to cell along the surface, so that the work grows with its area and not with the volume. */
-function netHalf(field: Field, inside: Vec3, size: number): Mesh {
+function netHalf(field: Field, { inside, cellSize: size }: SurfaceOptions): Mesh {
   // The first layer of cells straddles the mirror plane.
   const pointOf = (id: number): Vec3 => [
     ((id & MASK) - 0.5) * size,
@@ -101,10 +103,9 @@ function meanCrossing(values: Float64Array): Vec3 {
   return [sum[0] / count, sum[1] / count, sum[2] / count]
 }
 
-async function simplify(mesh: Mesh, triangles: number): Promise<Mesh> {
+async function simplify(mesh: Mesh, { triangles, keepDetail }: SurfaceOptions): Promise<Mesh> {
   await MeshoptSimplifier.ready
-  // Normals keep triangles on the face and the fingers, whose detail is small but shows.
-  const normalWeights = [0.6, 0.6, 0.6]
+  const normalWeights = Array(3).fill(keepDetail ? 0.6 : 0.15)
   const [simplified] = MeshoptSimplifier.simplifyWithAttributes(
     mesh.indices,
     mesh.positions,
@@ -113,9 +114,9 @@ async function simplify(mesh: Mesh, triangles: number): Promise<Mesh> {
     3,
     normalWeights,
     null,
-    Math.min(mesh.indices.length, triangles * 3),
+    Math.min(mesh.indices.length, (triangles / 2) * 3),
     1,
-    ['RegularizeLight'],
+    [keepDetail ? 'RegularizeLight' : 'Regularize'],
   )
   const { indices, kept } = compactIndices(simplified, mesh.positions.length / 3)
   return { positions: gather(mesh.positions, 3, kept), indices }
