@@ -26,6 +26,11 @@ const REGIONS = {
 
 const fromFront = ([x, , z]: Vec3): [number, number] => [0.5 + x / 2, 1 - z / 2]
 
+function enlargeHead([x, y, z]: Vec3): Vec3 {
+  const scale = 1 + 1.5 * ease(1.5, 1.57, z)
+  return [x * scale, y * scale, 1.5 + (z - 1.5) * scale]
+}
+
 /** The sample's body: one closed, skinned surface, with hair and underwear as materials on it. */
 export async function buildMannequin(): Promise<Body> {
   const rig = mannequinRig()
@@ -33,6 +38,7 @@ export async function buildMannequin(): Promise<Body> {
     inside: [0, 0, 1.1],
     cellSize: 0.0055,
     triangles: 11_800,
+    magnify: enlargeHead,
     keepDetail: true,
   })
   const { materials, wedges, uvs, faceMaterials, ...panels } = cutPanels(surface, REGIONS, [

@@ -14,6 +14,8 @@ export interface SurfaceOptions {
   triangles: number
   /** Spends more of the triangles on small shapes, such as a face and fingers, and fewer on even spacing. */
   keepDetail?: boolean
+  /** Where a point seems to be while the mesh is simplified: what this enlarges keeps more triangles. */
+  magnify?: (point: Vec3) => Vec3
 }
 
 /** Grid points are numbered with this many bits an axis, counted from `ORIGIN`. */
@@ -103,12 +105,14 @@ function meanCrossing(values: Float64Array): Vec3 {
   return [sum[0] / count, sum[1] / count, sum[2] / count]
 }
 
-async function simplify(mesh: Mesh, { triangles, keepDetail }: SurfaceOptions): Promise<Mesh> {
+async function simplify(mesh: Mesh, { triangles, keepDetail, magnify }: SurfaceOptions): Promise<Mesh> {
   await MeshoptSimplifier.ready
+  const seeming = mesh.positions.slice()
+  for (let i = 0; magnify && i * 3 < seeming.length; i++) seeming.set(magnify(pointAt(seeming, i)), i * 3)
   const normalWeights = Array(3).fill(keepDetail ? 0.6 : 0.15)
   const [simplified] = MeshoptSimplifier.simplifyWithAttributes(
     mesh.indices,
-    mesh.positions,
+    seeming,
     3,
     vertexNormals(mesh),
     3,

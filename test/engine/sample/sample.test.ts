@@ -9,14 +9,15 @@ import { boundsOf } from '../../../src/engine/geometry/mesh'
 import { poseMesh, skinMatrices } from '../../../src/engine/geometry/rig'
 import { adjacencyOf, piecesOf } from '../../../src/engine/geometry/topology'
 import { writeSampleWorkspace } from '../../../src/engine/sample/write-sample'
+import type { Body } from '../../../src/shared/model'
 import { copyOfSample } from '../../helpers/sample'
 import { dataPath, hasSharedData } from '../../helpers/shared-data'
 import { tempFolder } from '../../helpers/temp-folder'
 import { validateGlb } from '../../helpers/validate-glb'
 
 describe('the mannequin', () => {
-  let sample
-  let body
+  let sample: Awaited<ReturnType<typeof copyOfSample>>
+  let body: Body
   beforeAll(async () => {
     sample = await copyOfSample()
     body = await readBody(sample.bodyPath)
