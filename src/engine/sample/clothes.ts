@@ -36,7 +36,7 @@ function frontAndBack<Line extends string>(
   return [true, false].map((front) => ({
     name: `${name}_${front ? 'Front' : 'Back'}`,
     material,
-    within: { ...within, front },
+    within: { ...within, front } as Panel<Line | 'front'>['within'],
     flatten: flatten(front),
   }))
 }

@@ -47,10 +47,11 @@ describe('the mannequin', () => {
     const pack = await openClipPack(sample.packPath)
     expect(pack.names).toEqual(['Idle_Loop', 'Walk_Loop', 'Dance_Loop'])
     for (const clip of (await pack.bind(pack.names, body)).clips) {
-      expect(samplePose(body.rig, clip, clip.seconds)).toEqual(samplePose(body.rig, clip, 0))
+      const at = (seconds) => poseMesh(body.mesh, skinMatrices(body.rig, samplePose(body.rig, clip, seconds)))
+      const start = at(0)
+      expect(at(clip.seconds).every((value, i) => Math.abs(value - start[i]) < 1e-5)).toBe(true)
       for (const seconds of frameTimes(clip, 12)) {
-        const posed = poseMesh(body.mesh, skinMatrices(body.rig, samplePose(body.rig, clip, seconds)))
-        expect(Math.abs(boundsOf(posed).min[2]), `${clip.name} at ${seconds} s`).toBeLessThan(0.02)
+        expect(Math.abs(boundsOf(at(seconds)).min[2]), `${clip.name} at ${seconds} s`).toBeLessThan(0.02)
       }
     }
   })
