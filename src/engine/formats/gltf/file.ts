@@ -5,6 +5,7 @@ import { unescape as unescapeUri } from 'node:querystring'
 import { GLB_BUFFER, type GLTF, type JSONDocument, Logger, PlatformIO } from '@gltf-transform/core'
 import { InputError } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
+import { findSideFile } from '../obj/names'
 
 export interface GltfFile extends JSONDocument {
   path: string
@@ -24,7 +25,7 @@ const READABLE_EXTENSION =
 export class LocalIO extends PlatformIO {
   constructor(
     private readonly path = '',
-    private readonly dependOn?: DependOn,
+    private readonly dependOn: DependOn = () => {},
   ) {
     super()
     this.setLogger(new Logger(Logger.Verbosity.SILENT)).setStrictResources(false)
@@ -33,19 +34,19 @@ export class LocalIO extends PlatformIO {
   protected readURI(uri: string, type: 'view'): Promise<Uint8Array<ArrayBuffer>>
   protected readURI(uri: string, type: 'text'): Promise<string>
   protected async readURI(uri: string): Promise<Uint8Array | string> {
-    if (uri !== this.path) this.dependOn?.(uri)
     const bytes = await readLocalFile(uri)
     if (uri === this.path) checkContainer(uri, bytes)
     return bytes
   }
 
   protected resolve(folder: string, uri: string): string {
-    const name = unescapeUri(uri)
-    if (!REMOTE.test(name)) return resolve(folder, name.replaceAll('\\', '/'))
+    const found = findSideFile([unescapeUri(uri), uri], [resolve(folder)], this.dependOn)
+    if (found) return found.path
+    const reason = REMOTE.test(uri) ? 'nothing is fetched from a network' : 'that file does not exist'
     throw new InputError({
       file: this.path,
-      message: `It refers to ${uri}, and nothing is fetched from a network.`,
-      fix: 'Export it as one GLB, or with its files beside it.',
+      message: `It needs ${uri}, and ${reason}.`,
+      fix: 'Put the file beside it, or export it as one GLB.',
     })
   }
 

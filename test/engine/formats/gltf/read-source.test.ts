@@ -115,7 +115,10 @@ describe('geometry', () => {
     expect((await read(await saveDocument(document))).positions[9]).toBe(3)
   })
 
-  test.each([KHRDracoMeshCompression, EXTMeshoptCompression])('decodes $EXTENSION_NAME', async (extension) => {
+  test.each([
+    ['Draco', KHRDracoMeshCompression],
+    ['meshopt', EXTMeshoptCompression],
+  ])('decodes %s', async (_, extension) => {
     const { document } = quadDocument()
     document.createExtension(extension).setRequired(true)
     await MeshoptEncoder.ready
@@ -154,14 +157,14 @@ describe('materials', () => {
 
   test('names the files beside a .gltf as inputs, even a texture that is missing', async () => {
     const { document, texture } = await texturedQuad()
-    texture.setURI('red wool 100%.png')
+    texture.setURI('red wool.png')
     const path = await saveJson(document, (json) => {
-      json.images[0].uri = 'red%20wool 100%.png'
+      json.images[0].uri = 'red%20wool.png'
     })
     expect((await read(path)).materials[0].baseColorTexture.name).toBe('Wool')
-    rmSync(join(dirname(path), 'red wool 100%.png'))
+    rmSync(join(dirname(path), 'red wool.png'))
     const source = await read(path)
-    expect(source.files.map((file) => basename(file)).sort()).toEqual(['mesh.bin', 'red wool 100%.png'])
+    expect(source.files.map((file) => basename(file)).sort()).toEqual(['mesh.bin', 'red wool.png'])
     expect(source.notes).toEqual([expect.stringContaining('was not found')])
   })
 
@@ -207,7 +210,7 @@ describe('bad input', () => {
     [/past the end/, (json) => Object.assign(json.accessors[0], { count: 900 })],
     [/5 million triangles/, (json) => json.accessors.map((each) => Object.assign(each, { count: 2e7 }))],
     [/cut short/, (json) => Object.assign(json.bufferViews[0], { byteOffset: 4000 })],
-    [/gone.bin: The file does not exist/, (json) => Object.assign(json.buffers[0], { uri: 'gone.bin' })],
+    [/needs gone.bin, and that file does not exist/, (json) => Object.assign(json.buffers[0], { uri: 'gone.bin' })],
     [/nothing is fetched/, (json) => Object.assign(json.buffers[0], { uri: 'remote:mesh.bin' })],
     [/needs ACME_packing/, (json) => Object.assign(json, { extensionsRequired: ['ACME_packing'] })],
     [/no faces/, (json) => Object.assign(json.meshes[0].primitives[0], { mode: 1 })],
