@@ -45,6 +45,13 @@ export function faceAreaVectors({ positions, indices }: Mesh): Float32Array {
   return vectors
 }
 
+/** One face's unit normal. */
+export function faceNormal({ positions, indices }: Mesh, face: number): Vec3 {
+  const [x, y, z] = faceAreaVectors({ positions, indices: indices.subarray(face * 3, face * 3 + 3) })
+  const length = Math.hypot(x, y, z) || 1
+  return [x / length, y / length, z / length]
+}
+
 export function faceAreas(mesh: Mesh): Float32Array {
   const vectors = faceAreaVectors(mesh)
   const areas = new Float32Array(vectors.length / 3)
@@ -96,4 +103,18 @@ export function mergeMeshes(meshes: Mesh[]): Mesh {
     vertices += mesh.positions.length / 3
   }
   return { positions, indices }
+}
+
+/** How far vertices moved, in the positions' unit. */
+export function displacement(before: Float32Array, after: Float32Array): { mean: number; max: number } {
+  let sum = 0
+  let max = 0
+  for (let i = 0; i < before.length; i += 3) {
+    const moved = Math.sqrt(
+      (after[i] - before[i]) ** 2 + (after[i + 1] - before[i + 1]) ** 2 + (after[i + 2] - before[i + 2]) ** 2,
+    )
+    sum += moved
+    if (moved > max) max = moved
+  }
+  return { mean: (sum * 3) / Math.max(3, before.length), max }
 }
