@@ -1,7 +1,7 @@
 import type { CensusIsland } from '../../shared/census'
 import { nextCorner, OPEN } from '../geometry/edge-links'
-import { piecesOf } from '../geometry/topology'
 import { boundsOfIslands, type FaceIslands } from './islands'
+import { areaOf, sewnPieces } from './pieces'
 import type { Surface } from './surface'
 
 const AVATAR_NAME = /(^|[^a-z])(avatar|mann?e(qu|k)in)([^a-z]|$)/i
@@ -27,12 +27,7 @@ export function findAvatar(islands: CensusIsland[], surface: Surface, { ofFace }
   const height = whole.z_max - whole.z_min
   if (islands.length < 2 || whole.x_max - whole.x_min < LEAST_WIDTH * height) return []
 
-  const pieceOf = sewnPieces(surface, ofFace, islands.length)
-  const pieces: CensusIsland[][] = []
-  for (const island of islands) {
-    pieces[pieceOf[island.index]] ??= []
-    pieces[pieceOf[island.index]].push(island)
-  }
+  const { pieces, pieceOf } = sewnPieces(surface, ofFace, islands)
   const figure = pieces.find((piece, number) => {
     const { y_min, y_max, z_min, z_max } = boundsOfIslands(piece)
     if (z_max - z_min < LEAST_HEIGHT * height || y_max - y_min > MOST_DEPTH * height) return false
@@ -50,23 +45,6 @@ export function findAvatar(islands: CensusIsland[], surface: Surface, { ofFace }
     island.z_max < z_max - 0.02 * height &&
     island.x_max - island.x_min < 0.075 * height
   return islands.filter((island) => members.has(island) || isInHead(island))
-}
-
-function areaOf(islands: CensusIsland[]): number {
-  return islands.reduce((sum, island) => sum + island.area, 0)
-}
-
-/** For each island, the piece that it belongs to once seams are welded. */
-function sewnPieces({ positions, indices }: Surface, ofFace: Uint32Array, count: number): Int32Array {
-  const pairs = Array.from({ length: count * 2 }, (_, i) => i >> 1)
-  const lastIslands = new Int32Array(positions.length / 3).fill(-1)
-  for (let corner = 0; corner < indices.length; corner++) {
-    const island = ofFace[(corner / 3) | 0]
-    const last = lastIslands[indices[corner]]
-    if (last >= 0 && last !== island) pairs.push(last, island)
-    lastIslands[indices[corner]] = island
-  }
-  return piecesOf(Uint32Array.from(pairs), count, 2).ofVertex
 }
 
 function isSolid(surface: Surface, has: (face: number) => boolean, height: number): boolean {

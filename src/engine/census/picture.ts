@@ -16,7 +16,7 @@ const VIEWS: { name: string; from: Vec3 }[] = [
 ]
 /** Only the largest islands get a number, or a hoodie's stitches would hide the hoodie. */
 const MOST_LABELS = 60
-const LABEL_GAP_PIXELS = 30
+const LABEL_GAP_PIXELS = 32
 const PALETTE: Rgb[] = [
   [78, 134, 214],
   [238, 145, 54],

@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import { InputError } from '../../shared/errors'
 import type { SourceMesh } from '../../shared/model'
 import { counted, takeCensus } from '../census/take-census'
+import { jsonText } from '../files/stored'
 import { readSource } from '../formats/source'
 import type { Stage } from '../pipeline/step'
 
@@ -33,6 +34,6 @@ export const run: Stage<SourceMesh> = async (context) => {
     await context.write(PICTURE, await drawCensus(source, census))
     census.picture = PICTURE
   }
-  await context.write('census.json', `${JSON.stringify(census, null, 2)}\n`)
+  await context.write('census.json', jsonText(census))
   return source
 }

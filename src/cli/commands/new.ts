@@ -1,0 +1,44 @@
+import { join, relative } from 'node:path'
+import type { Command } from 'commander'
+
+interface Options {
+  body: string
+  anim?: string[]
+  name?: string
+  workspace?: string
+  json?: boolean
+}
+
+export function register(program: Command): void {
+  program
+    .command('new')
+    .description('Write configs/<mesh>.json for a mesh, with its units, parts, budget and checks worked out.')
+    .argument('<mesh>', 'a garment as OBJ, glTF or GLB')
+    .requiredOption('--body <file>', 'the skinned character that wears it')
+    .option(
+      '--anim <pack>',
+      'a GLB of clips; repeat it for several (default: the packs in anim/ that suit the body)',
+      (pack: string, packs: string[] = []) => [...packs, pack],
+    )
+    .option('--name <name>', "the garment's name (default: the mesh's file name)")
+    .option('--workspace <folder>', 'the folder that holds configs/ (default: the current one)')
+    .option('--json', 'print the path, the config and the notes as JSON')
+    .addHelpText('after', '\nExample:\n  garment new draped/skirt.obj --body bodies/female.glb')
+    .action(writeNewConfig)
+}
+
+async function writeNewConfig(meshPath: string, options: Options): Promise<void> {
+  const { proposeConfig } = await import('../../engine/config/propose')
+  const { findWorkspace } = await import('../../engine/config/workspace')
+  const { createConfig } = await import('../../engine/workspace/config-files')
+  const workspace = findWorkspace(join(process.cwd(), 'new.json'), options.workspace)
+  const request = { meshPath, bodyPath: options.body, workspace, packs: options.anim, name: options.name }
+  const { name, config, text, summary, notes } = await proposeConfig(request)
+  const path = await createConfig({ workspace, name, text })
+  if (options.json) return console.log(JSON.stringify({ path, config, notes }))
+  const shown = relative(process.cwd(), path)
+  console.log(`Wrote ${shown}`)
+  for (const line of summary) console.log(`  ${line}`)
+  for (const note of notes) console.log(`note: ${note}`)
+  console.log(`Next: garment run ${/\s/.test(shown) ? `"${shown}"` : shown} --qc deep`)
+}

@@ -1,0 +1,188 @@
+/** A first config for a mesh, worked out from its census and the body. */
+import { basename, parse, resolve } from 'node:path'
+import type { Census, CensusIsland } from '../../shared/census'
+import { expectIslands } from '../../shared/config/expect-islands'
+import { fileNameFault } from '../../shared/config/file-name'
+import type { Body, SourceMesh } from '../../shared/model'
+import { faceIslands } from '../census/islands'
+import { surfaceOf } from '../census/surface'
+import { counted, takeCensus } from '../census/take-census'
+import { portablePath } from '../files/portable-path'
+import { readBody } from '../formats/gltf/read-body'
+import { readSource } from '../formats/source'
+import { sampleByArea } from '../geometry/area-sample'
+import { type Alignment, alignBlock, alignText } from '../prepare/align'
+import { type GuessedPart, guessParts, type Slot } from '../prepare/guess-parts'
+import { islandsOfParts } from '../prepare/part-map'
+import { backToFrontAdvice, describeUnits } from '../prepare/place'
+import { bestCorrection, fittingSeats, SEAT_POINTS, seatIfBackToFront } from '../prepare/seat'
+import { choosePacks } from './choose-packs'
+
+export interface ProposalRequest {
+  meshPath: string
+  bodyPath: string
+  workspace: string
+  /** Default: the packs in the workspace's `anim/` that suit the body. */
+  packs?: string[]
+  /** Default: the mesh's file name. */
+  name?: string
+}
+
+export interface Proposal {
+  name: string
+  config: Record<string, unknown>
+  /** `config` with comments, ready to save. */
+  text: string
+  census: Census
+  source: SourceMesh
+  /** Absent when the garment could not be placed on the body. */
+  alignment?: Alignment
+  /** What was decided, a line for each thing. */
+  summary: string[]
+  /** What the user should check. */
+  notes: string[]
+}
+
+const MIN_IOU = 0.97
+const LINE_LENGTH = 100
+const SLOT_PARTS: Record<Slot, string> = { Head: 'Hat', Body: 'Top', Legs: 'Bottom', Feet: 'Shoes' }
+const COMMENTS: Record<string, string> = {
+  source: 'Paths are relative to the workspace, the folder that holds configs/.',
+  parts: 'A part takes the "islands" or "groups" that it lists, or else all that is left.',
+  export: 'Each slot becomes <gender>_<set>_<slot>.glb.',
+  'expect.islands': 'G2 notices an export whose islands have changed. Heights are in source units.',
+  'expect.penetration': 'G3 and G5: no skin may show through the cloth, at rest or in motion.',
+  'expect.budget': 'Each part is reduced to "tris" triangles, and must keep this much of its outline.',
+  qc: 'Keeps the clip packs above in both QC modes.',
+}
+
+export async function proposeConfig(request: ProposalRequest): Promise<Proposal> {
+  const [meshPath, bodyPath, workspace] = [request.meshPath, request.bodyPath, request.workspace].map((path) =>
+    resolve(path),
+  )
+  const readerNotes: string[] = []
+  const source = await readSource(meshPath, { dependOn: () => {}, note: (message) => readerNotes.push(message) })
+  const body = await readBody(bodyPath)
+  const census = takeCensus(source, basename(meshPath), readerNotes)
+  const { alignment, doubt } = guessAlignment(source, census, body)
+  const { packs, notes: packNotes } = await choosePacks(
+    workspace,
+    body,
+    request.packs?.map((path) => resolve(path)),
+  )
+
+  const name = request.name ?? nameFor(meshPath)
+  const guesses = guessParts(source, census.islands, body.mesh, alignment)
+  const partName = ({ slot }: GuessedPart): string => (guesses.length > 1 ? SLOT_PARTS[slot] : titleOf(name))
+  const byPart = (value: (part: GuessedPart) => object): object =>
+    Object.fromEntries(guesses.map((part) => [partName(part), value(part)]))
+  const relative = (path: string): string => portablePath(workspace, path)
+  const gender = genderOf(bodyPath)
+  const config = {
+    name,
+    engine: 'builtin',
+    source: relative(meshPath),
+    body: relative(bodyPath),
+    ...(alignment && { align: alignBlock(alignment) }),
+    parts: byPart((part) => ({ ...(guesses.length > 1 && selectorOf(part.islands, census)), slot: part.slot })),
+    export: { set: titleOf(name), gender: gender ?? 'Female', out_dir: `out/${name}` },
+    expect: {
+      islands: expectIslands(census),
+      penetration: {
+        max_verts: 0,
+        depth_mm: 1,
+        count: 'visible',
+        ...(packs.length > 0 && { anim_pack: packs.map(relative) }),
+      },
+      budget: byPart(({ tris }) => ({ tris, min_iou: MIN_IOU })),
+    },
+    ...(packs.length > 0 && { qc: { pin: ['anim_pack'] } }),
+  }
+  const comments = { ...COMMENTS, align: doubt ?? `The source is in ${alignment && describeUnits(alignment)}.` }
+  const notes = [
+    ...(doubt ? [doubt] : []),
+    ...readerNotes,
+    ...census.findings.map((finding) => finding.message),
+    ...packNotes,
+    ...(gender ? [] : ['The body\'s file name gives no gender, so "export.gender" is Female.']),
+  ]
+  const summary = [
+    `${counted(census.tris, 'triangle')} in ${counted(census.islands.length, 'island')}${alignment ? `, in ${describeUnits(alignment)}` : ''}`,
+    ...guesses.map((part) => `${partName(part)}: slot ${part.slot}, at most ${counted(part.tris, 'triangle')}`),
+    ...packs.map((pack) => `Clips from ${relative(pack)}`),
+  ]
+  return { name, config, text: `${commentedJson(config, comments)}\n`, census, source, alignment, summary, notes }
+}
+
+function guessAlignment(
+  source: SourceMesh,
+  { islands }: Census,
+  body: Body,
+): { alignment?: Alignment; doubt?: string } {
+  const surface = surfaceOf(source)
+  const { ofFace } = faceIslands(source)
+  const areas = surface.areas.map((area, face) => (islands[ofFace[face]].avatar ? 0 : area))
+  const { points } = sampleByArea(surface, areas, SEAT_POINTS)
+  const [seat, ...rivals] = fittingSeats(points, body.mesh)
+  if (!seat) {
+    const alignment = bestCorrection(points, body.mesh)?.alignment
+    const doubt = alignment
+      ? `The garment was not on the body, so its units (${describeUnits(alignment)}) and its height are guesses: check "align".`
+      : 'The garment does not sit on this body in any unit. Export it as draped on the body, or add "align".'
+    return { alignment, doubt }
+  }
+  const turned = seatIfBackToFront(points, seat, body.mesh)
+  if (turned) return { alignment: seat.alignment, doubt: backToFrontAdvice(seat, turned) }
+  if (rivals.length === 0) return { alignment: seat.alignment }
+  const others = rivals.map(({ alignment }) => alignText(alignment)).join(' or ')
+  return {
+    alignment: seat.alignment,
+    doubt: `The garment fits best in ${describeUnits(seat.alignment)}, but it also sits with ${others}.`,
+  }
+}
+
+/** Names outlast a new export and island numbers may not, so names are used when they pick the same islands. */
+function selectorOf(members: CensusIsland[], { islands }: Census): { groups: string[] } | { islands: number[] } {
+  const numbers = members.map((island) => island.index)
+  for (const kind of ['materials', 'groups'] as const) {
+    const groups = [...new Set(members.flatMap((island) => island[kind]))]
+    if (islandsOfParts({ part: { type: 'cloth', groups } }, islands).part.join() === numbers.join()) return { groups }
+  }
+  return { islands: numbers }
+}
+
+function nameFor(meshPath: string): string {
+  const name = parse(meshPath).name.replace(/^\.+/, '').trim()
+  return fileNameFault(name) ? 'garment' : name
+}
+
+/** `pleated_skirt` becomes `PleatedSkirt`, which is also fit to be an identifier in the game. */
+function titleOf(name: string): string {
+  const words = name.split(/[^\p{L}\p{M}\p{N}]+/u).map((word) => word.replace(/^./u, (letter) => letter.toUpperCase()))
+  return words.join('').replace(/^(?=\d|$)/, 'Garment')
+}
+
+function genderOf(bodyPath: string): 'Female' | 'Male' | undefined {
+  const words = parse(bodyPath)
+    .name.replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z]+/)
+  if (words.some((word) => ['female', 'woman', 'girl', 'f'].includes(word))) return 'Female'
+  return words.some((word) => ['male', 'man', 'boy', 'm'].includes(word)) ? 'Male' : undefined
+}
+
+/** JSON with short blocks on one line, and a comment above each key whose path `comments` has. */
+function commentedJson(value: unknown, comments: Record<string, string>, path: string[] = []): string {
+  if (Array.isArray(value)) return `[${value.map((item) => JSON.stringify(item)).join(', ')}]`
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value)
+  const members = Object.entries(value).map(([key, item]) => ({
+    comment: path.length < 2 ? comments[[...path, key].join('.')] : undefined,
+    text: `${JSON.stringify(key)}: ${commentedJson(item, comments, [...path, key])}`,
+  }))
+  const inline = `{ ${members.map(({ text }) => text).join(', ')} }`
+  const isFlat = !inline.includes('{', 1) && !members.some(({ comment }) => comment)
+  if (isFlat && inline.length < LINE_LENGTH) return inline
+  const indent = '  '.repeat(path.length)
+  const lines = members.map(({ comment, text }) => `${comment ? `${indent}  // ${comment}\n` : ''}${indent}  ${text}`)
+  return `{\n${lines.join(',\n')}\n${indent}}`
+}
