@@ -1,5 +1,6 @@
 import { InputError } from '../../shared/errors'
 import type { Mesh, Rig } from '../../shared/model'
+import { concat } from '../formats/gltf/assemble'
 import { facesByMaterial } from '../formats/gltf/draw-arrays'
 import { LocalIO } from '../formats/gltf/file'
 import { wearMeshes } from '../formats/gltf/read-skinned'
@@ -18,7 +19,7 @@ export async function checkReadBack(path: string, bytes: Uint8Array, meshes: Glb
     const refuse = (message: string, fix: string): InputError =>
       new InputError({ file: path, place: `mesh ${name}`, message: `${message} Nothing was exported.`, fix })
     const found = worn.find((node) => node.name === name)?.mesh
-    const faces = facesByMaterial(mesh).flatMap((group) => group.faces)
+    const faces = concat(facesByMaterial(mesh).map((group) => Uint32Array.from(group.faces)))
     if (found?.indices.length !== faces.length * 3) {
       throw refuse(`Its ${faces.length} faces did not all read back.`, 'Run the garment again from prepare.')
     }
@@ -34,7 +35,7 @@ export async function checkReadBack(path: string, bytes: Uint8Array, meshes: Glb
   return worstMm
 }
 
-function largestGap(fitted: Mesh, faces: number[], found: Mesh): number {
+function largestGap(fitted: Mesh, faces: Uint32Array, found: Mesh): number {
   let squared = 0
   for (let corner = 0; corner < found.indices.length; corner++) {
     const a = fitted.indices[faces[(corner / 3) | 0] * 3 + (corner % 3)] * 3

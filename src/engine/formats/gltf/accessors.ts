@@ -17,6 +17,8 @@ type MeshoptData = GLTF.IBufferView & { count: number; byteStride: number }
 const NORMALIZED_ONE: Record<number, number> = { 5120: 127, 5121: 255, 5122: 32_767, 5123: 65_535 }
 
 export class Accessors {
+  private readonly checked = new Map<TypedArray, Float32Array>()
+
   constructor(
     private readonly file: GltfFile,
     private readonly arrays: Map<number, TypedArray>,
@@ -32,18 +34,24 @@ export class Accessors {
   /** Finite numbers, with quantization undone. `what` names them in a message. */
   floats(index: number, type: GLTF.AccessorType, what: string): Float32Array {
     const array = this.raw(index, type)
-    if (array instanceof Float32Array) {
-      const bad = firstNonFinite(array)
-      if (bad < 0) return array
+    const known = this.checked.get(array)
+    if (known) return known
+    const floats = array instanceof Float32Array ? array : dequantize(array, entry(this.file, 'accessors', index))
+    const bad = firstNonFinite(floats)
+    if (bad >= 0) {
       const element = Math.floor(bad / Accessor.getElementSize(type))
-      throw damaged(this.file, `${what} ${element}`, `It holds ${array[bad]} in place of a number.`)
+      throw damaged(this.file, `${what} ${element}`, `It holds ${floats[bad]} in place of a number.`)
     }
-    const { normalized, componentType } = entry(this.file, 'accessors', index)
-    const floats = new Float32Array(array)
-    const one = NORMALIZED_ONE[componentType]
-    if (normalized) for (let i = 0; i < floats.length; i++) floats[i] = Math.max(floats[i] / one, -1)
+    this.checked.set(array, floats)
     return floats
   }
+}
+
+function dequantize(array: TypedArray, { normalized, componentType }: GLTF.IAccessor): Float32Array {
+  const floats = new Float32Array(array)
+  const one = NORMALIZED_ONE[componentType]
+  if (normalized) for (let i = 0; i < floats.length; i++) floats[i] = Math.max(floats[i] / one, -1)
+  return floats
 }
 
 export function firstNonFinite(values: Float32Array): number {

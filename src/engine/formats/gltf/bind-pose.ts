@@ -20,7 +20,7 @@ const WELD_METRES = 1e-5
 export type RestMesh = SkinnedCloth & Pick<SkinnedMesh, 'binding'>
 
 /** For each joint of a skin, the rig's node, or -1. */
-export type JointNodes = (skin: FileSkin) => number[]
+type JointNodes = (skin: FileSkin) => number[]
 
 interface BoundPiece {
   cloth: SkinnedCloth

@@ -1,7 +1,7 @@
 import { INFLUENCES, type Skin } from '../../../shared/model'
 
 /** One JOINTS_n and WEIGHTS_n pair. */
-export interface InfluenceSet {
+interface InfluenceSet {
   joints: ArrayLike<number>
   weights: Float32Array
 }

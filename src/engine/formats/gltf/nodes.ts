@@ -4,7 +4,7 @@ import type { Rig } from '../../../shared/model'
 import { damaged, entry, type GltfFile } from './file'
 
 /** Some of a file's nodes as a rig, with the way from the file's numbering to the rig's. */
-export interface FileRig {
+interface FileRig {
   rig: Rig
   /** The rig's index for each node of the file, or -1. */
   ofFileNode: Int32Array

@@ -10,7 +10,7 @@ const TRIANGLES = 4
 const STRIP = 5
 
 /** The accessors of a primitive that are worth decoding. */
-export interface PrimitivePlan {
+interface PrimitivePlan {
   /** The mesh, for messages. */
   place: string
   source: GLTF.IMeshPrimitive

@@ -38,6 +38,9 @@ export function readGltfSource(
     if (meshes.some((mesh) => mesh.surfaces.some((surface) => !surface.indexed))) {
       note('The file lists the corners of its faces one by one, so corners at one position were joined.')
     }
+    if (file.json.meshes?.some((mesh) => mesh.primitives.some(({ attributes }) => 'COLOR_0' in attributes))) {
+      note('Vertex colours are left out. If they give the cloth its colour, bake them into a texture.')
+    }
     return {
       ...joinCloths(pieces.map((piece) => piece.cloth)),
       materials: await readMaterials(file, materials, note),

@@ -25,7 +25,7 @@ export interface GlbMesh {
   skin: Skin
 }
 
-export interface GlbContent {
+interface GlbContent {
   rig: Rig
   /** In engine space, in the rig's rest pose. A file with none is a clip pack. */
   meshes: GlbMesh[]
