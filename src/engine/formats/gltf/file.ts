@@ -78,7 +78,7 @@ export async function blamingFile<T>(path: string, read: () => Promise<T>): Prom
   } catch (error) {
     if (error instanceof InputError) throw error
     const cause = error instanceof Error ? error.message : String(error)
-    throw damaged({ path }, undefined, `It is damaged or cut short (${cause}).`)
+    throw damaged({ path }, undefined, `It is damaged or cut short (${cause.replace(/\s+/g, ' ')}).`)
   }
 }
 
