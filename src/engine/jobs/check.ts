@@ -25,7 +25,7 @@ export const job: Job<CheckRequest, GateReport> = async ({ garmentPath, bodyPath
   const voice = new RunVoice(emit)
   voice.step = 'g5'
   const body = await readBody(resolve(bodyPath))
-  const garment = await readSkinnedGarment(resolve(garmentPath), body)
+  const garment = await readSkinnedGarment(resolve(garmentPath), body, (note) => voice.log('warn', note))
   const progress = (done: number, total: number): void => voice.progress(done, total)
   return checkPenetration({ gate: 'g5', garment, body, limits: parsed.data, signal, log: voice.log, progress })
 }

@@ -166,12 +166,14 @@ export class GarmentRun {
   }
 
   private async place(folder: WorkFolder, record: StepRecord): Promise<void> {
-    const placements = Object.entries(record.placements)
-    if (placements.length === 0) return
-    const places = this.request.trigger !== 'watcher'
+    const { placements, outputs } = record
+    const wanted = Object.keys(placements).length > 0
+    const places = wanted && this.request.trigger !== 'watcher'
     if (places) await placeOutputs(folder, record)
-    else this.voice.log('info', 'A watcher started this run, so its files stay in the work folder.')
-    const paths = placements.map(([from, to]) => (places ? resolve(this.resolution.workspace, to) : folder.path(from)))
+    else if (wanted) this.voice.log('info', 'A watcher started this run, so its files stay in the work folder.')
+    const paths = places
+      ? Object.values(placements).map((path) => resolve(this.resolution.workspace, path))
+      : Object.keys(outputs).flatMap((path) => (path.startsWith('export/') ? [folder.path(path)] : []))
     this.summary = { ...this.summary, outputs: [...this.summary.outputs, ...paths] }
   }
 

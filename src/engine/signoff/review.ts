@@ -59,6 +59,7 @@ export async function review(deep: Resolution, state: WorkState, given: Waivers,
     result.records.push(record)
     if (kind === 'gate') judge(result, readReport(deep, id as GateId), given)
   }
+  if (!deep.config.export) result.blockers.push({ message: 'Nothing is exported. Add an export block to the config.' })
   const g5 = result.reports.find((report) => report.gate === 'g5')
   result.blockers.push(...blindSpots(deep.config, g5).map((message) => ({ message })))
   return result

@@ -1,0 +1,92 @@
+import fs from 'node:fs'
+import { afterEach, describe, expect, it, vi } from 'vitest'
+import { listBackups } from '../../../src/engine/pipeline/backups'
+import { restoreBackup } from '../../../src/engine/signoff/restore'
+import { TOY_GLB, toyWorkspace } from '../../helpers/toy-pipeline'
+
+const keptTexts = (toy) => listBackups(toy.workDir).map(({ copy }) => fs.readFileSync(copy, 'utf8'))
+
+afterEach(() => vi.restoreAllMocks())
+
+describe("other people's files", () => {
+  it('keeps a restorable copy of a GLB that we did not write, and none of our own', async () => {
+    const toy = toyWorkspace()
+    toy.write(TOY_GLB, 'shipped in 2019')
+    await toy.run()
+    toy.write('cloth.obj', 'second')
+    await toy.run()
+    expect(keptTexts(toy)).toEqual(['shipped in 2019'])
+    await restoreBackup(toy, listBackups(toy.workDir)[0].id)
+    expect(toy.read(TOY_GLB)).toBe('shipped in 2019')
+  })
+
+  it('keeps a hand edit, and places again from the cache', async () => {
+    const toy = toyWorkspace()
+    await toy.run()
+    const ours = toy.read(TOY_GLB)
+    toy.write(TOY_GLB, 'touched up by hand')
+    expect((await toy.run()).ran).toEqual([])
+    expect([toy.read(TOY_GLB), ...keptTexts(toy)]).toEqual([ours, 'touched up by hand'])
+  })
+
+  it('keeps what another tool left in the work folder, and trusts none of it', async () => {
+    const toy = toyWorkspace()
+    const theirs = { 'resolved.json': 'resolved', 'qc/g5.json': '{"pass": true}', '50_skin.blend': 'blend' }
+    for (const [name, text] of Object.entries(theirs)) toy.write(`work/toy/${name}`, text)
+    await toy.run({ to: 'census' })
+    expect(keptTexts(toy).sort()).toEqual(['resolved', '{"pass": true}'])
+    expect([toy.exists('work/toy/qc/g5.json'), toy.read('work/toy/50_skin.blend')]).toEqual([false, 'blend'])
+  })
+
+  it.each(['out', 'link'])('never writes over the source, through %s', async (folder) => {
+    const toy = toyWorkspace({ source: TOY_GLB, export: { out_dir: folder } })
+    toy.write(TOY_GLB, 'the only copy')
+    fs.symlinkSync(toy.path('out'), toy.path('link'), 'junction')
+    expect((await toy.run()).problem.message).toContain('write over its own input')
+    expect(toy.read(TOY_GLB)).toBe('the only copy')
+  })
+
+  it('refuses a file that another garment writes, in any letter case, until that one lets go', async () => {
+    const toy = toyWorkspace()
+    await toy.run()
+    const configPath = toy.configure({ export: { set: 'TOY' } }, 'twin')
+    expect((await toy.run({ configPath })).problem.message).toContain('toy.json would both write')
+    toy.configure({ export: { set: 'Renamed' } })
+    expect((await toy.run({ configPath })).exitCode).toBe(0)
+  })
+
+  it('places nothing for a watcher, and the next run places it', async () => {
+    const toy = toyWorkspace()
+    expect((await toy.run({ trigger: 'watcher' })).outputs).toEqual([toy.path('work/toy/export/Female_Toy_Legs.glb')])
+    expect(toy.exists('out')).toBe(false)
+    expect((await toy.run()).ran).toEqual([])
+    expect(toy.exists(TOY_GLB)).toBe(true)
+  })
+})
+
+describe('a disk that refuses', () => {
+  it.each([
+    ['ENOSPC', 'disk is full'],
+    ['EROFS', 'read-only'],
+  ])('gives exit 3 for %s at any write, loses nothing, and the next run is right', async (code, message) => {
+    const toy = toyWorkspace()
+    await toy.run()
+    const rename = fs.renameSync
+    for (let allowed = 0, exitCode = 3; exitCode === 3; allowed += 3) {
+      const [before, after] = [toy.read(TOY_GLB), `${allowed} prepare fit reduce skin`]
+      let left = allowed
+      toy.write('cloth.obj', `${allowed}`)
+      vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
+        if (left-- <= 0) throw Object.assign(new Error(code), { code })
+        rename(from, to)
+      })
+      const run = await toy.run()
+      vi.restoreAllMocks()
+      exitCode = run.exitCode
+      expect(run.problem?.message ?? 'no refusal').toContain(left < 0 ? message : 'no refusal')
+      expect([before, after]).toContain(toy.read(TOY_GLB))
+      expect((await toy.run()).exitCode).toBe(0)
+      expect(toy.read(TOY_GLB)).toBe(after)
+    }
+  })
+})
