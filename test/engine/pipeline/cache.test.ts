@@ -100,7 +100,7 @@ describe('the cache', () => {
     expect(toy.read(TOY_GLB)).toMatch(/^cloth.obj/)
   })
 
-  it("runs a never-cached step every time, and owns the files that its tool wrote", async () => {
+  it('runs a never-cached step every time, and owns the files that its tool wrote', async () => {
     const toy = toyWorkspace()
     const tool = vi.fn(async ({ adopt }) => {
       toy.write('work/toy/import.log', `call ${tool.mock.calls.length}`)
@@ -197,7 +197,7 @@ describe('checkpoints', () => {
 
   it('are the same bytes for equal values, whatever buffer holds them', async () => {
     const view = new Uint32Array([9, 1, 2, 9]).subarray(1, 3)
-    const first = await encodeCheckpoint({ indices: view, bytes: Buffer.from([7]) })
+    const first = await encodeCheckpoint({ indices: view, bytes: new Uint8Array([5, 7]).subarray(1) })
     expect(await encodeCheckpoint({ indices: new Uint32Array([1, 2]), bytes: new Uint8Array([7]) })).toEqual(first)
   })
 })

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { connect } from 'node:net'
 import { join } from 'node:path'
-import { afterEach, beforeEach, describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished } from 'vitest'
 import { EngineWorker } from '../../../src/engine/pipeline/engine-worker'
 import { tempFolder } from '../../helpers/temp-folder'
 
@@ -29,28 +29,29 @@ const listens = (port) =>
     const socket = connect(port, '127.0.0.1', () => answer(socket.destroy() && true)).on('error', () => answer(false))
   })
 
-describe('the worker host', () => {
-  let folder
-  let worker
-  beforeEach(() => {
-    folder = tempFolder()
-    writeFileSync(join(folder, 'worker.mjs'), SCRIPT)
-    worker = new EngineWorker({ entry: join(folder, 'worker.mjs') })
-  })
-  afterEach(() => worker.close())
+function startWorker() {
+  const folder = tempFolder()
+  writeFileSync(join(folder, 'worker.mjs'), SCRIPT)
+  const worker = new EngineWorker({ entry: join(folder, 'worker.mjs') })
+  onTestFinished(() => worker.close())
+  return { folder, worker }
+}
 
+describe('the worker host', () => {
   it('keeps its thread warm between calls', async () => {
+    const { worker } = startWorker()
     const [first, second] = await Promise.all([worker.call('thread'), worker.call('thread')])
     expect(second).toBe(first)
   })
 
   it('ends a busy loop on cancel, with its lock and its child, and goes on', async () => {
+    const { folder, worker } = startWorker()
     const [ticket, controller, queued] = [join(folder, 'ticket'), new AbortController(), new AbortController()]
     writeFileSync(ticket, '')
-    let spinning
-    const port = await new Promise((emit) => {
-      spinning = worker.call('spin', ticket, { emit, signal: controller.signal })
-    })
+    const ports = []
+    const spinning = worker.call('spin', ticket, { emit: (port) => ports.push(port), signal: controller.signal })
+    await expect.poll(() => ports, { timeout: 60_000 }).toHaveLength(1)
+    const [port] = ports
     expect(await listens(port)).toBe(true)
 
     const waiting = worker.call('thread', undefined, { signal: queued.signal })
@@ -65,6 +66,7 @@ describe('the worker host', () => {
   })
 
   it('turns a crash into the end of the run, and goes on', async () => {
+    const { worker } = startWorker()
     const events = []
     const summary = await worker.run({ configPath: 'a.json' }, { emit: (event) => events.push(event) })
     expect(summary).toMatchObject({ exitCode: 3, problem: { message: 'The engine stopped: out of memory.' } })

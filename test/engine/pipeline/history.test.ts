@@ -39,11 +39,11 @@ describe('past runs', () => {
   it('show a run that is under way, and one that was cut off', async () => {
     const toy = toyWorkspace()
     const { fit } = toy.code
-    let during
+    const during = {}
     toy.code.fit = (context) => {
       const [summary] = listRuns(toy.workDir)
       const files = ['run.json', 'events.jsonl'].map((name) => `work/toy/runs/${summary.id}/${name}`)
-      during = { summary, files: files.map((name) => [name, toy.read(name)]) }
+      Object.assign(during, { summary, files: files.map((name) => [name, toy.read(name)]) })
       return fit(context)
     }
     await toy.run()

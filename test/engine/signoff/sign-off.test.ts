@@ -24,7 +24,10 @@ describe('a sign-off', () => {
     const record = JSON.parse(toy.read(RECORD))
     expect(record).toMatchObject({ version: 1, by: 'The artist', config: { path: 'configs/toy.json' } })
     expect(Object.keys(record.inputs)).toEqual(['anim/pack.glb', 'body.glb', 'cloth.mtl', 'cloth.obj', 'flax.png'])
-    expect([Object.keys(record.outputs), Object.keys(record.reports)]).toEqual([[TOY_GLB], ['g2', 'g3', 'budget', 'g5']])
+    expect([Object.keys(record.outputs), Object.keys(record.reports)]).toEqual([
+      [TOY_GLB],
+      ['g2', 'g3', 'budget', 'g5'],
+    ])
     expect(toy.read(RECORD)).not.toContain('kākahu')
     expect(await statusOf(toy)).toMatchObject({ state: 'signed-off', signoff: { at: record.at, voidReasons: [] } })
   })
@@ -74,7 +77,10 @@ describe('a sign-off', () => {
     ['body.glb is missing', (toy) => rmSync(toy.path('body.glb'))],
     [`${TOY_GLB} changed`, (toy) => toy.write(TOY_GLB, 'new')],
     ['the config changed', (toy) => toy.configure({ expect: { penetration: { max_verts: 9 } } })],
-    ['the sign-off record was edited or is damaged', (toy) => toy.write(RECORD, toy.read(RECORD).replace('artist', 'boss'))],
+    [
+      'the sign-off record was edited or is damaged',
+      (toy) => toy.write(RECORD, toy.read(RECORD).replace('artist', 'boss')),
+    ],
   ])('is void because %s', async (reason, change) => {
     const toy = await signed()
     change(toy)
@@ -98,7 +104,8 @@ describe('a sign-off', () => {
     const garment = { configPath: toy.configPath, gameDir: games[0] }
     await toy.run(await signoffRun(garment))
     await signOff({ garments: [garment], by: 'The artist' })
-    for (const file of ['cloth.obj', 'configs/toy.json', RECORD]) toy.write(file, toy.read(file).replaceAll('\n', '\r\n'))
+    for (const file of ['cloth.obj', 'configs/toy.json', RECORD])
+      toy.write(file, toy.read(file).replaceAll('\n', '\r\n'))
     cpSync(toy.root, checkout, { recursive: true, filter: (path) => path !== toy.path('work') })
     const there = { configPath: join(checkout, 'configs/toy.json'), gameDir: games[1] }
     expect(await garmentStatus(there)).toMatchObject({ state: 'signed-off' })
