@@ -22,25 +22,36 @@ export function findFlippedFaces(surface: Surface): void {
     const face = (corner / 3) | 0
     if (sides[face] || faults[face]) continue
     const piece = splitBySide(surface, face, sides, queue)
+    if (piece.every((member) => sides[member] === 1)) continue
     const wrongSide = wrongSideOf(surface, piece, sides)
     for (const member of piece) flipped[member] = +(sides[member] === wrongSide)
     spareFolds(surface, piece)
   }
 }
 
-/** Floods one sewn piece, giving each face side 1 or 2 by its winding, and returns the piece's faces. */
+/**
+ * Floods one sewn piece, giving each face side 1 or 2 by its winding, and returns the piece's faces. All cloth that is
+ * wound alike is taken before a seam is crossed, so a few tangled faces cannot set a panel against itself.
+ */
 function splitBySide({ indices, across }: Surface, start: number, sides: Uint8Array, queue: Uint32Array): Uint32Array {
   let used = 0
-  queue[used++] = start
-  sides[start] = 1
-  for (let i = 0; i < used; i++) {
-    const face = queue[i]
-    for (let corner = face * 3; corner < face * 3 + 3; corner++) {
-      const other = across[corner]
-      const neighbour = (other / 3) | 0
-      if (other < 0 || sides[neighbour]) continue
-      sides[neighbour] = indices[other] === indices[corner] ? 3 - sides[face] : sides[face]
-      queue[used++] = neighbour
+  const seeds = [start, 1]
+  for (let seed = 0; seed < seeds.length; seed += 2) {
+    const side = seeds[seed + 1]
+    if (sides[seeds[seed]]) continue
+    sides[seeds[seed]] = side
+    queue[used++] = seeds[seed]
+    for (let i = used - 1; i < used; i++) {
+      for (let corner = queue[i] * 3; corner < queue[i] * 3 + 3; corner++) {
+        const other = across[corner]
+        const neighbour = (other / 3) | 0
+        if (other < 0 || sides[neighbour]) continue
+        if (indices[other] === indices[corner]) seeds.push(neighbour, 3 - side)
+        else {
+          sides[neighbour] = side
+          queue[used++] = neighbour
+        }
+      }
     }
   }
   return queue.subarray(0, used)

@@ -44,6 +44,8 @@ export interface Proposal {
 }
 
 const MIN_IOU = 0.97
+/** With less of its area near the skin, a garment may sit only by chance. */
+const BARELY_NEAR = 0.12
 const LINE_LENGTH = 100
 const SLOT_PARTS: Record<Slot, string> = { Head: 'Hat', Body: 'Top', Legs: 'Bottom', Feet: 'Shoes' }
 const COMMENTS: Record<string, string> = {
@@ -133,6 +135,10 @@ function guessAlignment(
   }
   const turned = seatIfBackToFront(points, seat, body.mesh)
   if (turned) return { alignment: seat.alignment, doubt: backToFrontAdvice(seat, turned) }
+  if (rivals.length === 0 && seat.near < BARELY_NEAR) {
+    const doubt = `The garment barely touches the body in ${describeUnits(seat.alignment)}, its best fit: check "align".`
+    return { alignment: seat.alignment, doubt }
+  }
   if (rivals.length === 0) return { alignment: seat.alignment }
   const others = rivals.map(({ alignment }) => alignText(alignment)).join(' or ')
   return {

@@ -12,6 +12,8 @@ export const LEAST_NEAR = 0.05
 export const MOST_DEEP = 0.1
 /** Below this share, what is inside is a graze, and halving it says nothing about the way the garment faces. */
 const LEAST_INSIDE_TO_TURN = 0.04
+/** Worn garments measure from about 0 (a pair of gloves) to 0.9, and doll-sized ones between the legs under -0.5. */
+const LEAST_WRAP = -0.3
 const SEARCH_POINTS = 160
 const SEARCH_STEP = 0.02
 
@@ -30,6 +32,8 @@ export interface Seat {
   inside: number
   deep: number
   sits: boolean
+  /** From 1, for cloth that goes round the skin near it, to -1, for cloth that the skin goes round. */
+  wrap: number
   bounds: Bounds
 }
 
@@ -38,15 +42,29 @@ export function measureSeat(points: Float32Array, alignment: Alignment, body: Me
   const solid = solidOf(body)
   const placed = alignPositions(points, alignment)
   const reach = NEAR_MM / 1000
-  const counts = { near: 0, inside: 0, deep: 0 }
+  const bounds = boundsOf(placed)
+  const middleX = (bounds.min[0] + bounds.max[0]) / 2
+  const middleY = (bounds.min[1] + bounds.max[1]) / 2
+  const share = 3 / placed.length
+  let [near, inside, deep, wrap] = [0, 0, 0, 0]
   for (let i = 0; i < placed.length; i += 3) {
-    const distance = solid.signedDistance(placed[i], placed[i + 1], placed[i + 2], reach)
-    if (Math.abs(distance) < reach) counts.near++
-    if (distance < 0) counts.inside++
-    if (distance < -DEEP_MM / 1000) counts.deep++
+    const x = placed[i]
+    const y = placed[i + 1]
+    const distance = solid.signedDistance(x, y, placed[i + 2], reach)
+    if (distance < 0) inside += share
+    if (distance < -DEEP_MM / 1000) deep += share
+    if (Math.abs(distance) >= reach) continue
+    near += share
+    const outward = (x - solid.hit.x) * (x - middleX) + (y - solid.hit.y) * (y - middleY)
+    wrap += (share * outward) / (distance * Math.sqrt((x - middleX) ** 2 + (y - middleY) ** 2)) || 0
   }
-  const [near, inside, deep] = Object.values(counts).map((count) => (count * 3) / placed.length)
-  return { alignment, near, inside, deep, sits: near >= LEAST_NEAR && deep <= MOST_DEEP, bounds: boundsOf(placed) }
+  const sits = near >= LEAST_NEAR && deep <= MOST_DEEP
+  return { alignment, near, inside, deep, sits, wrap: near && wrap / near, bounds }
+}
+
+/** Read in too small a unit, a garment may hang between the legs and be near skin without being worn. */
+function isPlausible({ sits, wrap }: Seat): boolean {
+  return sits && wrap > LEAST_WRAP
 }
 
 /** The seat when turned round, if that halves the share of the cloth that is inside the body. */
@@ -60,17 +78,16 @@ export function seatIfBackToFront(points: Float32Array, seat: Seat, body: Mesh):
 export function fittingSeats(points: Float32Array, body: Mesh): Seat[] {
   const bodyBounds = boundsOf(body.positions)
   const height = bodyBounds.max[2] - bodyBounds.min[2]
-  const isWorn = ({ min, max }: Bounds): boolean => {
-    // Read in too small a unit, any garment lands between the ankles, where skin is near. Shoes stand on the floor.
-    const isOffTheFloor = min[2] > bodyBounds.min[2] + 0.02 * height
-    const isTiny = longestSide({ min, max }) < 0.14 * height && max[2] < bodyBounds.min[2] + 0.2 * height
-    const isLowAndSmall = max[2] < bodyBounds.min[2] + 0.12 * height && isOffTheFloor
-    return !isTiny && !isLowAndSmall && max[2] > bodyBounds.min[2] && min[2] < bodyBounds.max[2]
+  const isWorn = (bounds: Bounds): boolean => {
+    const top = bounds.max[2] - bodyBounds.min[2]
+    // Read in far too small a unit, any garment is a speck between the feet.
+    const isSpeck = longestSide(bounds) < 0.14 * height && top < 0.2 * height
+    return !isSpeck && top > 0 && bounds.min[2] < bodyBounds.max[2]
   }
   return candidates(points, height)
     .filter(({ bounds }) => isWorn(bounds))
     .map(({ alignment }) => measureSeat(points, alignment, body))
-    .filter((seat) => seat.sits)
+    .filter(isPlausible)
     .sort((a, b) => quality(b) - quality(a))
 }
 
@@ -92,7 +109,7 @@ export function bestCorrection(points: Float32Array, body: Mesh, given?: Alignme
   })
   // A small thing finds skin anywhere, so seats are compared by how much skin they cover.
   const coverage = (seat: Seat): number => quality(seat) * seat.alignment.scale_z ** 2
-  return seats.filter((seat) => seat.sits && quality(seat) > 0).sort((a, b) => coverage(b) - coverage(a))[0]
+  return seats.filter((seat) => isPlausible(seat) && quality(seat) > 0).sort((a, b) => coverage(b) - coverage(a))[0]
 }
 
 /** Near the skin and outside it. */
@@ -127,7 +144,7 @@ function slideAlongBody(points: Float32Array, start: Alignment, body: Mesh, body
   for (let z = bodyBounds.min[2] - min[2]; z <= bodyBounds.max[2] - max[2] + 0.1 * bodyHeight; z += SEARCH_STEP) {
     const offset = [x, y, z].map((shift, axis) => Math.round((start.offset[axis] + shift) * 100) / 100 + 0) as Vec3
     const seat = measureSeat(points, { ...start, offset }, body)
-    if (seat.sits && (!best || quality(seat) > quality(best))) best = seat
+    if (isPlausible(seat) && (!best || quality(seat) > quality(best))) best = seat
   }
   return best
 }
