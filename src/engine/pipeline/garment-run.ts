@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { setImmediate as yieldToEvents } from 'node:timers/promises'
 import { describeProblem } from '../../shared/errors'
 import type { RunEvent, RunRequest, RunSummary, StepId, StepResult } from '../../shared/events'
-import type { GateReport } from '../../shared/reports'
+import { type GateReport, STAGES } from '../../shared/reports'
 import { STEPS, stepLabel } from '../../shared/steps'
 import type { Resolution } from '../config/resolve'
 import { portablePath } from '../files/portable-path'
@@ -128,6 +128,7 @@ export class GarmentRun {
       lastRun: { id, startedAt, qc, trigger: this.request.trigger },
       error: undefined,
     })
+    for (const stage of STAGES) if (runner.cache.isSkipped(stage)) delete folder.state.steps[stage]
     await folder.remove(folder.path(REPORT_PAGE))
     await runner.dropStaleReports(this.pending())
     await this.writeResolved(folder, runner)

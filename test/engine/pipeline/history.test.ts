@@ -38,13 +38,13 @@ describe('past runs', () => {
 
   it('show a run that is under way, and one that was cut off', async () => {
     const toy = toyWorkspace()
-    const { fit } = toy.code
+    const fitStage = toy.code.fit
     const during = {}
     toy.code.fit = (context) => {
       const [summary] = listRuns(toy.workDir)
       const files = ['run.json', 'events.jsonl'].map((name) => `work/toy/runs/${summary.id}/${name}`)
       Object.assign(during, { summary, files: files.map((name) => [name, toy.read(name)]) })
-      return fit(context)
+      return fitStage(context)
     }
     await toy.run()
     expect(during.summary.status).toBe('running')

@@ -41,7 +41,6 @@ export const MESH_STEPS: StepTable = {
   census: {
     after: [],
     draws: true,
-    settings: ({ config }) => config.align?.up,
     files: ({ config }) => [config.source],
     load: byEngine('census'),
   },
