@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { dirname, isAbsolute, join, resolve } from 'node:path'
 import { InputError } from '../../shared/errors'
+import { settingsStore } from '../settings/settings'
 import { findAbove, isFolder } from './workspace'
 
 export interface GameSearch {
@@ -18,7 +19,7 @@ export async function findGameDir({ workspace, gameDir, outDir }: GameSearch): P
   if (gameDir && !isFolder(gameDir)) {
     throw new InputError({ file: gameDir, message: 'There is no such game folder.', fix: 'Check --game.' })
   }
-  const named = gameDir || process.env.GARMENT_GAME
+  const named = gameDir || process.env.GARMENT_GAME || (await settingsStore.read()).tools.game
   if (named) return resolve(named)
   return (outDir && isAbsolute(outDir) && findAbove(outDir, isGame)) || gameBesideRepo(workspace)
 }

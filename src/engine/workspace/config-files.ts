@@ -19,8 +19,10 @@ import { encodeLike } from '../config/config-text'
 import { findConfigsFolder, findWorkspace } from '../config/workspace'
 import { writeAtomic } from '../files/atomic'
 import { writeError } from '../files/file-error'
+import { lockHolder } from '../files/lock'
 import { portablePath } from '../files/portable-path'
 import { jsonText } from '../files/stored'
+import { lockFolder } from '../pipeline/work-state'
 import { listConfigs } from './list-configs'
 
 interface NamedCopy {
@@ -36,10 +38,12 @@ interface NewConfig {
   text?: string
 }
 
-/** Writes `configs/<name>.json` and returns its path. */
+/** Writes `<name>.json` among the workspace's configs and returns its path. */
 export async function createConfig({ workspace, name, text }: NewConfig): Promise<string> {
-  const path = join(resolve(workspace), 'configs', `${name}.json`)
-  checkFree(name, path, await readOthers(workspace))
+  const others = await readOthers(workspace)
+  const isFlat = others.some(({ path }) => dirname(path) === resolve(workspace))
+  const path = resolve(workspace, isFlat ? '' : 'configs', `${name}.json`)
+  checkFree(name, path, others)
   await writeAtomic(path, editValue(text ?? jsonText({ name, engine: 'builtin' }), ['name'], name))
   return path
 }
@@ -95,7 +99,7 @@ async function readOthers(workspace: string, except?: string): Promise<ConfigFil
 }
 
 function checkFree(name: string, path: string, others: ConfigFile[]): void {
-  const fault = name.startsWith('.') ? 'starts with a dot, which hides a file' : fileNameFault(name)
+  const fault = fileNameFault(name) ?? (name.startsWith('.') && 'starts with a dot, which hides a file')
   if (fault) throw new InputError({ message: `The name "${name}" ${fault}.`, fix: 'Use letters, digits, _ and -.' })
   const taken = others.find((other) => isSamePath(other.path, path) || isSamePath(String(garmentName(other)), name))
   if (!taken) return
@@ -125,6 +129,7 @@ function workFolderMove(workspace: string, file: ConfigFile, name: string, other
   const old = String(garmentName(file))
   const [from, to] = [join(workspace, 'work', old), join(workspace, 'work', name)]
   if (fileNameFault(old) || !existsSync(from) || others.some((other) => garmentName(other) === old)) return []
+  if (lockHolder(lockFolder(from))) throw new InputError({ message: `${old} is running.`, fix: 'Let it finish first.' })
   if (isSamePath(from, to) || !existsSync(to)) return [move(from, to)]
   throw new InputError({ file: to, message: 'Results under this name already exist.', fix: 'Choose another name.' })
 }

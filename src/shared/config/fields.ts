@@ -7,8 +7,6 @@ export interface FieldMeta {
   unit?: string
   /** Marks a path, relative to the workspace, and says what it points at. */
   path?: 'mesh' | 'body' | 'pack' | 'image' | 'folder' | 'file'
-  /** Where a form finds values to offer. */
-  suggest?: 'clips' | 'configs' | 'groups' | 'islands' | 'parts' | 'pins'
 }
 
 /** Labels a key. Read the label back with `schema.meta()` or from `z.toJSONSchema`. */
@@ -16,7 +14,7 @@ export function field<T extends z.ZodType>(
   schema: T,
   title: string,
   description: string,
-  more: Pick<FieldMeta, 'unit' | 'path' | 'suggest'> = {},
+  more: Pick<FieldMeta, 'unit' | 'path'> = {},
 ): T {
   return schema.meta({ title, description, ...more } satisfies FieldMeta)
 }

@@ -25,7 +25,7 @@ const gateSchema = z.looseObject({
 
 export const configSchema = z.looseObject({
   name: field(z.string().min(1), 'Name', "Names its folder under work/. Default: the config file's name."),
-  extends: field(z.string().optional(), 'Extends', 'A parent config, relative to configs/.', { suggest: 'configs' }),
+  extends: field(z.string().optional(), 'Extends', 'A parent config, relative to configs/.'),
   engine: field(z.enum(['builtin', 'studio']).optional(), 'Engine', "Ours, or the workspace's own Python scripts."),
   source: field(z.string().optional(), 'Source', 'The garment mesh.', { path: 'mesh' }),
   body: field(z.string().min(1), 'Body', 'The skinned character that wears it.', { path: 'body' }),
