@@ -1,0 +1,104 @@
+/** Where each value of a config comes from, and the edits that set, reset and pin one. */
+import { editValue, isBlankBlock, renameKey } from './edit'
+import { isObject, type Json, type JsonObject, type KeyPath, merge, valueAt } from './json'
+import { partReferences } from './part-references'
+import { PROFILE_KEYS, type ProfileKey, pinnedKey, type QcModeRecord } from './qc'
+import { shapeAt } from './shape'
+
+export interface Layer {
+  path: string
+  json: JsonObject
+}
+
+/** A config's own keys over those of its parents. */
+export interface Layers {
+  own: JsonObject
+  /** Nearest first. */
+  parents: Layer[]
+  inherited: JsonObject
+  merged: JsonObject
+}
+
+export function layersOf(own: JsonObject, parents: Layer[]): Layers {
+  const all = parents.reduceRight((above: JsonObject, { json }) => merge(above, json), {})
+  // A child with its parent's name would share its work folder.
+  const { name: _name, extends: _extends, _resolved, ...inherited } = all
+  return { own, parents, inherited, merged: merge(inherited, own) }
+}
+
+export interface Origin {
+  /** What the files give, else the schema's default. A QC mode's value is `override`. */
+  value?: Json
+  from: 'own' | 'parent' | 'default' | 'unset'
+  /** The parent that gives the value. */
+  file?: string
+  /** What the QC mode uses in its place. */
+  override?: Json
+  /** Set on the keys that QC modes may override. */
+  pin?: { key: ProfileKey; isPinned: boolean }
+}
+
+export function originOf({ own, parents, merged }: Layers, path: KeyPath, qcMode?: QcModeRecord): Origin {
+  const given = valueAt(merged, path)
+  const origin: Origin = { value: given ?? shapeAt(path)?.default, from: 'own' }
+  if (given === undefined) origin.from = origin.value === undefined ? 'unset' : 'default'
+  else if (valueAt(own, path) === undefined) {
+    origin.from = 'parent'
+    origin.file = parents.find(({ json }) => valueAt(json, path) !== undefined)?.path
+  }
+  const key = PROFILE_KEYS.find((candidate) => candidate === path.join('.'))
+  if (!key) return origin
+  const isPinned = pinsOf(merged).some((pin) => pinnedKey(pin) === key)
+  const override = key === 'gate_stop' ? qcMode?.gate_stop : qcMode?.applied[key]
+  return { ...origin, pin: { key, isPinned }, override: isPinned ? undefined : override }
+}
+
+function pinsOf(config: JsonObject): string[] {
+  const pins = valueAt(config, ['qc', 'pin'])
+  return Array.isArray(pins) ? pins.map(String) : []
+}
+
+/** `qc.pin` with one key pinned or let go. */
+export function pinList({ merged }: Layers, key: ProfileKey, isPinned: boolean): string[] {
+  const others = pinsOf(merged).filter((pin) => pinnedKey(pin) !== key)
+  return isPinned ? [...others, key.replace('expect.penetration.', '')] : others
+}
+
+/** Sets a key in the config's own text; `undefined` resets it to what is inherited. */
+export function withEdit(text: string, layers: Layers, path: KeyPath, value: Json | undefined): string {
+  // Lists replace whole, so an inherited one is copied down before one of its items changes.
+  const listPath = path.slice(
+    0,
+    Math.max(
+      path.findIndex((key) => typeof key === 'number'),
+      0,
+    ),
+  )
+  const isInheritedList = valueAt(layers.own, listPath) === undefined
+  const base = isInheritedList ? editValue(text, listPath, originOf(layers, listPath).value) : text
+  const edited = editValue(base, path, value)
+  return value === undefined ? pruned(edited, layers, path.slice(0, -1)) : edited
+}
+
+/** Removes blocks that a reset has emptied, unless being there means something, as it does for a gate or a part. */
+function pruned(text: string, layers: Layers, path: KeyPath): string {
+  if (path.length === 0 || typeof path.at(-1) === 'number' || !isBlankBlock(text, path)) return text
+  const isInert = isObject(valueAt(layers.inherited, path)) || isObject(shapeAt(path)?.default) || path[0] === 'qc'
+  return isInert ? pruned(editValue(text, path, undefined), layers, path.slice(0, -1)) : text
+}
+
+/** Takes a key away altogether, with `null` where a parent would bring it back. */
+export function withRemoval(text: string, layers: Layers, path: KeyPath): string {
+  const isInherited = (valueAt(layers.inherited, path) ?? null) !== null && typeof path.at(-1) !== 'number'
+  return withEdit(text, layers, path, isInherited ? null : undefined)
+}
+
+/** Renames one of the config's own entries. A part's checks follow it. */
+export function withRename(text: string, { own }: Layers, path: KeyPath, name: string): string {
+  const isPart = path.length === 2 && path[0] === 'parts'
+  const references = isPart ? partReferences(own).filter(([, part]) => part === path[1]) : []
+  return [...references.map(([at]) => at), path].reduce(
+    (edited: string, at) => (typeof at.at(-1) === 'number' ? editValue(edited, at, name) : renameKey(edited, at, name)),
+    text,
+  )
+}
