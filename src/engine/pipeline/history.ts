@@ -116,7 +116,13 @@ function settled(workDir: string, stored: RunSummary): RunSummary {
 
 function readEvents(folder: string): RunEvent[] {
   const path = join(folder, 'events.jsonl')
-  // What follows the last line break is empty, or a line that was cut off.
-  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n').slice(0, -1) : []
-  return lines.map((line) => JSON.parse(line))
+  const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : []
+  return lines.flatMap((line) => {
+    try {
+      return [JSON.parse(line)]
+    } catch {
+      // A kill or a full disk cut this line short.
+      return []
+    }
+  })
 }
