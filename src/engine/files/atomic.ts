@@ -44,7 +44,7 @@ export async function writeAtomic(
     } finally {
       fs.closeSync(file)
     }
-    await whenUnlocked(() => fs.renameSync(name, target))
+    await whenUnlocked(() => fs.promises.rename(name, target))
   } catch (error) {
     if (temporary) fs.rmSync(temporary, { force: true })
     throw writeError(error, path)
@@ -78,14 +78,14 @@ export function namesIn(folder: string): string[] {
   }
 }
 
-async function whenUnlocked(change: () => void): Promise<void> {
+async function whenUnlocked(change: () => void | Promise<void>): Promise<void> {
   for (const waitMs of LOCKED_WAITS_MS) {
     try {
-      return change()
+      return await change()
     } catch (error) {
       if (!LOCKED.includes(errorCode(error))) throw error
       await new Promise((resume) => setTimeout(resume, waitMs))
     }
   }
-  change()
+  await change()
 }

@@ -67,6 +67,7 @@ export class GarmentRun {
         await this.attempt(() => locked.runner.finishWriting())
         if (this.summary.status === 'running') this.summary = endSummary(this.summary)
         await this.attempt(() => this.writeUp(locked))
+        await this.attempt(() => folder.save())
         this.recorder = undefined
         await recorder.end(this.summary)
       }),
@@ -187,15 +188,15 @@ export class GarmentRun {
       if (Object.keys(recorded).length > 0 && !(await runner.cache.whyStale(id))) Object.assign(_resolved, recorded)
     }
     await folder.write(folder.path('resolved.json'), jsonText({ ...resolved, _resolved }))
-    await folder.save()
+    await folder.startSaving()
   }
 
   /** Writes the HTML report, and copies it and what it shows into the run's history. */
   private async writeUp({ folder, runner, recorder }: Locked): Promise<void> {
     const read = (path: string): Buffer => readFileSync(folder.path(path))
     const files = this.reports.flatMap((report) => [reportFile(report.gate), ...report.artifacts])
-    for (const path of ['resolved.json', ...files])
-      if (existsSync(folder.path(path))) await recorder.keep(path, read(path))
+    const present = ['resolved.json', ...files].filter((path) => existsSync(folder.path(path)))
+    await Promise.all(present.map((path) => recorder.keep(path, read(path))))
     if (this.summary.status === 'cancelled') return
     const hasCensus = folder.state.steps.census?.outputs['census.json'] && !(await runner.cache.whyUnusable('census'))
     const { htmlReport } = await import('../report/html-report')
@@ -207,7 +208,6 @@ export class GarmentRun {
       readArtifact: async (path: string) => read(path),
     })
     await folder.write(folder.path(REPORT_PAGE), page)
-    await folder.save()
     await recorder.keep(REPORT_PAGE, page)
     this.summary = { ...this.summary, reportPath: folder.path(REPORT_PAGE) }
     await pruneRuns(this.resolution.workDir)

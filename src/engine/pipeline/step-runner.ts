@@ -71,7 +71,7 @@ export class StepRunner {
   /** Waits for the checkpoints, which are written while later steps run. */
   async finishWriting(): Promise<void> {
     const writes = await Promise.allSettled(this.checkpointWrites.splice(0))
-    await this.folder.save()
+    await this.folder.startSaving()
     for (const write of writes) if (write.status === 'rejected') throw write.reason
   }
 
@@ -111,7 +111,7 @@ export class StepRunner {
       if (!(path in record.outputs)) await this.folder.remove(this.folder.path(path))
     state.steps[id] = record
     this.cache.forgetVerdicts()
-    if (!report) await this.folder.save()
+    if (!report) await this.folder.startSaving()
     return { record, cached: false, report }
   }
 

@@ -33,7 +33,7 @@ export class StepTrace {
     write: async (relativePath, data) => {
       this.made.outputs[relativePath] = await this.folder.write(this.outputPath(relativePath), data)
       // If the thread is ended now, the next run must still know the file for ours.
-      await this.folder.save()
+      await this.folder.startSaving()
     },
     adopt: async (relativePath) => {
       const path = this.outputPath(relativePath)

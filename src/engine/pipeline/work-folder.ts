@@ -32,6 +32,7 @@ export async function whileLocked<T>(folder: string, hooks: FolderHooks, work: (
 /** A garment's locked work folder. Every change to a file goes through it, so that nobody's work is lost. */
 export class WorkFolder {
   readonly state: WorkState
+  private saving: Promise<void> = Promise.resolve()
 
   private constructor(
     readonly resolution: Resolution,
@@ -44,7 +45,11 @@ export class WorkFolder {
     return whileLocked(lockFolder(resolution.workDir), hooks, async () => {
       const folder = new WorkFolder(resolution, hooks)
       for (const name of ['', 'qc', 'checkpoints', 'export']) await removeUnfinished(folder.path(name))
-      return work(folder)
+      try {
+        return await work(folder)
+      } finally {
+        await folder.saving.catch(() => {})
+      }
     })
   }
 
@@ -52,8 +57,16 @@ export class WorkFolder {
     return join(this.resolution.workDir, relativePath)
   }
 
-  save(): Promise<void> {
-    return writeWorkState(this.resolution.workDir, this.state)
+  async save(): Promise<void> {
+    await this.startSaving()
+    await this.saving
+  }
+
+  /** Saves while the caller computes. If that fails, the next `save` meets the same fault and reports it. */
+  async startSaving(): Promise<void> {
+    await this.saving.catch(() => {})
+    this.saving = writeWorkState(this.resolution.workDir, this.state)
+    this.saving.catch(() => {})
   }
 
   /** Writes a file, first keeping a copy of whatever else is there unless we wrote it. */

@@ -30,11 +30,11 @@ describe('writeAtomic', () => {
   it.each([
     ['writeFileSync', 'ENOSPC', 'The disk is full'],
     ['openSync', 'EACCES', 'read-only'],
-    ['renameSync', 'EBUSY', 'Another program has the file open'],
+    ['rename', 'EBUSY', 'Another program has the file open'],
   ])('keeps the old file when %s meets %s', async (call, code, message) => {
     const { folder, file } = folderWithFile()
     vi.useFakeTimers()
-    vi.spyOn(fs, call).mockImplementation(refuse(code))
+    vi.spyOn(call === 'rename' ? fs.promises : fs, call).mockImplementation(refuse(code))
     const outcome = writeAtomic(file, 'new', { durable: false }).catch((error) => error)
     await vi.runAllTimersAsync()
     vi.restoreAllMocks()
@@ -44,7 +44,7 @@ describe('writeAtomic', () => {
 
   it('outlasts a virus scanner that holds the file for a moment', async () => {
     const { file } = folderWithFile()
-    vi.spyOn(fs, 'renameSync').mockImplementationOnce(refuse('EPERM')).mockImplementationOnce(refuse('EBUSY'))
+    vi.spyOn(fs.promises, 'rename').mockImplementationOnce(refuse('EPERM')).mockImplementationOnce(refuse('EBUSY'))
     await writeAtomic(file, 'new')
     expect(fs.readFileSync(file, 'utf8')).toBe('new')
   })

@@ -71,14 +71,14 @@ describe('a disk that refuses', () => {
   ])('gives exit 3 for %s at any write, loses nothing, and the next run is right', async (code, message) => {
     const toy = toyWorkspace()
     await toy.run()
-    const rename = fs.renameSync
+    const rename = fs.promises.rename
     for (let allowed = 0, exitCode = 3; exitCode === 3; allowed += 3) {
       const [before, after] = [toy.read(TOY_GLB), `${allowed} prepare fit reduce skin`]
       let left = allowed
       toy.write('cloth.obj', `${allowed}`)
-      vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
+      vi.spyOn(fs.promises, 'rename').mockImplementation(async (from, to) => {
         if (left-- <= 0) throw Object.assign(new Error(code), { code })
-        rename(from, to)
+        await rename(from, to)
       })
       const run = await toy.run()
       vi.restoreAllMocks()
