@@ -4,6 +4,7 @@ import type { GapeConfig } from '../../shared/config/penetration'
 import { InputError } from '../../shared/errors'
 import type { Body, Part, Pose, Vec3 } from '../../shared/model'
 import { pointAt, vertexNormals } from '../geometry/mesh'
+import { isInRegion } from '../geometry/region'
 import { PosedScene } from './posed-scene'
 
 type Direction = Exclude<GapeConfig['facing'], Vec3 | undefined>
@@ -83,13 +84,11 @@ export class GapeBand {
 }
 
 function selectBand({ mesh }: Body, limits: GapeConfig): number[] {
-  const bands = [limits.band_x, limits.band_y, limits.band_z]
   const wanted = typeof limits.facing === 'string' ? DIRECTIONS[limits.facing] : limits.facing
   const facing = wanted && vec3.normalize(vec3.create(), wanted)
   const normals = vertexNormals(mesh)
   return Array.from({ length: mesh.positions.length / 3 }, (_, vertex) => vertex).filter((vertex) => {
-    const point = pointAt(mesh.positions, vertex)
-    if (bands.some((band, axis) => band && (point[axis] < band[0] || point[axis] > band[1]))) return false
+    if (!isInRegion(pointAt(mesh.positions, vertex), limits)) return false
     return !facing || vec3.dot(facing, pointAt(normals, vertex)) >= limits.facing_min
   })
 }

@@ -14,6 +14,13 @@ export const alignSchema = z.looseObject({
 })
 export type AlignConfig = z.infer<typeof alignSchema>
 
+const regionSchema = z.looseObject({
+  band_z: field(band.optional(), 'Heights', 'From its bottom to its top, in the rest pose.', { unit: 'm' }),
+  band_x: field(band.optional(), 'Across', "From the character's right (negative) to its left.", { unit: 'm' }),
+  band_y: field(band.optional(), 'Depth', 'From front (negative) to back.', { unit: 'm' }),
+})
+export type Region = z.infer<typeof regionSchema>
+
 export const partSchema = z.looseObject({
   type: field(
     z.enum(['cloth', 'bodyshell']).default('cloth'),
@@ -48,6 +55,16 @@ export const partSchema = z.looseObject({
       .default('auto'),
     'Weights',
     'auto, surface (follow the nearest skin), skirt (follow both legs) or rigid:<bone>.',
+  ),
+  exclude_bones: field(
+    z.array(z.string()).default([]),
+    'Excluded bones',
+    'Bones that must not move this part; * and ? match any text.',
+  ),
+  lock: field(
+    z.array(regionSchema).default([]),
+    'Locked regions',
+    'Where repair changes nothing. An empty region is the whole part.',
   ),
   band_z: field(band.optional(), 'Band', 'For a bodyshell: the heights to cut from the body.', { unit: 'm' }),
 })

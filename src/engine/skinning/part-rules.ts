@@ -1,0 +1,51 @@
+import picomatch from 'picomatch/posix'
+import type { PartConfig, Region } from '../../shared/config/parts'
+import { InputError } from '../../shared/errors'
+import type { Rig } from '../../shared/model'
+import { didYouMean } from '../config/nearest'
+
+/** A part's skinning settings, with bone names turned into rig nodes. */
+export interface PartRules {
+  mode: 'auto' | 'surface' | 'skirt' | 'rigid'
+  /** For `rigid`. */
+  bone: number
+  /** For each rig node, the node that takes its weight: itself, or its nearest relative that is not excluded. */
+  heirs: number[]
+  locks: Region[]
+}
+
+export function partRules(
+  name: string,
+  config: Pick<PartConfig, 'weights' | 'exclude_bones' | 'lock'>,
+  rig: Rig,
+): PartRules {
+  const bonesNamed = (pattern: string, key: string): number[] => {
+    const exact = rig.joints.filter((node) => rig.names[node] === pattern)
+    const matches =
+      exact.length > 0 || pattern === ''
+        ? exact
+        : rig.joints.filter((node) => picomatch.isMatch(rig.names[node], pattern, { nocase: true }))
+    if (matches.length > 0) return matches
+    const names = rig.joints.map((node) => rig.names[node])
+    throw new InputError({
+      place: `parts.${name}.${key}`,
+      message: `The body has no bone ${pattern}.`,
+      fix: didYouMean(pattern, names),
+    })
+  }
+  const excluded = new Set(config.exclude_bones.flatMap((pattern) => bonesNamed(pattern, 'exclude_bones')))
+  const allowed = rig.joints.filter((node) => !excluded.has(node))
+  if (allowed.length === 0) {
+    throw new InputError({
+      place: `parts.${name}.exclude_bones`,
+      message: 'Every bone is excluded.',
+      fix: 'Leave at least one.',
+    })
+  }
+  const heirOf = (node: number): number =>
+    node < 0 ? Math.min(...allowed) : allowed.includes(node) ? node : heirOf(rig.parents[node])
+  const rules = { heirs: rig.names.map((_, node) => heirOf(node)), locks: config.lock }
+  const { weights } = config
+  if (weights === 'auto' || weights === 'surface' || weights === 'skirt') return { ...rules, mode: weights, bone: -1 }
+  return { ...rules, mode: 'rigid', bone: bonesNamed(weights.slice('rigid:'.length), 'weights')[0] }
+}
