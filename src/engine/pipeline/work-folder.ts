@@ -64,9 +64,10 @@ export class WorkFolder {
 
   /** Saves while the caller computes. If that fails, the next `save` meets the same fault and reports it. */
   async startSaving(): Promise<void> {
-    await this.saving.catch(() => {})
-    this.saving = writeWorkState(this.resolution.workDir, this.state)
+    const previous = this.saving.catch(() => {})
+    this.saving = previous.then(() => writeWorkState(this.resolution.workDir, this.state))
     this.saving.catch(() => {})
+    await previous
   }
 
   /** Writes a file, first keeping a copy of whatever else is there unless we wrote it. */
