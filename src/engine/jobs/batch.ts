@@ -1,5 +1,7 @@
 import { join, resolve } from 'node:path'
+import { valueAt } from '../../shared/config/json'
 import { InputError, type Problem } from '../../shared/errors'
+import { composeConfig } from '../config/compose'
 import { type Resolution, resolveConfig } from '../config/resolve'
 import { findAbove, isFolder } from '../config/workspace'
 import { portablePath } from '../files/portable-path'
@@ -43,15 +45,20 @@ export const job: Job<BatchRequest, BatchEntry[]> = async ({ configPaths, cwd, g
   }
   const garments = all ? await garmentsAmong(resolved, all) : resolved
   markClashes(garments)
-  const inSet = ({ resolution }: Candidate): boolean =>
-    !set || !resolution || resolution.config.export?.set.toLowerCase() === set.toLowerCase()
-  const chosen = garments.filter(inSet)
+  const chosen: Candidate[] = []
+  for (const garment of garments) if (!set || (await mayBeInSet(garment, set))) chosen.push(garment)
   if (chosen.length > 0) return chosen.map(({ resolution: _resolution, ...entry }) => entry)
   throw new InputError({
     file: join(workspace ?? cwd, 'configs'),
     message: set ? `No garment here has the set "${set}".` : 'There are no garments here.',
     fix: set ? "Check the configs' export.set." : 'Make one with garment new.',
   })
+}
+
+/** A config too broken to name its set may be a member, and a set is not whole without it. */
+async function mayBeInSet({ configPath, workspace }: Candidate, set: string): Promise<boolean> {
+  const composed = await composeConfig({ configPath, workspace }).catch(() => undefined)
+  return !composed || valueAt(composed.authored, ['export', 'set'])?.toString().toLowerCase() === set.toLowerCase()
 }
 
 function workspaceAround(folder: string, searchUp: boolean): string {

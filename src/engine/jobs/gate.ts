@@ -3,6 +3,7 @@ import { InputError } from '../../shared/errors'
 import type { GateId, GateReport } from '../../shared/reports'
 import { STEPS, stepLabel } from '../../shared/steps'
 import { readResolved } from '../config/resolve'
+import { isFolder } from '../config/workspace'
 import type { Job } from '../pipeline/job'
 import { STEP_TABLE } from '../pipeline/plan'
 import { RunVoice } from '../pipeline/run-voice'
@@ -17,6 +18,8 @@ export interface GateRequest {
 
 /** Has one gate look at what a work folder holds, and writes its report there. */
 export const job: Job<GateRequest, GateReport> = async ({ gate, resolvedPath, workDir }, hooks) => {
+  if (!isFolder(workDir))
+    throw new InputError({ file: workDir, message: 'There is no such work folder.', fix: 'Check --work.' })
   const resolution = await readResolved(resolve(resolvedPath), resolve(workDir))
   const voice = new RunVoice(hooks.emit)
   voice.step = gate

@@ -134,6 +134,9 @@ export class GarmentRun {
     await runner.dropStaleReports(this.pending())
     await this.writeResolved(folder, runner)
     await runner.requireEarlierStages(this.pending())
+    for (const { id, state } of this.summary.steps)
+      if (state === 'not-run' && folder.state.steps[id]?.pass === false && !(await runner.cache.whyStale(id)))
+        this.voice.log('warn', `${stepLabel(id)} fails on these inputs, but lies outside this run.`)
   }
 
   private async runStep({ folder, runner }: Locked, step: StepResult): Promise<StepResult['state']> {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { InputError, toProblem } from '../../shared/errors'
 import type { RunRequest, StepId, StepIdentity } from '../../shared/events'
 import { GATES, type GateReport, type StageId } from '../../shared/reports'
-import { STEPS } from '../../shared/steps'
+import { STEPS, stepLabel } from '../../shared/steps'
 import { writeAtomic } from '../files/atomic'
 import { markWritten } from '../files/file-mark'
 import { hashInBackground } from '../files/hash'
@@ -50,7 +50,7 @@ export class StepRunner {
       if (why)
         throw new InputError({
           file: this.folder.resolution.configPath,
-          message: `${pending[0]} needs an up-to-date result of ${id}, but ${why}.`,
+          message: `${stepLabel(pending[0])} needs an up-to-date result of ${id}, but ${why}.`,
           fix: `Run the garment from ${id}, or from the start.`,
         })
     }

@@ -56,6 +56,16 @@ describe('a failed gate', () => {
     expect(JSON.parse(toy.read('work/toy/qc/g3.json')).pass).toBe(false)
   })
 
+  it('is named by a run that starts after it', async () => {
+    const toy = toyWorkspace()
+    toy.write('cloth.obj', 'fail:g5')
+    await toy.run({ qc: 'deep' })
+    const { events } = await toy.run({ qc: 'deep', from: 'export' })
+    expect(events).toContainEqual(
+      expect.objectContaining({ level: 'warn', message: expect.stringMatching(/^G5 fails/) }),
+    )
+  })
+
   it('lets the run go on only with a written reason', async () => {
     const toy = toyWorkspace()
     toy.write('cloth.obj', 'fail:g5')
