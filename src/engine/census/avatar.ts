@@ -25,7 +25,9 @@ export function findAvatar(islands: CensusIsland[], surface: Surface, { ofFace }
   if (named.length > 0 && named.length < islands.length) return named
   const whole = boundsOfIslands(islands)
   const height = whole.z_max - whole.z_min
-  if (islands.length < 2 || whole.x_max - whole.x_min < LEAST_WIDTH * height) return []
+  // A garment alone hangs at the height where it is worn; a figure stands on the floor or about the origin.
+  const reachesFloor = whole.z_min < HEAD_HEIGHT * height
+  if (islands.length < 2 || !reachesFloor || whole.x_max - whole.x_min < LEAST_WIDTH * height) return []
 
   const { pieces, pieceOf } = sewnPieces(surface, ofFace, islands)
   const figure = pieces.find((piece, number) => {

@@ -1,5 +1,6 @@
 import type { CensusBounds, CensusIsland } from '../../shared/census'
-import type { Mesh, SourceMesh } from '../../shared/model'
+import type { SourceMesh } from '../../shared/model'
+import { sumOf } from '../geometry/area-sample'
 import { piecesOf } from '../geometry/topology'
 
 export interface FaceIslands {
@@ -7,40 +8,38 @@ export interface FaceIslands {
   ofFace: Uint32Array
   /** -1 for a vertex that no face uses. */
   ofVertex: Int32Array
+  /** The first face of each stretch that shares an island, a group and a material; then the number of faces. */
+  runStarts: number[]
 }
 
-const known = new WeakMap<Mesh, FaceIslands>()
+const known = new WeakMap<SourceMesh, FaceIslands>()
 
 /** The connected pieces as the file shares its vertices, numbered by their first face. */
-export function faceIslands(source: Mesh): FaceIslands {
+export function faceIslands(source: SourceMesh): FaceIslands {
   const remembered = known.get(source)
   if (remembered) return remembered
-  const { indices } = source
+  const { indices, faceGroups, faceMaterials } = source
   const { count, ofVertex } = piecesOf(indices, source.positions.length / 3)
   const ofFace = new Uint32Array(indices.length / 3)
-  for (let face = 0; face < ofFace.length; face++) ofFace[face] = ofVertex[indices[face * 3]]
-  const islands = { count, ofFace, ofVertex }
+  const runStarts = [0]
+  const islands = { count, ofFace, ofVertex, runStarts }
   known.set(source, islands)
+  for (let face = 1; face < ofFace.length; face++) {
+    ofFace[face] = ofVertex[indices[face * 3]]
+    const change =
+      (ofFace[face] ^ ofFace[face - 1]) |
+      (faceGroups[face] ^ faceGroups[face - 1]) |
+      (faceMaterials[face] ^ faceMaterials[face - 1])
+    if (change) runStarts.push(face)
+  }
+  runStarts.push(ofFace.length)
   return islands
 }
 
 /** Calls `visit` for each stretch of faces that share an island, a group and a material. */
 export function forEachRun(source: SourceMesh, visit: (start: number, end: number) => void): void {
-  const { ofFace } = faceIslands(source)
-  const { faceGroups, faceMaterials } = source
-  let start = 0
-  for (let face = 1; face < ofFace.length; face++) {
-    if (
-      ofFace[face] === ofFace[start] &&
-      faceGroups[face] === faceGroups[start] &&
-      faceMaterials[face] === faceMaterials[start]
-    ) {
-      continue
-    }
-    visit(start, face)
-    start = face
-  }
-  visit(start, ofFace.length)
+  const { runStarts } = faceIslands(source)
+  for (let run = 1; run < runStarts.length; run++) visit(runStarts[run - 1], runStarts[run])
 }
 
 export function describeIslands(source: SourceMesh, faceAreas: Float32Array): CensusIsland[] {
@@ -48,13 +47,11 @@ export function describeIslands(source: SourceMesh, faceAreas: Float32Array): Ce
   const { verts, extents } = measure(source.positions, ofVertex, count)
   const tris = new Uint32Array(count)
   const areas = new Float64Array(count)
-  for (let face = 0; face < ofFace.length; face++) {
-    tris[ofFace[face]]++
-    areas[ofFace[face]] += faceAreas[face]
-  }
   const groups = Array.from({ length: count }, () => new Set<string>())
   const materials = Array.from({ length: count }, () => new Set<string>())
-  forEachRun(source, (face) => {
+  forEachRun(source, (face, end) => {
+    tris[ofFace[face]] += end - face
+    areas[ofFace[face]] += sumOf(faceAreas, face, end)
     groups[ofFace[face]].add(source.groups[source.faceGroups[face]])
     materials[ofFace[face]].add(source.materials[source.faceMaterials[face]].name)
   })

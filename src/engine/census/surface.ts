@@ -39,8 +39,7 @@ export function surfaceOf(source: Mesh): Surface {
 
 function sew(source: Mesh): Surface {
   const { positions, remap } = weldPositions(source.positions, 0)
-  const indices = source.indices.slice()
-  renumber(indices, remap)
+  const indices = new Uint32Array(source.indices.length)
   const faceCount = indices.length / 3
   const areaVectors = faceAreaVectors(source)
   const surface: Surface = {
@@ -48,28 +47,22 @@ function sew(source: Mesh): Surface {
     indices,
     areaVectors,
     areas: lengthsOf(areaVectors),
-    size: sizeOf({ positions, indices }),
+    size: sizeOf(source),
     faults: new Uint8Array(faceCount),
     duplicates: [],
     across: new Int32Array(indices.length).fill(OPEN),
     flipped: new Uint8Array(faceCount),
   }
-  let loose = relink(surface, soundCorners(surface))
+  let loose = relink(surface, renumber(surface, source.indices, remap))
   if (markDuplicates(surface, loose) + markSlivers(surface, loose) > 0)
     loose = relink(surface, withTwins(surface, loose))
   const seams = matchSeamVertices(surface, loose)
   if (seams) {
-    renumber(indices, seams)
-    // Two corners of a face may now be one vertex, anywhere along the seams.
-    loose = relink(surface, soundCorners(surface))
+    loose = relink(surface, renumber(surface, indices, seams))
     if (markDuplicates(surface, loose) > 0) relink(surface, withTwins(surface, loose))
   }
   findFlippedFaces(surface)
   return surface
-}
-
-function renumber(indices: Uint32Array, remap: Uint32Array): void {
-  for (let corner = 0; corner < indices.length; corner++) indices[corner] = remap[indices[corner]]
 }
 
 function lengthsOf(vectors: Float32Array): Float32Array {
@@ -98,15 +91,19 @@ function sizeOf({ positions, indices }: Mesh): number {
   return Math.hypot(...extents)
 }
 
-/** Marks the faces that use a vertex twice, and lists the corners of the rest. */
-function soundCorners({ indices, faults }: Surface): Uint32Array {
+/** Sets the surface's indices, marks the faces that now use a vertex twice, and lists the corners of the sound ones. */
+function renumber({ indices, faults }: Surface, old: Uint32Array, remap: Uint32Array): Uint32Array {
   const corners = new Uint32Array(indices.length)
   let used = 0
   for (let face = 0; face < faults.length; face++) {
     const at = face * 3
-    if (indices[at] === indices[at + 1] || indices[at + 1] === indices[at + 2] || indices[at] === indices[at + 2]) {
-      faults[face] = DEGENERATE
-    }
+    const a = remap[old[at]]
+    const b = remap[old[at + 1]]
+    const c = remap[old[at + 2]]
+    indices[at] = a
+    indices[at + 1] = b
+    indices[at + 2] = c
+    faults[face] = a === b || b === c || a === c ? DEGENERATE : faults[face]
     if (faults[face] !== SOUND) continue
     corners[used++] = at
     corners[used++] = at + 1
@@ -115,19 +112,19 @@ function soundCorners({ indices, faults }: Surface): Uint32Array {
   return corners.subarray(0, used)
 }
 
-/** Links the corners, and returns those that are not plain cloth: open, crowded, or of a face glued to its own copy. */
+/** Links the corners, and narrows their list to those that are not plain cloth: open, crowded, or of a face glued to its own copy. */
 function relink({ indices, positions, across }: Surface, corners: Uint32Array): Uint32Array {
   linkEdges(indices, positions.length / 3, corners, across)
-  const loose = new Uint32Array(corners.length)
   let used = 0
   for (let i = 0; i < corners.length; i++) {
     const corner = corners[i]
     const other = across[corner]
-    if (other < 0 || ((other / 3) | 0) === Math.floor(across[corner % 3 === 2 ? corner - 2 : corner + 1] / 3)) {
-      loose[used++] = corner
+    const next = across[corner % 3 === 2 ? corner - 2 : corner + 1]
+    if (other < 0 || (next >= 0 && ((other / 3) | 0) === ((next / 3) | 0))) {
+      corners[used++] = corner
     }
   }
-  return loose.slice(0, used)
+  return corners.subarray(0, used)
 }
 
 /** The corners to link again after faces among `loose` were dropped. */

@@ -10,10 +10,15 @@ export interface AreaSample {
   faces: Uint32Array
 }
 
+export function sumOf(values: Float32Array, start: number, end: number): number {
+  let sum = 0
+  for (let i = start; i < end; i++) sum += values[i]
+  return sum
+}
+
 /** `count` points spread over a mesh in proportion to `areas`, the same each time. A face of area 0 gets none. */
 export function sampleByArea({ positions, indices }: Mesh, areas: Float32Array, count: number): AreaSample {
-  let total = 0
-  for (let face = 0; face < areas.length; face++) total += areas[face]
+  const total = sumOf(areas, 0, areas.length)
   const faces = new Uint32Array(total > 0 ? count : 0)
   const points = new Float32Array(faces.length * 3)
   let face = 0

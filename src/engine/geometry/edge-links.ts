@@ -16,34 +16,26 @@ export function nextCorner(corner: number): number {
 export function linkEdges(indices: Uint32Array, vertexCount: number, corners: Uint32Array, across: Int32Array): void {
   // Edges are chained by their lower vertex; within a chain, the higher vertex tells them apart.
   const chains = new Int32Array(vertexCount).fill(-1)
-  const higher = new Uint32Array(corners.length)
   const following = new Int32Array(corners.length)
-  chainEdges(indices, corners, chains, higher, following)
-  pairEdges(corners, chains, higher, following, across)
+  chainEdges(indices, corners, chains, following)
+  pairEdges(indices, corners, chains, following, across)
 }
 
-function chainEdges(
-  indices: Uint32Array,
-  corners: Uint32Array,
-  chains: Int32Array,
-  higher: Uint32Array,
-  following: Int32Array,
-): void {
+function chainEdges(indices: Uint32Array, corners: Uint32Array, chains: Int32Array, following: Int32Array): void {
   for (let i = 0; i < corners.length; i++) {
     const corner = corners[i]
     const from = indices[corner]
     const to = indices[corner % 3 === 2 ? corner - 2 : corner + 1]
     const lower = from < to ? from : to
-    higher[i] = from < to ? to : from
     following[i] = chains[lower]
     chains[lower] = i
   }
 }
 
 function pairEdges(
+  indices: Uint32Array,
   corners: Uint32Array,
   chains: Int32Array,
-  higher: Uint32Array,
   following: Int32Array,
   across: Int32Array,
 ): void {
@@ -52,7 +44,7 @@ function pairEdges(
   for (let vertex = 0; vertex < chains.length; vertex++) {
     for (let i = chains[vertex]; i >= 0; i = following[i]) {
       const corner = corners[i]
-      const other = higher[i]
+      const other = indices[corner] + indices[corner % 3 === 2 ? corner - 2 : corner + 1] - vertex
       if (seenFrom[other] !== vertex) {
         seenFrom[other] = vertex
         firstCorners[other] = corner

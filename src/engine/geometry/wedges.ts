@@ -1,4 +1,5 @@
 import type { Cloth } from '../../shared/model'
+import { gather } from './cloth'
 
 /** Past this many UVs at one vertex a corner may get a wedge of its own, which keeps a huge fan linear. */
 const MOST_COMPARED = 32
@@ -8,32 +9,31 @@ const MOST_COMPARED = 32
  * The given `wedges` need only point into `uvs`: they may be shared between vertices.
  */
 export function shareWedges(cloth: Cloth): Cloth {
-  const { indices, faceMaterials, wedges: givenWedges, uvs: givenUvs } = cloth
+  const { indices, faceMaterials, wedges: givenWedges, uvs } = cloth
   const latest = new Int32Array(cloth.positions.length / 3).fill(-1)
   const earlier = new Int32Array(indices.length)
-  const materials = new Uint16Array(indices.length)
-  const uvs = new Float32Array(indices.length * 2)
+  /** The first corner of each wedge. */
+  const firsts = new Uint32Array(indices.length)
   const wedges = new Uint32Array(indices.length)
   let count = 0
   for (let corner = 0; corner < indices.length; corner++) {
     const vertex = indices[corner]
     const material = faceMaterials[(corner / 3) | 0]
-    const u = givenUvs[givenWedges[corner] * 2]
-    const v = givenUvs[givenWedges[corner] * 2 + 1]
+    const given = givenWedges[corner]
     let wedge = latest[vertex]
-    let compared = 0
-    while (wedge >= 0 && (uvs[wedge * 2] !== u || uvs[wedge * 2 + 1] !== v || materials[wedge] !== material)) {
-      wedge = ++compared < MOST_COMPARED ? earlier[wedge] : -1
+    for (let compared = 1; wedge >= 0; wedge = compared++ < MOST_COMPARED ? earlier[wedge] : -1) {
+      const other = givenWedges[firsts[wedge]]
+      if (faceMaterials[(firsts[wedge] / 3) | 0] !== material) continue
+      if (other === given || (uvs[other * 2] === uvs[given * 2] && uvs[other * 2 + 1] === uvs[given * 2 + 1])) break
     }
     if (wedge < 0) {
       wedge = count++
-      uvs[wedge * 2] = u
-      uvs[wedge * 2 + 1] = v
-      materials[wedge] = material
+      firsts[wedge] = corner
       earlier[wedge] = latest[vertex]
       latest[vertex] = wedge
     }
     wedges[corner] = wedge
   }
-  return { positions: cloth.positions, indices, faceMaterials, wedges, uvs: uvs.slice(0, count * 2) }
+  const kept = gather(givenWedges, 1, firsts.subarray(0, count))
+  return { positions: cloth.positions, indices, faceMaterials, wedges, uvs: gather(uvs, 2, kept) }
 }

@@ -98,15 +98,16 @@ function prepareShell(
 /** Adds the materials that a mesh uses to the garment's, and points the mesh at them. */
 function adoptMaterials(garment: Garment, mesh: Cloth, materials: Material[], texture?: Texture): Cloth {
   const numbers = new Int32Array(materials.length).fill(-1)
-  const faceMaterials = new Uint16Array(mesh.faceMaterials.length)
+  const adopt = (old: number): number => {
+    const material = texture ? retextured(materials[old], texture) : materials[old]
+    const known = garment.materials.indexOf(material)
+    numbers[old] = known < 0 ? garment.materials.push(material) - 1 : known
+    return numbers[old]
+  }
+  const faceMaterials = mesh.faceMaterials.slice()
   for (let face = 0; face < faceMaterials.length; face++) {
-    const old = mesh.faceMaterials[face]
-    if (numbers[old] < 0) {
-      const material = texture ? retextured(materials[old], texture) : materials[old]
-      const known = garment.materials.indexOf(material)
-      numbers[old] = known < 0 ? garment.materials.push(material) - 1 : known
-    }
-    faceMaterials[face] = numbers[old]
+    const number = numbers[faceMaterials[face]]
+    faceMaterials[face] = number < 0 ? adopt(faceMaterials[face]) : number
   }
   return { ...mesh, faceMaterials }
 }

@@ -1,6 +1,5 @@
 import { basename, dirname } from 'node:path'
 import type { Material, Texture, Vec3 } from '../../../shared/model'
-import { decodeImage, encodePng, readTexture } from '../image'
 import type { ReadHooks } from '../source'
 import { type FoundFile, findSideFile } from './names'
 import type { MtlEntry, TextureMap } from './parse-mtl'
@@ -34,6 +33,7 @@ export class TextureShelf {
       return undefined
     }
     if (!found.asWritten) this.hooks.note(`${texture} was found as ${found.path}.`)
+    const { readTexture } = await import('../image')
     if (!this.textures.has(found.path)) this.textures.set(found.path, readTexture(found.path))
     return this.textures.get(found.path)
   }
@@ -82,6 +82,7 @@ function normalMapOf({ maps: { bump } }: MtlEntry, { note }: ReadHooks): Texture
 
 /** glTF keeps opacity in the colour texture's alpha. The map's own alpha is used if it has one, else its grey. */
 async function withOpacity(colour: Texture | undefined, opacity: Texture): Promise<Texture> {
+  const { decodeImage, encodePng } = await import('../image')
   const mask = await decodeImage(opacity.bytes)
   const image = colour ? await decodeImage(colour.bytes) : { ...mask, data: new Uint8Array(mask.data.length).fill(255) }
   const channel = mask.data.some((value, i) => i % 4 === 3 && value < 255) ? 3 : 1

@@ -35,10 +35,10 @@ const MAP_ROLES = new Map<string, MapRole>([
 const MAP_OPTION =
   /^-(?:(s|o|t|mm|bm|boost|texres)((?:[ \t]+[-+]?[.,]?\d[\d.,]*(?:e[-+]?\d+)?(?=[ \t])){1,3})|(?:blend[uv]|cc|clamp|imfchan|type|colorspace)[ \t]+\S+)[ \t]+/i
 
-export async function parseMtl(library: string): Promise<MtlEntry[]> {
+export function parseMtl(library: string): MtlEntry[] {
   const scanner = new Scanner(library)
   const entries: MtlEntry[] = []
-  await scanner.scan(() => {
+  scanner.scan(() => {
     const keyword = scanner.keyword()
     if (keyword === 'newmtl') entries.push({ name: nameOf(scanner.rest()), library, colours: {}, values: {}, maps: {} })
     else if (entries.length) readProperty(scanner, keyword, entries[entries.length - 1])

@@ -30,9 +30,9 @@ const LOWER_CASE = 32
 const [LETTER_F, LETTER_N, LETTER_T, LETTER_V] = Buffer.from('fntv')
 const IGNORED = new Set(['s', 'l', 'p', 'vn', 'vp', 'mg', 'usemap', 'maplib', 'lod', 'shadow_obj', 'trace_obj'])
 
-export async function parseObj(path: string): Promise<ObjData> {
+export function parseObj(path: string): ObjData {
   const parser = new ObjParser(new Scanner(path))
-  await parser.scanner.scan(() => parser.readStatement())
+  parser.scanner.scan(() => parser.readStatement())
   return parser.finish()
 }
 

@@ -25,7 +25,7 @@ export async function readMaterials(
   hooks: ReadHooks,
 ): Promise<ObjMaterials> {
   const shelf = new TextureShelf(path, hooks)
-  const { entries, faceMaterials } = splitTiles(await readEntries(path, obj, hooks), triangles, obj.uvs, shelf)
+  const { entries, faceMaterials } = splitTiles(readEntries(path, obj, hooks), triangles, obj.uvs, shelf)
   const materials = []
   for (const entry of entries) materials.push(await toMaterial(entry, shelf))
   return { materials, faceMaterials, transforms: entries.map((entry) => mainMap(entry) ?? NO_TRANSFORM) }
@@ -38,7 +38,7 @@ function mainMap({ maps }: MtlEntry): TextureMap | undefined {
 }
 
 /** An entry for each of the OBJ's material names: an empty one where no MTL has it. */
-async function readEntries(path: string, obj: ObjData, hooks: ReadHooks): Promise<MtlEntry[]> {
+function readEntries(path: string, obj: ObjData, hooks: ReadHooks): MtlEntry[] {
   const exact = new Map<string, MtlEntry>()
   const loose = new Map<string, MtlEntry>()
   const loosely = (name: string): string =>
@@ -47,7 +47,7 @@ async function readEntries(path: string, obj: ObjData, hooks: ReadHooks): Promis
       .replace(/[\s_]+/g, ' ')
       .replaceAll('"', '')
   for (const library of findLibraries(path, obj, hooks)) {
-    for (const entry of await parseMtl(library)) {
+    for (const entry of parseMtl(library)) {
       if (!exact.has(entry.name)) exact.set(entry.name, entry)
       if (!loose.has(loosely(entry.name))) loose.set(loosely(entry.name), entry)
     }

@@ -15,7 +15,7 @@ export async function readObj(path: string, hooks: ReadHooks): Promise<SourceMes
   if (stats.size > LIMITS.sourceBytes) {
     throw new InputError({ file: path, message: 'The file is over 1 GB.', fix: 'Export a lighter mesh.' })
   }
-  const obj = await parseObj(path)
+  const obj = parseObj(path)
   if (obj.triangleCount === 0) {
     const noFaces = obj.positions.length ? 'The file has vertices but no faces.' : 'The file holds no OBJ mesh.'
     const message = stats.size === 0 ? 'The file is empty.' : noFaces

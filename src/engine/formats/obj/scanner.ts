@@ -1,6 +1,7 @@
 /** Reads the statements of an OBJ or MTL file as bytes, a block at a time, so that no file is held whole. */
-import { createReadStream } from 'node:fs'
+import { closeSync, openSync, readSync } from 'node:fs'
 import { InputError } from '../../../shared/errors'
+import { errorCode } from '../../files/file-error'
 
 const BLOCK_BYTES = 1024 ** 2
 const LONGEST_STATEMENT_BYTES = 16 * 1024 ** 2
@@ -17,6 +18,7 @@ const ZERO = 48
 const BACKSLASH = 92
 const LOWER_CASE = 32
 const LETTER_E = 101
+const UTF16_MARKS: Record<string, string | undefined> = { fffe: 'utf-16le', feff: 'utf-16be' }
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => 10 ** power)
 
 /** A cursor over whole statements. Its block always ends with a line break, so no loop needs a bounds check. */
@@ -31,9 +33,9 @@ export class Scanner {
   constructor(readonly path: string) {}
 
   /** Calls `readStatement` with the cursor on the first word of each statement. */
-  async scan(readStatement: () => void): Promise<void> {
+  scan(readStatement: () => void): void {
     let pending: Buffer = Buffer.alloc(0)
-    for await (const block of blocksOf(this.path)) {
+    for (const block of blocksOf(this.path)) {
       if (block.includes(0)) {
         throw new InputError({
           file: this.path,
@@ -67,7 +69,8 @@ export class Scanner {
     const { bytes } = this
     for (;;) {
       const byte = bytes[this.at]
-      if (byte > HASH && byte < BACKSLASH) return true
+      if (byte > HASH && byte < 128 && byte !== BACKSLASH) return true
+      if (byte === LINE_FEED || byte === RETURN) return false
       const blank = byte === SPACE || byte === TAB ? 1 : this.skipUnusualBlank()
       if (blank === 0) return byte > SPACE && byte !== HASH
       this.at += blank
@@ -168,14 +171,24 @@ export class Scanner {
 }
 
 /** The file's bytes. UTF-16, which PowerShell and Notepad write, is turned into UTF-8. */
-async function* blocksOf(path: string): AsyncGenerator<Buffer> {
-  let decoder: InstanceType<typeof TextDecoder> | null | undefined
-  for await (const block of createReadStream(path, { highWaterMark: BLOCK_BYTES })) {
-    if (decoder === undefined) {
-      const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[block.toString('hex', 0, 2) as string]
-      decoder = encoding ? new TextDecoder(encoding) : null
+function* blocksOf(path: string): Generator<Buffer> {
+  let file: number | undefined
+  let decoder: InstanceType<typeof TextDecoder> | undefined
+  try {
+    file = openSync(path, 'r')
+    for (let isFirst = true; ; isFirst = false) {
+      const room = Buffer.allocUnsafe(BLOCK_BYTES)
+      const block = room.subarray(0, readSync(file, room))
+      if (block.length === 0) return
+      const encoding = isFirst ? UTF16_MARKS[block.toString('hex', 0, 2)] : undefined
+      if (encoding) decoder = new TextDecoder(encoding)
+      yield decoder ? Buffer.from(decoder.decode(block, { stream: true })) : block
     }
-    yield decoder ? Buffer.from(decoder.decode(block, { stream: true })) : block
+  } catch (error) {
+    const fix = 'Close any program that is still writing it, and check its permissions.'
+    throw new InputError({ file: path, message: `The file could not be read (${errorCode(error)}).`, fix })
+  } finally {
+    if (file !== undefined) closeSync(file)
   }
 }
 
