@@ -187,8 +187,8 @@ export async function buildSkirt(): Promise<SourceMesh> {
 /** Straight and narrow, so that a striding thigh goes through it unless it follows the legs. */
 export async function buildStiffSkirt(): Promise<SourceMesh> {
   const flare: Section[] = [
-    [0.53, -0.215, 0.215, -0.118, 0.15],
-    [0.87, -0.204, 0.204, -0.112, 0.15],
+    [0.53, -0.23, 0.23, -0.145, 0.155],
+    [0.87, -0.208, 0.208, -0.12, 0.15],
   ]
   return buildSkirtOf(flare, 0.002, await weaveFabric('plaited_flax'), await weaveFabric('tan_webbing'))
 }
