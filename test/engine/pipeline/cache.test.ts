@@ -54,6 +54,9 @@ describe('the cache', () => {
     [{ expect: { budget: { Skirt: { tris: 50 } } } }, from('reduce')],
     [{ parts: { Skirt: { offset_mm: 6 } } }, from('fit')],
     [{ parts: { Skirt: { weights: 'skirt' } } }, from('skin')],
+    [{ parts: { Skirt: { exclude_bones: ['hand_l'] } } }, from('skin')],
+    [{ expect: { penetration: { clip_aliases: { Walk: 'Jog' } } } }, from('skin')],
+    [{ parts: { Skirt: { layer: 2 } } }, from('prepare')],
     [{ export: { set: 'Other' } }, ['export']],
   ])('reruns for %j only %j', async (change, steps) => {
     const toy = await afterOneRun()

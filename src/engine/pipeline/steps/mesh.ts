@@ -25,6 +25,11 @@ function ofParts({ parts }: Config, ...keys: (keyof PartConfig)[]): unknown[] {
   return Object.entries(parts).map(([name, part]) => [name, ...keys.map((key) => part[key])])
 }
 
+/** Each part without the keys that only later stages read. A key that is new to this table reruns them all. */
+function preparedParts({ parts }: Config): unknown[] {
+  return Object.entries(parts).map(([name, { offset_mm, tris, weights, exclude_bones, lock, ...keys }]) => [name, keys])
+}
+
 /** The keys of `expect.penetration` that the rest pose is held to. */
 function restLimits({ config }: Resolution): unknown {
   if (!config.expect.penetration) return undefined
@@ -52,10 +57,7 @@ export const MESH_STEPS: StepTable = {
   },
   prepare: {
     after: ['census'],
-    settings: ({ config }) => [
-      config.align,
-      ofParts(config, 'type', 'islands', 'groups', 'slot', 'texture', 'layer', 'band_z'),
-    ],
+    settings: ({ config }) => [config.align, preparedParts(config)],
     files: ({ config }) => Object.values(config.parts).map((part) => part.texture),
     load: byEngine('prepare'),
   },
@@ -80,7 +82,7 @@ export const MESH_STEPS: StepTable = {
   },
   skin: {
     after: ['bake'],
-    settings: ({ config }) => [config.skin, ofParts(config, 'weights')],
+    settings: ({ config }) => [config.skin, config.parts, config.expect.penetration?.clip_aliases ?? {}],
     files: ({ config }) => (config.skin.repair ? asList(config.skin.anim_pack) : []),
     load: byEngine('skin'),
   },
