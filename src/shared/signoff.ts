@@ -24,6 +24,8 @@ export interface Blocker {
   message: string
   /** Present when a written reason for this gate would clear it. */
   gate?: GateId
+  /** No fault has been found: deep QC has yet to run on the present inputs. */
+  needsRun?: true
 }
 
 export interface SignoffRequest {

@@ -18,7 +18,7 @@ const RUN_ID = /^\d{8}T\d{9}-[0-9a-f]+$/
 const KEPT_RUNS = { light: 20, deep: 10 }
 const SCRATCH = { durable: false }
 
-export const runFolder = (workDir: string, id: string): string => join(workDir, 'runs', id)
+const runFolder = (workDir: string, id: string): string => join(workDir, 'runs', id)
 
 /** Writes a run's history as it happens, so that a killed run still leaves its log. */
 export class RunRecorder {

@@ -4,8 +4,6 @@ import type { LogLevel, RunRequest } from '../../shared/events'
 import type { Body, Garment, SourceMesh } from '../../shared/model'
 import type { GateReport } from '../../shared/reports'
 
-export type { LogLevel }
-
 /** What each stage hands on to later steps. */
 export interface Checkpoints {
   census: SourceMesh

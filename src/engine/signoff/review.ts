@@ -53,7 +53,10 @@ export async function review(deep: Resolution, state: WorkState, given: Waivers,
     if (why || !record) {
       // After a failed gate, the steps that it held back are no news.
       if (result.blockers.length === 0)
-        result.blockers.push({ message: `Run deep QC first. ${stepLabel(id)} is not up to date: ${why}.` })
+        result.blockers.push({
+          message: `Run deep QC first. ${stepLabel(id)} is not up to date: ${why}.`,
+          needsRun: true,
+        })
       break
     }
     result.records.push(record)

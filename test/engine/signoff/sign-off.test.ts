@@ -51,6 +51,7 @@ describe('a sign-off', () => {
   it('takes a failing gate only with a reason, and shows the waiver', async () => {
     const toy = toyWorkspace()
     toy.write('cloth.obj', 'fail:g5')
+    expect((await reviewSignoff(toy)).blockers).toMatchObject([{ needsRun: true }])
     await toy.run(await signoffRun(toy))
     expect((await reviewSignoff(toy)).blockers).toEqual([{ gate: 'g5', message: expect.stringContaining('thigh') }])
     await signed(toy, { g5: 'Under a cloak.', g3: 'Not needed.' })
