@@ -1,5 +1,6 @@
 import { join, relative } from 'node:path'
 import type { Command } from 'commander'
+import { printJson } from '../print'
 
 interface Options {
   body: string
@@ -12,7 +13,7 @@ interface Options {
 export function register(program: Command): void {
   program
     .command('new')
-    .description('Write configs/<mesh>.json for a mesh, with its units, parts, budget and checks worked out.')
+    .description('write a first config for a mesh, with its units, parts and checks worked out')
     .argument('<mesh>', 'a garment as OBJ, glTF or GLB')
     .requiredOption('--body <file>', 'the skinned character that wears it')
     .option(
@@ -35,7 +36,7 @@ async function writeNewConfig(meshPath: string, options: Options): Promise<void>
   const request = { meshPath, bodyPath: options.body, workspace, packs: options.anim, name: options.name }
   const { name, config, text, summary, notes } = await proposeConfig(request)
   const path = await createConfig({ workspace, name, text })
-  if (options.json) return console.log(JSON.stringify({ path, config, notes }))
+  if (options.json) return printJson({ path, config, notes })
   const shown = relative(process.cwd(), path)
   console.log(`Wrote ${shown}`)
   for (const line of summary) console.log(`  ${line}`)

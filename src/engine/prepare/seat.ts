@@ -82,7 +82,8 @@ export function fittingSeats(points: Float32Array, body: Mesh): Seat[] {
     const top = bounds.max[2] - bodyBounds.min[2]
     // Read in far too small a unit, any garment is a speck between the feet.
     const isSpeck = longestSide(bounds) < 0.14 * height && top < 0.2 * height
-    return !isSpeck && top > 0 && bounds.min[2] < bodyBounds.max[2]
+    const isUnderground = bounds.min[2] < Math.min(0, bodyBounds.min[2]) - 0.05 * height
+    return !isSpeck && !isUnderground && bounds.min[2] < bodyBounds.max[2]
   }
   return candidates(points, height)
     .filter(({ bounds }) => isWorn(bounds))

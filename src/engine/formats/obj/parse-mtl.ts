@@ -31,6 +31,8 @@ const MAP_ROLES = new Map<string, MapRole>([
   ['bump', 'bump'],
 ])
 
+const LARGEST_OPTION = 1e9
+
 /** An option ahead of a map's file name: one with up to three numbers, or one with a single word. */
 const MAP_OPTION =
   /^-(?:(s|o|t|mm|bm|boost|texres)((?:[ \t]+[-+]?[.,]?\d[\d.,]*(?:e[-+]?\d+)?(?=[ \t])){1,3})|(?:blend[uv]|cc|clamp|imfchan|type|colorspace)[ \t]+\S+)[ \t]+/i
@@ -48,7 +50,7 @@ export function parseMtl(library: string): MtlEntry[] {
 
 function readProperty(scanner: Scanner, keyword: string, entry: MtlEntry): void {
   const role = MAP_ROLES.get(keyword)
-  if (role) entry.maps[role] = parseMap(scanner.rest())
+  if (role) entry.maps[role] = parseMap(scanner)
   else if (keyword === 'kd' || keyword === 'ke') {
     const [red, green = red, blue = green] = readNumbers(scanner)
     if (red !== undefined) entry.colours[keyword] = [red, green, blue]
@@ -65,12 +67,13 @@ function readNumbers(scanner: Scanner): number[] {
   return numbers
 }
 
-function parseMap(statement: Buffer): TextureMap | undefined {
+function parseMap(scanner: Scanner): TextureMap | undefined {
   const map: TextureMap = { spellings: [], scale: [1, 1], offset: [0, 0] }
-  let text = statement.toString('latin1')
+  let text = scanner.rest().toString('latin1')
   for (let option = MAP_OPTION.exec(text); option; option = MAP_OPTION.exec(text)) {
     const [u, v] = (option[2] ?? '').trim().replaceAll(',', '.').split(/\s+/).map(Number.parseFloat)
     const name = option[1]?.toLowerCase()
+    if (name && Math.abs(u) + Math.abs(v ?? 0) > LARGEST_OPTION) scanner.fail(`"${option[0].trim()}" is out of range.`)
     if (name === 's') map.scale = [u, v ?? 1]
     if (name === 'o') map.offset = [u, v ?? 0]
     text = text.slice(option[0].length)

@@ -168,8 +168,8 @@ class ObjParser {
       this.corners[at] = this.reference(this.vertexList, start) - 1
       let slashes = 0
       if (bytes[scanner.at] === SLASH) {
-        slashes++
         const next = bytes[++scanner.at]
+        if (next > SPACE) slashes++
         if (next !== SLASH && next > SPACE) this.corners[at + 1] = this.reference(this.uvList, start)
       }
       if (bytes[scanner.at] === SLASH) {
