@@ -1,0 +1,12 @@
+/** Ends a child of ours and everything that it started. A process that has already gone is no error. */
+export async function endProcessTree(pid: number): Promise<void> {
+  const { default: treeKill } = await import('tree-kill')
+  // Parent links reach children that made a group of their own; the group reaches those whose parent has gone.
+  await new Promise((done) => treeKill(pid, 'SIGKILL', done))
+  if (process.platform === 'win32') return
+  try {
+    process.kill(-pid, 'SIGKILL')
+  } catch {
+    // The group is empty.
+  }
+}
