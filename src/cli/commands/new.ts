@@ -1,6 +1,6 @@
-import { join, relative } from 'node:path'
+import { join } from 'node:path'
 import type { Command } from 'commander'
-import { printJson } from '../print'
+import { printJson, shortPath } from '../print'
 
 interface Options {
   body: string
@@ -22,7 +22,7 @@ export function register(program: Command): void {
       (pack: string, packs: string[] = []) => [...packs, pack],
     )
     .option('--name <name>', "the garment's name (default: the mesh's file name)")
-    .option('--workspace <folder>', 'the folder that holds configs/ (default: the current one)')
+    .option('--workspace <dir>', 'the folder that holds configs/ (default: the current one)')
     .option('--json', 'print the path, the config and the notes as JSON')
     .addHelpText('after', '\nExample:\n  garment new draped/skirt.obj --body bodies/female.glb')
     .action(writeNewConfig)
@@ -37,7 +37,7 @@ async function writeNewConfig(meshPath: string, options: Options): Promise<void>
   const { name, config, text, summary, notes } = await proposeConfig(request)
   const path = await createConfig({ workspace, name, text })
   if (options.json) return printJson({ path, config, notes })
-  const shown = relative(process.cwd(), path)
+  const shown = shortPath(path)
   console.log(`Wrote ${shown}`)
   for (const line of summary) console.log(`  ${line}`)
   for (const note of notes) console.log(`note: ${note}`)

@@ -1,4 +1,5 @@
 import { CENSUS_VERSION, type Census, type CensusFinding, type CensusIsland } from '../../shared/census'
+import { counted } from '../../shared/counted'
 import type { SourceMesh } from '../../shared/model'
 import { findAvatar } from './avatar'
 import { boundsOfIslands, describeIslands, faceIslands, listIslands } from './islands'
@@ -32,10 +33,6 @@ export function takeCensus(source: SourceMesh, fileName: string, notes: string[]
     notes,
     islands,
   }
-}
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`
 }
 
 function findingsOf(source: SourceMesh, islands: CensusIsland[]): CensusFinding[] {

@@ -8,7 +8,7 @@ import { resolveClipName } from './clip-names'
 const QC_CLIPS = ['Idle', 'Walk', 'Dance']
 
 /** The packs in a workspace's `anim/`, with the game's own UAL packs first. */
-export async function packsIn(workspace: string): Promise<string[]> {
+async function packsIn(workspace: string): Promise<string[]> {
   const folder = join(workspace, 'anim')
   const names = await readdir(folder).catch(() => [])
   const isUal = (name: string): number => +/^ual/i.test(name)

@@ -1,12 +1,14 @@
 /** A first config for a mesh, worked out from its census and the body. */
+
 import { basename, parse, resolve } from 'node:path'
 import type { Census, CensusIsland } from '../../shared/census'
 import { expectIslands } from '../../shared/config/expect-islands'
 import { fileNameFault } from '../../shared/config/file-name'
+import { counted } from '../../shared/counted'
 import type { Body, SourceMesh } from '../../shared/model'
 import { faceIslands } from '../census/islands'
 import { surfaceOf } from '../census/surface'
-import { counted, takeCensus } from '../census/take-census'
+import { takeCensus } from '../census/take-census'
 import { portablePath } from '../files/portable-path'
 import { readBody } from '../formats/gltf/read-body'
 import { readSource } from '../formats/source'

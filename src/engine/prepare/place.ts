@@ -10,6 +10,7 @@ import {
   fittingSeats,
   LEAST_NEAR,
   MOST_DEEP,
+  MOST_UNDERGROUND,
   measureSeat,
   NEAR_MM,
   type Seat,
@@ -71,7 +72,8 @@ function onlyFittingSeat(points: Float32Array, body: Mesh, refuse: (message: str
   )
 }
 
-function whyNot({ near, deep, bounds }: Seat, body: Mesh): string {
+function whyNot({ near, deep, underground, bounds }: Seat, body: Mesh): string {
+  if (near >= LEAST_NEAR && underground > MOST_UNDERGROUND) return `${percent(underground)} of it is below the floor`
   if (near >= LEAST_NEAR) {
     return `${percent(deep)} of it is over ${DEEP_MM} mm inside, and at most ${percent(MOST_DEEP)} may be`
   }

@@ -10,6 +10,9 @@ export const NEAR_MM = 30
 export const DEEP_MM = 40
 export const LEAST_NEAR = 0.05
 export const MOST_DEEP = 0.1
+/** A skirt that has slipped to the ankles is near skin at its waistband, and hangs through the floor. */
+export const MOST_UNDERGROUND = 0.2
+const UNDERGROUND_MM = 50
 /** Below this share, what is inside is a graze, and halving it says nothing about the way the garment faces. */
 const LEAST_INSIDE_TO_TURN = 0.04
 /** Worn garments measure from about 0 (a pair of gloves) to 0.9, and doll-sized ones between the legs under -0.5. */
@@ -31,6 +34,7 @@ export interface Seat {
   near: number
   inside: number
   deep: number
+  underground: number
   sits: boolean
   /** From 1, for cloth that goes round the skin near it, to -1, for cloth that the skin goes round. */
   wrap: number
@@ -46,11 +50,13 @@ export function measureSeat(points: Float32Array, alignment: Alignment, body: Me
   const middleX = (bounds.min[0] + bounds.max[0]) / 2
   const middleY = (bounds.min[1] + bounds.max[1]) / 2
   const share = 3 / placed.length
-  let [near, inside, deep, wrap] = [0, 0, 0, 0]
+  const floor = floorOf(body) - UNDERGROUND_MM / 1000
+  let [near, inside, deep, underground, wrap] = [0, 0, 0, 0, 0]
   for (let i = 0; i < placed.length; i += 3) {
     const x = placed[i]
     const y = placed[i + 1]
     const distance = solid.signedDistance(x, y, placed[i + 2], reach)
+    if (placed[i + 2] < floor) underground += share
     if (distance < 0) inside += share
     if (distance < -DEEP_MM / 1000) deep += share
     if (Math.abs(distance) >= reach) continue
@@ -58,8 +64,15 @@ export function measureSeat(points: Float32Array, alignment: Alignment, body: Me
     const outward = (x - solid.hit.x) * (x - middleX) + (y - solid.hit.y) * (y - middleY)
     wrap += (share * outward) / (distance * Math.sqrt((x - middleX) ** 2 + (y - middleY) ** 2)) || 0
   }
-  const sits = near >= LEAST_NEAR && deep <= MOST_DEEP
-  return { alignment, near, inside, deep, sits, wrap: near && wrap / near, bounds }
+  const sits = near >= LEAST_NEAR && deep <= MOST_DEEP && underground <= MOST_UNDERGROUND
+  return { alignment, near, inside, deep, underground, sits, wrap: near && wrap / near, bounds }
+}
+
+/** Zero, unless the body reaches lower: a dress form has no legs. */
+function floorOf({ positions }: Mesh): number {
+  let floor = 0
+  for (let i = 2; i < positions.length; i += 3) if (positions[i] < floor) floor = positions[i]
+  return floor
 }
 
 /** Read in too small a unit, a garment may hang between the legs and be near skin without being worn. */
@@ -82,8 +95,7 @@ export function fittingSeats(points: Float32Array, body: Mesh): Seat[] {
     const top = bounds.max[2] - bodyBounds.min[2]
     // Read in far too small a unit, any garment is a speck between the feet.
     const isSpeck = longestSide(bounds) < 0.14 * height && top < 0.2 * height
-    const isUnderground = bounds.min[2] < Math.min(0, bodyBounds.min[2]) - 0.05 * height
-    return !isSpeck && !isUnderground && bounds.min[2] < bodyBounds.max[2]
+    return !isSpeck && top > 0 && bounds.min[2] < bodyBounds.max[2]
   }
   return candidates(points, height)
     .filter(({ bounds }) => isWorn(bounds))

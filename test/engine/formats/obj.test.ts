@@ -182,6 +182,8 @@ describe('MTL', () => {
     const noLibrary = await readFiles({ 'a.obj': TEXTURED })
     expect(noLibrary.notes).toEqual([expect.stringContaining('"a.mtl" was not found')])
     expect(noLibrary.dependencies).toContain(join(noLibrary.folder, 'a.mtl'))
+    const emptyLibrary = await readFiles({ 'a.obj': TEXTURED, 'a.mtl': '' })
+    expect(emptyLibrary.notes).toEqual([expect.stringContaining('defines the material "Wool"')])
     const noTexture = await readFiles({ 'a.obj': TEXTURED, 'a.mtl': 'newmtl Wool\nmap_Kd wool.png' })
     expect(noTexture.notes).toEqual([expect.stringContaining('"wool.png" in a.mtl was not found')])
     expect(noTexture.dependencies).toContain(join(noTexture.folder, 'wool.png'))

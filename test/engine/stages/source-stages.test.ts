@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { takeCensus } from '../../../src/engine/census/take-census'
 import { readBody } from '../../../src/engine/formats/gltf/read-body'
@@ -10,6 +11,7 @@ import { adjacencyOf, edgesOf, piecesOf } from '../../../src/engine/geometry/top
 import { islandsOfParts } from '../../../src/engine/prepare/part-map'
 import { run as runCensus } from '../../../src/engine/stages/census'
 import { run as runPrepare } from '../../../src/engine/stages/prepare'
+import { InputError } from '../../../src/shared/errors'
 import { asSource, fixtureBody, fixtureSkirt, joinCloths, moved, plainMaterial, tube } from '../../helpers/fixture'
 import { writeObjFile } from '../../helpers/fixture-files'
 import { dataPath, hasSharedData } from '../../helpers/shared-data'
@@ -215,6 +217,33 @@ describe('cleaning', () => {
   })
 })
 
+it('makes any tangle of faces into cloth with no repeated vertex or face, or refuses it', async () => {
+  const corners = fc.array(fc.tuple(fc.nat(11), fc.nat(11), fc.nat(11)), { minLength: 1, maxLength: 24 })
+  // The second six vertices repeat the first, exactly or nearly.
+  const points = [0, 1, 2, 24, 25, 26].map((vertex) => pointAt(skirt.positions, vertex))
+  const positions = Float32Array.from([...points, ...points.map(([x, y, z], i) => [x, y, z + (i % 2) * 2e-6])].flat())
+  await fc.assert(
+    fc.asyncProperty(corners, async (faces) => {
+      const indices = Uint32Array.from(faces.flat())
+      const tangle = {
+        positions,
+        indices,
+        wedges: indices,
+        uvs: new Float32Array(24),
+        faceMaterials: new Uint16Array(faces.length),
+      }
+      const source = asSource({ tangle })
+      expect(takeCensus(source, 'a.obj', []).tris).toBe(faces.length)
+      const { mesh, error } = await prepare(source).catch((error) => ({ error }))
+      if (error) return void expect(error).toBeInstanceOf(InputError)
+      const kept = faceNumbers(mesh).map((face) => [...new Set(mesh.indices.slice(face * 3, face * 3 + 3))].sort())
+      expect(kept.every((face) => face.length === 3)).toBe(true)
+      expect(new Set(kept.map(String)).size).toBe(kept.length)
+    }),
+    { seed: 11, numRuns: 120 },
+  )
+})
+
 describe('parts', () => {
   const belt = {
     ...tube({ top: 1.15, bottom: 1.12, radius: [0.2, 0.12], rings: 1 }),
@@ -288,6 +317,13 @@ describe.skipIf(!hasSharedData)('real garments', () => {
     const { mesh, recorded, warnings, kinds } = await prepareReal('draped', `${name}.obj`)
     expect([recorded.align.scale_z, warnings, kinds]).toEqual([0.001, [], []])
     expect(piecesOf(edgesOf(adjacencyOf(mesh), true), vertexCount(mesh), 2).count).toBe(openings)
+  })
+
+  it('finds a real avatar, eyes included, under a skirt', async () => {
+    const { mesh } = await readBody(dataPath('bodies', 'Superhero_Female_FullBody.glb'))
+    const Mara = { ...mesh, faceMaterials: new Uint16Array(mesh.faceMaterials.length) }
+    const { islands } = takeCensus(asSource({ skirt, Mara }), 'a.obj', [])
+    expect(islandsOfParts({ Skirt: {} }, islands)).toEqual({ Skirt: [0] })
   })
 
   it('finds the hoodie thick and none of it flipped', async () => {

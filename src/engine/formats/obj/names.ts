@@ -5,9 +5,9 @@ import { isAbsolute, join, parse, resolve, win32 } from 'node:path'
 
 const CODE_PAGES = ['windows-1252', 'gbk', 'euc-kr', 'shift_jis', 'big5', 'windows-1251', 'windows-1250']
 
-/** A group or material name. Different bytes always give different names. */
+/** A group or material name. One in a code page is garbled, but stays distinct from the others. */
 export function nameOf(bytes: Buffer): string {
-  return bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1')
+  return bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1').replaceAll('\u00A0', ' ')
 }
 
 /** What a file name may have been to its author. Only the files on disk can tell which reading is right. */

@@ -46,7 +46,8 @@ function readEntries(path: string, obj: ObjData, hooks: ReadHooks): MtlEntry[] {
       .toLowerCase()
       .replace(/[\s_]+/g, ' ')
       .replaceAll('"', '')
-  for (const library of findLibraries(path, obj, hooks)) {
+  const libraries = findLibraries(path, obj, hooks)
+  for (const library of libraries) {
     for (const entry of parseMtl(library)) {
       if (!exact.has(entry.name)) exact.set(entry.name, entry)
       if (!loose.has(loosely(entry.name))) loose.set(loosely(entry.name), entry)
@@ -54,7 +55,8 @@ function readEntries(path: string, obj: ObjData, hooks: ReadHooks): MtlEntry[] {
   }
   return obj.materials.map((name) => {
     const entry = exact.get(name) ?? loose.get(loosely(name))
-    if (!entry && name && exact.size) hooks.note(`No MTL file defines the material "${name}", so it is plain grey.`)
+    if (!entry && name && (libraries.size > 0 || obj.libraries.length === 0))
+      hooks.note(`No MTL file defines the material "${name}", so it is plain grey.`)
     return { library: path, colours: {}, values: {}, maps: {}, ...entry, name }
   })
 }

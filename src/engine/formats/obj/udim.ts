@@ -1,7 +1,7 @@
 /** UDIM spreads one material over several images, numbered from 1001 by their tile of UV space. glTF has no such thing. */
 import type { Triangles } from './triangulate'
 
-export const FIRST_TILE = 1001
+const FIRST_TILE = 1001
 const TILES_ACROSS = 10
 const EDGE_SLACK = 1e-3
 const TILE_TOKEN = /<udim>|%\(udim\)d/i
