@@ -11,7 +11,7 @@ export const settingsSchema = z.object({
   theme: z.enum(THEMES).default('system'),
   /** Runs light QC on the selected garment whenever one of its inputs changes. */
   autoRerun: z.boolean().default(false),
-  /** The name on sign-offs. Left out, it is git's or the account's. */
+  /** The name on sign-offs. Left out, it is the account's. */
   signerName: z.string().max(200).optional(),
   tools: z.partialRecord(z.enum(TOOL_PATHS), z.string()).default({}),
   /** The loopback port of the Marvelous Designer bridge. */

@@ -2,8 +2,9 @@ import { mkdir } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { type WorkspaceInfo, workspaceApi } from '../../shared/api/workspace'
 import { InputError } from '../../shared/errors'
+import { askDesk } from './core/workers'
 import { serve } from './core/host'
-import { isWorkspace, openWorkspace } from './core/open-workspace'
+import { openWorkspace } from './core/open-workspace'
 
 const NEW_FOLDERS = ['configs', 'bodies', 'anim', 'sources', 'textures']
 
@@ -23,7 +24,7 @@ export default serve(workspaceApi, (host) => {
     },
     async openSample() {
       const folder = join(host.platform.documentsFolder, 'Garment Studio Sample')
-      if (!(await isWorkspace(folder))) throw new InputError({ file: folder, message: 'The sample is missing.' })
+      await askDesk(host, 'writeSample', folder)
       await openWorkspace(host, folder)
     },
     async openRecent({ folder }) {

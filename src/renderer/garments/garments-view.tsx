@@ -1,31 +1,67 @@
-import { Shirt } from 'lucide-react'
+import { FileUp, Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { runCommand } from '../shell/commands'
 import type { GarmentProps, Region } from '../shell/define-plugin'
 import { useRemembered } from '../state/settings'
-import { selectGarment, useCurrentGarment, useWorkspace } from '../state/workspace'
+import { useCurrentGarment, useWorkspace } from '../state/workspace'
 import { Button } from '../ui/button'
 import { Split } from '../ui/split'
-import { EmptyState } from '../ui/states'
+import { Boundary, EmptyState, ProblemNotice } from '../ui/states'
+import { GarmentHeader } from './garment-header'
+import { GarmentList } from './garment-list'
 import { RegionTabs } from './region'
+import './garments.css'
 
 export function GarmentsView(): ReactNode {
   const garment = useCurrentGarment()
-  const garments = useWorkspace((state) => state.garments)
-  const list = [...(garments?.values() ?? [])].map(({ configPath, name }) => (
-    <Button key={configPath} variant="quiet" onPress={() => selectGarment(configPath)}>
-      {name}
-    </Button>
-  ))
-  const work = garment ? <Regions garment={garment} /> : <EmptyState icon={Shirt} title="No garments yet" />
+  const isListHidden = useRemembered('hidden:list', false)
+  const list = (
+    <Boundary name="The garment list">
+      <GarmentList />
+    </Boundary>
+  )
+  const work = garment ? (
+    <>
+      <GarmentHeader garment={garment} />
+      <div className="fill">
+        <Regions garment={garment} />
+      </div>
+    </>
+  ) : (
+    <NoGarment />
+  )
   return (
     <Split
       id="garments"
       direction="horizontal"
       panes={[
-        { id: 'list', size: 240, minSize: 170, content: list },
-        { id: 'garment', minSize: 520, content: work },
+        !isListHidden && { id: 'list', size: '16%', minSize: 190, content: list },
+        { id: 'garment', minSize: 560, content: work },
       ]}
     />
+  )
+}
+
+function NoGarment(): ReactNode {
+  const { garments, problem } = useWorkspace()
+  if (problem) {
+    return (
+      <div className="padded">
+        <ProblemNotice title="The workspace could not be read" problem={problem} />
+      </div>
+    )
+  }
+  const choose = (
+    <Button variant="primary" icon={Plus} onPress={() => runCommand('garment.new')}>
+      Choose a mesh…
+    </Button>
+  )
+  return (
+    garments && (
+      <EmptyState icon={FileUp} title="Drop a mesh here to start a garment" actions={choose}>
+        An OBJ, glTF or GLB, as Marvelous Designer exports it. Its units, parts and checks are worked out for you.
+      </EmptyState>
+    )
   )
 }
 

@@ -1,7 +1,60 @@
 import { Shirt } from 'lucide-react'
-import { definePlugin } from '../shell/define-plugin'
+import type { ReactNode } from 'react'
+import { flushSync } from 'react-dom'
+import type { GarmentEntry } from '../../shared/api/garments'
+import { type Command, definePlugin } from '../shell/define-plugin'
+import { remember, remembered } from '../state/settings'
+import { currentGarment, shellClient } from '../state/workspace'
+import { showDialog } from '../ui/dialog'
+import { NameDialog, TrashDialog } from './garment-dialogs'
+import { searchInput } from './garment-list'
 import { GarmentsView } from './garments-view'
+
+type Wording = Pick<Command, 'id' | 'label' | 'shortcut'>
+
+function garmentCommand(wording: Wording, act: (garment: GarmentEntry) => unknown): Command {
+  const run = (): unknown => act(currentGarment() as GarmentEntry)
+  return { ...wording, menu: 'Garment', section: 'm-files', isEnabled: () => Boolean(currentGarment()), run }
+}
+
+function dialogCommand(wording: Wording, dialog: (garment: GarmentEntry, close: () => void) => ReactNode): Command {
+  return garmentCommand(wording, (garment) => showDialog((close) => dialog(garment, close)))
+}
+
+function paneToggle(pane: string, name: string, shortcut: string): Command {
+  function run(): void {
+    remember('maximized', null)
+    remember(`hidden:${pane}`, !remembered(`hidden:${pane}`))
+  }
+  return { id: `toggle.${pane}`, label: `Show or hide the ${name}`, menu: 'View', section: 'b-panes', shortcut, run }
+}
+
+function findGarment(): void {
+  flushSync(() => {
+    remember('view', 'garments')
+    remember('hidden:list', false)
+  })
+  searchInput.current?.select()
+}
 
 export default definePlugin({
   views: [{ id: 'garments', title: 'Garments', icon: Shirt, order: 10, component: GarmentsView }],
+  commands: [
+    dialogCommand({ id: 'garment.duplicate', label: 'Duplicate…', shortcut: 'Ctrl+D' }, (garment, close) => (
+      <NameDialog action="duplicate" garment={garment} onClose={close} />
+    )),
+    dialogCommand({ id: 'garment.rename', label: 'Rename…', shortcut: 'F2' }, (garment, close) => (
+      <NameDialog action="rename" garment={garment} onClose={close} />
+    )),
+    garmentCommand({ id: 'garment.reveal', label: 'Show in folder' }, ({ configPath }) =>
+      shellClient.reveal({ path: configPath }),
+    ),
+    dialogCommand({ id: 'garment.trash', label: 'Move to trash…' }, (garment, close) => (
+      <TrashDialog garment={garment} onClose={close} />
+    )),
+    { id: 'garment.find', label: 'Find a garment', menu: 'Edit', section: 'z-find', shortcut: 'Ctrl+P', run: findGarment },
+    paneToggle('list', 'garment list', 'Ctrl+B'),
+    paneToggle('side', 'side pane', 'Ctrl+Shift+B'),
+    paneToggle('bottom', 'bottom pane', 'Ctrl+J'),
+  ],
 })

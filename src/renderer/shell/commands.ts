@@ -2,15 +2,30 @@
 import { create } from 'zustand'
 import type { MenuEntry } from '../../shared/api/shell'
 import { isDesktop } from '../api/transport'
-import { shellClient, useWorkspace } from '../state/workspace'
+import { currentGarment, shellClient, useWorkspace } from '../state/workspace'
 import { isDialogOpen } from '../ui/dialog'
-import { type Command, plugins } from './define-plugin'
+import { type Command, contributions, plugins, type Region, showPanel } from './define-plugin'
 
 export const useMenuEntries = create<MenuEntry[]>(() => [])
 
+/** Each panel has a command of its own, and the first nine have a number key. */
+function panelCommands(): Command[] {
+  const regions: Region[] = ['center', 'side', 'bottom']
+  return contributions((plugin) => plugin.panels)
+    .sort((a, b) => regions.indexOf(a.region) - regions.indexOf(b.region))
+    .map(({ id, title }, index) => ({
+      id: `panel.${id}`,
+      label: title,
+      menu: 'View',
+      section: 'a-panels',
+      shortcut: index < 9 ? `Ctrl+${index + 1}` : undefined,
+      isEnabled: () => currentGarment() !== undefined,
+      run: () => showPanel(id),
+    }))
+}
+
 function allCommands(): Command[] {
-  return plugins()
-    .flatMap((plugin) => plugin.commands ?? [])
+  return [...panelCommands(), ...plugins().flatMap((plugin) => plugin.commands ?? [])]
     .sort((a, b) => a.section.localeCompare(b.section))
 }
 

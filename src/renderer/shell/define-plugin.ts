@@ -6,6 +6,7 @@ import type { LucideIcon } from 'lucide-react'
 import type { ComponentType } from 'react'
 import type { GarmentEntry } from '../../shared/api/garments'
 import type { MenuName } from '../../shared/api/shell'
+import type { AlignConfig } from '../../shared/config/parts'
 import { remember, remembered } from '../state/settings'
 
 export interface GarmentProps {
@@ -62,6 +63,8 @@ export interface Plugin {
   stores?: { subscribe(listener: () => void): unknown }[]
   /** Fills a garment's 36-pixel square in the list, or draws nothing to leave the icon there. */
   thumbnail?: ComponentType<GarmentProps>
+  /** Shows a mesh on a body before it has a config. */
+  meshPreview?: ComponentType<{ meshPath: string; bodyPath: string; align?: Partial<AlignConfig> }>
   /** Runs once, when the settings are loaded and before the workspace is. */
   start?(): void
 }

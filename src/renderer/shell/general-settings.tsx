@@ -24,7 +24,7 @@ export function GeneralSettings(): ReactNode {
       </div>
       <TextField
         label="Your name"
-        description="Recorded in your sign-offs. Left empty, it is your name in git, or your account's."
+        description="Recorded in your sign-offs. Left empty, it is your account's name."
         maxLength={200}
         defaultValue={signerName}
         onChange={(name) => settingsClient.update({ signerName: name.trim() || undefined })}

@@ -1,6 +1,6 @@
 import { ChevronDown, Folder, FolderOpen, FolderPlus, Settings, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { MENUS, menuSections } from '../../shared/api/shell'
+import { MENUS } from '../../shared/api/shell'
 import type { WorkspaceInfo } from '../../shared/api/workspace'
 import { isDesktop } from '../api/transport'
 import iconUrl from '../icon.svg'
@@ -8,7 +8,8 @@ import { remember, useSettings } from '../state/settings'
 import { useWorkspace, workspaceClient } from '../state/workspace'
 import { Button, IconButton } from '../ui/button'
 import { Menu } from '../ui/menu'
-import { runCommand, useMenuEntries } from './commands'
+import { CommandMenu } from './command-menu'
+import { useMenuEntries } from './commands'
 import { contributions } from './define-plugin'
 import { showSettings } from './settings-dialog'
 
@@ -66,15 +67,8 @@ function WorkspaceMenu({ workspace }: { workspace: WorkspaceInfo }): ReactNode {
 function PageMenus(): ReactNode {
   const entries = useMenuEntries()
   return MENUS.filter((name) => entries.some((entry) => entry.menu === name)).map((name) => (
-    <Menu
-      key={name}
-      sections={menuSections(entries, name).map((section) =>
-        section.map(({ id, label, shortcut, enabled }) => {
-          return { label, hint: shortcut, isDisabled: !enabled, onAction: () => runCommand(id) }
-        }),
-      )}
-    >
+    <CommandMenu key={name} menus={[name]}>
       <Button variant="quiet">{name}</Button>
-    </Menu>
+    </CommandMenu>
   ))
 }

@@ -3,7 +3,9 @@ import { type GarmentEntry, garmentsApi } from '../../shared/api/garments'
 import { shellApi } from '../../shared/api/shell'
 import { type WorkspaceInfo, workspaceApi } from '../../shared/api/workspace'
 import { type Problem, toProblem } from '../../shared/errors'
+import type { GarmentStatus } from '../../shared/status'
 import { clientOf } from '../api/client'
+import { type Loaded, useLoaded } from '../api/use-loaded'
 import { remember, remembered } from './settings'
 
 export const workspaceClient = clientOf(workspaceApi)
@@ -71,4 +73,15 @@ export async function startWorkspace(): Promise<void> {
     setGarments(garments)
   })
   void enter(await workspaceClient.current())
+}
+
+/** A garment's steps, last run and sign-off. */
+export function useGarmentStatus({ configPath, revision }: GarmentEntry): Loaded<GarmentStatus> {
+  return useLoaded(() => garmentsClient.status({ configPath }), configPath, revision)
+}
+
+/** The garments that can be run, of those named or of all. */
+export function runnablePaths(among?: string[]): string[] {
+  const { garments } = useWorkspace.getState()
+  return (among ?? [...(garments?.keys() ?? [])]).filter((path) => garments?.get(path)?.state !== 'base')
 }

@@ -1,0 +1,56 @@
+/** The app's short errands. They read and hash files, so they run in a worker and leave the window's process free. */
+import type { Candidate, Verdict } from '../../shared/api/signoff'
+import { compareRuns } from '../../shared/compare-runs'
+import { describeProblem, toProblem } from '../../shared/errors'
+import type { Waivers } from '../../shared/events'
+import { listBackups } from '../pipeline/backups'
+import { listRuns, readRun } from '../pipeline/history'
+import type { Job } from '../pipeline/job'
+import { restoreBackup, restoreSignedOff } from '../signoff/restore'
+import { reviewSignoff, signoffRun } from '../signoff/review'
+import { signOff } from '../signoff/sign-off'
+import { garmentStatus } from '../status/garment-status'
+import { listGarments } from '../status/list-garments'
+
+const reasonsOf = (waivers: Candidate['waivers']): Waivers =>
+  Object.fromEntries(waivers.map(({ gate, reason }) => [gate, reason]))
+
+async function verdictOf(workspace: string, { configPath, waivers: given }: Candidate): Promise<Verdict> {
+  try {
+    const ref = { configPath, workspace }
+    const faults = (await reviewSignoff(ref)).blockers
+    const waivers = given.filter(({ gate, fault }) => faults.some((one) => one.gate === gate && one.message === fault))
+    const blockers = waivers.length > 0 ? (await reviewSignoff(ref, reasonsOf(waivers))).blockers : faults
+    return { configPath, waivers, blockers, needsRun: blockers.length > 0 && blockers.every((one) => one.needsRun) }
+  } catch (error) {
+    return { configPath, waivers: [], blockers: [{ message: describeProblem(toProblem(error)) }], needsRun: false }
+  }
+}
+
+async function sign(workspace: string, candidates: Candidate[], by: string, note: string): Promise<void> {
+  const verdicts = await Promise.all(candidates.map((candidate) => verdictOf(workspace, candidate)))
+  const garments = verdicts.map(({ configPath, waivers }) => ({ configPath, workspace, waivers: reasonsOf(waivers) }))
+  await signOff({ garments, by, note })
+}
+
+const errands = {
+  listGarments,
+  garmentStatus,
+  listRuns,
+  runLog: (workDir: string, id: string) => readRun(workDir, id).log,
+  runFolder: (workDir: string, id: string) => readRun(workDir, id).folder,
+  compare: (workDir: string, before: string, after: string) =>
+    compareRuns(readRun(workDir, before), readRun(workDir, after)),
+  signoffRun: (workspace: string, { configPath, waivers }: Candidate) =>
+    signoffRun({ configPath, workspace }, reasonsOf(waivers)),
+  verdictOf,
+  sign,
+  listBackups,
+  restoreBackup,
+  restoreSignedOff,
+  writeSample: async (folder: string) => (await import('../sample/write-sample')).writeSampleWorkspace(folder),
+}
+export type Errands = typeof errands
+
+export const job: Job<{ name: keyof Errands; args: unknown[] }, unknown> = async ({ name, args }) =>
+  (errands[name] as (...args: unknown[]) => unknown)(...args)

@@ -1,0 +1,93 @@
+import { dirname, join, relative, sep } from 'node:path'
+import { type FSWatcher, watch } from 'chokidar'
+import { findAbove, isFolder } from '../../../engine/config/workspace'
+import { isWithin } from '../core/access'
+
+/** How long a file's size must hold still. Exporters pause between parts; configs and state arrive in one piece. */
+const QUIET_MS = { records: 50, inputs: 300 }
+const GATHER_MS = 30
+
+/** Reports files of a workspace that have been fully written or removed, a few at a time. */
+export class WorkspaceWatcher {
+  private readonly watchers = new Set<FSWatcher>()
+  private readonly changed = new Set<string>()
+  private timer?: NodeJS.Timeout
+  private inputs?: FSWatcher
+  private followed = new Set<string>()
+  private isClosed = false
+  /** Settles when configs, sign-offs and run states are being watched. */
+  readonly ready: Promise<unknown>
+
+  constructor(
+    private readonly workspace: string,
+    private readonly onChange: (paths: string[]) => void,
+  ) {
+    this.ready = this.start([workspace], (path) => this.isRecord(path), QUIET_MS.records)
+  }
+
+  /**
+   * Watches these inputs, which need not exist yet, and returns those that were not watched before.
+   * Their folders are what is watched, since an exporter may delete a file before it writes the new one.
+   */
+  async follow(files: string[]): Promise<string[]> {
+    const wanted = new Set(files.filter((file) => !this.isRecord(file)))
+    const added = [...wanted].filter((file) => !this.followed.has(file))
+    if (added.length === 0 || this.isClosed) return []
+    this.followed = wanted
+    const roots = new Set([...wanted].map((file) => this.rootOf(file)))
+    const onTheWay = new Set(wanted)
+    for (const path of onTheWay) onTheWay.add(dirname(path))
+    const watcher = await this.start([...roots], (path) => onTheWay.has(path), QUIET_MS.inputs)
+    if (this.inputs) await this.stop(this.inputs)
+    this.inputs = watcher
+    return added
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true
+    clearTimeout(this.timer)
+    await Promise.all([...this.watchers].map((watcher) => this.stop(watcher)))
+  }
+
+  private rootOf(file: string): string {
+    return isWithin(this.workspace, file) ? this.workspace : (findAbove(dirname(file), isFolder) ?? file)
+  }
+
+  private isRecord(path: string): boolean {
+    const parts = relative(this.workspace, path).split(sep)
+    if (parts.some((part) => part.startsWith('.'))) return false
+    if (parts[0] === 'work') return parts.length <= 2 || parts[2] === 'state.json'
+    return ['', 'configs', 'signoffs'].includes(parts[0].toLowerCase())
+  }
+
+  private start(roots: string[], isWanted: (path: string) => boolean, quietMs: number): Promise<FSWatcher> {
+    const watcher = watch(roots, {
+      ignoreInitial: true,
+      ignorePermissionErrors: true,
+      // chokidar hands over forward slashes on Windows too.
+      ignored: (path) => !isWanted(join(path)),
+      awaitWriteFinish: { stabilityThreshold: quietMs, pollInterval: 25 },
+    })
+    this.watchers.add(watcher)
+    for (const event of ['add', 'change', 'unlink'] as const) watcher.on(event, (path) => this.note(join(path)))
+    // A folder that cannot be watched, such as a share that dropped, must not take the app down.
+    watcher.on('error', (error) => console.warn('A folder cannot be watched:', error))
+    return new Promise((resolve) => watcher.once('ready', () => resolve(watcher)))
+  }
+
+  private stop(watcher: FSWatcher): Promise<void> {
+    this.watchers.delete(watcher)
+    return watcher.close()
+  }
+
+  private note(path: string): void {
+    if (this.changed.size === 0) {
+      this.timer = setTimeout(() => {
+        const paths = [...this.changed]
+        this.changed.clear()
+        this.onChange(paths)
+      }, GATHER_MS)
+    }
+    this.changed.add(path)
+  }
+}

@@ -1,0 +1,24 @@
+import { catalogOf } from '../catalog/catalog'
+import type { Host } from '../core/host'
+import { runQueueOf } from './queue'
+
+/**
+ * With the switch on, runs light QC on each garment that a change has left out of date. It waits for the queue and
+ * then looks again: the save before a deep run is a change too, and must not bury that run under a light one.
+ */
+export function startAutoRerun(host: Host): void {
+  const [catalog, queue] = [catalogOf(host), runQueueOf(host)]
+
+  async function rerun(changed: string[]): Promise<void> {
+    if (!(await host.settings()).autoRerun) return
+    await queue.idle()
+    const due = (await catalog.list()).filter(
+      ({ configPath, state }) =>
+        changed.includes(configPath) && (state === 'stale' || state === 'never-run') && !queue.has(configPath),
+    )
+    const { workspace } = host
+    await queue.add(due.map(({ configPath }) => ({ configPath, workspace, qc: 'light', trigger: 'watcher' })))
+  }
+
+  catalog.on('inputsChanged', (configPaths) => void rerun(configPaths).catch(console.warn))
+}

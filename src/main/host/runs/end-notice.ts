@@ -1,0 +1,27 @@
+import type { RunStatus, RunSummary } from '../../../shared/events'
+
+/** Long enough that the artist may have turned to something else. */
+const LONG_MS = 10_000
+
+const OUTCOMES: Partial<Record<RunStatus, string>> = {
+  passed: 'passed',
+  waived: 'passed with a waiver',
+  failed: 'failed a gate',
+  error: 'could not be checked',
+}
+
+/** What to tell the artist when the queue empties. A short single run and a cancelled one need no notice. */
+export function endNotice(runs: RunSummary[]): { title: string; text: string; hasFaults: boolean } | undefined {
+  const names = new Set(runs.map((run) => run.configPath))
+  const isLong = runs.reduce((ms, run) => ms + run.ms, 0) >= LONG_MS
+  if ((names.size < 2 && !isLong) || runs.some((run) => run.status === 'cancelled')) return undefined
+  const tallies = Object.entries(OUTCOMES).flatMap(([status, words]) => {
+    const these = runs.filter((run) => run.status === status)
+    return these.length > 0 ? [`${these.length === 1 ? these[0].name : these.length} ${words}`] : []
+  })
+  return {
+    title: runs.length === 1 ? 'The run has ended' : `${runs.length} runs have ended`,
+    text: `${tallies.join('; ')}.`,
+    hasFaults: runs.some((run) => run.status === 'failed' || run.status === 'error'),
+  }
+}

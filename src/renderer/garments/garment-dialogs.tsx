@@ -1,0 +1,69 @@
+import { type ReactNode, useState } from 'react'
+import { fileNameFault } from '../../shared/config/file-name'
+import { isDesktop } from '../api/transport'
+import type { GarmentProps } from '../shell/define-plugin'
+import { saveEdits } from '../state/unsaved'
+import { garmentsClient, selectGarment, useWorkspace } from '../state/workspace'
+import { Dialog } from '../ui/dialog'
+import { TextField } from '../ui/fields'
+import { fileName } from '../ui/format'
+import { Notice } from '../ui/states'
+
+type Props = GarmentProps & { onClose(): void }
+
+const WORDING = {
+  duplicate: { verb: 'Duplicate', help: 'The copy gets a set of its own, so that it exports to other files.' },
+  rename: { verb: 'Rename', help: 'Its results move with it, and configs that extend it are updated.' },
+}
+
+export function NameDialog({ garment, action, onClose }: Props & { action: keyof typeof WORDING }): ReactNode {
+  const [name, setName] = useState(action === 'rename' ? garment.name : `${garment.name}_copy`)
+  const { verb, help } = WORDING[action]
+  const fault = fileNameFault(name.trim())
+  async function run(): Promise<void> {
+    await saveEdits()
+    selectGarment(await garmentsClient[action]({ configPath: garment.configPath, name: name.trim() }))
+  }
+  return (
+    <Dialog
+      title={`${verb} ${garment.name}`}
+      onClose={onClose}
+      action={{ label: verb, run, isDisabled: Boolean(fault) || name.trim() === garment.name }}
+    >
+      <TextField
+        autoFocus
+        label="Name"
+        value={name}
+        onChange={setName}
+        onFocus={(event) => (event.target as HTMLInputElement).select()}
+        description={help}
+        error={name && fault && `The name ${fault}.`}
+      />
+      {action === 'rename' && garment.state === 'signed-off' && (
+        <Notice tone="warn">It will have to be signed off again under its new name.</Notice>
+      )}
+    </Dialog>
+  )
+}
+
+export function TrashDialog({ garment: { name, configPath }, onClose }: Props): ReactNode {
+  const garments = useWorkspace((state) => state.garments)
+  const children = [...(garments?.values() ?? [])].filter((other) => other.parentPath === configPath)
+  return (
+    <Dialog
+      title={`Move ${name} to the trash?`}
+      onClose={onClose}
+      action={{ label: 'Move to trash', isDanger: true, run: () => garmentsClient.trash({ configPath }) }}
+    >
+      <p>
+        <strong>{fileName(configPath)}</strong> goes to {isDesktop ? "the system's trash" : "the workspace's .trash folder"}.
+        Its mesh, results, sign-off and exported GLBs stay where they are.
+      </p>
+      {children.length > 0 && (
+        <Notice tone="warn" title="Other configs extend it, and will break">
+          {children.map((child) => child.name).join(', ')}
+        </Notice>
+      )}
+    </Dialog>
+  )
+}

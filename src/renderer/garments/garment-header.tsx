@@ -1,0 +1,70 @@
+import { ChevronDown, Ellipsis, GitFork, Play, Square } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { CommandMenu } from '../shell/command-menu'
+import { runCommand } from '../shell/commands'
+import type { GarmentProps } from '../shell/define-plugin'
+import { useRuns } from '../state/runs'
+import { runnablePaths, selectGarment, useWorkspace } from '../state/workspace'
+import { Button, IconButton } from '../ui/button'
+import { counted } from '../ui/format'
+import { Menu } from '../ui/menu'
+import { Badge, ProblemNotice } from '../ui/states'
+import { useLook } from './state-look'
+
+export function GarmentHeader({ garment }: GarmentProps): ReactNode {
+  const { label, tone, icon } = useLook(garment)
+  const count = useWorkspace((state) => runnablePaths(state.selection).length)
+  const isRunning = useRuns((state) => state.queue.active !== undefined)
+  return (
+    <>
+      <div className="toolbar garment-header">
+        <h1 className="ellipsis">{garment.name}</h1>
+        <Badge tone={tone} icon={icon}>
+          {label}
+        </Badge>
+        <span className="muted grow ellipsis" title={garment.detail}>
+          {garment.state === 'broken' || isRunning ? '' : garment.detail}
+        </span>
+        <Relatives garment={garment} />
+        {count > 1 && <Badge>{counted(count, 'garment')} selected</Badge>}
+        {isRunning && (
+          <Button icon={Square} onPress={() => runCommand('run.cancel')}>
+            Cancel
+          </Button>
+        )}
+        <Button isDisabled={count === 0} onPress={() => runCommand('run.light')}>
+          Run light QC
+        </Button>
+        <Button variant="primary" icon={Play} isDisabled={count === 0} onPress={() => runCommand('run.deep')}>
+          Run deep QC
+        </Button>
+        <CommandMenu menus={['Run', 'Garment']}>
+          <IconButton icon={Ellipsis} label="More actions" />
+        </CommandMenu>
+      </div>
+      {garment.state === 'broken' && garment.problem && (
+        <div className="garment-note">
+          <ProblemNotice problem={garment.problem} />
+        </div>
+      )}
+    </>
+  )
+}
+
+/** The config's parent and children, which may be listed under other sets. */
+function Relatives({ garment }: GarmentProps): ReactNode {
+  const all = [...(useWorkspace((state) => state.garments)?.values() ?? [])]
+  const links = (hint: string, garments: typeof all) =>
+    garments.map(({ name, configPath }) => ({ label: name, hint, onAction: () => selectGarment(configPath) }))
+  const parents = links('parent', all.filter((other) => other.configPath === garment.parentPath))
+  const children = links('child', all.filter((other) => other.parentPath === garment.configPath))
+  if (parents.length + children.length === 0) return null
+  return (
+    <Menu sections={[parents, children]}>
+      <Button variant="quiet" icon={GitFork} className="muted">
+        {children.length > 0 ? `Extended by ${children.length}` : `Extends ${parents[0].label}`}
+        <ChevronDown />
+      </Button>
+    </Menu>
+  )
+}

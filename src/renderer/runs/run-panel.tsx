@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react'
+import type { LogLine } from '../../shared/events'
+import { useLoaded } from '../api/use-loaded'
+import type { GarmentProps } from '../shell/define-plugin'
+import { runsClient, useActivity, useRuns } from '../state/runs'
+import { useGarmentStatus } from '../state/workspace'
+import { Split } from '../ui/split'
+import { ProblemNotice } from '../ui/states'
+import { LogView } from './log-view'
+import { StageList } from './stage-list'
+
+const NO_LINES: LogLine[] = []
+
+export default function RunPanel({ garment }: GarmentProps): ReactNode {
+  const { configPath } = garment
+  const { value: status, isLoading } = useGarmentStatus(garment)
+  const isRunning = useActivity(configPath) === 'running'
+  const ours = useRuns(({ live }) => (live?.summary.configPath === configPath ? live : undefined))
+  const lastId = status?.lastRun?.id ?? ''
+  // Ids sort by time, and the command line may have run the garment since we did.
+  const live = ours && ours.summary.id >= lastId ? ours : undefined
+  const keptId = live ? '' : lastId
+  const kept = useLoaded(
+    async () => (keptId ? runsClient.log({ configPath, id: keptId }) : NO_LINES),
+    `${configPath} ${keptId}`,
+    keptId && garment.revision,
+  )
+  const steps = (live && (isRunning || isLoading) ? live.summary.steps : status?.steps) ?? []
+  const problem = garment.state === 'broken' || isRunning ? undefined : (live?.summary.problem ?? garment.problem)
+  const stages = <StageList configPath={configPath} steps={steps} progress={live?.progress} />
+  const log = (
+    <LogView log={live?.log ?? kept.value ?? NO_LINES}>
+      {problem && <ProblemNotice title="The run could not finish" problem={problem} />}
+    </LogView>
+  )
+  return (
+    <Split
+      id="run"
+      direction="horizontal"
+      panes={[
+        { id: 'stages', size: '38%', minSize: 150, content: stages },
+        { id: 'log', minSize: 150, content: log },
+      ]}
+    />
+  )
+}

@@ -1,0 +1,108 @@
+import { Play } from 'lucide-react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { Header, ListBox, ListBoxItem, ListBoxSection } from 'react-aria-components'
+import type { StageGroup, StepResult } from '../../shared/events'
+import type { StageId } from '../../shared/reports'
+import { STEPS, stepLabel } from '../../shared/steps'
+import { type LiveRun, runGarments } from '../state/runs'
+import { Button } from '../ui/button'
+import { formatDuration } from '../ui/format'
+import { Progress } from '../ui/states'
+import { type ShownState, STEP_LOOKS, StateBadge } from './step-look'
+
+export type ShownStep = Omit<StepResult, 'state'> & { state: ShownState }
+
+const GROUPS: Record<StageGroup, string> = { pattern: 'Pattern', mesh: 'Mesh', game: 'Game' }
+
+interface StageListProps {
+  configPath: string
+  steps: ShownStep[]
+  progress?: LiveRun['progress']
+}
+
+/** The 13 stages with their gates. Choosing one, or several with Shift, offers to run just those. */
+export function StageList({ configPath, steps: known, progress }: StageListProps): ReactNode {
+  const [chosen, setChosen] = useState<StageId[]>([])
+  const list = useRef<HTMLDivElement>(null)
+  const steps = known.length > 0 ? known : STEPS.map((step): ShownStep => ({ ...step, state: 'not-run' }))
+  const stages = steps.filter((step) => step.kind === 'stage')
+  const activeGroup = steps.find((step) => step.state === 'running')?.group ?? 'mesh'
+
+  useEffect(() => {
+    const section = list.current?.querySelector<HTMLElement>(`[data-group=${activeGroup}]`)
+    if (section) list.current?.scrollTo({ top: section.offsetTop })
+  }, [activeGroup])
+
+  return (
+    <div className="fill">
+      <ListBox
+        ref={list}
+        aria-label="Stages"
+        className="stage-list scroll"
+        selectionMode="multiple"
+        selectionBehavior="replace"
+        selectedKeys={chosen}
+        onSelectionChange={(keys) =>
+          setChosen(stages.map(({ stage }) => stage).filter((stage) => keys === 'all' || keys.has(stage)))
+        }
+      >
+        {Object.entries(GROUPS).map(([group, title]) => (
+          <ListBoxSection key={group} data-group={group}>
+            <Header className="eyebrow">{title}</Header>
+            {stages
+              .filter((stage) => stage.group === group)
+              .map(({ stage }) => (
+                <ListBoxItem key={stage} id={stage} textValue={stage} className="stage">
+                  <StageRow steps={steps.filter((step) => step.stage === stage)} progress={progress} />
+                </ListBoxItem>
+              ))}
+          </ListBoxSection>
+        ))}
+      </ListBox>
+      {chosen.length > 0 && <ChosenStages configPath={configPath} chosen={chosen} steps={steps} />}
+    </div>
+  )
+}
+
+function describe({ id, state, reason, problem, cached }: ShownStep): string {
+  const why = problem?.message ?? reason ?? (cached && 'reused, as nothing changed')
+  return `${stepLabel(id)} ${STEP_LOOKS[state].label.toLowerCase()}${why ? `: ${why}` : ''}`
+}
+
+function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'>): ReactNode {
+  const [stage, gate] = steps
+  const { label, tone, icon: Icon } = STEP_LOOKS[stage.state]
+  const ms = steps.reduce((sum, step) => sum + (step.ms ?? 0), 0)
+  const isBusy = steps.some((step) => step.state === 'running' && step.id === progress?.step)
+  const note = stage.problem?.message ?? stage.reason ?? (stage.cached ? 'reused' : '')
+  return (
+    <>
+      <Icon role="img" aria-label={label} data-tone={tone} className={`toned ${stage.state === 'running' ? 'spin' : ''}`} />
+      <span className="stage-name">{stage.id}</span>
+      {gate && (
+        <span role="img" className="row" aria-label={describe(gate)} title={describe(gate)}>
+          <StateBadge state={gate.state}>{stepLabel(gate.id)}</StateBadge>
+        </span>
+      )}
+      <span className="muted small grow ellipsis" title={note}>
+        {note}
+      </span>
+      {ms > 0 && <span className="muted small numeric stage-time">{formatDuration(ms)}</span>}
+      {isBusy && progress && <Progress label={`${stage.id} progress`} fraction={progress.fraction} />}
+    </>
+  )
+}
+
+function ChosenStages({ configPath, chosen, steps }: Omit<StageListProps, 'progress'> & { chosen: StageId[] }): ReactNode {
+  const [from, to] = [chosen[0], chosen[chosen.length - 1]]
+  return (
+    <div className="stage-detail row">
+      <div className="muted small grow selectable">
+        {from === to && steps.filter((step) => step.stage === from).map((step) => <p key={step.id}>{describe(step)}</p>)}
+      </div>
+      <Button icon={Play} onPress={() => runGarments({ configPaths: [configPath], from, to })}>
+        Run {from === to ? from : `${from} to ${to}`}
+      </Button>
+    </div>
+  )
+}

@@ -1,0 +1,17 @@
+import type { ReactNode } from 'react'
+import { type MenuName, menuSections } from '../../shared/api/shell'
+import { Menu } from '../ui/menu'
+import { runCommand, useMenuEntries } from './commands'
+
+/** Menus of the menu bar, opened by a button in the page. */
+export function CommandMenu({ menus, children }: { menus: MenuName[]; children: ReactNode }): ReactNode {
+  const entries = useMenuEntries()
+  const sections = menus
+    .flatMap((name) => menuSections(entries, name))
+    .map((section) =>
+      section.map(({ id, label, shortcut, enabled }) => {
+        return { label, hint: shortcut, isDisabled: !enabled, onAction: () => runCommand(id) }
+      }),
+    )
+  return <Menu sections={sections}>{children}</Menu>
+}

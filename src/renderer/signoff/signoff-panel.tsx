@@ -1,0 +1,119 @@
+import { BadgeCheck, Layers, Play } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { useAction } from '../api/use-action'
+import { useLoaded } from '../api/use-loaded'
+import type { GarmentProps } from '../shell/define-plugin'
+import { useRuns } from '../state/runs'
+import { useSettings } from '../state/settings'
+import { saveEdits } from '../state/unsaved'
+import { useGarmentStatus, useWorkspace } from '../state/workspace'
+import { Button, Segmented } from '../ui/button'
+import { TextField } from '../ui/fields'
+import { counted } from '../ui/format'
+import { EmptyState, ProblemNotice } from '../ui/states'
+import { KeptCopies, RecordCard } from './record-card'
+import { candidatesOf, signoffClient, useWaivers } from './store'
+import { VerdictCard } from './verdict-card'
+import './signoff.css'
+
+export default function SignoffPanel({ garment }: GarmentProps): ReactNode {
+  const signoff = useGarmentStatus(garment).value?.signoff
+  const all = [...(useWorkspace((state) => state.garments)?.values() ?? [])]
+  const [scope, setScope] = useState<'garment' | 'set'>('garment')
+  if (garment.state === 'base') {
+    return (
+      <EmptyState icon={Layers} title="A base config is not signed off">
+        Sign off the garments that extend it. A change here voids their sign-offs.
+      </EmptyState>
+    )
+  }
+  const set = garment.set ? all.filter((other) => other.set === garment.set && other.state !== 'base') : [garment]
+  // A sign-off that holds is left as it is, with its own name and date.
+  const unsigned = (scope === 'set' ? set : [garment]).filter((one) => one.state !== 'signed-off')
+  const configPaths = unsigned.map((one) => one.configPath)
+  const scopes = [
+    { id: 'garment', label: 'This garment' },
+    { id: 'set', label: `Whole set (${set.length})` },
+  ] as const
+  return (
+    <div className="signoff scroll stack padded">
+      {signoff && <RecordCard signoff={signoff} />}
+      {set.length > 1 && <Segmented label="What to sign off" options={scopes} value={scope} onChange={setScope} />}
+      {unsigned.length > 0 ? (
+        <Approval key={configPaths.join()} configPaths={configPaths} revision={unsigned.map((one) => one.revision).join()} />
+      ) : (
+        <p className="muted">
+          Commit the record in <code>signoffs/</code> along with the GLBs. Any change to the config, its inputs or the
+          GLBs voids it.
+        </p>
+      )}
+      <KeptCopies garment={garment} />
+    </div>
+  )
+}
+
+function Approval({ configPaths, revision }: { configPaths: string[]; revision: string }): ReactNode {
+  const waivers = JSON.stringify(useWaivers())
+  const isQueued = useRuns(({ queue }) => configPaths.some((path) => path === queue.active || queue.waiting.includes(path)))
+  const review = useLoaded(() => signoffClient.review(candidatesOf(configPaths)), '', `${revision} ${waivers} ${isQueued}`)
+  const run = useAction(async () => {
+    await saveEdits()
+    await signoffClient.runDeep(candidatesOf(configPaths))
+  })
+  const isBusy = run.isPending || isQueued
+  const isReady = review.value?.every((verdict) => verdict.blockers.length === 0)
+  const problem = run.problem ?? review.problem
+  return (
+    <>
+      <div className="stack">
+        <Button
+          className="main-action"
+          variant={isReady ? 'normal' : 'primary'}
+          icon={Play}
+          isPending={isBusy}
+          onPress={() => run.start()}
+        >
+          Run deep QC before sign-off
+        </Button>
+        <p className="muted small">Saves your edits, checks every clip and extreme pose, and exports the GLBs.</p>
+      </div>
+      {problem && <ProblemNotice problem={problem} />}
+      <ul className="stack" aria-label="Verdicts" aria-busy={isBusy || review.isLoading}>
+        {review.value?.map((verdict) => (
+          <VerdictCard key={verdict.configPath} verdict={verdict} onWaived={() => run.start()} />
+        ))}
+      </ul>
+      {isReady && <SignForm configPaths={configPaths} isDisabled={isBusy || review.isLoading} />}
+    </>
+  )
+}
+
+function SignForm({ configPaths, isDisabled }: { configPaths: string[]; isDisabled: boolean }): ReactNode {
+  const account = useLoaded(() => signoffClient.accountName(), 'account').value
+  const signerName = useSettings((settings) => settings.signerName)
+  const [typedName, setTypedName] = useState<string>()
+  const [note, setNote] = useState('')
+  const by = typedName ?? signerName ?? account ?? ''
+  const sign = useAction(async () => {
+    await saveEdits()
+    await signoffClient.sign({ garments: candidatesOf(configPaths), by, note })
+    useWaivers.setState(Object.fromEntries(configPaths.map((path) => [path, undefined])))
+  })
+  return (
+    <div className="stack">
+      <TextField label="Signed by" maxLength={200} value={by} onChange={setTypedName} />
+      <TextField label="Note (optional)" maxLength={2000} rows={2} value={note} onChange={setNote} />
+      {sign.problem && <ProblemNotice problem={sign.problem} />}
+      <Button
+        className="main-action"
+        variant="primary"
+        icon={BadgeCheck}
+        isDisabled={isDisabled || !by.trim()}
+        isPending={sign.isPending}
+        onPress={() => sign.start()}
+      >
+        {configPaths.length > 1 ? `Sign off ${counted(configPaths.length, 'garment')}` : 'Sign off'}
+      </Button>
+    </div>
+  )
+}

@@ -1,0 +1,100 @@
+import { CircleCheck, CircleDashed, CircleX, Undo2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useState } from 'react'
+import type { Verdict } from '../../shared/api/signoff'
+import type { GateId } from '../../shared/reports'
+import { stepLabel } from '../../shared/steps'
+import { showPanel } from '../shell/define-plugin'
+import { selectGarment, useWorkspace } from '../state/workspace'
+import { Button, IconButton } from '../ui/button'
+import { Dialog, showDialog } from '../ui/dialog'
+import { TextField } from '../ui/fields'
+import { Badge, Notice } from '../ui/states'
+import { addWaiver, withdrawWaiver } from './store'
+
+interface VerdictProps {
+  verdict: Verdict
+  /** The run stopped at the gate, so it has to go on once that is waived. */
+  onWaived(): void
+}
+
+/** Whether one garment may be signed off, and what stands in the way. */
+export function VerdictCard({ verdict: { configPath, blockers, waivers, needsRun }, onWaived }: VerdictProps): ReactNode {
+  const garment = useWorkspace((state) => state.garments?.get(configPath))
+
+  function showFault(): void {
+    selectGarment(configPath)
+    showPanel('qc')
+  }
+  function askForReason(gate: GateId, fault: string): void {
+    function accept(reason: string): void {
+      addWaiver(configPath, { gate, fault, reason })
+      onWaived()
+    }
+    showDialog((close) => <WaiverDialog gate={gate} fault={fault} onAccept={accept} onClose={close} />)
+  }
+
+  return (
+    <li className="verdict stack">
+      <div className="row">
+        <strong className="grow ellipsis">{garment?.name}</strong>
+        {needsRun && <Badge icon={CircleDashed}>Needs deep QC</Badge>}
+        {!needsRun && blockers.length > 0 && <Badge tone="bad" icon={CircleX}>Not ready</Badge>}
+        {blockers.length === 0 && <Badge tone="good" icon={CircleCheck}>Ready to sign off</Badge>}
+      </div>
+      {needsRun && garment?.problem && <p className="selectable">{garment.detail}</p>}
+      {waivers.map(({ gate, reason }) => (
+        <Notice
+          key={gate}
+          tone="warn"
+          title={`${stepLabel(gate)} is waived`}
+          actions={<IconButton icon={Undo2} label="Withdraw the waiver" onPress={() => withdrawWaiver(configPath, gate)} />}
+        >
+          {reason}
+        </Notice>
+      ))}
+      {!needsRun &&
+        blockers.map(({ message, gate }) => (
+          <div key={message} className="stack">
+            <p className="selectable">{message}</p>
+            {gate && (
+              <div className="row wrap">
+                <Button onPress={showFault}>Show the fault</Button>
+                <Button onPress={() => askForReason(gate, message)}>Accept with a reason…</Button>
+              </div>
+            )}
+          </div>
+        ))}
+    </li>
+  )
+}
+
+interface WaiverProps {
+  gate: GateId
+  fault: string
+  onAccept(reason: string): void
+  onClose(): void
+}
+
+function WaiverDialog({ gate, fault, onAccept, onClose }: WaiverProps): ReactNode {
+  const [reason, setReason] = useState('')
+  return (
+    <Dialog
+      title={`Accept the ${stepLabel(gate)} failure`}
+      width={500}
+      onClose={onClose}
+      action={{ label: 'Accept and run on', isDisabled: !reason.trim(), run: () => onAccept(reason.trim()) }}
+    >
+      <Notice tone="warn">{fault}</Notice>
+      <TextField
+        autoFocus
+        label="Reason"
+        rows={3}
+        maxLength={2000}
+        value={reason}
+        onChange={setReason}
+        description="It goes into the sign-off record, and the garment list shows that there is a waiver."
+      />
+    </Dialog>
+  )
+}
