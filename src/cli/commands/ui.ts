@@ -12,7 +12,7 @@ interface UiOptions {
 export function register(program: Command): void {
   program
     .command('ui')
-    .description('Open the app in a browser on this machine.')
+    .description('open the app in a browser on this machine')
     .argument('[workspace]', 'the workspace to open (default: this folder if it is one, else the last one used)')
     .option('--allow <folder...>', "further folders that the app's file dialog may show")
     .option('--port <number>', 'the port to listen on (default: any free one)')

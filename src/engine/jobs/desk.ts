@@ -3,6 +3,8 @@ import type { Candidate, Verdict } from '../../shared/api/signoff'
 import { compareRuns } from '../../shared/compare-runs'
 import { describeProblem, toProblem } from '../../shared/errors'
 import type { Waivers } from '../../shared/events'
+import { resolveConfig } from '../config/resolve'
+import { listConfigs } from '../workspace/list-configs'
 import { listBackups } from '../pipeline/backups'
 import { listRuns, readRun } from '../pipeline/history'
 import type { Job } from '../pipeline/job'
@@ -33,7 +35,18 @@ async function sign(workspace: string, candidates: Candidate[], by: string, note
   await signOff({ garments, by, note })
 }
 
+/** The commonest first. */
+async function wornBodies(workspace: string): Promise<string[]> {
+  const counts = new Map<string, number>()
+  for (const configPath of await listConfigs(workspace)) {
+    const body = (await resolveConfig({ configPath, workspace }).catch(() => undefined))?.config.body
+    if (body) counts.set(body, (counts.get(body) ?? 0) + 1)
+  }
+  return [...counts].sort(([, a], [, b]) => b - a).map(([body]) => body)
+}
+
 const errands = {
+  wornBodies,
   listGarments,
   garmentStatus,
   listRuns,

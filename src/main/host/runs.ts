@@ -35,7 +35,8 @@ export default serve(runsApi, (host) => {
     queue: () => queue.state,
     history: async ({ configPath }) => askDesk(host, 'listRuns', await workDirOf(configPath)),
     log: async ({ configPath, id }) => askDesk(host, 'runLog', await workDirOf(configPath), id),
-    compare: async ({ configPath, before, after }) => askDesk(host, 'compare', await workDirOf(configPath), before, after),
+    compare: async ({ configPath, before, after }) =>
+      askDesk(host, 'compare', await workDirOf(configPath), before, after),
     async openReport({ configPath, id }) {
       const folder = await askDesk(host, 'runFolder', await workDirOf(configPath), id)
       await host.platform.openLink(pathToFileURL(join(folder, 'report.html')).href)

@@ -2,9 +2,9 @@ import { mkdir } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { type WorkspaceInfo, workspaceApi } from '../../shared/api/workspace'
 import { InputError } from '../../shared/errors'
-import { askDesk } from './core/workers'
 import { serve } from './core/host'
 import { openWorkspace } from './core/open-workspace'
+import { askDesk } from './core/workers'
 
 const NEW_FOLDERS = ['configs', 'bodies', 'anim', 'sources', 'textures']
 

@@ -56,8 +56,9 @@ export function TrashDialog({ garment: { name, configPath }, onClose }: Props): 
       action={{ label: 'Move to trash', isDanger: true, run: () => garmentsClient.trash({ configPath }) }}
     >
       <p>
-        <strong>{fileName(configPath)}</strong> goes to {isDesktop ? "the system's trash" : "the workspace's .trash folder"}.
-        Its mesh, results, sign-off and exported GLBs stay where they are.
+        <strong>{fileName(configPath)}</strong> goes to{' '}
+        {isDesktop ? "the system's trash" : "the workspace's .trash folder"}. Its mesh, results, sign-off and exported
+        GLBs stay where they are.
       </p>
       {children.length > 0 && (
         <Notice tone="warn" title="Other configs extend it, and will break">

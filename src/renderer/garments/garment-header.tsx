@@ -56,8 +56,14 @@ function Relatives({ garment }: GarmentProps): ReactNode {
   const all = [...(useWorkspace((state) => state.garments)?.values() ?? [])]
   const links = (hint: string, garments: typeof all) =>
     garments.map(({ name, configPath }) => ({ label: name, hint, onAction: () => selectGarment(configPath) }))
-  const parents = links('parent', all.filter((other) => other.configPath === garment.parentPath))
-  const children = links('child', all.filter((other) => other.parentPath === garment.configPath))
+  const parents = links(
+    'parent',
+    all.filter((other) => other.configPath === garment.parentPath),
+  )
+  const children = links(
+    'child',
+    all.filter((other) => other.parentPath === garment.configPath),
+  )
   if (parents.length + children.length === 0) return null
   return (
     <Menu sections={[parents, children]}>

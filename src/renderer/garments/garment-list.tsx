@@ -29,7 +29,9 @@ export function GarmentList(): ReactNode {
   const words = useDeferredValue(query).toLowerCase().split(/\s+/)
   const shown = [...(garments?.values() ?? [])].filter((garment) => matches(garment, words))
   // Rows follow their own garments. The tree is built again only when its shape changes, which a run never does.
-  const shape = JSON.stringify(shown.map(({ configPath, name, set, parentPath }) => ({ configPath, name, set, parentPath })))
+  const shape = JSON.stringify(
+    shown.map(({ configPath, name, set, parentPath }) => ({ configPath, name, set, parentPath })),
+  )
   return (
     <section className="region fill" aria-label="Garment list">
       <div className="toolbar list-toolbar">

@@ -52,7 +52,14 @@ export default definePlugin({
     dialogCommand({ id: 'garment.trash', label: 'Move to trash…' }, (garment, close) => (
       <TrashDialog garment={garment} onClose={close} />
     )),
-    { id: 'garment.find', label: 'Find a garment', menu: 'Edit', section: 'z-find', shortcut: 'Ctrl+P', run: findGarment },
+    {
+      id: 'garment.find',
+      label: 'Find a garment',
+      menu: 'Edit',
+      section: 'z-find',
+      shortcut: 'Ctrl+P',
+      run: findGarment,
+    },
     paneToggle('list', 'garment list', 'Ctrl+B'),
     paneToggle('side', 'side pane', 'Ctrl+Shift+B'),
     paneToggle('bottom', 'bottom pane', 'Ctrl+J'),

@@ -45,9 +45,14 @@ export function CompareDialog({ configPath, before, after, onClose }: ComparePro
     <Dialog title="Compare two runs" width={780} onClose={onClose}>
       {problem && <ProblemNotice problem={problem} />}
       {!value && !problem && <Busy />}
-      <Pairs title="Run" pairs={[{ label: 'Result', before: heading(before), after: heading(after), isChanged: false }]} />
+      <Pairs
+        title="Run"
+        pairs={[{ label: 'Result', before: heading(before), after: heading(after), isChanged: false }]}
+      />
       <Pairs title="Settings that differ" pairs={settings} />
-      {value?.gates.toReversed().map((gate) => <GateChanges key={gate.gate} comparison={gate} />)}
+      {value?.gates.toReversed().map((gate) => (
+        <GateChanges key={gate.gate} comparison={gate} />
+      ))}
       <Pairs title="Steps" pairs={steps} />
     </Dialog>
   )
@@ -69,7 +74,10 @@ function GateChanges({ comparison: { gate, figures, appeared, gone } }: { compar
   }
   return (
     <>
-      <Pairs title={GATE_TITLES[gate]} pairs={figures.map((one) => ({ ...one, isChanged: one.before !== one.after }))} />
+      <Pairs
+        title={GATE_TITLES[gate]}
+        pairs={figures.map((one) => ({ ...one, isChanged: one.before !== one.after }))}
+      />
       {appeared.length > 0 && (
         <Notice tone="warn" title={counted(appeared.length, 'new failure')}>
           {named(appeared)}

@@ -110,7 +110,15 @@ function RunActions({ configPath, runs }: { configPath: string; runs: RunSummary
   )
 }
 
-function PastLogDialog({ configPath, run, onClose }: { configPath: string; run: RunSummary; onClose(): void }): ReactNode {
+function PastLogDialog({
+  configPath,
+  run,
+  onClose,
+}: {
+  configPath: string
+  run: RunSummary
+  onClose(): void
+}): ReactNode {
   const { value, problem = run.problem } = useLoaded(() => runsClient.log({ configPath, id: run.id }), run.id)
   return (
     <Dialog title={`Log of ${formatTime(run.startedAt)}`} width={860} onClose={onClose}>

@@ -25,14 +25,34 @@ const ofAll = { menu: 'Run', section: 'b-all', isEnabled: () => runnablePaths().
 
 export default definePlugin({
   panels: [
-    { id: 'run', title: 'Stages and log', icon: ListChecks, region: 'bottom', order: 10, component: lazy(() => import('./run-panel')) },
-    { id: 'history', title: 'History', icon: History, region: 'bottom', order: 20, component: lazy(() => import('./history-panel')) },
+    {
+      id: 'run',
+      title: 'Stages and log',
+      icon: ListChecks,
+      region: 'bottom',
+      order: 10,
+      component: lazy(() => import('./run-panel')),
+    },
+    {
+      id: 'history',
+      title: 'History',
+      icon: History,
+      region: 'bottom',
+      order: 20,
+      component: lazy(() => import('./history-panel')),
+    },
   ],
   statusItems: [{ id: 'queue', order: 1000, component: QueueStatus }],
   stores: [useRuns],
   commands: [
     { ...ofSelection, id: 'run.light', label: 'Run light QC', shortcut: 'F5', run: () => runQc(selected(), 'light') },
-    { ...ofSelection, id: 'run.deep', label: 'Run deep QC', shortcut: 'Shift+F5', run: () => runQc(selected(), 'deep') },
+    {
+      ...ofSelection,
+      id: 'run.deep',
+      label: 'Run deep QC',
+      shortcut: 'Shift+F5',
+      run: () => runQc(selected(), 'deep'),
+    },
     {
       ...ofSelection,
       id: 'run.range',

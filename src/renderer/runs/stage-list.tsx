@@ -77,7 +77,12 @@ function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'
   const note = stage.problem?.message ?? stage.reason ?? (stage.cached ? 'reused' : '')
   return (
     <>
-      <Icon role="img" aria-label={label} data-tone={tone} className={`toned ${stage.state === 'running' ? 'spin' : ''}`} />
+      <Icon
+        role="img"
+        aria-label={label}
+        data-tone={tone}
+        className={`toned ${stage.state === 'running' ? 'spin' : ''}`}
+      />
       <span className="stage-name">{stage.id}</span>
       {gate && (
         <span role="img" className="row" aria-label={describe(gate)} title={describe(gate)}>
@@ -93,12 +98,17 @@ function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'
   )
 }
 
-function ChosenStages({ configPath, chosen, steps }: Omit<StageListProps, 'progress'> & { chosen: StageId[] }): ReactNode {
+function ChosenStages({
+  configPath,
+  chosen,
+  steps,
+}: Omit<StageListProps, 'progress'> & { chosen: StageId[] }): ReactNode {
   const [from, to] = [chosen[0], chosen[chosen.length - 1]]
   return (
     <div className="stage-detail row">
       <div className="muted small grow selectable">
-        {from === to && steps.filter((step) => step.stage === from).map((step) => <p key={step.id}>{describe(step)}</p>)}
+        {from === to &&
+          steps.filter((step) => step.stage === from).map((step) => <p key={step.id}>{describe(step)}</p>)}
       </div>
       <Button icon={Play} onPress={() => runGarments({ configPaths: [configPath], from, to })}>
         Run {from === to ? from : `${from} to ${to}`}

@@ -25,8 +25,9 @@ function panelCommands(): Command[] {
 }
 
 function allCommands(): Command[] {
-  return [...panelCommands(), ...plugins().flatMap((plugin) => plugin.commands ?? [])]
-    .sort((a, b) => a.section.localeCompare(b.section))
+  return [...panelCommands(), ...plugins().flatMap((plugin) => plugin.commands ?? [])].sort((a, b) =>
+    a.section.localeCompare(b.section),
+  )
 }
 
 export function runCommand(id: string): void {

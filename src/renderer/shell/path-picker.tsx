@@ -1,7 +1,7 @@
 import { ArrowUp, File, Folder } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { ListBox, ListBoxItem } from 'react-aria-components'
-import type { PickRequest } from '../../shared/api/shell'
+import { hasExtension, type PickRequest } from '../../shared/api/shell'
 import { useLoaded } from '../api/use-loaded'
 import { shellClient } from '../state/workspace'
 import { IconButton } from '../ui/button'
@@ -17,7 +17,7 @@ export function PathPicker({ request, onClose }: { request: PickRequest; onClose
   const [name, setName] = useState(suggestedName ?? '')
   const { value: listing, problem } = useLoaded(() => shellClient.listFolder({ folder }), folder ?? '')
   const isWanted = (file: string): boolean =>
-    kind !== 'folder' && (extensions?.some((extension) => file.toLowerCase().endsWith(`.${extension}`)) ?? true)
+    kind !== 'folder' && (!extensions || hasExtension(file, extensions))
   const entries = listing?.entries.filter((entry) => entry.isFolder || isWanted(entry.name)) ?? []
 
   function enter(next: string | undefined): void {

@@ -40,7 +40,11 @@ export default function SignoffPanel({ garment }: GarmentProps): ReactNode {
       {signoff && <RecordCard signoff={signoff} />}
       {set.length > 1 && <Segmented label="What to sign off" options={scopes} value={scope} onChange={setScope} />}
       {unsigned.length > 0 ? (
-        <Approval key={configPaths.join()} configPaths={configPaths} revision={unsigned.map((one) => one.revision).join()} />
+        <Approval
+          key={configPaths.join()}
+          configPaths={configPaths}
+          revision={unsigned.map((one) => one.revision).join()}
+        />
       ) : (
         <p className="muted">
           Commit the record in <code>signoffs/</code> along with the GLBs. Any change to the config, its inputs or the
@@ -54,8 +58,14 @@ export default function SignoffPanel({ garment }: GarmentProps): ReactNode {
 
 function Approval({ configPaths, revision }: { configPaths: string[]; revision: string }): ReactNode {
   const waivers = JSON.stringify(useWaivers())
-  const isQueued = useRuns(({ queue }) => configPaths.some((path) => path === queue.active || queue.waiting.includes(path)))
-  const review = useLoaded(() => signoffClient.review(candidatesOf(configPaths)), '', `${revision} ${waivers} ${isQueued}`)
+  const isQueued = useRuns(({ queue }) =>
+    configPaths.some((path) => path === queue.active || queue.waiting.includes(path)),
+  )
+  const review = useLoaded(
+    () => signoffClient.review(candidatesOf(configPaths)),
+    '',
+    `${revision} ${waivers} ${isQueued}`,
+  )
   const run = useAction(async () => {
     await saveEdits()
     await signoffClient.runDeep(candidatesOf(configPaths))

@@ -19,7 +19,10 @@ interface VerdictProps {
 }
 
 /** Whether one garment may be signed off, and what stands in the way. */
-export function VerdictCard({ verdict: { configPath, blockers, waivers, needsRun }, onWaived }: VerdictProps): ReactNode {
+export function VerdictCard({
+  verdict: { configPath, blockers, waivers, needsRun },
+  onWaived,
+}: VerdictProps): ReactNode {
   const garment = useWorkspace((state) => state.garments?.get(configPath))
 
   function showFault(): void {
@@ -39,8 +42,16 @@ export function VerdictCard({ verdict: { configPath, blockers, waivers, needsRun
       <div className="row">
         <strong className="grow ellipsis">{garment?.name}</strong>
         {needsRun && <Badge icon={CircleDashed}>Needs deep QC</Badge>}
-        {!needsRun && blockers.length > 0 && <Badge tone="bad" icon={CircleX}>Not ready</Badge>}
-        {blockers.length === 0 && <Badge tone="good" icon={CircleCheck}>Ready to sign off</Badge>}
+        {!needsRun && blockers.length > 0 && (
+          <Badge tone="bad" icon={CircleX}>
+            Not ready
+          </Badge>
+        )}
+        {blockers.length === 0 && (
+          <Badge tone="good" icon={CircleCheck}>
+            Ready to sign off
+          </Badge>
+        )}
       </div>
       {needsRun && garment?.problem && <p className="selectable">{garment.detail}</p>}
       {waivers.map(({ gate, reason }) => (
@@ -48,7 +59,9 @@ export function VerdictCard({ verdict: { configPath, blockers, waivers, needsRun
           key={gate}
           tone="warn"
           title={`${stepLabel(gate)} is waived`}
-          actions={<IconButton icon={Undo2} label="Withdraw the waiver" onPress={() => withdrawWaiver(configPath, gate)} />}
+          actions={
+            <IconButton icon={Undo2} label="Withdraw the waiver" onPress={() => withdrawWaiver(configPath, gate)} />
+          }
         >
           {reason}
         </Notice>

@@ -28,7 +28,11 @@ export function ToolSettings(): ReactNode {
               <span className={`ellipsis ${tools[tool] ? 'selectable' : 'muted'}`}>{tools[tool] ?? 'Automatic'}</span>
             </div>
             {tools[tool] && (
-              <IconButton icon={X} label={`Find ${TOOLS[tool].name} automatically`} onPress={() => settingsClient.clearTool({ tool })} />
+              <IconButton
+                icon={X}
+                label={`Find ${TOOLS[tool].name} automatically`}
+                onPress={() => settingsClient.clearTool({ tool })}
+              />
             )}
             <Button aria-label={`Choose ${TOOLS[tool].name}`} onPress={() => settingsClient.chooseTool({ tool })}>
               Choose…

@@ -64,7 +64,7 @@ interface SegmentedProps<Id extends string> {
   label: string
   options: readonly Option<Id>[]
   value: Id
-  onChange(value: Id): void
+  onChange(value: NoInfer<Id>): void
 }
 
 /** One choice of a few, all on show. */

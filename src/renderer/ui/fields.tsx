@@ -89,7 +89,7 @@ interface SelectProps<Id extends string> extends FrameProps {
   'aria-label'?: string
   options: readonly Option<Id>[]
   value: Id | undefined
-  onChange(value: Id): void
+  onChange(value: NoInfer<Id>): void
   placeholder?: string
   isDisabled?: boolean
 }

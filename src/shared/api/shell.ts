@@ -51,3 +51,7 @@ export function menuSections(entries: MenuEntry[], menu: MenuName): MenuEntry[][
   const own = entries.filter((entry) => entry.menu === menu)
   return [...new Set(own.map((entry) => entry.section))].map((name) => own.filter((entry) => entry.section === name))
 }
+
+export function hasExtension(name: string, extensions: string[]): boolean {
+  return extensions.some((extension) => name.toLowerCase().endsWith(`.${extension}`))
+}

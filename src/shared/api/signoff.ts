@@ -7,7 +7,10 @@ import { defineArea, garmentRef, nothing, takes } from './define'
 
 /** A waiver names the fault that the artist saw, and holds for that fault alone. */
 const waiver = z.object({ gate: z.enum(GATES), fault: z.string(), reason: z.string().trim().min(1).max(2000) })
-const candidates = z.array(garmentRef.extend({ waivers: z.array(waiver).max(GATES.length) })).min(1).max(10_000)
+const candidates = z
+  .array(garmentRef.extend({ waivers: z.array(waiver).max(GATES.length) }))
+  .min(1)
+  .max(10_000)
 export type Candidate = z.infer<typeof candidates>[number]
 
 export interface Verdict {

@@ -95,7 +95,9 @@ class Catalog extends EventEmitter<{ inputsChanged: [configPaths: string[]] }> {
 
   private usersOf(paths: string[]): string[] {
     const changed = new Set(paths)
-    return [...this.known].filter(([, { status }]) => status.files.some((file) => changed.has(file))).map(([path]) => path)
+    return [...this.known]
+      .filter(([, { status }]) => status.files.some((file) => changed.has(file)))
+      .map(([path]) => path)
   }
 
   private async onFiles(paths: string[]): Promise<void> {
@@ -106,7 +108,10 @@ class Catalog extends EventEmitter<{ inputsChanged: [configPaths: string[]] }> {
     const affected = [...new Set([...touched, ...rerun.map(([path]) => path)])].filter((path) => path !== this.running)
     // A config's change can add or remove a garment, and make its parent a base.
     const hasConfig = paths.some((path) => isWithin(join(this.host.workspace, 'configs'), path))
-    await this.refresh(affected.filter((path) => !paths.includes(path)), touched)
+    await this.refresh(
+      affected.filter((path) => !paths.includes(path)),
+      touched,
+    )
     if (hasConfig) await this.refresh(undefined, paths)
     if (touched.length > 0) this.emit('inputsChanged', touched)
   }

@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs'
+import { join, parse } from 'node:path'
+import { namesIn, writeAtomic } from '../../engine/files/atomic'
+import type { job } from '../../engine/jobs/propose'
+import { EngineWorker } from '../../engine/pipeline/engine-worker'
+import { BODY_EXTENSIONS, type DraftGarment, newGarmentApi } from '../../shared/api/new-garment'
+import { hasExtension } from '../../shared/api/shell'
+import { fileNameFault } from '../../shared/config/file-name'
+import { InputError } from '../../shared/errors'
+import { catalogOf } from './catalog/catalog'
+import { serve } from './core/host'
+import { askDesk } from './core/workers'
+
+/** `skirt`, else `skirt_2`, and so on. */
+function freeName(wanted: string, isTaken: (name: string) => boolean): string {
+  let name = wanted
+  for (let number = 2; isTaken(name); number++) name = `${wanted}_${number}`
+  return name
+}
+
+export default serve(newGarmentApi, (host) => {
+  const catalog = catalogOf(host)
+
+  /** A mesh may be huge, so it gets a thread of its own: nothing waits on it, and its memory is given back. */
+  async function propose(draft: { meshPath: string; bodyPath: string; name?: string }): ReturnType<typeof job> {
+    const [meshPath, bodyPath] = await Promise.all([host.access.check(draft.meshPath), host.access.check(draft.bodyPath)])
+    const request = { meshPath, bodyPath, name: draft.name, workspace: host.workspace }
+    const worker = new EngineWorker()
+    return worker.call<typeof job>('propose', request).finally(() => worker.close())
+  }
+
+  return {
+    async bodies() {
+      const folder = join(host.workspace, 'bodies')
+      const worn = await askDesk(host, 'wornBodies', host.workspace)
+      const bodies = [...new Set([...worn, ...namesIn(folder).map((name) => join(folder, name))])].filter(
+        (path) => hasExtension(path, BODY_EXTENSIONS) && existsSync(path),
+      )
+      // Bodies mostly live in the game's repo, and opening a workspace opens those that its garments wear.
+      for (const path of bodies) if (worn.includes(path)) host.access.grant(path)
+      return bodies
+    },
+    async propose(draft) {
+      const [{ name, config, summary, notes }, garments] = await Promise.all([propose(draft), catalog.list()])
+      const taken = new Set(garments.flatMap((one) => [one.name, parse(one.configPath).name]).map((one) => one.toLowerCase()))
+      const free = freeName(name, (candidate) => taken.has(candidate.toLowerCase()))
+      return { name: free, align: config.align as DraftGarment['align'], summary, notes }
+    },
+    async create(draft) {
+      const { workspace } = host
+      const [{ text }, { createConfig }] = await Promise.all([propose(draft), import('../../engine/workspace/config-files')])
+      const configPath = await createConfig({ workspace, name: draft.name, text })
+      await catalog.refresh()
+      return configPath
+    },
+    async upload(files) {
+      for (const { name } of files) {
+        const fault = fileNameFault(name)
+        if (fault) throw new InputError({ file: name, message: `Its name ${fault}.`, fix: 'Rename it and drop it again.' })
+      }
+      const sources = await host.access.check('sources')
+      const folder = join(sources, freeName(parse(files[0].name).name, (name) => existsSync(join(sources, name))))
+      for (const { name, bytes } of files) await writeAtomic(join(folder, name), bytes)
+      return files.map(({ name }) => join(folder, name))
+    },
+  }
+})

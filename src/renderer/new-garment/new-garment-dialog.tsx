@@ -1,0 +1,102 @@
+import { Check, PersonStanding } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { BODY_EXTENSIONS, type DraftGarment } from '../../shared/api/new-garment'
+import { fileNameFault } from '../../shared/config/file-name'
+import { useLoaded } from '../api/use-loaded'
+import { plugins, showPanel } from '../shell/define-plugin'
+import { runGarments } from '../state/runs'
+import { selectGarment, shellClient } from '../state/workspace'
+import { Button } from '../ui/button'
+import { Dialog } from '../ui/dialog'
+import { Select, TextField } from '../ui/fields'
+import { fileName } from '../ui/format'
+import { Boundary, Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
+import { newGarmentClient } from './client'
+
+export function NewGarmentDialog({ meshPath, onClose }: { meshPath: string; onClose(): void }): ReactNode {
+  const known = useLoaded(() => newGarmentClient.bodies(), 'bodies')
+  const [chosenBody, setChosenBody] = useState<string>()
+  const [typedName, setTypedName] = useState<string>()
+  const bodyPath = chosenBody ?? known.value?.[0] ?? ''
+  const draft = useLoaded(async () => (bodyPath ? newGarmentClient.propose({ meshPath, bodyPath }) : undefined), bodyPath)
+  const bodies = [...new Set([...(known.value ?? []), bodyPath])].filter(Boolean)
+  const name = typedName ?? draft.value?.name ?? ''
+  const fault = fileNameFault(name.trim())
+  const problem = known.problem ?? draft.problem
+  const Preview = plugins().find((plugin) => plugin.meshPreview)?.meshPreview
+
+  async function chooseBody(): Promise<void> {
+    const path = await shellClient.pick({ kind: 'file', title: 'Choose the body', extensions: BODY_EXTENSIONS })
+    if (path) setChosenBody(path)
+  }
+
+  async function create(): Promise<void> {
+    const configPath = await newGarmentClient.create({ meshPath, bodyPath, name: name.trim() })
+    selectGarment(configPath)
+    showPanel('qc')
+    void runGarments({ configPaths: [configPath], qc: 'light' })
+  }
+
+  return (
+    <Dialog
+      title={`New garment from ${fileName(meshPath)}`}
+      width={760}
+      onClose={onClose}
+      action={{ label: 'Create and check', run: create, isDisabled: !draft.value || Boolean(fault) }}
+    >
+      <div className="new-garment row">
+        <div className="new-garment-preview">
+          <Boundary name="The preview">
+            {draft.value && Preview && <Preview meshPath={meshPath} bodyPath={bodyPath} align={draft.value.align} />}
+            {(known.isLoading || draft.isLoading) && <Busy label="Measuring the mesh…" />}
+            {known.value && !bodyPath && (
+              <EmptyState icon={PersonStanding} title="Choose the body that wears it">
+                Your game's skinned character, as a GLB.
+              </EmptyState>
+            )}
+          </Boundary>
+        </div>
+        <div className="stack grow">
+          <TextField autoFocus label="Name" value={name} onChange={setTypedName} error={name && fault && `The name ${fault}.`} />
+          <div className="body-row row">
+            <Select
+              label="Body"
+              className="grow"
+              placeholder="None yet"
+              isDisabled={bodies.length === 0}
+              options={bodies.map((path) => ({ id: path, label: fileName(path) }))}
+              value={bodyPath || undefined}
+              onChange={setChosenBody}
+            />
+            <Button onPress={chooseBody}>Browse…</Button>
+          </div>
+          {problem && <ProblemNotice problem={problem} />}
+          {draft.value && <Findings draft={draft.value} />}
+        </div>
+      </div>
+    </Dialog>
+  )
+}
+
+function Findings({ draft }: { draft: DraftGarment }): ReactNode {
+  return (
+    <>
+      <ul>
+        {draft.summary.map((line) => (
+          <li key={line} className="row">
+            <Check className="toned" data-tone="good" />
+            <span className="selectable">{line}</span>
+          </li>
+        ))}
+      </ul>
+      {draft.notes.length > 0 && (
+        <Notice title="Worth a look">
+          {draft.notes.map((note) => (
+            <p key={note}>{note}</p>
+          ))}
+        </Notice>
+      )}
+      <p className="muted small">You can change all of this afterwards, in the Config tab.</p>
+    </>
+  )
+}

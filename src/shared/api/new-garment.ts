@@ -1,0 +1,29 @@
+import * as z from 'zod'
+import type { AlignConfig } from '../config/parts'
+import { defineArea, nothing, pathText, takes } from './define'
+
+export const MESH_EXTENSIONS = ['obj', 'glb', 'gltf']
+export const BODY_EXTENSIONS = ['glb', 'gltf']
+
+const draft = z.object({ meshPath: pathText, bodyPath: pathText, name: z.string().min(1).max(200).optional() })
+
+export interface DraftGarment {
+  /** The mesh's own name, numbered if a garment has it already. */
+  name: string
+  align?: Partial<AlignConfig>
+  /** What was decided, and what the artist should check. */
+  summary: string[]
+  notes: string[]
+}
+
+export const newGarmentApi = defineArea('newGarment', {
+  /** The bodies that the workspace's garments wear, the commonest first, then the others in `bodies/`. */
+  bodies: takes(nothing).returns<string[]>(),
+  propose: takes(draft).returns<DraftGarment>(),
+  /** Writes the proposed config and returns its path. */
+  create: takes(draft.required()).returns<string>(),
+  /** Copies files dropped on a browser, which hides their paths, into a new folder under `sources/`. */
+  upload: takes(
+    z.array(z.object({ name: z.string().max(255), bytes: z.instanceof(Uint8Array) })).min(1).max(500),
+  ).returns<string[]>(),
+}).emits()
