@@ -4,7 +4,6 @@ import { compareRuns } from '../../shared/compare-runs'
 import { describeProblem, toProblem } from '../../shared/errors'
 import type { Waivers } from '../../shared/events'
 import { resolveConfig } from '../config/resolve'
-import { listConfigs } from '../workspace/list-configs'
 import { listBackups } from '../pipeline/backups'
 import { listRuns, readRun } from '../pipeline/history'
 import type { Job } from '../pipeline/job'
@@ -13,6 +12,7 @@ import { reviewSignoff, signoffRun } from '../signoff/review'
 import { signOff } from '../signoff/sign-off'
 import { garmentStatus } from '../status/garment-status'
 import { listGarments } from '../status/list-garments'
+import { listConfigs } from '../workspace/list-configs'
 
 const reasonsOf = (waivers: Candidate['waivers']): Waivers =>
   Object.fromEntries(waivers.map(({ gate, reason }) => [gate, reason]))

@@ -23,7 +23,10 @@ export default serve(newGarmentApi, (host) => {
 
   /** A mesh may be huge, so it gets a thread of its own: nothing waits on it, and its memory is given back. */
   async function propose(draft: { meshPath: string; bodyPath: string; name?: string }): ReturnType<typeof job> {
-    const [meshPath, bodyPath] = await Promise.all([host.access.check(draft.meshPath), host.access.check(draft.bodyPath)])
+    const [meshPath, bodyPath] = await Promise.all([
+      host.access.check(draft.meshPath),
+      host.access.check(draft.bodyPath),
+    ])
     const request = { meshPath, bodyPath, name: draft.name, workspace: host.workspace }
     const worker = new EngineWorker()
     return worker.call<typeof job>('propose', request).finally(() => worker.close())
@@ -42,13 +45,18 @@ export default serve(newGarmentApi, (host) => {
     },
     async propose(draft) {
       const [{ name, config, summary, notes }, garments] = await Promise.all([propose(draft), catalog.list()])
-      const taken = new Set(garments.flatMap((one) => [one.name, parse(one.configPath).name]).map((one) => one.toLowerCase()))
+      const taken = new Set(
+        garments.flatMap((one) => [one.name, parse(one.configPath).name]).map((one) => one.toLowerCase()),
+      )
       const free = freeName(name, (candidate) => taken.has(candidate.toLowerCase()))
       return { name: free, align: config.align as DraftGarment['align'], summary, notes }
     },
     async create(draft) {
       const { workspace } = host
-      const [{ text }, { createConfig }] = await Promise.all([propose(draft), import('../../engine/workspace/config-files')])
+      const [{ text }, { createConfig }] = await Promise.all([
+        propose(draft),
+        import('../../engine/workspace/config-files'),
+      ])
       const configPath = await createConfig({ workspace, name: draft.name, text })
       await catalog.refresh()
       return configPath
@@ -56,10 +64,14 @@ export default serve(newGarmentApi, (host) => {
     async upload(files) {
       for (const { name } of files) {
         const fault = fileNameFault(name)
-        if (fault) throw new InputError({ file: name, message: `Its name ${fault}.`, fix: 'Rename it and drop it again.' })
+        if (fault)
+          throw new InputError({ file: name, message: `Its name ${fault}.`, fix: 'Rename it and drop it again.' })
       }
       const sources = await host.access.check('sources')
-      const folder = join(sources, freeName(parse(files[0].name).name, (name) => existsSync(join(sources, name))))
+      const folder = join(
+        sources,
+        freeName(parse(files[0].name).name, (name) => existsSync(join(sources, name))),
+      )
       for (const { name, bytes } of files) await writeAtomic(join(folder, name), bytes)
       return files.map(({ name }) => join(folder, name))
     },

@@ -18,7 +18,10 @@ export function NewGarmentDialog({ meshPath, onClose }: { meshPath: string; onCl
   const [chosenBody, setChosenBody] = useState<string>()
   const [typedName, setTypedName] = useState<string>()
   const bodyPath = chosenBody ?? known.value?.[0] ?? ''
-  const draft = useLoaded(async () => (bodyPath ? newGarmentClient.propose({ meshPath, bodyPath }) : undefined), bodyPath)
+  const draft = useLoaded(
+    async () => (bodyPath ? newGarmentClient.propose({ meshPath, bodyPath }) : undefined),
+    bodyPath,
+  )
   const bodies = [...new Set([...(known.value ?? []), bodyPath])].filter(Boolean)
   const name = typedName ?? draft.value?.name ?? ''
   const fault = fileNameFault(name.trim())
@@ -57,7 +60,13 @@ export function NewGarmentDialog({ meshPath, onClose }: { meshPath: string; onCl
           </Boundary>
         </div>
         <div className="stack grow">
-          <TextField autoFocus label="Name" value={name} onChange={setTypedName} error={name && fault && `The name ${fault}.`} />
+          <TextField
+            autoFocus
+            label="Name"
+            value={name}
+            onChange={setTypedName}
+            error={name && fault && `The name ${fault}.`}
+          />
           <div className="body-row row">
             <Select
               label="Body"

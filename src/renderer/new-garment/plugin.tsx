@@ -20,7 +20,8 @@ function startGarment(meshPath: string | undefined): void {
 async function pathOfDropped(files: File[]): Promise<string> {
   const [mesh, second] = files.filter((file) => hasExtension(file.name, MESH_EXTENSIONS))
   if (!hasWorkspace()) throw new InputError({ message: 'A garment needs a workspace.', fix: 'Open or make one first.' })
-  if (!mesh) throw new InputError({ file: files[0].name, message: 'It is not a mesh.', fix: 'Drop an OBJ, glTF or GLB.' })
+  if (!mesh)
+    throw new InputError({ file: files[0].name, message: 'It is not a mesh.', fix: 'Drop an OBJ, glTF or GLB.' })
   if (second) throw new InputError({ message: 'That is more than one mesh.', fix: 'Drop them one at a time.' })
   const path = await window.garment?.admitDropped(mesh)
   if (path) return path
@@ -64,7 +65,10 @@ export default definePlugin({
       section: 'a-new',
       shortcut: 'Ctrl+N',
       isEnabled: hasWorkspace,
-      run: () => shellClient.pick({ kind: 'file', title: 'Choose a garment mesh', extensions: MESH_EXTENSIONS }).then(startGarment),
+      run: () =>
+        shellClient
+          .pick({ kind: 'file', title: 'Choose a garment mesh', extensions: MESH_EXTENSIONS })
+          .then(startGarment),
     },
   ],
   start: listenForDrops,

@@ -1,5 +1,5 @@
 import { Play } from 'lucide-react'
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Header, ListBox, ListBoxItem, ListBoxSection } from 'react-aria-components'
 import type { StageGroup, StepResult } from '../../shared/events'
 import type { StageId } from '../../shared/reports'
@@ -20,23 +20,21 @@ interface StageListProps {
   progress?: LiveRun['progress']
 }
 
+function scrollToTop(section: HTMLElement | null): void {
+  // The pane has its height only after the first layout.
+  if (section) requestAnimationFrame(() => section.closest('.scroll')?.scrollTo({ top: section.offsetTop }))
+}
+
 /** The 13 stages with their gates. Choosing one, or several with Shift, offers to run just those. */
 export function StageList({ configPath, steps: known, progress }: StageListProps): ReactNode {
   const [chosen, setChosen] = useState<StageId[]>([])
-  const list = useRef<HTMLDivElement>(null)
   const steps = known.length > 0 ? known : STEPS.map((step): ShownStep => ({ ...step, state: 'not-run' }))
   const stages = steps.filter((step) => step.kind === 'stage')
   const activeGroup = steps.find((step) => step.state === 'running')?.group ?? 'mesh'
 
-  useEffect(() => {
-    const section = list.current?.querySelector<HTMLElement>(`[data-group=${activeGroup}]`)
-    if (section) list.current?.scrollTo({ top: section.offsetTop })
-  }, [activeGroup])
-
   return (
     <div className="fill">
       <ListBox
-        ref={list}
         aria-label="Stages"
         className="stage-list scroll"
         selectionMode="multiple"
@@ -47,7 +45,7 @@ export function StageList({ configPath, steps: known, progress }: StageListProps
         }
       >
         {Object.entries(GROUPS).map(([group, title]) => (
-          <ListBoxSection key={group} data-group={group}>
+          <ListBoxSection key={group} ref={group === activeGroup ? scrollToTop : undefined}>
             <Header className="eyebrow">{title}</Header>
             {stages
               .filter((stage) => stage.group === group)

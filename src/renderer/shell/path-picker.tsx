@@ -16,8 +16,7 @@ export function PathPicker({ request, onClose }: { request: PickRequest; onClose
   const [folder, setFolder] = useState(suggestedFolder)
   const [name, setName] = useState(suggestedName ?? '')
   const { value: listing, problem } = useLoaded(() => shellClient.listFolder({ folder }), folder ?? '')
-  const isWanted = (file: string): boolean =>
-    kind !== 'folder' && (!extensions || hasExtension(file, extensions))
+  const isWanted = (file: string): boolean => kind !== 'folder' && (!extensions || hasExtension(file, extensions))
   const entries = listing?.entries.filter((entry) => entry.isFolder || isWanted(entry.name)) ?? []
 
   function enter(next: string | undefined): void {

@@ -24,6 +24,9 @@ export const newGarmentApi = defineArea('newGarment', {
   create: takes(draft.required()).returns<string>(),
   /** Copies files dropped on a browser, which hides their paths, into a new folder under `sources/`. */
   upload: takes(
-    z.array(z.object({ name: z.string().max(255), bytes: z.instanceof(Uint8Array) })).min(1).max(500),
+    z
+      .array(z.object({ name: z.string().max(255), bytes: z.instanceof(Uint8Array) }))
+      .min(1)
+      .max(500),
   ).returns<string[]>(),
 }).emits()
