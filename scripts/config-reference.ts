@@ -1,7 +1,7 @@
 /** The key reference of `docs/config.md`, from the schema. `npx vitest run test/docs -u` rewrites the page. */
 import { isObject } from '../src/shared/config/json'
 import { PROFILE_KEYS, QC_PROFILES } from '../src/shared/config/qc'
-import { configShape, describeShape, type Shape } from '../src/shared/config/shape'
+import { configShape, describeShape, isRange, type Shape } from '../src/shared/config/shape'
 
 const code = (value: unknown): string => `\`${JSON.stringify(value).replaceAll(',', ', ')}\``
 const cell = (text: string): string => text.replace(/[|*<]/g, '\\$&')
@@ -19,9 +19,7 @@ function blockOf(shape: Shape, path: string): [Record<string, Shape>, string] | 
 
 function takes(shape: Shape): string {
   if (shape.path) return shape.kind === 'text' ? 'a path' : 'one path or several'
-  if (shape.kind === 'union' && shape.options.some((option) => option.kind === 'object' && 'min' in option.keys)) {
-    return 'a range'
-  }
+  if (isRange(shape)) return 'a range'
   return blockOf(shape, '') ? 'a block' : describeShape(shape)
 }
 

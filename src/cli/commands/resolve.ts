@@ -1,4 +1,5 @@
-import { type Command, Option } from 'commander'
+import type { Command } from 'commander'
+import { gameOption, oneOf, workspaceOption } from '../options'
 
 interface Options {
   qc?: 'light' | 'deep'
@@ -9,11 +10,11 @@ interface Options {
 export function register(program: Command): void {
   program
     .command('resolve')
-    .description("Print a config's resolved.json: parents merged, paths absolute, QC mode applied. Writes nothing.")
+    .description("print a config's resolved.json, with its parents merged and a QC mode applied")
     .argument('<config>', 'a garment config')
-    .addOption(new Option('--qc <mode>', "QC mode (default: the config's, else light)").choices(['light', 'deep']))
-    .option('--workspace <folder>', 'the folder that relative paths start from')
-    .option('--game <folder>', "the game's repo")
+    .option('--qc <mode>', "light or deep (default: the config's, else light)", oneOf(['light', 'deep']))
+    .addOption(workspaceOption())
+    .addOption(gameOption())
     .action(async (configPath: string, { qc, workspace, game }: Options) => {
       const { previewResolved } = await import('../../engine/config/resolve')
       const { text, warnings } = await previewResolved({ configPath, qc, workspace, gameDir: game })

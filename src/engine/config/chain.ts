@@ -1,6 +1,5 @@
 /** A config file and the parents that it extends. */
-import { existsSync } from 'node:fs'
-import { readFile, stat } from 'node:fs/promises'
+import { existsSync, readFileSync, statSync } from 'node:fs'
 import { basename, dirname, extname } from 'node:path'
 import { type Node, parseTree } from 'jsonc-parser'
 import type { Finding } from '../../shared/config/finding'
@@ -15,6 +14,7 @@ import {
 } from '../../shared/config/jsonc'
 import { InputError } from '../../shared/errors'
 import { LIMITS } from '../../shared/limits'
+import { errorCode } from '../files/file-error'
 import { portablePath } from '../files/portable-path'
 import { decodeText } from '../files/text'
 import { absolutePath } from './paths'
@@ -34,20 +34,24 @@ function checkSize(file: string, bytes: number): void {
   throw new InputError({ file, message, fix: "Choose the garment's .json file." })
 }
 
-export async function readConfigBytes(file: string): Promise<Uint8Array> {
-  const refuse = ({ code }: NodeJS.ErrnoException): never => {
+/** Configs are small, and reading one outright is quicker than asking the thread pool to. */
+export function readConfigBytes(file: string): Uint8Array {
+  try {
+    const stats = statSync(file)
+    if (!stats.isFile()) throw new InputError({ file, message: 'This is not a file.', fix: 'Name a .json config.' })
+    checkSize(file, stats.size)
+    return readFileSync(file)
+  } catch (error) {
+    const code = errorCode(error)
+    if (!code) throw error
     if (code === 'ENOENT') throw new InputError({ file, message: 'There is no such config.', fix: 'Check the path.' })
     const fix = 'Check that you may read it and that no other program has locked it.'
     throw new InputError({ file, message: `The config cannot be read (${code}).`, fix })
   }
-  const stats = await stat(file).catch(refuse)
-  if (!stats.isFile()) throw new InputError({ file, message: 'This is not a file.', fix: 'Name a .json config.' })
-  checkSize(file, stats.size)
-  return readFile(file).catch(refuse)
 }
 
 export async function readConfigFile(path: string, unsavedText?: string): Promise<ConfigFile> {
-  const text = unsavedText ?? decodeText(await readConfigBytes(path))
+  const text = unsavedText ?? decodeText(readConfigBytes(path))
   checkSize(path, text.length)
   return { path, text, json: parseJsonc(text, path) }
 }

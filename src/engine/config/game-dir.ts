@@ -19,7 +19,8 @@ export async function findGameDir({ workspace, gameDir, outDir }: GameSearch): P
   if (gameDir && !isFolder(gameDir)) {
     throw new InputError({ file: gameDir, message: 'There is no such game folder.', fix: 'Check --game.' })
   }
-  const named = gameDir || process.env.GARMENT_GAME || (await settingsStore.read()).tools.game
+  // Damaged settings are the app's to report, and must not stop every run.
+  const named = gameDir || process.env.GARMENT_GAME || (await settingsStore.read().catch(() => undefined))?.tools.game
   if (named) return resolve(named)
   return (outDir && isAbsolute(outDir) && findAbove(outDir, isGame)) || gameBesideRepo(workspace)
 }

@@ -10,6 +10,7 @@ import {
   QC_PROFILES,
   type QcMode,
   type QcModeRecord,
+  shortPin,
 } from '../../shared/config/qc'
 import { didYouMean } from './nearest'
 
@@ -95,7 +96,7 @@ function readPins(config: JsonObject): { pins: ProfileKey[]; findings: Finding[]
     if (key) pins.add(key)
     else {
       const message = `"${pin}" is not a key that QC modes set, so pinning it does nothing.`
-      const known = PROFILE_KEYS.map((name) => name.replace('expect.penetration.', ''))
+      const known = PROFILE_KEYS.map(shortPin)
       findings.push({ severity: 'warning', path: ['qc', 'pin', index], message, fix: didYouMean(pin, known) })
     }
   }

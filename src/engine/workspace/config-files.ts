@@ -57,7 +57,7 @@ export async function duplicateConfig({ configPath, name, ...options }: NamedCop
   let text = editValue(chain[0].text, ['name'], name)
   if (valueAt(mergeChain(chain), ['export', 'set']) !== undefined)
     text = editValue(text, ['export', 'set'], setName(name))
-  await writeAtomic(path, encodeLike(await readConfigBytes(chain[0].path), text, chain[0].path))
+  await writeAtomic(path, encodeLike(readConfigBytes(chain[0].path), text, chain[0].path))
   return path
 }
 
@@ -70,11 +70,11 @@ export async function renameConfig({ configPath, name, ...options }: NamedCopy):
   checkFree(name, path, others)
 
   const changes = workFolderMove(workspace, file, name, others)
-  if (file.json.name !== undefined) changes.push(await rewrite(file, editValue(file.text, ['name'], name)))
+  if (file.json.name !== undefined) changes.push(rewrite(file, editValue(file.text, ['name'], name)))
   changes.push(move(file.path, path))
   for (const child of others.filter((other) => isSamePath(parentPath(other, workspace) ?? '', file.path))) {
     const parent = portablePath(findConfigsFolder(child.path, workspace), path)
-    changes.push(await rewrite(child, editValue(child.text, ['extends'], parent)))
+    changes.push(rewrite(child, editValue(child.text, ['extends'], parent)))
   }
   await allOrNone(changes)
   return path
@@ -111,8 +111,8 @@ interface Change {
   undo(): Promise<void>
 }
 
-async function rewrite(file: ConfigFile, text: string): Promise<Change> {
-  const before = await readConfigBytes(file.path)
+function rewrite(file: ConfigFile, text: string): Change {
+  const before = readConfigBytes(file.path)
   const after = encodeLike(before, text, file.path)
   return { apply: () => writeAtomic(file.path, after), undo: () => writeAtomic(file.path, before) }
 }

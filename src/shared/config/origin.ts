@@ -2,7 +2,7 @@
 import { editValue, isBlankBlock, renameKey } from './edit'
 import { isObject, type Json, type JsonObject, type KeyPath, merge, valueAt } from './json'
 import { partReferences } from './part-references'
-import { PROFILE_KEYS, type ProfileKey, pinnedKey, type QcModeRecord } from './qc'
+import { PROFILE_KEYS, type ProfileKey, pinnedKey, type QcModeRecord, shortPin } from './qc'
 import { shapeAt } from './shape'
 
 export interface Layer {
@@ -40,7 +40,7 @@ export interface Origin {
 
 export function originOf({ own, parents, merged }: Layers, path: KeyPath, qcMode?: QcModeRecord): Origin {
   const given = valueAt(merged, path)
-  const origin: Origin = { value: given ?? shapeAt(path)?.default, from: 'own' }
+  const origin: Origin = { value: given ?? shapeAt(path)?.default ?? given, from: 'own' }
   if (given === undefined) origin.from = origin.value === undefined ? 'unset' : 'default'
   else if (valueAt(own, path) === undefined) {
     origin.from = 'parent'
@@ -61,7 +61,7 @@ function pinsOf(config: JsonObject): string[] {
 /** `qc.pin` with one key pinned or let go. */
 export function pinList({ merged }: Layers, key: ProfileKey, isPinned: boolean): string[] {
   const others = pinsOf(merged).filter((pin) => pinnedKey(pin) !== key)
-  return isPinned ? [...others, key.replace('expect.penetration.', '')] : others
+  return isPinned ? [...others, shortPin(key)] : others
 }
 
 /** Sets a key in the config's own text; `undefined` resets it to what is inherited. */

@@ -23,9 +23,14 @@ export const QC_PROFILES = {
 export type ProfileKey = keyof typeof QC_PROFILES
 export const PROFILE_KEYS = Object.keys(QC_PROFILES) as ProfileKey[]
 
-/** The key that an entry of `qc.pin` stands for: a bare name is short for one under `expect.penetration`. */
+/** In `qc.pin`, a bare name is short for one under `expect.penetration`. */
+export function shortPin(key: ProfileKey): string {
+  return key.replace('expect.penetration.', '')
+}
+
+/** The key that an entry of `qc.pin` stands for. */
 export function pinnedKey(pin: string): ProfileKey | undefined {
-  return PROFILE_KEYS.find((key) => key === pin || key === `expect.penetration.${pin}`)
+  return PROFILE_KEYS.find((key) => key === pin || shortPin(key) === pin)
 }
 
 /** `_resolved.qc_mode`: how hard a run looked, and why. */

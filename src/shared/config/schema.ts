@@ -1,6 +1,7 @@
 /** The one schema of a garment's config. It gives the engine its types and defaults, and forms and docs their text. */
 import * as z from 'zod'
 import { expectSchema } from './expect'
+import { exportSchema } from './export'
 import { field } from './fields'
 import { catalogSchema, verifySchema } from './game'
 import { mdSchema } from './md'
@@ -8,12 +9,6 @@ import { alignSchema, partSchema, skinSchema } from './parts'
 import { qcSchema } from './qc'
 
 export { QC_MODES, type QcMode } from './qc'
-
-const exportSchema = z.looseObject({
-  set: field(z.string().min(1), 'Set', 'The outfit that the garment belongs to.'),
-  gender: field(z.string().min(1), 'Gender', "Female or Male: the first word of each GLB's name."),
-  out_dir: field(z.string().min(1), 'Output folder', 'Where the GLBs are placed.', { path: 'folder' }),
-})
 
 const gateSchema = z.looseObject({
   kind: field(

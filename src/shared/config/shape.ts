@@ -66,7 +66,16 @@ function structureOf(schema: z.core.$ZodType): Structure {
 
 export const configShape: Shape = shapeOf(configSchema)
 
-function childShape(shape: Shape, key: string | number): Shape | undefined {
+/** Whether a key holds further keys, as apart from one value or a list of values. */
+export function isBlock(shape: Shape): boolean {
+  return shape.kind === 'object' || shape.kind === 'record' || (shape.kind === 'list' && shape.item.kind === 'object')
+}
+
+export function isRange(shape: Shape): boolean {
+  return shape.kind === 'union' && shape.options.some((option) => option.kind === 'object' && 'min' in option.keys)
+}
+
+export function childShape(shape: Shape, key: string | number): Shape | undefined {
   if (shape.kind === 'object') return Object.hasOwn(shape.keys, key) ? shape.keys[key] : undefined
   if (shape.kind === 'tuple') return shape.items[Number(key)]
   return shape.kind === 'record' || shape.kind === 'list' ? shape.item : undefined
@@ -86,8 +95,9 @@ export interface Entry {
 
 /** Every key of a config that the schema describes, and the unknown keys beside them, parents first. */
 export function* entriesOf(value: Json, parent = configShape, parentPath: KeyPath = []): Generator<Entry> {
-  if (!isObject(value) || (parent.kind !== 'object' && parent.kind !== 'record')) return
-  for (const [key, child] of Object.entries(value)) {
+  if (!isBlock(parent)) return
+  const items = parent.kind === 'list' && Array.isArray(value) ? value.entries() : []
+  for (const [key, child] of parent.kind !== 'list' && isObject(value) ? Object.entries(value) : items) {
     const entry = { path: [...parentPath, key], value: child, shape: childShape(parent, key), parent }
     yield entry
     if (entry.shape) yield* entriesOf(child, entry.shape, entry.path)

@@ -72,6 +72,7 @@ describe('unknown keys and part names', () => {
   const refused = [
     [{ align: { scale: 2 } }, 'scale_z'],
     [{ parts: { Skirt: { offset: 6 } } }, 'offset_mm'],
+    [{ parts: { Skirt: { lock: [{ bandz: [0, 1] }] } } }, 'band_z'],
     [{ skin: { Repair: false } }, 'repair'],
     [{ expect: { penetraton: {} } }, 'penetration'],
     [{ expect: { islands: { mapped: { 0: { vert: 3 } } } } }, 'verts'],

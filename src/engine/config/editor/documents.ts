@@ -17,7 +17,7 @@ const draftPath = (configPath: string): string => userDataPath('drafts', `${hash
 const savedText = (bytes: Uint8Array): SavedText => ({ text: decodeText(bytes), hash: hashBytes(bytes) })
 
 export async function readDocument(configPath: string): Promise<{ saved: SavedText; draft?: Draft }> {
-  const saved = savedText(await readConfigBytes(configPath))
+  const saved = savedText(readConfigBytes(configPath))
   const draft = readStored<Draft>(draftPath(configPath), DRAFT_VERSION)
   if (!draft || draft.text === saved.text) return { saved }
   return { saved, draft: { text: draft.text, baseHash: draft.baseHash } }
@@ -33,7 +33,7 @@ export function dropDraft(configPath: string): Promise<void> {
 
 /** Writes the draft in the file's own encoding, unless someone else has changed the file since the draft began. */
 export async function saveDraft(configPath: string, draft: Draft): Promise<{ isSaved: boolean; saved: SavedText }> {
-  const onDisk = existsSync(configPath) ? await readConfigBytes(configPath) : undefined
+  const onDisk = existsSync(configPath) ? readConfigBytes(configPath) : undefined
   if (onDisk && hashBytes(onDisk) !== draft.baseHash) return { isSaved: false, saved: savedText(onDisk) }
   const bytes = encodeLike(onDisk ?? new Uint8Array(), draft.text, configPath)
   await writeAtomic(configPath, bytes)
