@@ -5,9 +5,16 @@ import type { BudgetMetrics, FrameMetrics, GateFailure, GateId, GateReport } fro
 
 export interface Remedy {
   text: string
-  /** Present where one change to the config does it. */
-  fix?: { label: string; path: string[]; value: string | number | boolean | string[] }
+  /** Present where changing the config does it. */
+  fix?: { label: string; edits: Edit[] }
 }
+
+interface Edit {
+  path: string[]
+  value: string | number | boolean | string[]
+}
+
+const remedy = (text: string, label: string, ...edits: Edit[]): Remedy => ({ text, fix: { label, edits } })
 
 export interface Advice {
   title: string
@@ -119,27 +126,30 @@ function pokeAdvice(given: Case): Advice {
   }
 }
 
+const LARGEST_SHIFT_MM = 30
+
 function motionRemedies({ failure, frame, config }: Case, where: string): Remedy[] {
   const weights = config?.parts[failure.part]?.weights
   if (!config || !weights) return [{ text: `Try other weights for ${failure.part}, and turn on skin repair.` }]
-  const remedies: Remedy[] = []
-  const setWeights = (value: string, text: string): number =>
-    remedies.push({ text, fix: { label: `Use ${value} weights`, path: ['parts', failure.part, 'weights'], value } })
-  if (weights.startsWith('rigid:')) setWeights('auto', `It is pinned to one bone, so ${where} moves through it.`)
-  else if (weights !== 'auto') setWeights('auto', 'Let each area of cloth choose how it follows the body.')
   const { repair, repair_clips, max_shift_mm } = config.skin
-  if (!repair) {
-    const fix = { label: 'Turn on repair', path: ['skin', 'repair'], value: true }
-    return [...remedies, { text: 'Repair nudges cloth and weights until the body stays covered.', fix }]
+  const follow: Edit = { path: ['parts', failure.part, 'weights'], value: 'auto' }
+  const startRepair: Edit[] = repair ? [] : [{ path: ['skin', 'repair'], value: true }]
+  if (weights.startsWith('rigid:')) {
+    return [remedy(`It is pinned to one bone, so ${where} moves through it.`, 'Let it follow the body', follow, ...startRepair)]
   }
+  const remedies: Remedy[] = []
   const clip = frame?.source === 'clip' ? frame.frame.split('[')[0] : undefined
-  if (clip && !repair_clips.includes(clip)) {
-    const fix = { label: `Repair for ${clip}`, path: ['skin', 'repair_clips'], value: [...repair_clips, clip] }
-    remedies.push({ text: `Repair does not look at ${clip} yet.`, fix })
-  } else if (remedies.length === 0 && max_shift_mm < 30) {
-    const value = max_shift_mm + 10
-    const fix = { label: `Allow ${value} mm`, path: ['skin', 'max_shift_mm'], value }
-    remedies.push({ text: 'Let repair move the cloth farther from its drape.', fix })
+  if (!repair) {
+    remedies.push(remedy('Repair nudges cloth and weights until the body stays covered.', 'Turn on repair', ...startRepair))
+  } else if (clip && !repair_clips.includes(clip)) {
+    const edit = { path: ['skin', 'repair_clips'], value: [...repair_clips, clip] }
+    remedies.push(remedy(`Repair does not look at ${clip} yet.`, `Repair for ${clip}`, edit))
+  } else if (max_shift_mm < LARGEST_SHIFT_MM) {
+    const edit = { path: ['skin', 'max_shift_mm'], value: max_shift_mm + 10 }
+    remedies.push(remedy('Let repair move the cloth farther from its drape.', `Allow ${edit.value} mm`, edit))
+  }
+  if (weights !== 'auto') {
+    remedies.push(remedy('Let each area of cloth choose how it follows the body.', 'Use auto weights', follow))
   }
   return remedies
 }
@@ -152,7 +162,7 @@ function offsetRemedy({ failure, config }: Case): Remedy[] {
   if (offset === undefined) return [{ text }]
   if (offset >= LOOSEST_OFFSET_MM) return []
   const value = offset + 3
-  return [{ text, fix: { label: `Set offset to ${value} mm`, path: ['parts', failure.part, 'offset_mm'], value } }]
+  return [remedy(text, `Set offset to ${value} mm`, { path: ['parts', failure.part, 'offset_mm'], value })]
 }
 
 function hiddenAdvice({ failure }: Case): Advice {
@@ -161,10 +171,7 @@ function hiddenAdvice({ failure }: Case): Advice {
     explanation:
       'The cloth is pressed into a crease, such as an armpit, or a bare hand brushes through it. The skin that shows is within the limit.',
     remedies: [
-      {
-        text: 'Count only cloth where skin shows. This changes the check, not the garment.',
-        fix: { label: 'Count visible only', path: ['expect', 'penetration', 'count'], value: 'visible' },
-      },
+      remedy('Count only cloth where skin shows. This changes the check, not the garment.', 'Count visible only', { path: ['expect', 'penetration', 'count'], value: 'visible' }),
     ],
   }
 }
@@ -191,8 +198,8 @@ function trianglesAdvice(given: Case): Advice {
     { text: 'Remove small separate pieces, such as stitches and buttons, or raise the budget.' },
   ]
   if (limit !== undefined && (given.config?.parts[part]?.tris ?? 0) > limit) {
-    const fix = { label: `Reduce to ${limit}`, path: ['parts', part, 'tris'], value: limit }
-    remedies.unshift({ text: 'The part asks for more triangles than its budget allows.', fix })
+    const edit = { path: ['parts', part, 'tris'], value: limit }
+    remedies.unshift(remedy('The part asks for more triangles than its budget allows.', `Reduce to ${limit}`, edit))
   }
   return { title: `${part} has too many triangles`, explanation: 'It is over its budget after reducing.', remedies }
 }

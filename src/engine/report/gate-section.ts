@@ -68,7 +68,7 @@ function faultCard({ title, explanation, remedies, failures }: Fault): Html {
     <p>${explanation}</p>
     <ul>${remedies.map(
       ({ text, fix }) =>
-        html`<li>${text} ${fix && html`<code>${fix.path.join('.')}: ${JSON.stringify(fix.value)}</code>`}</li>`,
+        html`<li>${text} ${fix?.edits.map(({ path, value }) => html`<code>${path.join('.')}: ${JSON.stringify(value)}</code> `)}</li>`,
     )}</ul>
     ${failures.length > OPEN_FAILURES ? html`<details><summary>${failures.length} failures</summary>${list}</details>` : list}
   </article>`

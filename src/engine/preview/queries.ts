@@ -1,0 +1,95 @@
+/** The engine's answers to the 3D view and the QC panel. They only read, so they need no lock. */
+import { join } from 'node:path'
+import type { IslandParts, ViewContacts, ViewFrame, ViewModel, ViewOutline, ViewStage } from '../../shared/api/viewport'
+import type { Body } from '../../shared/model'
+import type { GateReport, PoseRef } from '../../shared/reports'
+import type { GarmentRef } from '../../shared/status'
+import { islandsOf } from '../census/take-census'
+import { type Resolution, resolveConfig } from '../config/resolve'
+import { stampOf } from '../files/file-mark'
+import { loadBody } from '../pipeline/body-cache'
+import type { Alignment } from '../prepare/align'
+import { islandsOfParts } from '../prepare/part-map'
+import { loadPose } from '../sweep/pose-list'
+import { clipFrames, clipNames, contactsOf, matricesOf, packsOf } from './motion'
+import { currentSource, placedPositions } from './placed-source'
+import { latestReports } from './reports'
+import { garmentAt, sourcePathOf, visibleStages } from './stages'
+import { thumbnailOf } from './thumbnail'
+import { bodyModel, garmentModel, sourceModel } from './view-model'
+
+type Staged = GarmentRef & { stage: ViewStage }
+
+/** Deep QC names every clip pack that light QC does. */
+const resolve = ({ configPath, workspace, gameDir }: GarmentRef): Promise<Resolution> =>
+  resolveConfig({ configPath, workspace, gameDir, qc: 'deep' })
+
+async function resolveWithBody(ref: GarmentRef): Promise<Resolution & { body: Body }> {
+  const resolution = await resolve(ref)
+  return { ...resolution, body: (await loadBody(resolution.config.body)).body }
+}
+
+async function placedModel(path: string, body: Body, align?: Alignment): Promise<ViewModel> {
+  const source = await currentSource(path)
+  return sourceModel(source, placedPositions(source, body, align))
+}
+
+export const QUERIES = {
+  async outline(ref: GarmentRef): Promise<ViewOutline> {
+    const resolution = await resolve(ref)
+    const { config } = resolution
+    return {
+      bodyVersion: `${config.body} ${stampOf(config.body)}`,
+      stages: visibleStages(resolution),
+      motionVersion: JSON.stringify([packsOf(config).map(stampOf), config.expect.penetration]),
+    }
+  },
+
+  body: async (ref: GarmentRef): Promise<ViewModel> => bodyModel((await resolveWithBody(ref)).body),
+
+  async garment(request: Staged): Promise<ViewModel> {
+    const resolution = await resolveWithBody(request)
+    const { body, config } = resolution
+    if (request.stage === 'census') return placedModel(sourcePathOf(resolution), body, config.align)
+    return garmentModel(await garmentAt(resolution, request.stage, body), body.rig)
+  },
+
+  clipNames: async (ref: GarmentRef): Promise<string[]> => clipNames((await resolve(ref)).config),
+
+  async clip(request: GarmentRef & { clip: string }): Promise<ViewFrame[]> {
+    const { body, config } = await resolveWithBody(request)
+    return clipFrames(body, config, request.clip)
+  },
+
+  async pose(
+    request: Staged & { pose: PoseRef; withContacts: boolean },
+  ): Promise<{ matrices: Float32Array; contacts?: ViewContacts }> {
+    const resolution = await resolveWithBody(request)
+    const { body, config } = resolution
+    const pose = await loadPose(body, request.pose, packsOf(config))
+    const matrices = matricesOf(body, pose)
+    if (!request.withContacts || request.stage === 'census') return { matrices }
+    const garment = await garmentAt(resolution, request.stage, body)
+    return { matrices, contacts: contactsOf(body, garment, config, request.pose.source === 'rest' ? undefined : pose) }
+  },
+
+  async islandParts(request: GarmentRef & { parts: Parameters<typeof islandsOfParts>[0] }): Promise<IslandParts> {
+    const islands = islandsOf(await currentSource(sourcePathOf(await resolve(request))))
+    return {
+      islands: islands.map(({ index, tris, groups }) => ({ index, tris, groups })),
+      parts: islandsOfParts(request.parts, islands),
+    }
+  },
+
+  async loose(request: { meshPath: string; bodyPath: string; align?: Alignment }): Promise<{ body: ViewModel; garment: ViewModel }> {
+    const { body } = await loadBody(request.bodyPath)
+    return { body: bodyModel(body), garment: await placedModel(request.meshPath, body, request.align) }
+  },
+
+  reports: async (ref: GarmentRef): Promise<GateReport[]> => latestReports((await resolve(ref)).workDir),
+
+  artifactPath: async (request: GarmentRef & { path: string }): Promise<string> =>
+    join((await resolve(request)).workDir, request.path),
+
+  thumbnail: async (ref: GarmentRef): Promise<Uint8Array | undefined> => thumbnailOf(await resolve(ref)),
+}

@@ -1,0 +1,51 @@
+/** Which stages of a garment can be seen, and the garment at each. */
+import { join } from 'node:path'
+import { VIEW_STAGES, type ViewOutline, type ViewStage } from '../../shared/api/viewport'
+import { InputError } from '../../shared/errors'
+import type { Body, Garment } from '../../shared/model'
+import type { Resolution } from '../config/resolve'
+import { exportFileNames } from '../export/file-names'
+import { stampOf } from '../files/file-mark'
+import { readSkinnedGarment } from '../formats/gltf/read-skinned'
+import { checkpointFile, readCheckpoint } from '../pipeline/checkpoints'
+import { readWorkState } from '../pipeline/work-state'
+
+export function visibleStages(resolution: Resolution): ViewOutline['stages'] {
+  const { config, workDir } = resolution
+  const { steps } = readWorkState(workDir)
+  const versionOf = (stage: ViewStage): string | undefined => {
+    if (stage === 'export') return exportedFiles(resolution).map(stampOf).join()
+    if (stage !== 'census') return steps[stage]?.outputs[checkpointFile(stage)]?.sha256 ?? undefined
+    const stamp = config.source && stampOf(config.source)
+    return stamp && JSON.stringify([stamp, config.align, config.body])
+  }
+  return VIEW_STAGES.map((stage) => ({ stage, version: versionOf(stage) ?? '' })).filter(({ version }) => version)
+}
+
+/** The latest GLB of each slot: under `work/`, or in the output folder where a studio's scripts made it. */
+function exportedFiles({ config, workDir }: Resolution): string[] {
+  const folders = [join(workDir, 'export'), ...(config.export ? [config.export.out_dir] : [])]
+  return Object.values(exportFileNames(config)).flatMap(
+    (name) => folders.map((folder) => join(folder, name)).find(stampOf) ?? [],
+  )
+}
+
+export async function garmentAt(resolution: Resolution, stage: Exclude<ViewStage, 'census'>, body: Body): Promise<Garment> {
+  if (stage !== 'export') return readCheckpoint(resolution.workDir, stage)
+  const garment: Garment = { parts: [], materials: [] }
+  for (const file of exportedFiles(resolution)) {
+    const { parts, materials } = await readSkinnedGarment(file, body)
+    for (const part of parts) {
+      const faceMaterials = part.mesh.faceMaterials.map((material) => material + garment.materials.length)
+      garment.parts.push({ ...part, mesh: { ...part.mesh, faceMaterials } })
+    }
+    garment.materials.push(...materials)
+  }
+  if (garment.parts.length > 0) return garment
+  throw new InputError({ file: resolution.configPath, message: 'Nothing has been exported.', fix: 'Run the garment.' })
+}
+
+export function sourcePathOf({ config, configPath }: Resolution): string {
+  if (config.source) return config.source
+  throw new InputError({ file: configPath, place: 'source', message: 'The config names no garment mesh.' })
+}

@@ -1,0 +1,101 @@
+import * as z from 'zod'
+import type { CensusIsland } from '../census'
+import { alignSchema, partSchema } from '../config/parts'
+import type { Material, Skin, Vec3 } from '../model'
+import type { GateReport, PoseRef } from '../reports'
+import { defineArea, garmentRef, pathText, takes } from './define'
+
+/** `census` is the source as it is now, so it can be seen before any run. `export` is read back from the GLBs. */
+export const VIEW_STAGES = ['census', 'prepare', 'fit', 'reduce', 'bake', 'skin', 'export'] as const
+export type ViewStage = (typeof VIEW_STAGES)[number]
+
+export interface ViewBounds {
+  min: Vec3
+  max: Vec3
+}
+
+/** Arrays that a GPU takes as they are, in engine space. */
+export interface ViewMesh {
+  positions: Float32Array
+  indices: Uint32Array
+  /** Worked out from the faces when absent. */
+  normals?: Float32Array
+  uvs?: Float32Array
+  /** Runs of `indices`, each with its material. */
+  groups?: { start: number; count: number; material: number }[]
+  skin?: Skin
+  /** For each node of the rig, from the pose that `positions` are bound in to the rest pose. */
+  toRest?: Float32Array
+  /** The census island of each vertex. */
+  islands?: Uint32Array
+}
+
+export interface ViewModel {
+  meshes: ViewMesh[]
+  materials: Material[]
+  bounds: ViewBounds
+  /** The bones that move it, the most important first. */
+  bones?: { node: number; name: string }[]
+}
+
+/** What there is to see of a garment. A version changes when the thing does, and only then. */
+export interface ViewOutline {
+  bodyVersion: string
+  stages: { stage: ViewStage; version: string }[]
+  /** Of the clip packs and the limits, which decide what a pose looks like. */
+  motionVersion: string
+}
+
+/**
+ * How deep in the body each vertex of each mesh is, in millimetres: negative where no skin shows, and zero where the
+ * cloth is clear. On the body, skin that a gape band finds bare is infinitely deep.
+ */
+export interface ViewContacts {
+  garment: Float32Array[]
+  body: Float32Array[]
+}
+
+/** For each node of the rig, the matrix from the rest pose to this one. */
+export interface ViewFrame {
+  seconds: number
+  matrices: Float32Array
+}
+
+export interface IslandParts {
+  islands: Pick<CensusIsland, 'index' | 'tris' | 'groups'>[]
+  /** The islands that each cloth part takes. */
+  parts: Record<string, number[]>
+}
+
+const pose: z.ZodType<PoseRef, PoseRef> = z.discriminatedUnion('source', [
+  z.object({ source: z.literal('rest') }),
+  z.object({ source: z.literal('clip'), clip: z.string(), seconds: z.number() }),
+  z.object({ source: z.literal('synthetic'), name: z.string() }),
+])
+const staged = garmentRef.extend({ stage: z.enum(VIEW_STAGES) })
+const mapping = z.record(z.string(), partSchema.pick({ type: true, islands: true, groups: true }))
+
+export const viewportApi = defineArea('viewport', {
+  outline: takes(garmentRef).returns<ViewOutline>(),
+  body: takes(garmentRef).returns<ViewModel>(),
+  garment: takes(staged).returns<ViewModel>(),
+  clipNames: takes(garmentRef).returns<string[]>(),
+  /** Every frame that the game shows. */
+  clip: takes(garmentRef.extend({ clip: z.string() })).returns<ViewFrame[]>(),
+  pose: takes(staged.extend({ pose, withContacts: z.boolean() })).returns<{
+    matrices: Float32Array
+    contacts?: ViewContacts
+  }>(),
+  /** Which islands these parts, which may be unsaved, would take. */
+  islandParts: takes(garmentRef.extend({ parts: mapping })).returns<IslandParts>(),
+  /** A mesh that has no config yet. */
+  loose: takes(z.object({ meshPath: pathText, bodyPath: pathText, align: alignSchema.optional() })).returns<{
+    body: ViewModel
+    garment: ViewModel
+  }>(),
+  /** The latest report of each gate. */
+  reports: takes(garmentRef).returns<GateReport[]>(),
+  /** One of those reports' pictures. */
+  picture: takes(garmentRef.extend({ path: pathText })).returns<Uint8Array>(),
+  thumbnail: takes(garmentRef).returns<Uint8Array | undefined>(),
+}).emits()
