@@ -135,12 +135,21 @@ function motionRemedies({ failure, frame, config }: Case, where: string): Remedy
   const follow: Edit = { path: ['parts', failure.part, 'weights'], value: 'auto' }
   const startRepair: Edit[] = repair ? [] : [{ path: ['skin', 'repair'], value: true }]
   if (weights.startsWith('rigid:')) {
-    return [remedy(`It is pinned to one bone, so ${where} moves through it.`, 'Let it follow the body', follow, ...startRepair)]
+    return [
+      remedy(
+        `It is pinned to one bone, so ${where} moves through it.`,
+        'Let it follow the body',
+        follow,
+        ...startRepair,
+      ),
+    ]
   }
   const remedies: Remedy[] = []
   const clip = frame?.source === 'clip' ? frame.frame.split('[')[0] : undefined
   if (!repair) {
-    remedies.push(remedy('Repair nudges cloth and weights until the body stays covered.', 'Turn on repair', ...startRepair))
+    remedies.push(
+      remedy('Repair nudges cloth and weights until the body stays covered.', 'Turn on repair', ...startRepair),
+    )
   } else if (clip && !repair_clips.includes(clip)) {
     const edit = { path: ['skin', 'repair_clips'], value: [...repair_clips, clip] }
     remedies.push(remedy(`Repair does not look at ${clip} yet.`, `Repair for ${clip}`, edit))
@@ -171,7 +180,10 @@ function hiddenAdvice({ failure }: Case): Advice {
     explanation:
       'The cloth is pressed into a crease, such as an armpit, or a bare hand brushes through it. The skin that shows is within the limit.',
     remedies: [
-      remedy('Count only cloth where skin shows. This changes the check, not the garment.', 'Count visible only', { path: ['expect', 'penetration', 'count'], value: 'visible' }),
+      remedy('Count only cloth where skin shows. This changes the check, not the garment.', 'Count visible only', {
+        path: ['expect', 'penetration', 'count'],
+        value: 'visible',
+      }),
     ],
   }
 }

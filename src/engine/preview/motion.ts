@@ -41,7 +41,8 @@ export function contactsOf(body: Body, garment: Garment, config: Config, pose?: 
   const limits = config.expect.penetration ?? penetrationSchema.parse({})
   const bare = new Float32Array(body.mesh.positions.length / 3)
   for (const [name, band] of Object.entries(limits.gape)) {
-    for (const vertex of exposedVertices(() => new GapeBand(name, band, body, garment.parts), pose)) bare[vertex] = Infinity
+    for (const vertex of exposedVertices(() => new GapeBand(name, band, body, garment.parts), pose))
+      bare[vertex] = Infinity
   }
   const contacts = measuredParts(garment, limits).length > 0 ? vertexContacts(body, garment, pose, limits) : []
   return {

@@ -10,7 +10,8 @@ let latest: { path: string; stamps: Map<string, string>; source: SourceMesh } | 
 
 /** Reads a source, or gives the last one again while it and its side files are unchanged. */
 export async function currentSource(path: string): Promise<SourceMesh> {
-  if (latest?.path === path && [...latest.stamps].every(([file, stamp]) => stampOf(file) === stamp)) return latest.source
+  if (latest?.path === path && [...latest.stamps].every(([file, stamp]) => stampOf(file) === stamp))
+    return latest.source
   const stamps = new Map([[path, stampOf(path)]])
   const source = await readSource(path, { dependOn: (file) => stamps.set(file, stampOf(file)), note: () => {} })
   latest = { path, stamps, source }

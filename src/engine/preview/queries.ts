@@ -81,7 +81,11 @@ export const QUERIES = {
     }
   },
 
-  async loose(request: { meshPath: string; bodyPath: string; align?: Alignment }): Promise<{ body: ViewModel; garment: ViewModel }> {
+  async loose(request: {
+    meshPath: string
+    bodyPath: string
+    align?: Alignment
+  }): Promise<{ body: ViewModel; garment: ViewModel }> {
     const { body } = await loadBody(request.bodyPath)
     return { body: bodyModel(body), garment: await placedModel(request.meshPath, body, request.align) }
   },

@@ -2,7 +2,8 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
 import { InputError, toProblem } from '../../shared/errors'
-import { GATES, type GateId, type GateReport } from '../../shared/reports'
+import type { GateId, GateReport, StageId } from '../../shared/reports'
+import { STEPS } from '../../shared/steps'
 import { errorCode } from '../files/file-error'
 import { decodeText } from '../files/text'
 
@@ -11,20 +12,28 @@ const reportSchema = z.looseObject({
   pass: z.boolean(),
   metrics: z.record(z.string(), z.unknown()).catch({}),
   failures: z
-    .array(z.looseObject({ part: z.string().catch(''), detail: z.string().catch(''), frame: z.string().optional().catch(undefined) }))
+    .array(
+      z.looseObject({
+        part: z.string().catch(''),
+        detail: z.string().catch(''),
+        frame: z.string().optional().catch(undefined),
+      }),
+    )
     .catch([]),
+  warnings: z.array(z.string()).catch([]),
   artifacts: z.array(z.string()).catch([]),
 })
 
 /** The reports under `qc/`, in the order that their gates run. */
 export async function latestReports(workDir: string): Promise<GateReport[]> {
-  return (await Promise.all(GATES.map((gate) => readReport(workDir, gate)))).flat()
+  const gates = STEPS.filter(({ kind }) => kind === 'gate')
+  return (await Promise.all(gates.map(({ id, stage }) => readReport(workDir, id as GateId, stage)))).flat()
 }
 
-async function readReport(workDir: string, gate: GateId): Promise<GateReport[]> {
+async function readReport(workDir: string, gate: GateId, stage: StageId): Promise<GateReport[]> {
   const file = join(workDir, 'qc', `${gate}.json`)
   try {
-    return [{ ...reportSchema.parse(JSON.parse(decodeText(await readFile(file)))), gate } as GateReport]
+    return [{ ...reportSchema.parse(JSON.parse(decodeText(await readFile(file)))), gate, checked_at_stage: stage }]
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return []
     const reason = error instanceof z.ZodError ? 'it has no verdict' : toProblem(error).message

@@ -30,7 +30,11 @@ function exportedFiles({ config, workDir }: Resolution): string[] {
   )
 }
 
-export async function garmentAt(resolution: Resolution, stage: Exclude<ViewStage, 'census'>, body: Body): Promise<Garment> {
+export async function garmentAt(
+  resolution: Resolution,
+  stage: Exclude<ViewStage, 'census'>,
+  body: Body,
+): Promise<Garment> {
   if (stage !== 'export') return readCheckpoint(resolution.workDir, stage)
   const garment: Garment = { parts: [], materials: [] }
   for (const file of exportedFiles(resolution)) {

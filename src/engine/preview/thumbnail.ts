@@ -28,7 +28,10 @@ export async function thumbnailOf(resolution: Resolution): Promise<Uint8Array | 
   if (!subject) return undefined
   const camera = frameBounds(boundsOf(mergeMeshes(subject.meshes).positions), [0.25, -1, 0.15], 1)
   const objects = subject.meshes.map((mesh) => ({ mesh, materials: subject.materials }))
-  const image = await drawScene({ objects, camera }, { width: SIDE, height: SIDE, samples: 3, background: 'transparent' })
+  const image = await drawScene(
+    { objects, camera },
+    { width: SIDE, height: SIDE, samples: 3, background: 'transparent' },
+  )
   const png = new Uint8Array(await encodePng(image))
   if (drawn.size >= KEPT) drawn.clear()
   drawn.set(shown.version, png)

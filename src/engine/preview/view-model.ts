@@ -59,7 +59,8 @@ function meshOf({ mesh, skin, binding }: Shape): ViewMesh {
 
 /** Keeps the two textures that the view draws. Bytes are copied, or their whole file would be sent with them. */
 function drawnMaterial(material: Material): Material {
-  const { baseColorTexture, normalTexture, occlusionTexture, metallicRoughnessTexture, emissiveTexture, ...plain } = material
+  const { baseColorTexture, normalTexture, occlusionTexture, metallicRoughnessTexture, emissiveTexture, ...plain } =
+    material
   return { ...plain, baseColorTexture: detached(baseColorTexture), normalTexture: detached(normalTexture) }
 }
 

@@ -33,7 +33,8 @@ function axesOf({ azimuth, elevation }: Orbit): { right: Vec3; up: Vec3; toEye: 
 
 const pixelsPerMetre = ({ span }: Orbit, { width, height }: Size): number => Math.min(width, height) / span
 
-export const distanceOf = (orbit: Orbit, size: Size): number => size.height / pixelsPerMetre(orbit, size) / 2 / HALF_VIEW
+export const distanceOf = (orbit: Orbit, size: Size): number =>
+  size.height / pixelsPerMetre(orbit, size) / 2 / HALF_VIEW
 
 export function eyeOf(orbit: Orbit, size: Size): Vec3 {
   return vec3.scaleAndAdd([0, 0, 0], orbit.target, axesOf(orbit).toEye, distanceOf(orbit, size)) as Vec3
@@ -57,7 +58,10 @@ export function turned(orbit: Orbit, across: number, down: number): Orbit {
 export function panned(orbit: Orbit, size: Size, across: number, down: number): Orbit {
   const { right, up } = axesOf(orbit)
   const scale = pixelsPerMetre(orbit, size)
-  return { ...orbit, target: orbit.target.map((value, i) => value + (up[i] * down - right[i] * across) / scale) as Vec3 }
+  return {
+    ...orbit,
+    target: orbit.target.map((value, i) => value + (up[i] * down - right[i] * across) / scale) as Vec3,
+  }
 }
 
 export function zoomed(orbit: Orbit, factor: number): Orbit {

@@ -25,7 +25,11 @@ export class SceneLink {
     if (changed.length === 0) return
     this.sent = state
     this.canvas.removeAttribute('data-drawn')
-    this.post({ type: 'change', serial: ++this.serial, changes: Object.fromEntries(changed.map((key) => [key, state[key]])) })
+    this.post({
+      type: 'change',
+      serial: ++this.serial,
+      changes: Object.fromEntries(changed.map((key) => [key, state[key]])),
+    })
   }
 
   /** Asks for the island under a point of the window. */

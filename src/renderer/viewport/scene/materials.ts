@@ -25,7 +25,14 @@ async function loadTexture(texture: Texture | undefined, colorSpace: three.Color
   const map = new three.Texture(bitmap)
   map.addEventListener('dispose', () => map.image.close())
   const repeat = three.RepeatWrapping
-  return Object.assign(map, { colorSpace, flipY: false, wrapS: repeat, wrapT: repeat, anisotropy: 4, needsUpdate: true })
+  return Object.assign(map, {
+    colorSpace,
+    flipY: false,
+    wrapS: repeat,
+    wrapT: repeat,
+    anisotropy: 4,
+    needsUpdate: true,
+  })
 }
 
 /** Pushed back a little, so that the wireframe lies on top of it. */

@@ -41,7 +41,9 @@ export class Model {
   setLook(colouring: Colouring, { xray = false, wireframe = false }): void {
     if (colouring !== this.colouring) {
       this.colouring = colouring
-      this.painted = this.pieces.map(({ data, surface }) => setBytes(surface, 'color', vertexColors(data, colouring), 3))
+      this.painted = this.pieces.map(({ data, surface }) =>
+        setBytes(surface, 'color', vertexColors(data, colouring), 3),
+      )
     }
     for (const [i, { surface, wire }] of this.pieces.entries()) {
       const useOwn = colouring.by === 'material' && this.own.length > 0
@@ -129,7 +131,9 @@ function skeletonOf({ skin, toRest }: ViewMesh): three.Skeleton | undefined {
   if (!skin) return undefined
   const length = skin.joints.reduce((last, bone) => Math.max(last, bone), 0) + 1
   const bones = Array.from({ length }, () => new three.Bone())
-  const inverses = bones.map((_, node) => (toRest ? new three.Matrix4().fromArray(toRest, node * 16) : new three.Matrix4()))
+  const inverses = bones.map((_, node) =>
+    toRest ? new three.Matrix4().fromArray(toRest, node * 16) : new three.Matrix4(),
+  )
   return new three.Skeleton(bones, inverses)
 }
 

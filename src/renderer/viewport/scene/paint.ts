@@ -2,7 +2,7 @@
 import * as three from 'three'
 import type { ViewMesh } from '../../../shared/api/viewport'
 import { INFLUENCES, type Vec3 } from '../../../shared/model'
-import { boneColor, DEEPEST_MM, DEPTH_RAMP, HIDDEN_CONTACT, rampAt, WEIGHT_RAMP } from '../ramps'
+import { DEEPEST_MM, DEPTH_RAMP, distinctColor, HIDDEN_CONTACT, rampAt, WEIGHT_RAMP } from '../ramps'
 import type { Colouring } from './protocol'
 
 function linear([red, green, blue]: Vec3): Vec3 {
@@ -32,7 +32,7 @@ export function vertexColors({ positions, skin, islands }: ViewMesh, colouring: 
     for (let slot = vertex * INFLUENCES; slot < (vertex + 1) * INFLUENCES; slot++) {
       const bone = skin.joints[slot]
       if (bone === colouring.bone) chosen += skin.weights[slot]
-      palette[bone] ??= linear(boneColor(bone))
+      palette[bone] ??= linear(distinctColor(bone))
       for (let i = 0; i < 3; i++) colors[vertex * 3 + i] += palette[bone][i] * skin.weights[slot]
     }
     if (colouring.bone !== undefined) colors.set(lookUp(WEIGHTS, chosen), vertex * 3)

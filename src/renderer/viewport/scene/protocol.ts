@@ -44,6 +44,4 @@ export type ToScene =
   | { type: 'pick'; x: number; y: number }
 
 export type FromScene =
-  | { type: 'drawn'; serial: number }
-  | { type: 'picked'; island: number }
-  | { type: 'failed'; message: string }
+  { type: 'drawn'; serial: number } | { type: 'picked'; island: number } | { type: 'failed'; message: string }

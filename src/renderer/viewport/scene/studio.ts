@@ -1,7 +1,15 @@
 import * as three from 'three'
 import type { ViewModel } from '../../../shared/api/viewport'
 import { distanceOf, eyeOf, FIELD_OF_VIEW_DEGREES, HOME } from '../orbit'
-import { clayMaterial, faultMaterial, ownMaterial, paintedMaterial, wireMaterial, withBand, xrayMaterial } from './materials'
+import {
+  clayMaterial,
+  faultMaterial,
+  ownMaterial,
+  paintedMaterial,
+  wireMaterial,
+  withBand,
+  xrayMaterial,
+} from './materials'
 import { type Looks, Model } from './model'
 import type { Colouring, SceneState } from './protocol'
 

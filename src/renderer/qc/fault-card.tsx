@@ -1,0 +1,71 @@
+import { Crosshair, WandSparkles } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { Button as AriaButton } from 'react-aria-components'
+import type { Fault } from '../../shared/advice'
+import { frameTitle } from '../../shared/qc-figures'
+import type { GateFailure, GateReport } from '../../shared/reports'
+import { Button } from '../ui/button'
+import { applyEdits } from '../viewport/edits'
+import { canShowFailure, isSameFailure, showFailure, useView } from '../viewport/store'
+
+const FIRST_SHOWN = 3
+const MORE_SHOWN = 50
+
+/** One fault: what is wrong, what to try, and the frames that show it, worst first. */
+export function FaultCard({ report, fault }: { report: GateReport; fault: Fault }): ReactNode {
+  const [count, setCount] = useState(FIRST_SHOWN)
+  const hidden = fault.failures.length - count
+  return (
+    <article className="fault stack">
+      <div className="selectable">
+        <h4>{fault.title}</h4>
+        <p className="muted">{fault.explanation}</p>
+      </div>
+      <ul aria-label="Failures">
+        {fault.failures.slice(0, count).map((failure) => (
+          <li key={`${failure.frame} ${failure.detail}`}>
+            <FailureRow report={report} failure={failure} />
+          </li>
+        ))}
+        {hidden > 0 && (
+          <li>
+            <Button variant="quiet" className="muted" onPress={() => setCount(count + MORE_SHOWN)}>
+              Show {Math.min(hidden, MORE_SHOWN)} more
+            </Button>
+          </li>
+        )}
+      </ul>
+      <ul className="stack remedies" aria-label="What to try">
+        {fault.remedies.map(({ text, fix }) => (
+          <li key={text} className="row wrap">
+            <span>{text}</span>
+            {fix && (
+              <Button icon={WandSparkles} onPress={() => applyEdits(fix.edits)}>
+                {fix.label}
+              </Button>
+            )}
+          </li>
+        ))}
+      </ul>
+    </article>
+  )
+}
+
+function FailureRow({ report, failure }: { report: GateReport; failure: GateFailure }): ReactNode {
+  const isShown = useView((view) => isSameFailure(failure, view.failure))
+  const title = failure.frame === undefined ? failure.part : frameTitle(failure.frame)
+  if (!canShowFailure(report)) {
+    return (
+      <p className="selectable">
+        <strong>{title}</strong> {failure.detail}
+      </p>
+    )
+  }
+  return (
+    <AriaButton className="failure row" aria-pressed={isShown} onPress={() => showFailure(report, failure)}>
+      <Crosshair />
+      <strong>{title}</strong>
+      <span className={`muted small ${failure.frame && !isShown ? 'ellipsis' : ''}`}>{failure.detail}</span>
+    </AriaButton>
+  )
+}

@@ -1,0 +1,99 @@
+import { ChevronRight, CircleCheck, CircleX, Play, ShieldQuestion } from 'lucide-react'
+import { type ReactNode, useMemo } from 'react'
+import { faultsOf } from '../../shared/advice'
+import { figuresOf, GATE_TITLES, penetrationMetrics } from '../../shared/qc-figures'
+import type { GateReport } from '../../shared/reports'
+import { stepLabel } from '../../shared/steps'
+import { useConfigEditor } from '../config-editor/store'
+import type { GarmentProps } from '../shell/define-plugin'
+import { runGarments } from '../state/runs'
+import { Button } from '../ui/button'
+import { Badge, Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
+import { FaultCard } from './fault-card'
+import { Pictures } from './pictures'
+import { useReports } from './reports'
+import './qc.css'
+
+export function QcPanel({ garment }: GarmentProps): ReactNode {
+  const { value: reports, problem } = useReports(garment)
+  const isDirty = useConfigEditor((editor) => editor.isDirty)
+  const run = (label: string): ReactNode => (
+    <Button icon={Play} onPress={() => runGarments({ configPaths: [garment.configPath], qc: 'deep' })}>
+      {label}
+    </Button>
+  )
+  if (!reports && !problem) return <Busy />
+  if (reports?.length === 0 && !garment.problem) {
+    const isBase = garment.state === 'base'
+    return (
+      <EmptyState icon={ShieldQuestion} title="No gate has looked yet" actions={!isBase && run('Check it now')}>
+        {isBase
+          ? 'Choose a garment that extends this config.'
+          : 'A run checks the fit at rest and in motion, and shows any fault here.'}
+      </EmptyState>
+    )
+  }
+  const trouble = problem ?? garment.problem
+  return (
+    <div className="scroll padded stack qc">
+      {trouble && <ProblemNotice problem={trouble} />}
+      {!trouble && (isDirty || garment.state === 'stale') && (
+        <Notice
+          tone="warn"
+          title="These results are out of date"
+          actions={run(isDirty ? 'Save and check again' : 'Check again')}
+        >
+          <p className="muted">{isDirty ? 'The config has unsaved changes.' : garment.detail}</p>
+        </Notice>
+      )}
+      {reports
+        ?.toSorted((a, b) => Number(a.pass) - Number(b.pass))
+        .map((report) => (
+          <GateResult key={`${garment.configPath} ${report.gate} ${report.pass}`} garment={garment} report={report} />
+        ))}
+    </div>
+  )
+}
+
+function GateResult({ garment, report }: GarmentProps & { report: GateReport }): ReactNode {
+  const config = useConfigEditor((editor) => editor.config)
+  const faults = useMemo(() => faultsOf(report, config), [report, config])
+  const poses = report.gate === 'g5' ? penetrationMetrics(report)?.per_frame.length : undefined
+  const { pass, warnings = [] } = report
+  return (
+    <details className="gate" open={!pass || report.gate === 'g5' || warnings.length > 0}>
+      <summary className="row">
+        <ChevronRight className="muted" />
+        <h3>{GATE_TITLES[report.gate]}</h3>
+        <span className="grow ellipsis muted small">
+          {stepLabel(report.gate)}
+          {poses && ` · ${poses} poses`}
+        </span>
+        <Badge tone={pass ? 'good' : 'bad'} icon={pass ? CircleCheck : CircleX}>
+          {pass ? 'Passed' : 'Failed'}
+        </Badge>
+      </summary>
+      <div className="stack">
+        {faults.map((fault) => (
+          <FaultCard key={fault.key} report={report} fault={fault} />
+        ))}
+        <Pictures garment={garment} report={report} />
+        {[...new Set(warnings)].map((warning) => (
+          <Notice key={warning} tone="warn">
+            {warning}
+          </Notice>
+        ))}
+        <dl className="figures">
+          {figuresOf(report).map(({ label, value, note }) => (
+            <div key={label}>
+              <dt className="muted small">{label}</dt>
+              <dd className="numeric">
+                <strong>{value}</strong> <span className="muted small">{note}</span>
+              </dd>
+            </div>
+          ))}
+        </dl>
+      </div>
+    </details>
+  )
+}

@@ -1,0 +1,80 @@
+import { type ReactNode, useMemo, useState } from 'react'
+import { Button as AriaButton } from 'react-aria-components'
+import type { IslandParts } from '../../shared/api/viewport'
+import type { Vec3 } from '../../shared/model'
+import { useLoaded } from '../api/use-loaded'
+import { useConfigEditor } from '../config-editor/store'
+import { counted } from '../ui/format'
+import { applyEdits } from './edits'
+import { islandEdits } from './island-edits'
+import { cssColor, distinctColor, rampAt } from './ramps'
+import type { Colouring } from './scene/protocol'
+import { useView, viewportClient } from './store'
+import { ToolCard } from './tool-card'
+
+/** The rest, such as a hoodie's stitches, are still there to be clicked. */
+const LISTED_ISLANDS = 100
+const UNTAKEN: Vec3 = [150, 152, 158]
+const WHITE: Vec3 = [255, 255, 255]
+
+interface IslandTool {
+  colouring?: Colouring
+  pick?(island: number): void
+  card?: ReactNode
+}
+
+/** Assigning islands to parts by clicking them. `sourceVersion` changes when the source does. */
+export function useIslandTool(configPath: string, sourceVersion: string | undefined): IslandTool {
+  const tool = useView((view) => (view.tool?.kind === 'islands' ? view.tool : undefined))
+  const parts = useConfigEditor((editor) => (tool ? editor.config?.parts : undefined))
+  const [hovered, setHovered] = useState<number>()
+  const load = async (): Promise<IslandParts | undefined> => parts && viewportClient.islandParts({ configPath, parts })
+  const { value, problem } = useLoaded(load, configPath, JSON.stringify([parts, sourceVersion]))
+  const owners = useMemo(() => value && ownersOf(value), [value])
+  const colouring = useMemo((): Colouring | undefined => {
+    const colors = owners?.map(({ color }, island) => (island === hovered ? rampAt([color, WHITE], 0.7) : color))
+    return colors && { by: 'island', colors }
+  }, [owners, hovered])
+  if (!tool) return {}
+
+  const names = Object.keys(value?.parts ?? {})
+  const part = names.find((name) => name === tool.part) ?? names[0]
+  const pick = (island: number): unknown =>
+    parts?.[part] && value && applyEdits(islandEdits(parts, value.parts, part, island))
+  const largest = value?.islands.toSorted((a, b) => b.tris - a.tris).slice(0, LISTED_ISLANDS) ?? []
+  const card = (
+    <ToolCard title="Assign islands" parts={names} part={part} problem={problem}>
+      <p className="muted small">Click an island to give it to {part ?? 'a part'}, and again to take it away.</p>
+      <ul aria-label="Islands">
+        {largest
+          .sort((a, b) => a.index - b.index)
+          .map(({ index, tris, groups }) => (
+            <li key={index} title={[counted(tris, 'triangle'), ...groups].join(', ')}>
+              <AriaButton
+                className="island-row row"
+                aria-pressed={owners?.[index].part === part}
+                onPress={() => pick(index)}
+                onHoverChange={(isHovered) => setHovered(isHovered ? index : undefined)}
+              >
+                <i className="swatch" style={{ background: cssColor(owners?.[index].color ?? UNTAKEN) }} />
+                <span className="numeric">{index}</span>
+                <span className="grow ellipsis muted">{groups[0]}</span>
+                <span className="ellipsis">{owners?.[index].part ?? 'left out'}</span>
+              </AriaButton>
+            </li>
+          ))}
+      </ul>
+    </ToolCard>
+  )
+  return { colouring, pick, card }
+}
+
+/** Each part has a colour, in which its islands differ by their shade. */
+function ownersOf({ islands, parts }: IslandParts): { part?: string; color: Vec3 }[] {
+  const owners: { part?: string; color: Vec3 }[] = islands.map(() => ({ color: UNTAKEN }))
+  for (const [order, [part, taken]] of Object.entries(parts).entries()) {
+    for (const island of taken)
+      owners[island] = { part, color: rampAt([distinctColor(order + 1), WHITE], (island % 4) * 0.11) }
+  }
+  return owners
+}

@@ -1,0 +1,91 @@
+import { useEffect, useState } from 'react'
+import type { ViewContacts, ViewFrame } from '../../shared/api/viewport'
+import type { Problem } from '../../shared/errors'
+import type { PoseRef } from '../../shared/reports'
+import { useLoaded } from '../api/use-loaded'
+import { hasSkin, REST, useView, viewportClient } from './store'
+import type { Models } from './use-models'
+
+/** While the artist scrubs, frames come from the clip, and the engine is asked only where they stop. */
+const PAUSE_MS = 80
+
+export interface Posing {
+  pose: PoseRef
+  /** Of the clip that the pose is from. */
+  frames?: ViewFrame[]
+  matrices?: Float32Array
+  contacts?: ViewContacts
+  problem?: Problem
+  isLoading: boolean
+}
+
+export function poseKey(pose: PoseRef): string {
+  if (pose.source === 'clip') return `clip:${pose.clip}@${pose.seconds.toFixed(3)}`
+  return pose.source === 'rest' ? 'rest' : `synthetic:${pose.name}`
+}
+
+export function frameAt(frames: ViewFrame[], seconds: number): number {
+  return Math.max(
+    0,
+    frames.findLastIndex((frame) => frame.seconds <= seconds + 1e-3),
+  )
+}
+
+/** The view's pose, the matrices that give it and, when it is held still, its contact depths. */
+export function usePose(configPath: string, { stage, beforeStage, outline }: Models): Posing {
+  const canMove = hasSkin(stage) && (!beforeStage || hasSkin(beforeStage))
+  const pose = useView((view) => (canMove ? view.pose : REST))
+  const isPlaying = useView((view) => view.isPlaying)
+  const withContacts = useView((view) => view.colour === 'depth' && !view.tool)
+  const clip = pose.source === 'clip' ? pose.clip : undefined
+  const version = `${outline?.bodyVersion} ${outline?.motionVersion}`
+  const loadClip = async (): Promise<ViewFrame[] | undefined> =>
+    clip ? viewportClient.clip({ configPath, clip }) : undefined
+  const frames = useLoaded(loadClip, `${configPath} ${clip}`, version)
+  usePlayback(isPlaying ? frames.value : undefined)
+
+  const isWanted = stage && !isPlaying && (withContacts || pose.source !== 'rest')
+  const stageVersion = outline?.stages.find((entry) => entry.stage === stage)?.version
+  const question = isWanted ? [configPath, stageVersion, version, poseKey(pose), withContacts].join() : ''
+  const asked = useSettled(question)
+  const held = useLoaded(
+    async () => (asked && stage ? viewportClient.pose({ configPath, stage, pose, withContacts }) : undefined),
+    configPath,
+    asked,
+  )
+  const isCurrent = asked === question && !held.isLoading
+  const fromClip = pose.source === 'clip' ? frames.value?.[frameAt(frames.value, pose.seconds)] : undefined
+  const shown = (isCurrent && held.value) || fromClip || (pose.source === 'rest' ? undefined : held.value)
+  return {
+    pose,
+    frames: frames.value,
+    matrices: shown?.matrices,
+    contacts: isCurrent ? held.value?.contacts : undefined,
+    problem: frames.problem ?? (isCurrent ? held.problem : undefined),
+    isLoading: frames.isLoading || (question !== '' && !isCurrent),
+  }
+}
+
+function useSettled(value: string): string {
+  const [settled, setSettled] = useState(value)
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), PAUSE_MS)
+    return () => clearTimeout(timer)
+  }, [value])
+  return settled
+}
+
+/** Steps the view's pose through a clip by the clock, so that a slow machine drops frames and keeps the pace. */
+function usePlayback(frames: ViewFrame[] | undefined): void {
+  useEffect(() => {
+    const { pose } = useView.getState()
+    if (!frames || frames.length < 2 || pose.source !== 'clip') return undefined
+    const frameMs = frames[1].seconds * 1000
+    const startMs = performance.now() - pose.seconds * 1000
+    const timer = setInterval(() => {
+      const { seconds } = frames[Math.floor((performance.now() - startMs) / frameMs) % frames.length]
+      useView.setState((view) => (view.isPlaying ? { pose: { source: 'clip', clip: pose.clip, seconds } } : view))
+    }, frameMs)
+    return () => clearInterval(timer)
+  }, [frames])
+}

@@ -1,0 +1,95 @@
+import { Columns2, Focus, Grid3x3, MousePointerClick, PersonStanding, Ruler, ScanEye } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ViewStage } from '../../shared/api/viewport'
+import { IconButton, IconToggle, type Option } from '../ui/button'
+import { Select } from '../ui/fields'
+import { editGapeBand, frameGarment, hasSkin, pickIslands, REST, toggleView, useView, type ViewState } from './store'
+import type { Models } from './use-models'
+
+export const STAGE_NAMES: Record<ViewStage, string> = {
+  census: 'Source',
+  prepare: 'Prepared',
+  fit: 'Fitted',
+  reduce: 'Reduced',
+  bake: 'Baked',
+  skin: 'Skinned',
+  export: 'Exported',
+}
+
+export const stageOptions = (stages: ViewStage[]): Option<ViewStage>[] =>
+  stages.map((id) => ({ id, label: STAGE_NAMES[id] }))
+
+function colourOptions(stage: ViewStage | undefined): Option<ViewState['colour']>[] {
+  const material = { id: 'material', label: 'Material' } as const
+  if (stage === 'census') return [material, { id: 'islands', label: 'Islands' }]
+  const depth = { id: 'depth', label: 'Poke depth' } as const
+  return hasSkin(stage) ? [material, depth, { id: 'weights', label: 'Weights' }] : [material, depth]
+}
+
+/** The chosen colouring, if the stage has what it shows. */
+export function useColour(stage: ViewStage | undefined): ViewState['colour'] {
+  return useView(({ colour }) => (colourOptions(stage).some(({ id }) => id === colour) ? colour : 'material'))
+}
+
+export function ViewToolbar({ models: { stage, stages, beforeStage } }: { models: Models }): ReactNode {
+  const wireframe = useView((view) => view.wireframe)
+  const xray = useView((view) => view.xray)
+  const hideBody = useView((view) => view.hideBody)
+  const tool = useView((view) => view.tool?.kind)
+  const colour = useColour(stage)
+  const earlier = stage && (stages[stages.indexOf(stage) - 1] ?? stages[1])
+  const leaveTool = (): void => useView.setState({ tool: undefined })
+  return (
+    <div className="toolbar view-toolbar">
+      <Select
+        aria-label="Stage"
+        placeholder="No stage"
+        options={stageOptions(stages)}
+        value={stage}
+        isDisabled={!stage}
+        onChange={(to) =>
+          useView.setState({ stage: to, tool: undefined, ...(!hasSkin(to) && { pose: REST, isPlaying: false }) })
+        }
+      />
+      <Select
+        aria-label="Colour by"
+        options={colourOptions(stage)}
+        value={colour}
+        isDisabled={!stage || tool !== undefined}
+        onChange={(to) => useView.setState({ colour: to })}
+      />
+      <IconToggle icon={Grid3x3} label="Wireframe" isSelected={wireframe} onChange={() => toggleView('wireframe')} />
+      <IconToggle icon={ScanEye} label="X-ray" isSelected={xray} onChange={() => toggleView('xray')} />
+      <IconToggle
+        icon={PersonStanding}
+        label="Show the body"
+        isSelected={!hideBody}
+        onChange={() => toggleView('hideBody')}
+      />
+      <IconToggle
+        icon={Columns2}
+        label="Before and after"
+        isDisabled={!earlier}
+        isSelected={beforeStage !== undefined}
+        onChange={(on) =>
+          useView.setState({ before: on ? earlier : undefined, tool: undefined, pose: REST, isPlaying: false })
+        }
+      />
+      <IconButton icon={Focus} label="Frame the garment" onPress={frameGarment} />
+      <span className="grow" />
+      <IconToggle
+        icon={MousePointerClick}
+        label="Assign islands to parts"
+        isDisabled={!stages.includes('census')}
+        isSelected={tool === 'islands'}
+        onChange={(on) => (on ? pickIslands() : leaveTool())}
+      />
+      <IconToggle
+        icon={Ruler}
+        label="Edit gape bands"
+        isSelected={tool === 'gape'}
+        onChange={(on) => (on ? editGapeBand() : leaveTool())}
+      />
+    </div>
+  )
+}

@@ -1,0 +1,130 @@
+import { Box, LoaderCircle } from 'lucide-react'
+import { type ReactNode, useMemo, useState } from 'react'
+import type { ViewBounds, ViewModel } from '../../shared/api/viewport'
+import { frameMetricsOf, frameTitle } from '../../shared/qc-figures'
+import type { GateFailure } from '../../shared/reports'
+import { useReports } from '../qc/reports'
+import type { GarmentProps } from '../shell/define-plugin'
+import { counted } from '../ui/format'
+import { Badge, EmptyState, ProblemNotice } from '../ui/states'
+import { useGapeTool } from './gape-tool'
+import { useIslandTool } from './island-tool'
+import { framing, type Orbit } from './orbit'
+import { DepthLegend, Divider, WeightsLegend } from './overlays'
+import { distinctColor } from './ramps'
+import type { Colouring } from './scene/protocol'
+import { SceneView } from './scene-view'
+import { hasSkin, isSameFailure, useView, type ViewState } from './store'
+import { Timeline } from './timeline'
+import { type Models, useModels } from './use-models'
+import { poseKey, usePose } from './use-pose'
+import { useColour, ViewToolbar } from './view-toolbar'
+
+export function Viewport({ garment }: GarmentProps): ReactNode {
+  if (garment.state !== 'base') return <GarmentView garment={garment} />
+  return (
+    <EmptyState icon={Box} title="Nothing to show">
+      This config only holds settings that other garments extend.
+    </EmptyState>
+  )
+}
+
+function GarmentView({ garment: entry }: GarmentProps): ReactNode {
+  const view = useView()
+  const models = useModels(entry)
+  const { body, garment, before, stage, beforeStage, stages, outline } = models
+  const posing = usePose(entry.configPath, models)
+  const islands = useIslandTool(entry.configPath, outline?.stages[0]?.version)
+  const gape = useGapeTool(garment?.bounds)
+  const colour = useColour(view.tool ? undefined : stage)
+  const bone = garment?.bones?.find(({ name }) => name === view.bone)
+  const colouring = useMemo(() => colouringOf(colour, garment, bone?.node), [colour, garment, bone])
+  const goal = useGoal(entry.configPath, view.aim, models)
+  const [split, setSplit] = useState(0.5)
+  const failure = useStandingFailure(entry, poseKey(posing.pose))
+  const problem = models.problem ?? posing.problem
+  const isBusy = models.isLoading || posing.isLoading
+  const content = {
+    ...{ body, garment, before, split, matrices: posing.matrices, contacts: posing.contacts, band: gape.band },
+    colouring: islands.colouring ?? colouring,
+    wireframe: view.wireframe,
+    xray: view.xray || view.tool?.kind === 'gape',
+    hideBody: view.hideBody && view.tool?.kind !== 'gape',
+  }
+  return (
+    <div className="fill viewport" aria-busy={isBusy}>
+      <ViewToolbar models={models} />
+      <div className="view-middle">
+        <SceneView content={content} goal={goal} onPickIsland={islands.pick}>
+          {(project, { width }) => (
+            <>
+              {failure?.at && <i className="fault-ring" style={placeAt(project(failure.at))} />}
+              {gape.handles?.(project)}
+              {stage && beforeStage && (
+                <Divider {...{ stages, split, width }} before={beforeStage} after={stage} onChange={setSplit} />
+              )}
+              <div className="view-notes stack">
+                {problem && <ProblemNotice problem={problem} />}
+                {failure && <Badge tone="bad">{`${failure.part} fails: ${frameTitle(failure.frame ?? 'rest')}`}</Badge>}
+                {entry.state === 'stale' && stage !== 'census' && !beforeStage && (
+                  <Badge tone="warn">From an earlier run</Badge>
+                )}
+              </div>
+              {colour === 'depth' && <DepthLegend />}
+              {colour === 'weights' && <WeightsLegend bones={garment?.bones} bone={bone?.name} />}
+              <span className="view-status row muted small numeric">
+                {isBusy && <LoaderCircle className="spin busy" />}
+                {garment ? counted(trianglesOf(garment), 'triangle') : outline && !stage && 'No garment mesh yet'}
+              </span>
+            </>
+          )}
+        </SceneView>
+        {islands.card}
+        {gape.card}
+      </div>
+      {stages.some(hasSkin) && !view.tool && (
+        <Timeline garment={entry} motionVersion={outline?.motionVersion} posing={posing} />
+      )}
+    </div>
+  )
+}
+
+const placeAt = ([left, top]: [number, number]): { left: number; top: number } => ({ left, top })
+const trianglesOf = ({ meshes }: ViewModel): number => meshes.reduce((sum, mesh) => sum + mesh.indices.length / 3, 0)
+
+function colouringOf(colour: ViewState['colour'], garment?: ViewModel, bone?: number): Colouring {
+  if (colour === 'weights') return { by: 'weights', bone }
+  if (colour !== 'islands') return { by: colour === 'depth' ? 'clay' : 'material' }
+  const last = garment?.meshes[0].islands?.reduce((most, island) => Math.max(most, island), 0) ?? 0
+  return { by: 'island', colors: Array.from({ length: last + 1 }, (_, island) => distinctColor(island)) }
+}
+
+/** Room round a garment, in metres, to see it on the body. */
+const SURROUNDINGS = 0.15
+
+/** Frames each garment once, when it has loaded, and again on request. A new stage or run leaves the camera alone. */
+function useGoal(configPath: string, aim: ViewState['aim'], { garment, body, isLoading }: Models): Orbit | undefined {
+  const [framed, setFramed] = useState<{ configPath: string; aim: unknown; goal: Orbit }>()
+  const bounds = garment?.bounds ?? body?.bounds
+  const isDue = framed?.aim !== aim || framed.configPath !== configPath
+  const goal = aim.orbit ?? (isDue && bounds && !isLoading && framing(grown(bounds)))
+  if (isDue && goal) setFramed({ configPath, aim, goal })
+  return framed?.goal
+}
+
+function grown({ min, max }: ViewBounds): ViewBounds {
+  return { min: [min[0], min[1], min[2] - SURROUNDINGS], max: [max[0], max[1], max[2] + SURROUNDINGS] }
+}
+
+/** The failure that was jumped to, while its frame is on show and the latest run still has it. */
+function useStandingFailure(garment: GarmentProps['garment'], shownPose: string): GateFailure | undefined {
+  const chosen = useView((view) => view.failure)
+  const reports = useReports(garment).value
+  if (!chosen?.frame) return undefined
+  for (const report of reports?.toReversed() ?? []) {
+    const failure = report.failures.find((other) => isSameFailure(other, chosen))
+    const frame = failure && frameMetricsOf(report).get(chosen.frame)
+    if (frame && poseKey(frame) === shownPose) return failure
+  }
+  return undefined
+}
