@@ -9,6 +9,7 @@ import type { GarmentProps } from '../shell/define-plugin'
 import { runGarments } from '../state/runs'
 import { Button } from '../ui/button'
 import { Badge, Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
+import { showError } from '../ui/toasts'
 import { FaultCard } from './fault-card'
 import { Pictures } from './pictures'
 import { useReports } from './reports'
@@ -18,7 +19,7 @@ export function QcPanel({ garment }: GarmentProps): ReactNode {
   const { value: reports, problem } = useReports(garment)
   const isDirty = useConfigEditor((editor) => editor.isDirty)
   const run = (label: string): ReactNode => (
-    <Button icon={Play} onPress={() => runGarments({ configPaths: [garment.configPath], qc: 'deep' })}>
+    <Button icon={Play} onPress={() => runGarments({ configPaths: [garment.configPath], qc: 'deep' }).catch(showError)}>
       {label}
     </Button>
   )
@@ -63,7 +64,7 @@ function GateResult({ garment, report }: GarmentProps & { report: GateReport }):
   return (
     <details className="gate" open={!pass || report.gate === 'g5' || warnings.length > 0}>
       <summary className="row">
-        <ChevronRight className="muted" />
+        <ChevronRight className="muted disclosure" />
         <h3>{GATE_TITLES[report.gate]}</h3>
         <span className="grow ellipsis muted small">
           {stepLabel(report.gate)}
