@@ -1,0 +1,48 @@
+import { beforeAll, expect, it } from 'vitest'
+import { bodyPartName, faultsOf } from '../../src/shared/advice'
+import { frameTitle } from '../../src/shared/qc-figures'
+import { GATES } from '../../src/shared/reports'
+import { stiffRun } from '../helpers/stiff-run'
+
+let run
+beforeAll(async () => {
+  run = await stiffRun()
+})
+
+it('makes one fault of a thigh that shows in many frames, worst first, with the fix that frees the cloth', () => {
+  const [fault, ...others] = faultsOf(run.g5, run.config)
+  expect(others).toEqual([])
+  expect(fault.failures).toHaveLength(run.g5.failures.length)
+  const worst = run.g5.metrics.per_frame.find(({ frame }) => frame === fault.failures[0].frame)
+  expect(worst.poke_cm2).toBe(run.g5.metrics.worst_poke_cm2)
+  expect(fault.remedies[0].fix.edits).toEqual([
+    { path: ['parts', 'Skirt', 'weights'], value: 'auto' },
+    { path: ['skin', 'repair'], value: true },
+  ])
+})
+
+it('offers to count only visible cloth when, and only when, no skin shows', () => {
+  const loosens = (report) => JSON.stringify(faultsOf(report, run.config)).includes('"count"')
+  const per_frame = run.g5.metrics.per_frame.map((frame) => ({ ...frame, visible_verts: 0, poke_cm2: 0 }))
+  expect(loosens({ ...run.g5, metrics: { ...run.g5.metrics, per_frame } })).toBe(true)
+  expect(loosens(run.g5)).toBe(false)
+})
+
+it.each(GATES)('has something to try for any failure of %s', (gate) => {
+  const [fault] = faultsOf({ gate, pass: false, metrics: {}, failures: [{ part: 'Skirt', detail: 'x' }], artifacts: [] })
+  expect(fault.remedies[0].text).toMatch(/\w\.$/)
+})
+
+it.each([
+  ['thigh_l', 'the left thigh'],
+  ['mixamorig:RightUpLeg', 'the right thigh'],
+  ['DEF-forearm.L.001', 'the left forearm'],
+  ['J_Bip_R_LowerLeg', 'the right knee'],
+  ['spine_02', 'the torso'],
+  ['Bone.007', 'the body'],
+])('calls %s %s', (bone, name) => expect(bodyPartName(bone)).toBe(name))
+
+it.each([
+  ['Walk[Walk_Loop]@13', 'Walk, frame 13'],
+  ['Synthetic:leg_forward_60_l', 'Leg forward 60°, left'],
+])('titles %s', (label, title) => expect(frameTitle(label)).toBe(title))
