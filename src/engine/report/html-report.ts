@@ -7,7 +7,7 @@ import type { GateReport } from '../../shared/reports'
 import { stepLabel } from '../../shared/steps'
 import { gateSection } from './gate-section'
 import { Html, html, notes, picture, table } from './html'
-import style from './report.css?raw'
+import { REPORT_STYLE } from './report-style'
 
 export interface ReportInput {
   summary: RunSummary
@@ -46,7 +46,7 @@ export async function htmlReport({ summary, reports, census, config, readArtifac
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>${summary.name}: ${summary.status}</title>
-<style>${new Html(style)}</style>
+<style>${new Html(REPORT_STYLE)}</style>
 </head>
 <body><main>
 ${header(summary, reports)}
