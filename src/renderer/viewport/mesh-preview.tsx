@@ -12,12 +12,14 @@ import { viewportClient } from './store'
 interface MeshPreviewProps {
   meshPath: string
   bodyPath: string
-  align?: Pick<AlignConfig, 'scale_z'> & Partial<AlignConfig>
+  /** Without a scale, the placing is guessed. */
+  align?: Partial<AlignConfig>
 }
 
 /** A mesh file on a body, before it has a config. */
 export function MeshPreview({ meshPath, bodyPath, align }: MeshPreviewProps): ReactNode {
-  const load = (): ReturnType<typeof viewportClient.loose> => viewportClient.loose({ meshPath, bodyPath, align })
+  const given = align?.scale_z ? { ...align, scale_z: align.scale_z } : undefined
+  const load = (): ReturnType<typeof viewportClient.loose> => viewportClient.loose({ meshPath, bodyPath, align: given })
   const { value, problem } = useLoaded(load, meshPath, JSON.stringify([bodyPath, align]))
   const goal = useMemo(() => value && framing(value.body.bounds), [value])
   if (problem) return <ProblemNotice problem={problem} />
