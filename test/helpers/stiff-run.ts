@@ -20,7 +20,10 @@ export async function stiffRun(part = 'Skirt') {
   const { configPath, workDir } = files
   const reports = []
   const emit = (event) => event.type === 'report' && reports.push(event.report)
-  const summary = await runGarment({ configPath, qc: 'deep', gateStop: false }, { emit, signal: new AbortController().signal })
+  const summary = await runGarment(
+    { configPath, qc: 'deep', gateStop: false },
+    { emit, signal: new AbortController().signal },
+  )
   const { config } = await resolveConfig({ configPath })
   const readArtifact = async (path) => readFileSync(join(workDir, path))
   return { ...files, summary, reports, config, readArtifact, g5: reports.find(({ gate }) => gate === 'g5') }

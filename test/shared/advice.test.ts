@@ -29,7 +29,13 @@ it('offers to count only visible cloth when, and only when, no skin shows', () =
 })
 
 it.each(GATES)('has something to try for any failure of %s', (gate) => {
-  const [fault] = faultsOf({ gate, pass: false, metrics: {}, failures: [{ part: 'Skirt', detail: 'x' }], artifacts: [] })
+  const [fault] = faultsOf({
+    gate,
+    pass: false,
+    metrics: {},
+    failures: [{ part: 'Skirt', detail: 'x' }],
+    artifacts: [],
+  })
   expect(fault.remedies[0].text).toMatch(/\w\.$/)
 })
 

@@ -15,7 +15,9 @@ describe('before any run', () => {
     expect((await QUERIES.outline({ configPath })).stages.map(({ stage }) => stage)).toEqual(['census'])
     const { meshes, bounds } = await QUERIES.garment({ configPath, stage: 'census' })
     expect(bounds.max[2]).toBeCloseTo(1.1)
-    expect(meshes[0].islands.every((island, vertex) => island === Number(meshes[0].positions[vertex * 3 + 2] < 0.87))).toBe(true)
+    expect(
+      meshes[0].islands.every((island, vertex) => island === Number(meshes[0].positions[vertex * 3 + 2] < 0.87)),
+    ).toBe(true)
     const { parts } = await QUERIES.islandParts({ configPath, parts: { Hem: { groups: ['Low*'] }, Rest: {} } })
     expect(parts).toEqual({ Hem: [1], Rest: [0] })
     expect(await QUERIES.reports({ configPath })).toEqual([])
@@ -50,8 +52,16 @@ describe('after a run', () => {
 
   it('paints poke in exactly the frames where G5 found it', async () => {
     for (const frame of run.g5.metrics.per_frame.filter(({ clip }) => clip !== 'Dance_Loop')) {
-      const { contacts } = await QUERIES.pose({ configPath: run.configPath, stage: 'skin', pose: frame, withContacts: true })
-      expect(contacts.garment[0].some((depth) => depth > 0), frame.frame).toBe(frame.poke_cm2 > 0 || frame.visible_verts > 0)
+      const { contacts } = await QUERIES.pose({
+        configPath: run.configPath,
+        stage: 'skin',
+        pose: frame,
+        withContacts: true,
+      })
+      expect(
+        contacts.garment[0].some((depth) => depth > 0),
+        frame.frame,
+      ).toBe(frame.poke_cm2 > 0 || frame.visible_verts > 0)
     }
   })
 

@@ -20,7 +20,9 @@ it('holds the verdict, the advice, a bar for each frame and its own pictures and
 
 it("keeps users' text as text", async () => {
   const text = `"'><script>alert(1)</script>&amp;`
-  const renamed = JSON.parse(JSON.stringify(run.reports).replace(/Skirt|Walk|Thigh/g, JSON.stringify(text).slice(1, -1)))
+  const renamed = JSON.parse(
+    JSON.stringify(run.reports).replace(/Skirt|Walk|Thigh/g, JSON.stringify(text).slice(1, -1)),
+  )
   const summary = { ...run.summary, name: text, configPath: text, warnings: [text], banner: [text], outputs: [text] }
   const page = await htmlReport({ ...run, summary, reports: renamed })
   expect(page).not.toMatch(/<script|"'>|&amp;/)
@@ -34,11 +36,19 @@ it('leaves out a picture that cannot be read', async () => {
 it('does not let an unchecked run look like a clean one', async () => {
   const summary = { ...run.summary, status: 'passed' }
   expect(await htmlReport({ ...run, summary, reports: [] })).toContain('nothing was checked')
-  expect(await htmlReport({ ...run, summary, reports: run.reports.filter(({ pass }) => pass) })).toContain('not checked in motion')
+  expect(await htmlReport({ ...run, summary, reports: run.reports.filter(({ pass }) => pass) })).toContain(
+    'not checked in motion',
+  )
 })
 
 it("shows a studio gate's report, which has other metrics", async () => {
   const failures = [{ part: 'Skirt', detail: '12 verts inside', frame: 'Walk[Walk_Fwd_Loop]@13' }]
-  const report = { gate: 'g5', pass: false, metrics: { worst: 12, per_frame: [{ frame: 'rest' }] }, failures, artifacts: [] }
+  const report = {
+    gate: 'g5',
+    pass: false,
+    metrics: { worst: 12, per_frame: [{ frame: 'rest' }] },
+    failures,
+    artifacts: [],
+  }
   expect(await htmlReport({ ...run, reports: [report] })).toContain('<strong>Walk, frame 13</strong> 12 verts inside')
 })

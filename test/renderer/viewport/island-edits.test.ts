@@ -16,7 +16,9 @@ it('moves the clicked island and no other, however the parts chose theirs', () =
       expect(after[part].includes(island)).toBe(!before[part].includes(island))
       expect(Object.values(after).filter((taken) => taken.includes(island)).length).toBeLessThan(2)
       for (const name of Object.keys(parts)) {
-        expect(after[name].filter((other) => other !== island)).toEqual(before[name].filter((other) => other !== island))
+        expect(after[name].filter((other) => other !== island)).toEqual(
+          before[name].filter((other) => other !== island),
+        )
       }
     }
   })
