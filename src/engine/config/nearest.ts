@@ -2,22 +2,26 @@ import { distance } from 'fastest-levenshtein'
 
 /** Longer than any real key; comparing more would only cost time. */
 const COMPARED_CHARACTERS = 64
+/** With more than this share of its letters changed, a name is no longer a slip of the fingers. */
+const TYPO_SHARE = 0.5
 
-/** The known name that a mistyped one is most like. One that holds the other counts as close: `offset`, `offset_mm`. */
-export function nearestName(name: string, known: readonly string[]): string | undefined {
-  const typed = name.slice(0, COMPARED_CHARACTERS).toLowerCase()
-  let nearest: string | undefined
-  let least = Infinity
-  for (const candidate of known) {
-    const other = candidate.slice(0, COMPARED_CHARACTERS).toLowerCase()
-    const overlaps = Math.min(typed.length, other.length) > 2 && (other.includes(typed) || typed.includes(other))
-    const score = distance(typed, other) / Math.max(typed.length, other.length, 1) / (overlaps ? 2 : 1)
-    if (score < least) [nearest, least] = [candidate, score]
-  }
-  return nearest
+/** From 0 for the same name to 1. A name that holds the other counts as close: `offset` and `offset_mm`. */
+function difference(...names: [string, string]): number {
+  const [a, b] = names.map((name) => name.slice(0, COMPARED_CHARACTERS).toLowerCase())
+  const overlaps = Math.min(a.length, b.length) > 2 && (a.includes(b) || b.includes(a))
+  return distance(a, b) / Math.max(a.length, b.length, 1) / (overlaps ? 2 : 1)
 }
 
+function nearestName(name: string, known: readonly string[]): string | undefined {
+  const differences = known.map((candidate) => difference(name, candidate))
+  return known[differences.indexOf(differences.reduce((least, next) => Math.min(least, next), 1))]
+}
+
+/** Names the known name that a mistyped one is most like. */
 export function didYouMean(name: string, known: readonly string[]): string | undefined {
   const nearest = nearestName(name, known)
-  return nearest === undefined ? undefined : `Did you mean "${nearest}"?`
+  if (nearest === undefined) return undefined
+  return difference(name, nearest) > TYPO_SHARE
+    ? `The nearest known one is "${nearest}".`
+    : `Did you mean "${nearest}"?`
 }

@@ -22,9 +22,14 @@ function stepHistory(command: 'undo' | 'redo'): void {
   else redo()
 }
 
-async function saveOrAsk(): Promise<void> {
-  if (await save()) return
-  showPanel(PANEL)
+async function saveOrAsk(): Promise<boolean> {
+  const isSaved = await save()
+  if (!isSaved) showPanel(PANEL)
+  return isSaved
+}
+
+async function saveOrRefuse(): Promise<void> {
+  if (await saveOrAsk()) return
   throw new InputError({ message: 'The config has changed on disk.', fix: 'Choose which version to keep.' })
 }
 
@@ -76,6 +81,6 @@ export default definePlugin({
   stores: [useConfigEditor],
   start() {
     followCurrentGarment()
-    onSaveEdits(saveOrAsk)
+    onSaveEdits(saveOrRefuse)
   },
 })

@@ -84,7 +84,13 @@ function appendChild(text: string, container: Node, value: Json, label: string):
   const contentEnd = text.slice(0, close).trimEnd().length
   const isOnOneLine = !/[\r\n]/.test(text.slice(container.offset, last?.offset ?? close))
   if (last && isOnOneLine) {
-    return applyEdits(text, [{ offset: endOf(last), length: 0, content: `, ${label}${printInline(value)}` }])
+    const indent = indentAt(text, container.offset) + indentUnit(text)
+    const inline = printInline(value)
+    const entry =
+      inline.length > INLINE_CHARACTERS
+        ? `${lineEnding(text)}${indent}${label}${print(value, text, indent)}`
+        : ` ${label}${inline}`
+    return applyEdits(text, [{ offset: endOf(last), length: 0, content: `,${entry}` }])
   }
   const outer = indentAt(text, container.offset)
   const indent = last ? indentAt(text, last.offset) : outer + indentUnit(text)

@@ -84,7 +84,7 @@ describe('unknown keys and part names', () => {
   ]
 
   it.each(refused)('refuses %j, naming %s', async (keys, nearest) => {
-    await expect(resolveSkirt(keys)).rejects.toThrow(`Did you mean "${nearest}"?`)
+    await expect(resolveSkirt(keys)).rejects.toThrow(new RegExp(`(Did you mean|known one is) "${nearest}"`))
   })
 
   it.each(refused)('passes %j through to the studio', async (keys) => {

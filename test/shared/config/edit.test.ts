@@ -26,6 +26,11 @@ it.each([
   expect(editValue(text, path, value)).toBe(expected)
 })
 
+it('starts a new line for a block that is too long to join a short one', () => {
+  const edited = editValue('{ "a": 1 }', ['b'], { c: 'x'.repeat(80) })
+  expect(edited).toBe(`{ "a": 1,\n  "b": {\n    "c": "${'x'.repeat(80)}"\n  } }`)
+})
+
 it('renames a key in place', () => {
   expect(renameKey('{ "a": /* x */ 1, "b": 2 }', ['a'], 'c"')).toBe('{ "c\\"": /* x */ 1, "b": 2 }')
 })

@@ -1,0 +1,89 @@
+/** The real values that a key could take: clips of the packs, islands of the census, other configs. */
+import { useEffect } from 'react'
+import { create } from 'zustand'
+import type { Choices } from '../../shared/api/editor'
+import { type JsonObject, type KeyPath, keysAt } from '../../shared/config/json'
+import { PROFILE_KEYS, shortPin } from '../../shared/config/qc'
+import { entriesOf } from '../../shared/config/shape'
+import { editorClient, useConfigEditor } from './store'
+
+const NONE: Choices = { configs: [], packs: [], clips: [], clipMatches: [] }
+const SETTLE_MS = 150
+
+export const useChoices = create<Choices>(() => NONE)
+
+const isAboutClips = (path: KeyPath): boolean => /clips$|^clip_aliases$|^anim_pack$/.test(String(path.at(-1)))
+
+/** Loads the choices, and again when the garment's files or its packs and clips change. */
+export function useChoicesOf(revision: number): void {
+  const configPath = useConfigEditor((state) => state.configPath)
+  const clipKeys = useConfigEditor(({ layers }) => {
+    const entries = layers && [...entriesOf(layers.merged)].filter(({ path }) => isAboutClips(path))
+    return entries && JSON.stringify([revision, entries.map(({ value }) => value)])
+  })
+  useEffect(() => (configPath ? () => useChoices.setState(NONE, true) : undefined), [configPath])
+  useEffect(() => {
+    if (!configPath || !clipKeys) return
+    let isWanted = true
+    const timer = setTimeout(async () => {
+      const choices = await editorClient.choices({ configPath, text: useConfigEditor.getState().text })
+      if (isWanted) useChoices.setState(choices, true)
+    }, SETTLE_MS)
+    return () => {
+      isWanted = false
+      clearTimeout(timer)
+    }
+  }, [configPath, clipKeys])
+}
+
+export interface Suggestion {
+  value: string
+  hint?: string
+}
+
+type Source = (choices: Choices, config: JsonObject) => Suggestion[]
+
+const plain = (values: string[]): Suggestion[] => values.map((value) => ({ value }))
+const packClips: Source = ({ clips }) => clips.map(({ name, pack }) => ({ value: name, hint: pack }))
+const parts: Source = (_choices, config) => plain(keysAt(config, ['parts']))
+const islands: Source = ({ census }) =>
+  (census?.islands ?? []).map(({ index, tris, groups }) => ({
+    value: String(index),
+    hint: [...groups.slice(0, 2), `${tris} triangles`].join(', '),
+  }))
+
+/** By the dotted path of the key. The first match counts. */
+const SOURCES: [RegExp, Source][] = [
+  [/^extends$/, ({ configs }) => plain(configs)],
+  [/anim_pack$/, ({ packs }) => plain(packs)],
+  [
+    /clips$/,
+    (choices, config) => [
+      ...choices.clipMatches.flatMap(({ wanted, clip }) =>
+        clip && clip !== wanted ? { value: wanted, hint: clip } : [],
+      ),
+      ...packClips(choices, config),
+    ],
+  ],
+  [/clip_aliases\..+$/, packClips],
+  [/clip_aliases$/, () => plain(['Idle', 'Walk', 'Dance'])],
+  [/^parts\..+\.islands$/, islands],
+  [/^parts\..+\.groups$/, ({ census }) => plain([...(census?.groups ?? []), ...(census?.materials ?? [])])],
+  [/^parts\..+\.weights$/, () => plain(['auto', 'surface', 'skirt', 'rigid:pelvis'])],
+  [/^parts\..+\.slot$/, () => plain(['Head', 'Body', 'Arms', 'Legs', 'Feet'])],
+  [/^export\.gender$/, () => plain(['Female', 'Male'])],
+  [/^expect\.islands\.mapped$/, (choices, config) => [...islands(choices, config), ...parts(choices, config)]],
+  [/^expect\.(budget|penetration\.(ignore_parts|gape(\..+\.parts)?))$/, parts],
+  [/^qc\.pin$/, () => plain(PROFILE_KEYS.map(shortPin))],
+  [/^gates$/, () => plain(['g1', 'g2', 'g5', 'g8'])],
+]
+
+/** Gives the values to offer for a key, each once, at the moment that they are asked for. */
+export function suggesterFor(path: KeyPath): (() => Suggestion[]) | undefined {
+  const source = SOURCES.find(([pattern]) => pattern.test(path.join('.')))?.[1]
+  if (!source) return undefined
+  return () => {
+    const all = source(useChoices.getState(), useConfigEditor.getState().layers?.merged ?? {})
+    return [...new Map(all.map((suggestion) => [suggestion.value, suggestion])).values()]
+  }
+}

@@ -1,0 +1,84 @@
+import { TriangleAlert, X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import * as Aria from 'react-aria-components'
+import type { Json } from '../../../shared/config/json'
+import { withEdit } from '../../../shared/config/origin'
+import { suggesterFor, useChoices } from '../choices'
+import { change } from '../store'
+import type { ControlProps } from './inputs'
+import { Browse, Picker } from './picker'
+import { readNumber, unquoted } from './typed-values'
+
+/** A list of names, numbers or paths. */
+export function TagList({ isNumeric, ...props }: ControlProps & { isNumeric: boolean }): ReactNode {
+  const { path, shape, value, label, describedBy, isInvalid, onFault } = props
+  const [typed, setTyped] = useState('')
+  const isClips = /clips$/.test(String(path.at(-1)))
+  // The game's scripts take their clips as one string.
+  const isSpaced = isClips && shape?.kind === 'union' && !Array.isArray(value)
+  const items = isSpaced && typeof value === 'string' ? value.split(/\s+/) : [value ?? []].flat()
+  const suggest = suggesterFor(path)
+
+  function write(next: Json[]): void {
+    change((text, layers) => withEdit(text, layers, path, isSpaced ? next.join(' ') : next))
+  }
+  function add(texts: string[]): void {
+    const readings = texts.filter(Boolean).map((text) => (isNumeric ? readNumber(text) : { value: text }))
+    const values = readings.flatMap((reading) => ('value' in reading ? [reading.value] : []))
+    onFault(values.length < readings.length ? 'Type numbers, such as 0, 2.' : undefined)
+    if (values.length === 0 || values.length < readings.length) return
+    write([...new Set([...items, ...values])])
+    setTyped('')
+  }
+  function addTyped(): void {
+    const texts = shape?.path ? [unquoted(typed.trim())] : typed.split(isNumeric ? /[\s,;]+/ : ',')
+    add(texts.map((text) => text.trim()))
+  }
+
+  const tags = items.map((item, id) => ({ id, text: String(item) }))
+  return (
+    <Aria.Group className="input config-tags" role="presentation" isInvalid={isInvalid}>
+      {tags.length > 0 && (
+        <Aria.TagGroup aria-label={label} onRemove={(ids) => write(items.filter((_, index) => !ids.has(index)))}>
+          <Aria.TagList items={tags}>
+            {({ text }) => (
+              <Aria.Tag className="config-tag" textValue={text}>
+                {isClips ? <ClipName wanted={text} /> : <span className="ellipsis">{text}</span>}
+                <Aria.Button slot="remove" className="config-adornment">
+                  <X />
+                </Aria.Button>
+              </Aria.Tag>
+            )}
+          </Aria.TagList>
+        </Aria.TagGroup>
+      )}
+      <Aria.Input
+        aria-label={`Add to ${label}`}
+        aria-describedby={describedBy}
+        spellCheck={false}
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+        onBlur={addTyped}
+        onKeyDown={(event) => event.key === 'Enter' && addTyped()}
+      />
+      {shape?.path && <Browse label={label} kind={shape.path} onPick={(picked) => add([picked])} />}
+      {suggest && (
+        <Picker
+          label={label}
+          suggest={() => suggest().filter(({ value }) => !tags.some(({ text }) => text === value))}
+          onPick={(picked) => add([picked])}
+        />
+      )}
+    </Aria.Group>
+  )
+}
+
+function ClipName({ wanted }: { wanted: string }): ReactNode {
+  const clip = useChoices(({ clipMatches }) => clipMatches.find((match) => match.wanted === wanted)?.clip)
+  return (
+    <span className="row config-clip" data-tone="warn" title={clip === null ? 'No pack has this clip' : clip}>
+      {clip === null && <TriangleAlert className="toned" role="img" aria-label="No pack has this clip" />}
+      <span className="ellipsis">{wanted}</span>
+    </span>
+  )
+}

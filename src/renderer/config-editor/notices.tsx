@@ -1,0 +1,90 @@
+import { diffLines } from 'diff'
+import { CircleX, TriangleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import * as Aria from 'react-aria-components'
+import type { Finding } from '../../shared/config/finding'
+import { Button } from '../ui/button'
+import { Dialog, showDialog } from '../ui/dialog'
+import { fileName } from '../ui/format'
+import { Notice, ProblemNotice } from '../ui/states'
+import { withPlainBreaks } from './line-endings'
+import { discardEdits, hasConflict, saveOverDisk, useConfigEditor } from './store'
+import { goTo } from './view-state'
+
+/** What has happened to the file, as apart from what is wrong in it. */
+export function FileNotices(): ReactNode {
+  const problem = useConfigEditor((state) => state.problem)
+  const isInConflict = useConfigEditor(hasConflict)
+  const isRecovered = useConfigEditor((state) => state.isRecovered)
+  if (problem) return <ProblemNotice problem={problem} />
+  if (isInConflict) {
+    return (
+      <Notice tone="warn" title="This config has changed on disk">
+        <p role="alert">You have unsaved edits to an earlier version. Undo brings back the one that you drop.</p>
+        <div className="row wrap">
+          <Button onPress={compare}>Compare…</Button>
+          <Button onPress={discardEdits}>Load from disk</Button>
+          <Button onPress={saveOverDisk}>Save mine</Button>
+        </div>
+      </Notice>
+    )
+  }
+  return (
+    isRecovered && (
+      <Notice
+        tone="accent"
+        title="Your unsaved edits were kept"
+        actions={<Button onPress={discardEdits}>Discard</Button>}
+      >
+        Runs from the command line use the saved file.
+      </Notice>
+    )
+  )
+}
+
+function compare(): void {
+  const { saved, text } = useConfigEditor.getState()
+  let start = 0
+  const pieces = diffLines(withPlainBreaks(saved?.text ?? ''), withPlainBreaks(text)).map(
+    ({ added, removed, value }) => {
+      start += value.length
+      const Piece = added ? 'ins' : removed ? 'del' : 'span'
+      return <Piece key={start}>{value.replace(/^(?=.)/gm, added ? '+ ' : removed ? '− ' : '  ')}</Piece>
+    },
+  )
+  showDialog((close) => (
+    <Dialog title="Your edits and the file on disk" width={680} onClose={close}>
+      <p className="muted">Lines with − are only on disk. Lines with + are only in your version.</p>
+      <pre className="config-diff mono selectable">{pieces}</pre>
+    </Dialog>
+  ))
+}
+
+export const toneOf = ({ severity }: Pick<Finding, 'severity'>): 'bad' | 'warn' =>
+  severity === 'error' ? 'bad' : 'warn'
+
+/** Every fault, each a way to its field or line. It stands under the form, so that fields do not move while typed in. */
+export function FindingList(): ReactNode {
+  const findings = useConfigEditor((state) => state.findings)
+  const configPath = useConfigEditor((state) => state.configPath)
+  if (findings.length === 0) return null
+  return (
+    <ul className="config-findings" aria-label="Problems">
+      {findings.map((finding) => {
+        const { file, place, message, fix } = finding
+        const Icon = finding.severity === 'error' ? CircleX : TriangleAlert
+        const where = [file && file !== configPath && fileName(file), place].filter(Boolean).join(', ')
+        return (
+          <li key={`${where} ${message}`} data-tone={toneOf(finding)}>
+            <Aria.Button onPress={() => goTo(finding)}>
+              <Icon className="toned" />
+              <span>
+                {message} {fix} <span className="muted">{where}</span>
+              </span>
+            </Aria.Button>
+          </li>
+        )
+      })}
+    </ul>
+  )
+}

@@ -1,0 +1,170 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { expectPage, hasElectron, launchApp } from '../helpers/app'
+import { runCli } from '../helpers/cli'
+import { copyOfSample } from '../helpers/sample'
+import { tempFolder } from '../helpers/temp-folder'
+
+const ORIGINAL = `\uFEFF{
+  // Draped in October.
+  "extends": "mannequin.json",
+  "studio_note": "keep",
+  "parts": {
+    "Skirt": { "slot": "Legs", "tris": 2200 } // the whole mesh
+  },
+  "source": "SOURCE",
+  "expect": { "penetration": { "frames_per_clip": 5 } },
+  "export": { "set": "Edited", "out_dir": "out/edited" }
+}
+`.replaceAll('\n', '\r\n')
+
+describe.skipIf(!hasElectron)('the config editor', () => {
+  let app, page, workspace, userData, file, original
+
+  const field = (key) => page.locator(`.config-field[data-key="${key}"]`)
+  const block = (key) => page.locator(`.config-block[data-key="${key}"]`)
+  const input = (key) => field(key).locator('input').first()
+  const button = (name) => page.locator('.config-panel').getByRole('button', { name, exact: true })
+  const choose = (name) => page.locator('.config-panel').getByRole('radio', { name, exact: true }).click()
+  const changed = () => page.locator('.config-line-changed')
+  const onDisk = () => readFileSync(file, 'utf8')
+  const saved = async () => {
+    await page.keyboard.press('Control+s')
+    await expectPage(button('Save')).toBeDisabled()
+    return onDisk()
+  }
+
+  async function start(theme) {
+    app = await launchApp({ workspace, userData, settings: { theme }, size: [1280, 720] })
+    page = app.page
+    await app.selectGarment('edited')
+    await app.openTab('Config')
+    await expectPage(field('body')).toContainText('mannequin.json')
+  }
+
+  beforeAll(async () => {
+    const sample = await copyOfSample()
+    workspace = sample.workspace
+    userData = tempFolder()
+    file = join(workspace, 'configs', 'edited.json')
+    original = ORIGINAL.replace('SOURCE', readFileSync(sample.config('skirt'), 'utf8').match(/"source": "(.*?)"/)[1])
+    writeFileSync(file, original)
+    await runCli(['run', file, '--to', 'census'])
+    await start('dark')
+  })
+  afterAll(() => app?.close())
+
+  it('says where each value comes from', async () => {
+    await expectPage(field('parts.Skirt.tris')).toContainText('This file')
+    await expectPage(field('parts.Skirt.offset_mm')).toContainText('Default')
+    await expectPage(field('studio_note')).toContainText('Unknown key')
+    await app.screenshot('config-form-dark')
+    expect(await app.accessibilityFaults()).toEqual([])
+  })
+
+  it('previews each keystroke, marks its line, and saves that change alone', async () => {
+    await input('parts.Skirt.tris').fill('')
+    await input('parts.Skirt.tris').pressSequentially('1800')
+    await expectPage(changed()).toHaveText([/"tris": 1800/])
+    await app.screenshot('config-edited-dark')
+    expect(await saved()).toBe(original.replace('2200', '1800'))
+  })
+
+  it('undoes, redoes and resets', async () => {
+    await input('parts.Skirt.offset_mm').fill('6,5')
+    await expectPage(changed()).toHaveText([/"offset_mm": 6.5/])
+    await page.keyboard.press('Control+z')
+    await expectPage(input('parts.Skirt.offset_mm')).toHaveValue('4')
+    await page.keyboard.press('Control+y')
+    await expectPage(input('parts.Skirt.offset_mm')).toHaveValue('6.5')
+    await field('parts.Skirt.offset_mm').getByRole('button', { name: 'Reset' }).click()
+    await expectPage(button('Save')).toBeDisabled()
+  })
+
+  it('shows a fault at its field, and goes to it from the list', async () => {
+    await input('parts.Skirt.slot').fill('Legs/2')
+    await expectPage(field('parts.Skirt.slot')).toContainText('would lead out of its folder')
+    await button('Parts').click()
+    await page.getByRole('list', { name: 'Problems' }).getByText('out of its folder').click()
+    await expectPage(input('parts.Skirt.slot')).toBeFocused()
+    await app.screenshot('config-fault-dark')
+    await button('Undo').click()
+  })
+
+  it('offers to pin a value that the QC mode overrides', async () => {
+    await button('Checks').click()
+    const frames = field('expect.penetration.frames_per_clip')
+    await expectPage(frames).toContainText('Light QC overrides this with 2')
+    await choose('Deep')
+    await expectPage(frames).toContainText('Deep QC overrides this with 8')
+    await frames.scrollIntoViewIfNeeded()
+    await app.screenshot('config-pin-dark')
+    await frames.getByRole('button', { name: 'Pin' }).click()
+    await expectPage(changed().first()).toHaveText(/"frames_per_clip": 5/)
+  })
+
+  it("picks a clip from the pack's own list, and fills in the census", async () => {
+    await field('expect.penetration.clips').getByRole('button', { name: 'Choose' }).click()
+    await page.getByRole('searchbox', { name: 'Filter' }).fill('dance')
+    await app.screenshot('config-clips-dark')
+    await page.getByRole('menuitem', { name: /^Dance_Loop/ }).click()
+    await button('Use current census').click()
+    await expectPage(block('expect.islands.mapped')).toBeVisible()
+    expect(await saved()).toContain('"clips": ["Idle", "Walk", "Dance_Loop"]')
+    expect((await runCli(['run', file, '--to', 'census'])).code).toBe(0)
+  })
+
+  it('keeps the text tab in step, with the line endings of the file', async () => {
+    await choose('Text')
+    await page.getByRole('textbox', { name: 'Config text' }).getByText('October').click()
+    await page.keyboard.press('End')
+    await page.keyboard.type('\n"bake": true')
+    await expectPage(page.getByRole('list', { name: 'Problems' })).toContainText('A comma is missing')
+    await app.screenshot('config-text-dark')
+    expect(await app.accessibilityFaults()).toEqual([])
+    await page.keyboard.type(',')
+    await choose('Form')
+    await expectPage(field('bake').getByRole('switch')).toBeChecked()
+    expect(await saved()).toContain('October.\r\n  "bake": true,\r\n')
+  })
+
+  it('follows the disk, but never overwrites it under unsaved edits', async () => {
+    writeFileSync(file, original)
+    await expectPage(input('parts.Skirt.tris')).toHaveValue('2200')
+    await input('parts.Skirt.tris').fill('900')
+    const theirs = original.replace('Legs', 'Feet')
+    writeFileSync(file, theirs)
+    await page.keyboard.press('Control+s')
+    await expectPage(page.getByText('This config has changed on disk')).toBeVisible()
+    expect(onDisk()).toBe(theirs)
+    await app.screenshot('config-conflict-dark')
+    await button('Compare…').click()
+    await expectPage(page.locator('del')).toContainText('Feet')
+    await app.screenshot('config-compare-dark')
+    await page.keyboard.press('Escape')
+    await button('Save mine').click()
+    await expectPage(button('Save')).toBeDisabled()
+    expect(onDisk()).toBe(original.replace('2200', '900'))
+    expect(app.errors).toEqual([])
+  })
+
+  it('has the unsaved edits back after a crash', async () => {
+    await input('parts.Skirt.tris').fill('777')
+    const drafts = join(userData, 'drafts')
+    const kept = () => readdirSync(drafts).filter((name) => !name.startsWith('.'))
+    await expect.poll(() => readFileSync(join(drafts, kept()[0]), 'utf8'), { timeout: 30_000 }).toContain('777')
+    app.electron.process().kill('SIGKILL')
+    await app.close().catch(() => {})
+    await start('light')
+    await expectPage(input('parts.Skirt.tris')).toHaveValue('777')
+    await expectPage(page.getByText('Your unsaved edits were kept')).toBeVisible()
+    await app.screenshot('config-recovered-light')
+    await page.getByRole('button', { name: 'Enlarge the side pane' }).click()
+    await input('parts.Skirt.tris').fill('778')
+    await expectPage(changed()).toHaveText([/778/])
+    await app.screenshot('config-wide-light')
+    expect(await app.accessibilityFaults()).toEqual([])
+    expect(app.errors).toEqual([])
+  })
+})
