@@ -47,6 +47,8 @@ export function figuresOf(report: GateReport): Figure[] {
   const penetration = penetrationMetrics(report)
   if (penetration) return penetrationFigures(penetration, report.gate === 'g3')
   if (report.gate === 'budget') return budgetFigures(report.metrics as Partial<BudgetMetrics>)
+  if (report.gate === 'g2' && typeof report.metrics.count === 'number')
+    return [{ label: 'Islands', value: whole(report.metrics.count) }]
   return Object.entries(report.metrics)
     .filter(([, value]) => typeof value === 'number' || typeof value === 'boolean')
     .map(([key, value]) => ({

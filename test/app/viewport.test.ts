@@ -7,9 +7,9 @@ import { writeObjFile } from '../helpers/fixture-files'
 import { stiffRun } from '../helpers/stiff-run'
 
 describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
-  let app
-  let page
-  let run
+  let app: Awaited<ReturnType<typeof launchApp>>
+  let page: typeof app.page
+  let run: Awaited<ReturnType<typeof stiffRun>>
   beforeAll(async () => {
     run = await stiffRun()
     app = await launchApp({ workspace: run.workspace, size: [1280, 720] })

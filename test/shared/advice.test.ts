@@ -1,13 +1,10 @@
-import { beforeAll, expect, it } from 'vitest'
+import { expect, it } from 'vitest'
 import { bodyPartName, faultsOf } from '../../src/shared/advice'
 import { frameTitle } from '../../src/shared/qc-figures'
 import { GATES } from '../../src/shared/reports'
 import { stiffRun } from '../helpers/stiff-run'
 
-let run
-beforeAll(async () => {
-  run = await stiffRun()
-})
+const run = await stiffRun()
 
 it('makes one fault of a thigh that shows in many frames, worst first, with the fix that frees the cloth', () => {
   const [fault, ...others] = faultsOf(run.g5, run.config)

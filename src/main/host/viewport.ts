@@ -1,23 +1,22 @@
 import { readFile } from 'node:fs/promises'
 import type { job, Queries } from '../../engine/jobs/preview'
-import { EngineWorker } from '../../engine/pipeline/engine-worker'
 import { viewportApi } from '../../shared/api/viewport'
 import { serve } from './core/host'
 import { projectRef } from './core/project'
+import { hostWorker } from './core/workers'
 
 type Query = keyof Queries
 type Input<Name extends Query> = Parameters<Queries[Name]>[0]
 type Answer<Name extends Query> = Promise<Awaited<ReturnType<Queries[Name]>>>
 
+/** Not the thread that runs use, so the view never waits for one. */
+const previewWorker = hostWorker('preview')
+
 export default serve(viewportApi, (host) => {
-  // Runs have a thread of their own, so the view never waits for one.
-  let worker: EngineWorker | undefined
   let thumbnails: Promise<unknown> = Promise.resolve()
-  host.onClose(() => worker?.close())
 
   function ask<Name extends Query>(query: Name, input: Input<Name>): Answer<Name> {
-    worker ??= new EngineWorker()
-    return worker.call<typeof job>('preview', { query, input }) as Answer<Name>
+    return previewWorker(host).call<typeof job>('preview', { query, input }) as Answer<Name>
   }
 
   function aboutGarment<Name extends Exclude<Query, 'loose'>>(query: Name): (input: Input<Name>) => Answer<Name> {

@@ -1,5 +1,4 @@
 import { type ReactNode, useMemo, useState } from 'react'
-import { Button as AriaButton } from 'react-aria-components'
 import type { IslandParts } from '../../shared/api/viewport'
 import type { Vec3 } from '../../shared/model'
 import { useLoaded } from '../api/use-loaded'
@@ -13,7 +12,7 @@ import { useView, viewportClient } from './store'
 import { ToolCard } from './tool-card'
 
 /** The rest, such as a hoodie's stitches, are still there to be clicked. */
-const LISTED_ISLANDS = 100
+const LISTED_ISLANDS = 60
 const UNTAKEN: Vec3 = [150, 152, 158]
 const WHITE: Vec3 = [255, 255, 255]
 
@@ -50,17 +49,19 @@ export function useIslandTool(configPath: string, sourceVersion: string | undefi
           .sort((a, b) => a.index - b.index)
           .map(({ index, tris, groups }) => (
             <li key={index} title={[counted(tris, 'triangle'), ...groups].join(', ')}>
-              <AriaButton
+              <button
+                type="button"
                 className="island-row row"
                 aria-pressed={owners?.[index].part === part}
-                onPress={() => pick(index)}
-                onHoverChange={(isHovered) => setHovered(isHovered ? index : undefined)}
+                onClick={() => pick(index)}
+                onPointerEnter={() => setHovered(index)}
+                onPointerLeave={() => setHovered(undefined)}
               >
                 <i className="swatch" style={{ background: cssColor(owners?.[index].color ?? UNTAKEN) }} />
                 <span className="numeric">{index}</span>
                 <span className="grow ellipsis muted">{groups[0]}</span>
                 <span className="ellipsis">{owners?.[index].part ?? 'left out'}</span>
-              </AriaButton>
+              </button>
             </li>
           ))}
       </ul>

@@ -1,3 +1,4 @@
+import { useState } from 'react'
 import type { GarmentEntry } from '../../shared/api/garments'
 import type { ViewModel, ViewOutline, ViewStage } from '../../shared/api/viewport'
 import type { Problem } from '../../shared/errors'
@@ -25,7 +26,9 @@ export function useModels({ configPath, revision }: GarmentEntry): Models {
   const stages = outline.value?.stages.map(({ stage }) => stage) ?? []
   const stage = [wanted, 'skin' as const, stages.at(-1)].find((candidate) => candidate && stages.includes(candidate))
   const beforeStage = stages.find((candidate) => candidate === wantedBefore && candidate !== stage)
-  const bodyVersion = outline.value?.bodyVersion
+  // Most garments share a body, which stays on show from one to the next.
+  const [bodyVersion, setBodyVersion] = useState<string>()
+  if (outline.value && outline.value.bodyVersion !== bodyVersion) setBodyVersion(outline.value.bodyVersion)
   const body = useLoaded(
     async () => (bodyVersion ? viewportClient.body({ configPath }) : undefined),
     'body',

@@ -26,9 +26,11 @@ function colourOptions(stage: ViewStage | undefined): Option<ViewState['colour']
   return hasSkin(stage) ? [material, depth, { id: 'weights', label: 'Weights' }] : [material, depth]
 }
 
-/** The chosen colouring, if the stage has what it shows. */
+/** The chosen colouring, if the stage has what it shows and no tool has its own. */
 export function useColour(stage: ViewStage | undefined): ViewState['colour'] {
-  return useView(({ colour }) => (colourOptions(stage).some(({ id }) => id === colour) ? colour : 'material'))
+  return useView(({ colour, tool }) =>
+    !tool && colourOptions(stage).some(({ id }) => id === colour) ? colour : 'material',
+  )
 }
 
 export function ViewToolbar({ models: { stage, stages, beforeStage } }: { models: Models }): ReactNode {
@@ -42,7 +44,7 @@ export function ViewToolbar({ models: { stage, stages, beforeStage } }: { models
   return (
     <div className="toolbar view-toolbar">
       <Select
-        aria-label="Stage"
+        aria-label="Stage on show"
         placeholder="No stage"
         options={stageOptions(stages)}
         value={stage}
@@ -63,6 +65,7 @@ export function ViewToolbar({ models: { stage, stages, beforeStage } }: { models
       <IconToggle
         icon={PersonStanding}
         label="Show the body"
+        isDisabled={tool !== undefined}
         isSelected={!hideBody}
         onChange={() => toggleView('hideBody')}
       />

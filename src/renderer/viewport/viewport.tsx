@@ -36,7 +36,7 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
   const posing = usePose(entry.configPath, models)
   const islands = useIslandTool(entry.configPath, outline?.stages[0]?.version)
   const gape = useGapeTool(garment?.bounds)
-  const colour = useColour(view.tool ? undefined : stage)
+  const colour = useColour(stage)
   const bone = garment?.bones?.find(({ name }) => name === view.bone)
   const colouring = useMemo(() => colouringOf(colour, garment, bone?.node), [colour, garment, bone])
   const goal = useGoal(entry.configPath, view.aim, models)
@@ -49,7 +49,8 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
     colouring: islands.colouring ?? colouring,
     wireframe: view.wireframe,
     xray: view.xray || view.tool?.kind === 'gape',
-    hideBody: view.hideBody && view.tool?.kind !== 'gape',
+    // A band is drawn on the body, while a source that is not fitted yet may lie inside it.
+    hideBody: view.tool ? view.tool.kind === 'islands' : view.hideBody,
   }
   return (
     <div className="fill viewport" aria-busy={isBusy}>

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { beforeAll, describe, expect, it } from 'vitest'
+import { describe, expect, it } from 'vitest'
 import { decodeImage } from '../../../src/engine/formats/image'
 import { QUERIES } from '../../../src/engine/preview/queries'
 import { asSource, fixtureSkirt } from '../../helpers/fixture'
@@ -35,12 +35,9 @@ describe('before any run', () => {
   })
 })
 
-describe('after a run', () => {
-  let run
-  beforeAll(async () => {
-    run = await stiffRun()
-  })
+const run = await stiffRun()
 
+describe('after a run', () => {
   it('shows every stage, with skin on the last two', async () => {
     const { configPath } = run
     const bones = {}

@@ -1,11 +1,8 @@
-import { beforeAll, expect, it } from 'vitest'
+import { expect, it } from 'vitest'
 import { htmlReport } from '../../../src/engine/report/html-report'
 import { stiffRun } from '../../helpers/stiff-run'
 
-let run
-beforeAll(async () => {
-  run = await stiffRun()
-})
+const run = await stiffRun()
 
 it('holds the verdict, the advice, a bar for each frame and its own pictures and styles', async () => {
   const page = await htmlReport(run)
