@@ -20,7 +20,9 @@ const ORIGINAL = `\uFEFF{
 `.replaceAll('\n', '\r\n')
 
 describe.skipIf(!hasElectron)('the config editor', () => {
-  let app, page, workspace, userData, file, original
+  let app: Awaited<ReturnType<typeof launchApp>>
+  let page: typeof app.page
+  let [workspace, userData, file, original] = ['', '', '', '']
 
   const field = (key) => page.locator(`.config-field[data-key="${key}"]`)
   const block = (key) => page.locator(`.config-block[data-key="${key}"]`)

@@ -12,15 +12,16 @@ import { isPathEntry } from './paths'
 /** Blocks in which a key that is ignored would drop a fix or disarm a gate. */
 export const STRICT_BLOCKS: KeyPath = ['align', 'parts', 'skin', 'expect']
 
-export function* unknownKeys(config: JsonObject): Generator<Finding> {
-  for (const { path, shape, parent } of entriesOf(config)) {
+/** The unknown keys of the strict blocks, which are errors, or those elsewhere, which are warnings. */
+export function* unknownKeys(config: JsonObject, severity: 'error' | 'warning'): Generator<Finding> {
+  const blocks = Object.entries(config).filter(([key]) => STRICT_BLOCKS.includes(key) === (severity === 'error'))
+  for (const { path, shape, parent } of entriesOf(Object.fromEntries(blocks))) {
     // Profiles have their own whitelist.
     const isInProfile = path[0] === 'qc' && QC_MODES.some((mode) => mode === path[1])
-    if (shape || parent.kind !== 'object' || isInProfile) continue
     const key = String(path.at(-1))
+    if (shape || parent.kind !== 'object' || isInProfile || (isNoteKey(key) && severity === 'warning')) continue
     const fix = isNoteKey(key) ? 'Write notes as // comments.' : didYouMean(key, Object.keys(parent.keys))
-    if (STRICT_BLOCKS.includes(path[0])) yield { severity: 'error', path, message: `Unknown key "${key}".`, fix }
-    else if (!isNoteKey(key)) yield { severity: 'warning', path, message: `Unknown key "${key}" has no effect.`, fix }
+    yield { severity, path, message: `Unknown key "${key}"${severity === 'warning' ? ' has no effect' : ''}.`, fix }
   }
 }
 

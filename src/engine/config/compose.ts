@@ -93,8 +93,10 @@ export function checkConfig(
 ): Pick<Composition, 'config' | 'findings'> {
   const written = withoutNulls(authored)
   const values = checkValues(written, engine)
-  const unknown = engine === 'builtin' ? [...first(unknownKeys(written)), ...first(unknownParts(written))] : []
-  const findings = [...first(mangledPaths(written)), ...first(unsafeNames(written)), ...unknown, ...values.findings]
+  const checks = [mangledPaths(written), unsafeNames(written)]
+  if (engine === 'builtin')
+    checks.push(unknownKeys(written, 'error'), unknownParts(written), unknownKeys(written, 'warning'))
+  const findings = [...checks.flatMap(firstFew), ...values.findings]
   const config = values.config && checkValues(withoutNulls(effective), engine).config
   if (config) {
     config.skin.anim_pack = asList(config.skin.anim_pack)
@@ -104,15 +106,10 @@ export function checkConfig(
   return { config, findings }
 }
 
-/** Every error, but only the first few warnings; looking for more is cut short once there are plenty of errors. */
-function first(findings: Iterable<Finding>): Finding[] {
-  const errors: Finding[] = []
-  const warnings: Finding[] = []
-  for (const finding of findings) {
-    if (finding.severity !== 'warning' && errors.push(finding) >= MOST_FINDINGS) break
-    if (finding.severity === 'warning' && warnings.length < MOST_FINDINGS) warnings.push(finding)
-  }
-  return [...errors, ...warnings]
+function firstFew(findings: Iterable<Finding>): Finding[] {
+  const few: Finding[] = []
+  for (const finding of findings) if (few.push(finding) === MOST_FINDINGS) break
+  return few
 }
 
 /** One finding a key, errors first, each with its file and line. */

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { rename } from 'node:fs/promises'
 import { basename, dirname, extname, join, resolve } from 'node:path'
 import { editValue } from '../../shared/config/edit'
-import { fileNameFault } from '../../shared/config/file-name'
+import { fileNameFault, titleOf } from '../../shared/config/file-name'
 import { valueAt } from '../../shared/config/json'
 import { InputError } from '../../shared/errors'
 import {
@@ -56,7 +56,7 @@ export async function duplicateConfig({ configPath, name, ...options }: NamedCop
   checkFree(name, path, await readOthers(workspace))
   let text = editValue(chain[0].text, ['name'], name)
   if (valueAt(mergeChain(chain), ['export', 'set']) !== undefined)
-    text = editValue(text, ['export', 'set'], setName(name))
+    text = editValue(text, ['export', 'set'], titleOf(name))
   await writeAtomic(path, encodeLike(readConfigBytes(chain[0].path), text, chain[0].path))
   return path
 }
@@ -84,10 +84,6 @@ export async function renameConfig({ configPath, name, ...options }: NamedCopy):
 const isSamePath = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase()
 
 const siblingPath = (path: string, name: string): string => join(dirname(path), `${name}${extname(path)}`)
-
-function setName(name: string): string {
-  return name.replace(/(?:^|[\s_-]+)(.)/gu, (_match, letter: string) => letter.toUpperCase())
-}
 
 /** A config that cannot be read still holds its file name. */
 async function readOthers(workspace: string, except?: string): Promise<ConfigFile[]> {

@@ -13,3 +13,9 @@ export function fileNameFault(name: string): string | undefined {
   if (name.length > MOST_CHARACTERS) return `is longer than ${MOST_CHARACTERS} characters`
   return undefined
 }
+
+/** `pleated_skirt` becomes `PleatedSkirt`, which is also fit to be an identifier in the game. */
+export function titleOf(name: string): string {
+  const words = name.split(/[^\p{L}\p{M}\p{N}]+/u).map((word) => word.replace(/^./u, (letter) => letter.toUpperCase()))
+  return words.join('').replace(/^(?=\d|$)/, 'Garment')
+}
