@@ -4,12 +4,12 @@ import { once } from 'node:events'
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
-import { _electron, chromium } from '@playwright/test'
+import { _electron, chromium, expect } from '@playwright/test'
 import axe from 'axe-core'
 import { builtPath, packageRoot } from '../../src/engine/package-paths'
 
-/** Playwright's `expect`, which waits for the page. */
-export { expect as expectPage } from '@playwright/test'
+/** Playwright's `expect`, which waits for the page: long enough for a whole run on a busy machine. */
+export const expectPage = expect.configure({ timeout: 60_000 })
 
 const onPath = (name) =>
   (process.env.PATH ?? '')

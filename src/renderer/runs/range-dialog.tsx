@@ -5,7 +5,7 @@ import { runGarments } from '../state/runs'
 import { Segmented } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { Checkbox, Select } from '../ui/fields'
-import { counted } from '../ui/format'
+import { counted } from '../../shared/counted'
 
 const STAGE_OPTIONS = STAGES.map((id) => ({ id, label: id }))
 const QC_OPTIONS = [

@@ -13,8 +13,3 @@ export function formatDuration(ms: number): string {
 export function formatTime(iso: string): string {
   return dateAndTime.format(new Date(iso))
 }
-
-/** `1 garment`, `2 garments`. */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`
-}

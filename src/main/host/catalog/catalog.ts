@@ -42,6 +42,11 @@ class Catalog extends EventEmitter<{ inputsChanged: [configPaths: string[]] }> {
     return this.known.get(configPath)?.status ?? askDesk(this.host, 'garmentStatus', { configPath, workspace })
   }
 
+  /** Settles once every file that is known so far is being watched. */
+  async watching(): Promise<void> {
+    await this.lastFollow
+  }
+
   /** Looks again at some garments, or at all. Those in `touched` get a new revision even if their state holds. */
   refresh(configPaths?: string[], touched: string[] = []): Promise<void> {
     const { known } = this
