@@ -16,9 +16,16 @@ describe('grouping garments', () => {
   })
 
   it('lists every config once, even in a ring of parents', () => {
-    const links = fc.array(fc.record({ parent: fc.nat(8), set: fc.constantFrom('A', 'B', undefined) }), { maxLength: 8 })
+    const links = fc.array(fc.record({ parent: fc.nat(8), set: fc.constantFrom('A', 'B', undefined) }), {
+      maxLength: 8,
+    })
     const property = fc.property(links, (drawn) => {
-      const garments = drawn.map(({ parent, set }, at) => ({ configPath: `${at}`, name: 'x', set, parentPath: `${parent}` }))
+      const garments = drawn.map(({ parent, set }, at) => ({
+        configPath: `${at}`,
+        name: 'x',
+        set,
+        parentPath: `${parent}`,
+      }))
       const listed = flatten(groupGarments(garments)).filter((node) => !node.isSet)
       expect(listed.map((node) => node.id).sort()).toEqual(garments.map((garment) => garment.configPath))
     })
@@ -26,7 +33,7 @@ describe('grouping garments', () => {
   })
 })
 
-it("filters a growing log by stage, level and text, with a gate under its stage", () => {
+it('filters a growing log by stage, level and text, with a gate under its stage', () => {
   const log = [
     { level: 'warn', step: 'g5', message: 'Thigh shows' },
     { level: 'warn', step: 'fit', message: 'thigh is close' },
@@ -39,10 +46,18 @@ it("filters a growing log by stage, level and text, with a gate under its stage"
 })
 
 describe('the encoding for a browser', () => {
-  const message = { positions: Float32Array.of(1.5, 2), joints: Uint16Array.of(7), png: Uint8Array.of(1), name: 'kākahu' }
+  const message = {
+    positions: Float32Array.of(1.5, 2),
+    joints: Uint16Array.of(7),
+    png: Uint8Array.of(1),
+    name: 'kākahu',
+  }
 
   it('keeps typed arrays and absent values', () => {
-    expect(decodeMessage(encodeMessage({ ...message, absent: undefined }))).toStrictEqual({ ...message, absent: undefined })
+    expect(decodeMessage(encodeMessage({ ...message, absent: undefined }))).toStrictEqual({
+      ...message,
+      absent: undefined,
+    })
   })
 
   it('gives whole messages however the stream is cut', () => {

@@ -7,6 +7,8 @@ import { delimiter, join } from 'node:path'
 import { _electron, chromium, expect } from '@playwright/test'
 import axe from 'axe-core'
 import { builtPath, packageRoot } from '../../src/engine/package-paths'
+import { newSummary } from '../../src/engine/pipeline/summary'
+import { CHANNELS } from '../../src/shared/api/channels'
 
 /** Playwright's `expect`, which waits for the page: long enough for a whole run on a busy machine. */
 export const expectPage = expect.configure({ timeout: 60_000 })
@@ -122,6 +124,21 @@ export async function dropFiles(page, files) {
     await session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data })
   }
   await session.detach()
+}
+
+/** Sends the window a made-up run of `Line 1`, `Line 2` and so on, in the batches that the host would use. */
+export function streamLog(app, configPath, lineCount) {
+  const run = { channel: CHANNELS.event, summary: newSummary(configPath), lineCount }
+  return app.electron.evaluate(async ({ BrowserWindow }, { channel, summary, lineCount }) => {
+    const [{ webContents }] = BrowserWindow.getAllWindows()
+    const send = (payload) => webContents.send(channel, { area: 'runs', name: 'events', payload })
+    send([{ type: 'run-start', summary }])
+    for (let sent = 0; sent < lineCount; sent += 4000) {
+      const line = (_, at) => ({ type: 'log', ms: sent, level: 'info', step: 'fit', message: `Line ${sent + at + 1}` })
+      send(Array.from({ length: Math.min(4000, lineCount - sent) }, line))
+      await new Promise((resolve) => setTimeout(resolve, 40))
+    }
+  }, run)
 }
 
 /** Starts `garment ui` and gives its link. Always `stop` it. */

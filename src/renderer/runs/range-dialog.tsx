@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react'
 import type { QcMode } from '../../shared/config/schema'
+import { counted } from '../../shared/counted'
 import { STAGES, type StageId } from '../../shared/reports'
 import { runGarments } from '../state/runs'
 import { Segmented } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { Checkbox, Select } from '../ui/fields'
-import { counted } from '../../shared/counted'
 
 const STAGE_OPTIONS = STAGES.map((id) => ({ id, label: id }))
 const QC_OPTIONS = [

@@ -24,7 +24,9 @@ async function open(config = {}, platform = {}) {
 }
 
 /** G2 expects islands that are not there. The limits of G5 are out of the way. */
-const FAILING = { expect: { islands: { count: 9 }, penetration: { max_verts: 9999, max_poke_cm2: 9999, anim_pack: ['anim/UAL1.glb'] } } }
+const FAILING = {
+  expect: { islands: { count: 9 }, penetration: { max_verts: 9999, max_poke_cm2: 9999, anim_pack: ['anim/UAL1.glb'] } },
+}
 const PASSING = { expect: { penetration: FAILING.expect.penetration } }
 
 describe('the garment list', () => {

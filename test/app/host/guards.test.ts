@@ -30,7 +30,9 @@ describe('what the page may reach', () => {
       await expect(call('shell.listFolder', { folder: path })).rejects.toThrow('outside what you have opened')
     }
     await expect(call('workspace.openRecent', { folder: neighbour })).rejects.toThrow('not a recent workspace')
-    await expect(call('newGarment.upload', [{ name: '../a.obj', bytes: new Uint8Array(1) }])).rejects.toThrow('lead out')
+    await expect(call('newGarment.upload', [{ name: '../a.obj', bytes: new Uint8Array(1) }])).rejects.toThrow(
+      'lead out',
+    )
     expect(existsSync(file)).toBe(true)
   })
 
