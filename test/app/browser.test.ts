@@ -53,7 +53,7 @@ it.skipIf(!hasChromium)('starts garments and runs them in a browser', async () =
   await dropFiles(page, [sourcePath, sourcePath.replace(/obj$/, 'mtl')])
   await page.getByRole('button', { name: 'Create and check' }).click()
   await expectPage(page.getByRole('status').getByText(/skirt_2: (passed|failed)/)).toBeVisible()
-  await expectPage(page.getByRole('log')).toContainText('Walk')
+  await expectPage(page.getByRole('log', { name: 'Log' })).toContainText('Walk')
   expect(readdirSync(join(workspace, 'sources', 'skirt'))).toEqual(['skirt.mtl', 'skirt.obj'])
   await app.screenshot('browser')
 

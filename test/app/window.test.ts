@@ -14,7 +14,11 @@ describe.skipIf(!hasElectron)('the window', () => {
       const { page } = first
       await expectPage(page.getByRole('button', { name: 'Try the sample' })).toBeVisible()
       expect(await first.accessibilityFaults()).toEqual([])
-      expect(await page.evaluate('[typeof require, typeof process, window.open("about:blank")]')).toEqual(['undefined', 'undefined', null])
+      expect(await page.evaluate('[typeof require, typeof process, window.open("about:blank")]')).toEqual([
+        'undefined',
+        'undefined',
+        null,
+      ])
 
       await first.answerDialogs(join(workspace, 'bodies'))
       await page.getByRole('button', { name: 'Open a workspace' }).click()
@@ -67,7 +71,7 @@ describe.skipIf(!hasElectron)('the window', () => {
     await expectPage(page.getByRole('status').getByText(/skirt: (passed|failed)/)).toBeVisible()
 
     await streamLog(app, configPath, 200_000)
-    const log = page.getByRole('log')
+    const log = page.getByRole('log', { name: 'Log' })
     await expectPage(log).toContainText('Line 200000')
     expect(await log.locator('.log-line').count()).toBeLessThan(100)
     await page.getByRole('searchbox', { name: 'Search the log' }).fill('line 123456')

@@ -4,7 +4,10 @@ import { once } from 'node:events'
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
-import { _electron, chromium, expect } from '@playwright/test'
+import { _electron, chromium, type ElectronApplication, expect, type Page } from '@playwright/test'
+import type { Readable } from 'node:stream'
+import type { Reply } from '../../src/shared/api/define'
+import type { Settings } from '../../src/shared/settings'
 import axe from 'axe-core'
 import { builtPath, packageRoot } from '../../src/engine/package-paths'
 import { newSummary } from '../../src/engine/pipeline/summary'
@@ -13,7 +16,7 @@ import { CHANNELS } from '../../src/shared/api/channels'
 /** Playwright's `expect`, which waits for the page: long enough for a whole run on a busy machine. */
 export const expectPage = expect.configure({ timeout: 60_000 })
 
-const onPath = (name) =>
+const onPath = (name: string) =>
   (process.env.PATH ?? '')
     .split(delimiter)
     .map((folder) => join(folder, name))
@@ -30,42 +33,52 @@ const needsDisplay = process.platform === 'linux' && !process.env.DISPLAY
 export const hasElectron = existsSync(electronPath) && (!needsDisplay || Boolean(onPath('Xvfb')))
 export const hasChromium = Boolean(onPath('chromium'))
 
+interface LaunchOptions {
+  workspace?: string
+  settings?: Partial<Settings>
+  /** Kept after the app closes, for a second start. */
+  userData?: string
+  size?: [width: number, height: number]
+  scale?: number
+  env?: Record<string, string>
+}
+
 async function startDisplay() {
   const server = spawn('Xvfb', ['-displayfd', '3', '-screen', '0', '1920x1200x24', '-nolisten', 'tcp'], {
     stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
   })
-  const [number] = await once(server.stdio[3], 'data')
+  const [number] = await once(server.stdio[3] as Readable, 'data')
   return { name: `:${String(number).trim()}`, stop: () => server.kill() }
 }
 
-function prepareUserData(given, settings) {
+function prepareUserData(given?: string, settings?: Partial<Settings>) {
   const folder = given ?? mkdtempSync(join(tmpdir(), 'garment user '))
   if (settings) writeFileSync(join(folder, 'settings.json'), JSON.stringify({ version: 1, ...settings }))
   return { folder, remove: () => given || rmSync(folder, { recursive: true, force: true, maxRetries: 3 }) }
 }
 
 /** What both kinds of app offer. */
-function pageTools(page) {
-  const errors = []
+function pageTools(page: Page) {
+  const errors: string[] = []
   page.on('pageerror', (error) => errors.push(error.message))
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()))
   return {
     page,
     /** Uncaught errors and console errors, refusals by the content policy included. */
     errors,
-    selectGarment: (name) =>
+    selectGarment: (name: string) =>
       page.getByRole('treegrid', { name: 'Garments' }).getByText(name, { exact: true }).first().click(),
-    openTab: (name) => page.getByRole('tab', { name }).first().click(),
+    openTab: (name: string) => page.getByRole('tab', { name }).first().click(),
     /** Serious and critical findings of axe, as readable lines. */
     async accessibilityFaults() {
       await page.evaluate(axe.source)
-      const { violations } = await page.evaluate('axe.run({ resultTypes: ["violations"] })')
+      const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ resultTypes: ["violations"] })')
       return violations
         .filter(({ impact }) => impact === 'serious' || impact === 'critical')
         .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`))
     },
     /** Saves `<name>.png` in the folder that `GARMENT_TEST_SCREENSHOTS` names, if it names one. */
-    async screenshot(name) {
+    async screenshot(name: string) {
       const folder = process.env.GARMENT_TEST_SCREENSHOTS
       if (!folder) return
       mkdirSync(folder, { recursive: true })
@@ -75,7 +88,7 @@ function pageTools(page) {
 }
 
 /** Starts Electron with its own user data, and its own display where there is none. Always `close` it. */
-export async function launchApp({ workspace, settings, userData, size = [1440, 900], scale = 1, env = {} } = {}) {
+export async function launchApp({ workspace, settings, userData, size = [1440, 900], scale = 1, env = {} }: LaunchOptions = {}) {
   const display = needsDisplay ? await startDisplay() : undefined
   const data = prepareUserData(userData, settings)
   const release = () => [display?.stop(), data.remove()]
@@ -85,7 +98,7 @@ export async function launchApp({ workspace, settings, userData, size = [1440, 9
       executablePath: electronPath,
       args: [packageRoot, `--force-device-scale-factor=${scale}`, ...(workspace ? [`--workspace=${workspace}`] : [])],
       colorScheme: null,
-      env: { ...process.env, ...(display && { DISPLAY: display.name }), GARMENT_USER_DATA: data.folder, ...env },
+      env: { ...(process.env as Record<string, string>), ...(display && { DISPLAY: display.name }), GARMENT_USER_DATA: data.folder, ...env },
     })
     .catch((error) => {
       release()
@@ -93,8 +106,8 @@ export async function launchApp({ workspace, settings, userData, size = [1440, 9
     })
   const page = await electron.firstWindow()
   const tools = pageTools(page)
-  const resize = (width, height) =>
-    electron.evaluate(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setSize(...to), [width, height])
+  const resize = (width: number, height: number) =>
+    electron.evaluate(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setSize(...to), [width, height] as const)
   await resize(...size)
   return {
     ...tools,
@@ -103,38 +116,38 @@ export async function launchApp({ workspace, settings, userData, size = [1440, 9
     userData: data.folder,
     resize,
     /** Calls the API as the page does, and gives the raw reply. */
-    call: (area, method, input) => page.evaluate((call) => window.garment.call(...call), [area, method, input]),
+    call: (area: string, method: string, input?: unknown) => page.evaluate<Reply>(`garment.call('${area}', '${method}', ${JSON.stringify(input)})`),
     /** Makes the system's file dialogs answer with this path. */
-    answerDialogs: (path) =>
+    answerDialogs: (path: string) =>
       electron.evaluate(({ dialog }, path) => {
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
         dialog.showSaveDialog = async () => ({ canceled: false, filePath: path })
       }, path),
     /** Chooses a command in the real menu bar. */
-    menu: (id) => electron.evaluate(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).click(), id),
+    menu: (id: string) => electron.evaluate(({ Menu }, id) => Menu.getApplicationMenu()?.getMenuItemById(id)?.click(), id),
     close: () => electron.close().finally(release),
   }
 }
 
 /** Drops real files on the window, as the file manager would. */
-export async function dropFiles(page, files) {
+export async function dropFiles(page: Page, files: string[]) {
   const session = await page.context().newCDPSession(page)
   const data = { items: [], files, dragOperationsMask: 1 }
-  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
     await session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data })
   }
   await session.detach()
 }
 
 /** Sends the window a made-up run of `Line 1`, `Line 2` and so on, in the batches that the host would use. */
-export function streamLog(app, configPath, lineCount) {
+export function streamLog(app: { electron: ElectronApplication }, configPath: string, lineCount: number) {
   const run = { channel: CHANNELS.event, summary: newSummary(configPath), lineCount }
   return app.electron.evaluate(async ({ BrowserWindow }, { channel, summary, lineCount }) => {
     const [{ webContents }] = BrowserWindow.getAllWindows()
-    const send = (payload) => webContents.send(channel, { area: 'runs', name: 'events', payload })
+    const send = (payload: unknown) => webContents.send(channel, { area: 'runs', name: 'events', payload })
     send([{ type: 'run-start', summary }])
     for (let sent = 0; sent < lineCount; sent += 4000) {
-      const line = (_, at) => ({ type: 'log', ms: sent, level: 'info', step: 'fit', message: `Line ${sent + at + 1}` })
+      const line = (_: unknown, at: number) => ({ type: 'log', ms: sent, level: 'info', step: 'fit', message: `Line ${sent + at + 1}` })
       send(Array.from({ length: Math.min(4000, lineCount - sent) }, line))
       await new Promise((resolve) => setTimeout(resolve, 40))
     }
@@ -142,17 +155,16 @@ export function streamLog(app, configPath, lineCount) {
 }
 
 /** Starts `garment ui` and gives its link. Always `stop` it. */
-export async function startUiServer(args, { settings, cwd } = {}) {
+export async function startUiServer(args: string[], { settings }: Pick<LaunchOptions, 'settings'> = {}) {
   const data = prepareUserData(undefined, settings)
   const server = spawn(process.execPath, [builtPath('main', 'cli.js'), 'ui', '--no-open', ...args], {
-    cwd,
     env: { ...process.env, GARMENT_USER_DATA: data.folder },
     stdio: ['ignore', 'pipe', 'inherit'],
   })
   const exited = once(server, 'exit')
   const [line] = await Promise.race([once(server.stdout, 'data'), exited])
   return {
-    url: String(line).match(/http:\S+/)[0],
+    url: new URL(String(line).match(/http:\S+/)?.[0] ?? '').href,
     async stop() {
       server.kill()
       await exited
@@ -162,7 +174,7 @@ export async function startUiServer(args, { settings, cwd } = {}) {
 }
 
 /** Opens a link of `garment ui` in Chromium. Always `close` it. */
-export async function openInChromium(url) {
+export async function openInChromium(url: string) {
   const browser = await chromium.launch({ executablePath: onPath('chromium') })
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } })
   const tools = pageTools(page)

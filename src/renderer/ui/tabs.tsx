@@ -25,7 +25,7 @@ export function Tabs({ label, tabs, value, onChange, actions }: TabsProps): Reac
   const [seen, setSeen] = useState([value])
   if (!seen.includes(value)) setSeen([...seen, value])
   return (
-    <Aria.Tabs className="fill" selectedKey={value} onSelectionChange={(id) => onChange(String(id))}>
+    <Aria.Tabs className="tabs fill" selectedKey={value} onSelectionChange={(id) => onChange(String(id))}>
       <div className="tab-bar">
         <Aria.TabList className="tab-list" aria-label={label}>
           {tabs.map(({ id, label, icon: Icon, badge }) => (
