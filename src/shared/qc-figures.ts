@@ -1,5 +1,5 @@
 /** What the HTML report and the app both show of a gate report. A studio's own gates may report less than ours. */
-import type { BudgetMetrics, FrameMetrics, GateId, GateReport, PenetrationMetrics } from './reports'
+import type { BudgetMetrics, FrameMetrics, GateId, GateReport, PenetrationMetrics, PoseRef } from './reports'
 
 export const GATE_TITLES: Record<GateId, string> = {
   g1: 'Drape placement',
@@ -22,6 +22,17 @@ export function penetrationMetrics({ metrics }: GateReport): PenetrationMetrics 
 /** By frame label. */
 export function frameMetricsOf(report: GateReport): Map<string, FrameMetrics> {
   return new Map(penetrationMetrics(report)?.per_frame.map((frame) => [frame.frame, frame]))
+}
+
+/** A studio's gate counts frames as Blender does. */
+const BLENDER_FRAMES_PER_SECOND = 24
+
+/** The pose behind a frame label. A studio's report has the label alone, and only its clip frames can be posed again. */
+export function poseOfFrame(report: GateReport, label: string): PoseRef | undefined {
+  if (label === 'rest') return { source: 'rest' }
+  if (penetrationMetrics(report)) return frameMetricsOf(report).get(label)
+  const match = /\[(.+)\]@([\d.]+)$/.exec(label)
+  return match ? { source: 'clip', clip: match[1], seconds: Number(match[2]) / BLENDER_FRAMES_PER_SECOND } : undefined
 }
 
 /** `Walk[Walk_Loop]@13` is "Walk, frame 13". */

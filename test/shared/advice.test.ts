@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { bodyPartName, faultsOf } from '../../src/shared/advice'
-import { frameTitle } from '../../src/shared/qc-figures'
+import { frameTitle, poseOfFrame } from '../../src/shared/qc-figures'
 import { GATES } from '../../src/shared/reports'
 import { stiffRun } from '../helpers/stiff-run'
 
@@ -49,3 +49,11 @@ it.each([
   ['Walk[Walk_Loop]@13', 'Walk, frame 13'],
   ['Synthetic:leg_forward_60_l', 'Leg forward 60°, left'],
 ])('titles %s', (label, title) => expect(frameTitle(label)).toBe(title))
+
+it("poses a frame from our report's own record, and from a studio's label at Blender's rate", () => {
+  const frame = run.g5.metrics.per_frame[3]
+  expect(poseOfFrame(run.g5, frame.frame)).toMatchObject({ clip: frame.clip, seconds: frame.seconds })
+  const studio = { ...run.g5, metrics: {} }
+  expect(poseOfFrame(studio, 'Walk[Walk_Loop]@12')).toEqual({ source: 'clip', clip: 'Walk_Loop', seconds: 0.5 })
+  expect(poseOfFrame(studio, 'Synthetic:squat')).toBeUndefined()
+})

@@ -31,7 +31,7 @@ export async function decodeImage(source: Uint8Array | string, options: DecodeOp
   const bytes = typeof source === 'string' ? await readImageFile(source) : source
   const { data, info } = await withSharp(bytes, file, asStored, (image) => {
     if (maxSide) image.resize(maxSide, maxSide, { fit: 'inside', withoutEnlargement: true })
-    return image.toColourspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true })
+    return image.toColourspace('srgb').ensureAlpha().raw().toUint8Array()
   })
   return { width: info.width, height: info.height, data }
 }
@@ -54,7 +54,8 @@ export async function textureOf(bytes: Uint8Array, name: string, file = name): P
   const view = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
   const header = pngHeader(view) ?? jpegHeader(view)
   if (!header) {
-    return { name, mimeType: 'image/png', bytes: await withSharp(bytes, file, true, (image) => image.png().toBuffer()) }
+    const { data } = await withSharp(bytes, file, true, (image) => image.png().toUint8Array())
+    return { name, mimeType: 'image/png', bytes: data }
   }
   if (!header.whole) throw new InputError({ file, message: 'The image is cut short.', fix: SAVE_AGAIN })
   if (header.pixels > LIMITS.imagePixels) throw tooLarge(file)

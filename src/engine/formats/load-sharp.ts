@@ -3,7 +3,10 @@ import type sharp from 'sharp'
 
 let loading: Promise<typeof sharp> | undefined
 
-/** Imports sharp on first use. Every user of sharp goes through here. */
+/**
+ * Imports sharp on first use. Every user of sharp goes through here, and takes its output with `toUint8Array`:
+ * what `toBuffer` gives stays in WebAssembly's memory, where the garbage collector does not feel its weight.
+ */
 export function loadSharp(): Promise<typeof sharp> {
   if (!loading && process.platform === 'linux' && process.versions.electron) swapInWebAssembly()
   loading ??= import('sharp').then((module) => module.default)

@@ -20,7 +20,10 @@ const drawn = new Map<string, Uint8Array>()
 /** A small PNG of the garment alone: reduced if it has been run, else its source. */
 export async function thumbnailOf(resolution: Resolution): Promise<Uint8Array | undefined> {
   const stages = visibleStages(resolution)
-  const shown = stages.find(({ stage }) => stage === 'reduce') ?? stages.find(({ stage }) => stage === 'census')
+  // A studio's results are .blend files, and a thumbnail is not worth starting Blender for.
+  const isBuiltin = resolution.engine === 'builtin'
+  const shown =
+    stages.find(({ stage }) => isBuiltin && stage === 'reduce') ?? stages.find(({ stage }) => stage === 'census')
   if (!shown) return undefined
   const known = drawn.get(shown.version)
   if (known) return known

@@ -67,7 +67,7 @@ const lit = new Float64Array(3)
 
 /** Averages each pixel's samples over the backdrop, shading again only where they leave one patch of surface. */
 function resolveRow(raster: Raster, surfaces: Surface[], foldDepth: number, drawing: Drawing, y: number): void {
-  const { faces, depths, firstFaces, samples } = raster
+  const { faces, depths, firstFaces, samples, width: stride } = raster
   const { data, depth, objectIds, width } = drawing
   for (let x = 0; x < width; x++) {
     const pixel = y * width + x
@@ -78,11 +78,12 @@ function resolveRow(raster: Raster, surfaces: Surface[], foldDepth: number, draw
     let shadedId = 0
     let shadedDepth = 0
     let object = 0
+    let nearest = Infinity
     for (let row = y * samples; row < (y + 1) * samples; row++) {
       for (let column = x * samples; column < (x + 1) * samples; column++) {
-        const id = faces[row * raster.width + column]
+        const id = faces[row * stride + column]
         if (id === 0) continue
-        const sampleDepth = depths[row * raster.width + column]
+        const sampleDepth = depths[row * stride + column]
         if (id !== shadedId) {
           const shadedObject = object
           for (object = 0; id >= firstFaces[object + 1]; ) object++
@@ -94,8 +95,8 @@ function resolveRow(raster: Raster, surfaces: Surface[], foldDepth: number, draw
           }
           shadedId = id
         }
-        if (sampleDepth < depth[pixel]) {
-          depth[pixel] = sampleDepth
+        if (sampleDepth < nearest) {
+          nearest = sampleDepth
           objectIds[pixel] = object
         }
         red += lit[0]
@@ -105,6 +106,7 @@ function resolveRow(raster: Raster, surfaces: Surface[], foldDepth: number, draw
       }
     }
     if (covered === 0) continue
+    depth[pixel] = nearest
     const out = pixel * 4
     const behind = data[out + 3] === 0 ? 0 : samples * samples - covered
     const share = 1 / (covered + behind)

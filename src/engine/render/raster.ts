@@ -78,6 +78,6 @@ export class Raster {
   private covers(surface: Surface, face: number, column: number, row: number): boolean {
     const { samples } = this
     surface.locate(face, column, row)
-    return surface.covers(face, ((row % samples) * samples + (column % samples) + 0.5) / (samples * samples))
+    return surface.covers(((row % samples) * samples + (column % samples) + 0.5) / (samples * samples))
   }
 }

@@ -22,12 +22,18 @@ export class Surface {
   readonly indices: Uint32Array
   /** The vertices, in samples across and down, with their depth. */
   readonly points: Float32Array
-  /** The barycentric weights found by `locate`. */
-  readonly weights = new Float64Array(3)
-  /** The linear RGBA found by `tint`. */
+  /** The unlit, linear RGBA at the located point. */
   readonly color = new Float64Array(4)
-  /** Twice the located face's area on screen, in samples: negative when the camera sees its front. */
-  area = 0
+  /** Of the located face. */
+  current: Finish
+  isPainted = false
+  private face = -1
+  /** Twice its area on screen, in samples: negative when the camera sees its front. */
+  private area = 0
+  /** Its second and third barycentric weights, each as a slope across, a slope down and a value at the origin. */
+  private readonly planes = new Float64Array(6)
+  private readonly cornerNormals = new Float64Array(9)
+  private readonly weights = new Float64Array(3)
   readonly seeThrough: boolean
   private readonly normals: Float32Array
   private readonly sides: Int8Array
@@ -64,6 +70,7 @@ export class Surface {
     this.points = project(object.mesh.positions, camera, width * samples, height * samples)
     this.normals = turnToView(normals, camera)
     this.sides = sides
+    this.current = finishes[0]
     this.cloth = 'materials' in object ? object.mesh : undefined
     this.faceColors = 'color' in object ? object.faceColors : undefined
     this.paint = object.vertexPaint
@@ -83,60 +90,65 @@ export class Surface {
     return colors[a] === colors[b] && colors[a + 1] === colors[b + 1] && colors[a + 2] === colors[b + 2]
   }
 
-  /** Finds where the centre of a sample lies in a face. */
+  /** Finds where the centre of a sample lies in a face. The methods below then describe that point. */
   locate(face: number, column: number, row: number): void {
-    const { points, indices, weights } = this
+    if (face !== this.face) this.enter(face)
+    const { weights, planes } = this
+    weights[1] = planes[0] * column + planes[1] * row + planes[2]
+    weights[2] = planes[3] * column + planes[4] * row + planes[5]
+    weights[0] = 1 - weights[1] - weights[2]
+    const { texture, color } = this.current
+    if (!texture || !this.cloth) return
+    this.sample(this.cloth, face, texture)
+    for (let i = 0; i < 4; i++) this.color[i] *= color[i]
+  }
+
+  /** Works out what is the same all over a face, since neighbouring pixels mostly share one. */
+  private enter(face: number): void {
+    const { points, indices, planes, normals, cornerNormals, color, faceColors, paint } = this
     const a = indices[face * 3] * 3
     const b = indices[face * 3 + 1] * 3
     const c = indices[face * 3 + 2] * 3
-    const x = column + 0.5 - points[a]
-    const y = row + 0.5 - points[a + 1]
     const bx = points[b] - points[a]
     const by = points[b + 1] - points[a + 1]
     const cx = points[c] - points[a]
     const cy = points[c + 1] - points[a + 1]
-    const area = bx * cy - by * cx
-    this.area = area
-    weights[1] = (x * cy - y * cx) / area
-    weights[2] = (bx * y - by * x) / area
-    weights[0] = 1 - weights[1] - weights[2]
+    this.area = bx * cy - by * cx
+    planes[0] = cy / this.area
+    planes[1] = -cx / this.area
+    planes[2] = (0.5 - points[a]) * planes[0] + (0.5 - points[a + 1]) * planes[1]
+    planes[3] = -by / this.area
+    planes[4] = bx / this.area
+    planes[5] = (0.5 - points[a]) * planes[3] + (0.5 - points[a + 1]) * planes[4]
+    this.face = face
+    this.current = this.finish(face)
+    this.isPainted = false
+    for (let corner = 0; corner < 3; corner++) {
+      const vertex = indices[face * 3 + corner]
+      const side = this.area < 0 ? this.sides[face * 3 + corner] : -this.sides[face * 3 + corner]
+      for (let i = 0; i < 3; i++) cornerNormals[corner * 3 + i] = side * normals[vertex * 3 + i]
+      if (paint && paint[vertex * 4 + 3] > 0) this.isPainted = true
+    }
+    for (let i = 0; i < 4; i++)
+      color[i] = faceColors && i < 3 ? LINEAR[faceColors[face * 3 + i]] : this.current.color[i]
   }
 
-  /** Whether the located point hides what is behind it. A blended material does where its alpha passes `dither`. */
-  covers(face: number, dither: number): boolean {
-    const finish = this.finish(face)
-    this.tint(face)
-    return this.color[3] >= (finish.alphaMode === 'MASK' ? finish.alphaCutoff : dither)
+  /** Whether the point hides what is behind it. A blended material does where its alpha passes `dither`. */
+  covers(dither: number): boolean {
+    return this.color[3] >= (this.current.alphaMode === 'MASK' ? this.current.alphaCutoff : dither)
   }
 
-  /** Finds the unlit colour at the located point. */
-  tint(face: number): void {
-    const { color, faceColors, cloth } = this
-    const finish = this.finish(face)
-    if (faceColors) for (let i = 0; i < 3; i++) color[i] = LINEAR[faceColors[face * 3 + i]]
-    else if (finish.texture && cloth) {
-      this.sample(cloth, face, finish.texture)
-      for (let i = 0; i < 4; i++) color[i] *= finish.color[i]
-    } else for (let i = 0; i < 4; i++) color[i] = finish.color[i]
-  }
-
-  /** Writes the normal at the located point, on the side that the camera sees. It is not of unit length. */
-  normal(face: number, normal: Float64Array): void {
-    const { indices, normals, sides, weights } = this
-    const facing = this.area < 0 ? 1 : -1
-    const corner = face * 3
-    const a = indices[corner] * 3
-    const b = indices[corner + 1] * 3
-    const c = indices[corner + 2] * 3
-    const ofA = facing * sides[corner] * weights[0]
-    const ofB = facing * sides[corner + 1] * weights[1]
-    const ofC = facing * sides[corner + 2] * weights[2]
-    for (let i = 0; i < 3; i++) normal[i] = ofA * normals[a + i] + ofB * normals[b + i] + ofC * normals[c + i]
+  /** One axis of the normal, on the side that the camera sees. The normal is not of unit length. */
+  normal(axis: number): number {
+    const { weights, cornerNormals } = this
+    return (
+      weights[0] * cornerNormals[axis] + weights[1] * cornerNormals[3 + axis] + weights[2] * cornerNormals[6 + axis]
+    )
   }
 
   /** Lays the vertex paint at the located point over a lit colour, dimmed to `brightness`. */
-  overpaint(face: number, brightness: number, lit: Float64Array): void {
-    const { paint, indices, weights } = this
+  overpaint(brightness: number, lit: Float64Array): void {
+    const { paint, indices, weights, face } = this
     if (!paint) return
     let opacity = 0
     for (let i = 0; i < 3; i++) opacity += (weights[i] * paint[indices[face * 3 + i] * 4 + 3]) / 255

@@ -54,7 +54,7 @@ export function FaultCard({ report, fault }: { report: GateReport; fault: Fault 
 function FailureRow({ report, failure }: { report: GateReport; failure: GateFailure }): ReactNode {
   const isShown = useView((view) => isSameFailure(failure, view.failure))
   const title = failure.frame === undefined ? failure.part : frameTitle(failure.frame)
-  if (!canShowFailure(report)) {
+  if (!canShowFailure(report, failure)) {
     return (
       <p className="selectable">
         <strong>{title}</strong> {failure.detail}

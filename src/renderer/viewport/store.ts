@@ -1,7 +1,7 @@
 /** What the 3D view shows of the current garment. Other panels steer it through the functions here. */
 import { create } from 'zustand'
 import { type ViewStage, viewportApi } from '../../shared/api/viewport'
-import { frameMetricsOf } from '../../shared/qc-figures'
+import { poseOfFrame } from '../../shared/qc-figures'
 import type { GateFailure, GateId, GateReport, PoseRef } from '../../shared/reports'
 import { clientOf } from '../api/client'
 import { showPanel } from '../shell/define-plugin'
@@ -84,11 +84,13 @@ const VIEW_OF_GATE: Partial<Record<GateId, Partial<ViewState>>> = {
   g5: { stage: 'skin', colour: 'depth' },
 }
 
-export const canShowFailure = (report: GateReport): boolean => report.gate in VIEW_OF_GATE
+export function canShowFailure(report: GateReport, failure: GateFailure): boolean {
+  return report.gate in VIEW_OF_GATE && poseOfFrame(report, failure.frame ?? 'rest') !== undefined
+}
 
 /** Goes to the failure's stage and frame, aims at it and paints the depth. */
 export function showFailure(report: GateReport, failure: GateFailure): void {
-  const pose = frameMetricsOf(report).get(failure.frame ?? '') ?? REST
+  const pose = poseOfFrame(report, failure.frame ?? 'rest') ?? REST
   const orbit = failure.at && facing(failure.at, failure.outward)
   present({ ...VIEW_OF_GATE[report.gate], pose, failure, aim: { orbit } })
 }

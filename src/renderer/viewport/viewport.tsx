@@ -1,11 +1,11 @@
 import { Box, LoaderCircle } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import type { ViewBounds, ViewModel } from '../../shared/api/viewport'
-import { frameMetricsOf, frameTitle } from '../../shared/qc-figures'
+import { counted } from '../../shared/counted'
+import { frameTitle, poseOfFrame } from '../../shared/qc-figures'
 import type { GateFailure } from '../../shared/reports'
 import { useReports } from '../qc/reports'
 import type { GarmentProps } from '../shell/define-plugin'
-import { counted } from '../ui/format'
 import { Badge, EmptyState, ProblemNotice } from '../ui/states'
 import { useGapeTool } from './gape-tool'
 import { useIslandTool } from './island-tool'
@@ -124,7 +124,7 @@ function useStandingFailure(garment: GarmentProps['garment'], shownPose: string)
   if (!chosen?.frame) return undefined
   for (const report of reports?.toReversed() ?? []) {
     const failure = report.failures.find((other) => isSameFailure(other, chosen))
-    const frame = failure && frameMetricsOf(report).get(chosen.frame)
+    const frame = failure && poseOfFrame(report, chosen.frame)
     if (frame && poseKey(frame) === shownPose) return failure
   }
   return undefined
