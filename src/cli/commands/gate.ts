@@ -12,6 +12,9 @@ interface GateOptions {
   work: string
   rest?: boolean
   json?: boolean
+  builtin?: boolean
+  blender?: string
+  snapshot?: string
 }
 
 export function register(program: Command): void {
@@ -22,11 +25,15 @@ export function register(program: Command): void {
     .requiredOption('--config <resolved.json>', 'the resolved config, taken as it stands')
     .requiredOption('--work <dir>', "the garment's work folder")
     .option('--rest', 'with g5: check the fitted rest pose alone, which is G3')
+    .option('--snapshot <image>', 'with g1: the picture to measure')
+    .option('--builtin', "use the built-in gate on a studio's checkpoints, in place of its script")
+    .option('--blender <path>', "Blender's executable, for .blend checkpoints (default: BLENDER, or found)")
     .option('--json', "print the gate's report as JSON")
     .addHelpText('after', '\nExample:\n  garment gate g5 --config work/skirt/resolved.json --work work/skirt')
-    .action(async (id: GateId, { config, work, rest, json }: GateOptions, command: Command) => {
+    .action(async (id: GateId, { config, work, rest, json, ...options }: GateOptions, command: Command) => {
       if (rest && id !== 'g5' && id !== 'g3') command.error('error: --rest goes with g5 alone')
-      const request = { gate: rest ? 'g3' : id, resolvedPath: config, workDir: work }
+      if (options.snapshot && id !== 'g1') command.error('error: --snapshot goes with g1 alone')
+      const request = { ...options, gate: rest ? 'g3' : id, resolvedPath: config, workDir: work }
       const hooks = { signal: interruptSignal(), emit: printWarning }
       giveVerdict(await sharedWorker().call<typeof gateJob>('gate', request, hooks), json)
     })

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path'
+import { drapeCheckSchema } from '../../shared/config/drape-check'
 import { InputError } from '../../shared/errors'
-import type { GateId, GateReport } from '../../shared/reports'
+import { type GateId, type GateReport, STAGES } from '../../shared/reports'
 import { STEPS, stepLabel } from '../../shared/steps'
 import { readResolved } from '../config/resolve'
 import { isFolder } from '../config/workspace'
 import type { Job } from '../pipeline/job'
-import { STEP_TABLE } from '../pipeline/plan'
+import { BUILTIN_STEPS, STEP_TABLE } from '../pipeline/plan'
 import { RunVoice } from '../pipeline/run-voice'
 import { StepRunner } from '../pipeline/step-runner'
 import { WorkFolder } from '../pipeline/work-folder'
@@ -14,19 +15,34 @@ export interface GateRequest {
   gate: GateId
   resolvedPath: string
   workDir: string
+  /** Our gate, even where the studio has a script for it. */
+  builtin?: boolean
+  blender?: string
+  /** For G1: the picture to measure. */
+  snapshot?: string
 }
 
 /** Has one gate look at what a work folder holds, and writes its report there. */
-export const job: Job<GateRequest, GateReport> = async ({ gate, resolvedPath, workDir }, hooks) => {
+export const job: Job<GateRequest, GateReport> = async (request, hooks) => {
+  const { gate, resolvedPath, workDir, blender, snapshot } = request
   if (!isFolder(workDir))
     throw new InputError({ file: workDir, message: 'There is no such work folder.', fix: 'Check --work.' })
   const resolution = await readResolved(resolve(resolvedPath), resolve(workDir))
+  const { expect, md } = resolution.config
+  if (snapshot) expect.drape = { ...drapeCheckSchema.parse(expect.drape ?? {}), snapshot: resolve(snapshot) }
+  const table = request.builtin ? { ...STEP_TABLE, [gate]: BUILTIN_STEPS[gate] } : STEP_TABLE
   const voice = new RunVoice(hooks.emit)
   voice.step = gate
   return WorkFolder.open(resolution, { ...hooks, log: voice.log }, async (folder) => {
-    const runner = new StepRunner(folder, STEP_TABLE, { configPath: resolvedPath, force: true }, voice)
+    const runner = new StepRunner(
+      folder,
+      table,
+      { configPath: resolvedPath, force: true, blender },
+      voice,
+      resolution.configPath,
+    )
     await runner.dropOutputs(gate)
-    const skipped = STEP_TABLE[gate]?.skip?.(resolution)
+    const skipped = table[gate]?.skip?.(resolution)
     if (skipped)
       throw new InputError({
         file: resolvedPath,
@@ -34,7 +50,9 @@ export const job: Job<GateRequest, GateReport> = async ({ gate, resolvedPath, wo
         fix: 'Add that block to the config and run the garment.',
       })
     // In a folder that other tools filled there is nothing to compare, and the gate says what it lacks.
-    if (Object.keys(folder.state.steps).some((id) => id !== gate)) await runner.requireEarlierStages([gate])
+    const hasOurStages = STAGES.some((stage) => folder.state.steps[stage])
+    const needsPictureAlone = gate === 'g1' && (expect.drape?.snapshot ?? md?.snapshot)
+    if (hasOurStages && !needsPictureAlone) await runner.requireEarlierStages([gate])
     const [step] = STEPS.filter(({ id }) => id === gate)
     const { report } = await runner.run(step)
     await folder.save()

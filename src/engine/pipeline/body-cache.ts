@@ -1,5 +1,7 @@
 import type { Body } from '../../shared/model'
 import { type FileMark, markFile, matchesMark } from '../files/file-mark'
+import { needsBlender } from '../tools/blender/needs-blender'
+import type { BlenderContext } from '../tools/blender/run-script'
 
 interface LoadedBody {
   body: Body
@@ -12,13 +14,16 @@ const KEPT_BODIES = 2
 const kept = new Map<string, LoadedBody>()
 
 /** Reads a body, or gives the same object as before, search trees and all, while its files have not changed. */
-export async function loadBody(path: string): Promise<LoadedBody> {
+export async function loadBody(path: string, context?: BlenderContext): Promise<LoadedBody> {
   let loaded = kept.get(path)
   kept.delete(path)
   if (!loaded || !(await isCurrent(loaded))) {
     const files = new Map([[path, markFile(path)]])
-    const { readBody } = await import('../formats/gltf/read-body')
-    loaded = { files, body: await readBody(path, (file) => void files.set(file, files.get(file) ?? markFile(file))) }
+    const dependOn = (file: string): void => void files.set(file, files.get(file) ?? markFile(file))
+    const body = needsBlender(path)
+      ? await (await import('../tools/blender/read-converted')).readConvertedBody(path, dependOn, context)
+      : await (await import('../formats/gltf/read-body')).readBody(path, dependOn)
+    loaded = { files, body }
   }
   kept.set(path, loaded)
   for (const oldest of [...kept.keys()].slice(0, -KEPT_BODIES)) kept.delete(oldest)

@@ -2,11 +2,16 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '../../shared/errors'
+import type { Body } from '../../shared/model'
 import type { StageId } from '../../shared/reports'
+import { type Resolution, readResolved } from '../config/resolve'
+import { stampOf } from '../files/file-mark'
 import { hashInBackground } from '../files/hash'
 import { refuseNewer } from '../files/stored'
+import { findBlend } from '../tools/blender/checkpoint-files'
+import { loadBody } from './body-cache'
 import type { Checkpoints } from './step'
-import { readWorkState, type StepRecord } from './work-state'
+import { readWorkState, type StepRecord, type StepRecords } from './work-state'
 
 const VERSION = 1
 /** Plain maps and tagged typed arrays: any CBOR reader can open the file, and equal values give equal bytes. */
@@ -32,10 +37,23 @@ export function keepInMemory(stage: StageId, key: string, value: unknown): void 
  * What a stage last made, whether or not the config has changed since. Without a bake, `bake` gives `reduce`.
  * Never change the result: it is shared.
  */
-export function readCheckpoint<S extends keyof Checkpoints>(workDir: string, stage: S): Promise<Checkpoints[S]> {
+export async function readCheckpoint<S extends keyof Checkpoints>(workDir: string, stage: S): Promise<Checkpoints[S]> {
   const { steps } = readWorkState(workDir)
   const made = stage === 'bake' && !steps.bake ? 'reduce' : stage
-  return loadCheckpoint(workDir, made, steps[made]) as Promise<Checkpoints[S]>
+  const isStudios = !steps[made]?.outputs[checkpointFile(made)] && findBlend(workDir, made)
+  if (!isStudios) return (await loadCheckpoint(workDir, made, steps[made])) as Checkpoints[S]
+  const { readWorkBlend } = await import('../tools/blender/work-checkpoint')
+  const { config } = await readResolved(join(workDir, 'resolved.json'), workDir)
+  const body = async (): Promise<Body> => (await loadBody(config.body)).body
+  return (await readWorkBlend({ workDir, config, body }, made)) as Checkpoints[S]
+}
+
+/** Changes whenever `readCheckpoint` would give something else. Empty where there is nothing to read. */
+export function checkpointVersion({ engine, workDir }: Resolution, steps: StepRecords, stage: StageId): string {
+  const ours = steps[stage]?.outputs[checkpointFile(stage)]?.sha256
+  if (ours || engine !== 'studio' || (stage === 'bake' && !steps.bake)) return ours ?? ''
+  const blend = findBlend(workDir, stage)
+  return blend && stampOf(join(workDir, 'resolved.json')) ? stampOf(blend) : ''
 }
 
 export async function loadCheckpoint(workDir: string, stage: StageId, record?: StepRecord): Promise<unknown> {

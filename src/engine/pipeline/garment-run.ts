@@ -201,7 +201,10 @@ export class GarmentRun {
     const present = ['resolved.json', ...files].filter((path) => existsSync(folder.path(path)))
     await Promise.all(present.map((path) => recorder.keep(path, read(path))))
     if (this.summary.status === 'cancelled') return
-    const hasCensus = folder.state.steps.census?.outputs['census.json'] && !(await runner.cache.whyUnusable('census'))
+    const hasCensus =
+      this.resolution.engine === 'builtin' &&
+      folder.state.steps.census?.outputs['census.json'] &&
+      !(await runner.cache.whyUnusable('census'))
     const { htmlReport } = await import('../report/html-report')
     const page = await htmlReport({
       summary: this.summary,

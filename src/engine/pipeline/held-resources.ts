@@ -1,4 +1,5 @@
 import { keepAlive, unlock } from '../files/lock'
+import { endProcessTree } from '../tools/process/end-tree'
 import type { Resource } from './job'
 
 /** The host's list of a job's locks and child processes. The host's thread is idle, so it can always tend them. */
@@ -21,10 +22,4 @@ export class HeldResources {
     await Promise.all(resources.map((resource) => resource.kind === 'process' && endProcessTree(resource.pid)))
     for (const resource of resources) if (resource.kind === 'lock') unlock(resource.ticket)
   }
-}
-
-async function endProcessTree(pid: number): Promise<void> {
-  const { default: treeKill } = await import('tree-kill')
-  // An error here means that the process has already gone.
-  await new Promise((done) => treeKill(pid, 'SIGKILL', done))
 }

@@ -3,12 +3,14 @@ import type { RunRequest, StepResult } from '../../shared/events'
 import { STAGES, type StageId } from '../../shared/reports'
 import { STEPS } from '../../shared/steps'
 import type { Resolution } from '../config/resolve'
+import { withStudioEngine } from '../tools/studio/steps'
 import type { StepTable } from './steps/entry'
 import { GAME_STEPS } from './steps/game'
 import { MESH_STEPS } from './steps/mesh'
 import { PATTERN_STEPS } from './steps/pattern'
 
-export const STEP_TABLE: StepTable = { ...PATTERN_STEPS, ...MESH_STEPS, ...GAME_STEPS }
+export const BUILTIN_STEPS: StepTable = { ...PATTERN_STEPS, ...MESH_STEPS, ...GAME_STEPS }
+export const STEP_TABLE: StepTable = withStudioEngine(BUILTIN_STEPS)
 
 export interface StageRange {
   from: StageId

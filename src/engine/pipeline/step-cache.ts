@@ -2,9 +2,10 @@ import { join, resolve } from 'node:path'
 import type { StepId } from '../../shared/events'
 import type { StageId } from '../../shared/reports'
 import type { Resolution } from '../config/resolve'
-import { matchesMark } from '../files/file-mark'
+import { markFile, matchesMark } from '../files/file-mark'
 import { hashBytes } from '../files/hash'
-import { portableJson } from '../files/portable-path'
+import { portableJson, portablePath } from '../files/portable-path'
+import { handEditOf } from '../tools/blender/checkpoint-files'
 import type { StepTable } from './steps/entry'
 import type { StepBasis, StepRecords } from './work-state'
 
@@ -45,6 +46,28 @@ export class StepCache {
     )
   }
 
+  isNeverCached(id: StepId): boolean {
+    const rule = this.table[id]?.neverCached
+    return typeof rule === 'function' ? rule(this.resolution) : Boolean(rule)
+  }
+
+  /**
+   * Names the settings and files that a stage follows from, once the stages before it are up to date. Unlike its key,
+   * it outlasts an update of Garment Studio, and leaves out the stage's own hand edits.
+   */
+  async lineage(id: StepId): Promise<string> {
+    const { engine, workspace } = this.resolution
+    const stages = new Set([id])
+    for (const stage of stages) for (const earlier of this.upstream(stage)) stages.add(earlier)
+    const own = await Promise.all(this.declaredFiles(id).map(markFile))
+    const facts = [...stages].map((stage) => [
+      stage,
+      this.table[stage]?.settings?.(this.resolution),
+      (stage === id ? own : Object.values(this.records[stage]?.inputs ?? {})).map((mark) => mark.sha256),
+    ])
+    return hashBytes(portableJson(workspace, [engine, facts]))
+  }
+
   /** Why a step's record, or that of a stage before it, no longer follows from the inputs. */
   whyStale(id: StepId): Promise<string | undefined> {
     const record = this.records[id]
@@ -59,7 +82,10 @@ export class StepCache {
     if (basis.recipe !== this.recipe(id)) return 'its settings, an earlier stage or Garment Studio changed'
     for (const [path, mark] of Object.entries(basis.inputs))
       if (!(await matchesMark(resolve(this.resolution.workspace, path), mark))) return `${path} changed`
-    return undefined
+    const { workspace, workDir } = this.resolution
+    const edited = (await handEditOf(this.resolution, id))?.file
+    const isNew = edited && !(portablePath(workspace, join(workDir, edited)) in basis.inputs)
+    return isNew ? `${edited} was edited by hand` : undefined
   }
 
   /** As `whyStale`, but the step's own files must be as it left them too. */

@@ -7,13 +7,14 @@ import { writeAtomic } from '../files/atomic'
 import { markWritten } from '../files/file-mark'
 import { hashInBackground } from '../files/hash'
 import { jsonText } from '../files/stored'
+import { CONTRACT_FILES, handEditOf, isEditable, noteUnedited, setLedgerEntry } from '../tools/blender/checkpoint-files'
 import { loadBody } from './body-cache'
 import { checkpointFile, encodeCheckpoint, keepInMemory, loadCheckpoint } from './checkpoints'
 import type { RunVoice } from './run-voice'
 import type { Checkpoints, StepContext } from './step'
 import { StepCache } from './step-cache'
 import { StepTrace, UNKNOWN_FILE } from './step-trace'
-import { type StepTable, unavailable } from './steps/entry'
+import { type StepEntry, type StepTable, unavailable } from './steps/entry'
 import type { WorkFolder } from './work-folder'
 import { reportFile, type StepRecord } from './work-state'
 
@@ -36,6 +37,7 @@ export class StepRunner {
     private readonly table: StepTable,
     private readonly request: RunRequest,
     private readonly voice: RunVoice,
+    private readonly resolvedPath: string = folder.path('resolved.json'),
   ) {
     this.cache = new StepCache(folder.resolution, table, folder.state.steps)
     this.drawsPictures = folder.resolution.config.expect.penetration?.max_render_frames !== 0
@@ -45,6 +47,12 @@ export class StepRunner {
   async requireEarlierStages(pending: StepId[]): Promise<void> {
     const needed = new Set(pending)
     for (const id of needed) for (const stage of this.cache.upstream(id)) needed.add(stage)
+    const foreign = [...needed].filter((id) => !pending.includes(id) && !this.folder.state.steps[id])
+    // The game's stages take GLBs that were shipped before us, and a studio's scripts take their own checkpoints.
+    const isGameOnly = STEPS.every(({ id, group }) => group === 'game' || !pending.includes(id))
+    if (isGameOnly && foreign.includes('export')) return
+    if (this.folder.resolution.engine === 'studio' && foreign.length > 0)
+      return this.voice.log('warn', `What ${foreign.join(', ')} left in the work folder is taken as it stands.`)
     for (const { id } of STEPS) {
       const why = needed.has(id) && !pending.includes(id) && (await this.cache.whyUnusable(id))
       if (why)
@@ -59,7 +67,7 @@ export class StepRunner {
   /** Clears away each report that does not describe the present inputs, or whose gate is about to look again. */
   async dropStaleReports(pending: StepId[] = []): Promise<void> {
     for (const gate of GATES) {
-      const willRun = pending.includes(gate) && (this.request.force || this.table[gate]?.neverCached)
+      const willRun = pending.includes(gate) && (this.request.force || this.cache.isNeverCached(gate))
       if (willRun || this.cache.isSkipped(gate) || (await this.cache.whyUnusable(gate))) await this.dropOutputs(gate)
     }
   }
@@ -77,7 +85,7 @@ export class StepRunner {
 
   private async reuse({ id, kind }: StepIdentity): Promise<StepOutcome | undefined> {
     const [entry, record] = [this.table[id], this.folder.state.steps[id]]
-    if (!entry || !record || this.request.force || entry.neverCached) return undefined
+    if (!entry || !record || this.request.force || this.cache.isNeverCached(id)) return undefined
     const lacksPictures = entry.draws && this.drawsPictures && !record.drewPictures
     const why = lacksPictures ? 'it drew no pictures' : await this.cache.whyUnusable(id)
     if (why) {
@@ -90,29 +98,48 @@ export class StepRunner {
   }
 
   private async execute({ id, kind, stage }: StepIdentity): Promise<StepOutcome> {
-    const { state, resolution } = this.folder
+    const { state } = this.folder
     const entry = this.table[id]
     if (!entry) throw unavailable(id)
     const startMs = performance.now()
     const trace = new StepTrace(id, this.folder, this.cache.recipe(id))
     const { result, report } = await this.traced(id, trace, async () => {
-      const code = await entry.load(resolution)
       for (const path of this.cache.declaredFiles(id)) trace.read(path)
-      const result = await code(this.context(trace))
+      const result = await this.perform(id, entry, this.context(trace))
       const report = kind === 'gate' ? (result as GateReport) : undefined
       if (report) await trace.context.write(reportFile(id), jsonText(report))
       return { result, report }
     })
-    const made = await trace.finish(!entry.neverCached)
+    const made = await trace.finish(!this.cache.isNeverCached(id))
     const ms = Math.round(performance.now() - startMs)
     const record: StepRecord = { ...made, ms, drewPictures: this.drawsPictures, pass: report?.pass }
     if (!report && result !== undefined) await this.startCheckpoint(stage, record, result)
+    // A .blend checkpoint outlasts its stage: it may hold hand edits, or be wanted after a switch back of engines.
     for (const path of Object.keys(state.steps[id]?.outputs ?? {}))
-      if (!(path in record.outputs)) await this.folder.remove(this.folder.path(path))
+      if (!(path in record.outputs) && !path.endsWith('.blend')) await this.folder.remove(this.folder.path(path))
     state.steps[id] = record
     this.cache.forgetVerdicts()
     if (!report) await this.folder.startSaving()
     return { record, cached: false, report }
+  }
+
+  /** Runs the step's code, unless hand edits stand in for it. */
+  private async perform(id: StepId, step: StepEntry, context: StepContext): Promise<unknown> {
+    const { resolution } = this.folder
+    const { engine, workDir, workspace } = resolution
+    const entry = await handEditOf(resolution, id)
+    if (entry && isEditable(id)) {
+      const { applyHandEdit } = await import('../tools/blender/hand-edits')
+      return applyHandEdit(context, { stage: id, entry, engine, lineage: await this.cache.lineage(id) })
+    }
+    if (step.scripts?.(resolution).length) await (await import('../tools/studio/trust')).requireTrust(workspace)
+    const code = await step.load(resolution)
+    if (engine !== 'studio' || !isEditable(id)) return code(context)
+    // What a script leaves behind when it crashes must not pass for a hand edit.
+    await setLedgerEntry(workDir, id, undefined)
+    const lineage = await this.cache.lineage(id)
+    await code(context)
+    return noteUnedited(workDir, id, { file: CONTRACT_FILES[id], madeBy: engine, lineage })
   }
 
   /** Remembers an error with what the step ran on, so that the garment reads as failing until that changes. */
@@ -150,8 +177,9 @@ export class StepRunner {
   private context(trace: StepTrace): StepContext {
     const { resolution, hooks, state } = this.folder
     const { config, configPath, workspace, workDir, gameDir } = resolution
-    return {
+    const context: StepContext = {
       ...{ config, configPath, workspace, workDir, gameDir },
+      resolvedPath: this.resolvedPath,
       ...trace.context,
       request: this.request,
       drawsPictures: this.drawsPictures,
@@ -162,7 +190,7 @@ export class StepRunner {
         this.voice.log(level, message)
       },
       body: async () => {
-        this.body ??= loadBody(config.body)
+        this.body ??= loadBody(config.body, context)
         const { body, files } = await this.body.catch((error) => {
           trace.read(config.body)
           throw error
@@ -172,9 +200,15 @@ export class StepRunner {
       },
       checkpoint: async <S extends keyof Checkpoints>(wanted: S) => {
         const stage = this.cache.isSkipped(wanted) ? this.cache.upstream(wanted)[0] : wanted
-        return (await loadCheckpoint(workDir, stage, state.steps[stage])) as Checkpoints[S]
+        const record = state.steps[stage]
+        if (record && resolution.engine === 'builtin')
+          return (await loadCheckpoint(workDir, stage, record)) as Checkpoints[S]
+        const { readWorkBlend } = await import('../tools/blender/work-checkpoint')
+        return (await readWorkBlend(context, stage)) as Checkpoints[S]
       },
+      lend: async (work) => (await import('./lend')).lendFolder(this.folder, work),
       trackProcess: (pid) => hooks.hold?.({ kind: 'process', pid }) ?? (() => {}),
     }
+    return context
   }
 }

@@ -22,6 +22,8 @@ export interface StepContext {
   workspace: string
   /** `work/<name>`. */
   workDir: string
+  /** The `resolved.json` to hand to a script. */
+  resolvedPath: string
   /** The game's repo, where one was found. */
   gameDir?: string
   request: RunRequest
@@ -45,6 +47,8 @@ export interface StepContext {
    * The runner keeps what was there, refuses an input or another garment's file, and places nothing for a watcher.
    */
   place(relativePath: string, destination: string): Promise<void>
+  /** Lets another program work in `workDir`, keeping a copy of what is not ours. `written` is relative to `workDir`. */
+  lend<T>(work: () => Promise<T>): Promise<{ result: T; written: string[] }>
   /** Has a child's process tree ended if the run is cancelled or crashes. Call the result once the child exits. */
   trackProcess(pid: number): () => void
   /** Records something that the step worked out, under `_resolved.<key>` in `resolved.json`. */

@@ -116,7 +116,8 @@ export class WorkFolder {
     return portablePath(this.resolution.workDir, path)
   }
 
-  private async ownMark(path: string): Promise<FileMark | undefined> {
+  /** The file's mark, if it is still as we left it. */
+  async ownMark(path: string): Promise<FileMark | undefined> {
     const mark = this.state.written[this.keyOf(path)]
     return mark && (await matchesMark(path, mark)) ? mark : undefined
   }

@@ -19,7 +19,9 @@ export interface StepEntry {
   /** Why the step does not apply to this garment, if it does not. */
   skip?(resolution: Resolution): string | undefined
   /** For work whose result depends on more than its files and settings: MD's and the game's. */
-  neverCached?: boolean
+  neverCached?: boolean | ((resolution: Resolution) => boolean)
+  /** The scripts from the user's folders that it runs. The app asks before it runs any. */
+  scripts?(resolution: Resolution): string[]
   /** It draws pictures when `drawsPictures` allows, so a result without them cannot serve a run that wants them. */
   draws?: boolean
   load(resolution: Resolution): Promise<StepCode>

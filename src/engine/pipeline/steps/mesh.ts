@@ -2,23 +2,9 @@
 import { asList } from '../../../shared/config/fields'
 import type { PartConfig } from '../../../shared/config/parts'
 import type { Config } from '../../../shared/config/schema'
-import { InputError } from '../../../shared/errors'
-import type { StepId } from '../../../shared/events'
 import type { Resolution } from '../../config/resolve'
-import { loadBuiltin, type StepEntry, type StepTable } from './entry'
-
-/** The one place where an engine is chosen for a step. */
-function byEngine(id: StepId): StepEntry['load'] {
-  return async ({ engine, configPath }) => {
-    if (engine === 'builtin') return loadBuiltin(id)
-    throw new InputError({
-      file: configPath,
-      place: 'engine',
-      message: "This version of Garment Studio cannot run the workspace's own scripts.",
-      fix: 'Set "engine": "builtin".',
-    })
-  }
-}
+import { sourceOf } from '../../pattern/published'
+import { loadBuiltin, type StepTable } from './entry'
 
 /** The named keys of each part, in the config's order. */
 function ofParts({ parts }: Config, ...keys: (keyof PartConfig)[]): unknown[] {
@@ -46,52 +32,56 @@ export const MESH_STEPS: StepTable = {
   census: {
     after: [],
     draws: true,
-    files: ({ config }) => [config.source],
-    load: byEngine('census'),
+    files: (resolution) => [sourceOf(resolution)],
+    load: () => loadBuiltin('census'),
   },
   // Never skipped: it checks the parts' island numbers even without `expect.islands`.
   g2: {
     after: ['census'],
     settings: ({ config }) => [config.expect.islands, ofParts(config, 'type', 'islands', 'groups')],
-    load: byEngine('g2'),
+    load: () => loadBuiltin('g2'),
   },
   prepare: {
     after: ['census'],
     settings: ({ config }) => [config.align, preparedParts(config)],
     files: ({ config }) => Object.values(config.parts).map((part) => part.texture),
-    load: byEngine('prepare'),
+    load: () => loadBuiltin('prepare'),
   },
-  fit: { after: ['prepare'], settings: ({ config }) => ofParts(config, 'offset_mm'), load: byEngine('fit') },
-  g3: { after: ['fit'], settings: restLimits, skip: withoutPenetration, load: byEngine('g3') },
+  fit: { after: ['prepare'], settings: ({ config }) => ofParts(config, 'offset_mm'), load: () => loadBuiltin('fit') },
+  g3: { after: ['fit'], settings: restLimits, skip: withoutPenetration, load: () => loadBuiltin('g3') },
   reduce: {
     after: ['fit'],
     settings: ({ config }) =>
       Object.entries(config.parts).map(([name, part]) => part.tris ?? config.expect.budget?.[name]?.tris),
-    load: byEngine('reduce'),
+    load: () => loadBuiltin('reduce'),
   },
   budget: {
     after: ['fit', 'reduce'],
     settings: ({ config }) => config.expect.budget,
     skip: ({ config }) => (config.expect.budget ? undefined : 'the config has no expect.budget'),
-    load: byEngine('budget'),
+    load: () => loadBuiltin('budget'),
   },
   bake: {
     after: ['reduce'],
     skip: ({ config }) => (config.bake ? undefined : 'the config does not set "bake": true'),
-    load: byEngine('bake'),
+    load: () => loadBuiltin('bake'),
   },
   skin: {
     after: ['bake'],
     settings: ({ config }) => [config.skin, config.parts, config.expect.penetration?.clip_aliases ?? {}],
     files: ({ config }) => (config.skin.repair ? asList(config.skin.anim_pack) : []),
-    load: byEngine('skin'),
+    load: () => loadBuiltin('skin'),
   },
   g5: {
     after: ['skin'],
     settings: ({ config }) => config.expect.penetration,
     files: ({ config }) => asList(config.expect.penetration?.anim_pack),
     skip: withoutPenetration,
-    load: byEngine('g5'),
+    load: () => loadBuiltin('g5'),
   },
-  export: { after: ['skin'], settings: ({ config }) => [config.name, config.export], load: byEngine('export') },
+  export: {
+    after: ['skin'],
+    settings: ({ config }) => [config.name, config.export],
+    load: () => loadBuiltin('export'),
+  },
 }

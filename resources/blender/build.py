@@ -1,0 +1,62 @@
+"""Makes Blender's meshes and materials from the engine's arrays."""
+
+from typing import Any
+
+import bpy
+from job import Json, folder, read_array
+
+
+def build_object(entry: Json, materials: list[Any], *, with_normals: bool = False) -> Any:
+    key = entry["key"]
+    mesh = bpy.data.meshes.new(entry["name"])
+    positions = read_array(f"{key}.positions", "f4").reshape(-1, 3)
+    mesh.from_pydata(positions.tolist(), [], read_array(f"{key}.indices", "i4").reshape(-1, 3).tolist())
+    mesh.uv_layers.new(name="UVMap").data.foreach_set("uv", read_array(f"{key}.uvs", "f4"))
+    for material in materials:
+        mesh.materials.append(material)
+    mesh.polygons.foreach_set("material_index", read_array(f"{key}.materials", "u2").astype("i4"))
+    mesh.polygons.foreach_set("use_smooth", [True] * len(mesh.polygons))
+    mesh.update()
+    if with_normals:
+        if hasattr(mesh, "use_auto_smooth"):  # Gone since 4.1.
+            mesh.use_auto_smooth = True
+        mesh.normals_split_custom_set(read_array(f"{key}.normals", "f4").reshape(-1, 3).tolist())
+    made = bpy.data.objects.new(entry["name"], mesh)
+    bpy.context.scene.collection.objects.link(made)
+    return made
+
+
+def find_node(material: Any, kind: str) -> Any:
+    nodes = material.node_tree.nodes if material.node_tree else []
+    return next((node for node in nodes if node.type == kind), None)
+
+
+def new_material(name: str) -> Any:
+    material = bpy.data.materials.new(name)
+    if material.node_tree is None:  # Before 5.0.
+        material.use_nodes = True
+    return material
+
+
+def add_image(material: Any, file: str, *, is_data: bool) -> Any:
+    node = material.node_tree.nodes.new("ShaderNodeTexImage")
+    node.image = bpy.data.images.load(str(folder / file))
+    node.image.alpha_mode = "CHANNEL_PACKED"
+    if is_data:
+        node.image.colorspace_settings.name = "Non-Color"
+    return node
+
+
+def build_material(entry: Json) -> Any:
+    material = new_material(entry["name"])
+    shader, links = find_node(material, "BSDF_PRINCIPLED"), material.node_tree.links
+    shader.inputs["Base Color"].default_value = material.diffuse_color = entry["baseColor"]
+    shader.inputs["Roughness"].default_value = entry["roughness"]
+    shader.inputs["Metallic"].default_value = entry["metallic"]
+    if file := entry["textures"].get("baseColorTexture"):
+        links.new(add_image(material, file, is_data=False).outputs["Color"], shader.inputs["Base Color"])
+    if file := entry["textures"].get("normalTexture"):
+        normal_map = material.node_tree.nodes.new("ShaderNodeNormalMap")
+        links.new(add_image(material, file, is_data=True).outputs["Color"], normal_map.inputs["Color"])
+        links.new(normal_map.outputs["Normal"], shader.inputs["Normal"])
+    return material

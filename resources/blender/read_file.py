@@ -1,0 +1,161 @@
+"""Reads an FBX or .blend file as a garment's source, as a body, or as a checkpoint."""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parent))
+
+from build import find_node
+from job import Json, folder, operate, serve, write_array
+
+INFLUENCES = 4
+
+
+def load(path: str) -> None:
+    if path.lower().endswith(".fbx"):
+        operate(bpy.ops.import_scene.fbx, filepath=path, use_anim=False)
+        return
+    operate(bpy.ops.wm.open_mainfile, filepath=path, use_scripts=False)
+    if bpy.context.mode != "OBJECT":
+        operate(bpy.ops.object.mode_set, mode="OBJECT")
+
+
+def column(items: Any, attribute: str, kind: str, width: int) -> Any:
+    values = np.empty(len(items) * width, kind)
+    items.foreach_get(attribute, values)
+    return values.reshape(-1, width)
+
+
+def write_weights(key: str, mesh: Any, group_names: list[str], bones: list[str]) -> None:
+    """Vertex groups that are named after no bone, such as masks, are left out."""
+    bone_of = {group: bones.index(name) for group, name in enumerate(group_names) if name in bones}
+    joints, weights = np.zeros((2, len(mesh.vertices), INFLUENCES))
+    for vertex in mesh.vertices:
+        found = [(entry.weight, bone_of[entry.group]) for entry in vertex.groups if entry.group in bone_of]
+        for slot, (weight, bone) in enumerate(sorted(found, reverse=True)[:INFLUENCES]):
+            joints[vertex.index, slot], weights[vertex.index, slot] = bone, weight
+    write_array(f"{key}.joints", "u2", joints)
+    write_array(f"{key}.weights", "f4", weights)
+
+
+def write_mesh(key: str, source: Any, materials: list[Any], bones: list[str]) -> Json:
+    """In world space, with its modifiers applied and its own sharing of vertices."""
+    graph = bpy.context.evaluated_depsgraph_get()
+    evaluated = source.evaluated_get(graph)
+    mesh = evaluated.to_mesh(preserve_all_data_layers=True, depsgraph=graph)
+    mesh.calc_loop_triangles()
+    world = np.array(evaluated.matrix_world)
+    corners = column(mesh.loop_triangles, "loops", "i4", 3)[:, :: 1 if np.linalg.det(world) >= 0 else -1]
+    layer = next((layer for layer in mesh.uv_layers if layer.active_render), None)
+    uvs = column(layer.data, "uv", "f4", 2) if layer else np.zeros((len(mesh.loops), 2))
+    slots = [slot.material for slot in source.material_slots] or [None]
+    materials.extend(material for material in dict.fromkeys(slots) if material not in materials)
+    of_slots = np.array([materials.index(material) for material in slots])
+    of_faces = of_slots.take(column(mesh.loop_triangles, "material_index", "i4", 1), mode="clip")
+    write_array(f"{key}.positions", "f4", column(mesh.vertices, "co", "f4", 3) @ world[:3, :3].T + world[:3, 3])
+    write_array(f"{key}.indices", "u4", column(mesh.loops, "vertex_index", "i4", 1)[corners])
+    write_array(f"{key}.uvs", "f4", uvs[corners])
+    write_array(f"{key}.materials", "u2", of_faces)
+    skinned = bool(bones) and len(source.vertex_groups) > 0
+    if skinned:
+        write_weights(key, mesh, source.vertex_groups.keys(), bones)
+    return {"key": key, "name": source.name, "part": source.get("garment_part"), "skinned": skinned}
+
+
+def image_behind(socket: Any) -> Any:
+    for link in socket.links:
+        node = link.from_node
+        found = node.image if node.type == "TEX_IMAGE" else next(filter(None, map(image_behind, node.inputs)), None)
+        if found:
+            return found
+    return None
+
+
+def path_of(block: Any) -> Path:
+    return Path(bpy.path.abspath(block.filepath, library=block.library).replace("\\", "/"))
+
+
+def write_image(image: Any, name: str) -> bool:
+    if image.packed_file:
+        (folder / name).write_bytes(image.packed_file.data)
+    elif path_of(image).is_file():
+        shutil.copyfile(path_of(image), folder / name)
+    return (folder / name).is_file()
+
+
+def describe_material(index: int, material: Any) -> Json:
+    entry: Json = {"name": "Default", "baseColor": [0.8, 0.8, 0.8, 1], "roughness": 0.5, "metallic": 0, "textures": {}}
+    if material is None:
+        return entry
+    entry.update(name=material.get("garment_material", material.name), baseColor=list(material.diffuse_color))
+    if not (shader := find_node(material, "BSDF_PRINCIPLED")):
+        return entry
+    inputs = shader.inputs
+    for key, socket in (("baseColorTexture", "Base Color"), ("normalTexture", "Normal")):
+        if (image := image_behind(inputs[socket])) and write_image(image, f"{index}.{key}"):
+            entry["textures"][key] = f"{index}.{key}"
+    color = [1, 1, 1] if "baseColorTexture" in entry["textures"] else inputs["Base Color"].default_value[:3]
+    entry["baseColor"] = [*color, inputs["Alpha"].default_value]
+    entry["roughness"], entry["metallic"] = inputs["Roughness"].default_value, inputs["Metallic"].default_value
+    entry["cutOut"] = inputs["Alpha"].is_linked
+    return entry
+
+
+def write_scene(objects: list[Any], bones: list[Any]) -> Json:
+    materials: list[Any] = []
+    names = [bone.name for bone in bones]
+    meshes = [write_mesh(str(index), source, materials, names) for index, source in enumerate(objects)]
+    return {
+        "meshes": meshes,
+        "materials": [describe_material(index, material) for index, material in enumerate(materials)],
+        "bones": [{"name": bone.name, "parent": bone.parent.name if bone.parent else None} for bone in bones],
+    }
+
+
+def scene_meshes() -> list[Any]:
+    return sorted((found for found in bpy.context.scene.objects if found.type == "MESH"), key=lambda found: found.name)
+
+
+def read_source() -> Json:
+    return write_scene([found for found in scene_meshes() if found.visible_get() and not found.hide_render], [])
+
+
+def read_checkpoint() -> Json:
+    """In the rest pose, whatever frame or pose it was saved in, and whether or not the parts were hidden."""
+    parts = [found for found in scene_meshes() if found.name.startswith(("GARM_", "BODY_SHELL"))]
+    shown = bpy.data.collections.new("shown")
+    bpy.context.scene.collection.children.link(shown)
+    for part in parts:
+        shown.objects.link(part)
+        part.hide_viewport = False
+    for armature in bpy.data.armatures:
+        armature.pose_position = "REST"
+    rigs = [bpy.data.objects.get("RIG"), *(part.find_armature() for part in parts)]
+    rig = next((found for found in rigs if found and found.type == "ARMATURE"), None)
+    return write_scene(parts, [bone for bone in rig.data.bones if bone.use_deform] if rig else [])
+
+
+def read_body() -> Json:
+    for armature in bpy.data.armatures:
+        armature.pose_position = "REST"
+    for found in scene_meshes():
+        if not found.visible_get() or found.hide_render:
+            bpy.data.objects.remove(found)
+    glb = str(folder / "body.glb")
+    operate(bpy.ops.export_scene.gltf, filepath=glb, export_apply=True, export_animations=False, use_active_scene=True)
+    return {}
+
+
+def read_file(job: Json) -> Json:
+    load(job["path"])
+    linked = [image for image in bpy.data.images if image.source == "FILE" and image.users and not image.packed_file]
+    files = sorted({str(path_of(block)) for block in [*linked, *bpy.data.libraries]})
+    return {**{"source": read_source, "checkpoint": read_checkpoint, "body": read_body}[job["role"]](), "files": files}
+
+
+serve(read_file)

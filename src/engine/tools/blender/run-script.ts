@@ -1,0 +1,61 @@
+/** Runs the scripts under `resources/blender/`. Each takes a folder with `job.json` and adds `result.json` last. */
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { InputError } from '../../../shared/errors'
+import type { RunRequest } from '../../../shared/events'
+import { removePath } from '../../files/atomic'
+import { resourcePath } from '../../package-paths'
+import { requireBlender } from '../discovery/find-tools'
+import { lastWords, type ProcessContext, runProcess } from '../process/run-process'
+
+export const BLENDER_TIMEOUT_MS = 30 * 60_000
+/** Without this, Blender exits with 0 after a script has crashed. It must come before `--python`. */
+export const EXIT_CODE_FLAG = ['--python-exit-code', '3']
+
+/** A step's context will do. */
+export type BlenderContext = ProcessContext & { request?: Pick<RunRequest, 'blender'> }
+
+interface ScriptRequest {
+  script: 'bake' | 'read_file' | 'write_checkpoint'
+  folder: string
+  job: object
+  /** Completes "Blender could not ...". */
+  task: string
+  /** The file that a failure is about, and what to do about a refusal. */
+  file?: string
+  fix?: string
+  onLine?(line: string): void
+}
+
+export async function runScript<Result>(request: ScriptRequest, context: BlenderContext): Promise<Result> {
+  const { script, folder, task, file, onLine } = request
+  const blender = await requireBlender(context)
+  writeFileSync(join(folder, 'job.json'), JSON.stringify(request.job))
+  const python = ['--python', resourcePath('blender', `${script}.py`), '--', folder]
+  const { exitCode, output } = await runProcess({
+    file: blender.path,
+    args: ['--background', '--factory-startup', '--disable-autoexec', ...EXIT_CODE_FLAG, ...python],
+    env: { PYTHONDONTWRITEBYTECODE: '1' },
+    ...{ name: 'Blender', timeoutMs: BLENDER_TIMEOUT_MS, logLevel: 'debug', context, onLine },
+  })
+  const failed = `Blender ${blender.version} could not ${task}`
+  const resultPath = join(folder, 'result.json')
+  if (exitCode !== 0 || !existsSync(resultPath)) {
+    const how = exitCode === 0 ? 'it reported success but left no result' : `it ended with code ${exitCode}`
+    throw new InputError({ file, message: `${failed}: ${how}.${lastWords(output)}`, fix: 'The log has its output.' })
+  }
+  const result = JSON.parse(readFileSync(resultPath, 'utf8'))
+  if (result.refusal) throw new InputError({ file, message: `${failed} (${result.refusal}).`, fix: request.fix })
+  return result
+}
+
+/** Gives `work` an empty folder, which is gone afterwards. */
+export async function inScratchFolder<T>(work: (folder: string) => Promise<T>, parent = tmpdir()): Promise<T> {
+  const folder = mkdtempSync(join(parent, 'garment-'))
+  try {
+    return await work(folder)
+  } finally {
+    await removePath(folder)
+  }
+}
