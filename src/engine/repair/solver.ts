@@ -11,8 +11,8 @@ import { T } from './tune'
 const SHIFT_COST = T('SHIFT', 0.02)
 const SHIFT_ROUGHNESS = T('SHIFTR', 0.1)
 /** The same for a whole unit of weight. */
-const WEIGHT_COST = T('WCOST', 10)
-const WEIGHT_ROUGHNESS = T('WROUGH', 150)
+const WEIGHT_COST = T('WCOST', 50)
+const WEIGHT_ROUGHNESS = T('WROUGH', 400)
 /** The linear model holds only near where it was made. */
 const MAX_WEIGHT_STEP = T('WSTEP', 0.05)
 const MAX_SHIFT_STEP_MM = 1.5
@@ -21,6 +21,7 @@ const OVER = T('OVER', 1)
 export class Solver {
   /** Millimetres, three a vertex. */
   readonly shifts: Float32Array
+  readonly anchors: Float32Array
   /** Each weight less what the transfer gave it. */
   private readonly changes: Float32Array
   private readonly original: Float32Array
@@ -33,13 +34,20 @@ export class Solver {
     private readonly maxShiftMm: number,
   ) {
     this.shifts = new Float32Array(field.count * 3)
+    this.anchors = new Float32Array(field.count * 3)
     this.original = field.values.slice()
     this.changes = new Float32Array(field.values.length)
   }
 
-  solve(model: LinearModel, passes: number): void {
+  solve(model: LinearModel, passes: number, recall: number): void {
     const { field, changes, original, isLocked } = this
-    for (let i = 0; i < changes.length; i++) changes[i] = field.values[i] - original[i]
+    const { shifts, anchors } = this
+    for (let i = 0; i < changes.length; i++) changes[i] = (field.values[i] - original[i]) * recall
+    for (let i = 0; i < shifts.length; i++) {
+      const total = anchors[i] + shifts[i]
+      shifts[i] = total * recall
+      anchors[i] = total - shifts[i]
+    }
     for (let pass = 0; pass < passes; pass++) {
       for (let step = 0; step < field.count; step++) {
         const vertex = pass % 2 === 0 ? step : field.count - 1 - step
@@ -80,17 +88,19 @@ export class Solver {
     const slope = Math.sqrt(slopeX * slopeX + slopeY * slopeY + slopeZ * slopeZ)
     if (slope < curvature * 1e-3) return
     const step = Math.min(OVER / curvature, MAX_SHIFT_STEP_MM / slope)
-    const newX = x - slopeX * step
-    const newY = y - slopeY * step
-    const newZ = z - slopeZ * step
-    const scale = Math.min(1, this.maxShiftMm / (Math.sqrt(newX * newX + newY * newY + newZ * newZ) + 1e-9))
-    shifts[vertex * 3] = newX * scale
-    shifts[vertex * 3 + 1] = newY * scale
-    shifts[vertex * 3 + 2] = newZ * scale
+    const { anchors } = this
+    const totalX = anchors[vertex * 3] + x - slopeX * step
+    const totalY = anchors[vertex * 3 + 1] + y - slopeY * step
+    const totalZ = anchors[vertex * 3 + 2] + z - slopeZ * step
+    const scale = Math.min(1, this.maxShiftMm / (Math.sqrt(totalX * totalX + totalY * totalY + totalZ * totalZ) + 1e-9))
+    const dx = totalX * scale - anchors[vertex * 3] - x
+    const dy = totalY * scale - anchors[vertex * 3 + 1] - y
+    const dz = totalZ * scale - anchors[vertex * 3 + 2] - z
+    shifts[vertex * 3] += dx
+    shifts[vertex * 3 + 1] += dy
+    shifts[vertex * 3 + 2] += dz
     for (let term = starts[vertex]; term < starts[vertex + 1]; term++) {
-      const t = term * TERM
-      slacks[demandOfTerm[term]] +=
-        terms[t] * (newX * scale - x) + terms[t + 1] * (newY * scale - y) + terms[t + 2] * (newZ * scale - z)
+      slacks[demandOfTerm[term]] += terms[term * TERM] * dx + terms[term * TERM + 1] * dy + terms[term * TERM + 2] * dz
     }
   }
 

@@ -10,14 +10,18 @@ export interface TrainingPose {
   pose: Pose
   /** How much a contact in this pose counts. */
   importance: number
+  /** Whether stretch counts in it. In a full stride any skirt stretches far, and resisting that bares the legs. */
+  limitsStretch: boolean
 }
 
-const CLIP_POSES = T('NCLIP', 20)
-const CLIP_POSES_PER_CLIP = 6
-const MAX_CLIP_POSES = 60
+/** For each clip: the frames trained on from the start, and those held in reserve. Few clips get as many as three. */
+const FIRST_FRAMES = T('NCLIP', 4)
+const RESERVE_FRAMES = T('NRES', 16)
+const CLIPS_COUNTED = { least: 3, most: 12 }
 /** Poses nearer than this to one already chosen, in radians over the cloth's bones, would add nothing. */
-const SAME_POSE = 0.02
+const SAME_POSE = 0.08
 /** The named clips come first; generic poses shape only what those leave open. */
+const REST_IMPORTANCE = 4
 const GENERIC_IMPORTANCE = T('GEN', 0.3)
 const STRIDE_IMPORTANCE = T('STRIDE', 0.1)
 
@@ -29,36 +33,45 @@ const stride = (front: LimbStance, back: LimbStance, bendForward: number): Stanc
 /** Running, which few garments are repaired for and most will meet. */
 const STRIDES: Stance[] = [
   ...stride(
-    { legForward: 55, knee: 25, armLift: -65, armSwing: -40, elbow: 80 },
-    { legForward: -35, knee: 50, armLift: -70, armSwing: 40, elbow: 100 },
-    15,
+    { legForward: 70, knee: 25, armLift: -65, armSwing: -45, elbow: 80 },
+    { legForward: -45, knee: 30, armLift: -70, armSwing: 45, elbow: 100 },
+    25,
   ),
   ...stride(
-    { legForward: 70, knee: 100, armLift: -70, armSwing: -20, elbow: 90 },
-    { legForward: -10, knee: 20, armLift: -70, armSwing: 20, elbow: 90 },
-    15,
+    { legForward: 80, knee: 80, armLift: -50, armSwing: -30, elbow: 90 },
+    { legForward: -10, knee: 60, armLift: -55, armSwing: 30, elbow: 90 },
+    25,
+  ),
+  ...stride(
+    { legForward: 45, knee: 120, armLift: -70, elbow: 90 },
+    { legForward: 35, knee: 45, armLift: -70, elbow: 90 },
+    25,
   ),
 ]
 
-/** The rest pose, the clips' most different frames, and generic poses so that the repair holds in other clips too. */
-export function trainingPoses(rig: Rig, clips: Clip[], field: WeightField): TrainingPose[] {
+export interface Training {
+  /** The rest pose, the clips' most different frames, and generic poses so that the repair holds in other clips too. */
+  poses: TrainingPose[]
+  /** The clips' next most different frames, to be trained on if they turn out to poke. */
+  reserve: TrainingPose[]
+}
+
+export function chooseTraining(rig: Rig, clips: Clip[], field: WeightField): Training {
   const involvement = boneInvolvement(rig, field)
-  const chosen = [rig.rest]
   const pick = (poses: Pose[], count: number, importance: number): TrainingPose[] =>
-    farthestPoses(poses, chosen, count, involvement).map((pose) => ({ pose, importance }))
+    farthestPoses(poses, [rig.rest], count, involvement).map((pose) => ({ pose, importance, limitsStretch: importance === 1 }))
   const generic = (stances: Stance[], importance: number): TrainingPose[] =>
-    pick(
-      stances.flatMap((stance) => stancePose(rig, stance) ?? []),
-      stances.length,
-      clips.length > 0 ? importance : 1,
-    )
+    pick(stances.flatMap((stance) => stancePose(rig, stance) ?? []), stances.length, importance)
   const frames = clips.flatMap((clip) => frameTimes(clip, 'all').map((seconds) => samplePose(rig, clip, seconds)))
-  return [
-    { pose: rig.rest, importance: 4 },
-    ...pick(frames, Math.min(MAX_CLIP_POSES, Math.max(CLIP_POSES, clips.length * CLIP_POSES_PER_CLIP)), 1),
-    ...generic(Object.values(EXTREMES), GENERIC_IMPORTANCE),
+  const counted = Math.min(CLIPS_COUNTED.most, Math.max(CLIPS_COUNTED.least, clips.length))
+  const reserve = pick(frames, counted * (FIRST_FRAMES + RESERVE_FRAMES), 1)
+  const poses = [
+    { pose: rig.rest, importance: REST_IMPORTANCE, limitsStretch: false },
+    ...reserve.splice(0, counted * FIRST_FRAMES),
+    ...generic(Object.values(EXTREMES), clips.length > 0 ? GENERIC_IMPORTANCE : 1),
     ...generic(STRIDES, STRIDE_IMPORTANCE),
   ]
+  return { poses, reserve }
 }
 
 /** How much turning each bone deforms the cloth: most when it carries half of it, and not at all for none or all. */
@@ -67,7 +80,7 @@ function boneInvolvement(rig: Rig, { bones, values, count }: WeightField): Float
   for (let i = 0; i < values.length; i++) carried[bones[i % bones.length]] += values[i] / count
   for (let node = carried.length - 1; node >= 0; node--)
     if (rig.parents[node] >= 0) carried[rig.parents[node]] += carried[node]
-  return carried.map((share) => Math.sqrt(Math.max(0, share * (1 - share))))
+  return carried.map((share) => (share * (1 - share) > 1e-3 ? (share * (1 - share)) ** T('INV', 0.15) : 0))
 }
 
 /** Moves up to `count` poses into `chosen`, each the farthest from those before it, and returns them. */

@@ -1,3 +1,4 @@
+import { T } from '../repair/tune'
 import type { Body, Mesh } from '../../shared/model'
 import { armMask, subtreeMask } from '../geometry/limbs'
 import { pointAt } from '../geometry/mesh'
@@ -7,7 +8,8 @@ import type { Matches } from './skin-match'
 import { SkirtBones } from './skirt-bones'
 
 /** Added to both distances, in metres, so that cloth lying on one leg near the other does not change leg at a step. */
-const SOFTENING = 0.02
+const SOFTENING = T('SOFT', 0.02)
+const SHARPNESS = T('SHARP', 4)
 /** How much of the legs' weight goes to skirt bones, on tight cloth and on cloth that hangs this far out or more. */
 const TIGHT_SWING = 0.2
 const LOOSE_SWING = 0.8
@@ -41,7 +43,7 @@ export function followBothLegs(
     const share = smoothStep((legs.hipHeight - z) / fade)
     const [toLeft, toRight] = legs.legs.map(({ surface }, side) => {
       surface.closest(x, y, z, Infinity, hits[side])
-      return (hits[side].distance + SOFTENING) ** 2
+      return (hits[side].distance + SOFTENING) ** SHARPNESS
     })
     const swing = skirtBones
       ? TIGHT_SWING + (LOOSE_SWING - TIGHT_SWING) * smoothStep(matches.distances[vertex] / LOOSE_DISTANCE)

@@ -1,3 +1,4 @@
+import { T } from '../repair/tune'
 import type { Body, Mesh } from '../../shared/model'
 import { type ClothGraph, clothGraph } from './cloth-graph'
 import { inpaint } from './inpaint'
@@ -9,9 +10,9 @@ import { followBothLegs } from './skirt-weights'
 import type { WeightField } from './weight-field'
 
 /** Weights are smoothed over about this many metres on the skin, and over more the farther the cloth stands from it. */
-const SMOOTHING_ON_SKIN = 0.004
-const SMOOTHING_PER_DISTANCE = 0.5
-const SMOOTHING_OF_SKIRTS = 0.02
+const SMOOTHING_ON_SKIN = T('SM0', 0.004)
+const SMOOTHING_PER_DISTANCE = T('SM1', 0.2)
+const SMOOTHING_OF_SKIRTS = T('SMS', 0.01)
 
 export interface Transfer {
   field: WeightField

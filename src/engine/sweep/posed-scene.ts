@@ -4,6 +4,9 @@ import { type Joined, joinMeshes } from '../geometry/join'
 import { poseMesh, skinMatrices } from '../geometry/rig'
 import { Solid, solidOf } from '../geometry/solid'
 
+/** As much of a part as posing needs. */
+export type Wearable = Pick<Part, 'skin' | 'binding'> & { mesh: Mesh }
+
 /** A body and its cloth in one pose at a time. Queries are built on first use and refitted from pose to pose. */
 export class PosedScene {
   readonly joined: Joined
@@ -18,7 +21,7 @@ export class PosedScene {
 
   constructor(
     readonly body: Body,
-    readonly parts: Part[],
+    readonly parts: Wearable[],
   ) {
     this.joined = joinMeshes(parts.map((part) => part.mesh))
     this.restSolid = solidOf(body.mesh)
@@ -71,7 +74,7 @@ export class PosedScene {
   }
 }
 
-export function posePart({ name, mesh, skin, binding }: Part, matrices: Float64Array): Float32Array {
-  if (!skin) throw new Error(`${name} cannot be posed before it is skinned.`)
+export function posePart({ mesh, skin, binding }: Wearable, matrices: Float64Array): Float32Array {
+  if (!skin) throw new Error('Cloth cannot be posed before it is skinned.')
   return poseMesh({ positions: mesh.positions, skin, binding }, matrices)
 }
