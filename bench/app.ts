@@ -31,12 +31,19 @@ export async function benchApp(workspace: string): Promise<Row[]> {
     { work: 'App: keystroke to resolved.json preview', measured: ms(await keystrokeMs(app)), target: '50 ms' },
     { work: `App: ${LISTED_GARMENTS} garments listed`, measured: ms(listing), target: '1000 ms' },
     { work: 'App: longest block in a deep run of the pleated skirt', measured: await runBlock(app), target: '100 ms' },
-    { work: 'App: longest block while 200,000 log lines arrive', measured: await logBlock(app, workspace), target: '100 ms' },
+    {
+      work: 'App: longest block while 200,000 log lines arrive',
+      measured: await logBlock(app, workspace),
+      target: '100 ms',
+    },
     { work: `App: memory over ${MEASURED_RUNS} runs`, measured: await memoryOverRuns(app, workspace), target: 'flat' },
   ])
 }
 
-async function withApp<Result>(workspace: string, use: (app: App, startMs: number) => Promise<Result>): Promise<Result> {
+async function withApp<Result>(
+  workspace: string,
+  use: (app: App, startMs: number) => Promise<Result>,
+): Promise<Result> {
   const app = await launchApp({ workspace })
   try {
     await app.page.waitForFunction('document.querySelector(".garment-row")')
@@ -115,7 +122,11 @@ async function runBlock(app: App): Promise<string> {
   await show(app, 'pleated_skirt')
   return longestBlock(app, async () => {
     await app.menu('run.deep')
-    await app.page.waitForFunction('document.querySelector(".queue-status").textContent.includes("pleated_skirt: ")', null, { timeout: 0, polling: 100 })
+    await app.page.waitForFunction(
+      'document.querySelector(".queue-status").textContent.includes("pleated_skirt: ")',
+      null,
+      { timeout: 0, polling: 100 },
+    )
   })
 }
 
@@ -134,6 +145,10 @@ async function memoryOverRuns(app: App, workspace: string): Promise<string> {
     const processes = await app.electron.evaluate((electron) => electron.app.getAppMetrics())
     return Math.round(processes.reduce((sum, { memory }) => sum + memory.workingSetSize, 0) / 1024)
   }
-  const figures = [await megabytesAfter(WARM_UP_RUNS), await megabytesAfter(MEASURED_RUNS / 2), await megabytesAfter(MEASURED_RUNS / 2)]
+  const figures = [
+    await megabytesAfter(WARM_UP_RUNS),
+    await megabytesAfter(MEASURED_RUNS / 2),
+    await megabytesAfter(MEASURED_RUNS / 2),
+  ]
   return `${figures.join(', ')} MB at the start, middle and end`
 }

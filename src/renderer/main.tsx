@@ -3,20 +3,19 @@ import './ui/tokens.css'
 import './ui/base.css'
 import { createRoot } from 'react-dom/client'
 import { InputError, toProblem } from '../shared/errors'
+import { allPlugins } from './all-plugins'
 import { useConnection } from './api/client'
 import { App } from './shell/app'
 import { startCommands } from './shell/commands'
-import { installPlugins, type Plugin } from './shell/define-plugin'
+import { installPlugins } from './shell/define-plugin'
 import { startSettings } from './state/settings'
 import { startWorkspace } from './state/workspace'
 import { showError } from './ui/toasts'
 
-const plugins = import.meta.glob<Plugin>('./*/plugin.{ts,tsx}', { eager: true, import: 'default' })
-
 async function start(): Promise<void> {
   const problem = await startSettings()
   if (problem) showError(new InputError(problem))
-  installPlugins(Object.values(plugins))
+  installPlugins(allPlugins)
   startCommands()
   await startWorkspace()
 }

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { flatten, groupGarments } from '../../src/renderer/garments/group-garments'
 import { followLog } from '../../src/renderer/runs/log-filter'
 import { decodeMessage, encodeFrame, encodeMessage, frameReader } from '../../src/shared/api/wire'
+import { withOutcomes } from '../../src/shared/step-outcome'
 
 describe('grouping garments', () => {
   it('puts a child under its parent in one set, and garments without a set last', () => {
@@ -43,6 +44,16 @@ it('filters a growing log by stage, level and text, with a gate under its stage'
   expect(matches()).toEqual([log[0]])
   log.push({ level: 'info', step: 'skin', message: 'left thigh' }, { level: 'info', step: 'skin', message: 'calf' })
   expect(matches()).toEqual([log[0], log[3]])
+})
+
+it('puts the outcome of each step after its own lines', () => {
+  const log = [{ ms: 5, level: 'info', step: 'g5', message: 'Posing' }]
+  const steps = [
+    { id: 'skin', state: 'passed', cached: true },
+    { id: 'g5', state: 'failed' },
+    { id: 'export', state: 'not-run' },
+  ]
+  expect(withOutcomes(log, steps).map((line) => line.message)).toEqual(['Reused: nothing changed.', 'Posing', 'Failed.'])
 })
 
 describe('the encoding for a browser', () => {

@@ -27,7 +27,8 @@ describe.skipIf(!hasElectron)('the window', () => {
       await page.keyboard.press('Control+O')
       await expectPage(page.getByRole('heading', { name: 'skirt' })).toBeVisible()
 
-      await page.keyboard.press('F2')
+      await page.locator('.garment-row').click({ button: 'right' })
+      await page.getByRole('menuitem', { name: 'Rename…' }).click()
       await page.getByRole('dialog').getByLabel('Name').fill('kilt')
       await page.keyboard.press('Enter')
       await expectPage(page.getByRole('heading', { name: 'kilt', exact: true })).toBeVisible()

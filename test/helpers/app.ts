@@ -4,14 +4,14 @@ import { once } from 'node:events'
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
-import { _electron, chromium, type ElectronApplication, expect, type Page } from '@playwright/test'
 import type { Readable } from 'node:stream'
-import type { Reply } from '../../src/shared/api/define'
-import type { Settings } from '../../src/shared/settings'
+import { _electron, chromium, type ElectronApplication, expect, type Page } from '@playwright/test'
 import axe from 'axe-core'
 import { builtPath, packageRoot } from '../../src/engine/package-paths'
 import { newSummary } from '../../src/engine/pipeline/summary'
 import { CHANNELS } from '../../src/shared/api/channels'
+import type { Reply } from '../../src/shared/api/define'
+import type { Settings } from '../../src/shared/settings'
 
 /** Playwright's `expect`, which waits for the page: long enough for a whole run on a busy machine. */
 export const expectPage = expect.configure({ timeout: 60_000 })
@@ -72,7 +72,8 @@ function pageTools(page: Page) {
     /** Serious and critical findings of axe, as readable lines. */
     async accessibilityFaults() {
       await page.evaluate(axe.source)
-      const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ resultTypes: ["violations"] })')
+      // React Aria's announcer keeps a spoken message for a while after the control that it names has gone.
+      const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ exclude: "[data-live-announcer]" }, { resultTypes: ["violations"] })')
       return violations
         .filter(({ impact }) => impact === 'serious' || impact === 'critical')
         .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`))
@@ -88,7 +89,14 @@ function pageTools(page: Page) {
 }
 
 /** Starts Electron with its own user data, and its own display where there is none. Always `close` it. */
-export async function launchApp({ workspace, settings, userData, size = [1440, 900], scale = 1, env = {} }: LaunchOptions = {}) {
+export async function launchApp({
+  workspace,
+  settings,
+  userData,
+  size = [1440, 900],
+  scale = 1,
+  env = {},
+}: LaunchOptions = {}) {
   const display = needsDisplay ? await startDisplay() : undefined
   const data = prepareUserData(userData, settings)
   const release = () => [display?.stop(), data.remove()]
@@ -98,7 +106,12 @@ export async function launchApp({ workspace, settings, userData, size = [1440, 9
       executablePath: electronPath,
       args: [packageRoot, `--force-device-scale-factor=${scale}`, ...(workspace ? [`--workspace=${workspace}`] : [])],
       colorScheme: null,
-      env: { ...(process.env as Record<string, string>), ...(display && { DISPLAY: display.name }), GARMENT_USER_DATA: data.folder, ...env },
+      env: {
+        ...(process.env as Record<string, string>),
+        ...(display && { DISPLAY: display.name }),
+        GARMENT_USER_DATA: data.folder,
+        ...env,
+      },
     })
     .catch((error) => {
       release()
@@ -107,7 +120,10 @@ export async function launchApp({ workspace, settings, userData, size = [1440, 9
   const page = await electron.firstWindow()
   const tools = pageTools(page)
   const resize = (width: number, height: number) =>
-    electron.evaluate(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setSize(...to), [width, height] as const)
+    electron.evaluate(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setSize(...to), [
+      width,
+      height,
+    ] as const)
   await resize(...size)
   return {
     ...tools,
@@ -116,7 +132,8 @@ export async function launchApp({ workspace, settings, userData, size = [1440, 9
     userData: data.folder,
     resize,
     /** Calls the API as the page does, and gives the raw reply. */
-    call: (area: string, method: string, input?: unknown) => page.evaluate<Reply>(`garment.call('${area}', '${method}', ${JSON.stringify(input)})`),
+    call: (area: string, method: string, input?: unknown) =>
+      page.evaluate<Reply>(`garment.call('${area}', '${method}', ${JSON.stringify(input)})`),
     /** Makes the system's file dialogs answer with this path. */
     answerDialogs: (path: string) =>
       electron.evaluate(({ dialog }, path) => {
@@ -124,7 +141,8 @@ export async function launchApp({ workspace, settings, userData, size = [1440, 9
         dialog.showSaveDialog = async () => ({ canceled: false, filePath: path })
       }, path),
     /** Chooses a command in the real menu bar. */
-    menu: (id: string) => electron.evaluate(({ Menu }, id) => Menu.getApplicationMenu()?.getMenuItemById(id)?.click(), id),
+    menu: (id: string) =>
+      electron.evaluate(({ Menu }, id) => Menu.getApplicationMenu()?.getMenuItemById(id)?.click(), id),
     close: () => electron.close().finally(release),
   }
 }
@@ -147,7 +165,13 @@ export function streamLog(app: { electron: ElectronApplication }, configPath: st
     const send = (payload: unknown) => webContents.send(channel, { area: 'runs', name: 'events', payload })
     send([{ type: 'run-start', summary }])
     for (let sent = 0; sent < lineCount; sent += 4000) {
-      const line = (_: unknown, at: number) => ({ type: 'log', ms: sent, level: 'info', step: 'fit', message: `Line ${sent + at + 1}` })
+      const line = (_: unknown, at: number) => ({
+        type: 'log',
+        ms: sent,
+        level: 'info',
+        step: 'fit',
+        message: `Line ${sent + at + 1}`,
+      })
       send(Array.from({ length: Math.min(4000, lineCount - sent) }, line))
       await new Promise((resolve) => setTimeout(resolve, 40))
     }

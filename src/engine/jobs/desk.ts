@@ -3,6 +3,7 @@ import type { Candidate, Verdict } from '../../shared/api/signoff'
 import { compareRuns } from '../../shared/compare-runs'
 import { describeProblem, toProblem } from '../../shared/errors'
 import type { Waivers } from '../../shared/events'
+import { withOutcomes } from '../../shared/step-outcome'
 import { resolveConfig } from '../config/resolve'
 import { listBackups } from '../pipeline/backups'
 import { listRuns, readRun } from '../pipeline/history'
@@ -50,7 +51,10 @@ const errands = {
   listGarments,
   garmentStatus,
   listRuns,
-  runLog: (workDir: string, id: string) => readRun(workDir, id).log,
+  runLog(workDir: string, id: string) {
+    const { log, summary } = readRun(workDir, id)
+    return withOutcomes(log, summary.steps)
+  },
   runFolder: (workDir: string, id: string) => readRun(workDir, id).folder,
   compare: (workDir: string, before: string, after: string) =>
     compareRuns(readRun(workDir, before), readRun(workDir, after)),

@@ -10,6 +10,7 @@ import { IconButton } from '../ui/button'
 import { SearchField, Switch } from '../ui/fields'
 import { fileName } from '../ui/format'
 import { Busy, EmptyState } from '../ui/states'
+import { GarmentContextMenu } from './context-menu'
 import { flatten, groupGarments, type ListNode } from './group-garments'
 import { lookOf, useLook } from './state-look'
 
@@ -38,7 +39,7 @@ export function GarmentList(): ReactNode {
         <SearchField label="Search garments" value={query} onChange={setQuery} inputRef={searchInput} />
         <IconButton icon={Plus} label="New garment" onPress={() => runCommand('garment.new')} />
       </div>
-      {shown.length > 0 && <GarmentTree shape={shape} />}
+      {shown.length > 0 && <GarmentContextMenu><GarmentTree shape={shape} /></GarmentContextMenu>}
       {shown.length === 0 && (
         <div className="fill">
           {!garments && !problem && <Busy label="Reading configs…" />}

@@ -21,7 +21,11 @@ async function pathOfDropped(files: File[]): Promise<string> {
   const [mesh, second] = files.filter((file) => hasExtension(file.name, MESH_EXTENSIONS))
   if (!hasWorkspace()) throw new InputError({ message: 'A garment needs a workspace.', fix: 'Open or make one first.' })
   if (!mesh)
-    throw new InputError({ file: files[0].name, message: 'It is not a mesh.', fix: `Drop one of: .${MESH_EXTENSIONS.join(', .')}.` })
+    throw new InputError({
+      file: files[0].name,
+      message: 'It is not a mesh.',
+      fix: `Drop one of: .${MESH_EXTENSIONS.join(', .')}.`,
+    })
   if (second) throw new InputError({ message: 'That is more than one mesh.', fix: 'Drop them one at a time.' })
   const path = await window.garment?.admitDropped(mesh)
   if (path) return path

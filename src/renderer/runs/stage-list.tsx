@@ -20,9 +20,14 @@ interface StageListProps {
   progress?: LiveRun['progress']
 }
 
-function scrollToTop(section: HTMLElement | null): void {
+/** Shows a stage's group from its top, or as near to that as leaves the stage itself in view. */
+function bringIntoView(stage: HTMLElement | null): void {
   // The pane has its height only after the first layout.
-  if (section) requestAnimationFrame(() => section.closest('.scroll')?.scrollTo({ top: section.offsetTop }))
+  requestAnimationFrame(() => {
+    const list = stage?.closest('.scroll')
+    if (!stage?.parentElement || !list) return
+    list.scrollTop = Math.max(stage.parentElement.offsetTop, stage.offsetTop + 2 * stage.offsetHeight - list.clientHeight)
+  })
 }
 
 /** The 13 stages with their gates. Choosing one, or several with Shift, offers to run just those. */
@@ -30,7 +35,7 @@ export function StageList({ configPath, steps: known, progress }: StageListProps
   const [chosen, setChosen] = useState<StageId[]>([])
   const steps = known.length > 0 ? known : STEPS.map((step): ShownStep => ({ ...step, state: 'not-run' }))
   const stages = steps.filter((step) => step.kind === 'stage')
-  const activeGroup = steps.find((step) => step.state === 'running')?.group ?? 'mesh'
+  const inFocus = steps.findLast((step) => ['running', 'failed', 'error'].includes(step.state))?.stage ?? 'census'
 
   return (
     <div className="fill">
@@ -45,12 +50,12 @@ export function StageList({ configPath, steps: known, progress }: StageListProps
         }
       >
         {Object.entries(GROUPS).map(([group, title]) => (
-          <ListBoxSection key={group} ref={group === activeGroup ? scrollToTop : undefined}>
+          <ListBoxSection key={group}>
             <Header className="eyebrow">{title}</Header>
             {stages
               .filter((stage) => stage.group === group)
               .map(({ stage }) => (
-                <ListBoxItem key={stage} id={stage} textValue={stage} className="stage">
+                <ListBoxItem key={stage} id={stage} textValue={stage} className="stage" ref={stage === inFocus ? bringIntoView : undefined}>
                   <StageRow steps={steps.filter((step) => step.stage === stage)} progress={progress} />
                 </ListBoxItem>
               ))}
@@ -106,7 +111,7 @@ function ChosenStages({
     <div className="stage-detail row">
       <div className="muted small grow selectable">
         {from === to &&
-          steps.filter((step) => step.stage === from).map((step) => <p key={step.id}>{describe(step)}</p>)}
+          steps.filter((step) => step.stage === from).map((step) => <p key={step.id} className="ellipsis" title={describe(step)}>{describe(step)}</p>)}
       </div>
       <Button icon={Play} onPress={() => runGarments({ configPaths: [configPath], from, to })}>
         Run {from === to ? from : `${from} to ${to}`}

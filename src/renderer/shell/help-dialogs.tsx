@@ -8,7 +8,7 @@ export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
   const entries = useMenuEntries().filter((entry) => entry.shortcut)
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
-      <dl className="facts" tabIndex={0}>
+      <dl className="facts">
         {entries
           .toSorted((a, b) => a.menu.localeCompare(b.menu))
           .map(({ id, label, shortcut }) => (

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import { type RunOrder, type RunQueue, runsApi } from '../../shared/api/runs'
 import type { LogLine, RunEvent, RunSummary, StepId } from '../../shared/events'
+import { outcomeLines } from '../../shared/step-outcome'
 import { clientOf } from '../api/client'
 import { saveEdits } from './unsaved'
 
@@ -43,6 +44,7 @@ function afterEvent(live: LiveRun | undefined, event: RunEvent): LiveRun | undef
   if (event.type === 'log') live.log.push(event)
   if (event.type === 'progress') return { ...live, progress: { step: event.step, fraction: event.done / event.total } }
   if (event.type !== 'step') return live
+  live.log.push(...outcomeLines(event.step, live.log.at(-1)?.ms ?? 0))
   const steps = live.summary.steps.map((step) => (step.id === event.step.id ? event.step : step))
   return { ...live, summary: { ...live.summary, steps } }
 }

@@ -40,7 +40,7 @@ export function Dialog({ title, width = 440, onClose, action, buttons, children 
               </Aria.Heading>
               <Button variant="quiet" className="icon-button" icon={X} aria-label="Close" onPress={onClose} />
             </div>
-            <div className="dialog-body stack scroll">
+            <div className="dialog-body stack scroll" tabIndex={action ? undefined : 0}>
               <Boundary name={title}>{children}</Boundary>
               {submit.problem && <ProblemNotice problem={submit.problem} />}
             </div>
