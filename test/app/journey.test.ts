@@ -53,7 +53,7 @@ it.skipIf(!hasElectron)(
     )
     await inspect('fault')
     await page
-      .getByRole('button', { name: /^Use .* weights$/ })
+      .getByRole('button', { name: 'Let it follow the body' })
       .first()
       .click()
 

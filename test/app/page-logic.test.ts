@@ -53,7 +53,11 @@ it('puts the outcome of each step after its own lines', () => {
     { id: 'g5', state: 'failed' },
     { id: 'export', state: 'not-run' },
   ]
-  expect(withOutcomes(log, steps).map((line) => line.message)).toEqual(['Reused: nothing changed.', 'Posing', 'Failed.'])
+  expect(withOutcomes(log, steps).map((line) => line.message)).toEqual([
+    'Reused: nothing changed.',
+    'Posing',
+    'Failed.',
+  ])
 })
 
 describe('the encoding for a browser', () => {

@@ -73,7 +73,9 @@ function pageTools(page: Page) {
     async accessibilityFaults() {
       await page.evaluate(axe.source)
       // React Aria's announcer keeps a spoken message for a while after the control that it names has gone.
-      const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ exclude: "[data-live-announcer]" }, { resultTypes: ["violations"] })')
+      const { violations } = await page.evaluate<axe.AxeResults>(
+        'axe.run({ exclude: "[data-live-announcer]" }, { resultTypes: ["violations"] })',
+      )
       return violations
         .filter(({ impact }) => impact === 'serious' || impact === 'critical')
         .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`))

@@ -39,7 +39,11 @@ export function GarmentList(): ReactNode {
         <SearchField label="Search garments" value={query} onChange={setQuery} inputRef={searchInput} />
         <IconButton icon={Plus} label="New garment" onPress={() => runCommand('garment.new')} />
       </div>
-      {shown.length > 0 && <GarmentContextMenu><GarmentTree shape={shape} /></GarmentContextMenu>}
+      {shown.length > 0 && (
+        <GarmentContextMenu>
+          <GarmentTree shape={shape} />
+        </GarmentContextMenu>
+      )}
       {shown.length === 0 && (
         <div className="fill">
           {!garments && !problem && <Busy label="Reading configs…" />}

@@ -8,6 +8,7 @@ import { CopyButton, type Option } from '../ui/button'
 import { SearchField, Select } from '../ui/fields'
 import { EmptyState } from '../ui/states'
 import { followLog, type LogFilter } from './log-filter'
+import { useFollowTail } from './use-follow-tail'
 
 const STAGE_OPTIONS: Option<LogFilter['stage']>[] = [
   { id: 'all', label: 'All stages' },
@@ -29,6 +30,7 @@ export function LogView({ log, children }: { log: LogLine[]; children?: ReactNod
   const [wanted, setWanted] = useState<LogFilter>({ stage: 'all', level: 'info', text: '' })
   const filter = useDeferredValue(wanted)
   const lines = useMemo(() => followLog(log, filter), [log, filter])()
+  const followTail = useFollowTail()
   const asText = (): string => lines.map((line) => [secondsOf(line), stepOf(line), line.message].join('\t')).join('\n')
   return (
     <div className="log fill">
@@ -60,9 +62,7 @@ export function LogView({ log, children }: { log: LogLine[]; children?: ReactNod
           aria-live="off"
           totalCount={lines.length}
           defaultItemHeight={18}
-          initialTopMostItemIndex={{ index: 'LAST', align: 'end' }}
-          atBottomThreshold={40}
-          followOutput
+          {...followTail}
           itemContent={(index) => lines[index] && <Line line={lines[index]} search={filter.text} />}
         />
       )}

@@ -29,7 +29,7 @@ export default function RunPanel({ garment }: GarmentProps): ReactNode {
   const problem = garment.state === 'broken' || isRunning ? undefined : (live?.summary.problem ?? garment.problem)
   const stages = <StageList configPath={configPath} steps={steps} progress={live?.progress} />
   const log = (
-    <LogView log={live?.log ?? kept.value ?? NO_LINES}>
+    <LogView key={configPath} log={live?.log ?? kept.value ?? NO_LINES}>
       {problem && <ProblemNotice title="The run could not finish" problem={problem} />}
     </LogView>
   )

@@ -26,7 +26,10 @@ function bringIntoView(stage: HTMLElement | null): void {
   requestAnimationFrame(() => {
     const list = stage?.closest('.scroll')
     if (!stage?.parentElement || !list) return
-    list.scrollTop = Math.max(stage.parentElement.offsetTop, stage.offsetTop + 2 * stage.offsetHeight - list.clientHeight)
+    list.scrollTop = Math.max(
+      stage.parentElement.offsetTop,
+      stage.offsetTop + 2 * stage.offsetHeight - list.clientHeight,
+    )
   })
 }
 
@@ -55,7 +58,13 @@ export function StageList({ configPath, steps: known, progress }: StageListProps
             {stages
               .filter((stage) => stage.group === group)
               .map(({ stage }) => (
-                <ListBoxItem key={stage} id={stage} textValue={stage} className="stage" ref={stage === inFocus ? bringIntoView : undefined}>
+                <ListBoxItem
+                  key={stage}
+                  id={stage}
+                  textValue={stage}
+                  className="stage"
+                  ref={stage === inFocus ? bringIntoView : undefined}
+                >
                   <StageRow steps={steps.filter((step) => step.stage === stage)} progress={progress} />
                 </ListBoxItem>
               ))}
@@ -111,7 +120,13 @@ function ChosenStages({
     <div className="stage-detail row">
       <div className="muted small grow selectable">
         {from === to &&
-          steps.filter((step) => step.stage === from).map((step) => <p key={step.id} className="ellipsis" title={describe(step)}>{describe(step)}</p>)}
+          steps
+            .filter((step) => step.stage === from)
+            .map((step) => (
+              <p key={step.id} className="ellipsis" title={describe(step)}>
+                {describe(step)}
+              </p>
+            ))}
       </div>
       <Button icon={Play} onPress={() => runGarments({ configPaths: [configPath], from, to })}>
         Run {from === to ? from : `${from} to ${to}`}
