@@ -52,10 +52,7 @@ it.skipIf(!hasElectron)(
       new RegExp(frame),
     )
     await inspect('fault')
-    await page
-      .getByRole('button', { name: 'Let it follow the body' })
-      .first()
-      .click()
+    await page.getByRole('button', { name: 'Let it follow the body' }).first().click()
 
     await app.openTab('Sign-off')
     await button('Run deep QC before sign-off').click()

@@ -25,9 +25,9 @@ export function VerdictCard({
 }: VerdictProps): ReactNode {
   const garment = useWorkspace((state) => state.garments?.get(configPath))
 
-  function showFault(): void {
+  function showFault(gate: GateId): void {
     selectGarment(configPath)
-    showPanel('qc')
+    showPanel(gate === 'g6' ? 'game' : 'qc')
   }
   function askForReason(gate: GateId, fault: string): void {
     function accept(reason: string): void {
@@ -72,7 +72,7 @@ export function VerdictCard({
             <p className="selectable">{message}</p>
             {gate && (
               <div className="row wrap">
-                <Button onPress={showFault}>Show the fault</Button>
+                <Button onPress={() => showFault(gate)}>Show the fault</Button>
                 <Button onPress={() => askForReason(gate, message)}>Accept with a reason…</Button>
               </div>
             )}

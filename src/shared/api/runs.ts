@@ -12,7 +12,6 @@ const runOrder = z.object({
   to: z.enum(STAGES).optional(),
   gateStop: z.boolean().optional(),
   force: z.boolean().optional(),
-  blessBaseline: z.boolean().optional(),
 })
 export type RunOrder = z.infer<typeof runOrder>
 
