@@ -1,18 +1,20 @@
 /** What `garment signoff` does, once its command line has been read. */
 import { userInfo } from 'node:os'
 import { parse } from 'node:path'
+import { isInGameStep } from '../engine/signoff/in-game'
 import { readRecord } from '../engine/signoff/record'
 import { restoreSignedOff } from '../engine/signoff/restore'
 import { resolveDeep, reviewSignoff, signoffRun } from '../engine/signoff/review'
 import { signOff } from '../engine/signoff/sign-off'
 import { signoffStatus } from '../engine/signoff/validity'
 import { describeProblem, InputError, toProblem } from '../shared/errors'
-import { EXIT, type ExitCode, type Waivers } from '../shared/events'
+import { EXIT, type ExitCode, type RunSummary, type Waivers } from '../shared/events'
 import type { GateId } from '../shared/reports'
 import type { GarmentRef } from '../shared/status'
 import { stepLabel } from '../shared/steps'
+import { runIntoGame } from './game-runs'
 import { plain, printJson, shortPath, terminal } from './print'
-import { type PlannedRun, runMany, worstExitCode } from './run-many'
+import { type PlannedRun, worstExitCode } from './run-many'
 
 export interface WaiverOption {
   /** A config file's name without its extension. Absent: every garment given. */
@@ -42,6 +44,10 @@ function waiversFor(garment: GarmentRef, options: WaiverOption[]): Waivers {
   return Object.fromEntries([...general, ...own].map(({ gate, reason }) => [gate, reason]))
 }
 
+function stoppedInGame({ steps }: RunSummary): boolean {
+  return steps.some(({ id, state }) => state === 'error' && isInGameStep(id))
+}
+
 /** Runs deep QC on every garment, then signs off all of them or none. */
 export async function runAndSign(
   chosen: PlannedRun[],
@@ -53,7 +59,9 @@ export async function runAndSign(
   if (stray) throw new InputError({ message: `--waive names ${stray.garment}, which is not being signed off.` })
   const garments = chosen.map((garment) => ({ ...garment, waivers: waiversFor(garment, waive) }))
   const runs = garments.map(async (garment) => ({ ...garment, ...(await signoffRun(garment, garment.waivers)), force }))
-  let exitCode = worstExitCode(await runMany(await Promise.all(runs), { signal, json }))
+  const results = await runIntoGame(await Promise.all(runs), { signal, json })
+  // A game that cannot be run leaves G6 skipped, which the review weighs against the waivers.
+  let exitCode = worstExitCode(results.filter(({ summary }) => !stoppedInGame(summary)))
   if (exitCode === EXIT.cancelled) return exitCode
   for (const garment of exitCode === EXIT.error ? [] : garments) {
     const { blockers } = await reviewSignoff(garment, garment.waivers)
@@ -69,7 +77,7 @@ export async function runAndSign(
   }
   if (exitCode !== EXIT.pass) {
     say(json, { type: 'not-signed' }, ['Nothing was signed off.'])
-    return exitCode
+    return Math.max(exitCode, worstExitCode(results)) as ExitCode
   }
   const records = await signOff({ garments, by, note })
   await checkSignoffs(garments, json)

@@ -29,6 +29,8 @@ export interface RunRequest {
   gameDir?: string
   blender?: string
   blessBaseline?: boolean
+  /** Runs that share this token capture a set's frames once between them. */
+  batch?: string
 }
 
 /**

@@ -2,9 +2,10 @@ import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
 import type { RunRequest } from '../../shared/events'
 import { STAGES } from '../../shared/reports'
+import { dryRunImport, runIntoGame } from '../game-runs'
 import { interruptSignal } from '../interrupt'
 import { gameOption, oneOf, wholeNumber, workspaceOption } from '../options'
-import { chooseGarments, runMany, worstExitCode } from '../run-many'
+import { chooseGarments, worstExitCode } from '../run-many'
 
 interface Shard {
   index: number
@@ -14,6 +15,8 @@ interface Shard {
 interface RunOptions
   extends Pick<RunRequest, 'from' | 'to' | 'qc' | 'gateStop' | 'force' | 'blender' | 'blessBaseline' | 'workspace'> {
   all?: boolean
+  set?: string
+  dryRun?: boolean
   shard?: Shard
   jobs?: number
   junit?: string
@@ -32,6 +35,7 @@ Examples:
   garment run configs/skirt.json
   garment run configs/skirt.json --qc deep
   garment run configs/skirt.json --from skin --force
+  garment run --set Kapahaka --to verify
   garment run --all --qc deep --shard 2/4 --junit qc.xml`
 
 export function register(program: Command): void {
@@ -50,10 +54,12 @@ export function register(program: Command): void {
     .option('--no-gate-stop', 'go on past a failed gate (the default in light QC)')
     .option('--force', 'ignore the cache')
     .option('--all', 'run every garment of the workspace outside configs/tests/')
+    .option('--set <name>', 'run every garment with this export.set')
     .option('--shard <i/n>', 'run only the i-th of n equal shares of the garments', parseShard)
     .option('--jobs <n>', 'garments to run at once (default: one a core)', wholeNumber(1))
     .option('--junit <file>', 'write a JUnit report')
-    .option('--bless-baseline', "keep verify's frames as the baseline")
+    .option('--bless-baseline', "keep verify's frames as the baseline (or set GARMENT_BLESS=1)")
+    .option('--dry-run', "have import show what it would delete from Godot's cache, and stop there")
     .option('--blender <path>', "Blender's executable (default: BLENDER, or found)")
     .addOption(gameOption())
     .addOption(workspaceOption())
@@ -65,7 +71,8 @@ export function register(program: Command): void {
   for (const flag of ['gate-stop', 'no-gate-stop']) command.on(`option:${flag}`, () => stopFlags.add(flag))
   command.action(async (configs: string[], options: RunOptions) => {
     if (stopFlags.size > 1) command.error('error: --gate-stop and --no-gate-stop cannot be used together')
-    if (configs.length > 0 === Boolean(options.all)) command.error('error: give either config files or --all')
+    if (configs.length > 0 === Boolean(options.all || options.set))
+      command.error('error: give either config files or --all or --set')
     await run(configs, options)
   })
 }
@@ -77,13 +84,19 @@ function parseShard(text: string): Shard {
 }
 
 async function run(configPaths: string[], options: RunOptions): Promise<void> {
-  const { all, shard, jobs, junit, game: gameDir, json, verbose, ...shared } = options
+  const { all, set, dryRun, shard, jobs, junit, game: gameDir, json, verbose, ...shared } = options
   const signal = interruptSignal()
-  const garments = await chooseGarments({ configPaths, workspace: shared.workspace, gameDir }, signal)
+  const garments = await chooseGarments({ configPaths, workspace: shared.workspace, gameDir, set }, signal)
   const share = garments.filter((_, index) => !shard || index % shard.count === shard.index - 1)
   if (share.length === 0 && !json) console.log('This shard has no garments.')
-  const runs = share.map((garment) => ({ ...shared, ...garment }))
-  const results = await runMany(runs, { signal, jobs, json, verbose })
+  // The variable counts here alone: the app and sign-off never bless frames that nobody has seen.
+  const blessBaseline = shared.blessBaseline || process.env.GARMENT_BLESS?.trim() === '1'
+  const runs = share.map((garment) => ({ ...shared, ...garment, blessBaseline }))
+  if (dryRun) {
+    process.exitCode = await dryRunImport(runs, shared, { signal, jobs, json, verbose })
+    return
+  }
+  const results = await runIntoGame(runs, { signal, jobs, json, verbose })
   process.exitCode = worstExitCode(results)
   if (!junit) return
   const [{ junitReport }, { writeAtomic }] = await Promise.all([

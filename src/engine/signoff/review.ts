@@ -11,6 +11,7 @@ import { planSteps, STEP_TABLE } from '../pipeline/plan'
 import { StepCache } from '../pipeline/step-cache'
 import type { StepTable } from '../pipeline/steps/entry'
 import { readWorkState, reportFile, type StepRecord, type WorkState } from '../pipeline/work-state'
+import { isInGameStep, skippedG6 } from './in-game'
 import { blindSpots, signoffRange, waivableFault } from './rules'
 
 export interface Review {
@@ -52,7 +53,9 @@ export async function review(deep: Resolution, state: WorkState, given: Waivers,
       : ((await cache.whyUnusable(id)) ?? (await whyUnplaced(deep, state, record)))
     if (why || !record) {
       // After a failed gate, the steps that it held back are no news.
-      if (result.blockers.length === 0)
+      if (result.blockers.length > 0) break
+      if (isInGameStep(id)) waiveOrBlock(result, skippedG6(state), given)
+      else
         result.blockers.push({
           message: `Run deep QC first. ${stepLabel(id)} is not up to date: ${why}.`,
           needsRun: true,
@@ -72,10 +75,15 @@ function readReport({ workDir }: Resolution, gate: GateId): GateReport {
   return JSON.parse(readFileSync(join(workDir, reportFile(gate)), 'utf8'))
 }
 
-function judge({ reports, waivers, blockers }: Review, report: GateReport, given: Waivers): void {
-  const { gate } = report
-  const [fault, reason] = [waivableFault(report), given[gate]?.trim()]
-  reports.push(report)
-  if (fault && reason) waivers.push({ gate, reason, fault })
-  else if (fault) blockers.push({ gate, message: fault })
+function judge(result: Review, report: GateReport, given: Waivers): void {
+  const message = waivableFault(report)
+  result.reports.push(report)
+  if (message) waiveOrBlock(result, { gate: report.gate, message }, given)
+}
+
+function waiveOrBlock({ waivers, blockers }: Review, blocker: Blocker & { gate: GateId }, given: Waivers): void {
+  const { gate, message: fault } = blocker
+  const reason = given[gate]?.trim()
+  if (reason) waivers.push({ gate, reason, fault })
+  else blockers.push(blocker)
 }

@@ -1,19 +1,23 @@
 /** What a sign-off asks of a garment. */
 import type { Config } from '../../shared/config/schema'
+import { verifyMetrics } from '../../shared/game'
 import { penetrationMetrics } from '../../shared/qc-figures'
 import type { GateReport } from '../../shared/reports'
 import { stepLabel } from '../../shared/steps'
 import type { Resolution } from '../config/resolve'
 import { type StageRange, stageRange } from '../pipeline/plan'
+import { studioBlindSpots } from '../tools/studio/blind-spots'
 
-/** The stages that must be up to date, each with its gate. */
+/** The stages that must be up to date, each with its gate. Some faults show only in the game, if there is one. */
 export function signoffRange(resolution: Resolution): StageRange {
-  return stageRange(resolution, { to: 'export' })
+  return stageRange(resolution, { to: resolution.gameDir && resolution.config.export ? 'verify' : 'export' })
 }
 
 /** What in a gate's report can be accepted only with a written reason. */
-export function waivableFault({ gate, pass, failures }: GateReport): string | undefined {
-  if (pass) return undefined
+export function waivableFault(report: GateReport): string | undefined {
+  const { gate, pass, failures } = report
+  const caveats = verifyMetrics(report)?.capture.caveats ?? []
+  if (pass) return caveats.length > 0 ? `G6 proves too little. ${caveats.join(' ')}` : undefined
   const [first, ...more] = failures
   const place = [first?.part, first?.frame].filter(Boolean).join(', ')
   const others = more.length > 0 ? ` (and ${more.length} more)` : ''
@@ -25,7 +29,7 @@ export function blindSpots({ expect }: Config, g5: GateReport | undefined): stri
   if (!expect.penetration) return ['Penetration is not checked. Add expect.penetration to the config.']
   if (!g5) return []
   const metrics = penetrationMetrics(g5)
-  if (!metrics) return ["G5's report does not say what it looked at."]
+  if (!metrics) return studioBlindSpots(expect.penetration, g5)
   const requested = expect.penetration.pose_source === 'synthetic' ? [] : expect.penetration.clips
   const missing = new Set([...metrics.missing_clips, ...requested.filter((clip) => !metrics.resolved_clips[clip])])
   const spots = [...missing].map(

@@ -9,6 +9,7 @@ import { keepCopy } from '../pipeline/backups'
 import { STEP_TABLE } from '../pipeline/plan'
 import type { StepTable } from '../pipeline/steps/entry'
 import { WorkFolder } from '../pipeline/work-folder'
+import { isInGameStep } from './in-game'
 import { configHash, readRecord, recordPath, recordText, type SignoffRecord } from './record'
 import { type Review, resolveDeep, review } from './review'
 import { signedFile } from './validity'
@@ -38,6 +39,8 @@ export async function signOff(request: SignoffRequest, table: StepTable = STEP_T
         await keepCopy(folder.resolution.workDir, resolve(folder.resolution.workspace, path), 'signed-off')
     for (const { folder, record } of signed) {
       await folder.write(recordPath(folder.resolution), recordText(record), { durable: true })
+      // The waiver of G6 has accepted that the game could not be run.
+      if (folder.state.error && isInGameStep(folder.state.error.step)) folder.state.error = undefined
       await folder.save()
     }
     return resolutions.map(recordPath)

@@ -1,43 +1,33 @@
-import type { ReactNode } from 'react'
+import { lazy, type ReactNode } from 'react'
+import { TOOL_PATHS, type ToolPathId } from '../../shared/settings'
+import { TOOLS, type ToolStatus } from '../../shared/tools'
 import { definePlugin } from '../shell/define-plugin'
 import { showSettings } from '../shell/settings-dialog'
 import { StatusItem } from '../shell/status-item'
-import { useSettings } from '../state/settings'
 import { fileName } from '../ui/format'
-import { TOOLS, ToolSettings } from './tool-settings'
+import { followTools, STATE_LOOKS, shortVersion, useTool } from './store'
 
-function PathStatus({ tool }: { tool: 'blender' | 'game' }): ReactNode {
-  const path = useSettings((settings) => settings.tools[tool])
-  const { name, use } = TOOLS[tool]
-  return (
-    <StatusItem
-      tone={path ? 'accent' : 'neutral'}
-      label={name}
-      value={path ? fileName(path) : 'not set'}
-      help={path ?? `${use} Click to choose it.`}
-      onPress={() => showSettings('tools')}
-    />
-  )
+function helpOf({ state, path, detail, unlocks, howToGet }: ToolStatus): string {
+  const sentences = state === 'found' ? [path, detail] : [detail, `Unlocks: ${unlocks}`, howToGet]
+  return sentences.filter(Boolean).join(state === 'found' ? ' · ' : ' ')
 }
 
-function BridgeStatus(): ReactNode {
-  const port = useSettings((settings) => settings.mdBridgePort)
+function ToolItem({ id }: { id: ToolPathId }): ReactNode {
+  const tool = useTool(id)
+  const { tone, label } = tool ? STATE_LOOKS[tool.state] : ({ tone: 'neutral', label: 'looking…' } as const)
   return (
     <StatusItem
-      tone={port ? 'accent' : 'neutral'}
-      label="MD bridge"
-      value={port ? `port ${port}` : 'not set'}
-      help="Drapes patterns in Marvelous Designer. Click to set its port."
+      tone={tone}
+      label={TOOLS[id].name}
+      value={tool?.state === 'found' ? (shortVersion(tool.version) ?? fileName(tool.path ?? label)) : label}
+      help={tool ? helpOf(tool) : TOOLS[id].unlocks}
       onPress={() => showSettings('tools')}
     />
   )
 }
 
 export default definePlugin({
-  settingsSections: [{ id: 'tools', title: 'Tools', order: 20, component: ToolSettings }],
-  statusItems: [
-    { id: 'md-bridge', order: 10, component: BridgeStatus },
-    { id: 'blender', order: 20, component: () => <PathStatus tool="blender" /> },
-    { id: 'game', order: 30, component: () => <PathStatus tool="game" /> },
-  ],
+  settingsSections: [{ id: 'tools', title: 'Tools', order: 20, component: lazy(() => import('./tool-settings')) }],
+  statusItems: TOOL_PATHS.map((id, index) => ({ id, order: 20 + index, component: () => <ToolItem id={id} /> })),
+  start: () => void followTools(),
 })

@@ -1,54 +1,68 @@
-import { X } from 'lucide-react'
+import { RotateCw, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { TOOL_PATHS, type ToolPathId } from '../../shared/settings'
+import { TOOLS } from '../../shared/tools'
+import { useAction } from '../api/use-action'
 import { settingsClient, useSettings } from '../state/settings'
 import { Button, IconButton } from '../ui/button'
-import { NumberField } from '../ui/fields'
+import { Badge } from '../ui/states'
+import { STATE_LOOKS, shortVersion, toolsClient, useTool } from './store'
 
-export const TOOLS: Record<ToolPathId, { name: string; use: string }> = {
-  blender: { name: 'Blender', use: 'Bakes textures, and reads FBX and .blend files.' },
-  game: { name: 'Game repo', use: 'The Godot project that garments are exported to, and its clip packs.' },
-  godot: { name: 'Godot', use: 'Imports the exported GLBs into the game.' },
-  gitBash: { name: 'Git Bash', use: "Runs the game's import and motion scripts." },
-  python: { name: 'Python', use: "Runs a studio's own gates and tools." },
-}
-
-export function ToolSettings(): ReactNode {
-  const { tools, mdBridgePort } = useSettings()
+export default function ToolSettings(): ReactNode {
+  const search = useAction(() => toolsClient.searchAgain())
   return (
     <>
-      {TOOL_PATHS.map((tool) => (
-        <div key={tool} className="field">
-          <div className="row">
-            <span className="field-label">{TOOLS[tool].name}</span>
-            <span className="field-help ellipsis">{TOOLS[tool].use}</span>
-          </div>
-          <div className="row">
-            <div className="input">
-              <span className={`ellipsis ${tools[tool] ? 'selectable' : 'muted'}`}>{tools[tool] ?? 'Automatic'}</span>
-            </div>
-            {tools[tool] && (
-              <IconButton
-                icon={X}
-                label={`Find ${TOOLS[tool].name} automatically`}
-                onPress={() => settingsClient.clearTool({ tool })}
-              />
-            )}
-            <Button aria-label={`Choose ${TOOLS[tool].name}`} onPress={() => settingsClient.chooseTool({ tool })}>
-              Choose…
-            </Button>
-          </div>
-        </div>
+      <div className="row">
+        <p className="muted grow">
+          A mesh becomes a checked GLB without any of these. Each is found by itself unless you choose it.
+        </p>
+        <Button icon={RotateCw} isPending={search.isPending} onPress={() => search.start()}>
+          Look again
+        </Button>
+      </div>
+      {TOOL_PATHS.map((id) => (
+        <ToolRow key={id} id={id} />
       ))}
-      <NumberField
-        label="Marvelous Designer bridge port"
-        placeholder="Automatic"
-        minValue={1}
-        maxValue={65_535}
-        step={1}
-        value={mdBridgePort ?? Number.NaN}
-        onChange={(port) => settingsClient.update({ mdBridgePort: port || undefined })}
-      />
     </>
+  )
+}
+
+function ToolRow({ id }: { id: ToolPathId }): ReactNode {
+  const chosen = useSettings((settings) => settings.tools[id])
+  const tool = useTool(id)
+  const { name, unlocks, howToGet } = TOOLS[id]
+  const path = tool?.path ?? chosen
+  const look = tool && STATE_LOOKS[tool.state]
+  const help = [
+    unlocks,
+    tool?.source && `Named by ${tool.source}.`,
+    tool?.detail,
+    tool?.state === 'missing' && howToGet,
+  ]
+  return (
+    <section className="field" aria-label={name}>
+      <div className="row">
+        <strong>{name}</strong>
+        {look && <Badge tone={look.tone}>{shortVersion(tool.version) ?? look.label}</Badge>}
+      </div>
+      <div className="row">
+        <div className="input">
+          <span className={`ellipsis ${path ? 'selectable' : 'muted'}`} title={path}>
+            {path ?? (tool ? 'Not found' : 'Looking…')}
+          </span>
+        </div>
+        {chosen && (
+          <IconButton
+            icon={X}
+            label={`Find ${name} automatically`}
+            onPress={() => settingsClient.clearTool({ tool: id })}
+          />
+        )}
+        <Button aria-label={`Choose ${name}`} onPress={() => settingsClient.chooseTool({ tool: id })}>
+          Choose…
+        </Button>
+      </div>
+      <p className="field-help selectable">{help.filter(Boolean).join(' ')}</p>
+    </section>
   )
 }

@@ -1,6 +1,7 @@
 import { cpSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
+import { STEP_TABLE } from '../../../src/engine/pipeline/plan'
 import { restoreSignedOff } from '../../../src/engine/signoff/restore'
 import { reviewSignoff, signoffRun } from '../../../src/engine/signoff/review'
 import { signOff } from '../../../src/engine/signoff/sign-off'
@@ -103,6 +104,8 @@ describe('a sign-off', () => {
     for (const game of games) cpSync(toy.path('anim/pack.glb'), join(game, 'assets/quaternius/anim/UAL1.glb'))
     toy.write('cloth.obj', 'v 0 0 0\nv 1 1 1\n')
     const garment = { configPath: toy.configPath, gameDir: games[0] }
+    for (const id of ['register', 'import', 'verify'])
+      toy.table[id] = { ...STEP_TABLE[id], load: async () => async () => {} }
     await toy.run(await signoffRun(garment))
     await signOff({ garments: [garment], by: 'The artist' })
     for (const file of ['cloth.obj', 'configs/toy.json', RECORD])

@@ -1,0 +1,43 @@
+import { join, resolve } from 'node:path'
+import type { Command } from 'commander'
+import type { ToolStatus } from '../../shared/tools'
+import { gameOption, workspaceOption } from '../options'
+import { plain, printJson, terminal } from '../print'
+
+interface DoctorOptions {
+  blender?: string
+  game?: string
+  workspace?: string
+  json?: boolean
+}
+
+export function register(program: Command): void {
+  program
+    .command('doctor')
+    .description('show which outside tools were found, and what the missing ones would unlock')
+    .option('--blender <path>', "Blender's executable (default: BLENDER, or found)")
+    .addOption(gameOption())
+    .addOption(workspaceOption())
+    .option('--json', 'print the tools as JSON')
+    .action(async ({ blender, game, workspace, json }: DoctorOptions) => {
+      const [{ surveyOthers, surveyTools }, { findAbove, isFolder }] = await Promise.all([
+        import('../../engine/tools/discovery/survey'),
+        import('../../engine/config/workspace'),
+      ])
+      const around = findAbove(process.cwd(), (folder) => isFolder(join(folder, 'configs')))
+      const request = { blender, gameDir: game, workspace: resolve(workspace ?? around ?? '.') }
+      const tools = (await Promise.all([surveyTools(request), surveyOthers()])).flat()
+      if (json) return printJson({ tools })
+      terminal.line('Census to export needs none of these.\n')
+      const width = Math.max(...tools.map(({ name }) => name.length)) + 2
+      for (const tool of tools)
+        for (const [index, line] of linesOf(tool).entries())
+          terminal.line(plain((index === 0 ? tool.name : '').padEnd(width) + line))
+    })
+}
+
+function linesOf({ state, version, path, source, detail, unlocks, howToGet }: ToolStatus): string[] {
+  const facts = [state.padEnd(8), version, path, source && `(from ${source})`].filter(Boolean).join(' ').trimEnd()
+  const advice = state === 'found' ? [] : [`Unlocks: ${unlocks}`, `To get it: ${howToGet}`]
+  return [facts, ...(detail ? [detail] : []), ...advice]
+}

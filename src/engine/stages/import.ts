@@ -1,0 +1,12 @@
+import type { Stage } from '../pipeline/step'
+import { requireImporter } from '../tools/game/import-assets'
+import { outdatedAsset, requireAssets, resPath } from '../tools/game/project'
+
+/** Sees that the GLBs and an importer are there. G7 does the import, since only doing it can check it. */
+export const run: Stage = async (context) => {
+  context.log('info', `Importing with ${await requireImporter(context)}.`)
+  const outdated = await outdatedAsset(context)
+  if (outdated) context.log('warn', `${outdated} is not the GLB that was last exported.`)
+  if (requireAssets(context).some(({ path }) => !resPath(context.gameDir, path)))
+    context.log('warn', 'export.out_dir is outside the game, where Godot does not look.')
+}

@@ -1,0 +1,103 @@
+/** Runs one of the game's scripts, and believes it only when its exit code and a fresh report agree. */
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
+import { basename, dirname, sep } from 'node:path'
+import * as z from 'zod'
+import { InputError } from '../../../shared/errors'
+import { EXIT } from '../../../shared/events'
+import type { GateFailure, GateId, GateReport } from '../../../shared/reports'
+import { removePath } from '../../files/atomic'
+import { decodeText } from '../../files/text'
+import { requireBash } from '../discovery/find-tools'
+import { lastWords, type ProcessContext, type ProcessResult, runProcess } from '../process/run-process'
+import { type Subject, timeLimitMs } from './project'
+
+export type Verdict = Pick<GateReport, 'pass' | 'metrics' | 'failures'> & { warnings: string[] }
+
+export interface ScriptCall {
+  gameDir: string
+  script: string
+  args: string[]
+  env?: Record<string, string>
+}
+
+const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value))
+
+const failureSchema = z
+  .looseObject({ part: z.string().catch('game'), detail: z.string(), frame: z.coerce.string().nullish() })
+  .transform(({ part, detail, frame }): GateFailure => ({ part, detail, frame: frame ?? undefined }))
+  .or(z.unknown().transform((value): GateFailure => ({ part: 'game', detail: asText(value) })))
+
+const reportSchema = z.object({
+  gate: z.string().optional(),
+  pass: z.boolean(),
+  metrics: z.record(z.string(), z.unknown()).catch({}),
+  failures: z.array(failureSchema).catch([]),
+  warnings: z.array(z.unknown().transform(asText)).catch([]),
+})
+
+/** Git Bash takes `C:/a/b` as it is, where it would read a backslash as an escape. */
+export function bashPath(path: string): string {
+  return path.replaceAll(sep, '/')
+}
+
+export async function runScript(context: Subject & ProcessContext, call: ScriptCall): Promise<ProcessResult> {
+  const { gameDir, script, args, env } = call
+  return runProcess({
+    ...{ context, env, cwd: gameDir, name: basename(script), timeoutMs: timeLimitMs(context) },
+    file: (await requireBash()).path,
+    args: [bashPath(script), ...args],
+  })
+}
+
+/** `call` must have the script write to `reportPath`. Nothing is left there: the gate writes the report that stays. */
+export async function scriptVerdict(
+  context: Subject & ProcessContext,
+  call: ScriptCall & { gate: GateId; reportPath: string },
+): Promise<Verdict> {
+  await removePath(call.reportPath)
+  mkdirSync(dirname(call.reportPath), { recursive: true })
+  try {
+    return believed(call, await runScript(context, call))
+  } finally {
+    await removePath(call.reportPath)
+  }
+}
+
+export function scriptError(script: string, { exitCode, output }: ProcessResult, what: string): InputError {
+  const hasCrlf = readFileSync(script).includes('\r\n') && process.platform !== 'win32'
+  return new InputError({
+    file: script,
+    message: `It exited with ${exitCode}${what}.${lastWords(output)}`,
+    fix: hasCrlf ? 'It has Windows line endings: save it with LF.' : 'The log has all that it said.',
+  })
+}
+
+function believed(
+  { script, gate, reportPath }: { script: string; gate: GateId; reportPath: string },
+  result: ProcessResult,
+): Verdict {
+  const refuse = (what: string): InputError => scriptError(script, result, what)
+  if (result.exitCode !== EXIT.pass && result.exitCode !== EXIT.gateFailed)
+    throw refuse(' and could not check the garment')
+  // Bash itself exits with 2 on a syntax error, so that is no verdict either without a report.
+  if (!existsSync(reportPath)) throw refuse(' but wrote no report, so nothing is known to have been checked')
+  const report = parseReport(reportPath)
+  if (!report) throw refuse(' but its report is cut short, or is no gate report')
+  const { gate: named = gate, ...verdict } = report
+  if (!named.toLowerCase().startsWith(gate)) throw refuse(` but its report is about ${named}`)
+  if (verdict.pass !== (result.exitCode === EXIT.pass))
+    throw refuse(` but its report says that it ${verdict.pass ? 'passed' : 'failed'}`)
+  if (verdict.pass && verdict.failures.length > 0)
+    throw refuse(` but its report lists a failure: ${verdict.failures[0].detail}`)
+  if (!verdict.pass && verdict.failures.length === 0)
+    verdict.failures.push({ part: 'game', detail: `${basename(script)} gave no reason.${lastWords(result.output)}` })
+  return verdict
+}
+
+function parseReport(path: string): z.infer<typeof reportSchema> | undefined {
+  try {
+    return reportSchema.parse(JSON.parse(decodeText(readFileSync(path))))
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,43 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { InputError } from '../../../shared/errors'
+import { stampOf } from '../../files/file-mark'
+import type { StepContext } from '../../pipeline/step'
+import { reportFile } from '../../pipeline/work-state'
+import { type CapturePlan, picturesIn } from './capture-plan'
+import { bashPath, scriptVerdict, type Verdict } from './game-script'
+
+/** A picture of differences that the script left among its frames. */
+const DIFFERENCE = /(^|[\W_])diffs?[\W_]/i
+
+export interface Captured extends Verdict {
+  /** Paths under the capture folder. */
+  frames: string[]
+  caveats: string[]
+}
+
+/** Has the game's test bed wear the set. Only pictures that this run wrote count as its frames. */
+export async function captureInGame(context: StepContext, plan: CapturePlan, script: string): Promise<Captured> {
+  const { gameDir, outDir, baselineDir, mode } = plan
+  const reportPath = join(context.workDir, reportFile('g6'))
+  const stamp = (name: string): string => stampOf(join(outDir, name))
+  const earlier = new Map(picturesIn(outDir).map((name) => [name, stamp(name)]))
+  mkdirSync(outDir, { recursive: true })
+  const verdict = await scriptVerdict(context, {
+    ...{ gameDir, script, reportPath, gate: 'g6' },
+    env: { BED_SET: plan.set, BED_GENDER: String(plan.gender) },
+    args: [
+      ...['--clips', plan.clips.join(' '), '--frames', String(plan.frames)],
+      ...(mode === 'capture' ? [] : [`--${mode}`, bashPath(baselineDir)]),
+      ...['--report', bashPath(reportPath), bashPath(outDir)],
+    ],
+  })
+  const frames = picturesIn(outDir).filter((name) => earlier.get(name) !== stamp(name) && !DIFFERENCE.test(name))
+  if (mode === 'bless' && verdict.pass && frames.length > 0 && picturesIn(baselineDir).length === 0)
+    throw new InputError({
+      file: script,
+      message: `It reported success, but blessed nothing into ${baselineDir}.`,
+      fix: 'The log has all that it said.',
+    })
+  return { ...verdict, frames, caveats: frames.length > 0 ? [] : [`The game's script left no new frame in ${outDir}.`] }
+}

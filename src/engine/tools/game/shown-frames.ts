@@ -1,0 +1,72 @@
+/** The frames of a garment's latest G6 report, for someone to look at. */
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import * as z from 'zod'
+import type { FramePictures, GameGate } from '../../../shared/api/game'
+import { InputError } from '../../../shared/errors'
+import { type Capture, verifyMetrics } from '../../../shared/game'
+import type { GateReport } from '../../../shared/reports'
+import { markFile } from '../../files/file-mark'
+import { hashBytes } from '../../files/hash'
+import { decodeText } from '../../files/text'
+import { decodeImage, encodePng } from '../../formats/image'
+import { reportFile } from '../../pipeline/work-state'
+import { picturesIn } from './capture-plan'
+import { frameDifference } from './frame-difference'
+
+const THUMBNAIL_SIDE = 256
+
+/** A studio's own orchestrator may have left a report with less in it than ours. */
+const listedSchema = z.looseObject({
+  pass: z.boolean(),
+  metrics: z.record(z.string(), z.unknown()).catch({}),
+  failures: z.array(z.looseObject({ part: z.string().catch(''), detail: z.string() })).catch([]),
+  warnings: z.array(z.string()).catch([]),
+})
+
+export function readGameReport(workDir: string, gate: GameGate): GateReport | undefined {
+  try {
+    return listedSchema.parse(
+      JSON.parse(decodeText(readFileSync(join(workDir, reportFile(gate))))),
+    ) as unknown as GateReport
+  } catch {
+    // A gate that left no readable report shows as not run.
+    return undefined
+  }
+}
+
+export async function captureIdOf(workDir: string, g6: GateReport | undefined): Promise<string> {
+  const capture = g6 && verifyMetrics(g6)?.capture
+  const marks = await Promise.all((capture?.frames ?? []).map(({ picture }) => markFile(join(workDir, picture))))
+  return hashBytes(JSON.stringify([capture, marks.map(({ sha256 }) => sha256)]))
+}
+
+/** The capture that `captureId` names, if it is still the latest. */
+export async function currentCapture(workDir: string, captureId: string): Promise<Capture> {
+  const g6 = readGameReport(workDir, 'g6')
+  const capture = g6 && verifyMetrics(g6)?.capture
+  if (capture && (await captureIdOf(workDir, g6)) === captureId) return capture
+  throw new InputError({ message: 'The frames have been captured again since.', fix: 'Look at the new ones.' })
+}
+
+/** A name from the page is looked up among the copies, never just joined to a path. */
+export function framePath(workDir: string, name: string): string {
+  const folder = join(workDir, 'qc', 'g6')
+  if (picturesIn(folder).includes(name)) return join(folder, name)
+  throw new InputError({ file: folder, message: `The frame ${name} is not there.`, fix: 'Run verify again.' })
+}
+
+export async function thumbnailOf(path: string): Promise<Uint8Array> {
+  return encodePng(await decodeImage(path, { maxSide: THUMBNAIL_SIDE }))
+}
+
+export async function framePictures(path: string, baselinePath?: string): Promise<FramePictures> {
+  const image = await decodeImage(path)
+  const current = readFileSync(path)
+  if (!baselinePath || !existsSync(baselinePath)) return { current }
+  const { changed, image: difference } = frameDifference(await decodeImage(baselinePath), image)
+  return {
+    current,
+    compared: { baseline: readFileSync(baselinePath), difference: await encodePng(difference), changed },
+  }
+}

@@ -1,0 +1,144 @@
+import { Gamepad2, Play } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { GameView } from '../../shared/api/game'
+import type { StageId } from '../../shared/reports'
+import { useAction } from '../api/use-action'
+import { useLoaded } from '../api/use-loaded'
+import type { GarmentProps } from '../shell/define-plugin'
+import { runGarments, useActivity } from '../state/runs'
+import { settingsClient } from '../state/settings'
+import { useGarmentStatus } from '../state/workspace'
+import { useTool } from '../tools/store'
+import { Button, CopyButton } from '../ui/button'
+import { Dialog, showDialog } from '../ui/dialog'
+import { fileName } from '../ui/format'
+import { Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
+import { gameClient } from './client'
+import { Frames } from './frames'
+import { StageSection } from './stage-section'
+import './game.css'
+
+export default function GamePanel({ garment }: GarmentProps): ReactNode {
+  const { configPath, revision } = garment
+  const game = useTool('game')?.path
+  const { value: view, problem } = useLoaded(() => gameClient.view({ configPath }), configPath, `${revision} ${game}`)
+  const steps = useGarmentStatus(garment).value?.steps ?? []
+  const isBusy = useActivity(configPath) !== undefined
+  // Deep QC's frames are the ones that a sign-off asks for. A failed gate need not keep a garment out of the game.
+  const run = useAction((to: StageId, configPaths: string[] = [configPath]) =>
+    runGarments({ configPaths, to, qc: 'deep', gateStop: false }),
+  )
+  if (problem)
+    return (
+      <EmptyState icon={Gamepad2} title="Nothing to send to the game">
+        {problem.message} {problem.fix}
+      </EmptyState>
+    )
+  if (!view) return <Busy />
+  const { gameDir, hasScript, members, reports } = view
+  const verifySet = (): void =>
+    run.start(
+      'verify',
+      members.map((member) => member.configPath),
+    )
+  const canRun = Boolean(gameDir) && !isBusy
+  return (
+    <div className="fill">
+      <div className="toolbar">
+        <span className="grow ellipsis muted" title={gameDir}>
+          {gameDir ? fileName(gameDir) : 'No game repo'}
+        </span>
+        <Button variant="primary" icon={Play} isDisabled={!canRun} onPress={verifySet}>
+          {members.length > 1 ? 'Send the set to the game' : 'Send to the game'}
+        </Button>
+      </div>
+      <div className="scroll game-stages">
+        {run.problem && <ProblemNotice problem={run.problem} />}
+        {!gameDir && (
+          <Notice actions={<Button onPress={() => settingsClient.chooseTool({ tool: 'game' })}>Choose…</Button>}>
+            Import and verify need the folder that holds the game's project.godot.
+          </Notice>
+        )}
+        <StageSection
+          title="Register"
+          gate="g8"
+          steps={steps}
+          report={reports.g8}
+          isDisabled={isBusy}
+          onRun={() => run.start('register')}
+        >
+          <Registration registration={view.registration} />
+        </StageSection>
+        <StageSection
+          title="Import"
+          gate="g7"
+          steps={steps}
+          report={reports.g7}
+          isDisabled={!canRun}
+          onRun={() => run.start('import')}
+        >
+          {gameDir && (
+            <div className="row">
+              <p className="muted grow">{hasScript.import ? "With the game's own script." : 'With Godot, headless.'}</p>
+              <Button
+                isDisabled={!canRun}
+                onPress={() => showDialog((close) => <DryRun configPath={configPath} onClose={close} />)}
+              >
+                Dry run…
+              </Button>
+            </div>
+          )}
+        </StageSection>
+        <StageSection title="Verify" gate="g6" steps={steps} report={reports.g6} isDisabled={!canRun} onRun={verifySet}>
+          {members.length > 1 && (
+            <p className="muted">{`The set ${view.set} is worn together: ${members.map(({ name }) => name).join(', ')}.`}</p>
+          )}
+          {gameDir && !hasScript.verify && (
+            <Notice tone="warn" title="Not in the engine">
+              The game has no test bed script, so Garment Studio draws the frames itself. Faults of the game's
+              materials, LODs or attachment will not show.
+            </Notice>
+          )}
+          <Frames
+            configPath={configPath}
+            view={view}
+            isStale={isBusy || steps.some(({ id, state }) => id === 'g6' && state === 'stale')}
+          />
+        </StageSection>
+      </div>
+    </div>
+  )
+}
+
+function Registration({ registration }: Pick<GameView, 'registration'>): ReactNode {
+  if ('problem' in registration) return <ProblemNotice problem={registration.problem} />
+  return (
+    <>
+      {registration.note && (
+        <Notice tone="warn" title="The folder is a placeholder">
+          The export folder is not inside a game repo, so its res:// path is unknown.
+        </Notice>
+      )}
+      <div className="game-code">
+        <pre className="mono selectable">{registration.text.trimEnd()}</pre>
+        <CopyButton label="Copy the C#" text={() => registration.text} />
+      </div>
+    </>
+  )
+}
+
+function DryRun({ configPath, onClose }: { configPath: string; onClose(): void }): ReactNode {
+  const { value, problem } = useLoaded(() => gameClient.previewImport({ configPath }), configPath)
+  return (
+    <Dialog title="What import would delete" width={720} onClose={onClose}>
+      <p className="muted">Godot imports a file afresh once its cache entries are gone. Nothing has been changed.</p>
+      {problem && <ProblemNotice problem={problem} />}
+      {!value && !problem && <Busy />}
+      {value && (
+        <div className="game-code">
+          <pre className="mono selectable">{value.join('\n')}</pre>
+        </div>
+      )}
+    </Dialog>
+  )
+}

@@ -1,0 +1,41 @@
+import * as z from 'zod'
+import type { Problem } from '../errors'
+import type { RunSummary } from '../events'
+import type { GateReport } from '../reports'
+import { defineArea, garmentRef, takes } from './define'
+
+export type GameGate = 'g8' | 'g7' | 'g6'
+
+export interface GameView {
+  gameDir?: string
+  /** Whether the game has its own script for the stage. */
+  hasScript: { import: boolean; verify: boolean }
+  set: string
+  /** The garments that are verified together, this one included. */
+  members: { name: string; configPath: string }[]
+  /** What `register` writes for the config as it is now, or why it cannot. */
+  registration: { text: string; note?: string } | { problem: Problem }
+  reports: Partial<Record<GameGate, GateReport>>
+  /** Names the frames of G6's report by their content. */
+  captureId: string
+}
+
+export interface FramePictures {
+  current: Uint8Array
+  /** Only for a frame that was compared with one. */
+  compared?: { baseline: Uint8Array; difference: Uint8Array; changed: number }
+}
+
+const capture = garmentRef.extend({ captureId: z.string().max(64) })
+const frame = capture.extend({ name: z.string().max(1000) })
+
+export const gameApi = defineArea('game', {
+  view: takes(garmentRef).returns<GameView>(),
+  thumbnail: takes(frame).returns<Uint8Array>(),
+  /** A frame at full size. From then on it counts as shown. */
+  frame: takes(frame).returns<FramePictures>(),
+  /** Refuses unless every frame has been shown, and they are still what the garment looks like. */
+  bless: takes(capture).returns<RunSummary[]>(),
+  /** Import's dry run. */
+  previewImport: takes(garmentRef).returns<string[]>(),
+}).emits()
