@@ -1,4 +1,5 @@
 /** The one model of a sewing pattern, which Marvelous Designer and the built-in drape both sew. Lengths are metres. */
+import type { Problem } from './errors'
 import type { Vec3 } from './model'
 
 /** On a panel as seen from the outside of the garment: x to the right, y up. */
@@ -57,6 +58,11 @@ export interface Seam {
 export interface Pattern {
   panels: Panel[]
   seams: Seam[]
+}
+
+export interface PatternFault extends Problem {
+  /** The edges to mark in a drawing. */
+  edges: EdgeRef[]
 }
 
 export function edgeLength({ points }: Edge): number {

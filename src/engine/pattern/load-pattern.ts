@@ -1,0 +1,90 @@
+import { readFileSync, statSync } from 'node:fs'
+import { isOurForm, isTemplateName, type MdConfig, TEMPLATE_NAMES } from '../../shared/config/md'
+import { TEMPLATE_PARAMS } from '../../shared/config/pattern-forms'
+import { counted } from '../../shared/counted'
+import { InputError } from '../../shared/errors'
+import { LIMITS } from '../../shared/limits'
+import type { Pattern } from '../../shared/pattern'
+import { errorCode } from '../files/file-error'
+import { decodeText } from '../files/text'
+import type { StepContext } from '../pipeline/step'
+import { checkPattern } from './check-pattern'
+import { readSpecification } from './garment-code/read-specification'
+import { measuresOf } from './measure'
+import { readForm } from './read-form'
+import { draftTemplate } from './templates'
+import { readWritten } from './written'
+
+export type PatternContext = Pick<StepContext, 'configPath' | 'body' | 'dependOn'> & {
+  config: Pick<StepContext['config'], 'md' | 'body'>
+}
+
+const FORMS = ['template', 'pattern', 'panels'] as const
+
+/** The config's pattern, placed round its body and checked. */
+export async function loadPattern(context: PatternContext): Promise<Pattern> {
+  const pattern = await readPattern(context)
+  refuseFaults(pattern, context)
+  return pattern
+}
+
+export function refuseFaults(pattern: Pattern, context: PatternContext): void {
+  const [fault, ...others] = checkPattern(pattern)
+  if (!fault) return
+  const more = others.length > 0 ? `The pattern has ${counted(others.length, 'more fault')}.` : ''
+  const fix = [fault.fix, more].filter(Boolean).join(' ') || undefined
+  throw new InputError({ file: patternFile(context), place: fault.place, message: fault.message, fix })
+}
+
+/** The file that holds the pattern's panels. */
+export function patternFile({ config, configPath }: PatternContext): string {
+  return typeof config.md?.pattern === 'string' ? config.md.pattern : configPath
+}
+
+/** As `loadPattern`, but unchecked, so that a faulty pattern can still be drawn. */
+export async function readPattern(context: PatternContext): Promise<Pattern> {
+  const { config, configPath } = context
+  const md = config.md ?? {}
+  requireOneForm(md, configPath)
+  const body = measuresOf(await context.body(), config.body)
+  if (isTemplateName(md.template)) {
+    const schema = TEMPLATE_PARAMS[md.template]
+    const fix = `The ${md.template} template takes ${Object.keys(schema.shape).join(', ')}. Lengths are metres.`
+    return draftTemplate(md.template, body, readForm(schema, md.params ?? {}, configPath, ['md', 'params'], fix))
+  }
+  if (typeof md.pattern !== 'string') return readWritten(md, body, configPath)
+  context.dependOn(md.pattern)
+  return readSpecification(readText(md.pattern), md.pattern, body, md.pattern_scale)
+}
+
+function requireOneForm(md: MdConfig, file: string): void {
+  const given = FORMS.filter((key) => md[key] !== undefined)
+  if (given.length > 1) {
+    const fix = 'Keep one. To drop one that a parent config gives, set it to null.'
+    throw new InputError({ file, place: 'md', message: `The block gives both "${given[0]}" and "${given[1]}".`, fix })
+  }
+  if (isOurForm(md)) return
+  if (given[0] === 'template') {
+    const message = `There is no template named ${JSON.stringify(md.template)}.`
+    throw new InputError({ file, place: 'md.template', message, fix: `Choose from ${TEMPLATE_NAMES.join(', ')}.` })
+  }
+  throw new InputError({
+    file,
+    place: 'md',
+    message: 'The config has no pattern in a form that Garment Studio reads.',
+    fix: 'Give "template", "pattern", or "panels" that each have an "outline". A block for the studio\'s draft_garment.py needs "backend": "md".',
+  })
+}
+
+function readText(file: string): string {
+  try {
+    const stats = statSync(file)
+    if (stats.isFile() && stats.size <= LIMITS.configBytes) return decodeText(readFileSync(file))
+  } catch (error) {
+    const isMissing = errorCode(error) === 'ENOENT'
+    const message = isMissing ? 'There is no such pattern.' : `The pattern cannot be read (${errorCode(error)}).`
+    throw new InputError({ file, message, fix: 'Check md.pattern.' })
+  }
+  const message = `A pattern is a JSON file of at most ${LIMITS.configBytes / 1024 ** 2} MB.`
+  throw new InputError({ file, message, fix: 'Check md.pattern.' })
+}

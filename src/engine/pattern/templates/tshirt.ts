@@ -1,0 +1,23 @@
+import type { TemplateParams } from '../../../shared/config/pattern-forms'
+import type { Pattern } from '../../../shared/pattern'
+import type { Measures } from '../measure'
+import { chestGirth, sketchTop } from './top'
+
+type Params = Required<TemplateParams<'tshirt'>>
+
+export function tshirtDefaults({ neck, waistZ, hipZ, arms, size }: Measures): Params {
+  return {
+    length: neck[1] - (0.35 * waistZ + 0.65 * hipZ),
+    sleeve: 0.36 * arms.l.length,
+    neck_depth: 0.11 * size,
+    ease: 0.09 * size,
+  }
+}
+
+export function tshirt(body: Measures, { length, sleeve, neck_depth, ease }: Params): Pattern {
+  const hemZ = body.neck[1] - length
+  const chest = chestGirth(body) + ease
+  const hemGirth = Math.max(body.torsoBetween(hemZ, Math.max(hemZ, body.waistZ)).girth + ease, 0.85 * chest)
+  const waistGirth = Math.max(body.torso(body.waistZ).girth + ease, 0.82 * Math.min(chest, hemGirth))
+  return sketchTop(body, { hemZ, hemGirth, waistGirth, ease, sleeve, neckDepth: neck_depth }).pattern
+}
