@@ -60,6 +60,8 @@ export function figuresOf(report: GateReport): Figure[] {
   if (report.gate === 'budget') return budgetFigures(report.metrics as Partial<BudgetMetrics>)
   if (report.gate === 'g2' && typeof report.metrics.count === 'number')
     return [{ label: 'Islands', value: whole(report.metrics.count) }]
+  const { worst_error_m: worstM } = report.metrics
+  if (typeof worstM === 'number') return [{ label: 'Worst edge', value: `${(worstM * 100).toFixed(1)} cm off` }]
   return Object.entries(report.metrics)
     .filter(([, value]) => typeof value === 'number' || typeof value === 'boolean')
     .map(([key, value]) => ({

@@ -80,7 +80,7 @@ function isLive(folder: string, name: string): boolean {
   return host !== hostname() || processExists(Number(pid))
 }
 
-function processExists(pid: number): boolean {
+export function processExists(pid: number): boolean {
   try {
     return process.kill(pid, 0)
   } catch (error) {

@@ -3,12 +3,11 @@ import { join } from 'node:path'
 import { DEFAULT_HEIGHT_M } from '../../shared/config/drape-check'
 import type { Config } from '../../shared/config/schema'
 import { InputError } from '../../shared/errors'
+import type { RunRequest } from '../../shared/events'
 import type { Body } from '../../shared/model'
 import { decodeImage, type Image } from '../formats/image'
 import { boundsOf } from '../geometry/mesh'
-
-/** Where drape leaves its picture, under the work folder. */
-export const DRAPE_SNAPSHOT = 'snapshot.png'
+import { DRAPE_SNAPSHOT } from '../pattern/published'
 
 export interface Snapshot {
   path: string
@@ -20,12 +19,16 @@ export interface Snapshot {
 export interface SnapshotSource {
   config: Config
   workDir: string
+  request?: RunRequest
   body(): Promise<Body>
 }
 
 /** The first that is named. One that is named but missing is not passed over: another would be the wrong drape. */
-export function snapshotPath({ config, workDir }: Omit<SnapshotSource, 'body'>): string {
-  return config.expect.drape?.snapshot ?? (config.md?.snapshot as string | undefined) ?? join(workDir, DRAPE_SNAPSHOT)
+export function snapshotPath({ config, workDir, request }: Omit<SnapshotSource, 'body'>): string {
+  const drawn = join(workDir, DRAPE_SNAPSHOT)
+  // A watcher's run places nothing, so md.snapshot would still show the drape before.
+  const placed = request?.trigger === 'watcher' && existsSync(drawn) ? undefined : config.md?.snapshot
+  return config.expect.drape?.snapshot ?? placed ?? drawn
 }
 
 export async function openSnapshot(source: SnapshotSource): Promise<Snapshot> {

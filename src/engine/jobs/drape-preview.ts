@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs'
+import type { DrapePreview } from '../../shared/api/drape-check'
+import type { BandsConfig, DrapeCheckConfig } from '../../shared/config/drape-check'
+import { toProblem } from '../../shared/errors'
+import { resolveConfig } from '../config/resolve'
+import { encodePng } from '../formats/image'
+import { loadBody } from '../pipeline/body-cache'
+import type { Job } from '../pipeline/job'
+import { edgesPicture, maskPicture } from '../snapshot/draw-overlay'
+import { openSnapshot, snapshotPath } from '../snapshot/find-snapshot'
+import { judgeBands } from '../snapshot/judge-bands'
+import { readDrape, requireGarment } from '../snapshot/read-drape'
+
+interface PreviewRequest {
+  configPath: string
+  workspace: string
+  bands: BandsConfig
+  drape: DrapeCheckConfig
+}
+
+/** Measures as G1 does, but writes nothing, and shows how far it got where G1 would stop. */
+export const job: Job<PreviewRequest, DrapePreview | null> = async ({ bands, drape, ...ref }) => {
+  const { config, workDir } = await resolveConfig(ref)
+  const source = {
+    config: { ...config, expect: { drape: { ...drape, snapshot: config.expect.drape?.snapshot } } },
+    workDir,
+    body: async () => (await loadBody(config.body)).body,
+  }
+  if (!existsSync(snapshotPath(source))) return null
+  const snapshot = await openSnapshot(source)
+  const { path, image } = snapshot
+  const preview: DrapePreview = { path, snapshot: await encodePng(image) }
+  try {
+    const reading = readDrape(snapshot, drape)
+    const { edges } = judgeBands(reading, bands, drape.landmarks)
+    const mask = await encodePng(maskPicture(image, reading))
+    const overlay = await encodePng(edgesPicture(image, reading, edges, drape.landmarks))
+    preview.reading = { mask, overlay, cover: reading.cover, edges }
+    requireGarment(path, reading, drape)
+    return preview
+  } catch (error) {
+    return { ...preview, problem: toProblem(error) }
+  }
+}

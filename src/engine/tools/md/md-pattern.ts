@@ -1,0 +1,116 @@
+/** Our pattern in Marvelous Designer's terms: millimetres, numbered lines, and arrangement points. */
+import {
+  describeEdge,
+  type Edge,
+  edgeLength,
+  outlineOf,
+  type Panel,
+  type Pattern,
+  type Placement,
+  panelBounds,
+  placePoint,
+  pointAlong,
+} from '../../../shared/pattern'
+
+const CORNER = 0
+const SPLINE = 2
+const SPLINE_STEP_M = 0.02
+const MOST_SPLINE_SPANS = 24
+const PANEL_GAP_M = 0.05
+/** MD cannot hold an edge at a height, and a plain waist stretches and slides, so such an edge gets elastic. */
+const HELD_ELASTIC = 0.97
+
+type MdPoint = [x: number, y: number, kind: number]
+
+interface MdPanel {
+  name: string
+  points: MdPoint[]
+  lengths: number[]
+  elastic: [line: number, length: number][]
+  /** Regular expressions for the name of its arrangement point, best first. */
+  point_rules: string[]
+  shape: 'Flat' | 'Curved'
+  is_upright: boolean
+  /** Of its middle. */
+  height: number
+  /** Round the trunk: 0 is the back, 25 the left, 50 the front. A point that the author chose is left as it is. */
+  around: number | null
+}
+
+export interface MdPattern {
+  panels: MdPanel[]
+  seams: { sides: number[]; start_to_start: boolean; label: string }[]
+  /** The height of the highest point as placed. */
+  top: number
+}
+
+const millimetres = (metres: number): number => Math.round(metres * 1e5) / 100
+
+export function toMdPattern({ panels, seams }: Pattern): MdPattern {
+  const indexOf = new Map(panels.map(({ name }, index) => [name, index]))
+  let left = 0
+  let top = -Infinity
+  const laidOut = panels.map((panel) => {
+    const { min, max } = panelBounds(panel)
+    const shift = left - min[0]
+    left += max[0] - min[0] + PANEL_GAP_M
+    for (const point of outlineOf(panel)) top = Math.max(top, placePoint(panel.placement, point)[2])
+    return toMdPanel(panel, shift)
+  })
+  return {
+    panels: laidOut,
+    seams: seams.map(({ a, b, startToStart }) => ({
+      sides: [a, b].flatMap(({ panel, edge }) => [indexOf.get(panel) ?? -1, edge]),
+      start_to_start: startToStart,
+      label: `${describeEdge(a)} and ${describeEdge(b)}`,
+    })),
+    top: millimetres(top),
+  }
+}
+
+function toMdPanel(panel: Panel, shift: number): MdPanel {
+  const { name, edges, placement } = panel
+  const { min, max } = panelBounds(panel)
+  const [x, y, z] = placePoint(placement, [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2])
+  const isOnLimb = placement.on !== 'torso' && placement.on !== 'hips'
+  return {
+    // As a group's name comes back from an OBJ.
+    name: name.trim().replace(/\s+/g, '_'),
+    points: edges.flatMap((edge) => pointsOf(edge, shift)),
+    lengths: edges.map((edge) => millimetres(edgeLength(edge))),
+    elastic: edges.flatMap((edge, line): MdPanel['elastic'] => {
+      const share = edge.elastic ?? (edge.holdZ === undefined ? undefined : HELD_ELASTIC)
+      return share === undefined ? [] : [[line, millimetres(share * edgeLength(edge))]]
+    }),
+    point_rules: pointRules(placement),
+    // Curved panels on the trunk start inside the body.
+    shape: isOnLimb ? 'Curved' : 'Flat',
+    is_upright: !placement.on.startsWith('arm'),
+    height: millimetres(z),
+    around: placement.arrangement ? null : (Math.round((Math.atan2(x, y) / Math.PI) * 50) + 100) % 100,
+  }
+}
+
+/** Its corner and the points that bend it. The end is the next edge's: a repeated point would renumber the lines. */
+function pointsOf(edge: Edge, shift: number): MdPoint[] {
+  const wanted = Math.max(4, Math.ceil(edgeLength(edge) / SPLINE_STEP_M))
+  const spans = edge.points.length > 2 ? Math.min(MOST_SPLINE_SPANS, wanted) : 1
+  return Array.from({ length: spans }, (_, i) => {
+    const [x, y] = pointAlong(edge, i / spans)
+    return [millimetres(x + shift), millimetres(y), i === 0 ? CORNER : SPLINE]
+  })
+}
+
+function pointRules({ on, side, arrangement }: Placement): string[] {
+  if (arrangement) return [`^${arrangement.replace(/\W/g, '\\$&')}$`]
+  if (on === 'torso' || on === 'hips') {
+    const face = side === 'back' ? 'Back' : 'Front'
+    return [`^Body_${face}_Center_${on === 'torso' ? 2 : 5}$`, `^Body_${face}_Center`, `^Body_${face}`]
+  }
+  const limb = on.startsWith('arm') ? 'Arm' : 'Leg'
+  const isLeft = on.endsWith('l')
+  const isOutside = (side === 'left') === isLeft
+  const face = { front: 'Front', back: 'Back' }[side as string] ?? (isOutside ? 'Outside' : 'Inside')
+  const end = `.*_${isLeft ? 'L' : 'R'}$`
+  return [`^${limb}_${face}${end}`, ...(limb === 'Arm' ? [`^Arm_Outside${end}`] : [])]
+}

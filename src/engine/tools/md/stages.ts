@@ -1,0 +1,105 @@
+/** Draft, drape and publish, done by Marvelous Designer. */
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { InputError, type Problem } from '../../../shared/errors'
+import type { MdStage } from '../../../shared/md-bridge'
+import type { Pattern } from '../../../shared/pattern'
+import { namesIn } from '../../files/atomic'
+import { stampOf } from '../../files/file-mark'
+import { readStored } from '../../files/stored'
+import { DRAPE_SNAPSHOT } from '../../pattern/published'
+import type { StepContext } from '../../pipeline/step'
+import { type Bridge, SCRIPT_FILE } from './bridge'
+import { bridgeFor } from './choose-bridge'
+import { emitScript, MD_FOLDER } from './emit-script'
+import { emitWithStudio } from './studio-bridge'
+import { requireDraftTool } from './studio-tools'
+
+/** Absolute paths. */
+export interface MdOutputs {
+  snapshot?: string
+  mesh?: string
+}
+
+interface ScriptResult {
+  run_id: string
+  warnings: string[]
+  problem?: Problem
+}
+
+/** Without a `pattern`, the `md` block is in a studio's own form, and its `draft_garment.py` writes the script. */
+export async function runMdStage(
+  context: StepContext,
+  stage: MdStage,
+  pattern: Pattern | undefined,
+): Promise<MdOutputs> {
+  if (!pattern) return runStudioScript(context, stage)
+  // The script comes first, so that it can be run by hand where there is no bridge.
+  const { timeoutS, runId } = await emitScript(context, [stage], pattern)
+  const bridge = await readyBridge(context)
+  const error = await bridge.run(join(context.workDir, SCRIPT_FILE), timeoutS, context)
+  const result = readStored<ScriptResult>(join(context.workDir, MD_FOLDER, 'result.json'), 1)
+  if (result?.run_id !== runId) throw scriptFailed(context, error ?? 'It left no result.')
+  for (const warning of result.warnings) context.log('warn', warning)
+  if (result.problem) throw new InputError(result.problem)
+  return collect(context, stage)
+}
+
+async function readyBridge({ workspace, signal, log }: StepContext): Promise<Bridge> {
+  const bridge = bridgeFor(workspace)
+  const { state, detail, instruction, mdVersion } = await bridge.ping(signal)
+  if (state !== 'ready') throw new InputError({ message: detail, fix: instruction })
+  if (mdVersion) log('debug', `Marvelous Designer ${mdVersion}`)
+  return bridge
+}
+
+function scriptFailed({ workDir }: StepContext, reason: string): InputError {
+  const message = `The script did not run to its end in Marvelous Designer. ${reason.trim()}`
+  return new InputError({ file: join(workDir, SCRIPT_FILE), message })
+}
+
+/** MD writes under the work folder alone. From there, files reach the user's folders by the runner's rules. */
+async function collect(context: StepContext, stage: MdStage): Promise<MdOutputs> {
+  const { md = {} } = context.config
+  const made = (...segments: string[]): string => join(context.workDir, MD_FOLDER, ...segments)
+  if (stage === 'draft') {
+    if (!md.presim_snapshot) return {}
+    await context.adopt(`${MD_FOLDER}/presim.png`)
+    await context.place(`${MD_FOLDER}/presim.png`, md.presim_snapshot)
+    return {}
+  }
+  if (stage === 'drape') {
+    await context.write(DRAPE_SNAPSHOT, readFileSync(made('snapshot.png')))
+    if (md.snapshot) await context.place(DRAPE_SNAPSHOT, md.snapshot)
+    return { snapshot: join(context.workDir, DRAPE_SNAPSHOT) }
+  }
+  return { mesh: made('export', 'garment.obj'), snapshot: made('snapshot.png') }
+}
+
+/** Such a script writes where its config says, and tells us nothing: what it did is read from the disk. */
+async function runStudioScript(context: StepContext, stage: MdStage): Promise<MdOutputs> {
+  const { workDir, config } = context
+  const { snapshot, export_dir: exportDir } = config.md ?? {}
+  const tool = requireDraftTool(context)
+  const bridge = await readyBridge(context)
+  const scriptPath = join(workDir, SCRIPT_FILE)
+  const hintS = await emitWithStudio(tool, workDir, stage, context)
+  await context.adopt(SCRIPT_FILE)
+  const before = new Map([...meshesIn(exportDir), ...(snapshot ? [snapshot] : [])].map((path) => [path, stampOf(path)]))
+  const isNew = (path: string): boolean => existsSync(path) && stampOf(path) !== before.get(path)
+  const error = await bridge.run(scriptPath, config.md?.timeout_s ?? hintS, context)
+  if (error) throw scriptFailed(context, error)
+  const readsSnapshot = config.expect.bands && !config.expect.drape?.snapshot
+  if (stage === 'drape' && snapshot && readsSnapshot && !isNew(snapshot))
+    throw scriptFailed(context, `It did not write ${snapshot}, so G1 would measure an old drape.`)
+  if (stage !== 'publish') return { snapshot }
+  const mesh = meshesIn(exportDir).find(isNew)
+  if (!mesh && !config.source) throw scriptFailed(context, 'It left no new mesh in md.export_dir.')
+  return { snapshot, mesh }
+}
+
+/** Those that need no Blender come first. */
+function meshesIn(folder: string | undefined): string[] {
+  const paths = folder ? namesIn(folder).map((name) => join(folder, name)) : []
+  return [/\.obj$/i, /\.gl(b|tf)$/i, /\.fbx$/i].flatMap((ending) => paths.filter((path) => ending.test(path)))
+}

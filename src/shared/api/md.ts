@@ -1,0 +1,8 @@
+import type { BridgeStatus, Installation } from '../md-bridge'
+import { defineArea, nothing, takes } from './define'
+
+export const mdApi = defineArea('md', {
+  /** Pings now. */
+  ping: takes(nothing).returns<BridgeStatus>(),
+  install: takes(nothing).returns<Installation>(),
+}).emits<{ status: BridgeStatus }>()
