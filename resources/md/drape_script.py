@@ -171,9 +171,9 @@ def import_avatar(job: Job, scale: float) -> float:
 
 def load_avatar(job: Job) -> None:
     wanted = job["avatar_height"]
-    height = import_avatar(job, float(job.get("avatar_scale", 1)))
+    height = import_avatar(job, 1.0)
     scale = min(UNIT_SCALES, key=lambda factor: abs(height * factor - wanted))
-    if scale != 1.0 and "avatar_scale" not in job:
+    if scale != 1.0:
         height = import_avatar(job, scale)
     require(
         abs(height - wanted) <= AVATAR_HEIGHT_TOLERANCE * wanted,
@@ -255,7 +255,7 @@ def arrange(job: Job, points: dict[str, int]) -> list[str]:
     chosen = []
     for index, panel in enumerate(job["panels"]):
         fitting = [name for rule in panel["point_rules"] for name in sorted(points) if re.search(rule, name)]
-        fix = f"It has {', '.join(sorted(points))}. Name one as the panel's arrangement."
+        fix = f"It has {', '.join(sorted(points))}. Use an avatar with MD's usual points."
         require(fitting, f'The avatar has no arrangement point for panel "{panel["name"]}".', fix)
         pattern_api.SetArrangement(index, points[fitting[0]])
         pattern_api.SetArrangementShapeStyle(index, panel["shape"])

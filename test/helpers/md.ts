@@ -7,16 +7,18 @@ import { createInterface } from 'node:readline'
 import { onTestFinished } from 'vitest'
 import { encodePng } from '../../src/engine/formats/image'
 import { drawScene } from '../../src/engine/render/draw'
+import { buildMannequin } from '../../src/engine/sample/mannequin'
 import { findPython } from '../../src/engine/tools/discovery/find-tools'
-import { fixtureBody, fixtureSkirt } from './fixture'
+import { fixtureSkirt } from './fixture'
 import { tempFolder } from './temp-folder'
 
 export const python = await findPython()
+export const mannequin = await buildMannequin()
 export const RED = [173, 37, 39]
 const SKIN = [214, 168, 138]
 
 /** A front view of cloths, each `[mesh, colour]`, on a body. */
-export function frontView({ cloths = [[fixtureSkirt(), RED]], body = fixtureBody(), camera = {}, ...options } = {}) {
+export function frontView({ cloths = [[fixtureSkirt(), RED]], body = mannequin, camera = {}, ...options } = {}) {
   const objects = [...(body ? [[body.mesh, SKIN]] : []), ...cloths].map(([mesh, color]) => ({ mesh, color }))
   const scene = { objects, camera: { target: [0, 0, 0.9], from: [0, -1, 0], height: 2.1, ...camera } }
   return drawScene(scene, { width: 560, height: 600, ...options })

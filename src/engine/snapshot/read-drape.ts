@@ -58,15 +58,19 @@ function scaleOf(snapshot: Snapshot, figure: Figure, cloth: Mask, config: DrapeC
   const { image, heightM, path: file } = snapshot
   const given = typeof config.scale === 'number' ? { m_per_px: config.scale } : (config.scale ?? {})
   const seen = (row: number): number => {
+    if (row === 0 || row === image.height)
+      throw new InputError({
+        file,
+        message: `The avatar is cut off at the ${row > 0 ? 'bottom' : 'top'}, so the picture has no scale.`,
+        fix: `${WHOLE_AVATAR} Or set expect.drape.scale.`,
+      })
     if (isClothAlone(figure, cloth, image.width))
       throw new InputError({
         file,
         message: 'The snapshot shows no body: the outline has no bare head or feet.',
         fix: `${WHOLE_AVATAR} If the mask takes in the skin, narrow it.`,
       })
-    if (row > 0 && row < image.height) return row
-    const message = `The avatar is cut off at the ${row > 0 ? 'bottom' : 'top'}, so the picture has no scale.`
-    throw new InputError({ file, message, fix: `${WHOLE_AVATAR} Or set expect.drape.scale.` })
+    return row
   }
   const { m_per_px, top_px } = given
   const belowCrown = m_per_px !== undefined && top_px !== undefined ? top_px + heightM / m_per_px : undefined

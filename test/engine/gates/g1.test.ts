@@ -10,13 +10,13 @@ import { DRAPE_SNAPSHOT } from '../../../src/engine/pattern/published'
 import { loadBody } from '../../../src/engine/pipeline/body-cache'
 import { bodyHeight } from '../../../src/engine/snapshot/find-snapshot'
 import { InputError } from '../../../src/shared/errors'
-import { fixtureBody, fixtureSkirt, tube } from '../../helpers/fixture'
-import { frontView, RED, writePng } from '../../helpers/md'
+import { fixtureSkirt, tube } from '../../helpers/fixture'
+import { frontView, mannequin, RED, writePng } from '../../helpers/md'
 import { dataPath, hasSharedData } from '../../helpers/shared-data'
 import { stepContext } from '../../helpers/step-context'
 import { tempFolder } from '../../helpers/temp-folder'
 
-const HEIGHT = bodyHeight(fixtureBody())
+const HEIGHT = bodyHeight(mannequin)
 const SKIRT = { top_m: 1.1, bottom_m: 0.55, tol_m: 0.01 }
 const COLORS = { mode: 'colors', colors: [RED], tol: 30 }
 const skirtPicture = await writePng(frontView())
@@ -152,7 +152,7 @@ describe('the snapshot', () => {
     await writePng(frontView({ width: 562 }), join(workDir, DRAPE_SNAPSHOT))
     const used = async (drape, md) => {
       const config = { md, expect: { bands: { skirt: SKIRT }, drape } }
-      const { metrics } = await check(stepContext({ config, workDir, body: fixtureBody(), drawsPictures: false }))
+      const { metrics } = await check(stepContext({ config, workDir, body: mannequin, drawsPictures: false }))
       return [resolve(metrics.snapshot), metrics.height_m]
     }
     const md = { snapshot: await writePng(frontView(), join(workDir, 'md.png')) }

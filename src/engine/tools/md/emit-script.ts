@@ -19,7 +19,7 @@ import { pythonProgram } from './python-source'
 export const MD_FOLDER = 'md'
 const BODY_FILE = `${MD_FOLDER}/body.obj`
 
-const SIMULATION_STEPS = 400
+const SIMULATION_STEPS = 600
 /** Generous guesses, for a slow processor: a limit that is too short only turns finished work into an error. */
 const STAGE_SECONDS = 120
 const SECONDS_PER_PARTICLE_STEP = 1e-4
@@ -52,13 +52,11 @@ export async function emitScript(
     ...toMdPattern(pattern),
     avatar: md.avatar_fbx ?? join(context.workDir, BODY_FILE),
     avatar_height: bodyHeight(body) * 1000,
-    avatar_scale: md.avatar_scale,
     zfab: md.zfab,
     texture: md.texture,
     color: md.fabric_color?.match(/\w\w/g)?.map((pair) => Number.parseInt(pair, 16) / 255),
     particle_distance: particleMm,
   }
-  const steps = md.sim_steps ?? SIMULATION_STEPS
   const runId = randomUUID()
   const job = {
     ...garment,
@@ -66,18 +64,18 @@ export async function emitScript(
     run_id: runId,
     pattern_hash: hashBytes(JSON.stringify(garment)),
     folder: join(context.workDir, MD_FOLDER),
-    steps,
+    steps: SIMULATION_STEPS,
     wants_presim: Boolean(md.presim_snapshot),
   }
-  const timeoutS = md.timeout_s ?? timeoutHint(stages, pattern, particleMm, steps)
+  const timeoutS = timeoutHint(stages, pattern, particleMm)
   const program = pythonProgram('drape_script.py', 'run', [JSON.stringify(job)])
   await context.write(SCRIPT_FILE, `# Stages: ${stages.join(', ')}. Timeout hint: ${timeoutS} s.\n${program}`)
   return { timeoutS, runId }
 }
 
-function timeoutHint(stages: readonly MdStage[], { panels }: Pattern, particleMm: number, steps: number): number {
+function timeoutHint(stages: readonly MdStage[], { panels }: Pattern, particleMm: number): number {
   const particles = panels.reduce((area, panel) => area + Math.abs(signedArea(panel)), 0) / (particleMm / 1000) ** 2
-  const simulation = stages.includes('drape') ? particles * steps * SECONDS_PER_PARTICLE_STEP : 0
+  const simulation = stages.includes('drape') ? particles * SIMULATION_STEPS * SECONDS_PER_PARTICLE_STEP : 0
   return Math.ceil(stages.length * STAGE_SECONDS + panels.length + simulation)
 }
 

@@ -33,8 +33,8 @@ interface MdPanel {
   is_upright: boolean
   /** Of its middle. */
   height: number
-  /** Round the trunk: 0 is the back, 25 the left, 50 the front. A point that the author chose is left as it is. */
-  around: number | null
+  /** Round the trunk: 0 is the back, 25 the left, 50 the front. */
+  around: number
 }
 
 export interface MdPattern {
@@ -87,7 +87,7 @@ function toMdPanel(panel: Panel, shift: number): MdPanel {
     shape: isOnLimb ? 'Curved' : 'Flat',
     is_upright: !placement.on.startsWith('arm'),
     height: millimetres(z),
-    around: placement.arrangement ? null : (Math.round((Math.atan2(x, y) / Math.PI) * 50) + 100) % 100,
+    around: (Math.round((Math.atan2(x, y) / Math.PI) * 50) + 100) % 100,
   }
 }
 
@@ -101,8 +101,7 @@ function pointsOf(edge: Edge, shift: number): MdPoint[] {
   })
 }
 
-function pointRules({ on, side, arrangement }: Placement): string[] {
-  if (arrangement) return [`^${arrangement.replace(/\W/g, '\\$&')}$`]
+function pointRules({ on, side }: Placement): string[] {
   if (on === 'torso' || on === 'hips') {
     const face = side === 'back' ? 'Back' : 'Front'
     return [`^Body_${face}_Center_${on === 'torso' ? 2 : 5}$`, `^Body_${face}_Center`, `^Body_${face}`]

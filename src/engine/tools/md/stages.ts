@@ -83,11 +83,11 @@ async function runStudioScript(context: StepContext, stage: MdStage): Promise<Md
   const tool = requireDraftTool(context)
   const bridge = await readyBridge(context)
   const scriptPath = join(workDir, SCRIPT_FILE)
-  const hintS = await emitWithStudio(tool, workDir, stage, context)
+  const timeoutS = await emitWithStudio(tool, workDir, stage, context)
   await context.adopt(SCRIPT_FILE)
   const before = new Map([...meshesIn(exportDir), ...(snapshot ? [snapshot] : [])].map((path) => [path, stampOf(path)]))
   const isNew = (path: string): boolean => existsSync(path) && stampOf(path) !== before.get(path)
-  const error = await bridge.run(scriptPath, config.md?.timeout_s ?? hintS, context)
+  const error = await bridge.run(scriptPath, timeoutS, context)
   if (error) throw scriptFailed(context, error)
   const readsSnapshot = config.expect.bands && !config.expect.drape?.snapshot
   if (stage === 'drape' && snapshot && readsSnapshot && !isNew(snapshot))

@@ -75,7 +75,7 @@ describe.skipIf(!python)('the emitted script', () => {
       { point: 'Body_Front_Center_1', x: 50, fabric: 1, elastic: [2, 360], height: expect.closeTo(785, -1) },
       { point: 'Body_Back_Center_5', x: 0, fabric: 1, shape: 'Flat' },
     ])
-    expect(scene).toMatchObject({ steps: 400, unsaved: false, avatar: expect.closeTo(HEIGHT_MM) })
+    expect(scene).toMatchObject({ steps: 600, unsaved: false, avatar: expect.closeTo(HEIGHT_MM) })
     expect(readFileSync(mesh, 'utf8').match(/^g .*/gm)).toEqual([`g ${FRONT.replaceAll(' ', '_')}`, 'g back'])
     expect(context.placed.map(({ destination }) => destination)).toEqual(['/b.png', '/a.png'])
     expect(context.logs.filter(({ level }) => level === 'warn')).toEqual([])
@@ -151,8 +151,8 @@ describe.skipIf(!python)('the emitted script', () => {
     const { md, context, run } = await setUp({ avatar_fbx: avatar(HEIGHT_MM / 10) })
     await run('draft')
     expect((await md.state()).avatar).toBeCloseTo(HEIGHT_MM)
-    context.config.md.avatar_fbx = avatar(1200)
-    await expect(run('draft')).rejects.toThrow('The avatar is 1200 mm tall')
+    context.config.md.avatar_fbx = avatar(1500)
+    await expect(run('draft')).rejects.toThrow('The avatar is 1500 mm tall')
     context.config.md.avatar_fbx = join(tempFolder(), 'gone.fbx')
     await expect(run('draft')).rejects.toThrow('md.avatar_fbx')
   })
