@@ -46,11 +46,20 @@ async function withApp<Result>(
 ): Promise<Result> {
   const app = await launchApp({ workspace })
   try {
-    await app.page.waitForFunction('document.querySelector(".garment-row")')
+    await app.page.waitForURL('garment://**', { waitUntil: 'commit' })
+    await untilShown(app, '.garment-row', '')
     return await use(app, performance.now() - app.startedAt)
   } finally {
     await app.close()
   }
+}
+
+/** Playwright's own waits poll ever more slowly, which would be counted as the app's time. */
+function untilShown(app: App, selector: string, text: string): Promise<void> {
+  return app.page.evaluate(`new Promise(function look(resolve) {
+    if (document.querySelector('${selector}')?.textContent.includes('${text}')) resolve()
+    else setTimeout(look, 10, resolve)
+  })`)
 }
 
 /** From choosing the folder to rows on screen, each with its true state. */
@@ -68,7 +77,7 @@ async function listingMs(app: App, data: string): Promise<number> {
     await app.answerDialogs(large)
     const start = performance.now()
     await app.menu('workspace.open')
-    await app.page.waitForFunction('document.querySelector(".garment-row")?.textContent.includes("listed_")')
+    await untilShown(app, '.garment-row', 'listed_')
     const took = performance.now() - start
     await app.call('workspace', 'close', undefined)
     return took
@@ -122,11 +131,7 @@ async function runBlock(app: App): Promise<string> {
   await show(app, 'pleated_skirt')
   return longestBlock(app, async () => {
     await app.menu('run.deep')
-    await app.page.waitForFunction(
-      'document.querySelector(".queue-status").textContent.includes("pleated_skirt: ")',
-      null,
-      { timeout: 0, polling: 100 },
-    )
+    await untilShown(app, '.queue-status', 'pleated_skirt: ')
   })
 }
 

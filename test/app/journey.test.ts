@@ -24,6 +24,7 @@ it.skipIf(!hasElectron)(
     await dropFiles(page, [mesh])
     await expectPage(page.getByRole('dialog')).toContainText('millimetres')
     await page.getByRole('dialog').getByLabel('Name').fill('kilt')
+    await expectPage(page.getByRole('dialog').locator('canvas[data-drawn]')).toBeVisible()
     await inspect('proposal')
     await button('Create and check').click()
     await expectPage(row).toContainText('Light pass')
