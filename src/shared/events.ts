@@ -1,6 +1,7 @@
 /** What a run is asked, what it says as it goes and how it ends. The CLI and the app read the same stream. */
 import type { QcMode } from './config/schema'
 import type { Problem } from './errors'
+import type { Mesh } from './model'
 import type { GateId, GateReport, StageId } from './reports'
 
 export const EXIT = { pass: 0, gateFailed: 2, error: 3, cancelled: 130 } as const
@@ -99,7 +100,8 @@ export interface LogLine {
 export type RunEvent =
   | { type: 'run-start'; summary: RunSummary }
   | { type: 'step'; step: StepResult }
-  | { type: 'progress'; step: StepId; done: number; total: number }
+  /** The built-in drape sends its `cloth` as it stands. */
+  | { type: 'progress'; step: StepId; done: number; total: number; cloth?: Mesh }
   | ({ type: 'log' } & LogLine)
   | { type: 'report'; report: GateReport }
   | { type: 'run-end'; summary: RunSummary }
