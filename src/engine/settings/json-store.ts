@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises'
+import { existsSync, readFileSync } from 'node:fs'
 import * as z from 'zod'
 import { InputError, toProblem } from '../../shared/errors'
-import { errorCode } from '../files/file-error'
 import { refuseNewer, writeStored } from '../files/stored'
 import { decodeText } from '../files/text'
 import { userDataPath } from './user-data'
@@ -19,15 +18,16 @@ const versioned = z.looseObject({ version: z.number().int() })
 export function jsonStore<Value extends object>(name: string, schema: z.ZodType<Value>, version = 1): JsonStore<Value> {
   let lastUpdate: Promise<unknown> = Promise.resolve()
 
-  async function read(): Promise<Value> {
+  // Every config that is resolved reads the settings, and the thread pool costs more than so small a file does.
+  function read(): Value {
     const file = userDataPath(name)
+    if (!existsSync(file)) return schema.parse({})
     try {
-      const { version: found, ...value } = versioned.parse(JSON.parse(decodeText(await readFile(file))))
+      const { version: found, ...value } = versioned.parse(JSON.parse(decodeText(readFileSync(file))))
       refuseNewer(file, found, version)
       return schema.parse(value)
     } catch (error) {
       if (error instanceof InputError) throw error
-      if (errorCode(error) === 'ENOENT') return schema.parse({})
       const reason = error instanceof z.ZodError ? z.prettifyError(error) : toProblem(error).message
       throw new InputError({
         file,
@@ -43,7 +43,7 @@ export function jsonStore<Value extends object>(name: string, schema: z.ZodType<
   }
 
   function update(change: (value: Value) => Value): Promise<Value> {
-    const done = lastUpdate.then(async () => write(schema.parse(change(await read()))))
+    const done = lastUpdate.then(async () => write(schema.parse(change(read()))))
     lastUpdate = done.catch(() => undefined)
     return done
   }

@@ -1,4 +1,5 @@
 import { withStep } from '../../../engine/pipeline/summary'
+import { runSetsTogether } from '../../../engine/tools/game/run-sets'
 import { queueFraction, type RunQueue, runsApi } from '../../../shared/api/runs'
 import type { RunEvent, RunRequest, RunSummary } from '../../../shared/events'
 import { catalogOf } from '../catalog/catalog'
@@ -44,7 +45,11 @@ class Queue {
     while (this.draining) await this.draining
   }
 
-  async add(requests: RunRequest[]): Promise<RunSummary[]> {
+  add(requests: RunRequest[]): Promise<RunSummary[]> {
+    return runSetsTogether(requests, (some) => this.enqueue(some))
+  }
+
+  private async enqueue(requests: RunRequest[]): Promise<RunSummary[]> {
     const summaries = requests.map(
       (request) => new Promise<RunSummary | undefined>((settle) => this.waiting.push({ request, settle })),
     )
