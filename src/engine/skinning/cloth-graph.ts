@@ -15,7 +15,7 @@ export interface ClothGraph {
 /** Cloth within this many metres over other cloth is tied to it. */
 const TIE_REACH = 0.02
 const TIE_SETBACK = 0.0003
-const TIE_STRENGTH = 2
+const TIE_STRENGTH = 6
 const SAME_SIDE_COSINE = 0.5
 const STRONGEST_EDGE = 8
 

@@ -1,0 +1,62 @@
+import { beforeAll, describe, expect, it } from 'vitest'
+import { samplePose } from '../../../src/engine/geometry/clip'
+import { displacement } from '../../../src/engine/geometry/mesh'
+import { fixtureBody, fixtureClip, fixtureGarment, fixtureSkirt } from '../../helpers/fixture'
+import { figuresIn, skinned, weightsAt } from '../../helpers/skinned'
+
+const body = fixtureBody()
+const run = fixtureClip('Run_Loop', 44)
+const tight = fixtureGarment({ mesh: fixtureSkirt({ bottomRadius: [0.2, 0.115], segments: 48, rings: 20 }) })
+const repaired = (config = {}, maxShiftMm = 15) => skinned(tight, body, config, { clips: [run], maxShiftMm })
+const pokeOf = (garment) =>
+  [0.1, 0.25, 0.6, 0.75].reduce((sum, at) => sum + figuresIn(samplePose(body.rig, run, at), garment, body).poke_cm2, 0)
+let plain
+let mended
+
+beforeAll(async () => {
+  plain = await skinned(tight, body)
+  mended = await repaired()
+})
+
+describe('repair', () => {
+  it('takes most of the poke out of a tight skirt in a run, and leaves none at rest', () => {
+    expect(pokeOf(plain)).toBeGreaterThan(20)
+    expect(pokeOf(mended)).toBeLessThan(pokeOf(plain) / 10)
+    expect(figuresIn(undefined, mended, body).verts).toBe(0)
+  })
+
+  it('keeps every face, and gives the same bytes each time', async () => {
+    expect(mended.parts[0].mesh.indices).toEqual(tight.parts[0].mesh.indices)
+    expect(await repaired()).toEqual(mended)
+  })
+
+  it.each([0, 2, 15])('moves no vertex more than %i mm', async (limit) => {
+    const { max } = displacement(tight.parts[0].mesh.positions, (await repaired({}, limit)).parts[0].mesh.positions)
+    expect(max * 1000).toBeLessThan(limit + 0.001)
+    expect(max * 1000).toBeGreaterThanOrEqual(limit / 10)
+  })
+
+  it('changes nothing in a locked region, and still mends the rest', async () => {
+    const [part] = (await repaired({ lock: [{ band_x: [0, 1] }] })).parts
+    const { positions } = plain.parts[0].mesh
+    for (let vertex = 0; vertex * 3 < positions.length; vertex++) {
+      if (positions[vertex * 3] < 0) continue
+      expect(part.mesh.positions.subarray(vertex * 3, vertex * 3 + 3)).toEqual(
+        positions.subarray(vertex * 3, vertex * 3 + 3),
+      )
+      for (const [bone, weight] of Object.entries(weightsAt(plain.parts[0], body.rig, vertex))) {
+        expect(weightsAt(part, body.rig, vertex)[bone]).toBeCloseTo(weight, 5)
+      }
+    }
+    expect(part.mesh.positions).not.toEqual(positions)
+  })
+
+  it('leaves a rigid part alone, and never brings in an excluded bone', async () => {
+    expect(await repaired({ weights: 'rigid:Hips' })).toEqual(await skinned(tight, body, { weights: 'rigid:Hips' }))
+    const { skin } = (await repaired({ exclude_bones: ['ThighL', 'KneeL'] })).parts[0]
+    const used = new Set(
+      [...skin.joints].filter((_, slot) => skin.weights[slot] > 0).map((node) => body.rig.names[node]),
+    )
+    expect([...used].filter((name) => name.endsWith('L'))).toEqual([])
+  })
+})
