@@ -136,4 +136,6 @@ export interface Part {
 export interface Garment {
   parts: Part[]
   materials: Material[]
+  /** After a repair: the parts as the plain weight transfer left them, to show what it gained. */
+  unrepaired?: Part[]
 }

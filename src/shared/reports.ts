@@ -91,6 +91,8 @@ export type PenetrationMetrics = {
   bones: string[]
   stretch_p99: number
   stand_off_mm: number
+  /** The same frames with the weights and positions that the garment had before `skin.repair`. */
+  before_repair?: Pick<PenetrationMetrics, 'mean_poke_cm2' | 'worst_poke_cm2' | 'stretch_p99' | 'stand_off_mm'>
 }
 
 export type BudgetMetrics = {

@@ -5,26 +5,26 @@
 import type { ClothGraph } from '../skinning/cloth-graph'
 import type { WeightField } from '../skinning/weight-field'
 import { type LinearModel, SLOTS, TERM } from './linear-model'
-import { T } from './tune'
 
 /** Costs against one demand missed by a millimetre: of a millimetre of shift, and of one between neighbours. */
-const SHIFT_COST = T('SHIFT', 0.02)
-const SHIFT_ROUGHNESS = T('SHIFTR', 0.1)
+const SHIFT_COST = 0.02
+const SHIFT_ROUGHNESS = 0.15
 /** The same for a whole unit of weight. */
-const WEIGHT_COST = T('WCOST', 50)
-const WEIGHT_ROUGHNESS = T('WROUGH', 400)
+const WEIGHT_COST = 15
+const WEIGHT_ROUGHNESS = 100
 /** The linear model holds only near where it was made. */
-const MAX_WEIGHT_STEP = T('WSTEP', 0.05)
+const MAX_WEIGHT_STEP = 0.05
 const MAX_SHIFT_STEP_MM = 1.5
-const OVER = T('OVER', 1)
 
 export class Solver {
-  /** Millimetres, three a vertex. */
-  readonly shifts: Float32Array
-  readonly anchors: Float32Array
-  /** Each weight less what the transfer gave it. */
+  /** Each vertex's whole shift, in millimetres. */
+  readonly totalShifts: Float32Array
+  /**
+   * This round's changes to shifts and weights. Only they are costed: a demand that has been met drops out of the next
+   * round's list, and a cost on the whole change would pull its cloth back into the body.
+   */
+  private readonly shifts: Float32Array
   private readonly changes: Float32Array
-  private readonly original: Float32Array
   private readonly slopes = new Float64Array(SLOTS)
 
   constructor(
@@ -33,21 +33,15 @@ export class Solver {
     private readonly isLocked: Uint8Array,
     private readonly maxShiftMm: number,
   ) {
+    this.totalShifts = new Float32Array(field.count * 3)
     this.shifts = new Float32Array(field.count * 3)
-    this.anchors = new Float32Array(field.count * 3)
-    this.original = field.values.slice()
     this.changes = new Float32Array(field.values.length)
   }
 
-  solve(model: LinearModel, passes: number, recall: number): void {
-    const { field, changes, original, isLocked } = this
-    const { shifts, anchors } = this
-    for (let i = 0; i < changes.length; i++) changes[i] = (field.values[i] - original[i]) * recall
-    for (let i = 0; i < shifts.length; i++) {
-      const total = anchors[i] + shifts[i]
-      shifts[i] = total * recall
-      anchors[i] = total - shifts[i]
-    }
+  solve(model: LinearModel, passes: number): void {
+    const { field, isLocked } = this
+    this.shifts.fill(0)
+    this.changes.fill(0)
     for (let pass = 0; pass < passes; pass++) {
       for (let step = 0; step < field.count; step++) {
         const vertex = pass % 2 === 0 ? step : field.count - 1 - step
@@ -59,7 +53,7 @@ export class Solver {
   }
 
   private shift({ starts, terms, demandOfTerm, slacks, weights }: LinearModel, vertex: number): void {
-    const { shifts, graph } = this
+    const { shifts, totalShifts, graph } = this
     const x = shifts[vertex * 3]
     const y = shifts[vertex * 3 + 1]
     const z = shifts[vertex * 3 + 2]
@@ -87,15 +81,17 @@ export class Solver {
     }
     const slope = Math.sqrt(slopeX * slopeX + slopeY * slopeY + slopeZ * slopeZ)
     if (slope < curvature * 1e-3) return
-    const step = Math.min(OVER / curvature, MAX_SHIFT_STEP_MM / slope)
-    const { anchors } = this
-    const totalX = anchors[vertex * 3] + x - slopeX * step
-    const totalY = anchors[vertex * 3 + 1] + y - slopeY * step
-    const totalZ = anchors[vertex * 3 + 2] + z - slopeZ * step
+    const step = Math.min(1 / curvature, MAX_SHIFT_STEP_MM / slope)
+    const totalX = totalShifts[vertex * 3] - slopeX * step
+    const totalY = totalShifts[vertex * 3 + 1] - slopeY * step
+    const totalZ = totalShifts[vertex * 3 + 2] - slopeZ * step
     const scale = Math.min(1, this.maxShiftMm / (Math.sqrt(totalX * totalX + totalY * totalY + totalZ * totalZ) + 1e-9))
-    const dx = totalX * scale - anchors[vertex * 3] - x
-    const dy = totalY * scale - anchors[vertex * 3 + 1] - y
-    const dz = totalZ * scale - anchors[vertex * 3 + 2] - z
+    const dx = totalX * scale - totalShifts[vertex * 3]
+    const dy = totalY * scale - totalShifts[vertex * 3 + 1]
+    const dz = totalZ * scale - totalShifts[vertex * 3 + 2]
+    totalShifts[vertex * 3] += dx
+    totalShifts[vertex * 3 + 1] += dy
+    totalShifts[vertex * 3 + 2] += dz
     shifts[vertex * 3] += dx
     shifts[vertex * 3 + 1] += dy
     shifts[vertex * 3 + 2] += dz
@@ -124,7 +120,7 @@ export class Solver {
     }
     const from = row + slots[vertex * SLOTS + giver]
     const to = row + slots[vertex * SLOTS + taker]
-    const amount = Math.min((OVER * (slopes[giver] - slopes[taker])) / curvature, values[from], MAX_WEIGHT_STEP)
+    const amount = Math.min((slopes[giver] - slopes[taker]) / curvature, values[from], MAX_WEIGHT_STEP)
     values[from] -= amount
     values[to] += amount
     changes[from] -= amount

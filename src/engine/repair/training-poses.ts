@@ -4,7 +4,6 @@ import { frameTimes, samplePose } from '../geometry/clip'
 import { type LimbStance, type Stance, stancePose } from '../geometry/stance'
 import type { WeightField } from '../skinning/weight-field'
 import { EXTREMES } from '../sweep/extremes'
-import { T } from './tune'
 
 export interface TrainingPose {
   pose: Pose
@@ -15,15 +14,15 @@ export interface TrainingPose {
 }
 
 /** For each clip: the frames trained on from the start, and those held in reserve. Few clips get as many as three. */
-const FIRST_FRAMES = T('NCLIP', 4)
-const RESERVE_FRAMES = T('NRES', 16)
+const FIRST_FRAMES = 4
+const RESERVE_FRAMES = 16
 const CLIPS_COUNTED = { least: 3, most: 12 }
 /** Poses nearer than this to one already chosen, in radians over the cloth's bones, would add nothing. */
 const SAME_POSE = 0.08
 /** The named clips come first; generic poses shape only what those leave open. */
 const REST_IMPORTANCE = 4
-const GENERIC_IMPORTANCE = T('GEN', 0.3)
-const STRIDE_IMPORTANCE = T('STRIDE', 0.1)
+const GENERIC_IMPORTANCE = 0.3
+const STRIDE_IMPORTANCE = 0.1
 
 const stride = (front: LimbStance, back: LimbStance, bendForward: number): Stance[] => [
   { l: front, r: back, bendForward },
@@ -59,9 +58,17 @@ export interface Training {
 export function chooseTraining(rig: Rig, clips: Clip[], field: WeightField): Training {
   const involvement = boneInvolvement(rig, field)
   const pick = (poses: Pose[], count: number, importance: number): TrainingPose[] =>
-    farthestPoses(poses, [rig.rest], count, involvement).map((pose) => ({ pose, importance, limitsStretch: importance === 1 }))
+    farthestPoses(poses, rig.rest, count, involvement).map((pose) => ({
+      pose,
+      importance,
+      limitsStretch: importance === 1,
+    }))
   const generic = (stances: Stance[], importance: number): TrainingPose[] =>
-    pick(stances.flatMap((stance) => stancePose(rig, stance) ?? []), stances.length, importance)
+    pick(
+      stances.flatMap((stance) => stancePose(rig, stance) ?? []),
+      stances.length,
+      importance,
+    )
   const frames = clips.flatMap((clip) => frameTimes(clip, 'all').map((seconds) => samplePose(rig, clip, seconds)))
   const counted = Math.min(CLIPS_COUNTED.most, Math.max(CLIPS_COUNTED.least, clips.length))
   const reserve = pick(frames, counted * (FIRST_FRAMES + RESERVE_FRAMES), 1)
@@ -80,12 +87,13 @@ function boneInvolvement(rig: Rig, { bones, values, count }: WeightField): Float
   for (let i = 0; i < values.length; i++) carried[bones[i % bones.length]] += values[i] / count
   for (let node = carried.length - 1; node >= 0; node--)
     if (rig.parents[node] >= 0) carried[rig.parents[node]] += carried[node]
-  return carried.map((share) => (share * (1 - share) > 1e-3 ? (share * (1 - share)) ** T('INV', 0.15) : 0))
+  // A low power, since a knee under the last inches of a hem matters nearly as much as a hip.
+  return carried.map((share) => (share * (1 - share) > 1e-3 ? (share * (1 - share)) ** 0.15 : 0))
 }
 
-/** Moves up to `count` poses into `chosen`, each the farthest from those before it, and returns them. */
-function farthestPoses(poses: Pose[], chosen: Pose[], count: number, involvement: Float64Array): Pose[] {
-  const moving = [...involvement.keys()].filter((node) => involvement[node] > 0.02)
+/** Up to `count` poses, each the farthest from the rest pose and from those before it. */
+function farthestPoses(poses: Pose[], rest: Pose, count: number, involvement: Float64Array): Pose[] {
+  const moving = [...involvement.keys()].filter((node) => involvement[node] > 0)
   const rotations = (pose: Pose): Float32Array[] =>
     moving.map((node) => pose.rotations.subarray(node * 4, node * 4 + 4))
   const candidates = poses.map(rotations)
@@ -99,13 +107,13 @@ function farthestPoses(poses: Pose[], chosen: Pose[], count: number, involvement
       gaps[index] = Math.min(gaps[index], squared)
     })
   }
-  chosen.forEach(approach)
-  const first = chosen.length
-  while (chosen.length - first < count) {
+  approach(rest)
+  const chosen: Pose[] = []
+  while (chosen.length < count) {
     const farthest = gaps.reduce((best, gap, index) => (gap > gaps[best] ? index : best), 0)
     if (!(gaps[farthest] > SAME_POSE ** 2)) break
     chosen.push(poses[farthest])
     approach(poses[farthest])
   }
-  return chosen.slice(first)
+  return chosen
 }

@@ -12,8 +12,6 @@ import { WeightField } from './weight-field'
 
 export interface Skinned {
   garment: Garment
-  /** The garment as it was before repair, when there was one. */
-  unrepaired?: Garment
   sureShare: number
   hasSkirt: boolean
   trims: number
@@ -53,7 +51,7 @@ export async function skinGarment(
   })
   const repaired = carry(joined.mesh, carrier, mended.positions, mended.skin, body, rulesOf)
   for (const { vertex } of carrier.followers) if (isLocked(vertex)) copyVertex(plain, vertex, repaired, vertex)
-  return { garment: dress(garment, parts, joined, repaired), unrepaired, ...figures }
+  return { garment: { ...dress(garment, parts, joined, repaired), unrepaired: unrepaired.parts }, ...figures }
 }
 
 interface Skinning {

@@ -1,4 +1,3 @@
-import { T } from '../repair/tune'
 /** Closest-point matching, after Abdrashitov et al. 2023, "Robust Skin Weights Transfer via Weight Inpainting". */
 import { type Body, INFLUENCES, type Mesh, type Skin } from '../../shared/model'
 import { awayFromSkin } from '../geometry/clearance-scan'
@@ -7,10 +6,10 @@ import { solidOf } from '../geometry/solid'
 import { WeightField } from './weight-field'
 
 /** A match is sure when the skin is this near, in metres, and the cloth lies this nearly parallel to it. */
-const SURE_DISTANCE = T('SD', 0.08)
-const SURE_COSINE = Math.cos((T('SA', 65) * Math.PI) / 180)
+const SURE_DISTANCE = 0.08
+const SURE_COSINE = Math.cos((65 * Math.PI) / 180)
 /** It is not when another limb lies this close on the cloth's other side: the cloth may belong to either. */
-const RIVAL_DISTANCE = T('RD', 0.05)
+const RIVAL_DISTANCE = 0.05
 const RIVAL_OVERLAP = 0.5
 
 export interface Matches {

@@ -1,4 +1,3 @@
-import { T } from '../repair/tune'
 import type { Body, Mesh } from '../../shared/model'
 import { armMask, subtreeMask } from '../geometry/limbs'
 import { pointAt } from '../geometry/mesh'
@@ -8,8 +7,9 @@ import type { Matches } from './skin-match'
 import { SkirtBones } from './skirt-bones'
 
 /** Added to both distances, in metres, so that cloth lying on one leg near the other does not change leg at a step. */
-const SOFTENING = T('SOFT', 0.02)
-const SHARPNESS = T('SHARP', 4)
+const SOFTENING = 0.035
+/** The power of distance by which a leg's pull falls off. Lower, a striding leg passes through; higher, the middle tears. */
+const SHARPNESS = 4
 /** How much of the legs' weight goes to skirt bones, on tight cloth and on cloth that hangs this far out or more. */
 const TIGHT_SWING = 0.2
 const LOOSE_SWING = 0.8

@@ -1,4 +1,3 @@
-import { T } from '../repair/tune'
 import type { Body, Mesh } from '../../shared/model'
 import { type ClothGraph, clothGraph } from './cloth-graph'
 import { inpaint } from './inpaint'
@@ -10,14 +9,13 @@ import { followBothLegs } from './skirt-weights'
 import type { WeightField } from './weight-field'
 
 /** Weights are smoothed over about this many metres on the skin, and over more the farther the cloth stands from it. */
-const SMOOTHING_ON_SKIN = T('SM0', 0.004)
-const SMOOTHING_PER_DISTANCE = T('SM1', 0.2)
-const SMOOTHING_OF_SKIRTS = T('SMS', 0.01)
+const SMOOTHING_ON_SKIN = 0.004
+const SMOOTHING_PER_DISTANCE = 0.2
+const SMOOTHING_OF_SKIRTS = 0.015
 
 export interface Transfer {
   field: WeightField
   graph: ClothGraph
-  away: Float32Array
   sureShare: number
   hasSkirt: boolean
 }
@@ -40,7 +38,6 @@ export function transferWeights(cloth: Mesh, body: Body, rulesOf: (vertex: numbe
   return {
     field,
     graph,
-    away: matches.away,
     sureShare: matches.isSure.reduce((sum, isSure) => sum + isSure, 0) / field.count,
     hasSkirt: skirtShares.some((share) => share > 0),
   }

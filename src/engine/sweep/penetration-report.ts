@@ -34,11 +34,23 @@ export async function checkPenetration(check: PenetrationCheck): Promise<GateRep
     gate,
     pass: failures.length === 0,
     checked_at_stage: gate === 'g3' ? 'fit' : 'skin',
-    metrics: { ...summarise(measured, poses, body.rig.names), limits: verdict.limits },
+    metrics: { ...summarise(measured, poses, body.rig.names), limits: verdict.limits, ...beforeRepair(check, poses) },
     failures: failures.map(({ failure }) => failure),
     warnings: poses.notes,
     artifacts,
   }
+}
+
+function beforeRepair(
+  { garment, body, limits }: PenetrationCheck,
+  poses: PoseList,
+): Pick<PenetrationMetrics, 'before_repair'> {
+  if (!garment.unrepaired) return {}
+  const clipFrames = poses.frames.filter(({ ref }) => ref.source === 'clip')
+  const frames = clipFrames.length > 0 ? clipFrames : poses.frames
+  const measured = sweep(body, { ...garment, parts: garment.unrepaired }, frames, { ...limits, gape: {} })
+  const { mean_poke_cm2, worst_poke_cm2, stretch_p99, stand_off_mm } = summarise(measured, poses, body.rig.names)
+  return { before_repair: { mean_poke_cm2, worst_poke_cm2, stretch_p99, stand_off_mm } }
 }
 
 async function drawPictures(check: PenetrationCheck, measured: Sweep, failures: FrameFailure[]): Promise<string[]> {

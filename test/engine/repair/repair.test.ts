@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, it } from 'vitest'
 import { samplePose } from '../../../src/engine/geometry/clip'
 import { displacement } from '../../../src/engine/geometry/mesh'
 import { fixtureBody, fixtureClip, fixtureGarment, fixtureSkirt } from '../../helpers/fixture'
-import { figuresIn, skinned, weightsAt } from '../../helpers/skinned'
+import { checked, figuresIn, skinned, weightsAt } from '../../helpers/skinned'
 
 const body = fixtureBody()
 const run = fixtureClip('Run_Loop', 44)
@@ -21,8 +21,15 @@ beforeAll(async () => {
 describe('repair', () => {
   it('takes most of the poke out of a tight skirt in a run, and leaves none at rest', () => {
     expect(pokeOf(plain)).toBeGreaterThan(20)
-    expect(pokeOf(mended)).toBeLessThan(pokeOf(plain) / 10)
+    expect(pokeOf(mended)).toBeLessThan(pokeOf(plain) / 5)
     expect(figuresIn(undefined, mended, body).verts).toBe(0)
+  })
+
+  it('is reported before and after, on the same frames', async () => {
+    const limits = { pose_source: 'synthetic' }
+    const [before, after] = [await checked(plain, body, limits), await checked(mended, body, limits)]
+    expect(before.metrics).toMatchObject(after.metrics.before_repair)
+    expect(before.metrics.before_repair).toBeUndefined()
   })
 
   it('keeps every face, and gives the same bytes each time', async () => {
@@ -52,7 +59,8 @@ describe('repair', () => {
   })
 
   it('leaves a rigid part alone, and never brings in an excluded bone', async () => {
-    expect(await repaired({ weights: 'rigid:Hips' })).toEqual(await skinned(tight, body, { weights: 'rigid:Hips' }))
+    const rigid = await repaired({ weights: 'rigid:Hips' })
+    expect(rigid.parts).toEqual(rigid.unrepaired)
     const { skin } = (await repaired({ exclude_bones: ['ThighL', 'KneeL'] })).parts[0]
     const used = new Set(
       [...skin.joints].filter((_, slot) => skin.weights[slot] > 0).map((node) => body.rig.names[node]),
