@@ -52,7 +52,15 @@ export async function benchGame(workspace: string): Promise<Row[]> {
 async function scriptRows(stageMs: StageMs, game: Game): Promise<Row[]> {
   const overheadMs = (from: 'import' | 'verify', script: string): Promise<number> =>
     medianMs(
-      async () => (await stageMs({ from })) - (await toolMs(game, 'bash', [script, ...game.calls().at(-1).args])),
+      async () =>
+        (await stageMs({ from })) -
+        (await toolMs(game, 'bash', [
+          script,
+          ...game
+            .calls()
+            .slice(-1)
+            .flatMap(({ args }) => args),
+        ])),
     )
   return [
     row('Register and G8', await medianMs(() => stageMs({ from: 'register' }))),

@@ -5,12 +5,19 @@ import { EXIT, type ExitCode, type RunRequest, type RunSummary } from '../shared
 import { awaitsBlessing, verifyMetrics } from '../shared/game'
 import { type GateReport, STAGES } from '../shared/reports'
 import { plain, printJson, shortPath, terminal } from './print'
-import { type GarmentResult, type PlannedRun, type RunManyOptions, runMany, worstExitCode } from './run-many'
+import {
+  type GarmentResult,
+  type PlannedRun,
+  printTally,
+  type RunManyOptions,
+  runMany,
+  worstExitCode,
+} from './run-many'
 import { sharedWorker } from './shared-worker'
 
 const RULE = '='.repeat(78)
 
-/** As `runMany`, but each set is verified whole, and frames that wait for a blessing get their banner. */
+/** As `runMany`, but each set is verified whole, and the output ends with a tally and any bless banner. */
 export async function runIntoGame(runs: PlannedRun[], options: RunManyOptions): Promise<GarmentResult[]> {
   const { runSetsTogether } = await import('../engine/tools/game/run-sets')
   const reports = new Map<string, GateReport[]>()
@@ -20,6 +27,7 @@ export async function runIntoGame(runs: PlannedRun[], options: RunManyOptions): 
       reports.set(summary.configPath, [...(reports.get(summary.configPath) ?? []), ...more])
     return results.map(({ summary }) => summary)
   })
+  if (!options.json && summaries.length > 1) printTally(summaries)
   if (!options.json) printBlessBanner([...reports.values()].flat())
   return summaries.map((summary) => ({ summary, reports: reports.get(summary.configPath) ?? [] }))
 }

@@ -56,7 +56,6 @@ export async function runMany(runs: PlannedRun[], options: RunManyOptions): Prom
   }
   const workers = Array.from({ length: lanes }, (_, index) => (index === 0 ? sharedWorker() : new EngineWorker()))
   await Promise.all(workers.map(lane))
-  if (runs.length > 1 && !options.json) printTally(results.map(({ summary }) => summary))
   return results
 }
 
@@ -84,7 +83,7 @@ async function runOne(
   return { summary, reports }
 }
 
-function printTally(summaries: RunSummary[]): void {
+export function printTally(summaries: RunSummary[]): void {
   const statuses = ['passed', 'waived', 'failed', 'error', 'cancelled'] as const
   const tally = statuses.flatMap((status) => {
     const count = summaries.filter((summary) => summary.status === status).length

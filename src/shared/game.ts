@@ -4,6 +4,10 @@ import type { GateReport } from './reports'
 
 export const REGISTER_FILE = 'register.cs.txt'
 
+export const NOT_IN_ENGINE =
+  "This was not in the engine: the game has no test bed script, so Garment Studio's rasteriser drew the frames."
+export const NO_BASELINE = 'There is no blessed baseline, so the frames were compared with nothing.'
+
 /** `capture` only keeps the frames as evidence: there is no baseline yet. */
 export type VerifyMode = 'capture' | 'diff' | 'bless'
 

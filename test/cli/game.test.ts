@@ -33,9 +33,10 @@ describe.skipIf(!hasStandIns)('the command line', () => {
     expect([dry.code, existsSync(report)]).toEqual([0, false])
     expect(dry.stdout).toContain('would delete .godot/imported/')
     expect(game.calls().map(({ args }) => args)).toEqual([['--report', report, '--dry-run', glb]])
-    expect((await runCli(['run', '--set', 'kapahaka', '--to', 'verify', '--jobs', '1'], { cwd: workspace })).code).toBe(
-      0,
-    )
+    const { code, stdout } = await runCli(['run', '--set', 'kapahaka', '--to', 'verify', '--jobs', '1'], {
+      cwd: workspace,
+    })
+    expect([code, stdout.match(/^2 garments.*/gm)]).toEqual([0, ['2 garments: 2 passed']])
     expect(game.calls().map(({ stage }) => stage)).toEqual(['import', 'import', 'import', 'verify'])
     expect(JSON.parse(readFileSync(report, 'utf8')).pass).toBe(true)
   })

@@ -19,11 +19,11 @@ interface FrameReviewProps {
   onClose(): void
 }
 
-/** `female_Walk_at_33.3.png`, from our rasteriser, is "Walk 33%". The game's own names only lose their extension. */
+/** `female_Walk_at_33.3.png`, from our rasteriser, is "Walk at 33%". The game's own names only lose their extension. */
 export function frameLabel(name: string): string {
   const stem = name.replace(/\.\w+$/, '')
   const [, clip, percent] = /^(?:fe)?male_(.+)_at_([\d.]+)$/.exec(stem) ?? []
-  return clip ? `${clip} ${Math.round(Number(percent))}%` : stem
+  return clip ? `${clip} at ${Math.round(Number(percent))}%` : stem
 }
 
 /** One frame at a time, large. Blessing opens up only once each has been on the screen. */

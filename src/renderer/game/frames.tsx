@@ -1,12 +1,12 @@
-import { Eye, ImageOff } from 'lucide-react'
+import { CircleX, Eye, ImageOff } from 'lucide-react'
 import type { ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
 import type { GameView } from '../../shared/api/game'
+import { counted } from '../../shared/counted'
 import { awaitsBlessing, verifyMetrics } from '../../shared/game'
 import { useLoaded } from '../api/use-loaded'
 import { Button } from '../ui/button'
 import { showDialog } from '../ui/dialog'
-import { counted } from '../ui/format'
 import { Picture } from '../ui/picture'
 import { Notice } from '../ui/states'
 import { gameClient } from './client'
@@ -44,7 +44,10 @@ export function Frames({ configPath, view: { reports, captureId }, isStale }: Fr
               onPress={() => review(index)}
             >
               <Thumbnail {...{ configPath, captureId, name }} />
-              <span className="small ellipsis">{`${frameLabel(name)}${failed.has(picture) ? ' differs' : ''}`}</span>
+              <span className="row small">
+                {failed.has(picture) && <CircleX role="img" aria-label="Differs" />}
+                <span className="ellipsis">{frameLabel(name)}</span>
+              </span>
             </Aria.Button>
           </li>
         ))}

@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { GameGate } from '../../shared/api/game'
-import { verifyMetrics } from '../../shared/game'
+import { NO_BASELINE, NOT_IN_ENGINE, verifyMetrics } from '../../shared/game'
 import type { GateReport } from '../../shared/reports'
 import type { StepStatus } from '../../shared/status'
 import { stepLabel } from '../../shared/steps'
@@ -38,6 +38,8 @@ export function StageSection({
   const caveats = (current && verifyMetrics(current)?.capture.caveats) ?? []
   // A failure with a picture is shown on its frame.
   const failures = current?.failures.filter(({ picture }) => !picture) ?? []
+  // These two have notices of their own.
+  const warnings = [...new Set(current?.warnings)].filter((text) => text !== NOT_IN_ENGINE && text !== NO_BASELINE)
   return (
     <section className="stack" aria-label={title}>
       <div className="row">
@@ -70,7 +72,7 @@ export function StageSection({
         </Notice>
       )}
       {children}
-      {[...new Set(current?.warnings)].map((warning) => (
+      {warnings.map((warning) => (
         <p key={warning} className="muted small selectable">
           {warning}
         </p>

@@ -13,5 +13,3 @@ export function formatDuration(ms: number): string {
 export function formatTime(iso: string): string {
   return dateAndTime.format(new Date(iso))
 }
-
-export { counted } from '../../shared/counted'

@@ -13,6 +13,8 @@ const EYES: Vec3[] = [
   [0.45, -1, 0.1],
   [-0.45, 1, 0.1],
 ]
+/** Far from both white and black cloth, so that a changed outline counts as a difference. */
+const BACKDROP: Rgb = [104, 120, 146]
 const SKIN: Rgb = [226, 196, 172]
 
 /** Two views side by side. The camera follows the body alone, so a changed garment cannot move it. */
@@ -30,7 +32,7 @@ export async function drawOutfit(body: Body, garments: Garment[], pose: Pose): P
   const rowBytes = VIEW.width * 4
   for (const [column, from] of EYES.entries()) {
     const camera = frameBounds(boundsOf(positions), from, VIEW.width / VIEW.height)
-    const view = await drawScene({ objects, camera }, VIEW)
+    const view = await drawScene({ objects, camera }, { ...VIEW, background: BACKDROP })
     for (let row = 0; row < VIEW.height; row++)
       data.set(view.data.subarray(row * rowBytes, (row + 1) * rowBytes), (row * EYES.length + column) * rowBytes)
   }

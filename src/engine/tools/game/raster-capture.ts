@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { asList } from '../../../shared/config/fields'
 import { QC_PROFILES } from '../../../shared/config/qc'
 import { InputError } from '../../../shared/errors'
+import { NOT_IN_ENGINE } from '../../../shared/game'
 import type { Body, Pose } from '../../../shared/model'
 import { findPacks } from '../../config/game-dir'
 import { resolveConfig } from '../../config/resolve'
@@ -23,8 +24,6 @@ import type { Captured } from './script-capture'
 
 /** The rasteriser repeats itself exactly, so about 30 pixels are a real change. */
 const DEFAULT_MAX_DIFF = 0.0001
-const NOT_IN_ENGINE =
-  "This was not in the engine: the game has no test bed script, so Garment Studio's rasteriser drew the frames."
 
 interface Shoot {
   body: Body

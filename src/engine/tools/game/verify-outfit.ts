@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join, parse } from 'node:path'
 import { InputError } from '../../../shared/errors'
-import type { CapturedFrame, VerifyMetrics } from '../../../shared/game'
+import { type CapturedFrame, NO_BASELINE, type VerifyMetrics } from '../../../shared/game'
 import type { GateFailure, GateReport } from '../../../shared/reports'
 import { hashBytes } from '../../files/hash'
 import { readStored, writeStored } from '../../files/stored'
@@ -106,7 +106,7 @@ async function keepFrames(context: StepContext, plan: CapturePlan, names: string
 
 function baselineCaveats({ mode }: CapturePlan, frames: CapturedFrame[]): string[] {
   const unblessed = frames.filter((frame) => !frame.has_baseline).length
-  if (mode === 'capture') return ['There is no blessed baseline, so the frames were compared with nothing.']
+  if (mode === 'capture') return [NO_BASELINE]
   return unblessed > 0 ? [`There is no blessed baseline for ${unblessed} of the ${frames.length} frames.`] : []
 }
 

@@ -48,6 +48,12 @@ describe.skipIf(!hasStandIns)('a Godot project without the scripts', () => {
     expect(await importAs(how)).toMatchObject({ exitCode: 3, problem: { message: expect.stringContaining(message) } })
   })
 
+  test('stops a Godot that hangs', async () => {
+    skirt.configure({ verify: { timeout_s: 0.2 } })
+    expect((await importAs('hang')).problem.message).toContain('Godot did not finish within 0.2 s')
+    skirt.configure({ verify: null })
+  })
+
   test("clears a stuck valid=false, spares the project's own files, and only warns of other errors", async () => {
     skirt.game.write('assets/material.tres', 'kept')
     const outputs = '["res://assets/material.tres", "res://.godot/imported/../../assets/material.tres"]'
