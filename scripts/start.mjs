@@ -1,7 +1,6 @@
 // `npm start`: opens the app in Electron, or in a browser where Electron cannot run. Takes a workspace folder.
 import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
@@ -9,17 +8,12 @@ const root = fileURLToPath(new URL('..', import.meta.url))
 // npm moves to the package's folder, and leaves the one that the user was in here.
 const workspace = process.argv[2] && resolve(process.env.INIT_CWD ?? '.', process.argv[2])
 
+/** The `electron` package fetches its binary on first use. A child process keeps a failed fetch's stack trace quiet. */
 function findElectron() {
-  try {
-    return process.env.ELECTRON_EXEC_PATH ?? createRequire(import.meta.url)('electron')
-  } catch {
-    return undefined
-  }
-}
-
-function whyNotElectron(electron) {
-  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) return 'There is no display'
-  return electron && existsSync(electron) ? undefined : "Electron's binary is missing and could not be downloaded"
+  if (process.env.ELECTRON_EXEC_PATH) return process.env.ELECTRON_EXEC_PATH
+  console.log('Starting Garment Studio. The first start downloads Electron.')
+  const { stdout } = spawnSync(process.execPath, ['-p', 'require("electron")'], { cwd: root, encoding: 'utf8' })
+  return stdout.trim().split('\n').at(-1)
 }
 
 function run(program, args) {
@@ -28,11 +22,12 @@ function run(program, args) {
   process.exitCode = spawnSync(program, args, { stdio: 'inherit', env }).status ?? 1
 }
 
-const electron = findElectron()
-const reason = whyNotElectron(electron)
-if (reason) {
+const hasDisplay = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY
+const electron = hasDisplay && findElectron()
+if (electron && existsSync(electron)) {
+  run(electron, [root, ...(workspace ? [`--workspace=${workspace}`] : [])])
+} else {
+  const reason = hasDisplay ? "Electron's binary is missing" : 'There is no display'
   console.log(`${reason}, so the app opens in your browser instead.`)
   run(process.execPath, [join(root, 'out', 'main', 'cli.js'), 'ui', ...(workspace ? [workspace] : [])])
-} else {
-  run(electron, [root, ...(workspace ? [`--workspace=${workspace}`] : [])])
 }
