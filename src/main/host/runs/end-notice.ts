@@ -11,10 +11,13 @@ const OUTCOMES: Partial<Record<RunStatus, string>> = {
 }
 
 /** What to tell the artist when the queue empties. A short single run and a cancelled one need no notice. */
-export function endNotice(runs: RunSummary[]): { title: string; text: string; hasFaults: boolean } | undefined {
-  const names = new Set(runs.map((run) => run.configPath))
-  const isLong = runs.reduce((ms, run) => ms + run.ms, 0) >= LONG_MS
-  if ((names.size < 2 && !isLong) || runs.some((run) => run.status === 'cancelled')) return undefined
+export function endNotice(all: RunSummary[]): { title: string; text: string; hasFaults: boolean } | undefined {
+  // A garment that ran twice counts once, by its worse result.
+  const runs = [
+    ...new Map(all.toSorted((a, b) => a.exitCode - b.exitCode).map((run) => [run.configPath, run])).values(),
+  ]
+  const isLong = all.reduce((ms, run) => ms + run.ms, 0) >= LONG_MS
+  if ((runs.length < 2 && !isLong) || runs.some((run) => run.status === 'cancelled')) return undefined
   const tallies = Object.entries(OUTCOMES).flatMap(([status, words]) => {
     const these = runs.filter((run) => run.status === status)
     return these.length > 0 ? [`${these.length === 1 ? these[0].name : these.length} ${words}`] : []

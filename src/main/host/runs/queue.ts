@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { withStep } from '../../../engine/pipeline/summary'
 import { runSetsTogether } from '../../../engine/tools/game/run-sets'
 import { queueFraction, type RunQueue, runsApi } from '../../../shared/api/runs'
@@ -68,6 +69,8 @@ class Queue {
       const summary = await this.run(next.request)
       this.ended.push(summary)
       next.settle(summary)
+      // A set's second pass is added once its first has settled, and belongs to the same queue.
+      await setImmediate()
     }
     const notice = endNotice(this.ended)
     this.active = undefined
