@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { EngineWorker } from '../../../src/engine/pipeline/engine-worker'
 import { catalogOf } from '../../../src/main/host/catalog/catalog'
+import { runQueueOf } from '../../../src/main/host/runs/queue'
 import { asSource, fixtureSkirt } from '../../helpers/fixture'
 import { fixtureWorkspace, writeObjFile } from '../../helpers/fixture-files'
 import { tempFolder } from '../../helpers/temp-folder'
@@ -71,11 +72,12 @@ describe('the garment list', () => {
 describe('the run queue', () => {
   it('goes on past a broken config, shows progress and says how it ended', async () => {
     const window = { setProgress: vi.fn(), notify: vi.fn() }
-    const { run, workspace, configPath } = await open(PASSING, { window })
+    const { host, run, workspace, configPath } = await open(PASSING, { window })
     const torn = join(workspace, 'configs', 'torn.json')
     writeFileSync(torn, '{')
     const summaries = await run({ configPaths: [torn, configPath] })
     expect(summaries.map((summary) => summary.status)).toEqual(['error', 'passed'])
+    await runQueueOf(host).idle()
     const fractions = window.setProgress.mock.calls.map(([fraction]) => fraction)
     expect(fractions.pop()).toBeUndefined()
     expect(fractions).toEqual(fractions.toSorted((a, b) => a - b))
