@@ -4,7 +4,7 @@ import { TEMPLATE_PARAMS } from '../../shared/config/pattern-forms'
 import { counted } from '../../shared/counted'
 import { InputError } from '../../shared/errors'
 import { LIMITS } from '../../shared/limits'
-import type { Pattern } from '../../shared/pattern'
+import type { Pattern, PatternFault } from '../../shared/pattern'
 import { errorCode } from '../files/file-error'
 import { decodeText } from '../files/text'
 import type { StepContext } from '../pipeline/step'
@@ -24,12 +24,11 @@ const FORMS = ['template', 'pattern', 'panels'] as const
 /** The config's pattern, placed round its body and checked. */
 export async function loadPattern(context: PatternContext): Promise<Pattern> {
   const pattern = await readPattern(context)
-  refuseFaults(pattern, context)
+  refuseFaults(checkPattern(pattern), context)
   return pattern
 }
 
-export function refuseFaults(pattern: Pattern, context: PatternContext): void {
-  const [fault, ...others] = checkPattern(pattern)
+export function refuseFaults([fault, ...others]: PatternFault[], context: PatternContext): void {
   if (!fault) return
   const more = others.length > 0 ? `The pattern has ${counted(others.length, 'more fault')}.` : ''
   const fix = [fault.fix, more].filter(Boolean).join(' ') || undefined

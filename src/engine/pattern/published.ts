@@ -5,6 +5,9 @@ import { readStored } from '../files/stored'
 
 /** The front view of the drape, under `work/<name>/`. */
 export const DRAPE_SNAPSHOT = 'drape.png'
+/** The built-in drape's OBJ is `<folder>/<stem>.obj`, under `work/<name>/`. */
+export const DRAPE_FOLDER = 'drape'
+export const DRAPE_STEM = 'garment'
 export const PUBLISHED_FILE = 'published.json'
 export const PUBLISHED_VERSION = 1
 

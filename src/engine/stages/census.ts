@@ -5,25 +5,29 @@ import type { SourceMesh } from '../../shared/model'
 import { takeCensus } from '../census/take-census'
 import { jsonText } from '../files/stored'
 import { readSource } from '../formats/source'
+import { sourceOf } from '../pattern/published'
 import type { Stage } from '../pipeline/step'
 
 const PICTURE = 'census.png'
 
 /** Reads the source and writes what it holds to `census.json`. */
 export const run: Stage<SourceMesh> = async (context) => {
-  const path = context.config.source
+  const path = sourceOf(context)
   if (!path) {
     throw new InputError({
       file: context.configPath,
       place: 'source',
       message: 'The config names no garment mesh.',
-      fix: 'Set "source" to an OBJ, glTF or GLB file.',
+      fix: context.config.md
+        ? 'Nothing has been published from its pattern yet: run it from draft.'
+        : 'Set "source" to an OBJ, glTF, GLB, FBX or .blend file.',
     })
   }
   const notes: string[] = []
   const source = await readSource(path, {
     dependOn: (file) => context.dependOn(file),
     note: (message) => notes.push(message),
+    context,
   })
   context.signal.throwIfAborted()
   const census = takeCensus(source, basename(path), notes)

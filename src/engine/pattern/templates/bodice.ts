@@ -1,14 +1,15 @@
 import type { TemplateParams } from '../../../shared/config/pattern-forms'
 import type { Pattern, Vec2 } from '../../../shared/pattern'
-import { bezier, traced } from '../curves'
+import { bezier } from '../curves'
 import type { Measures } from '../measure'
 import { besideTrunk } from '../placing'
+import { spread } from '../tape'
 import { type NamedEdge, Sketch, symmetric } from './sketch'
 
 type Params = Required<TemplateParams<'bodice'>>
 
 export function bodiceDefaults({ armpitZ, waistZ, size }: Measures): Params {
-  return { top_m: armpitZ + 0.035 * size, bottom_m: waistZ - 0.02 * size, strap: 0.03 * size, ease: 0.03 * size }
+  return { top_m: armpitZ + 0.035 * size, bottom_m: waistZ, strap: 0.03 * size, ease: 0.03 * size }
 }
 
 /** A pari: a close-fitting band with a straight top edge and a strap over each shoulder. */
@@ -18,11 +19,9 @@ export function bodice(body: Measures, { top_m, bottom_m, strap, ease }: Params)
   const topZ = Math.min(top_m, body.shoulder[1] - 0.04 * size)
   const underarmZ = Math.min(topZ, body.armpitZ - 0.01 * size)
   const bottomZ = Math.min(bottom_m, underarmZ - 0.04 * size)
-  const side = traced((share): Vec2 => {
-    const z = bottomZ + share * (underarmZ - bottomZ)
-    return [(body.torsoBetween(z - 0.025 * size, Math.min(z + 0.025 * size, underarmZ)).girth + ease) / 4, z - bottomZ]
-  })
-  const [hem, underarm] = [side[0], side[side.length - 1]]
+  const widest = Math.max(...spread(bottomZ, underarmZ).map((z) => body.torso(z).girth))
+  const hem: Vec2 = [(body.torso(bottomZ).girth + ease) / 4, 0]
+  const underarm: Vec2 = [(widest + ease) / 4 - 0.008 * size, underarmZ - bottomZ]
   const inner = body.neck[0] + 0.015 * size
   const outer = inner + strap
   const topY = topZ - bottomZ
@@ -30,8 +29,8 @@ export function bodice(body: Measures, { top_m, bottom_m, strap, ease }: Params)
   const line = (name: string, ...points: Vec2[]): NamedEdge => ({ name, points })
   const half: NamedEdge[] = [
     { ...line('hem', [0, 0], hem), elastic: 0.96 },
-    line('side', ...side),
-    { ...line('underarm', ...bezier(underarm, [outer + 0.02 * size, underarm[1]], [outer, topY])), elastic: 0.92 },
+    line('side', hem, underarm),
+    { ...line('underarm', ...bezier(underarm, [outer + 0.02 * size, underarm[1]], [outer, topY])), elastic: 0.88 },
     line('strap outside', [outer, topY], [outer, strapY]),
     line('shoulder', [outer, strapY], [inner, strapY]),
     line('strap inside', [inner, strapY], [inner, topY]),

@@ -1,5 +1,5 @@
 import type { TemplateParams } from '../../../shared/config/pattern-forms'
-import { type Pattern, type Placement, placePoint, type Vec2 } from '../../../shared/pattern'
+import { type Edge, type Pattern, type Placement, placePoint, type Vec2 } from '../../../shared/pattern'
 import type { Measures } from '../measure'
 import { CLEARANCE, facing, moved, OUTWARD } from '../placing'
 import { middleOf } from '../tape'
@@ -23,13 +23,14 @@ export function stripSkirt(body: Measures, { length, strands, band, waist_m }: P
   const halves = { front: Math.ceil(strands / 2), back: Math.floor(strands / 2) }
   const drop = Math.max(length - band, band)
   // A strand is as wide as it must be to cover the hips, and narrows to its place on the band.
-  const strand = strandEdges(pitch / 2, (0.95 * hips.girth) / strands / 2, drop)
+  const strand = strandEdges(pitch / 2, hips.girth / strands / 2, drop)
+  const waist = { elastic: WAIST_ELASTIC * Math.min(1, top / bottom), holdZ: waist_m }
   let number = 0
   for (const side of ['front', 'back'] as const) {
     const origin = moved([body.centreX, middleOf(hips)[1], waist_m - band], OUTWARD[side], wrapRadius)
     const placement: Placement = { ...facing('hips', OUTWARD[side], origin), wrapRadius }
     const count = halves[side]
-    sketch.add(`band_${side}`, bandEdges(count, pitch, (top * count) / strands, band, waist_m), placement)
+    sketch.add(`band_${side}`, bandEdges(count, pitch, band, waist), placement)
     for (let slot = 0; slot < count; slot++) {
       const name = `strand_${++number}`
       const x = (slot + 0.5 - count / 2) * pitch
@@ -44,14 +45,14 @@ export function stripSkirt(body: Measures, { length, strands, band, waist_m }: P
   return sketch.pattern
 }
 
-function bandEdges(count: number, pitch: number, topWidth: number, depth: number, holdZ: number): NamedEdge[] {
+function bandEdges(count: number, pitch: number, depth: number, waist: Omit<Edge, 'points'>): NamedEdge[] {
   const at = (slot: number): Vec2 => [(slot - count / 2) * pitch, 0]
-  const topRight: Vec2 = [topWidth / 2, depth]
-  const topLeft: Vec2 = [-topWidth / 2, depth]
+  const topRight: Vec2 = [at(count)[0], depth]
+  const topLeft: Vec2 = [at(0)[0], depth]
   return [
     ...Array.from({ length: count }, (_, slot) => ({ name: `slot ${slot}`, points: [at(slot), at(slot + 1)] })),
     { name: 'right', points: [at(count), topRight] },
-    { name: 'waist', points: [topRight, topLeft], elastic: WAIST_ELASTIC, holdZ },
+    { name: 'waist', points: [topRight, topLeft], ...waist },
     { name: 'left', points: [topLeft, at(0)] },
   ]
 }

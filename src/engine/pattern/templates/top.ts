@@ -21,6 +21,9 @@ export interface TopShape {
 
 const FACES = ['front', 'back'] as const
 
+/** The chest takes up length and the small of the back does not, so a hem that is to hang level is not cut level. */
+const HEM_LIFT = { front: -0.012, back: 0.022 }
+
 export function chestGirth(body: Measures): number {
   return Math.max(...spread(body.waistZ, body.armpitZ).map((z) => body.torso(z).girth))
 }
@@ -46,8 +49,9 @@ export function sketchTop(body: Measures, shape: TopShape): Sketch {
       0,
       neck[1] - (face === 'front' ? Math.min(shape.neckDepth, neck[1] - hem[1] - 0.03) : 0.03 * size),
     ]
+    const middleY = hem[1] + HEM_LIFT[face] * size
     const half: NamedEdge[] = [
-      { name: 'hem', points: [[0, hem[1]], hem] },
+      { name: 'hem', points: bezier([0, middleY], [hem[0] / 2, middleY], hem) },
       { name: 'side', points: bezier(hem, [shape.waistGirth / 4, waistY], underarm) },
       { name: 'armhole', points: armhole },
       { name: 'shoulder', points: [shoulder, neck] },

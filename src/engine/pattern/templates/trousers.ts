@@ -13,10 +13,10 @@ type Params = Required<TemplateParams<'trousers'>>
 const FACES = ['front', 'back'] as const
 type Face = (typeof FACES)[number]
 
-/** The back takes more of the fork than the front, and its centre seam leans and rises to cover the seat. */
+/** The back takes more of the fork, and more of the narrowing to the waist, and rises to cover the seat. */
 const CUT: Record<Face, { fork: number; lean: number; lift: number }> = {
-  front: { fork: 0.36, lean: 0.012, lift: -0.005 },
-  back: { fork: 0.64, lean: 0.03, lift: 0.025 },
+  front: { fork: 0.36, lean: 0.22, lift: -0.005 },
+  back: { fork: 0.64, lean: 0.36, lift: 0.025 },
 }
 
 export function trousersDefaults({ waistZ, hipZ, ankleZ, size }: Measures): Params {
@@ -59,13 +59,14 @@ function legEdges(body: Measures, { length, flare, ease, waist_m }: Params, face
   const hem = Math.max(knee * flare, (body.leg(Math.max(hemY, body.ankleZ + 0.05 * size)).girth + ease) / 4)
   const forkTip: Vec2 = [centre - forks * fork, crotchY]
   const outerHip: Vec2 = [centre + hip, Math.min(body.hipZ, (crotchY + waistY) / 2)]
-  const waistCentre: Vec2 = [centre + lean * size, waistY + lift * size]
-  const waistSide: Vec2 = [waistCentre[0] + (body.torso(waistY).girth + 0.03 * size) / 4, waistY + 0.005 * size]
+  const waist = (body.torso(waistY).girth + 0.02 * size) / 4
+  const waistCentre: Vec2 = [centre + lean * (hip - waist), waistY + lift * size]
+  const waistSide: Vec2 = [waistCentre[0] + waist, waistY + 0.005 * size]
   const thighY = (kneeY + crotchY) / 2
   const outseam: Vec2[] = [
     [hem, hemY],
     ...bezier([knee, kneeY], [(knee + outerHip[0]) / 2 + 0.01, thighY], [outerHip[0], crotchY], outerHip),
-    ...bezier(outerHip, [outerHip[0], (outerHip[1] + waistY) / 2], waistSide).slice(1),
+    ...bezier(outerHip, [outerHip[0], 0.65 * outerHip[1] + 0.35 * waistY], waistSide).slice(1),
   ]
   return [
     { name: 'hem', points: [[-hem, hemY], outseam[0]] },

@@ -1,0 +1,37 @@
+import { backendOf, DEFAULT_PARTICLE_MM } from '../../shared/config/md'
+import { counted } from '../../shared/counted'
+import { InputError } from '../../shared/errors'
+import { drape } from '../drape/drape'
+import { fabricOf, inFabric } from '../drape/fabric'
+import { frontSnapshot } from '../drape/snapshot'
+import { solidOf } from '../geometry/solid'
+import { loadPattern, patternFile } from '../pattern/load-pattern'
+import { measuresOf } from '../pattern/measure'
+import { meshFiles } from '../pattern/mesh-files'
+import { DRAPE_FOLDER, DRAPE_SNAPSHOT, DRAPE_STEM } from '../pattern/published'
+import type { Stage, StepContext } from '../pipeline/step'
+
+/** Sews the pattern on the body and lets it hang. */
+export const run: Stage = async (context) => {
+  if (backendOf(context.config.md) === 'builtin') return drapeBuiltin(context)
+  await (await import('../pattern/md-stage')).runInMd(context, 'drape')
+}
+
+async function drapeBuiltin(context: StepContext): Promise<void> {
+  const { config, signal } = context
+  const { md = {} } = config
+  const [pattern, body, fabric] = [await loadPattern(context), await context.body(), await fabricOf(md)]
+  const wearer = { solid: solidOf(body.mesh), measures: measuresOf(body, config.body) }
+  const spacing = (md.particle_mm ?? DEFAULT_PARTICLE_MM) / 1000
+  const draped = await drape(pattern, wearer, spacing, { signal, watch: context.progress }).catch((error) => {
+    throw error instanceof InputError ? new InputError({ file: patternFile(context), ...error.problem }) : error
+  })
+  const garment = inFabric(draped, fabric)
+  context.log('info', `${counted(garment.indices.length / 3, 'triangle')} draped, with every seam shut.`)
+  await context.write(DRAPE_SNAPSHOT, await frontSnapshot(body.mesh, garment))
+  if (md.snapshot) await context.place(DRAPE_SNAPSHOT, md.snapshot)
+  // Millimetres, as Marvelous Designer exports, so that one `align` serves both back ends.
+  const positions = garment.positions.map((metres) => metres * 1000)
+  for (const [name, bytes] of meshFiles({ ...garment, positions }, DRAPE_STEM))
+    await context.write(`${DRAPE_FOLDER}/${name}`, bytes)
+}
