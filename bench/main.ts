@@ -1,0 +1,34 @@
+/** `npm run bench [-- name ...]`: runs the named benchmarks, or all, and prints a Markdown table for each. */
+import { existsSync, mkdtempSync, rmSync } from 'node:fs'
+import { cpus, tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { copyFolder, type Row, SHARED } from './harness'
+
+const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
+  pipeline: async (workspace) => (await import('./pipeline')).benchPipeline(workspace),
+  clipping: async (workspace) => (await import('./clipping')).benchClipping(workspace),
+  weights: async (workspace) => (await import('./weights')).benchWeights(workspace),
+  app: async (workspace) => (await import('./app')).benchApp(workspace),
+}
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)
+const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name))
+if (unknown || !existsSync(join(SHARED, 'data'))) {
+  console.error(
+    unknown ? `Choose from ${Object.keys(BENCHMARKS).join(', ')}.` : `The benchmarks need the data in ${SHARED}.`,
+  )
+  process.exit(3)
+}
+
+const workspace = mkdtempSync(join(tmpdir(), 'garment-bench-'))
+try {
+  copyFolder(join(SHARED, 'data'), workspace)
+  console.log(`${cpus().length} x ${cpus()[0]?.model}, Node ${process.versions.node}`)
+  for (const name of names) {
+    const rows = await BENCHMARKS[name](workspace)
+    console.log(`\n## ${name}\n\n| Work | Measured | Target |\n|---|---|---|`)
+    for (const { work, measured, target } of rows) console.log(`| ${work} | ${measured} | ${target} |`)
+  }
+} finally {
+  rmSync(workspace, { recursive: true, force: true })
+}

@@ -1,0 +1,47 @@
+/** Weight transfer alone, on frozen positions, against the artist's own skinning. */
+import { join } from 'node:path'
+import { readBody } from '../src/engine/formats/gltf/read-body'
+import { readSkinnedGarment } from '../src/engine/formats/gltf/read-skinned'
+import { frameTimes, samplePose } from '../src/engine/geometry/clip'
+import { displacement } from '../src/engine/geometry/mesh'
+import { skinMatrices } from '../src/engine/geometry/rig'
+import { partRules } from '../src/engine/skinning/part-rules'
+import { skinGarment } from '../src/engine/skinning/skin-garment'
+import { matchToSkin } from '../src/engine/skinning/skin-match'
+import { findClips } from '../src/engine/sweep/find-clips'
+import { posePart } from '../src/engine/sweep/posed-scene'
+import { partSchema } from '../src/shared/config/parts'
+import type { Part } from '../src/shared/model'
+import { BODY, PACK, type Row } from './harness'
+
+export async function benchWeights(workspace: string): Promise<Row[]> {
+  const body = await readBody(join(workspace, BODY))
+  const { found } = await findClips(body, ['Idle', 'Walk', 'Dance'], [join(workspace, PACK)])
+  const poses = found.flatMap(({ clip }) =>
+    frameTimes(clip, 'all').map((at) => skinMatrices(body.rig, samplePose(body.rig, clip, at))),
+  )
+  const rows: Row[] = []
+  for (const outfit of ['Female_Peasant', 'Female_Ranger']) {
+    const artists = await readSkinnedGarment(join(workspace, 'outfits', `${outfit}.glb`), body)
+    const meanErrorMm = (parts: Part[]): string => {
+      let [sum, count] = [0, 0]
+      for (const [index, { mesh, skin }] of parts.entries()) {
+        for (const matrices of poses) {
+          const posed = posePart({ mesh, skin }, matrices)
+          sum += displacement(posePart(artists.parts[index], matrices), posed).mean * posed.length
+          count += posed.length
+        }
+      }
+      return `${((sum / count) * 1000).toFixed(2)} mm`
+    }
+    const rules = artists.parts.map(({ name }) => [name, partRules(name, partSchema.parse({}), body.rig)])
+    const ours = (await skinGarment(artists, body, Object.fromEntries(rules))).garment.parts
+    const closest = artists.parts.map((part) => ({ ...part, skin: matchToSkin(part.mesh, body).weights.limit() }))
+    rows.push({
+      work: `${outfit}: distance from the artist's skinning`,
+      measured: `${meanErrorMm(ours)}; closest point ${meanErrorMm(closest)}`,
+      target: 'under closest point',
+    })
+  }
+  return rows
+}
