@@ -14,6 +14,7 @@ from build import add_image, build_material, build_object, find_node, new_materi
 from job import Json, folder, operate, select_only, serve
 
 LEAST_REACH_M = 0.001
+STEEPEST_BLUE = 0.7  # 66 degrees from the mesh's normal.
 
 
 def set_up_scene(job: Json) -> None:
@@ -66,6 +67,14 @@ def pixels_of(image: Any) -> Any:
     return pixels
 
 
+def mend_normals(image: Any) -> None:
+    """In thick or pleated cloth some rays meet the back of another layer. Those texels keep the mesh's own normal."""
+    pixels = pixels_of(image).reshape(-1, 4)
+    is_baked = pixels[:, :3].any(axis=1)
+    pixels[is_baked & (pixels[:, 2] < STEEPEST_BLUE), :3] = (0.5, 0.5, 1)
+    image.pixels.foreach_set(pixels.ravel())
+
+
 def bake_part(job: Json, part: Json) -> None:
     dense = build_object(part["dense"], [build_material(entry) for entry in job["materials"]], with_normals=True)
     material = new_material("target")
@@ -76,6 +85,8 @@ def bake_part(job: Json, part: Json) -> None:
     select_only(dense, reduced)
     for wanted in part["maps"]:
         image = bake_image(dense, target, wanted, reach)
+        if wanted["type"] == "NORMAL":
+            mend_normals(image)
         if wanted["alpha"]:
             pixels = pixels_of(image)
             pixels[3::4] = pixels_of(bake_image(dense, target, wanted, reach, "Alpha"))[::4]

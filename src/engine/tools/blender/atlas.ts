@@ -3,9 +3,11 @@ import type { Atlas } from 'watlas'
 import type { Cloth } from '../../../shared/model'
 import { gather, wedgeVertices } from '../../geometry/cloth'
 import { faceAreas } from '../../geometry/mesh'
+import { piecesOf } from '../../geometry/topology'
 import { shareWedges } from '../../geometry/wedges'
 
 const PACKING = { resolution: 1024, padding: 4, bilinear: true }
+const NUDGE_MM = 0.37
 const GRID = 256
 /** UVs that fill less of the square would waste most of a bake. */
 const LEAST_FILL = 0.15
@@ -69,22 +71,21 @@ function uvAreas({ uvs, wedges }: Cloth): Float32Array {
   return faceAreas({ positions, indices: wedges })
 }
 
-/** In millimetres of cloth, material by material: two fabrics may tile at very different sizes. */
+/**
+ * Each panel in millimetres of cloth, since fabrics tile at different sizes. Each is also nudged by its own amount:
+ * xatlas would take a front and a back that share their UVs for one panel.
+ */
 function trueScaleUvs(cloth: Cloth): Float32Array {
-  const [onCloth, inUv] = [faceAreas(cloth), uvAreas(cloth)]
-  const totals: { cloth: number; uv: number }[] = []
-  cloth.faceMaterials.forEach((material, face) => {
-    totals[material] ??= { cloth: 0, uv: 0 }
-    totals[material].cloth += onCloth[face]
-    totals[material].uv += inUv[face]
+  const { count, ofVertex: panelOfWedge } = piecesOf(cloth.wedges, cloth.uvs.length / 2)
+  const [onCloth, inUv] = [faceAreas(cloth), uvAreas(cloth)].map((areas) => {
+    const totals = new Float64Array(count)
+    for (let face = 0; face < areas.length; face++) totals[panelOfWedge[cloth.wedges[face * 3]]] += areas[face]
+    return totals
   })
-  const scaled = new Float32Array(cloth.uvs.length)
-  cloth.wedges.forEach((wedge, corner) => {
-    const total = totals[cloth.faceMaterials[Math.floor(corner / 3)]]
-    const scale = 1000 * Math.sqrt(total.cloth / (total.uv || 1))
-    for (const at of [wedge * 2, wedge * 2 + 1]) scaled[at] = cloth.uvs[at] * scale
+  return cloth.uvs.map((value, at) => {
+    const panel = panelOfWedge[at >> 1]
+    return value * 1000 * Math.sqrt(onCloth[panel] / (inUv[panel] || 1)) + panel * NUDGE_MM
   })
-  return scaled
 }
 
 /** The share of the cloth's area that has none in UV space. */

@@ -19,6 +19,8 @@ const SIDES = { plain: 256, occlusion: 512, detail: 1024, pattern: 2048 }
 const WHITE: Vec3 = [1, 1, 1]
 /** Of 255. */
 const BLACK_LEVEL = 2
+/** Thick or pleated cloth hides much of itself, so most of its occlusion may rightly be black. */
+const MOST_BLACK = 0.9
 const CHECKED_SIDE = 256
 
 export interface WantedMap {
@@ -60,7 +62,7 @@ export async function readBakedMap(
   const name = MAP_NAMES[map.key]
   const image = await decodeImage(join(folder, map.file), { asStored: true, maxSide: CHECKED_SIDE }).catch(() => {})
   const black = image ? blackShare(image, part.mesh) : 1
-  const isFault = !image || (map.sources ? black === 1 && !(await mayBeBlack(folder, map, part.mesh)) : black > 0.5)
+  const isFault = !image || (map.sources ? black === 1 && !(await mayBeBlack(folder, map, part.mesh)) : black > MOST_BLACK)
   if (isFault)
     throw new InputError({
       place: `parts.${part.name}`,

@@ -1,0 +1,36 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import * as z from 'zod'
+import type { IslandFigures } from '../../../shared/engine-comparison'
+import { decodeText } from '../../files/text'
+
+const height = z.number().optional().catch(undefined)
+/** What our `census.json` and a studio's have in common. */
+const censusSchema = z.object({ islands: z.array(z.object({ verts: z.number(), z_min: height, z_max: height })) })
+
+export function islandsIn(workDir: string): IslandFigures[] | undefined {
+  try {
+    return censusSchema.parse(JSON.parse(decodeText(readFileSync(join(workDir, 'census.json'))))).islands
+  } catch {
+    return undefined
+  }
+}
+
+/** For each of their islands, one of ours with its vertex count and heights: that of the same number, if it will do. */
+export function matchIslands(theirs: IslandFigures[], ours: IslandFigures[]): (number | null)[] {
+  const slack = ours.reduce((most, { z_min = 0, z_max = 0 }) => Math.max(most, z_max - z_min), 0) / 1000
+  const isNear = (a?: number, b?: number): boolean => a === undefined || b === undefined || Math.abs(a - b) <= slack
+  const isLike = (a: IslandFigures, b?: IslandFigures): boolean =>
+    a.verts === b?.verts && isNear(a.z_min, b.z_min) && isNear(a.z_max, b.z_max)
+  const free = new Map<number, number[]>()
+  for (const [index, { verts }] of ours.entries()) {
+    if (isLike(ours[index], theirs[index])) continue
+    if (!free.get(verts)?.push(index)) free.set(verts, [index])
+  }
+  return theirs.map((island, index) => {
+    if (isLike(island, ours[index])) return index
+    const candidates = free.get(island.verts) ?? []
+    const found = candidates.findIndex((candidate) => isLike(island, ours[candidate]))
+    return found < 0 ? null : candidates.splice(found, 1)[0]
+  })
+}

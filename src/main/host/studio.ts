@@ -1,0 +1,30 @@
+import { resolveConfig } from '../../engine/config/resolve'
+import type { job as compareJob } from '../../engine/jobs/compare-engines'
+import { comparisonRun } from '../../engine/tools/studio/compare-run'
+import { askBeforeScripts, isTrusted, setTrusted } from '../../engine/tools/studio/trust'
+import { studioApi } from '../../shared/api/studio'
+import { InputError } from '../../shared/errors'
+import { serve } from './core/host'
+import { projectRef } from './core/project'
+import { runQueueOf, runWorker } from './runs/queue'
+import { consentOf } from './studio/consent'
+
+// On import, since a worker that another area starts first must know it too.
+askBeforeScripts()
+
+export default serve(studioApi, (host) => ({
+  async engine({ configPath }) {
+    const { engine, workspace } = await resolveConfig(await projectRef(host, configPath))
+    return { isStudio: engine === 'studio', isTrusted: await isTrusted(workspace) }
+  },
+  answer: ({ isAllowed }) => consentOf(host).open?.answer(isAllowed),
+  question: () => consentOf(host).open?.question,
+  revokeTrust: () => setTrusted(host.workspace, false),
+  async compare({ configPath }) {
+    const request = await comparisonRun(await projectRef(host, configPath))
+    const [summary] = await runQueueOf(host).add([request])
+    if (!summary || summary.status === 'cancelled') return undefined
+    if (summary.problem) throw new InputError(summary.problem)
+    return runWorker(host).call<typeof compareJob>('compare-engines', request)
+  },
+}))

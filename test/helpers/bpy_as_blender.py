@@ -1,0 +1,23 @@
+"""Takes Blender's command line and runs it with the bpy module, which has no command line of its own."""
+
+import os
+import runpy
+import sys
+import traceback
+
+import bpy
+
+code = 0
+if "--version" in sys.argv:
+    print(f"Blender {bpy.app.version_string}")
+else:
+    try:
+        runpy.run_path(sys.argv[sys.argv.index("--python") + 1], run_name="__main__")
+    except SystemExit as ending:
+        code = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
+    except Exception:
+        traceback.print_exc()
+        code = int(sys.argv[sys.argv.index("--python-exit-code") + 1]) if "--python-exit-code" in sys.argv else 0
+sys.stdout.flush()
+sys.stderr.flush()
+os._exit(code)
