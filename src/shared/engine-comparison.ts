@@ -55,7 +55,10 @@ const MOST_NAMED_ISLANDS = 12
 const ROWS: [label: string, text: (result: EngineResult) => string | undefined][] = [
   ['Islands', ({ islands }) => islands?.length.toString()],
   ['Triangles', ({ exported }) => exported?.tris.toLocaleString('en')],
-  ['Size', ({ exported }) => exported && `${exported.metres.map((metres) => Math.round(metres * 1000)).join(' × ')} mm`],
+  [
+    'Size',
+    ({ exported }) => exported && `${exported.metres.map((metres) => Math.round(metres * 1000)).join(' × ')} mm`,
+  ],
   ['GLB size', ({ exported }) => exported && `${Math.ceil(exported.bytes / 1024).toLocaleString('en')} KB`],
   ['Worst poke', ({ exported }) => exported && `${exported.worstPokeCm2.toFixed(1)} cm²`],
   ['Mean poke', ({ exported }) => exported && `${exported.meanPokeCm2.toFixed(1)} cm²`],

@@ -1,7 +1,12 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import type { job as compareJob } from '../../engine/jobs/compare-engines'
-import { comparisonNotes, comparisonRows, type EngineComparison, type EngineResult } from '../../shared/engine-comparison'
+import {
+  comparisonNotes,
+  comparisonRows,
+  type EngineComparison,
+  type EngineResult,
+} from '../../shared/engine-comparison'
 import { describeProblem, InputError } from '../../shared/errors'
 import { EXIT } from '../../shared/events'
 import { interruptSignal } from '../interrupt'
@@ -52,6 +57,7 @@ function print(comparison: EngineComparison): void {
   for (const { label, studio, builtin } of [heading, ...comparisonRows(comparison)])
     terminal.line(`${label.padEnd(18)}${studio.padEnd(26)}${builtin}`)
   terminal.line('')
-  for (const { text, needsWork } of comparisonNotes(comparison)) terminal.line(plain(needsWork ? `warning: ${text}` : text))
+  for (const { text, needsWork } of comparisonNotes(comparison))
+    terminal.line(plain(needsWork ? `warning: ${text}` : text))
   if (!comparison.builtin.problem) terminal.line('To switch, set "engine": "builtin" in the config.')
 }

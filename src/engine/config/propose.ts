@@ -10,9 +10,9 @@ import { faceIslands } from '../census/islands'
 import { surfaceOf } from '../census/surface'
 import { takeCensus } from '../census/take-census'
 import { portablePath } from '../files/portable-path'
-import { readBody } from '../formats/gltf/read-body'
 import { readSource } from '../formats/source'
 import { sampleByArea } from '../geometry/area-sample'
+import { loadBody } from '../pipeline/body-cache'
 import { type Alignment, alignBlock, alignText } from '../prepare/align'
 import { type GuessedPart, guessParts, type Slot } from '../prepare/guess-parts'
 import { islandsOfParts } from '../prepare/part-map'
@@ -66,7 +66,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   )
   const readerNotes: string[] = []
   const source = await readSource(meshPath, { dependOn: () => {}, note: (message) => readerNotes.push(message) })
-  const body = await readBody(bodyPath)
+  const { body } = await loadBody(bodyPath)
   const census = takeCensus(source, basename(meshPath), readerNotes)
   const { alignment, doubt } = guessAlignment(source, census, body)
   const { packs, notes: packNotes } = await choosePacks(

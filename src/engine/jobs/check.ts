@@ -2,8 +2,8 @@ import { resolve } from 'node:path'
 import { penetrationSchema } from '../../shared/config/penetration'
 import { InputError } from '../../shared/errors'
 import type { GateReport } from '../../shared/reports'
-import { readBody } from '../formats/gltf/read-body'
 import { readSkinnedGarment } from '../formats/gltf/read-skinned'
+import { loadBody } from '../pipeline/body-cache'
 import type { Job } from '../pipeline/job'
 import { RunVoice } from '../pipeline/run-voice'
 import { checkPenetration } from '../sweep/penetration-report'
@@ -24,7 +24,7 @@ export const job: Job<CheckRequest, GateReport> = async ({ garmentPath, bodyPath
   }
   const voice = new RunVoice(emit)
   voice.step = 'g5'
-  const body = await readBody(resolve(bodyPath))
+  const { body } = await loadBody(resolve(bodyPath))
   const garment = await readSkinnedGarment(resolve(garmentPath), body, (note) => voice.log('warn', note))
   const progress = (done: number, total: number): void => voice.progress(done, total)
   return checkPenetration({ gate: 'g5', garment, body, limits: parsed.data, signal, log: voice.log, progress })

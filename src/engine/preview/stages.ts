@@ -7,7 +7,7 @@ import type { Resolution } from '../config/resolve'
 import { exportFileNames } from '../export/file-names'
 import { stampOf } from '../files/file-mark'
 import { readSkinnedGarment } from '../formats/gltf/read-skinned'
-import { checkpointFile, readCheckpoint } from '../pipeline/checkpoints'
+import { checkpointVersion, readCheckpoint } from '../pipeline/checkpoints'
 import { readWorkState } from '../pipeline/work-state'
 
 export function visibleStages(resolution: Resolution): ViewOutline['stages'] {
@@ -15,7 +15,7 @@ export function visibleStages(resolution: Resolution): ViewOutline['stages'] {
   const { steps } = readWorkState(workDir)
   const versionOf = (stage: ViewStage): string | undefined => {
     if (stage === 'export') return exportedFiles(resolution).map(stampOf).join()
-    if (stage !== 'census') return steps[stage]?.outputs[checkpointFile(stage)]?.sha256 ?? undefined
+    if (stage !== 'census') return checkpointVersion(resolution, steps, stage)
     const stamp = config.source && stampOf(config.source)
     return stamp && JSON.stringify([stamp, config.align, config.body])
   }

@@ -13,6 +13,7 @@ import { readWorkState, type WorkState } from '../pipeline/work-state'
 import { readRecord, recordPath } from '../signoff/record'
 import { resolveDeep } from '../signoff/review'
 import { signedFiles, signoffStatus } from '../signoff/validity'
+import { editableFiles } from '../tools/blender/checkpoint-files'
 import { extendedConfigs, isWholeGarment, parentOf } from './base-configs'
 import { type JudgedStep, judgeSteps } from './step-status'
 
@@ -66,7 +67,15 @@ async function resolvedStatus(ref: GarmentRef, light: Resolution, table: StepTab
   const required = steps.filter((_, index) => planned[index].state === 'pending')
   const declared = Object.values(table).flatMap((entry) => entry.files?.(deep ?? light) ?? [])
   const signed = deep && typeof record === 'object' ? signedFiles(deep, record).map(({ path }) => path) : []
-  const watched = [...files, config.body, ...declared, ...marks.keys(), ...signed, recordPath(light)]
+  const watched = [
+    ...files,
+    config.body,
+    ...declared,
+    ...editableFiles(light),
+    ...marks.keys(),
+    ...signed,
+    recordPath(light),
+  ]
   return {
     ...{ configPath, workDir, signoff, name: config.name, set: config.export?.set, parentPath: files[1] },
     ...verdictOf(steps, required, signoff),

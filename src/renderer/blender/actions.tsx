@@ -12,7 +12,8 @@ export const blenderClient = clientOf(blenderApi)
 export async function openInBlender(configPath: string, stage: EditableStage): Promise<void> {
   await saveEdits()
   const path = await blenderClient.open({ configPath, stage })
-  if (path) showToast({ tone: 'good', title: `${fileName(path)} is open in Blender`, text: 'Each save there is checked here.' })
+  if (path)
+    showToast({ tone: 'good', title: `${fileName(path)} is open in Blender`, text: 'Each save there is checked here.' })
 }
 
 export async function chooseAboutEdits(configPath: string, stage: EditableStage, choice: EditChoice): Promise<void> {
@@ -24,7 +25,10 @@ export function confirmDiscard(configPath: string, stage: EditableStage): void {
   const action = { label: 'Discard edits', isDanger: true, run: () => chooseAboutEdits(configPath, stage, 'discard') }
   showDialog((close) => (
     <Dialog title="Discard the hand edits?" onClose={close} action={action}>
-      <p>The {stage} stage runs again from the config. A copy of your file is kept, and can be restored from the Sign-off tab.</p>
+      <p>
+        The {stage} stage runs again from the config. A copy of your file is kept, and can be restored from the Sign-off
+        tab.
+      </p>
     </Dialog>
   ))
 }

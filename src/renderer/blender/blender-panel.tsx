@@ -20,7 +20,12 @@ const STAGE_WORDS: Record<EditableStage, { title: string; purpose: string }> = {
 export default function BlenderPanel({ garment }: GarmentProps): ReactNode {
   const { configPath, revision } = garment
   const { value, problem } = useLoaded(() => blenderClient.checkpoints({ configPath }), configPath, revision)
-  if (problem) return <EmptyState icon={PenTool} title="Nothing to open in Blender">Choose a garment whose config is whole.</EmptyState>
+  if (problem)
+    return (
+      <EmptyState icon={PenTool} title="Nothing to open in Blender">
+        Choose a garment whose config is whole.
+      </EmptyState>
+    )
   if (!value) return <Busy />
   return (
     <div className="scroll blender-panel">
@@ -46,7 +51,11 @@ function CheckpointRow({ configPath, state }: { configPath: string; state: Check
           <div className="row">
             <strong>{title}</strong>
             {path && <code className="muted">{fileName(path)}</code>}
-            {edits === 'in-use' && <Badge tone="accent" icon={PenTool}>Hand edits in use</Badge>}
+            {edits === 'in-use' && (
+              <Badge tone="accent" icon={PenTool}>
+                Hand edits in use
+              </Badge>
+            )}
           </div>
           <p className="muted">{purpose}</p>
         </div>

@@ -28,9 +28,14 @@ async function switchEngine(configPath: string): Promise<void> {
 export function ComparisonDialog({ configPath, name, comparison, onClose }: ComparisonProps): ReactNode {
   const { studio, builtin, frame } = comparison
   const notes = comparisonNotes(comparison)
-  const texts = (needsWork: boolean): string[] => notes.filter((note) => note.needsWork === needsWork).map(({ text }) => text)
+  const texts = (needsWork: boolean): string[] =>
+    notes.filter((note) => note.needsWork === needsWork).map(({ text }) => text)
   const sides = Object.entries({ "Studio's scripts": studio, 'Built-in': builtin })
-  const action = { label: 'Switch to built-in', isDisabled: Boolean(builtin.problem), run: () => switchEngine(configPath) }
+  const action = {
+    label: 'Switch to built-in',
+    isDisabled: Boolean(builtin.problem),
+    run: () => switchEngine(configPath),
+  }
   return (
     <Dialog title={`${name} in both engines`} width={760} onClose={onClose} action={action}>
       {builtin.problem && <ProblemNotice title="The built-in engine could not make it" problem={builtin.problem} />}
@@ -47,7 +52,9 @@ export function ComparisonDialog({ configPath, name, comparison, onClose }: Comp
           <tr>
             <th scope="row">{frame && frameTitle(frame)}</th>
             {sides.map(([title, { exported }]) => (
-              <td key={title}>{exported && <Picture bytes={exported.picture} alt={`${title}: ${name} on the body`} />}</td>
+              <td key={title}>
+                {exported && <Picture bytes={exported.picture} alt={`${title}: ${name} on the body`} />}
+              </td>
             ))}
           </tr>
           {comparisonRows(comparison).map((row) => (

@@ -17,8 +17,16 @@ function showQuestion(question: ScriptQuestion | null | undefined): void {
     // The host closes it once it has an answer.
     const decline = (): void => void (closeQuestion === close && answer(false))
     return (
-      <Dialog title="Run this folder's scripts?" width={500} onClose={decline} action={{ label: 'Allow and run', run: () => answer(true) }}>
-        <p>This run starts scripts that came with the folder. They can do anything that you can do on this computer, so allow them only if you know who wrote them.</p>
+      <Dialog
+        title="Run this folder's scripts?"
+        width={500}
+        onClose={decline}
+        action={{ label: 'Allow and run', run: () => answer(true) }}
+      >
+        <p>
+          This run starts scripts that came with the folder. They can do anything that you can do on this computer, so
+          allow them only if you know who wrote them.
+        </p>
         <dl className="facts selectable">
           <dt>Folder</dt>
           <dd className="mono">{folder}</dd>

@@ -62,7 +62,8 @@ export async function readBakedMap(
   const name = MAP_NAMES[map.key]
   const image = await decodeImage(join(folder, map.file), { asStored: true, maxSide: CHECKED_SIDE }).catch(() => {})
   const black = image ? blackShare(image, part.mesh) : 1
-  const isFault = !image || (map.sources ? black === 1 && !(await mayBeBlack(folder, map, part.mesh)) : black > MOST_BLACK)
+  const isFault =
+    !image || (map.sources ? black === 1 && !(await mayBeBlack(folder, map, part.mesh)) : black > MOST_BLACK)
   if (isFault)
     throw new InputError({
       place: `parts.${part.name}`,

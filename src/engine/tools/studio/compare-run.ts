@@ -3,9 +3,12 @@ import type { RunRequest } from '../../../shared/events'
 import { resolveConfig } from '../../config/resolve'
 
 /** The run that both engines make for a comparison. Like a watcher's, it places nothing in the output folder. */
-export async function comparisonRun(garment: Pick<RunRequest, 'configPath' | 'workspace' | 'blender'>): Promise<RunRequest> {
+export async function comparisonRun(
+  garment: Pick<RunRequest, 'configPath' | 'workspace' | 'blender'>,
+): Promise<RunRequest> {
   const { engine, configPath } = await resolveConfig(garment)
-  if (engine === 'studio') return { ...garment, from: 'census', to: 'export', qc: 'deep', gateStop: false, trigger: 'watcher' }
+  if (engine === 'studio')
+    return { ...garment, from: 'census', to: 'export', qc: 'deep', gateStop: false, trigger: 'watcher' }
   throw new InputError({
     file: configPath,
     place: 'engine',

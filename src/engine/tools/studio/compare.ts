@@ -23,7 +23,11 @@ export async function compareEngines(request: RunRequest, hooks: JobHooks): Prom
     const problem = await runBuiltin({ ...request, text }, workDir, hooks)
     hooks.signal.throwIfAborted()
     const [studio, builtin] = [resultIn(theirs.workDir), { ...resultIn(workDir), problem }]
-    const { figures, ...together } = await measureExports(theirs.config, [theirs.workDir, ...(problem ? [] : [workDir])], hooks.signal)
+    const { figures, ...together } = await measureExports(
+      theirs.config,
+      [theirs.workDir, ...(problem ? [] : [workDir])],
+      hooks.signal,
+    )
     return {
       studio: { ...studio, exported: figures[0] },
       builtin: { ...builtin, exported: figures[1] },
@@ -44,7 +48,12 @@ async function asBuiltin(request: RunRequest): Promise<{ text: string; unknownKe
     const { findings } = await composeConfig({ ...request, text })
     const foreign = findings
       .filter(({ severity, message }) => severity === 'error' || message.startsWith('Unknown key'))
-      .map(({ path }) => path.slice(0, [...path, 0].findIndex((key) => typeof key === 'number')))
+      .map(({ path }) =>
+        path.slice(
+          0,
+          [...path, 0].findIndex((key) => typeof key === 'number'),
+        ),
+      )
       .filter((path) => path.length > 0 && valueAt(config, path) !== undefined)
     if (foreign.length === 0) return { text, unknownKeys: [...new Set(unknownKeys)] }
     unknownKeys.push(...foreign.map(formatPath))
@@ -63,7 +72,8 @@ async function runBuiltin(
   } catch (error) {
     return toProblem(error)
   }
-  return (await new GarmentRun(newSummary(request.configPath), resolution, request, hooks, STEP_TABLE).perform()).problem
+  return (await new GarmentRun(newSummary(request.configPath), resolution, request, hooks, STEP_TABLE).perform())
+    .problem
 }
 
 function resultIn(workDir: string): EngineResult {

@@ -1,11 +1,11 @@
 /** Measures the GLBs of several work folders with one ruler. */
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
+import { asList } from '../../../shared/config/fields'
 import { penetrationSchema } from '../../../shared/config/penetration'
 import type { Config } from '../../../shared/config/schema'
 import type { EngineComparison, ExportFigures } from '../../../shared/engine-comparison'
 import type { Body, Garment, Mesh, Pose, Vec3 } from '../../../shared/model'
-import { asList } from '../../../shared/config/fields'
 import { readSkinnedGarment } from '../../formats/gltf/read-skinned'
 import { encodePng } from '../../formats/image'
 import { boundsOf, mergeMeshes } from '../../geometry/mesh'
@@ -28,9 +28,16 @@ type Measured = Pick<EngineComparison, 'silhouetteIou' | 'frame'> & { figures: E
 export async function measureExports(config: Config, workDirs: string[], signal: AbortSignal): Promise<Measured> {
   const { body } = await loadBody(config.body)
   // Without the keys that name parts: a studio's scripts may call them otherwise in the GLB.
-  const limits = penetrationSchema.parse({ anim_pack: config.skin.anim_pack, ...config.expect.penetration, gape: undefined, ignore_parts: undefined })
+  const limits = penetrationSchema.parse({
+    anim_pack: config.skin.anim_pack,
+    ...config.expect.penetration,
+    gape: undefined,
+    ignore_parts: undefined,
+  })
   const exports = await Promise.all(workDirs.map((workDir) => readExports(workDir, body)))
-  const reports = await Promise.all(exports.map(({ garment }) => checkPenetration({ gate: 'g5', garment, body, limits, signal })))
+  const reports = await Promise.all(
+    exports.map(({ garment }) => checkPenetration({ gate: 'g5', garment, body, limits, signal })),
+  )
   const frames = reports[0].metrics.per_frame
   const clipFrames = frames.filter(({ source }) => source === 'clip')
   const worst = (clipFrames.length > 0 ? clipFrames : frames).reduce((a, b) => (b.poke_cm2 > a.poke_cm2 ? b : a))

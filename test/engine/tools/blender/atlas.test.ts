@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest'
+import { bakeLayout, isBakeable } from '../../../../src/engine/tools/blender/atlas'
+import { fixtureSkirt, joinCloths } from '../../../helpers/fixture'
+
+const skirt = fixtureSkirt()
+const withUvs = (change) => ({ ...skirt, uvs: skirt.uvs.map(change) })
+
+test.each([
+  ['UVs that fill the square once', skirt, 'kept'],
+  ['UVs that tile', withUvs((value) => value * 7 - 2), 'packed'],
+  ['UVs in a corner of the square', withUvs((value) => value / 20), 'packed'],
+  ['two panels on the same UVs', joinCloths([skirt, fixtureSkirt({ top: 1.5, bottom: 1.2 })]), 'packed'],
+  ['a panel folded over itself', withUvs((value) => Math.abs(value * 2 - 1)), 'unwrapped'],
+  ['no UVs', withUvs(() => 0), 'unwrapped'],
+])('lays out %s', async (_name, cloth, kind) => {
+  const layout = await bakeLayout(cloth)
+  expect(layout.kind).toBe(kind)
+  expect(isBakeable(layout.cloth)).toBe(true)
+  expect(layout.cloth.indices).toEqual(cloth.indices)
+  expect(layout.cloth.positions).toEqual(cloth.positions)
+})

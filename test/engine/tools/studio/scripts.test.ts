@@ -1,0 +1,119 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { findPython } from '../../../../src/engine/tools/discovery/find-tools'
+import { studioBlindSpots } from '../../../../src/engine/tools/studio/blind-spots'
+import { matchIslands } from '../../../../src/engine/tools/studio/compare-islands'
+import { canStandIn } from '../../../helpers/blender'
+import { standInStudio } from '../../../helpers/stand-in-studio'
+
+const hasPython = Boolean(await findPython())
+
+describe.skipIf(!canStandIn)('the studio engine', () => {
+  test("uses the contract's command lines, and reruns what a script's change touches", async () => {
+    const { garment, calls, put, workspace, workDir, glbPath } = await standInStudio()
+    const resolved = join(workDir, 'resolved.json')
+    const start = (script) => [
+      '--background',
+      '--python-exit-code',
+      '3',
+      '--python',
+      join(workspace, script),
+      '--',
+      '--config',
+      resolved,
+    ]
+    const rerun = async (...args) =>
+      garment('run', ...args).then(() =>
+        calls()
+          .map(({ step }) => step)
+          .join(' '),
+      )
+    const { code, output } = await garment('run')
+    expect(code, output).toBe(0)
+    expect(output).toContain('Working on fit')
+    const first = Object.fromEntries(calls().map(({ step, args }) => [step, args]))
+    expect(first.fit).toEqual([...start('garment_pipeline.py'), '--stage', 'fit'])
+    expect(first.g3).toEqual([...start('gates/g5_posed_sweep.py'), '--work', workDir, '--rest'])
+    expect(readFileSync(glbPath, 'utf8')).toBe('new')
+    expect(JSON.parse(readFileSync(resolved, 'utf8')).export.out_dir).toBe(join(workspace, 'out'))
+
+    expect(await rerun()).toBe('')
+    put('gates/g5_posed_sweep.py', '# stricter')
+    expect(await rerun()).toBe('g3 g5')
+    expect(await rerun('--qc', 'deep')).toBe('g3 g5')
+    put('helpers/cloth.py', '# mended')
+    expect(await rerun()).toBe('census prepare fit g3 reduce skin g5 export')
+  })
+
+  test('starts from checkpoints that were there before', async () => {
+    const { garment, calls, put } = await standInStudio()
+    put('work/skirt/50_skin.blend', 'theirs')
+    expect((await garment('run', '--from', 'export')).code).toBe(0)
+    expect(calls().map(({ step }) => step)).toEqual(['export'])
+  })
+
+  test('ends with 3, and ships nothing, when a script crashes or lies', async () => {
+    const { garment, put, glbPath } = await standInStudio()
+    put('out/Female_Test_Legs.glb', 'shipped')
+    put('work/skirt/qc/g5.json', '{"pass": true}')
+    for (const [step, fault, message] of [
+      ['fit', 'process.exit(0)', 'fit reported success but wrote no 20_fit.blend'],
+      [
+        'skin',
+        "put(work, '50_skin.blend', 'half'); console.log('KeyError'); process.exit(3)",
+        'code 3. It last said: "KeyError"',
+      ],
+      ['g5', 'process.exit(0)', 'G5 ended with code 0 but wrote no qc/g5.json'],
+      ['g5', 'report({ pass: false }); process.exit(0)', 'its report says "pass": false'],
+      ['g5', 'report([]); process.exit(2)', "is not a gate's report"],
+      [
+        'export',
+        "put(config.export.out_dir, 'Female_Test_Legs.glb', 'half'); process.exit(3)",
+        'export ended with code 3',
+      ],
+    ]) {
+      put('fault.js', `if (step === '${step}') { ${fault} }`)
+      const { code, stderr } = await garment('run')
+      expect(stderr).toContain(message)
+      expect([code, readFileSync(glbPath, 'utf8')]).toEqual([3, 'shipped'])
+    }
+  })
+
+  test.skipIf(!hasPython)("runs plain gates in Python, and shows a failure's picture", async () => {
+    const { garment, put, workDir } = await standInStudio({ gates: { g5: { kind: 'plain' } } })
+    put(
+      'gates/g5_posed_sweep.py',
+      `import json, pathlib, sys
+gate = "g3" if "--rest" in sys.argv else "g5"
+qc = pathlib.Path(sys.argv[sys.argv.index("--work") + 1], "qc")
+qc.mkdir(exist_ok=True)
+(qc / f"{gate}.png").write_bytes(b"picture")
+failures = [] if gate == "g3" else [{"part": "Skirt", "detail": "NaN pokes", "frame": 13}, "a gape"]
+report = {"pass": not failures, "metrics": {"mean": float("nan")}, "failures": failures, "artifacts": [f"qc\\\\{gate}.png", "../../configs/skirt.json"]}
+(qc / f"{gate}.json").write_text(json.dumps(report))
+sys.exit(2 if failures else 0)`,
+    )
+    const { code, output } = await garment('run')
+    expect(code, output).toBe(2)
+    expect(JSON.parse(readFileSync(join(workDir, 'qc', 'g5.json'), 'utf8'))).toMatchObject({
+      failures: [{ detail: 'NaN pokes', frame: '13' }, { detail: 'a gape' }],
+      artifacts: ['qc/g5.png'],
+    })
+    expect(readFileSync(join(workDir, 'report.html'), 'utf8')).toContain(btoa('picture'))
+  })
+})
+
+test("a studio's G5 must have looked at every clip", () => {
+  const spots = (...per_frame) => studioBlindSpots({ clips: ['Idle', 'Walk'] }, { metrics: { per_frame } })
+  const [idle, walk] = ['Idle[Idle_Loop]@0', 'Walk[Walk_Loop]@3'].map((frame) => ({ frame, source: 'clip' }))
+  expect(spots(idle, walk)).toEqual([])
+  expect(spots(idle)[0]).toContain('"Walk"')
+  expect(spots({ frame: 'rest', source: 'rest' })[0]).toContain('rest pose alone')
+  expect(spots()).toHaveLength(1)
+})
+
+test('islands are matched by their size and height', () => {
+  const [band, left, right] = [{ verts: 9, z_min: 5, z_max: 6 }, ...Array(2).fill({ verts: 9, z_min: 0, z_max: 5 })]
+  expect(matchIslands([band, left, right, { verts: 4 }], [left, right, band])).toEqual([2, 1, 0, null])
+})
