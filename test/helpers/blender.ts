@@ -67,7 +67,7 @@ bpy.ops.wm.save_mainfile()`,
 
 /** The fixture workspace, with the CLI bound to it and to one Blender. */
 export async function blenderWorkspace(blender, options = {}) {
-  const fixture = await fixtureWorkspace(options)
+  const fixture = await fixtureWorkspace({ ...options, config: { skin: { repair: false }, ...options.config } })
   const env = { BLENDER: blender, GARMENT_USER_DATA: tempFolder() }
   const glbPath = join(fixture.workspace, 'out', 'Female_Test_Legs.glb')
   async function exported() {
@@ -105,5 +105,12 @@ export async function baselineWorkspace(blender) {
   const config = { parts: { Skirt: { slot: 'Legs', tris: 1000, wind: 3 } }, expect: { penetration } }
   const studio = await blenderWorkspace(blender, { config })
   copyWritable(sharedPath('baseline'), studio.workspace)
+  function patch(script, from, to) {
+    const path = join(studio.workspace, script)
+    writeFileSync(path, readFileSync(path, 'utf8').replace(from, to))
+  }
+  // Its workaround for NumPy 1.24 breaks NumPy 2, and by default Blender 3.4 would turn the fixture's bones.
+  patch('common.py', 'numpy.bool = bool', 'numpy.bool = numpy.bool_')
+  patch('garment_pipeline.py', 'filepath=config["body"]', 'filepath=config["body"], bone_heuristic="BLENDER"')
   return studio
 }

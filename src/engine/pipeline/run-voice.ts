@@ -1,4 +1,5 @@
 import type { LogLevel, RunEvent, StepId } from '../../shared/events'
+import type { Mesh } from '../../shared/model'
 
 const PROGRESS_EVERY_MS = 50
 
@@ -14,10 +15,10 @@ export class RunVoice {
     this.emit({ type: 'log', ms: Math.round(performance.now() - this.startMs), level, step: this.step, message })
   }
 
-  progress(done: number, total: number): void {
+  progress(done: number, total: number, cloth?: Mesh): void {
     const nowMs = performance.now()
     if (!this.step || (done < total && nowMs - this.progressMs < PROGRESS_EVERY_MS)) return
     this.progressMs = nowMs
-    this.emit({ type: 'progress', step: this.step, done, total })
+    this.emit({ type: 'progress', step: this.step, done, total, cloth })
   }
 }

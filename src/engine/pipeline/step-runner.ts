@@ -184,7 +184,7 @@ export class StepRunner {
       request: this.request,
       drawsPictures: this.drawsPictures,
       signal: hooks.signal ?? new AbortController().signal,
-      progress: (done, total) => this.voice.progress(done, total),
+      progress: (done, total, cloth) => this.voice.progress(done, total, cloth),
       log: (level, message) => {
         if (level === 'warn') trace.warnings.push(message)
         this.voice.log(level, message)

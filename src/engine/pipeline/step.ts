@@ -1,7 +1,7 @@
 /** What a stage or gate is given and gives back. The runner owns caching, locking, reports and events. */
 import type { Config } from '../../shared/config/schema'
 import type { LogLevel, RunRequest } from '../../shared/events'
-import type { Body, Garment, SourceMesh } from '../../shared/model'
+import type { Body, Garment, Mesh, SourceMesh } from '../../shared/model'
 import type { GateReport } from '../../shared/reports'
 
 /** What each stage hands on to later steps. */
@@ -31,7 +31,8 @@ export interface StepContext {
   drawsPictures: boolean
   signal: AbortSignal
   log(level: LogLevel, message: string): void
-  progress(done: number, total: number): void
+  /** `cloth` is what the step has made so far, for a live view. */
+  progress(done: number, total: number, cloth?: Mesh): void
   /** The config's body, loaded once. Never change it: steps and runs share the object. */
   body(): Promise<Body>
   /** An earlier stage's result, from memory or disk. Never change it. */

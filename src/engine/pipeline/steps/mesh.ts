@@ -3,6 +3,7 @@ import { asList } from '../../../shared/config/fields'
 import type { PartConfig } from '../../../shared/config/parts'
 import type { Config } from '../../../shared/config/schema'
 import type { Resolution } from '../../config/resolve'
+import { sourceOf } from '../../pattern/published'
 import { loadBuiltin, type StepTable } from './entry'
 
 /** The named keys of each part, in the config's order. */
@@ -31,7 +32,7 @@ export const MESH_STEPS: StepTable = {
   census: {
     after: [],
     draws: true,
-    files: ({ config }) => [config.source],
+    files: (resolution) => [sourceOf(resolution)],
     load: () => loadBuiltin('census'),
   },
   // Never skipped: it checks the parts' island numbers even without `expect.islands`.

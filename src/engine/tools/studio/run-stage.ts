@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { type JsonObject, withValue } from '../../../shared/config/json'
 import type { StageId } from '../../../shared/reports'
+import { sourceOf } from '../../pattern/published'
 import type { Stage, StepContext } from '../../pipeline/step'
 import { blendAmong, CONTRACT_FILES, isEditable } from '../blender/checkpoint-files'
 import { needsBlender } from '../blender/needs-blender'
@@ -29,7 +30,7 @@ export function studioStage(call: StudioCall, stage: StageId): Stage {
 
 /** The source's MTL, textures and buffers are inputs too. Whether it can be read is for the script to say. */
 async function dependOnSideFiles(context: StepContext): Promise<void> {
-  const { source } = context.config
+  const source = sourceOf(context)
   if (!source || needsBlender(source)) return
   const { readSource } = await import('../../formats/source')
   await readSource(source, { dependOn: context.dependOn, note: () => {} }).catch(() => {})
@@ -41,9 +42,11 @@ async function dependOnSideFiles(context: StepContext): Promise<void> {
  */
 function configFor({ resolution }: StudioCall, stage: StageId): JsonObject | undefined {
   const { config, resolved, workDir } = resolution
-  if (!config.export || (stage !== 'export' && stage !== 'bake')) return undefined
+  const source = config.source ? undefined : sourceOf(resolution)
+  const sourced = source ? { ...resolved, source } : undefined
+  if (!config.export || (stage !== 'export' && stage !== 'bake')) return sourced
   mkdirSync(join(workDir, STAGING), { recursive: true })
-  return withValue(resolved, ['export', 'out_dir'], join(workDir, STAGING))
+  return withValue(sourced ?? resolved, ['export', 'out_dir'], join(workDir, STAGING))
 }
 
 function lackingOutput(stage: StageId, written: string[]): string | undefined {
