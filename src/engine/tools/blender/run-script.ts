@@ -7,7 +7,7 @@ import type { RunRequest } from '../../../shared/events'
 import { removePath } from '../../files/atomic'
 import { resourcePath } from '../../package-paths'
 import { requireBlender } from '../discovery/find-tools'
-import { lastWords, type ProcessContext, runProcess } from '../process/run-process'
+import { lastWords, type ProcessContext, type ProcessRequest, type ProcessResult, runProcess } from '../process/run-process'
 
 export const BLENDER_TIMEOUT_MS = 30 * 60_000
 /** Without this, Blender exits with 0 after a script has crashed. It must come before `--python`. */
@@ -28,12 +28,19 @@ interface ScriptRequest {
   onLine?(line: string): void
 }
 
+/** Logs the end as well as the start, so that a run's log tells the program's time from ours. */
+export async function runLogged(request: ProcessRequest): Promise<ProcessResult> {
+  const result = await runProcess(request)
+  request.context?.log?.('debug', `${request.name} has ended.`)
+  return result
+}
+
 export async function runScript<Result>(request: ScriptRequest, context: BlenderContext): Promise<Result> {
   const { script, folder, task, file, onLine } = request
   const blender = await requireBlender(context)
   writeFileSync(join(folder, 'job.json'), JSON.stringify(request.job))
   const python = ['--python', resourcePath('blender', `${script}.py`), '--', folder]
-  const { exitCode, output } = await runProcess({
+  const { exitCode, output } = await runLogged({
     file: blender.path,
     args: ['--background', '--factory-startup', '--disable-autoexec', ...EXIT_CODE_FLAG, ...python],
     env: { PYTHONDONTWRITEBYTECODE: '1' },

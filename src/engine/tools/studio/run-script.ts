@@ -8,10 +8,10 @@ import { isFolder } from '../../config/workspace'
 import { namesIn, writeAtomic } from '../../files/atomic'
 import { jsonText } from '../../files/stored'
 import type { StepContext } from '../../pipeline/step'
-import { BLENDER_TIMEOUT_MS, EXIT_CODE_FLAG } from '../blender/run-script'
+import { BLENDER_TIMEOUT_MS, EXIT_CODE_FLAG, runLogged } from '../blender/run-script'
 import { requireBlender, requirePython } from '../discovery/find-tools'
 import { PYTHON_ENV } from '../discovery/python'
-import { lastWords, type ProcessResult, runProcess } from '../process/run-process'
+import { lastWords, type ProcessResult } from '../process/run-process'
 
 export interface StudioCall {
   resolution: Resolution
@@ -41,7 +41,7 @@ export async function runStudioScript(
   const program = kind === 'plain' ? await requirePython() : await requireBlender(context)
   const start = kind === 'plain' ? [script] : ['--background', ...EXIT_CODE_FLAG, '--python', script, '--']
   const run = (): Promise<ProcessResult> =>
-    runProcess({
+    runLogged({
       file: program.path,
       args: [...start, ...args],
       cwd: context.workspace,
