@@ -52,7 +52,11 @@ export async function benchBlender(workspace: string, scripts?: string): Promise
     if (!scripts) return rows
     cpSync(scripts, folder, { recursive: true })
     const studio = await overheads(worker, { configPath: variant('studio', { engine: 'studio' }) })
-    const times = [...studio].map(([id, ms]) => ({ work: `Studio ${id}, less Blender`, measured: `${ms} ms`, target: TARGET }))
+    const times = [...studio].map(([id, ms]) => ({
+      work: `Studio ${id}, less Blender`,
+      measured: `${ms} ms`,
+      target: TARGET,
+    }))
     return [...rows, ...times]
   } finally {
     await worker.close()

@@ -2,7 +2,15 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { expectPage, hasElectron, launchApp } from '../helpers/app'
-import { BLENDERS, baselineWorkspace, blenderWorkspace, canStandIn, hasBaseline, paintHem, standInBlender } from '../helpers/blender'
+import {
+  BLENDERS,
+  baselineWorkspace,
+  blenderWorkspace,
+  canStandIn,
+  hasBaseline,
+  paintHem,
+  standInBlender,
+} from '../helpers/blender'
 import { standInStudio } from '../helpers/stand-in-studio'
 
 const blender = BLENDERS.at(-1)?.blender
@@ -83,7 +91,9 @@ describe.skipIf(!hasElectron || !canStandIn)('in the app', () => {
       await expectPage(dialog.getByRole('img')).toHaveCount(2)
       expect(await app.accessibilityFaults()).toEqual([])
       await button('Switch to built-in').click()
-      await expect.poll(() => JSON.parse(readFileSync(studio.configPath, 'utf8')).engine, { timeout: 60_000 }).toBe('builtin')
+      await expect
+        .poll(() => JSON.parse(readFileSync(studio.configPath, 'utf8')).engine, { timeout: 60_000 })
+        .toBe('builtin')
       expect(existsSync(studio.glbPath)).toBe(false)
     })
   })

@@ -2,8 +2,8 @@ import * as z from 'zod'
 import type { AlignConfig } from '../config/parts'
 import { defineArea, nothing, pathText, takes } from './define'
 
-export const MESH_EXTENSIONS = ['obj', 'glb', 'gltf']
-export const BODY_EXTENSIONS = ['glb', 'gltf']
+export const MESH_EXTENSIONS = ['obj', 'glb', 'gltf', 'fbx', 'blend']
+export const BODY_EXTENSIONS = ['glb', 'gltf', 'fbx', 'blend']
 
 const draft = z.object({ meshPath: pathText, bodyPath: pathText, name: z.string().min(1).max(200).optional() })
 

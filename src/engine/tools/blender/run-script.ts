@@ -7,7 +7,13 @@ import type { RunRequest } from '../../../shared/events'
 import { removePath } from '../../files/atomic'
 import { resourcePath } from '../../package-paths'
 import { requireBlender } from '../discovery/find-tools'
-import { lastWords, type ProcessContext, type ProcessRequest, type ProcessResult, runProcess } from '../process/run-process'
+import {
+  lastWords,
+  type ProcessContext,
+  type ProcessRequest,
+  type ProcessResult,
+  runProcess,
+} from '../process/run-process'
 
 export const BLENDER_TIMEOUT_MS = 30 * 60_000
 /** Without this, Blender exits with 0 after a script has crashed. It must come before `--python`. */

@@ -93,5 +93,9 @@ function importedModules(workspace: string, script: string): string[] {
 export function scriptFault(script: string, what: string, { output }: ProcessResult): InputError {
   // Blender goes on talking after Python's traceback.
   const exception = output.match(/^\w+(Error|Exception): (?!Error: Python).*/gm)?.at(-1)
-  return new InputError({ file: script, message: `${what}.${lastWords(exception ?? output)}`, fix: 'The log has its output.' })
+  return new InputError({
+    file: script,
+    message: `${what}.${lastWords(exception ?? output)}`,
+    fix: 'The log has its output.',
+  })
 }

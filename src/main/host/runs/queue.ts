@@ -6,6 +6,7 @@ import type { RunEvent, RunRequest, RunSummary } from '../../../shared/events'
 import { catalogOf } from '../catalog/catalog'
 import { type Host, perHost } from '../core/host'
 import { hostWorker } from '../core/workers'
+import { consentOf } from '../studio/consent'
 import { endNotice } from './end-notice'
 
 /** Events reach the page in batches, none so large that taking it in would be felt. */
@@ -89,6 +90,7 @@ class Queue {
     this.active = { configPath, controller }
     catalog.running = configPath
     this.announce()
+    if (!(await consentOf(this.host).allows(request, controller.signal))) this.cancel()
     const summary = await runWorker(this.host).run(request, {
       emit: (event) => this.pass(event),
       signal: controller.signal,

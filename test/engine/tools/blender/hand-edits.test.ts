@@ -9,35 +9,35 @@ import { BLENDERS, blenderWorkspace, inBlender, paintHem } from '../../../helper
 const parts = { Skirt: { slot: 'Legs' }, Waist: { type: 'bodyshell', band_z: [1.1, 1.2], slot: 'Legs' } }
 
 test.each(BLENDERS)('a weight edit in $name reaches the GLB, and is never overwritten', async ({ blender }) => {
-    const { garment, workDir, configPath, hasPaintedHem, changeConfig } = await blenderWorkspace(blender, {
-      config: { parts },
-    })
-    const path = join(workDir, '50_skin.blend')
-    const opened = await garment('blender', '--write-only')
-    expect(opened.stdout, opened.stderr).toContain('50_skin.blend')
-    expect((await garmentStatus({ configPath })).files).toContain(path)
-    expect(paintHem(blender, path)).toContain("OBJECTS ['BODY', 'BODY_SHELL', 'GARM_Skirt', 'RIG']")
-    const edited = readFileSync(path)
-
-    const checked = await garment('run')
-    expect(checked.output).toContain('The hand edits in 50_skin.blend stand in for skin.')
-    expect(checked.output).toMatch(/G5 +pass +\d/)
-    expect(await hasPaintedHem()).toBe(true)
-
-    changeConfig((config) => Object.assign(config.parts.Skirt, { offset_mm: 8 }))
-    const asked = await garment('run', '--force')
-    expect(asked.code).toBe(3)
-    expect(asked.stderr).toContain('--edits keep')
-    await garment('blender', '--write-only')
-    await garment('blender', '--edits', 'keep')
-    expect((await garment('run')).code).toBe(0)
-    expect([await hasPaintedHem(), readFileSync(path).equals(edited)]).toEqual([true, true])
-
-    await garment('blender', '--edits', 'discard')
-    expect((await garment('run')).code).toBe(0)
-    expect(await hasPaintedHem()).toBe(false)
-    expect(readFileSync(listBackups(workDir)[0].copy).equals(edited)).toBe(true)
+  const { garment, workDir, configPath, hasPaintedHem, changeConfig } = await blenderWorkspace(blender, {
+    config: { parts },
   })
+  const path = join(workDir, '50_skin.blend')
+  const opened = await garment('blender', '--write-only')
+  expect(opened.stdout, opened.stderr).toContain('50_skin.blend')
+  expect((await garmentStatus({ configPath })).files).toContain(path)
+  expect(paintHem(blender, path)).toContain("OBJECTS ['BODY', 'BODY_SHELL', 'GARM_Skirt', 'RIG']")
+  const edited = readFileSync(path)
+
+  const checked = await garment('run')
+  expect(checked.output).toContain('The hand edits in 50_skin.blend stand in for skin.')
+  expect(checked.output).toMatch(/G5 +pass +\d/)
+  expect(await hasPaintedHem()).toBe(true)
+
+  changeConfig((config) => Object.assign(config.parts.Skirt, { offset_mm: 8 }))
+  const asked = await garment('run', '--force')
+  expect(asked.code).toBe(3)
+  expect(asked.stderr).toContain('--edits keep')
+  await garment('blender', '--write-only')
+  await garment('blender', '--edits', 'keep')
+  expect((await garment('run')).code).toBe(0)
+  expect([await hasPaintedHem(), readFileSync(path).equals(edited)]).toEqual([true, true])
+
+  await garment('blender', '--edits', 'discard')
+  expect((await garment('run')).code).toBe(0)
+  expect(await hasPaintedHem()).toBe(false)
+  expect(readFileSync(listBackups(workDir)[0].copy).equals(edited)).toBe(true)
+})
 
 describe.each(BLENDERS.slice(-1))('in $name', ({ blender }) => {
   test('a shape edit is skinned, beside a checkpoint that was there before', async () => {
@@ -56,16 +56,16 @@ bpy.ops.wm.save_mainfile()`
     expect(readFileSync(join(workDir, '20_fit.blend'), 'utf8')).toBe('years of work')
   })
 
-test('an edit that leaves a vertex without weights is refused', async () => {
-  const { garment, workDir, glbPath } = await blenderWorkspace(blender)
-  await garment('blender', '--write-only')
-  const erase = `bpy.ops.wm.open_mainfile(filepath=path)
+  test('an edit that leaves a vertex without weights is refused', async () => {
+    const { garment, workDir, glbPath } = await blenderWorkspace(blender)
+    await garment('blender', '--write-only')
+    const erase = `bpy.ops.wm.open_mainfile(filepath=path)
 for group in bpy.data.objects["GARM_Skirt"].vertex_groups:
     group.remove([7])
 bpy.ops.wm.save_mainfile()`
-  inBlender(blender, erase, { path: join(workDir, '50_skin.blend') })
-  const { code, stderr } = await garment('run')
-  expect([code, existsSync(glbPath)]).toEqual([3, false])
-  expect(stderr).toContain('GARM_Skirt: Vertex 7 has no weights')
-})
+    inBlender(blender, erase, { path: join(workDir, '50_skin.blend') })
+    const { code, stderr } = await garment('run')
+    expect([code, existsSync(glbPath)]).toEqual([3, false])
+    expect(stderr).toContain('GARM_Skirt: Vertex 7 has no weights')
+  })
 })
