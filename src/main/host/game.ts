@@ -9,6 +9,7 @@ import { serve } from './core/host'
 import { projectRef } from './core/project'
 import { hostWorker } from './core/workers'
 import { runQueueOf, runWorker } from './runs/queue'
+import { consentOf } from './studio/consent'
 
 const gameWorker = hostWorker('game-view')
 
@@ -63,7 +64,13 @@ export default serve(gameApi, (host) => {
         ),
       )
     },
-    previewImport: async ({ configPath }) =>
-      runWorker(host).call<typeof previewJob>('import-preview', await projectRef(host, configPath)),
+    async previewImport({ configPath }) {
+      const ref = await projectRef(host, configPath)
+      if (runQueueOf(host).state.active)
+        throw new InputError({ message: 'A run is under way.', fix: 'Try again when it has ended.' })
+      // After a no, the job itself refuses to run the script.
+      await consentOf(host).allows({ ...ref, from: 'import' }, new AbortController().signal)
+      return runWorker(host).call<typeof previewJob>('import-preview', ref)
+    },
   }
 })

@@ -1,0 +1,114 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { skirtInGame } from '../engine/tools/game/in-game'
+import { expectPage, hasElectron, launchApp } from '../helpers/app'
+import { changeConfig, hasStandIns, STAND_IN_GODOT, standInGame } from '../helpers/game'
+import { copyOfSample } from '../helpers/sample'
+import { tempFolder } from '../helpers/temp-folder'
+
+const SLOW = { timeout: 90_000 }
+
+async function openGamePanel(app, garment) {
+  await app.selectGarment(garment)
+  await app.openTab('Game')
+  const button = (name) => app.page.getByRole('button', { name, exact: typeof name === 'string' })
+  return { button, section: (name) => app.page.getByRole('region', { name, exact: true }) }
+}
+
+async function seeEveryFrame(app, count) {
+  const dialog = app.page.getByRole('dialog')
+  for (let seen = 1; seen <= count; seen++) {
+    await expectPage(dialog).toContainText(`You have seen ${seen} of ${count}.`, SLOW)
+    if (seen === count) return
+    await expectPage(dialog.getByRole('button', { name: /^Bless/ })).toBeDisabled()
+    await dialog.getByRole('button', { name: 'Next' }).click()
+  }
+}
+
+describe.skipIf(!hasElectron || !hasStandIns)('the Game panel', () => {
+  test('sends a set to a plain Godot project, blesses only what was seen, and shows a difference', async () => {
+    const { workspace, config } = await copyOfSample()
+    const game = standInGame(tempFolder(), { scripts: false })
+    const light = {
+      skin: { repair: false },
+      expect: { penetration: null },
+      qc: { pin: ['verify.frames'] },
+      verify: { frames: 1 },
+    }
+    for (const name of ['skirt', 'tshirt'])
+      changeConfig(config(name), { ...light, export: { set: 'Kapahaka', out_dir: game.outDir } })
+    const app = await launchApp({ workspace, settings: { theme: 'dark', tools: { godot: STAND_IN_GODOT } } })
+    try {
+      const { button, section } = await openGamePanel(app, 'skirt')
+      await button('Copy the C#').click()
+      await expect
+        .poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText()))
+        .toContain('Add("female_kapahaka_legs"')
+      await button('Send the set to the game').click()
+      await expectPage(section('Verify')).toContainText('No baseline yet', SLOW)
+      await expectPage(section('Verify')).toContainText('Not in the engine')
+      await expectPage(section('Import')).toContainText('Passed')
+      await expect.poll(async () => (await app.call('runs', 'queue')).value.active, SLOW).toBeUndefined()
+      await expectPage(section('Verify').locator('img')).toHaveCount(3, SLOW)
+      await app.screenshot('game-unblessed-dark')
+
+      const ref = { configPath: config('skirt') }
+      const { captureId } = (await app.call('game', 'view', ref)).value
+      expect((await app.call('game', 'bless', { ...ref, captureId })).problem.message).toContain('Not every frame')
+      await button('Review 3 frames…').click()
+      await seeEveryFrame(app, 3)
+      await app.screenshot('game-review-dark')
+      await button('Bless as the baseline').click()
+      await expectPage(app.page.getByRole('dialog')).toHaveCount(0, SLOW)
+      expect(readdirSync(join(workspace, 'baselines', 'kapahaka'))).toHaveLength(3)
+
+      await app.call('settings', 'update', { theme: 'light' })
+      changeConfig(config('tshirt'), { parts: { TShirt: { offset_mm: 25 } } })
+      await button('Send the set to the game').click()
+      await expectPage(section('Verify').getByRole('img', { name: 'Differs' })).toHaveCount(3, SLOW)
+      await expect.poll(async () => (await app.call('runs', 'queue')).value.active, SLOW).toBeUndefined()
+      expect(await app.accessibilityFaults()).toEqual([])
+      await app.screenshot('game-failed-light')
+      await button('Review 3 frames…').click()
+      for (const name of ['Baseline', 'Current', 'Difference'])
+        await expectPage(app.page.getByRole('img', { name })).toBeVisible(SLOW)
+      await app.screenshot('game-difference-light')
+      expect(app.errors).toEqual([])
+    } finally {
+      await app.close()
+    }
+  })
+
+  test("shows the tools that were found, and runs the game's scripts only with consent", async () => {
+    const { workspace, game, configPath } = await skirtInGame()
+    const app = await launchApp({ workspace, settings: { theme: 'light' } })
+    try {
+      const { button, section } = await openGamePanel(app, 'skirt')
+      await expectPage(button(/^Game repo kēmu game/)).toBeVisible(SLOW)
+      await app.call('runs', 'start', { configPaths: [configPath] })
+      await button('Dry run…').click()
+      await expectPage(button('Allow and run')).toBeVisible(SLOW)
+      expect(game.calls()).toEqual([])
+      await button('Allow and run').click()
+      await expectPage(app.page.getByRole('dialog')).toContainText('would delete', SLOW)
+      await app.screenshot('game-dry-run-light')
+      await button('Close').click()
+      game.behave('verify', 'silent')
+      await button('Send to the game').click()
+      await expectPage(section('Verify')).toContainText('wrote no report', SLOW)
+      await app.screenshot('game-error-light')
+      await app.answerDialogs(game.path('project.godot'))
+      await button(/^Game repo kēmu game/).click()
+      await button('Choose Godot').click()
+      await expectPage(app.page.getByRole('region', { name: 'Godot' })).toContainText('does not answer', SLOW)
+      await app.screenshot('tools-light')
+      await app.answerDialogs(STAND_IN_GODOT)
+      await button('Choose Godot').click()
+      await expectPage(app.page.getByRole('region', { name: 'Godot' })).toContainText('4.3', SLOW)
+      expect(await app.accessibilityFaults()).toEqual([])
+    } finally {
+      await app.close()
+    }
+  })
+})
