@@ -7,7 +7,6 @@ import type { Measures } from '../pattern/measure'
 const REACH = 0.05
 /** How far a particle on the skin may slide along one plane. */
 const SLIDE = 0.0015
-const FRICTION = 0.7
 
 export interface Wearer {
   solid: Solid
@@ -33,7 +32,7 @@ export class Contacts {
     this.faces = new Int32Array(parts.length).fill(-1)
   }
 
-  /** Cloth that is being put on slides freely, and passes through arms that would catch it on its way to the trunk. */
+  /** Cloth that is being put on passes through arms that would catch it on its way to the trunk. */
   startDressing(): void {
     this.isDressing = true
   }
@@ -54,7 +53,7 @@ export class Contacts {
   }
 
   /** Pushes particles out of the body, and takes from their slide since `before` what friction can hold. */
-  resolve(positions: Float64Array, before: Float64Array): void {
+  resolve(positions: Float64Array, before: Float64Array, friction: number): void {
     const { planes } = this
     for (let at = 0, i = 0; at < planes.length; at += 4, i += 3) {
       const nx = planes[at]
@@ -70,7 +69,7 @@ export class Contacts {
       dy -= along * ny
       dz -= along * nz
       const slide = Math.sqrt(dx * dx + dy * dy + dz * dz)
-      const grip = this.isDressing ? 0 : FRICTION * depth
+      const grip = friction * depth
       const held = slide <= grip ? 1 : grip / slide
       positions[i] += depth * nx - held * dx
       positions[i + 1] += depth * ny - held * dy

@@ -17,6 +17,7 @@ const COARSE_SPACING = 0.024
 /** The most by which one cut is finer than the last. */
 const REFINEMENT = 2.4
 const MOST_TRIANGLES = 500_000
+const FRICTION = 0.7
 const FRAMES = { sew: 70, hang: 120, settle: 36 }
 /** What cloth keeps from the skin. Wide triangles need more, as they cut the corner between their points. */
 const skinGap = (spacing: number): number => 0.004 + 0.12 * spacing
@@ -69,6 +70,7 @@ export async function drape(
   await play(loose, FRAMES.sew, (share) => ({
     gravity: 0,
     drag: 0.3,
+    friction: 0,
     holds: true,
     opening: Math.max(0, 1 - share * 1.25),
   }))
@@ -76,16 +78,27 @@ export async function drape(
 
   let cloth = sewn(cut, loose.pointPositions())
   const asSewn = cloth.positions.slice()
-  await play(cloth, FRAMES.hang, (share) => ({ gravity: 1, drag: share < 0.7 ? 0.07 : 0.15, holds: share < 0.3 }))
+  await play(cloth, FRAMES.hang, hanging)
   requireStillOn(cloth, asSewn, wearer)
 
   for (const size of finer) {
     const next = cutPanels(pattern, size)
     cloth = sewn(next, refinedPositions(cloth.cut, cloth.pointPositions(), next))
-    await play(cloth, FRAMES.settle, (share) => ({ gravity: 1, drag: share < 0.15 ? 0.9 : 0.15, holds: false }))
+    await play(cloth, FRAMES.settle, (share) => ({
+      gravity: 1,
+      drag: share < 0.15 ? 0.9 : 0.15,
+      friction: FRICTION,
+      holds: false,
+    }))
   }
   requireWearable(cloth, wearer)
   return { ...cloth.mesh(), cut: cloth.cut, points: cloth.weave.points }
+}
+
+/** At first the cloth is slippery and its waist is held, so that a hem which rode up while it was sewn drops again. */
+function hanging(share: number): Forces {
+  const isShakenOut = share < 0.35
+  return { gravity: 1, drag: share < 0.7 ? 0.07 : 0.15, friction: isShakenOut ? 0.05 : FRICTION, holds: isShakenOut }
 }
 
 /** About how many triangles a pattern is cut into. */

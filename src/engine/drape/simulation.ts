@@ -26,6 +26,7 @@ export interface Forces {
   gravity: number
   /** The share of its speed that cloth loses in a frame. */
   drag: number
+  friction: number
   /** Whether waistlines are held at their height. */
   holds: boolean
   /** The share of each seam's first gap that is still open. Only unsewn cloth has gaps. */
@@ -70,7 +71,7 @@ export class Simulation {
     this.firstGaps = this.stitchGaps()
   }
 
-  advance({ gravity, drag, holds, opening }: Forces): void {
+  advance({ gravity, drag, friction, holds, opening }: Forces): void {
     const { positions, before, weave: cloth, steps } = this
     const fall = gravity * GRAVITY * (FRAME_SECONDS / steps) ** 2
     const kept = (1 - drag) ** (1 / steps)
@@ -83,7 +84,7 @@ export class Simulation {
       if (holds)
         for (const { particle, z, offset } of this.held) positions[particle * 3 + 2] = z + offset * (opening ?? 0)
       keepLegsApart(positions, this.legSides, this.wearer.measures.centreX, this.wearer.measures.crotchZ)
-      this.contacts.resolve(positions, before)
+      this.contacts.resolve(positions, before, friction)
     }
   }
 

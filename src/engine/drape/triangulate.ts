@@ -16,7 +16,7 @@ export interface Triangulation {
 /** Throws if the outline touches itself. */
 export function triangulate(outline: Vec2[], spacing: number, isCounterClockwise: boolean): Triangulation {
   const points = Float64Array.from([...outline.flat(), ...innerPoints(outline, spacing)])
-  const mesh = new Delaunator(points)
+  const mesh = new Delaunator(Float64Array.from([...points, ...frameRound(outline)]))
   new Constrainautor(
     mesh,
     outline.map((_, i): [number, number] => [i, (i + 1) % outline.length]),
@@ -24,11 +24,19 @@ export function triangulate(outline: Vec2[], spacing: number, isCounterClockwise
   const indices: number[] = []
   for (let corner = 0; corner < mesh.triangles.length; corner += 3) {
     const [a, c, b] = mesh.triangles.subarray(corner, corner + 3)
+    if (Math.max(a, b, c) >= points.length / 2) continue
     // A triangle of outline points is inside when it meets them in the order that the outline does.
     const ascends = +(a < b) + +(b < c) + +(c < a) === 2
     if (Math.max(a, b, c) >= outline.length || ascends === isCounterClockwise) indices.push(a, b, c)
   }
   return { points, indices }
+}
+
+/** Four far points keep the outline off the hull, where points that are nearly in line can be lost to rounding. */
+function frameRound(outline: Vec2[]): number[] {
+  const [x, y] = outline[0]
+  const reach = 2 * outline.reduce((most, point) => Math.max(most, Math.hypot(point[0] - x, point[1] - y)), 0)
+  return [x - reach, y - reach, x + reach, y - reach, x + reach, y + reach, x - reach, y + reach]
 }
 
 function innerPoints(outline: Vec2[], spacing: number): number[] {

@@ -52,6 +52,8 @@ export async function readPattern(context: PatternContext): Promise<Pattern> {
     return draftTemplate(md.template, body, readForm(schema, md.params ?? {}, configPath, ['md', 'params'], fix))
   }
   if (typeof md.pattern !== 'string') return readWritten(md, body, configPath)
+  if (md.pattern === '')
+    throw new InputError({ file: configPath, place: 'md.pattern', message: 'No specification is chosen.' })
   context.dependOn(md.pattern)
   return readSpecification(readText(md.pattern), md.pattern, body, md.pattern_scale)
 }

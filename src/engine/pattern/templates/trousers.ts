@@ -15,8 +15,8 @@ type Face = (typeof FACES)[number]
 
 /** The back takes more of the fork, and more of the narrowing to the waist, and rises to cover the seat. */
 const CUT: Record<Face, { fork: number; lean: number; lift: number }> = {
-  front: { fork: 0.36, lean: 0.22, lift: -0.005 },
-  back: { fork: 0.64, lean: 0.36, lift: 0.025 },
+  front: { fork: 0.36, lean: 0.3, lift: -0.005 },
+  back: { fork: 0.64, lean: 0.42, lift: 0.025 },
 }
 
 export function trousersDefaults({ waistZ, hipZ, ankleZ, size }: Measures): Params {
@@ -57,9 +57,9 @@ function legEdges(body: Measures, { length, flare, ease, waist_m }: Params, face
   const kneeY = Math.max(body.kneeZ, (hemY + crotchY) / 2)
   const knee = (widest(Math.max(hemY, body.ankleZ + 0.1 * size), kneeY + 0.06 * size) + ease) / 4
   const hem = Math.max(knee * flare, (body.leg(Math.max(hemY, body.ankleZ + 0.05 * size)).girth + ease) / 4)
-  const forkTip: Vec2 = [centre - forks * fork, crotchY]
-  const outerHip: Vec2 = [centre + hip, Math.min(body.hipZ, (crotchY + waistY) / 2)]
   const waist = (body.torso(waistY).girth + 0.02 * size) / 4
+  const forkTip: Vec2 = [centre - forks * fork, crotchY]
+  const outerHip: Vec2 = [centre + hip - 0.1 * (hip - waist), Math.min(body.hipZ, (crotchY + waistY) / 2)]
   const waistCentre: Vec2 = [centre + lean * (hip - waist), waistY + lift * size]
   const waistSide: Vec2 = [waistCentre[0] + waist, waistY + 0.005 * size]
   const thighY = (kneeY + crotchY) / 2

@@ -1,0 +1,52 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { expectPage, hasElectron, launchApp } from '../helpers/app'
+import { copyOfSample } from '../helpers/sample'
+
+describe.skipIf(!hasElectron)('the Pattern panel', () => {
+  it('redraws a template as its form changes, marks a fault, and drapes', async () => {
+    const { workspace, config } = await copyOfSample()
+    writeFileSync(
+      config('gown'),
+      JSON.stringify({ extends: 'mannequin.json', parts: { Gown: { slot: 'Body' } }, md: { template: 'skirt' } }),
+    )
+    const app = await launchApp({ workspace })
+    try {
+      const { page } = app
+      await app.selectGarment('gown')
+      await app.openTab('Pattern')
+      const panel = page.locator('.pattern-panel')
+      const drawing = panel.getByRole('img', { name: "The pattern's panels" })
+      const choose = async (name) => {
+        await panel
+          .locator('.pattern-shape')
+          .getByRole('button', { name: /Pattern/ })
+          .click()
+        await page.getByRole('option', { name, exact: true }).click()
+      }
+      await expectPage(panel).toContainText('4 panels, 4 seams')
+      await choose('Written-out panels')
+      await expectPage(panel).toContainText('2 panels, 2 seams')
+      await choose('GarmentCode file')
+      await expectPage(panel.getByRole('alert')).toContainText('No specification is chosen')
+      await choose('Dress')
+      await expectPage(panel).toContainText('6 panels, 12 seams')
+      const before = await drawing.getAttribute('src')
+      await panel.getByRole('textbox', { name: 'Flare' }).fill('2.4')
+      await page.keyboard.press('Enter')
+      await expectPage(drawing).not.toHaveAttribute('src', before)
+      expect(await drawing.evaluate((image) => image.decode().then(() => image.naturalWidth))).toBeGreaterThan(0)
+      expect(await app.accessibilityFaults()).toEqual([])
+      await app.screenshot('pattern')
+
+      await panel.getByRole('button', { name: 'Drape', exact: true }).click()
+      await expect.poll(() => existsSync(join(workspace, 'work/gown/published.json')), { timeout: 60_000 }).toBe(true)
+      expect(JSON.parse(readFileSync(config('gown'), 'utf8')).md).toEqual({ template: 'dress', params: { flare: 2.4 } })
+      await app.screenshot('pattern-draped')
+      expect(app.errors).toEqual([])
+    } finally {
+      await app.close()
+    }
+  }, 120_000)
+})
