@@ -88,12 +88,13 @@ function Drafting({ garment: { configPath, revision }, kind, usesMd, hasSource }
             icon={Play}
             isPending={Boolean(activity)}
             isDisabled={faults.length > 0}
-            onPress={drape.run}
+            onPress={() => drape.start()}
           >
             {usesMd ? 'Drape in MD' : 'Drape'}
           </Button>
         </div>
         <div className="stack pattern-notices">
+          {drape.problem && <ProblemNotice problem={drape.problem} />}
           {hasSource && <SourceNotice />}
           {faults.slice(0, SHOWN_FAULTS).map((fault) => (
             <ProblemNotice key={`${fault.place} ${fault.message}`} problem={fault} />

@@ -18,6 +18,6 @@ export function tshirt(body: Measures, { length, sleeve, neck_depth, ease }: Par
   const hemZ = body.neck[1] - length
   const chest = chestGirth(body) + ease
   const hemGirth = Math.max(body.torsoBetween(hemZ, Math.max(hemZ, body.waistZ)).girth + 1.3 * ease, 0.9 * chest)
-  const waistGirth = Math.max(body.torso(body.waistZ).girth + ease, 0.82 * Math.min(chest, hemGirth))
+  const waistGirth = Math.max(body.torso(body.waistZ).girth + ease, 0.48 * (chest + hemGirth))
   return sketchTop(body, { hemZ, hemGirth, waistGirth, ease, sleeve, neckDepth: neck_depth }).pattern
 }
