@@ -48,7 +48,7 @@ async function setUp(block = {}, state = {}) {
   const write = (path, data) => writeAtomic(join(workDir, path), data, { durable: false })
   const context = stepContext({ config: { md: block }, body: fixtureBody(), workspace, workDir, write })
   async function run(...stages) {
-    let outputs
+    let outputs = {}
     for (const stage of stages) outputs = await runMdStage(context, stage, pattern)
     return outputs
   }
