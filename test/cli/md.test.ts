@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { boundsOf } from '../../src/engine/geometry/mesh'
 import { readSource } from '../../src/engine/formats/source'
+import { boundsOf } from '../../src/engine/geometry/mesh'
 import { sourceOf } from '../../src/engine/pattern/published'
 import { runCli } from '../helpers/cli'
 import { fixtureWorkspace } from '../helpers/fixture-files'
@@ -19,7 +19,11 @@ async function garment(md, bands = { skirt: { top_m: 1.1, bottom_m: 0.55, tol_m:
 
 describe.skipIf(!python)('with Marvelous Designer', () => {
   it('a run fails at once without the bridge, and goes from draft to publish with it', async () => {
-    const { cli, configPath, workspace, workDir } = await garment({ backend: 'md', template: 'skirt', snapshot: 'front.png' })
+    const { cli, configPath, workspace, workDir } = await garment({
+      backend: 'md',
+      template: 'skirt',
+      snapshot: 'front.png',
+    })
     const { scriptPath } = JSON.parse((await cli('md', 'install', '--json')).stdout)
     const click = expect.stringContaining('click Plugins > Plug-in > Garment Studio Bridge')
     expect(await cli('run', configPath)).toMatchObject({ code: 3, output: click })
@@ -55,7 +59,9 @@ describe.skipIf(!python)('with Marvelous Designer', () => {
 
 it("G1 measures the built-in drape's snapshot to within 1 cm of its mesh", async () => {
   const md = { template: 'skirt', fabric_color: '#ad2527', particle_mm: 30 }
-  const { cli, configPath, workDir } = await garment(md, { skirt: { top_m: 1, bottom_m: 0.5, tol_m: 1, from: 'extent' } })
+  const { cli, configPath, workDir } = await garment(md, {
+    skirt: { top_m: 1, bottom_m: 0.5, tol_m: 1, from: 'extent' },
+  })
   expect(await cli('run', configPath, '--to', 'publish')).toMatchObject({ code: 0 })
   const { positions } = await readSource(sourceOf({ config: { md }, workDir }), { dependOn() {}, note() {} })
   const { min, max } = boundsOf(positions)

@@ -38,12 +38,14 @@ def read_commands() -> None:
 def obey(command: dict[str, Any]) -> None:
     state.update(command.get("set", {}))
     error = None
+    scope: dict[str, Any] = {}
     try:
         if "click" in command:
             with contextlib.redirect_stdout(sys.stderr):
-                exec(Path(command["click"]).read_text(encoding="utf-8"), {})  # noqa: S102 - as MD runs a plug-in.
+                exec(Path(command["click"]).read_text(encoding="utf-8"), scope)  # noqa: S102 - as MD runs a plug-in.
     except Exception as raised:  # noqa: BLE001 - MD shows any error and goes on.
         error = str(raised)
+    scope.clear()
     print(json.dumps({**state, "error": error, "timers": len(timers)}), flush=True)
 
 

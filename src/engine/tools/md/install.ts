@@ -12,7 +12,7 @@ import { decodeText } from '../../files/text'
 import { userDataPath } from '../../settings/user-data'
 import { lastWords, type ProcessResult, runProcess } from '../process/run-process'
 import { CLICK_PLUGIN, liveSession, pluginFiles } from './plugin-client'
-import { pythonProgram } from './python-source'
+import { pythonProgram, pythonString } from './python-source'
 
 const OWNER_ONLY = 0o600
 const registrySchema = z.looseObject({ plugins: z.array(z.looseObject({})), version: z.literal(2) })
@@ -20,10 +20,10 @@ type Registry = z.infer<typeof registrySchema>
 
 export async function installPlugin(): Promise<Installation> {
   const { script, token, session } = pluginFiles()
-  await writeAtomic(
-    script,
-    pythonProgram('garment_studio_bridge.py', 'start', [token, session, userDataPath('settings.json')]),
-  )
+  const code = join(dirname(script), 'bridge_code.py')
+  const settings = userDataPath('settings.json')
+  await writeAtomic(code, pythonProgram('garment_studio_bridge.py', 'start', [token, session, settings]))
+  await writeAtomic(script, launcherOf(code))
   await keepToken(token)
   const obstacle = await register(script.replaceAll('\\', '/'))
   const byHand = `add ${script} under Plugins > Plug-in Manager > Add, with the name "${PLUGIN_TITLE}".`
@@ -33,6 +33,12 @@ export async function installPlugin(): Promise<Installation> {
     isRegistered: !obstacle,
     instruction: obstacle ? `${obstacle} ${byHand} ${click}` : click,
   }
+}
+
+/** The bridge outlives the click, so it gets globals of its own, which MD's next script cannot change. */
+function launcherOf(code: string): string {
+  const source = `pathlib.Path(${pythonString(code)}).read_bytes()`
+  return `import pathlib\n\nexec(${source}, {"__name__": "garment_studio_bridge"})\n`
 }
 
 /** The file is closed to others before the secret goes in. A token is kept, so that a running plug-in still knows us. */

@@ -37,7 +37,7 @@ export function requireDraftTool({ workspace, configPath }: Record<'workspace' |
 
 /** The studio's scripts that a run of this `md` block would start. */
 export function mdScripts(workspace: string, md: MdConfig | undefined): string[] {
-  if (!md || (isOurForm(md) && backendOf(md) !== 'md')) return []
+  if (backendOf(md) !== 'md') return []
   const tools = [studioBridgeTool(workspace), isOurForm(md) ? undefined : studioDraftTool(workspace)]
   return tools.flatMap((tool) => tool?.path ?? [])
 }
