@@ -35,7 +35,8 @@ describe.skipIf(!python)('with Marvelous Designer', () => {
     await md.click(scriptPath)
     expect(await cli('md', 'ping')).toMatchObject({ code: 0, output: expect.stringContaining('plug-in 1') })
     for (const drafts of [1, 2]) {
-      expect(await cli('run', configPath, '--to', 'publish')).toMatchObject({ code: 0 })
+      const { code, output } = await cli('run', configPath, '--to', 'publish')
+      expect(code, output).toBe(0)
       expect((await md.state()).calls.filter((name) => name === 'NewProject')).toHaveLength(drafts)
     }
     expect(readdirSync(join(workDir, 'qc'))).toEqual(expect.arrayContaining(['g1.json', 'g1_overlay.png']))
@@ -62,7 +63,8 @@ it("G1 measures the built-in drape's snapshot to within 1 cm of its mesh", async
   const { cli, configPath, workDir } = await garment(md, {
     skirt: { top_m: 1, bottom_m: 0.5, tol_m: 1, from: 'extent' },
   })
-  expect(await cli('run', configPath, '--to', 'publish')).toMatchObject({ code: 0 })
+  for (const again of [[], ['--force']])
+    expect(await cli('run', configPath, '--to', 'publish', ...again)).toMatchObject({ code: 0 })
   const { positions } = await readSource(sourceOf({ config: { md }, workDir }), { dependOn() {}, note() {} })
   const { min, max } = boundsOf(positions)
   const [top, bottom] = JSON.parse(readFileSync(join(workDir, 'qc', 'g1.json'), 'utf8')).metrics.edges

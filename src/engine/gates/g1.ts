@@ -6,7 +6,7 @@ import { portablePath } from '../files/portable-path'
 import { encodePng } from '../formats/image'
 import type { Gate } from '../pipeline/step'
 import { edgesPicture } from '../snapshot/draw-overlay'
-import { openSnapshot, snapshotPath } from '../snapshot/find-snapshot'
+import { isDrawnByDrape, openSnapshot, snapshotPath } from '../snapshot/find-snapshot'
 import { judgeBands } from '../snapshot/judge-bands'
 import { readDrape, requireGarment, toMillimetre } from '../snapshot/read-drape'
 
@@ -22,7 +22,8 @@ export const check: Gate<DrapeMetrics> = async (context) => {
       message: 'There is no band to check.',
       fix: 'Add one, or leave the block out.',
     })
-  context.dependOn(snapshotPath(context))
+  // The runner never writes over an input, so the drape's own picture must not become one.
+  if (!isDrawnByDrape(context)) context.dependOn(snapshotPath(context))
   const snapshot = await openSnapshot(context)
   const reading = readDrape(snapshot, drape)
   requireGarment(snapshot.path, reading, drape)

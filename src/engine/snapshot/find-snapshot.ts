@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, relative } from 'node:path'
 import { DEFAULT_HEIGHT_M } from '../../shared/config/drape-check'
+import { isOurForm } from '../../shared/config/md'
 import type { Config } from '../../shared/config/schema'
 import { InputError } from '../../shared/errors'
 import type { RunRequest } from '../../shared/events'
@@ -29,6 +30,12 @@ export function snapshotPath({ config, workDir, request }: Omit<SnapshotSource, 
   // A watcher's run places nothing, so md.snapshot would still show the drape before.
   const placed = request?.trigger === 'watcher' && existsSync(drawn) ? undefined : config.md?.snapshot
   return config.expect.drape?.snapshot ?? placed ?? drawn
+}
+
+export function isDrawnByDrape(source: Omit<SnapshotSource, 'body'>): boolean {
+  const { md } = source.config
+  const outputs = [join(source.workDir, DRAPE_SNAPSHOT), md?.snapshot]
+  return isOurForm(md) && outputs.some((path) => path && relative(path, snapshotPath(source)) === '')
 }
 
 export async function openSnapshot(source: SnapshotSource): Promise<Snapshot> {
