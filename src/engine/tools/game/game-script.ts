@@ -67,7 +67,7 @@ export function scriptError(script: string, { exitCode, output }: ProcessResult,
   const hasCrlf = readFileSync(script).includes('\r\n') && process.platform !== 'win32'
   return new InputError({
     file: script,
-    message: `It exited with ${exitCode}${what}.${lastWords(output)}`,
+    message: `The game's script exited with ${exitCode}${what}.${lastWords(output)}`,
     fix: hasCrlf ? 'It has Windows line endings: save it with LF.' : 'The log has all that it said.',
   })
 }

@@ -36,7 +36,7 @@ export async function captureInGame(context: StepContext, plan: CapturePlan, scr
   if (mode === 'bless' && verdict.pass && frames.length > 0 && picturesIn(baselineDir).length === 0)
     throw new InputError({
       file: script,
-      message: `It reported success, but blessed nothing into ${baselineDir}.`,
+      message: `The game's script reported success, but blessed nothing into ${baselineDir}.`,
       fix: 'The log has all that it said.',
     })
   return { ...verdict, frames, caveats: frames.length > 0 ? [] : [`The game's script left no new frame in ${outDir}.`] }
