@@ -4,11 +4,8 @@ import type { Material, Part, Rig } from '../../shared/model'
 import { firstNonFinite } from '../formats/gltf/accessors'
 import { firstUnweighted, weightedBones } from '../formats/gltf/influences'
 import type { GlbMesh } from '../formats/gltf/write-glb'
+import { materialNameFault, nodeNameFault } from '../tools/game/godot-names'
 import type { SkinnedPart } from './slot-meshes'
-
-/** Godot's importer takes these endings of a name as orders, in any letter case. */
-const NODE_SUFFIX = /[-_$](noimp|col|convcol|colonly|convcolonly|rigid|occ|occonly|navmesh|vehicle|wheel)$/i
-const MATERIAL_SUFFIX = /[-_$](alpha|vcol)$/i
 
 /** Gives the part back if it can be exported. */
 export function lintPart(part: Part, rig: Rig, configPath: string): SkinnedPart {
@@ -31,16 +28,9 @@ export function lintPart(part: Part, rig: Rig, configPath: string): SkinnedPart 
 
 /** Names that Godot would act on or change. */
 export function nameWarnings(meshes: GlbMesh[], materials: Material[], rig: Rig): string[] {
-  const warnings: string[] = []
-  for (const { name } of meshes) {
-    const suffix = NODE_SUFFIX.exec(name)?.[0]
-    if (suffix) warnings.push(`Godot converts or deletes ${name}, as it ends in ${suffix}. Rename the part.`)
-    if (rig.names.includes(name)) warnings.push(`${name} is also a bone, which Godot would rename. Rename the part.`)
-  }
-  for (const index of new Set(meshes.flatMap(({ mesh }) => [...new Set(mesh.faceMaterials)]))) {
-    const name = materials[index]?.name ?? ''
-    const suffix = MATERIAL_SUFFIX.exec(name)?.[0]
-    if (suffix) warnings.push(`Godot changes the material ${name}, as it ends in ${suffix}. Rename it in the source.`)
-  }
-  return warnings
+  const used = new Set(meshes.flatMap(({ mesh }) => [...new Set(mesh.faceMaterials)]))
+  return [
+    ...meshes.map(({ name }) => nodeNameFault(name, rig.names)),
+    ...[...used].map((index) => materialNameFault(materials[index]?.name ?? '')),
+  ].filter((warning) => warning !== undefined)
 }

@@ -1,4 +1,5 @@
 import type { Cloth, Mesh } from '../../shared/model'
+import { compactIndices, gather } from './cloth'
 import { faceAreaVectors } from './mesh'
 
 /** Larger fans keep their file's winding, since orienting one takes time that grows with the square of its size. */
@@ -11,12 +12,28 @@ export interface SmoothNormals {
   sides: Int8Array
 }
 
-/** Area-weighted normals that do not cancel out where a flipped panel is sewn to its neighbour. */
+/** A vertex is on a fold when a face's normal is over 80 degrees from the mean of those round it. */
+const FOLD_COSINE = 0.17
+
+/**
+ * Area-weighted normals that do not cancel out, either where a flipped panel is sewn to its neighbour or on a fold,
+ * where each layer is shaded as the flat cloth that it is.
+ */
 export function smoothNormals(mesh: Mesh): SmoothNormals {
-  const { indices } = mesh
-  const sides = cornerSides(mesh)
+  return bothNormals(mesh).flat
+}
+
+/** Normals that go round folds, and normals that stop at them. */
+function bothNormals(mesh: Mesh): Record<'round' | 'flat', SmoothNormals> {
   const ofFaces = faceAreaVectors(mesh)
-  const normals = new Float32Array(mesh.positions.length)
+  const wound = cornerSides(mesh)
+  const round = { sides: wound, normals: sumNormals(mesh, ofFaces, wound) }
+  const sides = sidesAtFolds(mesh, ofFaces, round)
+  return { round, flat: sides ? { sides, normals: sumNormals(mesh, ofFaces, sides) } : round }
+}
+
+function sumNormals({ positions, indices }: Mesh, ofFaces: Float32Array, sides: Int8Array): Float32Array {
+  const normals = new Float32Array(positions.length)
   for (let corner = 0; corner < indices.length; corner++) {
     const face = corner - (corner % 3)
     const vertex = indices[corner] * 3
@@ -24,19 +41,69 @@ export function smoothNormals(mesh: Mesh): SmoothNormals {
     normals[vertex + 1] += sides[corner] * ofFaces[face + 1]
     normals[vertex + 2] += sides[corner] * ofFaces[face + 2]
   }
-  return { normals: normalise(normals), sides }
+  return normalise(normals)
+}
+
+const dot = (a: Float32Array, i: number, b: Float32Array, j: number): number =>
+  a[i] * b[j] + a[i + 1] * b[j + 1] + a[i + 2] * b[j + 2]
+
+/** The sides, with the corners on a fold turned to agree with the largest face there. Nothing, without folds. */
+function sidesAtFolds(
+  { indices }: Mesh,
+  ofFaces: Float32Array,
+  { normals, sides }: SmoothNormals,
+): Int8Array | undefined {
+  const isOnFold = new Uint8Array(normals.length / 3)
+  const largest = new Int32Array(isOnFold.length).fill(-1)
+  for (let corner = 0; corner < indices.length; corner++) {
+    const face = corner - (corner % 3)
+    const vertex = indices[corner]
+    const squared = dot(ofFaces, face, ofFaces, face)
+    if (sides[corner] * dot(ofFaces, face, normals, vertex * 3) < FOLD_COSINE * Math.sqrt(squared)) isOnFold[vertex] = 1
+    if (largest[vertex] < 0 || squared > dot(ofFaces, largest[vertex], ofFaces, largest[vertex])) largest[vertex] = face
+  }
+  if (!isOnFold.includes(1)) return undefined
+  const turned = sides.slice()
+  for (let corner = 0; corner < indices.length; corner++) {
+    if (!isOnFold[indices[corner]]) continue
+    turned[corner] = dot(ofFaces, corner - (corner % 3), ofFaces, largest[indices[corner]]) < 0 ? -1 : 1
+  }
+  return turned
+}
+
+/** The cloth with a wedge for each layer of a fold, so that `shadingNormals` can keep the fold crisp. */
+export function splitFolds<T extends Cloth>(cloth: T): T {
+  const { sides } = smoothNormals(cloth)
+  if (!sides.includes(-1)) return cloth
+  const keys = cloth.wedges.map((wedge, corner) => wedge * 2 + (sides[corner] < 0 ? 1 : 0))
+  const { indices: wedges, kept } = compactIndices(keys, cloth.uvs.length)
+  return {
+    ...cloth,
+    wedges,
+    uvs: gather(
+      cloth.uvs,
+      2,
+      kept.map((key) => key >> 1),
+    ),
+  }
 }
 
 /** A unit normal a wedge: smooth across UV seams, and on the side that the wedge's own faces are wound to. */
 export function shadingNormals(cloth: Cloth): Float32Array {
   const { indices, wedges } = cloth
-  const { normals, sides } = smoothNormals(cloth)
+  const { round, flat } = bothNormals(cloth)
   const votes = new Int32Array(cloth.uvs.length / 2)
-  for (let corner = 0; corner < wedges.length; corner++) votes[wedges[corner]] += sides[corner]
+  // 1 for a wedge on the front of a fold, 2 on its back, and 3 for one that goes round it.
+  const layers = new Uint8Array(votes.length)
+  for (let corner = 0; corner < wedges.length; corner++) {
+    votes[wedges[corner]] += round.sides[corner]
+    layers[wedges[corner]] |= flat.sides[corner] < 0 ? 2 : 1
+  }
   const ofWedges = new Float32Array(votes.length * 3)
   for (let corner = 0; corner < wedges.length; corner++) {
     const wedge = wedges[corner]
-    const side = votes[wedge] < 0 ? -1 : 1
+    const { normals } = layers[wedge] === 3 ? round : flat
+    const side = (layers[wedge] === 3 ? votes[wedge] : flat.sides[corner]) < 0 ? -1 : 1
     for (let axis = 0; axis < 3; axis++) ofWedges[wedge * 3 + axis] = side * normals[indices[corner] * 3 + axis]
   }
   return normalise(ofWedges)

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { pointAt } from '../../../src/engine/geometry/mesh'
-import { shadingNormals } from '../../../src/engine/geometry/normals'
+import { shadingNormals, splitFolds } from '../../../src/engine/geometry/normals'
 
 /** Two faces that meet along a ridge from vertex 0 to vertex 1, each with its own wedges. */
 function roof(indices, drop) {
@@ -15,8 +15,15 @@ function roof(indices, drop) {
 
 const heights = (normals, wedges) => wedges.map((wedge) => pointAt(normals, wedge)[2])
 
-it('is smooth across a UV seam, even on a knife pleat', () => {
-  for (const drop of [0.2, 20])
+it('shades each layer of a knife pleat as flat cloth', () => {
+  const pleat = { ...roof([0, 1, 2, 1, 0, 3], 20), wedges: Uint32Array.of(0, 1, 2, 1, 0, 3) }
+  const split = splitFolds(pleat)
+  const normals = shadingNormals(split)
+  expect(Array.from(split.wedges, (wedge) => Math.round(normals[wedge * 3]))).toEqual([-1, -1, -1, 1, 1, 1])
+})
+
+it('is smooth across a UV seam', () => {
+  for (const drop of [0.2, 2])
     expect(heights(shadingNormals(roof([0, 1, 2, 1, 0, 3], drop)), [0, 1, 3, 4])).toEqual([1, 1, 1, 1])
 })
 

@@ -2,7 +2,7 @@
 import { mat4 } from 'gl-matrix'
 import type { Cloth, Skin } from '../../../shared/model'
 
-type PackedArray = Float32Array | Uint32Array | Uint16Array
+type PackedArray = Uint8Array | Float32Array | Uint32Array | Uint16Array
 
 export interface SkinnedCloth extends Cloth {
   skin: Skin

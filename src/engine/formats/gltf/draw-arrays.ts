@@ -2,7 +2,7 @@
 import { mat4 } from 'gl-matrix'
 import type { Cloth, Material, Skin } from '../../../shared/model'
 import { compactIndices, gather, wedgeVertices } from '../../geometry/cloth'
-import { shadingNormals } from '../../geometry/normals'
+import { shadingNormals, splitFolds } from '../../geometry/normals'
 import { GLTF_TO_ENGINE } from '../../geometry/rig'
 import { transformPoints } from './assemble'
 import { gatherSkin } from './surfaces'
@@ -30,7 +30,8 @@ export function facesByMaterial({ faceMaterials }: Cloth): { material: number; f
   return Object.values(groups)
 }
 
-export function drawArrays(mesh: Cloth, skin: Skin, materials: Material[]): Promise<DrawArrays[]> {
+export function drawArrays(cloth: Cloth, skin: Skin, materials: Material[]): Promise<DrawArrays[]> {
+  const mesh = splitFolds(cloth)
   const normals = shadingNormals(mesh)
   const vertexOfWedge = wedgeVertices(mesh)
   return Promise.all(
