@@ -1,4 +1,4 @@
-/** A character's garment is known pixel by pixel, from a drawing of it alone through the same camera. */
+/** A character's garment is known pixel by pixel, from a drawing of it alone through the same camera, at any size. */
 import type { Image } from '../../formats/image'
 import type { Size } from '../perception/raster'
 import { maskWhere, resizeMask } from '../perception/regions'
@@ -14,30 +14,34 @@ const MAX_WRONG_SHARE = 0.15
 export function judgeRenderedItem(base: Image, aligned: Image, input: ItemInput, size: Size): ItemFinding {
   const { item, region, images } = input
   const [garment] = images
+  const scale = garment.width / base.width
   const wrong = { ...region, data: new Uint8Array(region.data.length) }
   const light = { drawn: 0, expected: 0 }
   let [area, wrongArea, fromBase, fromGarment] = [0, 0, 0, 0]
   for (let pixel = 0; pixel < region.data.length; pixel++) {
-    if (region.data[pixel] < 255 || garment.data[pixel * 4 + 3] < 255) continue
+    if (region.data[pixel] < 255) continue
     const at = pixel * 4
-    const apart = levelsApart(aligned.data, garment.data, at)
+    const row = Math.floor(Math.floor(pixel / base.width) * scale)
+    const source = (row * garment.width + Math.floor((pixel % base.width) * scale)) * 4
+    if (garment.data[source + 3] !== 255) continue
+    const apart = levelsApart(aligned.data, at, garment.data, source)
     area++
     fromGarment += apart
-    fromBase += levelsApart(aligned.data, base.data, at)
+    fromBase += levelsApart(aligned.data, at, base.data, at)
     light.drawn += aligned.data[at] + aligned.data[at + 1] + aligned.data[at + 2] + 30
-    light.expected += garment.data[at] + garment.data[at + 1] + garment.data[at + 2] + 30
-    if (apart <= TOLERANCE_LEVELS || isShadeOf(aligned, garment, at)) continue
+    light.expected += garment.data[source] + garment.data[source + 1] + garment.data[source + 2] + 30
+    if (apart <= TOLERANCE_LEVELS || isShadeOf(aligned, at, garment, source)) continue
     wrong.data[pixel] = 255
     wrongArea++
   }
   // An item that this view hides has nothing to be compared with.
   if (area === 0) return {}
-  if (fromBase < fromGarment / 2)
+  if (fromBase < fromGarment / 4)
     return unfaithful(item.category, `${item.name} was not put on: nothing changed there.`)
   if (wrongArea > area * MAX_WRONG_SHARE) {
     return unfaithful(item.category, `${percent(wrongArea / area)} of ${item.name} has the wrong colour or pattern.`)
   }
-  if (Math.abs(Math.log(light.drawn / light.expected)) > 0.25) {
+  if (light.drawn < light.expected * 0.7 || light.drawn > light.expected * 1.2) {
     return unfaithful(
       item.category,
       `${item.name} is ${light.drawn < light.expected ? 'darker' : 'lighter'} than the item.`,
@@ -49,17 +53,17 @@ export function judgeRenderedItem(base: Image, aligned: Image, input: ItemInput,
   return judgeMarks(foreign, (area * small.data.length) / wrong.data.length, input)
 }
 
-function levelsApart(a: Uint8Array, b: Uint8Array, at: number): number {
-  return Math.max(Math.abs(a[at] - b[at]), Math.abs(a[at + 1] - b[at + 1]), Math.abs(a[at + 2] - b[at + 2]))
+function levelsApart(a: Uint8Array, at: number, b: Uint8Array, from: number): number {
+  return Math.max(Math.abs(a[at] - b[from]), Math.abs(a[at + 1] - b[from + 1]), Math.abs(a[at + 2] - b[from + 2]))
 }
 
-/** Whether the colour is the garment's within two pixels, in some shade, or the pixel is on the garment's edge. */
-function isShadeOf({ data }: Image, garment: Image, at: number): boolean {
+/** Whether the colour is the garment's within a pixel, in some shade, or the pixel is on the garment's edge. */
+function isShadeOf({ data }: Image, at: number, garment: Image, from: number): boolean {
   const row = garment.width * 4
   const source = garment.data
   const low = [255, 255, 255]
   const high = [0, 0, 0]
-  for (const near of [at, at - 8, at + 8, at - 2 * row, at + 2 * row]) {
+  for (const near of [from, from - 4, from + 4, from - row, from + row]) {
     if (source[near + 3] !== 255) return true
     for (let channel = 0; channel < 3; channel++) {
       low[channel] = Math.min(low[channel], source[near + channel])

@@ -30,23 +30,27 @@ export const verifyCandidate: Verifier = async (request) => {
   }
 
   const before = shrink(base, size)
-  if (kind === 'photo') throw new WardrobeError('VERIFIER_VISUAL_INSPECTION_UNAVAILABLE', 'Photos cannot be inspected.')
-  const figure = figureOfRender(before)
+  const photo = kind === 'photo' ? await (await import('./photo')).examinePhoto(request, before) : undefined
+  const figure = photo?.figure ?? figureOfRender(before)
   checked.push('framing and lighting')
   const laid = overlay(base, before, candidate, mask, figure)
-  if ('rule_id' in laid) return refused(laid, checked)
+  if ('rule_id' in laid) return refused((await photo?.crowdFault()) ?? laid, checked)
 
   checked.push('protected area alike to within noise, not pixel for pixel', 'face and head against the base')
   const faults = driftFaults(laid.changed, laid.protectedArea, figure)
   const isHeadNamed = faults.some(({ region }) => ['face', 'head', 'whole image'].includes(region))
   if (!isHeadNamed && faceHasChanged(base, laid.aligned, mask, figure)) faults.push(changedFace())
   request.signal?.throwIfAborted()
-  return verdict(faults, judgeRenders(laid.aligned), laid.aligned, mask, checked)
+  if (!photo) return verdict(faults, judgeRenders(laid.aligned), laid.aligned, mask, checked)
+
+  checked.push('number of people', 'body landmarks', "each garment changed, to the item's colours and pattern strength")
+  faults.push(...(await photo.bodyFaults(laid)))
+  return verdict(faults, photo.judgeItems(laid), laid.aligned, mask, checked)
 }
 
 const isSameSize = (a: Size, b: Size): boolean => a.width === b.width && a.height === b.height
 
-function requireInputs({ kind, manifest, base, candidate, mask, items }: VerifyRequest): void {
+function requireInputs({ manifest, base, candidate, mask, items }: VerifyRequest): void {
   const missing = (what: string): never => {
     throw new WardrobeError('VERIFIER_INPUT_MISSING', `The result cannot be checked without ${what}.`)
   }
@@ -57,8 +61,7 @@ function requireInputs({ kind, manifest, base, candidate, mask, items }: VerifyR
     if (!items.some(({ item }) => item.item_id === id)) missing('every item that the manifest names')
   }
   for (const { item, images, region } of items) {
-    if (images.length === 0 || (kind === 'character' && !isSameSize(images[0], base)))
-      missing(`a picture of ${item.name}`)
+    if (images.length === 0) missing(`a picture of ${item.name}`)
     if (!isSameSize(region, base)) missing(`the region of ${item.name}`)
   }
 }
