@@ -1,4 +1,5 @@
 import type { Mesh } from '../../shared/model'
+import { greater, lesser } from './branchless'
 import { type BvhTree, buildTree, MAX_DEPTH } from './bvh-tree'
 import { nearerOnFace, rayToFace, type SurfacePoint } from './triangle'
 
@@ -34,8 +35,8 @@ export class Bvh {
       }
       for (let axis = 0; axis < 3; axis++) {
         const left = first * 6 + axis
-        boxes[node * 6 + axis] = boxes[left] < boxes[left + 6] ? boxes[left] : boxes[left + 6]
-        boxes[node * 6 + axis + 3] = boxes[left + 3] > boxes[left + 9] ? boxes[left + 3] : boxes[left + 9]
+        boxes[node * 6 + axis] = lesser(boxes[left], boxes[left + 6])
+        boxes[node * 6 + axis + 3] = greater(boxes[left + 3], boxes[left + 9])
       }
     }
   }
@@ -139,24 +140,25 @@ function fitLeaf(
   start: number,
   end: number,
 ): void {
-  let lowX = Infinity
-  let lowY = Infinity
-  let lowZ = Infinity
-  let highX = -Infinity
-  let highY = -Infinity
-  let highZ = -Infinity
+  const seed = indices[faces[start] * 3] * 3
+  let lowX = positions[seed]
+  let lowY = positions[seed + 1]
+  let lowZ = positions[seed + 2]
+  let highX = lowX
+  let highY = lowY
+  let highZ = lowZ
   for (let i = start; i < end; i++) {
     for (let corner = faces[i] * 3, last = corner + 3; corner < last; corner++) {
       const vertex = indices[corner] * 3
       const x = positions[vertex]
       const y = positions[vertex + 1]
       const z = positions[vertex + 2]
-      if (x < lowX) lowX = x
-      if (x > highX) highX = x
-      if (y < lowY) lowY = y
-      if (y > highY) highY = y
-      if (z < lowZ) lowZ = z
-      if (z > highZ) highZ = z
+      lowX = lesser(lowX, x)
+      lowY = lesser(lowY, y)
+      lowZ = lesser(lowZ, z)
+      highX = greater(highX, x)
+      highY = greater(highY, y)
+      highZ = greater(highZ, z)
     }
   }
   boxes[box] = lowX

@@ -2,7 +2,7 @@ import { mat4 } from 'gl-matrix'
 import { INFLUENCES, type Pose, type Rig, type SkinnedMesh } from '../../shared/model'
 
 /** Takes glTF's space (Y up, facing +Z) to the engine's (Z up, facing -Y). */
-export const GLTF_TO_ENGINE: mat4 = [1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1]
+export const GLTF_TO_ENGINE: mat4 = Float64Array.of(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1)
 
 /** The matrix of one node in a packed array, as a view. */
 export function matrixAt<T extends Float32Array | Float64Array>(matrices: T, node: number): T {
@@ -33,12 +33,22 @@ export function worldMatrices(rig: Rig, pose: Pose = rig.rest): Float64Array {
 /** For each node, the matrix that takes a point from the rest pose to `pose`, both in engine space. */
 export function skinMatrices(rig: Rig, pose: Pose): Float64Array {
   const matrices = worldMatrices(rig, pose)
-  const rest = worldMatrices(rig)
+  const fromRest = inverseRestMatrices(rig)
   for (let node = 0; node < rig.names.length; node++) {
-    const inverse = matrixAt(rest, node)
-    mat4.invert(inverse, inverse)
-    mat4.multiply(matrixAt(matrices, node), matrixAt(matrices, node), inverse)
+    const matrix = matrixAt(matrices, node)
+    mat4.multiply(matrix, matrix, matrixAt(fromRest, node))
   }
+  return matrices
+}
+
+const inverseRests = new WeakMap<Rig, Float64Array>()
+
+function inverseRestMatrices(rig: Rig): Float64Array {
+  const known = inverseRests.get(rig)
+  if (known) return known
+  const matrices = worldMatrices(rig)
+  for (let node = 0; node < rig.names.length; node++) mat4.invert(matrixAt(matrices, node), matrixAt(matrices, node))
+  inverseRests.set(rig, matrices)
   return matrices
 }
 

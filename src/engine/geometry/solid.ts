@@ -1,12 +1,21 @@
 import type { Mesh } from '../../shared/model'
 import { Bvh } from './bvh'
-import { faceAreaVectors } from './mesh'
+import { faceNormal } from './mesh'
 import { rimsOf } from './rims'
 import { interpolate, SurfacePoint } from './triangle'
 import { WindingField } from './winding'
 
 /** How far off a face a probe sits, in metres: clear of rounding, and thinner than any real gap. */
 export const SKIN_PROBE = 0.0002
+
+/** As u, v and lift: both sides of a face's centre, and just off each corner. */
+const HIDDEN_PROBES = [
+  [1 / 3, 1 / 3, SKIN_PROBE],
+  [1 / 3, 1 / 3, -SKIN_PROBE],
+  [0.05, 0.05, SKIN_PROBE],
+  [0.9, 0.05, SKIN_PROBE],
+  [0.05, 0.9, SKIN_PROBE],
+]
 
 /** A body as a volume: what is inside it, and how far its surface is. */
 export class Solid {
@@ -15,7 +24,9 @@ export class Solid {
   readonly hit = new SurfacePoint()
   private readonly rims: Uint32Array[]
   private readonly winding: WindingField
-  private hidden?: Uint8Array
+  /** For each face: whether it has been examined, and whether it lies within another part of the body. */
+  private readonly isExamined: Uint8Array
+  private readonly isHidden: Uint8Array
 
   /** Pass another pose of the same mesh as `like`, to share the work that does not depend on the pose. */
   constructor(
@@ -25,13 +36,16 @@ export class Solid {
     this.rims = like?.rims ?? rimsOf(mesh)
     this.bvh = new Bvh(mesh, like?.bvh.tree)
     this.winding = new WindingField(mesh, this.rims)
+    this.isExamined = new Uint8Array(mesh.indices.length / 3)
+    this.isHidden = new Uint8Array(this.isExamined.length)
   }
 
   /** Call after the mesh's positions change in place. */
   refit(): void {
     this.bvh.refit()
     this.winding.refit()
-    this.hidden = undefined
+    this.isExamined.fill(0)
+    this.isHidden.fill(0)
   }
 
   contains(x: number, y: number, z: number): boolean {
@@ -47,28 +61,26 @@ export class Solid {
 
   /** As `signedDistance`, but to skin that is on the outside: the way out for cloth where body parts overlap. */
   distanceToOutside(x: number, y: number, z: number, reach = Infinity): number {
-    this.hidden ??= this.findHiddenFaces()
-    return this.signedDistance(x, y, z, reach, this.hidden)
+    for (;;) {
+      const signed = this.signedDistance(x, y, z, reach, this.isHidden)
+      const { face } = this.hit
+      if (signed >= 0 || this.isExamined[face]) return signed
+      this.isExamined[face] = 1
+      if (!this.liesWithinBody(face)) return signed
+      this.isHidden[face] = 1
+    }
   }
 
-  /** Faces that lie wholly within another part of the body. */
-  private findHiddenFaces(): Uint8Array {
+  private liesWithinBody(face: number): boolean {
     const { positions, indices } = this.mesh
-    const vectors = faceAreaVectors(this.mesh)
-    const hidden = new Uint8Array(indices.length / 3)
-    const isCovered = (face: number, u: number, v: number, lift: number): boolean => {
-      const scale = lift / Math.sqrt(vectors[face * 3] ** 2 + vectors[face * 3 + 1] ** 2 + vectors[face * 3 + 2] ** 2)
-      return this.contains(
-        interpolate(positions, indices, face, u, v, 0) + vectors[face * 3] * scale,
-        interpolate(positions, indices, face, u, v, 1) + vectors[face * 3 + 1] * scale,
-        interpolate(positions, indices, face, u, v, 2) + vectors[face * 3 + 2] * scale,
-      )
-    }
-    for (let face = 0; face < hidden.length; face++) {
-      if (!isCovered(face, 1 / 3, 1 / 3, SKIN_PROBE) || !isCovered(face, 1 / 3, 1 / 3, -SKIN_PROBE)) continue
-      hidden[face] = +[0, 1, 2].every((c) => isCovered(face, c === 1 ? 0.9 : 0.05, c === 2 ? 0.9 : 0.05, SKIN_PROBE))
-    }
-    return hidden
+    const [dx, dy, dz] = faceNormal(this.mesh, face)
+    return HIDDEN_PROBES.every(([u, v, lift]) =>
+      this.contains(
+        interpolate(positions, indices, face, u, v, 0) + dx * lift,
+        interpolate(positions, indices, face, u, v, 1) + dy * lift,
+        interpolate(positions, indices, face, u, v, 2) + dz * lift,
+      ),
+    )
   }
 }
 

@@ -5,30 +5,33 @@
  * behind the ray. Rays run along Y, so a flat grid over X and Z finds their faces.
  */
 import type { Mesh } from '../../shared/model'
+import { greater, lesser } from './branchless'
 import { gather } from './cloth'
 import { boundsOf } from './mesh'
 
 /** A rim this many radii from the ray changes the number by under 0.03, and is left out. */
 const RIM_RADII = 4
-const CELLS_PER_FACE = 0.7
+/** Square cells over the mesh's bounds, this many for each face. Finer ones cost more to fill than they save. */
+const CELLS_PER_FACE = 0.4
 /** Moves every query off the lattice of 32-bit positions, so that no ray runs exactly through an edge. */
 const NUDGE_X = Math.SQRT2 * 1e-10
 const NUDGE_Z = Math.PI * 1e-10
 
 export class WindingField {
-  private readonly side: number
-  private readonly starts: Uint32Array
-  /** For each cell, the least and greatest Y of its faces. */
+  /** For each cell: its first entry, and the least and greatest Y of its faces. */
+  private readonly heads: Int32Array
   private readonly depths: Float32Array
-  /** For each face, its first and last column, then its first and last row. */
-  private readonly spans: Uint16Array
+  /** Linked lists, two numbers an entry: a face's first corner, and the cell's next entry or -1. */
+  private entries: Int32Array
+  /** Each vertex's column and row. */
+  private readonly places: Int32Array
   /** For each rim, its centre and its squared range of influence. */
   private readonly rimSpheres: Float64Array
-  private entries = new Uint32Array(0)
+  private columns = 0
+  private rows = 0
   private lowX = 0.5
   private lowZ = 0.5
-  private perX = 0.5
-  private perZ = 0.5
+  private perMetre = 0.5
 
   /** `rims` are those of `rimsOf`, which every pose of a mesh shares. */
   constructor(
@@ -36,10 +39,10 @@ export class WindingField {
     private readonly rims: Uint32Array[],
   ) {
     const faces = mesh.indices.length / 3
-    this.side = Math.ceil(Math.sqrt(faces * CELLS_PER_FACE)) + 1
-    this.starts = new Uint32Array(this.side ** 2 + 1)
-    this.depths = new Float32Array(this.side ** 2 * 2)
-    this.spans = new Uint16Array(faces * 4)
+    this.heads = new Int32Array(Math.ceil(faces * CELLS_PER_FACE) * 2 + 2)
+    this.depths = new Float32Array(this.heads.length * 2)
+    this.entries = new Int32Array(faces * 12)
+    this.places = new Int32Array((mesh.positions.length / 3) * 2)
     this.rimSpheres = new Float64Array(rims.length * 4)
     this.refit()
   }
@@ -47,12 +50,15 @@ export class WindingField {
   /** Call after the mesh's positions change in place. */
   refit(): void {
     const { min, max } = boundsOf(this.mesh.positions)
+    const [width, height] = [max[0] - min[0] || 1, max[2] - min[2] || 1]
+    const cells = this.heads.length / 2 - 1
     this.lowX = min[0]
     this.lowZ = min[2]
-    this.perX = (this.side - 0.01) / (max[0] - min[0] || 1)
-    this.perZ = (this.side - 0.01) / (max[2] - min[2] || 1)
-    this.countEntries()
-    this.fillEntries()
+    this.perMetre = Math.min(Math.sqrt(cells / (width * height)), cells / (width + height))
+    this.columns = Math.floor(width * this.perMetre) + 1
+    this.rows = Math.floor(height * this.perMetre) + 1
+    this.placeVertices()
+    while (!this.fillCells()) this.entries = new Int32Array(this.entries.length * 2)
     this.rims.forEach((rim, i) => {
       const bounds = boundsOf(gather(this.mesh.positions, 3, rim))
       const halves = bounds.max.map((high, axis) => (high - bounds.min[axis]) / 2)
@@ -65,12 +71,12 @@ export class WindingField {
   at(pointX: number, y: number, pointZ: number): number {
     const x = pointX + NUDGE_X
     const z = pointZ + NUDGE_Z
-    const column = (x - this.lowX) * this.perX
-    const row = (z - this.lowZ) * this.perZ
+    const column = (x - this.lowX) * this.perMetre
+    const row = (z - this.lowZ) * this.perMetre
     let way = 1
     let winding = 0
-    if (column >= 0 && row >= 0 && column < this.side && row < this.side) {
-      const cell = (row | 0) * this.side + (column | 0)
+    if (column >= 0 && row >= 0 && column < this.columns && row < this.rows) {
+      const cell = (row | 0) * this.columns + (column | 0)
       const front = this.depths[cell * 2]
       const back = this.depths[cell * 2 + 1]
       if (y + y < front + back) way = -1
@@ -90,7 +96,7 @@ export class WindingField {
     const { positions, indices } = this.mesh
     const { entries } = this
     let sum = 0
-    for (let entry = this.starts[cell], end = this.starts[cell + 1]; entry < end; entry++) {
+    for (let entry = this.heads[cell]; entry >= 0; entry = entries[entry + 1]) {
       const corner = entries[entry]
       const a = indices[corner] * 3
       const b = indices[corner + 1] * 3
@@ -130,58 +136,44 @@ export class WindingField {
     return angle / (2 * Math.PI)
   }
 
-  /** Leaves the end of each cell's entries in `starts`; filling walks it back to the start. */
-  private countEntries(): void {
-    const { positions, indices } = this.mesh
-    const { starts, spans, side, lowX, lowZ, perX, perZ } = this
-    starts.fill(0)
-    for (let face = 0; face * 3 < indices.length; face++) {
-      const a = indices[face * 3] * 3
-      const b = indices[face * 3 + 1] * 3
-      const c = indices[face * 3 + 2] * 3
-      const aColumn = ((positions[a] - lowX) * perX) | 0
-      const bColumn = ((positions[b] - lowX) * perX) | 0
-      const cColumn = ((positions[c] - lowX) * perX) | 0
-      const aRow = ((positions[a + 2] - lowZ) * perZ) | 0
-      const bRow = ((positions[b + 2] - lowZ) * perZ) | 0
-      const cRow = ((positions[c + 2] - lowZ) * perZ) | 0
-      const left = Math.min(aColumn, bColumn, cColumn)
-      const right = Math.max(aColumn, bColumn, cColumn)
-      const bottom = Math.min(aRow, bRow, cRow)
-      const top = Math.max(aRow, bRow, cRow)
-      spans[face * 4] = left
-      spans[face * 4 + 1] = right
-      spans[face * 4 + 2] = bottom
-      spans[face * 4 + 3] = top
-      for (let row = bottom * side; row <= top * side; row += side) {
-        for (let cell = row + left; cell <= row + right; cell++) starts[cell]++
-      }
+  private placeVertices(): void {
+    const { places, lowX, lowZ, perMetre } = this
+    const { positions } = this.mesh
+    for (let vertex = 0; vertex * 2 < places.length; vertex++) {
+      places[vertex * 2] = (positions[vertex * 3] - lowX) * perMetre
+      places[vertex * 2 + 1] = (positions[vertex * 3 + 2] - lowZ) * perMetre
     }
-    for (let cell = 1; cell < starts.length; cell++) starts[cell] += starts[cell - 1]
-    const total = starts[starts.length - 1]
-    if (this.entries.length < total) this.entries = new Uint32Array(Math.ceil(total * 1.2))
   }
 
-  private fillEntries(): void {
+  /** Lists each face in the cells that its bounds touch. False when `entries` is too short. */
+  private fillCells(): boolean {
     const { positions, indices } = this.mesh
-    const { starts, spans, side, entries, depths } = this
-    for (let i = 0; i < depths.length; i += 2) {
-      depths[i] = 1e30
-      depths[i + 1] = -1e30
-    }
-    for (let face = 0; face * 3 < indices.length; face++) {
-      const aY = positions[indices[face * 3] * 3 + 1]
-      const bY = positions[indices[face * 3 + 1] * 3 + 1]
-      const cY = positions[indices[face * 3 + 2] * 3 + 1]
-      const front = Math.min(aY, bY, cY)
-      const back = Math.max(aY, bY, cY)
-      for (let row = spans[face * 4 + 2] * side; row <= spans[face * 4 + 3] * side; row += side) {
-        for (let cell = row + spans[face * 4]; cell <= row + spans[face * 4 + 1]; cell++) {
-          entries[--starts[cell]] = face * 3
-          if (front < depths[cell * 2]) depths[cell * 2] = front
-          if (back > depths[cell * 2 + 1]) depths[cell * 2 + 1] = back
+    const { heads, depths, entries, places, columns } = this
+    heads.fill(-1)
+    depths.fill(0)
+    let used = 0
+    for (let corner = 0; corner < indices.length; corner += 3) {
+      const a = indices[corner]
+      const b = indices[corner + 1]
+      const c = indices[corner + 2]
+      const left = Math.min(places[a * 2], places[b * 2], places[c * 2])
+      const right = Math.max(places[a * 2], places[b * 2], places[c * 2])
+      const bottom = Math.min(places[a * 2 + 1], places[b * 2 + 1], places[c * 2 + 1])
+      const top = Math.max(places[a * 2 + 1], places[b * 2 + 1], places[c * 2 + 1])
+      if (used + (right - left + 1) * (top - bottom + 1) * 2 > entries.length) return false
+      const front = lesser(lesser(positions[a * 3 + 1], positions[b * 3 + 1]), positions[c * 3 + 1])
+      const back = greater(greater(positions[a * 3 + 1], positions[b * 3 + 1]), positions[c * 3 + 1])
+      for (let row = bottom * columns; row <= top * columns; row += columns) {
+        for (let cell = row + left; cell <= row + right; cell++) {
+          const next = heads[cell]
+          depths[cell * 2] = next < 0 ? front : lesser(front, depths[cell * 2])
+          depths[cell * 2 + 1] = next < 0 ? back : greater(back, depths[cell * 2 + 1])
+          heads[cell] = used
+          entries[used++] = corner
+          entries[used++] = next
         }
       }
     }
+    return true
   }
 }

@@ -11,6 +11,7 @@ export interface PartRules {
   bone: number
   /** For each rig node, the node that takes its weight: itself, or its nearest relative that is not excluded. */
   heirs: number[]
+  excludesBones: boolean
   locks: Region[]
 }
 
@@ -44,7 +45,11 @@ export function partRules(
   }
   const heirOf = (node: number): number =>
     node < 0 ? Math.min(...allowed) : allowed.includes(node) ? node : heirOf(rig.parents[node])
-  const rules = { heirs: rig.names.map((_, node) => heirOf(node)), locks: config.lock }
+  const rules = {
+    heirs: rig.names.map((_, node) => heirOf(node)),
+    excludesBones: excluded.size > 0,
+    locks: config.lock,
+  }
   const { weights } = config
   if (weights === 'auto' || weights === 'surface' || weights === 'skirt') return { ...rules, mode: weights, bone: -1 }
   return { ...rules, mode: 'rigid', bone: bonesNamed(weights.slice('rigid:'.length), 'weights')[0] }

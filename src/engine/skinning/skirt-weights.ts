@@ -1,6 +1,5 @@
 import type { Body, Mesh } from '../../shared/model'
 import { armMask, subtreeMask } from '../geometry/limbs'
-import { pointAt } from '../geometry/mesh'
 import { SurfacePoint } from '../geometry/triangle'
 import type { Legs } from './legs'
 import type { Matches } from './skin-match'
@@ -29,44 +28,49 @@ export function followBothLegs(
 ): Float32Array {
   const { weights } = matches
   const taken = new Float32Array(isSkirt.length)
-  const hits = legs.legs.map(() => new SurfacePoint())
-  const isArm = armMask(body.rig)
-  const ankles = legs.legs.map((leg) => ({ shin: leg.shin ?? leg.thigh, isFoot: subtreeMask(body.rig, [leg.foot]) }))
+  const [left, right] = legs.legs
+  const [onLeft, onRight] = [new SurfacePoint(), new SurfacePoint()]
+  const marked = (mask: Uint8Array): number[] => body.rig.joints.filter((node) => mask[node])
+  const armBones = marked(armMask(body.rig))
+  const ankles = legs.legs.map((leg) => ({
+    shin: leg.shin ?? leg.thigh,
+    footBones: marked(subtreeMask(body.rig, [leg.foot])),
+  }))
   const skirtBones = SkirtBones.of(body, legs)
   const fade = Math.max(0.05, legs.hipHeight - legs.crotchHeight)
   for (let vertex = 0; vertex < isSkirt.length; vertex++) {
-    const [x, y, z] = pointAt(cloth.positions, vertex)
+    const x = cloth.positions[vertex * 3]
+    const y = cloth.positions[vertex * 3 + 1]
+    const z = cloth.positions[vertex * 3 + 2]
     if (!isSkirt[vertex] || z >= legs.hipHeight) continue
     const row = weights.row(vertex)
     // A sleeve can hang below the hips too.
-    if (matches.isSure[vertex] && row.some((weight, bone) => isArm[bone] && weight > 0.25)) continue
+    if (matches.isSure[vertex] && weightOn(row, armBones) > 0.25) continue
     const share = smoothStep((legs.hipHeight - z) / fade)
-    const [toLeft, toRight] = legs.legs.map(({ surface }, side) => {
-      surface.closest(x, y, z, Infinity, hits[side])
-      return (hits[side].distance + SOFTENING) ** SHARPNESS
-    })
-    const swing = skirtBones
-      ? TIGHT_SWING + (LOOSE_SWING - TIGHT_SWING) * smoothStep(matches.distances[vertex] / LOOSE_DISTANCE)
-      : 0
-    for (let bone = 0; bone < row.length; bone++) row[bone] *= 1 - share
-    legs.legs.forEach(({ surface }, side) => {
-      const own = (side === 0 ? toRight : toLeft) / (toLeft + toRight)
-      weights.addFrom(vertex, body.mesh.skin, surface.mesh.indices, hits[side], share * own * (1 - swing))
-    })
+    left.surface.closest(x, y, z, Infinity, onLeft)
+    right.surface.closest(x, y, z, Infinity, onRight)
+    const leftShare = 1 / (1 + ((onLeft.distance + SOFTENING) / (onRight.distance + SOFTENING)) ** SHARPNESS)
+    const looseness = smoothStep(matches.distances[vertex] / LOOSE_DISTANCE)
+    const swing = skirtBones ? TIGHT_SWING + (LOOSE_SWING - TIGHT_SWING) * looseness : 0
+    if (share === 1) row.fill(0)
+    else for (let bone = 0; bone < row.length; bone++) row[bone] *= 1 - share
+    weights.addFrom(vertex, body.mesh.skin, left.surface.mesh.indices, onLeft, share * (1 - swing) * leftShare)
+    weights.addFrom(vertex, body.mesh.skin, right.surface.mesh.indices, onRight, share * (1 - swing) * (1 - leftShare))
     skirtBones?.addTo(row, [x, y, z], share * swing)
-    for (const { shin, isFoot } of ankles) moveWeight(row, isFoot, shin)
+    // A long hem must not flap with the foot.
+    for (const { shin, footBones } of ankles) {
+      row[shin] += weightOn(row, footBones)
+      for (const bone of footBones) row[bone] = 0
+    }
     taken[vertex] = share
   }
   return taken
 }
 
-/** A long hem must not flap with the foot. */
-function moveWeight(row: Float32Array, isFrom: Uint8Array, to: number): void {
-  for (let bone = 0; bone < row.length; bone++) {
-    if (!isFrom[bone]) continue
-    row[to] += row[bone]
-    row[bone] = 0
-  }
+function weightOn(row: Float32Array, bones: number[]): number {
+  let sum = 0
+  for (let i = 0; i < bones.length; i++) sum += row[bones[i]]
+  return sum
 }
 
 function smoothStep(value: number): number {

@@ -62,7 +62,8 @@ function applySkirtRule(
 export function obeyRules(field: WeightField, rulesOf: (vertex: number) => PartRules): void {
   const { bones, values } = field
   for (let vertex = 0; vertex < field.count; vertex++) {
-    const { mode, bone, heirs } = rulesOf(vertex)
+    const { mode, bone, heirs, excludesBones } = rulesOf(vertex)
+    if (mode !== 'rigid' && !excludesBones) continue
     const row = vertex * bones.length
     for (let column = 0; column < bones.length; column++) {
       if (mode === 'rigid') values[row + column] = +(bones[column] === bone)

@@ -21,8 +21,8 @@ export function stretchMeter(rest: Mesh): (posed: Float32Array) => number {
   }
 }
 
-/** Enough to fix a mean distance to about a tenth of a millimetre. */
-const STAND_OFF_SAMPLES = 3000
+/** Enough to fix a mean distance to about half a millimetre. */
+const STAND_OFF_SAMPLES = 1500
 
 /** The cloth's mean distance from the body by area, in metres. */
 export function standOff({ positions, indices }: Mesh, areas: Float32Array, body: Solid): number {
