@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import type { job as checkJob } from '../../engine/jobs/check'
 import { interruptSignal } from '../interrupt'
 import { amount, oneOf, repeated, wholeNumber } from '../options'
-import { printWarning } from '../print'
+import { plain, printWarning, terminal } from '../print'
 import { sharedWorker } from '../shared-worker'
 import { giveVerdict } from '../verdict'
 
@@ -28,8 +28,8 @@ function names(text: string, earlier: string[] = []): string[] {
 export function register(program: Command): void {
   program
     .command('check')
-    .description('run G5 on a garment that is already skinned, from any tool')
-    .argument('<skinned.glb>', 'the garment')
+    .description('run G5 on a skinned garment from any tool, or on a whole outfit')
+    .argument('<skinned.glb...>', 'the garments, innermost first; a config stands for the GLBs that it exported')
     .requiredOption('--body <glb>', 'the character that wears it')
     .option('--anim <pack>', 'a GLB of clips; repeat it for several (default: the synthetic poses)', repeated)
     .option('--clips <A,B>', 'the clips to sweep (default: Idle,Walk)', names)
@@ -43,7 +43,7 @@ export function register(program: Command): void {
     )
     .option('--depth-mm <mm>', 'cloth deeper than this is inside (default: 1)', amount)
     .option('--max-verts <n>', 'the most vertices inside in a frame (default: 0)', wholeNumber(0))
-    .option('--max-poke-cm2 <area>', 'the most skin that may show through in a frame', amount)
+    .option('--max-poke-cm2 <area>', 'the most skin, or inner cloth, that may show through in a frame', amount)
     .option(
       '--count <kind>',
       'count all vertices inside, or the visible ones (default: all)',
@@ -53,12 +53,12 @@ export function register(program: Command): void {
     .option('--json', "print the gate's report as JSON")
     .addHelpText(
       'after',
-      '\nExample:\n  garment check skirt.glb --body female.glb --anim UAL1.glb --clips Idle,Walk --frames all',
+      '\nExamples:\n  garment check skirt.glb --body female.glb --anim UAL1.glb --clips Idle,Walk --frames all\n  garment check trousers.glb shirt.glb coat.glb --body female.glb --anim UAL1.glb',
     )
     .action(check)
 }
 
-async function check(garmentPath: string, options: CheckOptions): Promise<void> {
+async function check(garmentPaths: string[], options: CheckOptions): Promise<void> {
   const limits = {
     anim_pack: options.anim?.map((pack) => resolve(pack)) ?? [],
     clips: options.clips,
@@ -70,7 +70,11 @@ async function check(garmentPath: string, options: CheckOptions): Promise<void> 
     count: options.count,
     ignore_parts: options.ignore,
   }
-  const request = { garmentPath, bodyPath: options.body, limits }
+  const request = { garmentPaths, bodyPath: options.body, limits }
   const hooks = { signal: interruptSignal(), emit: printWarning }
-  giveVerdict(await sharedWorker().call<typeof checkJob>('check', request, hooks), options.json)
+  const report = await sharedWorker().call<typeof checkJob>('check', request, hooks)
+  giveVerdict(report, options.json)
+  for (const { inner, outer, rest_cm2, mean_cm2, worst_cm2 } of options.json ? [] : report.metrics.layers) {
+    terminal.line(plain(`${inner} through ${outer}: ${rest_cm2} cm² at rest, mean ${mean_cm2}, worst ${worst_cm2}`))
+  }
 }

@@ -1,22 +1,23 @@
 import { resolve } from 'node:path'
 import { penetrationSchema } from '../../shared/config/penetration'
 import { InputError } from '../../shared/errors'
-import type { GateReport } from '../../shared/reports'
-import { readSkinnedGarment } from '../formats/gltf/read-skinned'
+import type { OutfitReport } from '../../shared/outfit'
+import { checkOutfit } from '../outfit/check-outfit'
+import { readOutfit } from '../outfit/read-outfit'
 import { loadBody } from '../pipeline/body-cache'
 import type { Job } from '../pipeline/job'
 import { RunVoice } from '../pipeline/run-voice'
-import { checkPenetration } from '../sweep/penetration-report'
 
 export interface CheckRequest {
-  garmentPath: string
+  /** Skinned GLBs or configs, innermost first. */
+  garmentPaths: string[]
   bodyPath: string
   /** Keys of `expect.penetration`, with absolute packs. */
   limits: Record<string, unknown>
 }
 
-/** G5 on a garment that is already skinned. It writes nothing. */
-export const job: Job<CheckRequest, GateReport> = async ({ garmentPath, bodyPath, limits }, { emit, signal }) => {
+/** G5 on garments that are already skinned, with their seams and layers. It writes nothing. */
+export const job: Job<CheckRequest, OutfitReport> = async ({ garmentPaths, bodyPath, limits }, { emit, signal }) => {
   const parsed = penetrationSchema.safeParse(limits)
   if (!parsed.success) {
     const [{ path, message }] = parsed.error.issues
@@ -25,7 +26,8 @@ export const job: Job<CheckRequest, GateReport> = async ({ garmentPath, bodyPath
   const voice = new RunVoice(emit)
   voice.step = 'g5'
   const { body } = await loadBody(resolve(bodyPath))
-  const garment = await readSkinnedGarment(resolve(garmentPath), body, (note) => voice.log('warn', note))
+  const paths = garmentPaths.map((path) => resolve(path))
+  const garments = await readOutfit(paths, body, (note) => voice.log('warn', note))
   const progress = (done: number, total: number): void => voice.progress(done, total)
-  return checkPenetration({ gate: 'g5', garment, body, limits: parsed.data, signal, log: voice.log, progress })
+  return checkOutfit({ garments, body, limits: parsed.data, signal, log: voice.log, progress })
 }

@@ -23,7 +23,7 @@ export function visibleStages(resolution: Resolution): ViewOutline['stages'] {
 }
 
 /** The latest GLB of each slot: under `work/`, or in the output folder where a studio's scripts made it. */
-function exportedFiles({ config, workDir }: Resolution): string[] {
+export function exportedFiles({ config, workDir }: Resolution): string[] {
   const folders = [join(workDir, 'export'), ...(config.export ? [config.export.out_dir] : [])]
   return Object.values(exportFileNames(config)).flatMap(
     (name) => folders.map((folder) => join(folder, name)).find(stampOf) ?? [],

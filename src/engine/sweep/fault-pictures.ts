@@ -7,16 +7,16 @@ import type { Rgb, Scene } from '../render/scene'
 import { posePart } from './posed-scene'
 import type { FrameFailure } from './verdict'
 
-const SIZE = { width: 512, height: 512 }
+export const SIZE = { width: 512, height: 512 }
 /** Metres from the top of the picture to its bottom: near enough to see the fault, wide enough to place it. */
-const VIEW_HEIGHT = 0.7
-const SKIN: Rgb = [226, 196, 172]
-const CLOTH: Rgb[] = [
+export const VIEW_HEIGHT = 0.7
+export const SKIN: Rgb = [226, 196, 172]
+export const CLOTH: Rgb[] = [
   [74, 118, 168],
   [86, 148, 132],
   [128, 112, 172],
 ]
-const POKE: Rgb = [236, 36, 40]
+export const POKE: Rgb = [236, 36, 40]
 const TOUCHED: Rgb = [250, 168, 40]
 
 /** The failures to draw: one a frame, each clip's worst in turn, so that one bad clip cannot use up the budget. */

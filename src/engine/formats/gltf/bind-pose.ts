@@ -15,7 +15,7 @@ import { clothOf, gatherSkin, sharingVertices } from './surfaces'
 
 /** Exporters round their matrices. Entries this close are taken as equal: 0.05 mm at a metre. */
 const SAME_MATRIX = 5e-5
-const WELD_METRES = 1e-5
+export const WELD_METRES = 1e-5
 
 export type RestMesh = SkinnedCloth & Pick<SkinnedMesh, 'binding'>
 

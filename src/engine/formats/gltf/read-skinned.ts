@@ -8,7 +8,16 @@ import { nodeName, nodeTree } from './nodes'
 import { meshNodes, readScene, type Scene } from './scene'
 
 /** A garment that is already skinned, as a game would wear it: its own bind matrices on the body's bones, by name. */
-export function readSkinnedGarment(path: string, body: Body, note: Note = () => {}): Promise<Garment> {
+export async function readSkinnedGarment(path: string, body: Body, note: Note = () => {}): Promise<Garment> {
+  return (await readSkinnedFile(path, body, note)).garment
+}
+
+/** The garment, and its meshes before welding gave both sides of each seam the same weights. */
+export function readSkinnedFile(
+  path: string,
+  body: Body,
+  note: Note,
+): Promise<{ garment: Garment; unwelded: RestMesh[] }> {
   return withGltf(path, undefined, async (file) => {
     const { worn, materials } = await wearMeshes(file, body.rig, note)
     const names = new Set<string>()
@@ -20,7 +29,8 @@ export function readSkinnedGarment(path: string, body: Body, note: Note = () => 
       names.add(name)
       return { name, slot: 'Body', kind, layer: 0, mesh, skin, ...(binding && { binding }) }
     })
-    return { parts, materials: await readMaterials(file, materials, note) }
+    const garment = { parts, materials: await readMaterials(file, materials, note) }
+    return { garment, unwelded: worn.map((node) => node.mesh) }
   })
 }
 

@@ -1,0 +1,75 @@
+import { basename } from 'node:path'
+import { asList } from '../../shared/config/fields'
+import { penetrationSchema } from '../../shared/config/penetration'
+import type { Body, Garment, Pose } from '../../shared/model'
+import type { ExportFile } from '../export/export-file'
+import { gatherSkin } from '../formats/gltf/surfaces'
+import { writeGlb } from '../formats/gltf/write-glb'
+import { selectFaces } from '../geometry/cloth'
+import { countUpTo } from '../geometry/join'
+import type { StepContext } from '../pipeline/step'
+import { listPoses } from '../sweep/pose-list'
+import { findHiddenFaces } from './hidden-faces'
+
+const MASK_VERSION = 1
+const FRAMES_A_CLIP = 12
+
+/** `<stem>_body.glb`, the body without the skin that the garment hides, and `<stem>_body_mask.json`, which lists it. */
+export async function trimmedBodyFiles(
+  context: StepContext,
+  body: Body,
+  garment: Garment,
+  stem: string,
+): Promise<ExportFile[]> {
+  const { poses, clips } = await sweptPoses(context, body)
+  const hidden = await findHiddenFaces(body, garment, poses, (done, total) => {
+    context.signal.throwIfAborted()
+    context.progress(done, total)
+  })
+  const faceCount = body.mesh.indices.length / 3
+  if (hidden.length === 0) context.log('warn', 'No skin stays behind opaque cloth in every pose, so the body is whole.')
+  const isHidden = new Set(hidden)
+  const { cloth, vertices } = selectFaces(
+    body.mesh,
+    countUpTo(faceCount).filter((face) => !isHidden.has(face)),
+  )
+  const meshes = [{ name: 'BODY', mesh: cloth, skin: gatherSkin(body.mesh.skin, vertices) }]
+  const mask = {
+    version: MASK_VERSION,
+    body: basename(context.config.body),
+    faces: faceCount,
+    clips,
+    poses: poses.length + 1,
+    hidden_faces: Array.from(hidden),
+  }
+  return [
+    {
+      name: `${stem}_body.glb`,
+      bytes: await writeGlb({ rig: body.rig, meshes, materials: body.materials }),
+      summary: `${faceCount - hidden.length} triangles`,
+    },
+    {
+      name: `${stem}_body_mask.json`,
+      bytes: new TextEncoder().encode(`${JSON.stringify(mask)}\n`),
+      summary: `${hidden.length} of the body's ${faceCount} triangles hidden`,
+    },
+  ]
+}
+
+/** The repair clips and the extremes. The gate's clips would let the QC mode change what is exported. */
+async function sweptPoses(context: StepContext, body: Body): Promise<{ poses: Pose[]; clips: string[] }> {
+  const { skin, expect } = context.config
+  const sweep = penetrationSchema.parse({
+    anim_pack: asList(skin.anim_pack),
+    clips: skin.repair_clips,
+    clip_aliases: expect.penetration?.clip_aliases,
+    frames_per_clip: FRAMES_A_CLIP,
+    pose_source: 'both',
+  })
+  const { frames, resolved_clips, notes } = await listPoses(body, sweep, context.dependOn)
+  for (const note of notes) context.log('warn', `Hidden skin: ${note}`)
+  return {
+    poses: frames.flatMap(({ pose }) => pose ?? []),
+    clips: Object.values(resolved_clips).map(({ clip }) => clip),
+  }
+}

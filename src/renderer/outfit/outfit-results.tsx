@@ -1,0 +1,70 @@
+import type { ReactNode } from 'react'
+import type { OutfitResult } from '../../shared/api/outfit'
+import type { LayerFigures } from '../../shared/outfit'
+import { Picture } from '../ui/picture'
+import { Badge, Notice } from '../ui/states'
+
+const MOST_LISTED = 5
+
+export function OutfitResults({ report, pictures }: OutfitResult): ReactNode {
+  const { failures, metrics } = report
+  const texts = failures.map(({ part, frame, detail }) => `${[part, frame].filter(Boolean).join(', ')}: ${detail}`)
+  const drawn = report.artifacts.map((path) => ({
+    path,
+    text: texts[failures.findIndex(({ picture }) => picture === path)],
+  }))
+  return (
+    <section className="stack" aria-label="Result">
+      <Notice
+        tone={report.pass ? 'good' : 'bad'}
+        title={`The outfit ${report.pass ? 'passes' : 'fails'} over ${metrics.per_frame.length} poses`}
+      >
+        {texts.slice(0, MOST_LISTED).map((text) => (
+          <p key={text}>{text}</p>
+        ))}
+        {texts.length > MOST_LISTED && <p className="muted">And {texts.length - MOST_LISTED} more.</p>}
+      </Notice>
+      {report.warnings?.map((warning) => (
+        <Notice key={warning} tone="warn">
+          <p>{warning}</p>
+        </Notice>
+      ))}
+      {metrics.layers.length > 0 && <LayerTable layers={metrics.layers} />}
+      <div className="outfit-pictures">
+        {drawn.map(({ path, text }) => (
+          <figure key={path}>
+            <Picture bytes={pictures[path]} alt="The fault, painted red" />
+            <figcaption className="muted small">{text}</figcaption>
+          </figure>
+        ))}
+      </div>
+    </section>
+  )
+}
+
+function LayerTable({ layers }: { layers: LayerFigures[] }): ReactNode {
+  return (
+    <table className="table" aria-label="Cloth through cloth">
+      <thead>
+        <tr>
+          {['Inner', 'Through', 'At rest', 'Mean', 'Worst'].map((title) => (
+            <th key={title}>{title}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {layers.map((pair) => (
+          <tr key={`${pair.inner}\n${pair.outer}`}>
+            <td>{pair.inner}</td>
+            <td>{pair.outer}</td>
+            <td>{pair.rest_cm2} cm²</td>
+            <td>{pair.mean_cm2} cm²</td>
+            <td>
+              <Badge tone={pair.worst_cm2 > pair.max_cm2 ? 'bad' : 'good'}>{pair.worst_cm2} cm²</Badge>
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  )
+}

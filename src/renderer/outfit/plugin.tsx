@@ -1,0 +1,16 @@
+import { Layers } from 'lucide-react'
+import { lazy } from 'react'
+import { definePlugin } from '../shell/define-plugin'
+
+export default definePlugin({
+  panels: [
+    {
+      id: 'outfit',
+      title: 'Outfit',
+      icon: Layers,
+      region: 'center',
+      order: 40,
+      component: lazy(async () => ({ default: (await import('./outfit-panel')).OutfitPanel })),
+    },
+  ],
+})
