@@ -6,7 +6,7 @@ import { colourAt, type Palette, paletteOf, type Triple, typicalColour } from '.
 import { type Face, faceOf, MESH } from './faces'
 import { findPeople, headOf, middle, type Person, silhouette, torsoLength } from './people'
 import { between, blur, distance, fitted, type Point, type Raster, shrink } from './raster'
-import { type Box, boxAround, erode, grow, maskOfPieces, maskWhere, piecesOf, pixelsOf, withoutHoles } from './regions'
+import { type Box, boxAround, erode, grow, maskOfPieces, piecesOf, pixelsOf, withoutHoles } from './regions'
 
 /** Masks are at the raster's size; `person` and `face` are in the picture's own pixels, `scale` to one of these. */
 export interface Anatomy extends BodyParts {
