@@ -2,9 +2,19 @@ import { WardrobeError } from '../../../shared/wardrobe/codes'
 import type { Image } from '../../formats/image'
 import { anatomyOf } from '../perception/anatomy'
 import { type Face, findFaces, MESH, tilt } from '../perception/faces'
-import { between, clamp, distance, type Frame, type Point, pointIn, sharesIn, warp } from '../perception/raster'
+import {
+  between,
+  clamp,
+  distance,
+  type Frame,
+  type Point,
+  pointIn,
+  sharesIn,
+  warp,
+  wholeFrame,
+} from '../perception/raster'
 import type { EyewearCompositor } from '../ports'
-import { cutOutFront, type FrameFront } from './cut-out'
+import { cutOutFront } from './cut-out'
 
 const MAX_YAW_DEGREES = 35
 /** The mean distance between an adult's pupils, which turns a frame's millimetres into pixels. */
@@ -30,11 +40,11 @@ export const compositeEyewear: EyewearCompositor = async ({ base, item, product 
 }
 
 /** The front rests on the bridge of the nose, level with the eyes, which sit a little above its middle. */
-function placeOn(face: Face, { bounds }: FrameFront, widthMm: number | undefined): Frame {
+function placeOn(face: Face, front: Image, widthMm: number | undefined): Frame {
   const turn = Math.cos((face.yawDegrees * Math.PI) / 180)
   const measured = widthMm && (widthMm / PUPILS_MM) * (distance(...face.eyes) / turn)
   const width = clamp(measured || face.width * 0.98, face.width * 0.75, face.width * 1.2)
-  const shape = Math.hypot(bounds.down.x, bounds.down.y) / Math.hypot(bounds.across.x, bounds.across.y)
+  const shape = front.height / front.width
   const [cos, sin] = [Math.cos(tilt(face.eyes)), Math.sin(tilt(face.eyes))]
   const across = { x: cos * width * turn, y: sin * width * turn }
   const down = { x: -sin * width * shape, y: cos * width * shape }
@@ -45,19 +55,19 @@ function placeOn(face: Face, { bounds }: FrameFront, widthMm: number | undefined
   return { origin: pointIn({ origin: centre, across, down }, -0.5, -0.42), across, down }
 }
 
-function layOver(base: Image, front: FrameFront, place: Frame): Awaited<ReturnType<EyewearCompositor>> {
+function layOver(base: Image, front: Image, place: Frame): Awaited<ReturnType<EyewearCompositor>> {
   const reach = Math.hypot(place.across.x, place.across.y) * 0.7
   const centre = pointIn(place, 0.5, 0.5)
   const [left, right] = [centre.x - reach, centre.x + reach].map((x) => clamp(Math.round(x), 0, base.width))
   const [top, bottom] = [centre.y - reach, centre.y + reach].map((y) => clamp(Math.round(y), 0, base.height))
   const onProduct = (x: number, y: number): Point => {
     const shares = sharesIn(place, x, y)
-    return pointIn(front.bounds, shares.x, shares.y)
+    return pointIn(wholeFrame(front), shares.x, shares.y)
   }
   const origin = onProduct(left, top)
   const from = ({ x, y }: Point): Point => ({ x: x - origin.x, y: y - origin.y })
   const window = { origin, across: from(onProduct(right, top)), down: from(onProduct(left, bottom)) }
-  const patch = warp(front.image, window, { width: right - left, height: bottom - top })
+  const patch = warp(front, window, { width: right - left, height: bottom - top })
 
   const image = { ...base, data: new Uint8Array(base.data) }
   const mask = { width: base.width, height: base.height, data: new Uint8Array(base.width * base.height) }

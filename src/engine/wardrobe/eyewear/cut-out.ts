@@ -29,20 +29,13 @@ import {
   withoutHoles,
 } from '../perception/regions'
 
-export interface FrameFront {
-  /** Transparent but for the rims, bridge and lenses. */
-  image: Image
-  /** The rectangle round them, level with the lenses. */
-  bounds: Frame
-}
-
 const SIDE = 900
 /** Levels from the backdrop: nearer is its shadow, and farther is all frame. */
 const [SHADOW_LEVELS, SOLID_LEVELS] = [45, 105]
 const LENS_OPACITY = { clear: 0.08, tinted: 0.75, polarized: 0.88, opaque: 1 }
 
-/** Nothing, if no two lenses side by side can be told from the backdrop. */
-export function cutOutFront(product: Image, lensType: EyewearDetails['lens_type']): FrameFront | undefined {
+/** The rims, bridge and lenses, level and cropped close. Nothing, if no two lenses side by side can be told from the backdrop. */
+export function cutOutFront(product: Image, lensType: EyewearDetails['lens_type']): Image | undefined {
   const image = keyed(warp(product, wholeFrame(product), fitted(product, SIDE)))
   const { width, data } = image
   const solid = withoutHoles(maskWhere(image, (pixel) => data[pixel * 4 + 3] > 60))
@@ -73,7 +66,40 @@ export function cutOutFront(product: Image, lensType: EyewearDetails['lens_type'
     .filter((pixel) => front.data[pixel])
     .map((pixel) => sharesIn(level, pointOf(pixel).x, pointOf(pixel).y))
   const extent = (values: number[]): number[] => [quantile(values, 0), quantile(values, 1)]
-  return { image, bounds: partOf(level, extent(shares.map(({ x }) => x)), extent(shares.map(({ y }) => y))) }
+  const [leftArea, rightArea] = cores.toSorted((a, b) => a.left - b.left).map(({ pixels }) => pixels.length)
+  const across = extent(shares.map(({ x }) => x))
+  const bounds = partOf(level, across, extent(shares.map(({ y }) => y)))
+  const size = {
+    width: Math.round(span * (across[1] - across[0])),
+    height: Math.round(Math.hypot(bounds.down.x, bounds.down.y)),
+  }
+  const levelled = warp(image, bounds, size)
+  // Seen at an angle, the far lens is smaller. Frames are symmetrical, so the near half stands for both.
+  const isAskew = Math.max(leftArea, rightArea) > Math.min(leftArea, rightArea) * 1.25
+  return isAskew ? mirrored(levelled, leftArea > rightArea) : levelled
+}
+
+/** One side of the bridge, which is the emptiest column near the middle, and its mirror image. */
+function mirrored({ width, height, data }: Image, keepsLeft: boolean): Image {
+  const cover = (column: number): number => {
+    let sum = 0
+    for (let y = 0; y < height; y++) sum += data[(y * width + column) * 4 + 3]
+    return sum
+  }
+  const middle = Array.from({ length: Math.round(width * 0.3) }, (_, offset) => Math.round(width * 0.35) + offset)
+  const least = Math.min(...middle.map(cover))
+  const bridge = quantile(
+    middle.filter((column) => cover(column) <= least * 1.5),
+    0.5,
+  )
+  const half = keepsLeft ? bridge : width - bridge
+  const whole = new Uint8Array(half * 2 * height * 4)
+  for (let pixel = 0; pixel < half * 2 * height; pixel++) {
+    const fromEdge = Math.min(pixel % (half * 2), half * 2 - 1 - (pixel % (half * 2)))
+    const source = (Math.floor(pixel / (half * 2)) * width + (keepsLeft ? fromEdge : width - 1 - fromEdge)) * 4
+    whole.set(data.subarray(source, source + 4), pixel * 4)
+  }
+  return { width: half * 2, height, data: whole }
 }
 
 function partOf({ origin, across, down }: Frame, [left, right]: number[], [top, bottom]: number[]): Frame {
