@@ -21,10 +21,12 @@ const TARGET = '100 ms'
 async function overheads(worker: EngineWorker, request: RunRequest): Promise<Overheads> {
   await worker.run({ ...request, gateStop: false })
   const inBlender: Overheads = new Map()
+  let [running, sinceMs] = [0, 0]
   const emit = (event: RunEvent): void => {
     if (event.type !== 'log' || !event.step) return
-    const sign = event.message.startsWith('Running [') ? -1 : event.message.endsWith(' has ended.') ? 1 : 0
-    inBlender.set(event.step, (inBlender.get(event.step) ?? 0) + sign * event.ms)
+    if (event.message.startsWith('Running [') && running++ === 0) sinceMs = event.ms
+    if (event.message.endsWith(' has ended.') && --running === 0)
+      inBlender.set(event.step, (inBlender.get(event.step) ?? 0) + event.ms - sinceMs)
   }
   const { steps, problem } = await worker.run({ ...request, gateStop: false, force: true }, { emit })
   if (problem) throw new Error(describeProblem(problem))

@@ -31,7 +31,7 @@ export interface Fault extends Advice {
   failures: GateFailure[]
 }
 
-type Cause = 'poke' | 'hidden' | 'gape' | 'triangles' | 'outline' | 'other'
+type Cause = 'poke' | 'hidden' | 'gape' | 'triangles' | 'outline' | 'studio' | 'other'
 
 /** A report's failures, grouped by part and cause. With the config, remedies fit it and carry their fixes. */
 export function faultsOf(report: GateReport, config?: Config): Fault[] {
@@ -71,7 +71,8 @@ function causeOf(report: GateReport, failure: GateFailure, frame?: FrameMetrics)
   if (isGape(failure)) return 'gape'
   if (failure.frame === undefined) return 'other'
   const limits = penetrationMetrics(report)?.limits
-  if (!frame || !limits) return 'poke'
+  if (!limits) return 'studio'
+  if (!frame) return 'poke'
   const allowed = frame.source === 'rest' ? limits.max_verts_rest : limits.max_verts
   return frame.visible_verts <= allowed && frame.poke_cm2 <= limits.max_poke_cm2 ? 'hidden' : 'poke'
 }
@@ -264,6 +265,17 @@ const GENERAL: Record<Exclude<GateId, 'budget'>, [string, string, string]> = {
   ],
 }
 
+/** Our remedies are settings of the built-in engine, which a studio's scripts do not read. */
+function studioAdvice({ failure }: Case): Advice {
+  return {
+    title: `The body shows through ${failure.part || 'the garment'}`,
+    explanation: "The studio's own gate found it in the frames below.",
+    remedies: [
+      { text: 'In the Blender tab, open the weights to mend them by hand, or compare with the built-in engine.' },
+    ],
+  }
+}
+
 function generalAdvice({ report }: Case): Advice {
   const [title, explanation, text] = report.gate === 'budget' ? UNCHECKED : GENERAL[report.gate]
   return { title, explanation, remedies: [{ text }] }
@@ -275,5 +287,6 @@ const ADVISERS: Record<Cause, (given: Case) => Advice> = {
   gape: gapeAdvice,
   triangles: trianglesAdvice,
   outline: outlineAdvice,
+  studio: studioAdvice,
   other: generalAdvice,
 }

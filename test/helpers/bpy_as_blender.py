@@ -15,7 +15,7 @@ else:
         runpy.run_path(sys.argv[sys.argv.index("--python") + 1], run_name="__main__")
     except SystemExit as ending:
         code = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
-    except Exception:
+    except Exception:  # noqa: BLE001 (Blender catches whatever a script raises.)
         traceback.print_exc()
         code = int(sys.argv[sys.argv.index("--python-exit-code") + 1]) if "--python-exit-code" in sys.argv else 0
 sys.stdout.flush()

@@ -1,6 +1,7 @@
 /** Lets a program that is not ours work in a garment's folder, with nothing lost that was there. */
 import { existsSync, readdirSync } from 'node:fs'
-import { markFile, stampOf } from '../files/file-mark'
+import { markWritten, stampOf } from '../files/file-mark'
+import { hashFile } from '../files/hash'
 import { keepCopy } from './backups'
 import type { WorkFolder } from './work-folder'
 
@@ -39,6 +40,9 @@ export async function lendFolder<T>(
   }
   const result = await work()
   const written = filesUnder(folder).filter((file) => stampOf(folder.path(file)) !== before.get(file))
-  for (const file of written) folder.claim(folder.path(file), await markFile(folder.path(file)))
+  for (const file of written) {
+    const path = folder.path(file)
+    folder.claim(path, markWritten(path, await hashFile(path)))
+  }
   return { result, written }
 }

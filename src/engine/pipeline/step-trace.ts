@@ -37,7 +37,8 @@ export class StepTrace {
     },
     adopt: async (relativePath) => {
       const path = this.outputPath(relativePath)
-      this.made.outputs[relativePath] = this.folder.claim(path, await markFile(path))
+      this.made.outputs[relativePath] =
+        (await this.folder.ownMark(path)) ?? this.folder.claim(path, await markFile(path))
     },
     place: async (relativePath, destination) => {
       this.made.placements[relativePath] = portablePath(this.folder.resolution.workspace, destination)

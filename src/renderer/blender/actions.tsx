@@ -13,7 +13,11 @@ export async function openInBlender(configPath: string, stage: EditableStage): P
   await saveEdits()
   const path = await blenderClient.open({ configPath, stage })
   if (path)
-    showToast({ tone: 'good', title: `${fileName(path)} is open in Blender`, text: 'Each save there is checked here.' })
+    showToast({
+      tone: 'good',
+      title: `${fileName(path)} is open in Blender`,
+      text: 'Each save there is checked here. Run QC to ship it.',
+    })
 }
 
 export async function chooseAboutEdits(configPath: string, stage: EditableStage, choice: EditChoice): Promise<void> {

@@ -81,7 +81,7 @@ export function Timeline({ garment, motionVersion, posing: { pose, frames } }: T
       {report && chart ? (
         <Chart report={report} chart={chart} pose={pose} />
       ) : (
-        <p className="timeline-empty muted small">Once G5 has run, the poke in each frame is plotted here.</p>
+        <p className="timeline-empty muted small">The built-in G5 plots the poke in each frame here.</p>
       )}
     </div>
   )

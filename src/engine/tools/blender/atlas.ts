@@ -6,7 +6,7 @@ import { faceAreas } from '../../geometry/mesh'
 import { piecesOf } from '../../geometry/topology'
 import { shareWedges } from '../../geometry/wedges'
 
-const PACKING = { resolution: 1024, padding: 4, bilinear: true }
+const PACKING = { resolution: 512, padding: 2, bilinear: true, blockAlign: true }
 const NUDGE_MM = 0.37
 const GRID = 256
 /** UVs that fill less of the square would waste most of a bake. */
@@ -57,12 +57,27 @@ function withAtlasUvs(cloth: Cloth, atlas: Atlas): Cloth {
   const wedges = new Uint32Array(mesh.indexCount)
   mesh.getIndexArray(wedges)
   const uvs = new Float32Array(mesh.vertexCount * 2)
+  const isPlaced = new Uint8Array(mesh.vertexCount)
   for (let wedge = 0; wedge < mesh.vertexCount; wedge++) {
-    const [u, v] = mesh.getVertex(wedge).uv
-    uvs[wedge * 2] = u / atlas.width
-    uvs[wedge * 2 + 1] = v / atlas.height
+    const { uv, chartIndex } = mesh.getVertex(wedge)
+    if (chartIndex < 0) continue
+    isPlaced[wedge] = 1
+    uvs.set([uv[0] / atlas.width, uv[1] / atlas.height], wedge * 2)
   }
+  settleSlivers(cloth, wedges, isPlaced)
   return shareWedges({ ...cloth, wedges, uvs })
+}
+
+/** xatlas leaves out faces with no area. Each takes the texel of a neighbour's corner, which has its colour. */
+function settleSlivers({ indices, positions }: Cloth, wedges: Uint32Array, isPlaced: Uint8Array): void {
+  const placedAt = new Int32Array(positions.length / 3).fill(-1)
+  for (let corner = 0; corner < wedges.length; corner++)
+    if (isPlaced[wedges[corner]]) placedAt[indices[corner]] = wedges[corner]
+  for (let corner = 0; corner < wedges.length; corner += 3) {
+    if (isPlaced[wedges[corner]] && isPlaced[wedges[corner + 1]] && isPlaced[wedges[corner + 2]]) continue
+    const near = Math.max(0, ...Array.from(indices.subarray(corner, corner + 3), (vertex) => placedAt[vertex]))
+    wedges.fill(near, corner, corner + 3)
+  }
 }
 
 function uvAreas({ uvs, wedges }: Cloth): Float32Array {

@@ -16,6 +16,8 @@ import {
 } from '../process/run-process'
 
 export const BLENDER_TIMEOUT_MS = 30 * 60_000
+/** For reading or writing one file. */
+const FILE_TIMEOUT_MS = 5 * 60_000
 /** Without this, Blender exits with 0 after a script has crashed. It must come before `--python`. */
 export const EXIT_CODE_FLAG = ['--python-exit-code', '3']
 
@@ -45,12 +47,13 @@ export async function runScript<Result>(request: ScriptRequest, context: Blender
   const { script, folder, task, file, onLine } = request
   const blender = await requireBlender(context)
   writeFileSync(join(folder, 'job.json'), JSON.stringify(request.job))
+  const timeoutMs = script === 'bake' ? BLENDER_TIMEOUT_MS : FILE_TIMEOUT_MS
   const python = ['--python', resourcePath('blender', `${script}.py`), '--', folder]
   const { exitCode, output } = await runLogged({
     file: blender.path,
     args: ['--background', '--factory-startup', '--disable-autoexec', ...EXIT_CODE_FLAG, ...python],
     env: { PYTHONDONTWRITEBYTECODE: '1' },
-    ...{ name: 'Blender', timeoutMs: BLENDER_TIMEOUT_MS, logLevel: 'debug', context, onLine },
+    ...{ name: 'Blender', timeoutMs, logLevel: 'debug', context, onLine },
   })
   const failed = `Blender ${blender.version} could not ${task}`
   const resultPath = join(folder, 'result.json')

@@ -42,7 +42,8 @@ export async function measureExports(config: Config, workDirs: string[], signal:
   const clipFrames = frames.filter(({ source }) => source === 'clip')
   const worst = (clipFrames.length > 0 ? clipFrames : frames).reduce((a, b) => (b.poke_cm2 > a.poke_cm2 ? b : a))
   const pose = await loadPose(body, worst, asList(limits.anim_pack))
-  const from = reports[0].failures.find(({ frame }) => frame === worst.frame)?.outward ?? [0.3, -1, 0]
+  const from = reports[0].failures.find(({ frame, rule }) => frame === worst.frame && rule === 'max_poke_cm2')
+    ?.outward ?? [0.3, -1, 0]
   const bounds = boundsOf(posed(exports[0].garment, body, pose).positions)
   const camera = frameBounds(bounds, [from[0], from[1], 0.1], PICTURE.width / PICTURE.height)
   const meshes = exports.map(({ garment }) => mergeMeshes(garment.parts.map((part) => part.mesh)))

@@ -5,11 +5,18 @@ import { fixtureSkirt, joinCloths } from '../../../helpers/fixture'
 const skirt = fixtureSkirt()
 const withUvs = (change) => ({ ...skirt, uvs: skirt.uvs.map(change) })
 
+function withSliver(cloth) {
+  const wedges = cloth.wedges.slice()
+  wedges.set([0, 1, 2].map((corner) => cloth.uvs.length / 2 + corner))
+  return { ...cloth, wedges, uvs: Float32Array.of(...cloth.uvs, ...Array(6).fill(-40)) }
+}
+
 test.each([
   ['UVs that fill the square once', skirt, 'kept'],
   ['UVs that tile', withUvs((value) => value * 7 - 2), 'packed'],
   ['UVs in a corner of the square', withUvs((value) => value / 20), 'packed'],
   ['two panels on the same UVs', joinCloths([skirt, fixtureSkirt({ top: 1.5, bottom: 1.2 })]), 'packed'],
+  ['tiling UVs with a face that has no area in them', withSliver(withUvs((value) => value * 7)), 'packed'],
   ['a panel folded over itself', withUvs((value) => Math.abs(value * 2 - 1)), 'unwrapped'],
   ['no UVs', withUvs(() => 0), 'unwrapped'],
 ])('lays out %s', async (_name, cloth, kind) => {
