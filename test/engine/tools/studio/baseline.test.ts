@@ -29,7 +29,9 @@ describe.skipIf(!hasBaseline).each(BLENDERS)("the baseline's scripts in $name", 
     expect(signed.code, signed.output).toBe(0)
     expect((await studio.exported()).parts.map(({ name }) => name)).toEqual(['Skirt'])
     for (const path of earlier) {
-      const backup = listBackups(workDir).find((candidate) => candidate.path === path)
+      const backup = listBackups(workDir).find(
+        (candidate) => candidate.path === path && candidate.reason === 'replaced',
+      )
       expect(readFileSync(backup.copy, 'utf8')).toBe(`the studio's ${path}`)
     }
 
