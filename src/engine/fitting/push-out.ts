@@ -30,7 +30,7 @@ export class PushOut {
     private readonly body: Solid,
     private readonly lowerLayers?: Bvh,
   ) {
-    this.scan = new ClearanceScan(cloth, body, true)
+    this.scan = new ClearanceScan(cloth, body, { outsideOnly: true, sharpestRadius: 0.015 })
     this.isMovable = new Uint8Array(offsets.length)
     for (let vertex = 0; vertex < offsets.length; vertex++) this.isMovable[vertex] = +(offsets[vertex] >= 0)
     this.pushes = new Float32Array(cloth.positions.length)

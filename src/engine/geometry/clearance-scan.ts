@@ -21,8 +21,13 @@ export class NearPoint {
   readonly away = new Float64Array(3)
 }
 
-/** Skin is taken to be no more sharply curved than this radius, which bounds how far it can rise into a face. */
-const SHARPEST_RADIUS = 0.012
+export interface ScanOptions {
+  /** Passes over skin that lies within another part of the body. */
+  outsideOnly: boolean
+  /** The sharpest curve of the skin, in metres, which bounds how far it can rise into a face whose corners are clear. */
+  sharpestRadius: number
+}
+
 /** Queries look this much farther than they must, so that their answer outlasts small moves. */
 const LOOK_AHEAD = 0.005
 /** The gate's samples of a face, then its edges' midpoints. Longer faces get more of them. */
@@ -41,11 +46,10 @@ export class ClearanceScan {
   private readonly vertexBounds: Float32Array
   private readonly faceBounds: Float32Array
 
-  /** With `outsideOnly`, skin that lies within another part of the body is passed over. */
   constructor(
     private readonly cloth: Mesh,
     readonly solid: Solid,
-    private readonly outsideOnly: boolean,
+    private readonly options: ScanOptions,
   ) {
     this.seenAt = cloth.positions.slice()
     this.moves = new Float32Array(cloth.positions.length / 3)
@@ -109,7 +113,7 @@ export class ClearanceScan {
         distanceBetween(positions, c, a),
       )
       const corners = Math.min(vertexBounds[a], vertexBounds[b], vertexBounds[c])
-      const rise = (size * size) / (8 * SHARPEST_RADIUS)
+      const rise = (size * size) / (8 * this.options.sharpestRadius)
       // A face this small is as clear as its corners are.
       if (rise < LOOK_AHEAD / 10) faceBounds[face] = corners
       else if (corners - rise >= limit) faceBounds[face] = corners - rise
@@ -152,7 +156,9 @@ export class ClearanceScan {
     point.x = x
     point.y = y
     point.z = z
-    point.clearance = this.outsideOnly ? solid.distanceToOutside(x, y, z, reach) : solid.signedDistance(x, y, z, reach)
+    point.clearance = this.options.outsideOnly
+      ? solid.distanceToOutside(x, y, z, reach)
+      : solid.signedDistance(x, y, z, reach)
     return point.clearance
   }
 

@@ -12,7 +12,7 @@ import { boundsOf } from './mesh'
 /** A rim this many radii from the ray changes the number by under 0.03, and is left out. */
 const RIM_RADII = 4
 /** Square cells over the mesh's bounds, this many for each face. Finer ones cost more to fill than they save. */
-const CELLS_PER_FACE = 0.4
+const CELLS_PER_FACE = 0.9
 /** Moves every query off the lattice of 32-bit positions, so that no ray runs exactly through an edge. */
 const NUDGE_X = Math.SQRT2 * 1e-10
 const NUDGE_Z = Math.PI * 1e-10

@@ -17,6 +17,8 @@ const WATCH = 0.001
 const FOLD_REACH = 0.012
 /** A demand that is missed by more millimetres than this counts for less: deep cloth's nearest skin is a poor guide. */
 const DEEP_MM = 1.2
+/** A coarse scan: the margin absorbs what it misses. */
+const SCAN = { outsideOnly: false, sharpestRadius: 0.05 }
 const FACE_WEIGHT = 0.6
 const STRETCH_WEIGHT = 0.07
 /** Stretch is a ratio, so a millimetre counts for more on an edge shorter than this. */
@@ -72,7 +74,7 @@ export class PoseProbe {
     this.posedBvh = new Bvh(this.posed, subject.restBvh.tree)
     this.firstStretch = subject.stretchOf(this.posed.positions)
     const posedBody = { positions: poseMesh(body.mesh, this.matrices), indices: body.mesh.indices }
-    this.scan = new ClearanceScan(this.posed, new Solid(posedBody, solidOf(body.mesh)), false)
+    this.scan = new ClearanceScan(this.posed, new Solid(posedBody, solidOf(body.mesh)), SCAN)
   }
 
   collect(demands: Demands, maxStretch: number): void {

@@ -5,9 +5,10 @@ import { poseMesh, skinMatrices } from '../geometry/rig'
 import { drawScene } from '../render/draw'
 import type { Rgb, Scene } from '../render/scene'
 import { posePart } from './posed-scene'
+import type { MeasuredFrame } from './sweep'
 import type { FrameFailure } from './verdict'
 
-export const SIZE = { width: 512, height: 512 }
+export const SIZE = { width: 420, height: 420 }
 /** Metres from the top of the picture to its bottom: near enough to see the fault, wide enough to place it. */
 export const VIEW_HEIGHT = 0.7
 export const SKIN: Rgb = [226, 196, 172]
@@ -39,8 +40,19 @@ export function chooseFailures(failures: FrameFailure[], budget: number): FrameF
     .map(({ failure }) => failure)
 }
 
+const pictures = new WeakMap<MeasuredFrame, Map<string, Promise<Uint8Array>>>()
+
+/** A failure's picture. It does not depend on the limits, so a remembered frame is drawn once. */
+export function pictureOf(body: Body, garment: Garment, failed: FrameFailure): Promise<Uint8Array> {
+  const drawn = pictures.get(failed.frame) ?? new Map()
+  const key = JSON.stringify([failed.failure.part, failed.failure.at])
+  const picture = drawn.get(key) ?? drawFailure(body, garment, failed)
+  pictures.set(failed.frame, drawn.set(key, picture))
+  return picture
+}
+
 /** A PNG aimed at the fault, with the skin that shows painted red, skin over hidden cloth amber, and a ring round it. */
-export async function drawFailure(body: Body, garment: Garment, { frame, failure }: FrameFailure): Promise<Uint8Array> {
+async function drawFailure(body: Body, garment: Garment, { frame, failure }: FrameFailure): Promise<Uint8Array> {
   const matrices = frame.pose && skinMatrices(body.rig, frame.pose)
   const { indices } = body.mesh
   const vertexPaint = new Uint8Array((body.mesh.positions.length / 3) * 4)

@@ -83,7 +83,8 @@ export class GapeBand {
   }
 }
 
-function selectBand({ mesh }: Body, limits: GapeConfig): number[] {
+/** The body's vertices that a gape entry covers. */
+export function selectBand({ mesh }: Pick<Body, 'mesh'>, limits: GapeConfig): number[] {
   const wanted = typeof limits.facing === 'string' ? DIRECTIONS[limits.facing] : limits.facing
   const facing = wanted && vec3.normalize(vec3.create(), wanted)
   const normals = vertexNormals(mesh)

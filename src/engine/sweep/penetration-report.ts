@@ -4,7 +4,8 @@ import type { FrameMetrics, GateReport, PenetrationMetrics } from '../../shared/
 import type { StepContext } from '../pipeline/step'
 import { round } from './frame-meter'
 import { listPoses, type PoseList, REST_ONLY } from './pose-list'
-import { type MeasuredFrame, type Sweep, sweep } from './sweep'
+import { rememberedSweep } from './remembered-sweep'
+import type { MeasuredFrame, Sweep } from './sweep'
 import { type FrameFailure, Verdict } from './verdict'
 
 export interface PenetrationCheck
@@ -23,7 +24,7 @@ export async function checkPenetration(check: PenetrationCheck): Promise<GateRep
   for (const [wanted, { clip, pack }] of Object.entries(poses.resolved_clips)) {
     check.log?.('info', `${wanted} is ${clip} in ${pack}.`)
   }
-  const measured = sweep(body, garment, poses.frames, limits, (done, total) => {
+  const measured = rememberedSweep(body, garment, poses.frames, limits, (done, total) => {
     check.signal?.throwIfAborted()
     check.progress?.(done, total)
   })
@@ -48,18 +49,18 @@ function beforeRepair(
   if (!garment.unrepaired) return {}
   const clipFrames = poses.frames.filter(({ ref }) => ref.source === 'clip')
   const frames = clipFrames.length > 0 ? clipFrames : poses.frames
-  const measured = sweep(body, { ...garment, parts: garment.unrepaired }, frames, { ...limits, gape: {} })
+  const measured = rememberedSweep(body, { parts: garment.unrepaired }, frames, { ...limits, gape: {} })
   const { mean_poke_cm2, worst_poke_cm2, stretch_p99, stand_off_mm } = summarise(measured, poses, body.rig.names)
   return { before_repair: { mean_poke_cm2, worst_poke_cm2, stretch_p99, stand_off_mm } }
 }
 
 async function drawPictures(check: PenetrationCheck, measured: Sweep, failures: FrameFailure[]): Promise<string[]> {
   if (!check.write || check.limits.max_render_frames === 0 || failures.length === 0) return []
-  const { chooseFailures, drawFailure } = await import('./fault-pictures')
+  const { chooseFailures, pictureOf } = await import('./fault-pictures')
   const pictures: string[] = []
   for (const chosen of chooseFailures(failures, check.limits.max_render_frames)) {
     const picture = `qc/${check.gate}_frame_${String(measured.frames.indexOf(chosen.frame)).padStart(3, '0')}.png`
-    await check.write(picture, await drawFailure(check.body, check.garment, chosen))
+    await check.write(picture, await pictureOf(check.body, check.garment, chosen))
     for (const { frame, failure } of failures) if (frame === chosen.frame) failure.picture = picture
     pictures.push(picture)
   }

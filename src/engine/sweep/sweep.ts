@@ -23,13 +23,13 @@ export interface Sweep {
 }
 
 /** Bodyshell parts are the body itself, and are never measured against it. */
-export function measuredParts(garment: Garment, limits: PenetrationConfig): Part[] {
+export function measuredParts(garment: Pick<Garment, 'parts'>, limits: PenetrationConfig): Part[] {
   return garment.parts.filter((part) => part.kind === 'cloth' && !limits.ignore_parts.includes(part.name))
 }
 
 export function sweep(
   body: Body,
-  garment: Garment,
+  garment: Pick<Garment, 'parts'>,
   frames: SweepFrame[],
   limits: PenetrationConfig,
   afterFrame?: (done: number, total: number) => void,

@@ -95,7 +95,7 @@ describe('fast queries against their brute-force twins', () => {
     const { mesh } = fixtureBody()
     const triangles = trianglesOf(mesh)
     const cloth = tube({ top: 0.8, bottom: 0.6, radius: 0.11, centre: [0.13, 0], segments: 12, rings: 2 })
-    const scan = new ClearanceScan(cloth, new Solid(mesh), false)
+    const scan = new ClearanceScan(cloth, new Solid(mesh), { outsideOnly: false, sharpestRadius: 0.05 })
     const within = new Float32Array(cloth.positions.length / 3).fill(0.004)
     for (const step of [0, 0.002, 0.002, 0.02, -0.015]) {
       cloth.positions.set(moved(cloth, ([x, y, z]) => [x + step, y + step / 3, z]).positions)
