@@ -4,11 +4,35 @@ import { join } from 'node:path'
 import type { PenetrationMetrics } from '../src/shared/reports'
 import { BODY, baselineOf, DRAPED, onlyGlb, PACK, type Row, timeCli, writeConfig } from './harness'
 
+const MALE_BODY = 'bodies/Superhero_Male_FullBody.glb'
 const CLIPS = ['Idle', 'Walk', 'Dance']
 const figure = (value: number): string => String(Number(value.toFixed(2)))
 
+/** Template garments that the repair's constants were not chosen on. */
+const UNSEEN = {
+  mini_skirt: { body: BODY, md: { template: 'skirt', params: { length: 0.4, flare: 1.3 } } },
+  long_dress: { body: BODY, md: { template: 'dress', params: { length: 0.85, flare: 1.9 } } },
+  male_tshirt: { body: MALE_BODY, md: { template: 'tshirt' } },
+  male_trousers: { body: MALE_BODY, md: { template: 'trousers' } },
+}
+
 export async function benchClipping(workspace: string): Promise<Row[]> {
-  return DRAPED.flatMap((name) => clippingRows(workspace, name))
+  for (const [name, pattern] of Object.entries(UNSEEN)) drapeAsSource(workspace, name, pattern)
+  return [...DRAPED, ...Object.keys(UNSEEN)].flatMap((name) => clippingRows(workspace, name))
+}
+
+/** Drapes a pattern and writes a config that names the mesh, which the baseline can run too. */
+function drapeAsSource(workspace: string, name: string, pattern: { body: string }): void {
+  const parts = { Cloth: { slot: 'Body', tris: 3000 } }
+  timeCli(workspace, ['run', writeConfig(workspace, `draped_${name}`, { ...pattern, parts }), '--to', 'publish'])
+  writeConfig(workspace, name, {
+    body: pattern.body,
+    source: `work/draped_${name}/published/draped_${name}_v001.obj`,
+    align: { scale_z: 0.001 },
+    parts,
+    expect: { penetration: { max_verts: 0, depth_mm: 1, anim_pack: [PACK] } },
+    qc: { pin: ['anim_pack'] },
+  })
 }
 
 function clippingRows(workspace: string, name: string): Row[] {
@@ -18,7 +42,7 @@ function clippingRows(workspace: string, name: string): Row[] {
       'check',
       glb,
       '--body',
-      config.body ?? BODY,
+      config.body,
       '--anim',
       PACK,
       '--clips',

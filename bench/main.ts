@@ -8,6 +8,8 @@ const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   pipeline: async (workspace) => (await import('./pipeline')).benchPipeline(workspace),
   clipping: async (workspace) => (await import('./clipping')).benchClipping(workspace),
   weights: async (workspace) => (await import('./weights')).benchWeights(workspace),
+  game: async (workspace) => (await import('./game')).benchGame(workspace),
+  blender: async (workspace) => (await import('./blender')).benchBlender(workspace, join(SHARED, 'baseline')),
   app: async (workspace) => (await import('./app')).benchApp(workspace),
 }
 

@@ -22,7 +22,7 @@ const SAME_POSE = 0.08
 /** The named clips come first; generic poses shape only what those leave open. */
 const REST_IMPORTANCE = 4
 const GENERIC_IMPORTANCE = 0.3
-const STRIDE_IMPORTANCE = 0.1
+const STRIDE_IMPORTANCE = 0.25
 
 const stride = (front: LimbStance, back: LimbStance, bendForward: number): Stance[] => [
   { l: front, r: back, bendForward },
