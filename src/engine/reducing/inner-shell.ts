@@ -8,7 +8,7 @@ import { linkEdges } from '../geometry/edge-links'
 import { countUpTo } from '../geometry/join'
 import { agreement, type Facts } from './facts'
 import { keepLonePatches } from './holes'
-import { type Probe, probeShells } from './shell-probes'
+import { type Probe, probeShells, type Rays } from './shell-probes'
 
 /** A patch first takes faces within this cosine of its probe's, which stops it at the cloth's rim. */
 const SAME_SIDE = 0.5
@@ -19,7 +19,7 @@ const FOLD_WEIGHT = 0.1
 const EXPOSURE_WEIGHT = 0.5
 const TIE_WEIGHT = 1e-9
 const LAYERED_SHARE = 0.15
-const SWEEPS = 30
+const SWEEPS = 16
 const SETTLING_SWEEPS = 3
 
 export interface InnerShell {
@@ -31,8 +31,8 @@ export interface InnerShell {
   isLayered: boolean
 }
 
-export function findInnerShell(facts: Facts): InnerShell | undefined {
-  const found = probeShells(facts)
+export function findInnerShell(facts: Facts, rays: Rays): InnerShell | undefined {
+  const found = probeShells(facts, rays)
   if (found.length === 0) return undefined
   const patches = new Int32Array(facts.areas.length).fill(-1)
   const probes = plant(found, patches)

@@ -1,11 +1,14 @@
 import type { Cloth } from '../../shared/model'
 import { sumOf } from '../geometry/area-sample'
 import { Bvh } from '../geometry/bvh'
+import { gather } from '../geometry/cloth'
 import { type Facts, factsOf } from './facts'
 import { uncoveredFaces } from './holes'
+import { hasCloseLayers, shootRays } from './shell-probes'
 import { type Simplified, type SimplifyOptions, simplifyCloth } from './simplify-cloth'
 import { SpareFaces } from './spare-faces'
 import { stripCloth } from './strip-cloth'
+import { widenRims } from './widen-rims'
 
 export interface Reduced extends Simplified {
   /** Faces that were dropped before the rest was simplified. */
@@ -23,13 +26,16 @@ const STITCH_ERROR = 0.0001
 /** Cloth is in place within this many metres, plus this many times the simplifier's error, which is a mean. */
 const LEAST_REACH = 0.002
 const ERROR_SLACK = 2
-const HOLE_SAMPLES = 1000
+const HOLE_SAMPLES = 600
+const RIM_OVERLAP = 0.001
 const MOST_ATTEMPTS = 3
 
 /** Brings cloth to its triangle count. What cannot be seen goes first, and only where other cloth is left in its place. */
-export async function reduceCloth(cloth: Cloth, options: SimplifyOptions): Promise<Reduced> {
+export async function reduceCloth(cloth: Cloth, given: SimplifyOptions): Promise<Reduced> {
   const facts = factsOf(cloth)
-  const spare = SpareFaces.of(facts)
+  const rays = shootRays(facts)
+  const options = { ...given, canCross: facts.pieceAreas.length > 1 || hasCloseLayers(facts, rays) }
+  const spare = SpareFaces.of(facts, rays)
   const isRoomy = facts.areas.length <= options.triangles * ROOMY_FACTOR
   const whole =
     !spare || isRoomy ? await simplifyCloth(cloth, { ...options, isLayered: spare !== undefined }) : undefined
@@ -57,6 +63,8 @@ async function withoutSpare(
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const stripped = stripCloth(cloth, spare.groups, spare.thickness, options.isLocked)
     const simplified = await simplifyCloth(stripped, { ...options, isLayered: spare.isLayered })
+    const isLocked = options.isLocked && gather(options.isLocked, 1, simplified.vertices)
+    if (spare.thickness > 0) widenRims(simplified.cloth, RIM_OVERLAP, isLocked)
     const result = new Bvh(simplified.cloth)
     if (spare.keepUncovered(result, reachOf(simplified))) continue
     const weights = facts.areas.slice()

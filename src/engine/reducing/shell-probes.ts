@@ -12,7 +12,7 @@ const SMALLEST_PIECE = 0.002
 const LAYER_GAP = 0.005
 const FACES_PER_PROBE = 16
 const FEWEST_PROBES = 600
-const MOST_PROBES = 8000
+const MOST_PROBES = 6000
 
 /** One place on the cloth. Where the cloth is thick, `twin` is the face of its other shell. */
 export interface Probe {
@@ -25,10 +25,25 @@ export interface Probe {
   isLayered: boolean
 }
 
-/** Probes spread over the thick pieces of a mesh; none if it is all one layer. */
-export function probeShells(facts: Facts): Probe[] {
+/** For each axis, the crossings of each ray along it. */
+export type Rays = Crossing[][][]
+
+export function shootRays(facts: Facts): Rays {
   const wanted = Math.min(MOST_PROBES, Math.max(FEWEST_PROBES, facts.areas.length / FACES_PER_PROBE))
-  const rays = [0, 1, 2].map((axis) => crossingsAlong(facts, axis, Math.sqrt(facts.area / wanted)))
+  return [0, 1, 2].map((axis) => crossingsAlong(facts, axis, Math.sqrt(facts.area / wanted)))
+}
+
+/** Whether cloth lies flat on other cloth anywhere. A ray that grazes a curve crosses it twice too, but not square on. */
+export function hasCloseLayers({ normals }: Facts, rays: Rays): boolean {
+  const isClose = (ray: Crossing[], axis: number): boolean =>
+    ray.some(
+      ({ face, depth }, i) => ray[i + 1]?.depth - depth < LAYER_GAP && Math.abs(normals[face * 3 + axis]) > SQUARE_ON,
+    )
+  return rays.some((ofAxis, axis) => ofAxis.some((ray) => isClose(ray, axis)))
+}
+
+/** Probes spread over the thick pieces of a mesh; none if it is all one layer. */
+export function probeShells(facts: Facts, rays: Rays): Probe[] {
   // A mesh may be wound inside out, so the cloth may lie on either side of its faces.
   const [outward, inward] = [1, -1].map((winding) =>
     onThickPieces(

@@ -13,6 +13,8 @@ export interface SimplifyOptions {
   isLocked?: Uint8Array
   /** Cloth in close layers, such as pleats, needs faces that follow its folds more than it needs even ones. */
   isLayered?: boolean
+  /** False where no cloth lies on other cloth, which saves looking for layers that cross. */
+  canCross?: boolean
 }
 
 export interface Simplified {
@@ -36,6 +38,8 @@ const SCRAP_FACES = 4
 /** The weight of a metre of texture slip against position error. */
 const UV_WEIGHT = 10
 const JOINT_RADIUS = 0.1
+/** Favouring every point would spend most of the budget on joints. */
+const JOINT_STRIDE = 2
 /** meshoptimizer's flag for a vertex that matters more. */
 const PRIORITY = 4
 
@@ -65,7 +69,8 @@ export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Pr
   const indices = gather(cloth.vertexOfWedge, 1, best.wedges)
   const { cloth: reduced, vertices } = compactCloth({ positions: cloth.positions, indices, ...surface })
   const finer = { positions: cloth.positions, indices: gather(cloth.vertexOfWedge, 1, start) }
-  keepLayerOrder(reduced, finer, options.isLocked && gather(options.isLocked, 1, vertices))
+  if (options.canCross !== false)
+    keepLayerOrder(reduced, finer, options.isLocked && gather(options.isLocked, 1, vertices))
   return { cloth: reduced, vertices, error: best.error, facesAcrossSeams }
 }
 
@@ -137,7 +142,7 @@ class Simplifier {
     const { indices, kept } = compactIndices(wedges, cloth.vertexOfWedge.length)
     const points = gather(cloth.positions, 3, gather(cloth.vertexOfWedge, 1, kept))
     const locks = gather(seamLocks(cloth, rule, this.scrapArea, this.options.isLocked), 1, kept)
-    favourJoints(points, this.options.joints, locks)
+    if (!this.options.isLayered) favourJoints(points, this.options.joints, locks)
     return { indices, kept, points, locks }
   }
 }
@@ -145,7 +150,7 @@ class Simplifier {
 /** Flags the points that are near a joint, in place, so that the simplifier holds on to them longer. */
 function favourJoints(points: Float32Array, joints: Vec3[], locks: Uint8Array): void {
   for (const [x, y, z] of joints) {
-    for (let i = 0; i < points.length; i += 3) {
+    for (let i = 0; i < points.length; i += 3 * JOINT_STRIDE) {
       const squared = (points[i] - x) ** 2 + (points[i + 1] - y) ** 2 + (points[i + 2] - z) ** 2
       if (squared < JOINT_RADIUS ** 2) locks[i / 3] |= PRIORITY
     }

@@ -3,9 +3,10 @@ import { SurfacePoint } from '../geometry/triangle'
 import type { Facts } from './facts'
 import { uncoveredFaces } from './holes'
 import { findInnerShell } from './inner-shell'
+import type { Rays } from './shell-probes'
 import { findThreads } from './threads'
 
-const SHELL_SAMPLES = 1500
+const SHELL_SAMPLES = 600
 /** Shells part at seams and folds, so cloth is still in place at this many times its usual thickness. */
 const THICKNESS_SLACK = 3
 
@@ -18,8 +19,8 @@ export class SpareFaces {
   readonly isLayered: boolean
   private readonly firstThreadGroup: number
 
-  static of(facts: Facts): SpareFaces | undefined {
-    const shell = findInnerShell(facts)
+  static of(facts: Facts, rays: Rays): SpareFaces | undefined {
+    const shell = findInnerShell(facts, rays)
     const isThread = findThreads(facts)
     return shell || isThread ? new SpareFaces(facts, shell, isThread) : undefined
   }

@@ -121,7 +121,7 @@ describe('thick cloth', () => {
   ])('loses its inner shell, and nothing else, when wound %s', async (_, wind) => {
     const { cloth, shellFaces } = await reduce(wind(thickSkirt()), 800)
     expect([shellFaces, rimsOf(cloth).length]).toEqual([4096, 2])
-    expect(Math.min(...pointsOf(cloth).map(([x, y]) => Math.hypot(x, y)))).toBeCloseTo(0.25, 4)
+    expect(Math.min(...pointsOf(cloth).map(([x, y]) => Math.hypot(x, y)))).toBeCloseTo(0.25, 3)
   })
 
   it('keeps both shells, uncrossed, when the budget has room', async () => {
