@@ -9,7 +9,12 @@ describe.skipIf(!hasElectron)('the Pattern panel', () => {
     const { workspace, config } = await copyOfSample()
     writeFileSync(
       config('gown'),
-      JSON.stringify({ extends: 'mannequin.json', parts: { Gown: { slot: 'Body' } }, md: { template: 'skirt' } }),
+      JSON.stringify({
+        extends: 'mannequin.json',
+        parts: { Gown: { slot: 'Body' } },
+        export: { set: 'Gown', out_dir: 'out' },
+        md: { template: 'skirt' },
+      }),
     )
     const app = await launchApp({ workspace })
     try {
@@ -41,8 +46,11 @@ describe.skipIf(!hasElectron)('the Pattern panel', () => {
       await app.screenshot('pattern')
 
       await panel.getByRole('button', { name: 'Drape', exact: true }).click()
+      await page.locator('[data-draping]').waitFor()
+      await app.screenshot('pattern-draping')
       await expect.poll(() => existsSync(join(workspace, 'work/gown/published.json')), { timeout: 60_000 }).toBe(true)
       expect(JSON.parse(readFileSync(config('gown'), 'utf8')).md).toEqual({ template: 'dress', params: { flare: 2.4 } })
+      await expectPage(page.locator('.view-status')).toContainText('triangles')
       await app.screenshot('pattern-draped')
       expect(app.errors).toEqual([])
     } finally {

@@ -32,7 +32,7 @@ export class Contacts {
     this.faces = new Int32Array(parts.length).fill(-1)
   }
 
-  /** Cloth that is being put on passes through arms that would catch it on its way to the trunk. */
+  /** Cloth that is being put on passes through the feet and hanging arms, unless it is a sleeve. */
   startDressing(): void {
     this.isDressing = true
   }
@@ -84,8 +84,8 @@ export class Contacts {
     hit.face = this.faces[particle]
     let distance = solid.distanceToOutside(x, y, z, REACH)
     const part = this.parts[particle]
-    if (this.isDressing && distance < REACH && part?.startsWith('arm') === false && measures.lowArmFaces[hit.face])
-      distance = solid.bvh.closest(x, y, z, REACH, hit, measures.lowArmFaces) ? hit.distance : REACH
+    if (this.isDressing && distance < REACH && part?.startsWith('arm') === false && measures.snagFaces[hit.face])
+      distance = solid.bvh.closest(x, y, z, REACH, hit, measures.snagFaces) ? hit.distance : REACH
     this.faces[particle] = hit.face
     const at = particle * 4
     if (distance >= REACH || z - measures.floorZ < distance) {

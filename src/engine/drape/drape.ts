@@ -11,7 +11,7 @@ import type { Wearer } from './contacts'
 import { type Cut, cutPanels, sewnParticles } from './cut'
 import { refinedPositions } from './refine'
 import { type Forces, Simulation } from './simulation'
-import { requireShutSeams, requireStillOn, requireWearable } from './verdict'
+import { requireShutSeams, requireStable, requireStillOn, requireWearable } from './verdict'
 
 const COARSE_SPACING = 0.024
 /** The most by which one cut is finer than the last. */
@@ -55,6 +55,7 @@ export async function drape(
   async function play(cloth: Simulation, frames: number, forces: (share: number) => Forces): Promise<void> {
     for (let frame = 1; frame <= frames; frame++) {
       cloth.advance(forces(frame / frames))
+      requireStable(cloth)
       hooks.watch?.(++done, total, cloth.mesh())
       // A request to cancel arrives only between turns of the event loop.
       await nextTurn()

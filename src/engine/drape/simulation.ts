@@ -44,6 +44,8 @@ export class Simulation {
   /** 1 on the left leg, -1 on the right. */
   private readonly legSides: Int8Array
   private readonly firstGaps: Float64Array
+  /** The points of shoulder seams, which the cloth below must not drag under the arm before they meet. */
+  private readonly overShoulder: Uint32Array
 
   /** `start` has a position for each point of the cut, and `particles` says which points move as one. */
   constructor(
@@ -69,6 +71,13 @@ export class Simulation {
         : points.map((point) => ({ particle: particles[point], z, offset: start[point * 3 + 2] - z })),
     )
     this.firstGaps = this.stitchGaps()
+    const lowestZ = wearer.measures.arms.l.joint[2]
+    const isHigh = (point: number): boolean => parts[particles[point]] === 'torso' && start[point * 3 + 2] > lowestZ
+    this.overShoulder = cut.stitches.filter((point, end) => {
+      const other = cut.stitches[end ^ 1]
+      const [side, otherSide] = [point, other].map((at) => cut.pattern.panels[cut.pointPanels[at]].placement.side)
+      return isHigh(point) && isHigh(other) && side !== otherSide
+    })
   }
 
   advance({ gravity, drag, friction, holds, opening }: Forces): void {
@@ -116,6 +125,10 @@ export class Simulation {
     const { stitches } = this.cut
     for (let stitch = 0; stitch < this.firstGaps.length; stitch++)
       pull(this.positions, stitches[stitch * 2] * 3, stitches[stitch * 2 + 1] * 3, this.firstGaps[stitch] * opening, 0)
+    if (opening === 0) return
+    const [, shoulderZ] = this.wearer.measures.shoulder
+    for (const point of this.overShoulder)
+      this.positions[point * 3 + 2] = Math.max(this.positions[point * 3 + 2], shoulderZ)
   }
 }
 

@@ -5,6 +5,7 @@ import { piecesOf } from '../geometry/topology'
 import type { Wearer } from './contacts'
 import type { Simulation } from './simulation'
 
+const FARTHEST = 1000
 const WIDEST_SEAM = 0.025
 /** Of a panel's links, the share that may be over `MOST_STRETCH` times their length. */
 const OVERSTRETCHED = 0.1
@@ -18,7 +19,6 @@ const BIGGER = 'Make the pattern larger, or check where its panels start and whi
 export function requireShutSeams(cloth: Simulation): void {
   const gaps = cloth.stitchGaps()
   const widest = gaps.reduce((most, gap) => Math.max(most, gap), 0)
-  requireFinite(widest)
   if (widest <= WIDEST_SEAM) return
   const { a, b } = cloth.cut.pattern.seams[cloth.cut.stitchSeams[gaps.indexOf(widest)]]
   const message = `Its seam with ${describeEdge(b)} stays ${Math.round(widest * 1000)} mm open: the body is in the way.`
@@ -36,13 +36,13 @@ export function requireStillOn(cloth: Simulation, sewn: Float64Array, { measures
     tops.set(piece, top)
   })
   for (const { particle, nowZ } of tops.values()) {
-    const drop = sewn[particle * 3 + 2] - nowZ
-    requireFinite(drop)
+    // A hood may fall back onto the shoulders.
+    const drop = Math.min(sewn[particle * 3 + 2], measures.neck[1]) - nowZ
     if (drop <= LONGEST_DROP * measures.size) continue
     throw new InputError({
       place: panelAt(cloth, particle),
       message: `The garment slid off the body: its top fell ${Math.round(drop * 100)} cm.`,
-      fix: 'Make the waist or neck smaller, give that edge elastic, and sew every panel to another.',
+      fix: 'Check that the panels are sewn all round the body. Then make the waist or neck smaller, or give it elastic.',
     })
   }
 }
@@ -50,7 +50,6 @@ export function requireStillOn(cloth: Simulation, sewn: Float64Array, { measures
 export function requireWearable(cloth: Simulation, { solid }: Wearer): void {
   const { links, lengths, particles, count } = cloth.weave
   const { positions, cut } = cloth
-  requireFinite(positions.reduce((sum, value) => sum + value, 0))
   const panels = new Uint32Array(count)
   particles.forEach((particle, point) => {
     panels[particle] = cut.pointPanels[point]
@@ -77,8 +76,8 @@ export function requireWearable(cloth: Simulation, { solid }: Wearer): void {
   }
 }
 
-function requireFinite(value: number): void {
-  if (Number.isFinite(value)) return
+export function requireStable({ positions }: Simulation): void {
+  if (positions.every((metres) => Math.abs(metres) < FARTHEST)) return
   throw new InputError({ message: 'The simulation blew up.', fix: 'Check the size and the placing of the panels.' })
 }
 

@@ -24,6 +24,11 @@ const EASED_SHARE = 0.05
 const EASED_LENGTH = 0.005
 const FULLEST_GATHER = 4
 
+interface Segment {
+  from: Vec2
+  to: Vec2
+}
+
 export function checkPattern({ panels, seams }: Pattern): PatternFault[] {
   if (panels.length === 0 || panels.length > MOST_PANELS)
     return [{ message: `The pattern has ${panels.length} panels.`, fix: `It needs 1 to ${MOST_PANELS}.`, edges: [] }]
@@ -70,10 +75,17 @@ function crossingEdges({ edges }: Panel): number[] | undefined {
     const a = segments[i]
     for (let j = i + 2; j < segments.length - (i === 0 ? 1 : 0); j++) {
       const b = segments[j]
+      if (areApart(a, b, 0) || areApart(a, b, 1)) continue
       if (straddles(a.from, a.to, b.from, b.to) && straddles(b.from, b.to, a.from, a.to)) return [a.edge, b.edge]
     }
   }
   return undefined
+}
+
+function areApart(a: Segment, b: Segment, axis: number): boolean {
+  const isBefore = (first: Segment, second: Segment): boolean =>
+    Math.max(first.from[axis], first.to[axis]) < Math.min(second.from[axis], second.to[axis])
+  return isBefore(a, b) || isBefore(b, a)
 }
 
 /** Whether the line through `from` and `to` parts two points, or has one of them on it. */

@@ -38,8 +38,8 @@ export class Measures {
   readonly neck: Vec2
   /** The same for the top of the shoulder. */
   readonly shoulder: Vec2
-  /** For each face of the body, whether it is on an arm and hangs below the armpit. */
-  readonly lowArmFaces: Uint8Array
+  /** For each face of the body, whether it would snag a panel on its way in: a foot, or an arm that hangs. */
+  readonly snagFaces: Uint8Array
   private readonly armFaces: Uint8Array
   private readonly trunk: Mesh
 
@@ -72,7 +72,9 @@ export class Measures {
     this.waistZ = bestOf(spread(up(0.2), up(0.5)), (z) => -this.torso(z).girth)
     this.armpitZ = shoulderZ - this.arm(0.25 * this.arms.l.length).girth / (2 * Math.PI) - 0.035 * this.size
     const heightOf = (face: number): number => body.mesh.positions[body.mesh.indices[face * 3] * 3 + 2]
-    this.lowArmFaces = this.armFaces.map((isOn, face) => isOn & +(heightOf(face) < this.armpitZ))
+    this.snagFaces = this.armFaces.map(
+      (isOn, face) => +(heightOf(face) < (isOn ? this.armpitZ : this.ankleZ + 0.02 * this.size)),
+    )
     this.neck = this.findNeck(shoulderZ)
     const shoulderOut = Math.max(shoulderX - this.centreX, this.neck[0] + 0.06 * this.size)
     this.shoulder = [shoulderOut, this.topAt(shoulderOut)]

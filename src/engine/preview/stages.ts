@@ -1,4 +1,5 @@
 /** Which stages of a garment can be seen, and the garment at each. */
+
 import { join } from 'node:path'
 import { VIEW_STAGES, type ViewOutline, type ViewStage } from '../../shared/api/viewport'
 import { InputError } from '../../shared/errors'
@@ -7,6 +8,7 @@ import type { Resolution } from '../config/resolve'
 import { exportFileNames } from '../export/file-names'
 import { stampOf } from '../files/file-mark'
 import { readSkinnedGarment } from '../formats/gltf/read-skinned'
+import { sourceOf } from '../pattern/published'
 import { checkpointVersion, readCheckpoint } from '../pipeline/checkpoints'
 import { readWorkState } from '../pipeline/work-state'
 
@@ -16,7 +18,8 @@ export function visibleStages(resolution: Resolution): ViewOutline['stages'] {
   const versionOf = (stage: ViewStage): string | undefined => {
     if (stage === 'export') return exportedFiles(resolution).map(stampOf).join()
     if (stage !== 'census') return checkpointVersion(resolution, steps, stage)
-    const stamp = config.source && stampOf(config.source)
+    const source = sourceOf(resolution)
+    const stamp = source && stampOf(source)
     return stamp && JSON.stringify([stamp, config.align, config.body])
   }
   return VIEW_STAGES.map((stage) => ({ stage, version: versionOf(stage) ?? '' })).filter(({ version }) => version)
@@ -49,7 +52,8 @@ export async function garmentAt(
   throw new InputError({ file: resolution.configPath, message: 'Nothing has been exported.', fix: 'Run the garment.' })
 }
 
-export function sourcePathOf({ config, configPath }: Resolution): string {
-  if (config.source) return config.source
-  throw new InputError({ file: configPath, place: 'source', message: 'The config names no garment mesh.' })
+export function sourcePathOf(resolution: Resolution): string {
+  const source = sourceOf(resolution)
+  if (source) return source
+  throw new InputError({ file: resolution.configPath, place: 'source', message: 'The config names no garment mesh.' })
 }

@@ -4,11 +4,13 @@ import type { ViewBounds, ViewModel } from '../../shared/api/viewport'
 import { counted } from '../../shared/counted'
 import { frameTitle, poseOfFrame } from '../../shared/qc-figures'
 import type { GateFailure } from '../../shared/reports'
+import { useLiveDrape } from '../pattern/live-drape'
 import { useReports } from '../qc/reports'
 import type { GarmentProps } from '../shell/define-plugin'
 import { Badge, EmptyState, ProblemNotice } from '../ui/states'
 import { useGapeTool } from './gape-tool'
 import { useIslandTool } from './island-tool'
+import { LiveMesh } from './mesh-preview'
 import { framing, type Orbit } from './orbit'
 import { DepthLegend, Divider, WeightsLegend } from './overlays'
 import { distinctColor } from './ramps'
@@ -42,6 +44,7 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
   const goal = useGoal(entry.configPath, view.aim, models)
   const [split, setSplit] = useState(0.5)
   const failure = useStandingFailure(entry, poseKey(posing.pose))
+  const draping = useLiveDrape(entry.configPath)
   const problem = models.problem ?? posing.problem
   const isBusy = models.isLoading || posing.isLoading
   const content = {
@@ -51,6 +54,16 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
     xray: view.xray || view.tool?.kind === 'gape',
     // A band is drawn on the body, while a source that is not fitted yet may lie inside it.
     hideBody: view.tool ? view.tool.kind === 'islands' : view.hideBody,
+  }
+  if (draping && body) {
+    return (
+      <div className="fill viewport" data-draping>
+        <ViewToolbar models={models} />
+        <div className="view-middle">
+          <LiveMesh body={body} {...draping} />
+        </div>
+      </div>
+    )
   }
   return (
     <div className="fill viewport" aria-busy={isBusy}>

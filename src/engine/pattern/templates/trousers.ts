@@ -37,8 +37,10 @@ export function trousers(body: Measures, params: Params): Pattern {
     }
     sketch.sew([name('l', face), 'rise'], [name('r', face), 'rise'])
   }
+  // The back's longer fork is eased into the inseam, which shows on shorts.
   for (const side of SIDES)
-    for (const edge of ['outseam', 'inseam']) sketch.sew([name(side, 'front'), edge], [name(side, 'back'), edge])
+    for (const edge of ['outseam', 'inseam'])
+      sketch.sew([name(side, 'front'), edge], [name(side, 'back'), edge], edge === 'inseam')
   return sketch.pattern
 }
 
