@@ -71,13 +71,16 @@ export function figuresOf(report: GateReport): Figure[] {
 }
 
 function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figure[] {
-  const { limits } = metrics
+  const { limits, before_repair: before } = metrics
+  const unrepaired = (value: number | undefined, digits = 1): string | undefined =>
+    value === undefined ? undefined : `${value.toFixed(digits)} before repair`
+  const notes = (...all: (string | undefined)[]): string => all.filter(Boolean).join('; ')
   const limit = `limit ${whole(atRest ? limits.max_verts_rest : limits.max_verts)}`
   const figures: Figure[] = [
     {
       label: atRest ? 'Poke' : 'Worst poke',
       value: `${metrics.worst_poke_cm2.toFixed(1)} cm²`,
-      note: `limit ${limits.max_poke_cm2.toFixed(1)}`,
+      note: notes(`limit ${limits.max_poke_cm2.toFixed(1)}`, unrepaired(before?.worst_poke_cm2)),
     },
     {
       label: 'Vertices showing',
@@ -90,13 +93,21 @@ function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figur
       note: limits.count === 'all' ? limit : 'hidden ones too',
     },
     { label: 'Deepest', value: `${metrics.max_depth_mm.toFixed(1)} mm` },
-    { label: 'Gap to skin', value: `${metrics.stand_off_mm.toFixed(1)} mm`, note: 'mean, at rest' },
+    {
+      label: 'Gap to skin',
+      value: `${metrics.stand_off_mm.toFixed(1)} mm`,
+      note: unrepaired(before?.stand_off_mm) ?? 'mean, at rest',
+    },
   ]
   if (atRest) return figures
   return [
     ...figures,
-    { label: 'Mean poke', value: `${metrics.mean_poke_cm2.toFixed(1)} cm²` },
-    { label: 'Stretch', value: `${metrics.stretch_p99.toFixed(2)}×`, note: '99th percentile' },
+    { label: 'Mean poke', value: `${metrics.mean_poke_cm2.toFixed(1)} cm²`, note: unrepaired(before?.mean_poke_cm2) },
+    {
+      label: 'Stretch',
+      value: `${metrics.stretch_p99.toFixed(2)}×`,
+      note: unrepaired(before?.stretch_p99, 2) ?? '99th percentile',
+    },
   ]
 }
 

@@ -14,7 +14,7 @@ import { loadPose } from '../sweep/pose-list'
 import { clipFrames, clipNames, contactsOf, matricesOf, packsOf } from './motion'
 import { currentSource, placedPositions } from './placed-source'
 import { latestReports } from './reports'
-import { garmentAt, sourcePathOf, visibleStages } from './stages'
+import { garmentAt, sourcePathOf, stagesWithRepair } from './stages'
 import { thumbnailOf } from './thumbnail'
 import { bodyModel, garmentModel, sourceModel } from './view-model'
 
@@ -40,7 +40,7 @@ export const QUERIES = {
     const { config } = resolution
     return {
       bodyVersion: `${config.body} ${stampOf(config.body)}`,
-      stages: visibleStages(resolution),
+      stages: await stagesWithRepair(resolution),
       motionVersion: JSON.stringify([packsOf(config).map(stampOf), config.expect.penetration]),
     }
   },
@@ -62,15 +62,22 @@ export const QUERIES = {
   },
 
   async pose(
-    request: Staged & { pose: PoseRef; withContacts: boolean },
+    request: Staged & { pose: PoseRef; withContacts: boolean; before?: ViewStage },
   ): Promise<{ matrices: Float32Array; contacts?: ViewContacts }> {
     const resolution = await resolveWithBody(request)
     const { body, config } = resolution
     const pose = await loadPose(body, request.pose, packsOf(config))
     const matrices = matricesOf(body, pose)
     if (!request.withContacts || request.stage === 'census') return { matrices }
-    const garment = await garmentAt(resolution, request.stage, body)
-    return { matrices, contacts: contactsOf(body, garment, config, request.pose.source === 'rest' ? undefined : pose) }
+    const contactsAt = async (stage: Exclude<ViewStage, 'census'>): Promise<ViewContacts> =>
+      contactsOf(
+        body,
+        await garmentAt(resolution, stage, body),
+        config,
+        request.pose.source === 'rest' ? undefined : pose,
+      )
+    const before = request.before && request.before !== 'census' ? await contactsAt(request.before) : undefined
+    return { matrices, contacts: { ...(await contactsAt(request.stage)), before: before?.garment } }
   },
 
   async islandParts(request: GarmentRef & { parts: Parameters<typeof islandsOfParts>[0] }): Promise<IslandParts> {

@@ -17,12 +17,23 @@ export function visibleStages(resolution: Resolution): ViewOutline['stages'] {
   const { steps } = readWorkState(workDir)
   const versionOf = (stage: ViewStage): string | undefined => {
     if (stage === 'export') return exportedFiles(resolution).map(stampOf).join()
+    if (stage === 'unrepaired') return undefined
     if (stage !== 'census') return checkpointVersion(resolution, steps, stage)
     const source = sourceOf(resolution)
     const stamp = source && stampOf(source)
     return stamp && JSON.stringify([stamp, config.align, config.body])
   }
   return VIEW_STAGES.map((stage) => ({ stage, version: versionOf(stage) ?? '' })).filter(({ version }) => version)
+}
+
+/** The visible stages and, where the skin stage made a repair, the garment before it. */
+export async function stagesWithRepair(resolution: Resolution): Promise<ViewOutline['stages']> {
+  const stages = visibleStages(resolution)
+  const at = stages.findIndex(({ stage }) => stage === 'skin')
+  if (at < 0 || resolution.engine !== 'builtin') return stages
+  // A checkpoint that cannot be read is reported when its stage is shown.
+  const skinned = await readCheckpoint(resolution.workDir, 'skin').catch(() => undefined)
+  return skinned?.unrepaired ? stages.toSpliced(at, 0, { ...stages[at], stage: 'unrepaired' }) : stages
 }
 
 /** The latest GLB of each slot: under `work/`, or in the output folder where a studio's scripts made it. */
@@ -38,6 +49,10 @@ export async function garmentAt(
   stage: Exclude<ViewStage, 'census'>,
   body: Body,
 ): Promise<Garment> {
+  if (stage === 'unrepaired') {
+    const { unrepaired, ...skinned } = await readCheckpoint(resolution.workDir, 'skin')
+    return { ...skinned, parts: unrepaired ?? skinned.parts }
+  }
   if (stage !== 'export') return readCheckpoint(resolution.workDir, stage)
   const garment: Garment = { parts: [], materials: [] }
   for (const file of exportedFiles(resolution)) {

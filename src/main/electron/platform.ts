@@ -12,6 +12,16 @@ export function electronPlatform(window: BrowserWindow): Platform {
     reveal: async (path) => shell.showItemInFolder(path),
     openLink: (url) => shell.openExternal(url),
     pickPath: (request) => pickPath(window, request),
+    async confirm({ question, detail, action }) {
+      const choices = { buttons: [action, 'Cancel'], defaultId: 1, cancelId: 1, noLink: true }
+      const { response } = await dialog.showMessageBox(window, {
+        type: 'question',
+        message: question,
+        detail,
+        ...choices,
+      })
+      return response === 0
+    },
     cipher,
     window: {
       setMenu: setApplicationMenu,

@@ -1,18 +1,16 @@
 import { portablePath } from '../../engine/files/portable-path'
 import { editorApi } from '../../shared/api/editor'
-import { InputError } from '../../shared/errors'
 import { serve } from './core/host'
+import { projectRef } from './core/project'
 
+const configPaths = () => import('./core/config-paths')
 const documents = () => import('../../engine/config/editor/documents')
 
 export default serve(editorApi, (host) => {
   let lastTask: Promise<unknown> = Promise.resolve()
   const newestDrafts = new Map<string, object>()
 
-  async function checked(path: string): Promise<string> {
-    if (/\.jsonc?$/i.test(path)) return host.access.check(path)
-    throw new InputError({ file: path, message: 'This is not a config.', fix: 'Choose a .json file.' })
-  }
+  const checked = async (path: string): Promise<string> => (await projectRef(host, path)).configPath
 
   /** Reads, saves and drafts happen in the order that they were asked for, so a late draft cannot outlive a save. */
   function inOrder<Result>(configPath: string, task: (path: string) => Promise<Result>): Promise<Result> {
@@ -24,7 +22,11 @@ export default serve(editorApi, (host) => {
 
   return {
     read: ({ configPath }) => inOrder(configPath, async (path) => (await documents()).readDocument(path)),
-    save: (draft) => inOrder(draft.configPath, async (path) => (await documents()).saveDraft(path, draft)),
+    save: (draft) =>
+      inOrder(draft.configPath, async (path) => {
+        await (await configPaths()).requireOpenedPaths(host, path, draft.text)
+        return (await documents()).saveDraft(path, draft)
+      }),
     dropDraft: ({ configPath }) => inOrder(configPath, async (path) => (await documents()).dropDraft(path)),
     keepDraft(draft) {
       newestDrafts.set(draft.configPath, draft)
@@ -36,11 +38,18 @@ export default serve(editorApi, (host) => {
     },
     async preview({ configPath, text, qc }) {
       const { previewDraft } = await import('../../engine/config/editor/preview')
-      return previewDraft({ configPath: await checked(configPath), workspace: host.workspace, text, qc })
+      const ref = await projectRef(host, configPath)
+      const outside = await (await configPaths()).pathFindings(host, ref.configPath, text)
+      // Of all that a config names, the preview reads only its parents.
+      if (outside.some(({ path }) => path[0] === 'extends')) return { findings: outside }
+      const { findings, resolved } = await previewDraft({ ...ref, text, qc })
+      return { findings: [...findings, ...outside], resolved }
     },
     async choices({ configPath, text }) {
       const { choicesFor } = await import('../../engine/config/editor/choices')
-      return choicesFor({ configPath: await checked(configPath), workspace: host.workspace, text })
+      const ref = await projectRef(host, configPath)
+      const outside = await (await configPaths()).pathFindings(host, ref.configPath, text)
+      return choicesFor(outside.length > 0 ? ref : { ...ref, text })
     },
     portablePath: async ({ path }) => portablePath(host.workspace, await host.access.check(path)),
   }

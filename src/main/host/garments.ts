@@ -29,7 +29,7 @@ export default serve(garmentsApi, (host) => {
 
   return {
     list: () => catalog.list(),
-    status: async ({ configPath }) => catalog.status(await host.access.check(configPath)),
+    status: async ({ configPath }) => catalog.status((await projectRef(host, configPath)).configPath),
     duplicate: ({ configPath, name }) => changeFiles('duplicateConfig', configPath, name),
     rename: ({ configPath, name }) => changeFiles('renameConfig', configPath, name),
     async trash({ configPath }) {

@@ -21,7 +21,7 @@ export default serve(runsApi, (host) => {
   })
 
   async function workDirOf(configPath: string): Promise<string> {
-    const { workDir, detail, problem } = await catalogOf(host).status(await host.access.check(configPath))
+    const { workDir, detail, problem } = await catalogOf(host).status((await projectRef(host, configPath)).configPath)
     if (workDir) return workDir
     throw new InputError(problem ?? { message: detail })
   }

@@ -9,7 +9,9 @@ import { runQueueOf } from './runs/queue'
 export default serve(signoffApi, (host) => {
   const catalog = catalogOf(host)
   const checked = (candidates: Candidate[]): Promise<Candidate[]> =>
-    Promise.all(candidates.map(async (one) => ({ ...one, configPath: await host.access.check(one.configPath) })))
+    Promise.all(
+      candidates.map(async (one) => ({ ...one, configPath: (await projectRef(host, one.configPath)).configPath })),
+    )
 
   return {
     async runDeep(candidates) {
@@ -25,7 +27,7 @@ export default serve(signoffApi, (host) => {
     },
     accountName: () => userInfo().username,
     async backups({ configPath }) {
-      const { workDir } = await catalog.status(await host.access.check(configPath))
+      const { workDir } = await catalog.status((await projectRef(host, configPath)).configPath)
       return workDir ? askDesk(host, 'listBackups', workDir) : []
     },
     async restore({ configPath, backupId }) {

@@ -1,6 +1,7 @@
 import { Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import type { ViewBounds } from '../../shared/api/viewport'
+import { facingOf } from '../../shared/config/facing'
 import type { GapeConfig } from '../../shared/config/penetration'
 import type { Vec3 } from '../../shared/model'
 import { useConfigEditor } from '../config-editor/store'
@@ -8,6 +9,7 @@ import { Button } from '../ui/button'
 import { Checkbox } from '../ui/fields'
 import { applyEdits } from './edits'
 import { Handle } from './handle'
+import type { ViewBand } from './scene/protocol'
 import type { Projection } from './scene-view'
 import { useView } from './store'
 import { ToolCard } from './tool-card'
@@ -29,7 +31,7 @@ type Span = [number, number]
 const toMillimetre = (metres: number): number => Math.round(metres * 1000) / 1000
 
 interface GapeTool {
-  band?: ViewBounds
+  band?: ViewBand
   card?: ReactNode
   handles?(project: Projection): ReactNode
 }
@@ -45,7 +47,10 @@ export function useGapeTool(garmentBounds: ViewBounds | undefined): GapeTool {
   // A drag's value stands in for the config's until the editor has resolved the edit.
   const [drag, setDrag] = useState<{ over: GapeConfig; entry: GapeConfig }>()
   const entry = drag && drag.over === saved ? drag.entry : saved
-  const band = useMemo(() => entry && boundsOf(entry), [entry])
+  const band = useMemo(
+    () => entry && { ...boundsOf(entry), facing: facingOf(entry), facingMin: entry.facing_min },
+    [entry],
+  )
   if (!tool) return {}
 
   const path = ['expect', 'penetration', 'gape', part]
@@ -55,9 +60,8 @@ export function useGapeTool(garmentBounds: ViewBounds | undefined): GapeTool {
     <ToolCard title="Gape band" parts={names} part={part}>
       <p className="muted small">
         {entry
-          ? 'Drag its edges. The orange skin must stay covered in motion'
-          : 'A band marks skin that must stay covered in motion'}
-        {entry?.facing ? `, where it faces ${entry.facing}.` : '.'}
+          ? 'Drag its edges. The orange skin must stay covered in motion.'
+          : 'A band marks skin that must stay covered in motion.'}
       </p>
       {entry ? (
         <>

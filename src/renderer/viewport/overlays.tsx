@@ -5,7 +5,7 @@ import type { Vec3 } from '../../shared/model'
 import { Select } from '../ui/fields'
 import { Handle } from './handle'
 import { cssColor, DEEPEST_MM, DEPTH_RAMP, HIDDEN_CONTACT, WEIGHT_RAMP } from './ramps'
-import { useView } from './store'
+import { compareWith, useView } from './store'
 import { STAGE_NAMES, stageOptions } from './view-toolbar'
 
 const ALL_BONES = '*'
@@ -74,7 +74,7 @@ export function Divider({ stages, before, after, split, width, onChange }: Divid
         className="view-before"
         options={stageOptions(stages.filter((stage) => stage !== after))}
         value={before}
-        onChange={(stage) => useView.setState({ before: stage })}
+        onChange={compareWith}
       />
       <span className="view-chip view-after">{STAGE_NAMES[after]}</span>
     </>

@@ -41,7 +41,8 @@ export function resetView(): void {
   useView.setState(({ wireframe, xray, hideBody }) => ({ ...FRESH, wireframe, xray, hideBody }), true)
 }
 
-export const hasSkin = (stage: ViewStage | undefined): boolean => stage === 'skin' || stage === 'export'
+export const hasSkin = (stage: ViewStage | undefined): boolean =>
+  stage === 'unrepaired' || stage === 'skin' || stage === 'export'
 
 /** Leaves whatever could not show a pose. */
 export function setPose(pose: PoseRef, isPlaying = false): void {
@@ -52,6 +53,11 @@ export function setPose(pose: PoseRef, isPlaying = false): void {
     tool: undefined,
   }
   useView.setState({ pose, isPlaying, ...posable })
+}
+
+/** Shows another stage beside this one, in the same pose if it can take one. */
+export function compareWith(before: ViewStage | undefined): void {
+  useView.setState({ before, tool: undefined, ...(before && !hasSkin(before) && { pose: REST, isPlaying: false }) })
 }
 
 export function toggleView(key: 'wireframe' | 'xray' | 'hideBody'): void {

@@ -46,10 +46,13 @@ export function usePose(configPath: string, { stage, beforeStage, outline }: Mod
 
   const isWanted = stage && !isPlaying && (withContacts || pose.source !== 'rest')
   const stageVersion = outline?.stages.find((entry) => entry.stage === stage)?.version
-  const question = isWanted ? [configPath, stageVersion, version, poseKey(pose), withContacts].join() : ''
+  const question = isWanted
+    ? [configPath, stage, beforeStage, stageVersion, version, poseKey(pose), withContacts].join()
+    : ''
   const asked = useSettled(question)
   const held = useLoaded(
-    async () => (asked && stage ? viewportClient.pose({ configPath, stage, pose, withContacts }) : undefined),
+    async () =>
+      asked && stage ? viewportClient.pose({ configPath, stage, pose, withContacts, before: beforeStage }) : undefined,
     configPath,
     asked,
   )

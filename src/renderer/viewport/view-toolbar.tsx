@@ -3,7 +3,17 @@ import type { ReactNode } from 'react'
 import type { ViewStage } from '../../shared/api/viewport'
 import { IconButton, IconToggle, type Option } from '../ui/button'
 import { Select } from '../ui/fields'
-import { editGapeBand, frameGarment, hasSkin, pickIslands, REST, toggleView, useView, type ViewState } from './store'
+import {
+  compareWith,
+  editGapeBand,
+  frameGarment,
+  hasSkin,
+  pickIslands,
+  REST,
+  toggleView,
+  useView,
+  type ViewState,
+} from './store'
 import type { Models } from './use-models'
 
 export const STAGE_NAMES: Record<ViewStage, string> = {
@@ -12,6 +22,7 @@ export const STAGE_NAMES: Record<ViewStage, string> = {
   fit: 'Fitted',
   reduce: 'Reduced',
   bake: 'Baked',
+  unrepaired: 'Before repair',
   skin: 'Skinned',
   export: 'Exported',
 }
@@ -74,9 +85,7 @@ export function ViewToolbar({ models: { stage, stages, beforeStage } }: { models
         label="Before and after"
         isDisabled={!earlier}
         isSelected={beforeStage !== undefined}
-        onChange={(on) =>
-          useView.setState({ before: on ? earlier : undefined, tool: undefined, pose: REST, isPlaying: false })
-        }
+        onChange={(on) => compareWith(on ? earlier : undefined)}
       />
       <IconButton icon={Focus} label="Frame the garment" onPress={frameGarment} />
       <span className="grow" />

@@ -50,6 +50,7 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
   const content = {
     ...{ body, garment, before, split, matrices: posing.matrices, contacts: posing.contacts, band: gape.band },
     colouring: islands.colouring ?? colouring,
+    isSideBySide: hasSkin(stage) && hasSkin(beforeStage),
     wireframe: view.wireframe,
     xray: view.xray || view.tool?.kind === 'gape',
     // A band is drawn on the body, while a source that is not fitted yet may lie inside it.
@@ -72,7 +73,7 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
         <SceneView content={content} goal={goal} onPickIsland={islands.pick}>
           {(project, { width }) => (
             <>
-              {failure?.at && <i className="fault-ring" style={placeAt(project(failure.at))} />}
+              {failure?.at && !beforeStage && <i className="fault-ring" style={placeAt(project(failure.at))} />}
               {gape.handles?.(project)}
               {stage && beforeStage && (
                 <Divider {...{ stages, split, width }} before={beforeStage} after={stage} onChange={setSplit} />

@@ -5,8 +5,11 @@ import type { Material, Skin, Vec3 } from '../model'
 import type { GateReport, PoseRef } from '../reports'
 import { defineArea, garmentRef, pathText, takes } from './define'
 
-/** `census` is the source as it is now, so it can be seen before any run. `export` is read back from the GLBs. */
-export const VIEW_STAGES = ['census', 'prepare', 'fit', 'reduce', 'bake', 'skin', 'export'] as const
+/**
+ * `census` is the source as it is now, so it can be seen before any run. `unrepaired` is the skin stage's result
+ * before its repair, and `export` is read back from the GLBs.
+ */
+export const VIEW_STAGES = ['census', 'prepare', 'fit', 'reduce', 'bake', 'unrepaired', 'skin', 'export'] as const
 export type ViewStage = (typeof VIEW_STAGES)[number]
 
 export interface ViewBounds {
@@ -53,6 +56,8 @@ export interface ViewOutline {
 export interface ViewContacts {
   garment: Float32Array[]
   body: Float32Array[]
+  /** Of the stage that it is compared with. */
+  before?: Float32Array[]
 }
 
 /** For each node of the rig, the matrix from the rest pose to this one. */
@@ -72,7 +77,8 @@ const pose: z.ZodType<PoseRef, PoseRef> = z.discriminatedUnion('source', [
   z.object({ source: z.literal('clip'), clip: z.string(), seconds: z.number() }),
   z.object({ source: z.literal('synthetic'), name: z.string() }),
 ])
-const staged = garmentRef.extend({ stage: z.enum(VIEW_STAGES) })
+const stage = z.enum(VIEW_STAGES)
+const staged = garmentRef.extend({ stage })
 const mapping = z.record(z.string(), partSchema.pick({ type: true, islands: true, groups: true }))
 
 export const viewportApi = defineArea('viewport', {
@@ -82,7 +88,7 @@ export const viewportApi = defineArea('viewport', {
   clipNames: takes(garmentRef).returns<string[]>(),
   /** Every frame that the game shows. */
   clip: takes(garmentRef.extend({ clip: z.string() })).returns<ViewFrame[]>(),
-  pose: takes(staged.extend({ pose, withContacts: z.boolean() })).returns<{
+  pose: takes(staged.extend({ pose, withContacts: z.boolean(), before: stage.optional() })).returns<{
     matrices: Float32Array
     contacts?: ViewContacts
   }>(),

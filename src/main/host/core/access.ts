@@ -33,15 +33,18 @@ export class Access {
     return [...new Set([...(workspace ? [workspace] : []), ...this.granted])]
   }
 
+  async allows(absolute: string): Promise<boolean> {
+    const roots = this.roots()
+    // The spelling is tested first, so that a network path from the page is never so much as looked up.
+    if (!roots.some((root) => isWithin(root, absolute))) return false
+    const [target, realRoots] = await Promise.all([followLinks(absolute), Promise.all(roots.map(followLinks))])
+    return realRoots.some((root) => isWithin(root, target))
+  }
+
   /** The absolute form of a path from the renderer, which may be relative to the workspace. Throws if it is outside. */
   async check(path: string): Promise<string> {
     const absolute = resolve(this.workspace() ?? '', path)
-    const roots = this.roots()
-    // The spelling is tested first, so that a network path from the page is never so much as looked up.
-    if (roots.some((root) => isWithin(root, absolute))) {
-      const [target, realRoots] = await Promise.all([followLinks(absolute), Promise.all(roots.map(followLinks))])
-      if (realRoots.some((root) => isWithin(root, target))) return absolute
-    }
+    if (await this.allows(absolute)) return absolute
     throw new InputError({ file: path, message: 'It is outside what you have opened.', fix: 'Open it first.' })
   }
 }

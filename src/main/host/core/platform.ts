@@ -11,6 +11,8 @@ export interface Platform {
   documentsFolder: string
   /** Without it, the page shows its own file dialog. */
   pickPath?(request: PickRequest): Promise<string | undefined>
+  /** Asks in a dialog of the system's own. */
+  confirm?(request: { question: string; detail: string; action: string }): Promise<boolean>
   /** The system's key store, if it has one that really protects. */
   cipher?(): { encrypt(text: string): Buffer; decrypt(bytes: Buffer): string } | undefined
   window?: {

@@ -9,6 +9,8 @@ const SEE_THROUGH = 0.08
 export interface Band {
   bandMin: three.IUniform<three.Vector3>
   bandMax: three.IUniform<three.Vector3>
+  /** A direction, then the least cosine with it. */
+  bandFacing: three.IUniform<three.Vector4>
 }
 
 /** A texture that cannot be decoded is left off, so that the shape can still be seen. */
@@ -90,20 +92,22 @@ export function faultMaterial(): three.MeshBasicMaterial {
   return material
 }
 
-/** Tints whatever part of the surface lies inside the band. */
+/** Tints whatever part of the surface lies inside the band and faces its way. */
 export function withBand(material: three.MeshStandardMaterial, band: Band): three.MeshStandardMaterial {
   material.customProgramCacheKey = () => 'band'
   material.onBeforeCompile = (shader) => {
     Object.assign(shader.uniforms, band)
-    shader.vertexShader = `varying vec3 vPlace;\n${shader.vertexShader}`.replace(
+    shader.vertexShader = `varying vec3 vPlace, vOutward;\n${shader.vertexShader}`.replace(
       '#include <project_vertex>',
-      '#include <project_vertex>\nvPlace = transformed;',
+      '#include <project_vertex>\nvPlace = transformed; vOutward = objectNormal;',
     )
-    shader.fragmentShader = `varying vec3 vPlace; uniform vec3 bandMin, bandMax;\n${shader.fragmentShader}`.replace(
-      '#include <color_fragment>',
-      `#include <color_fragment>
-      if (all(greaterThan(vPlace, bandMin)) && all(lessThan(vPlace, bandMax))) diffuseColor.rgb = vec3(0.95, 0.3, 0.02);`,
-    )
+    shader.fragmentShader =
+      `varying vec3 vPlace, vOutward; uniform vec3 bandMin, bandMax; uniform vec4 bandFacing;\n${shader.fragmentShader}`.replace(
+        '#include <color_fragment>',
+        `#include <color_fragment>
+      bool isInside = all(greaterThan(vPlace, bandMin)) && all(lessThan(vPlace, bandMax));
+      if (isInside && dot(normalize(vOutward), bandFacing.xyz) >= bandFacing.w) diffuseColor.rgb = vec3(0.95, 0.3, 0.02);`,
+      )
   }
   return material
 }

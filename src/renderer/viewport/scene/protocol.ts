@@ -11,6 +11,9 @@ export type Colouring =
   | { by: 'weights'; bone?: number }
   | { by: 'island'; colors: Vec3[] }
 
+/** A box and, with `facing`, the least cosine between that direction and the skin. */
+export type ViewBand = ViewBounds & { facing?: Vec3; facingMin: number }
+
 /** A value is sent again only when it is a new object, so keep those that have not changed. */
 export interface SceneContent {
   body?: ViewModel
@@ -18,12 +21,14 @@ export interface SceneContent {
   /** Drawn in place of the garment, left of `split`, a share of the view's width. */
   before?: ViewModel
   split?: number
+  /** Each side of the split shows the whole of its garment, not a half of one picture. */
+  isSideBySide?: boolean
   /** For each node of the rig, from the rest pose to this one. */
   matrices?: Float32Array
   colouring?: Colouring
   contacts?: ViewContacts
   /** Tints the skin inside it. */
-  band?: ViewBounds
+  band?: ViewBand
   /** Moves the vertices of the garment's first mesh, as a simulation does. */
   livePositions?: Float32Array
   wireframe?: boolean

@@ -26,7 +26,11 @@ export class Studio {
   private readonly renderer: three.WebGLRenderer
   private readonly scene = new three.Scene()
   private readonly camera = new three.PerspectiveCamera(FIELD_OF_VIEW_DEGREES)
-  private readonly band = { bandMin: { value: new three.Vector3() }, bandMax: { value: new three.Vector3() } }
+  private readonly band = {
+    bandMin: { value: new three.Vector3() },
+    bandMax: { value: new three.Vector3() },
+    bandFacing: { value: new three.Vector4() },
+  }
   private readonly clothLooks: Looks = {
     clay: clayMaterial(CLOTH_CLAY),
     painted: paintedMaterial(),
@@ -80,11 +84,13 @@ export class Studio {
     garment?.setLook(colouring, state)
     garment?.setFaults(contacts?.garment)
     before?.setLook(colouring, state)
+    before?.setFaults(contacts?.before)
     for (const model of [body, garment, before]) model?.setPose(state.matrices)
     const moved = livePositions !== this.shown.livePositions || state.garment !== this.shown.garment
     if (livePositions && moved) garment?.setPositions(livePositions)
     this.band.bandMin.value.fromArray(band?.min ?? [0, 0, 0])
     this.band.bandMax.value.fromArray(band?.max ?? [0, 0, 0])
+    this.band.bandFacing.value.fromArray(band?.facing ? [...band.facing, band.facingMin] : [0, 0, 0, -1])
   }
 
   private aim({ orbit = HOME, size, pixelRatio = 1 }: SceneState): void {
@@ -99,7 +105,7 @@ export class Studio {
     this.camera.lookAt(...orbit.target)
   }
 
-  private draw({ size, split = 0.5 }: SceneState): void {
+  private draw({ size, split = 0.5, isSideBySide }: SceneState): void {
     if (!size) return
     const { garment, before } = this.models
     const edge = before ? Math.round(size.width * split) : 0
@@ -108,6 +114,8 @@ export class Studio {
       if (before) before.group.visible = isBefore
       if (garment) garment.group.visible = !isBefore
       this.renderer.setScissor(isBefore ? 0 : edge, 0, isBefore ? edge : size.width - edge, size.height)
+      const shift = before && isSideBySide ? (isBefore ? size.width - edge : -edge) / 2 : 0
+      this.camera.setViewOffset(size.width, size.height, shift, 0, size.width, size.height)
       this.renderer.render(this.scene, this.camera)
     }
   }
