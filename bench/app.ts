@@ -1,120 +1,126 @@
 /** Measures the app in real Electron, on a copy of the real data. It needs a build, and Electron as the tests do. */
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { writeAtomic } from '../src/engine/files/atomic'
 import { hasElectron, launchApp, streamLog } from '../test/helpers/app'
-
-interface Row {
-  work: string
-  measured: string
-  target: string
-}
+import { copyFolder, median, ms, type Row, writeConfig } from './harness'
 
 type App = Awaited<ReturnType<typeof launchApp>>
 
 const LISTED_GARMENTS = 500
 const WARM_UP_RUNS = 10
 const MEASURED_RUNS = 50
+/** The skirt, without repair. */
+const TUNED = 'app_skirt'
 
-const ms = (value: number): string => `${Math.round(value)} ms`
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]
-
-/** `workspace` is a writable copy of the real data, with the configs `skirt` and `pleated_skirt`. No rows without Electron. */
+/** `workspace` is a writable copy of the real data. No rows without Electron. */
 export async function benchApp(workspace: string): Promise<Row[]> {
   if (!hasElectron) return []
+  writeConfig(workspace, TUNED, { extends: 'skirt.json', skin: { repair: false } })
+  // As on every start but the first, the browser's caches are there.
+  const userData = join(workspace, 'user data')
   const starts: number[] = []
-  for (let round = 0; round < 3; round++) starts.push(await withApp(workspace, async (_app, startMs) => startMs))
-  const listing = await withApp(workspace, (app) => listingMs(app, workspace))
-  return withApp(workspace, async (app) => [
-    { work: 'App: launch to a usable window', measured: ms(median(starts)), target: '1500 ms' },
-    { work: 'App: keystroke to resolved.json preview', measured: ms(await keystrokeMs(app)), target: '50 ms' },
-    { work: `App: ${LISTED_GARMENTS} garments listed`, measured: ms(listing), target: '1000 ms' },
-    { work: 'App: longest block in a deep run of the pleated skirt', measured: await runBlock(app), target: '100 ms' },
-    {
-      work: 'App: longest block while 200,000 log lines arrive',
-      measured: await logBlock(app, workspace),
-      target: '100 ms',
-    },
-    { work: `App: memory over ${MEASURED_RUNS} runs`, measured: await memoryOverRuns(app, workspace), target: 'flat' },
-  ])
-}
-
-async function withApp<Result>(
-  workspace: string,
-  use: (app: App, startMs: number) => Promise<Result>,
-): Promise<Result> {
-  const app = await launchApp({ workspace })
-  try {
-    await app.page.waitForURL('garment://**', { waitUntil: 'commit' })
-    await untilShown(app, '.garment-row', '')
-    return await use(app, performance.now() - app.startedAt)
-  } finally {
-    await app.close()
+  const withApp = async <Result>(use: (app: App) => Promise<Result>): Promise<Result> => {
+    const app = await launchApp({ workspace, userData })
+    try {
+      await app.page.waitForURL('garment://**', { waitUntil: 'commit' })
+      starts.push((await shownAt(app, '.garment-row', '')) - app.startedAt)
+      return await use(app)
+    } finally {
+      await app.close()
+    }
   }
+  await withApp(async () => {})
+  const listing = await withApp((app) => listingMs(app, workspace))
+  return withApp(async (app) => {
+    const rows = [
+      ['launch to a usable window', ms(median(starts)), '1500 ms'],
+      [`${LISTED_GARMENTS} garments listed`, ms(listing), '1000 ms'],
+      ['keystroke to resolved.json preview', ms(await keystrokeMs(app)), '50 ms'],
+      ['a changed threshold to its deep verdict', ms(await rerunMs(app, 'expect.penetration.max_verts', 'Shift+F5')), '200 ms'],
+      ['a changed offset_mm to a light result, no repair', ms(await rerunMs(app, 'parts.Skirt.offset_mm', 'F5')), '500 ms'],
+      [`memory over ${MEASURED_RUNS} runs`, await memoryOverRuns(app, workspace), 'flat'],
+      ['longest block while 200,000 log lines arrive', await logBlock(app, workspace), '100 ms'],
+      ['longest block in a deep run of the pleated skirt', await runBlock(app), '100 ms'],
+      ['longest block on clicking one of its islands', await islandBlock(app), '100 ms'],
+    ]
+    return rows.map(([work, measured, target]) => ({ work: `App: ${work}`, measured, target }))
+  })
 }
 
-/** Playwright's own waits poll ever more slowly, which would be counted as the app's time. */
-function untilShown(app: App, selector: string, text: string): Promise<void> {
+const tunedPath = (workspace: string): string => join(workspace, 'configs', `${TUNED}.json`)
+
+/** The clock's time when the text was first there. Playwright's own waits poll ever more slowly. */
+function shownAt(app: App, selector: string, text: string): Promise<number> {
   return app.page.evaluate(`new Promise(function look(resolve) {
-    if (document.querySelector('${selector}')?.textContent.includes('${text}')) resolve()
+    if (document.querySelector('${selector}')?.textContent.includes('${text}')) resolve(Date.now())
     else setTimeout(look, 10, resolve)
   })`)
 }
 
 /** From choosing the folder to rows on screen, each with its true state. */
 async function listingMs(app: App, data: string): Promise<number> {
-  const large = mkdtempSync(join(tmpdir(), 'garment-bench-'))
-  try {
-    const config = JSON.parse(readFileSync(join(data, 'configs', 'skirt.json'), 'utf8'))
-    const shared = { ...config, source: join(data, config.source), body: join(data, config.body) }
-    cpSync(join(data, 'anim'), join(large, 'anim'), { recursive: true })
-    await writeAtomic(join(large, 'configs', 'base.json'), JSON.stringify(shared))
-    for (let index = 0; index < LISTED_GARMENTS; index++) {
-      const own = { name: `listed_${index}`, extends: 'base.json', export: { set: `A${index % 50}` } }
-      writeFileSync(join(large, 'configs', `${own.name}.json`), JSON.stringify(own))
-    }
-    await app.answerDialogs(large)
-    const start = performance.now()
-    await app.menu('workspace.open')
-    await untilShown(app, '.garment-row', 'listed_')
-    const took = performance.now() - start
-    await app.call('workspace', 'close', undefined)
-    return took
-  } finally {
-    rmSync(large, { recursive: true, force: true, maxRetries: 3 })
-  }
+  const large = join(data, 'large')
+  for (const folder of ['anim', 'bodies', 'configs', 'draped']) copyFolder(join(data, folder), join(large, folder))
+  for (let index = 0; index < LISTED_GARMENTS; index++)
+    writeConfig(large, `listed_${index}`, { extends: 'skirt.json', export: { set: `A${index % 50}` } })
+  await untilDrawn(app)
+  await app.answerDialogs(large)
+  const start = Date.now()
+  await app.menu('workspace.open')
+  return (await shownAt(app, '.garment-row', 'listed_')) - start
 }
 
-/** Waits until the viewport has drawn the garment, so that its loading is not counted as something else. */
-async function show(app: App, name: string): Promise<void> {
-  await app.selectGarment(name)
-  await app.page.locator('.viewport[aria-busy=false]').waitFor()
-  await app.page.waitForTimeout(1500)
+/** So that the loading of a garment is not counted as something else. */
+async function untilDrawn(app: App): Promise<void> {
+  await app.page.locator('.viewport[aria-busy=false] canvas[data-drawn]').waitFor()
+  await app.page.waitForTimeout(1000)
+}
+
+async function field(app: App, key: string): Promise<ReturnType<App['page']['locator']>> {
+  await app.page.getByRole('searchbox', { name: 'Find' }).fill(key.split('.').at(-1) ?? '')
+  return app.page.locator(`.config-field[data-key="${key}"] input`)
+}
+
+/** From a key press until `condition`, an expression, turns true in the page. */
+async function keyToMs({ page }: App, key: string, condition: string): Promise<number> {
+  await page.evaluate(`void (window.answered = new Promise((resolve) => addEventListener('keydown', (event) => {
+    let wasTrue = ${condition}
+    const observer = new MutationObserver(() => {
+      const isTrue = ${condition}
+      if (isTrue && !wasTrue) resolve(performance.now() - event.timeStamp), observer.disconnect()
+      wasTrue = isTrue
+    })
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true })
+  }, { once: true, capture: true })))`)
+  await page.keyboard.press(key)
+  return page.evaluate('window.answered')
 }
 
 async function keystrokeMs(app: App): Promise<number> {
   const { page } = app
-  await show(app, 'skirt')
+  await app.selectGarment(TUNED)
   await app.openTab('Config')
-  await page.locator('.config-field[data-key="parts.Skirt.slot"] input').click()
-  await page.keyboard.press('End')
+  await untilDrawn(app)
+  await page.locator('.config-field[data-key="parts.Skirt.slot"] input').press('End')
   const times: number[] = []
   for (const key of 'abcdefghi') {
-    await page.evaluate(`void (window.previewed = new Promise((resolve) => addEventListener('keydown', (event) => {
-      const observer = new MutationObserver(() => {
-        if (!document.querySelector('.config-line-changed')?.textContent.includes('${key}"')) return
-        observer.disconnect()
-        resolve(performance.now() - event.timeStamp)
-      })
-      observer.observe(document.querySelector('.config-preview'), { subtree: true, childList: true, characterData: true })
-    }, { once: true, capture: true })))`)
-    await page.keyboard.press(key)
-    times.push(await page.evaluate('window.previewed'))
+    times.push(await keyToMs(app, key, `document.querySelector('.config-line-changed')?.textContent.includes('${key}"')`))
     await page.waitForTimeout(120)
   }
-  for (const _typed of times) await page.keyboard.press('Backspace')
+  await app.menu('config.discard')
   return median(times)
+}
+
+/** From the key that saves and runs to the result in the window. The first round only fills the cache. */
+async function rerunMs(app: App, configKey: string, runKey: string): Promise<number> {
+  const input = await field(app, configKey)
+  const hasEnded = `document.querySelector('.queue-status').textContent.includes('${TUNED}: ')`
+  const times: number[] = []
+  for (const value of [5, 6, 7, 8]) {
+    await input.fill(String(value))
+    await untilDrawn(app)
+    times.push(await keyToMs(app, runKey, hasEnded))
+  }
+  return median(times.slice(1))
 }
 
 /** The longest task on the page's thread. Chromium reports none under 50 ms. */
@@ -127,33 +133,45 @@ async function longestBlock(app: App, work: () => Promise<unknown>): Promise<str
   return longest > 0 ? ms(longest) : 'under 50 ms'
 }
 
+function logBlock(app: App, workspace: string): Promise<string> {
+  return longestBlock(app, () => streamLog(app, tunedPath(workspace), 200_000))
+}
+
 async function runBlock(app: App): Promise<string> {
-  await show(app, 'pleated_skirt')
+  await app.page.getByRole('searchbox', { name: 'Find' }).clear()
+  await app.selectGarment('pleated_skirt')
+  await untilDrawn(app)
   return longestBlock(app, async () => {
     await app.menu('run.deep')
-    await untilShown(app, '.queue-status', 'pleated_skirt: ')
+    await shownAt(app, '.queue-status', 'pleated_skirt: ')
   })
 }
 
-async function logBlock(app: App, workspace: string): Promise<string> {
-  await show(app, 'skirt')
-  return longestBlock(app, () => streamLog(app, join(workspace, 'configs', 'skirt.json'), 200_000))
+async function islandBlock(app: App): Promise<string> {
+  const { page } = app
+  await page.getByRole('button', { name: 'Assign islands to parts' }).click()
+  await page.locator('.island-row').first().waitFor()
+  await untilDrawn(app)
+  const view = await page.locator('.scene-canvas').boundingBox()
+  if (!view) throw new Error('The 3D view is not on show.')
+  const block = await longestBlock(app, async () => {
+    await page.mouse.click(view.x + view.width / 2, view.y + view.height / 2)
+    await shownAt(app, '[aria-label=Islands]', 'left out')
+  })
+  await app.menu('config.discard')
+  return block
 }
 
 /** All of the app's processes together, after the page has collected its garbage. */
 async function memoryOverRuns(app: App, workspace: string): Promise<string> {
-  const order = { configPaths: [join(workspace, 'configs', 'skirt.json')], qc: 'light', force: true }
-  async function megabytesAfter(runs: number): Promise<number> {
+  const order = { configPaths: [tunedPath(workspace)], qc: 'light', force: true }
+  const figures: number[] = []
+  for (const runs of [WARM_UP_RUNS, MEASURED_RUNS / 2, MEASURED_RUNS / 2]) {
     for (let run = 0; run < runs; run++) await app.call('runs', 'start', order)
-    await app.page.waitForTimeout(1000)
+    await untilDrawn(app)
     await app.page.requestGC()
     const processes = await app.electron.evaluate((electron) => electron.app.getAppMetrics())
-    return Math.round(processes.reduce((sum, { memory }) => sum + memory.workingSetSize, 0) / 1024)
+    figures.push(Math.round(processes.reduce((sum, { memory }) => sum + memory.workingSetSize, 0) / 1024))
   }
-  const figures = [
-    await megabytesAfter(WARM_UP_RUNS),
-    await megabytesAfter(MEASURED_RUNS / 2),
-    await megabytesAfter(MEASURED_RUNS / 2),
-  ]
   return `${figures.join(', ')} MB at the start, middle and end`
 }

@@ -102,7 +102,7 @@ export async function launchApp({
   const display = needsDisplay ? await startDisplay() : undefined
   const data = prepareUserData(userData, settings)
   const release = () => [display?.stop(), data.remove()]
-  const startedAt = performance.now()
+  const startedAt = Date.now()
   const electron = await _electron
     .launch({
       executablePath: electronPath,
