@@ -10,6 +10,8 @@ const THICK_SHARE = 0.72
 /** Smaller pieces, in square metres, are buttons and the like: solid things, not cloth. */
 const SMALLEST_PIECE = 0.002
 const LAYER_GAP = 0.005
+/** Fewer rays than this share meet only the odd tight wrinkle. */
+const CLOSE_SHARE = 0.01
 const FACES_PER_PROBE = 16
 const FEWEST_PROBES = 600
 const MOST_PROBES = 6000
@@ -33,13 +35,14 @@ export function shootRays(facts: Facts): Rays {
   return [0, 1, 2].map((axis) => crossingsAlong(facts, axis, Math.sqrt(facts.area / wanted)))
 }
 
-/** Whether cloth lies flat on other cloth anywhere. A ray that grazes a curve crosses it twice too, but not square on. */
+/** Whether cloth lies flat on other cloth. A ray that grazes a curve crosses it twice too, but not square on. */
 export function hasCloseLayers({ normals }: Facts, rays: Rays): boolean {
   const isClose = (ray: Crossing[], axis: number): boolean =>
     ray.some(
       ({ face, depth }, i) => ray[i + 1]?.depth - depth < LAYER_GAP && Math.abs(normals[face * 3 + axis]) > SQUARE_ON,
     )
-  return rays.some((ofAxis, axis) => ofAxis.some((ray) => isClose(ray, axis)))
+  const close = rays.flatMap((ofAxis, axis) => ofAxis.filter((ray) => isClose(ray, axis)))
+  return close.length > rays.flat().length * CLOSE_SHARE
 }
 
 /** Probes spread over the thick pieces of a mesh; none if it is all one layer. */
