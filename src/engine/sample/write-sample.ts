@@ -38,6 +38,10 @@ export async function writeSampleWorkspace(path: string): Promise<SampleWorkspac
   return { configs: GARMENTS.map((name) => join(folder, 'configs', `${name}.json`)), changed }
 }
 
+export function isSampleWorkspace(folder: string): boolean {
+  return existsSync(join(folder, RECORD_FILE))
+}
+
 /** In a real workspace, the sample's `anim/UAL1.glb` would become the clips that every garment is checked with. */
 async function claim(folder: string): Promise<SampleRecord> {
   const names = namesIn(folder)

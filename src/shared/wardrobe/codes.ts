@@ -59,7 +59,8 @@ export class WardrobeError extends InputError {
 
   constructor(code: ErrorCode, message: string, fix?: string) {
     const refusal = { code, message, fix }
-    super(refusal)
+    // Whatever prints a problem then prints the code before it.
+    super({ ...refusal, place: code })
     this.refusal = refusal
   }
 }

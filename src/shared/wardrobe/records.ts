@@ -1,7 +1,7 @@
 /** The wardrobe's stored records. Their field names are a public interface: the CLI prints them as they are. */
 import type { PoseRef } from '../reports'
 import type { Category } from './categories'
-import type { FailureClass, RuleId } from './codes'
+import type { FailureClass, Refusal, RuleId } from './codes'
 
 export const VIEWS = ['front', 'side', 'back', 'three_quarter'] as const
 export type View = (typeof VIEWS)[number]
@@ -190,6 +190,10 @@ export interface Outfit extends Owned {
   score_breakdown: ScoreBreakdown | null
   /** What the user should know of the look, such as garments that pass through each other. */
   notes: string[]
+  /** Why the latest request for this view gave no image. */
+  error: Refusal | null
+  /** Which editor dressed it. */
+  editor: ProfileKind
   created_at: string
 }
 

@@ -1,0 +1,117 @@
+import { join } from 'node:path'
+import { namesIn } from '../../engine/files/atomic'
+import type { ActionInput, ActionName, ActionResult, job } from '../../engine/jobs/wardrobe'
+import { isSampleWorkspace } from '../../engine/sample/write-sample'
+import { keyFromEnvironment, readEditorSetup, recipientOf, saveEditorSetup } from '../../engine/wardrobe/providers'
+import { type EditorStatus, wardrobeApi } from '../../shared/api/wardrobe'
+import type { ProviderSettings } from '../../shared/wardrobe/providers'
+import type { Look, TryOnProgress } from '../../shared/wardrobe/requests'
+import { type Host, serve } from './core/host'
+import { projectRef } from './core/project'
+import { hostWorker } from './core/workers'
+
+/** Lists and pictures have a thread of their own, so that a try-on does not hold them up. */
+const workers = { quick: hostWorker('wardrobe'), slow: hostWorker('wardrobe') }
+
+const secretName = (provider: ProviderSettings): string => `image-editor ${recipientOf(provider)}`
+
+function caller(host: Host, pace: keyof typeof workers) {
+  return <Name extends ActionName>(
+    name: Name,
+    input: ActionInput<Name>,
+    { apiKey, signal }: { apiKey?: string; signal?: AbortSignal } = {},
+  ) => {
+    const emit = (progress: TryOnProgress): void => host.send(wardrobeApi, 'progress', progress)
+    return workers[pace](host).call<typeof job>('wardrobe', { name, input, apiKey }, { emit, signal }) as Promise<
+      ActionResult<Name>
+    >
+  }
+}
+
+async function editorStatus(host: Host): Promise<EditorStatus> {
+  const setup = await readEditorSetup()
+  const { provider } = setup
+  const isSaved = provider && (await host.secrets.get(secretName(provider)))
+  const key = isSaved ? 'saved' : provider && keyFromEnvironment(provider) ? 'environment' : undefined
+  return { ...setup, key, keysPersist: host.secrets.arePersistent }
+}
+
+export default serve(wardrobeApi, (host) => {
+  const [quick, slow] = [caller(host, 'quick'), caller(host, 'slow')]
+  let dressing = new AbortController()
+  let firstSample: Promise<unknown> | undefined
+
+  async function dress<Name extends 'tryOn' | 'tryOnEyewear' | 'regenerate' | 'fixLook'>(
+    name: Name,
+    input: ActionInput<Name>,
+  ): Promise<Look | undefined> {
+    const { signal } = dressing
+    const { provider } = await readEditorSetup()
+    const apiKey = provider && (await host.secrets.get(secretName(provider)))
+    try {
+      return await slow(name, input, { apiKey, signal })
+    } catch (error) {
+      if (signal.aborted) return undefined
+      throw error
+    }
+  }
+
+  function packs(): string[] {
+    const folder = join(host.workspace, 'anim')
+    return namesIn(folder)
+      .filter((name) => /\.glb$/i.test(name))
+      .map((name) => join(folder, name))
+  }
+
+  const addSample = (): Promise<unknown> =>
+    slow('addSample', { pack: isSampleWorkspace(host.workspace) ? packs()[0] : undefined })
+
+  return {
+    async profiles() {
+      if (isSampleWorkspace(host.workspace) && !(await quick('overview', {})).hadSample) {
+        firstSample ??= addSample().finally(() => (firstSample = undefined))
+        await firstSample
+      }
+      return (await quick('overview', {})).profiles
+    },
+    contents: (request) => quick('profileContents', request),
+    async createProfile({ name, bodyPath }) {
+      if (bodyPath)
+        await slow('createCharacterProfile', { name, bodyPath: await host.access.check(bodyPath), packs: packs() })
+      else await quick('createPhotoProfile', { name })
+    },
+    addSample: async () => void (await addSample()),
+    updateProfile: async (request) => void (await slow('updateProfile', request)),
+    switchProfile: async (request) => void (await quick('switchProfile', request)),
+    deleteProfile: async (request) => void (await slow('deleteProfile', request)),
+    noteHandoff: async (request) => void (await quick('noteHandoff', request)),
+    addReference: async (request) => slow('addReference', { ...request, path: await host.access.check(request.path) }),
+    answerEyewear: async (request) => void (await slow('answerEyewear', request)),
+    addItem: async (request) => slow('addItem', { ...request, path: await host.access.check(request.path) }),
+    addGarment: async ({ configPath }) => slow('addGarment', await projectRef(host, configPath)),
+    updateItem: async (request) => void (await quick('updateItem', request)),
+    shuffle: (request) => quick('randomOutfits', request),
+    mask: (request) => slow('previewMask', request),
+    tryOn: (request) => dress('tryOn', request),
+    tryOnEyewear: (request) => dress('tryOnEyewear', request),
+    regenerate: (request) => dress('regenerate', request),
+    fix: (request) => dress('fixLook', request),
+    cancel() {
+      dressing.abort()
+      dressing = new AbortController()
+    },
+    look: (request) => quick('readLook', request),
+    exportLook: async (request) => quick('exportLook', { ...request, folder: await host.access.check(request.folder) }),
+    image: (request) => quick('shownImage', request),
+    editor: () => editorStatus(host),
+    async setEditor({ provider, agreed, key }) {
+      const before = (await readEditorSetup()).provider
+      if (provider?.workflowPath && provider.workflowPath !== before?.workflowPath)
+        provider.workflowPath = await host.access.check(provider.workflowPath)
+      await saveEditorSetup({ provider, agreed })
+      if (before && !provider) await host.secrets.set(secretName(before), '')
+      if (provider && key !== undefined) await host.secrets.set(secretName(provider), key)
+      return editorStatus(host)
+    },
+  }
+})

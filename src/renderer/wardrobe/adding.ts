@@ -1,0 +1,34 @@
+/** The ways in which things get into the wardrobe. */
+import type { PrimaryRole, Profile } from '../../shared/wardrobe/records'
+import { remember } from '../state/settings'
+import { shellClient } from '../state/workspace'
+import { showItemDialog } from './item-dialog'
+import { change, dress, toggleWorn, tryOn, useWardrobe, wardrobeClient } from './store'
+
+const PICTURES = ['jpg', 'jpeg', 'png', 'webp', 'avif', 'tif', 'tiff', 'heic']
+
+/** Adds a garment's export, puts it on with whatever else is chosen, and shows the result. */
+export async function tryGarmentOn(configPath: string): Promise<void> {
+  const items = await change(wardrobeClient.addGarment({ configPath }))
+  remember('view', 'wardrobe')
+  for (const item of items) toggleWorn(item)
+  const [{ profile_id: profile }] = items
+  await (useWardrobe.getState().editor === 'photo'
+    ? dress(() => wardrobeClient.tryOn({ profile, itemIds: items.map((item) => item.item_id) }))
+    : tryOn(profile))
+}
+
+export async function importItem({ profile_id, kind }: Profile): Promise<void> {
+  const extensions = kind === 'character' ? ['glb', 'gltf'] : PICTURES
+  const path = await shellClient.pick({
+    kind: 'file',
+    title: kind === 'character' ? 'Choose a skinned garment' : 'Choose a picture of a garment',
+    extensions,
+  })
+  if (path) showItemDialog(await change(wardrobeClient.addItem({ profile: profile_id, path })))
+}
+
+export async function importReference({ profile_id }: Profile, role: PrimaryRole): Promise<void> {
+  const path = await shellClient.pick({ kind: 'file', title: 'Choose a photo', extensions: PICTURES })
+  if (path) await change(wardrobeClient.addReference({ profile: profile_id, role, path }))
+}

@@ -1,0 +1,97 @@
+import { Check, FolderOpen, Pencil, Plus, Search, Shirt } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { ToggleButton } from 'react-aria-components'
+import { VirtuosoGrid } from 'react-virtuoso'
+import { CATEGORY_FACTS } from '../../shared/wardrobe/categories'
+import type { Profile, WardrobeItem } from '../../shared/wardrobe/records'
+import type { ProfileContents } from '../../shared/wardrobe/requests'
+import { useLoaded } from '../api/use-loaded'
+import { garmentsClient } from '../state/workspace'
+import { Button, IconButton } from '../ui/button'
+import { SearchField } from '../ui/fields'
+import { Menu } from '../ui/menu'
+import { Badge, EmptyState } from '../ui/states'
+import { importItem, tryGarmentOn } from './adding'
+import { showItemDialog } from './item-dialog'
+import { RecordPicture } from './record-picture'
+import { toggleWorn, useWardrobe } from './store'
+
+export function ItemGrid({ contents: { profile, items } }: { contents: ProfileContents }): ReactNode {
+  const [query, setQuery] = useState('')
+  const words = query.toLowerCase().split(/\s+/)
+  const found = items.filter((item) => {
+    const text = [item.name, item.category, item.brand, item.material, ...item.colors].join(' ').toLowerCase()
+    return words.every((word) => text.includes(word))
+  })
+  return (
+    <>
+      <div className="toolbar">
+        <SearchField label="Find an item" value={query} onChange={setQuery} />
+        <AddButton profile={profile} />
+      </div>
+      {items.length === 0 && (
+        <EmptyState icon={Shirt} title="No items yet">
+          Only items that you approve are tried on.
+        </EmptyState>
+      )}
+      {items.length > 0 && found.length === 0 && <EmptyState icon={Search} title="No item matches" />}
+      {found.length > 0 && (
+        <VirtuosoGrid
+          className="grow"
+          listClassName="item-grid"
+          data={found}
+          computeItemKey={(_, item) => item.item_id}
+          itemContent={(_, item) => <ItemCard item={item} />}
+        />
+      )}
+    </>
+  )
+}
+
+function AddButton({ profile }: { profile: Profile }): ReactNode {
+  const { value: garments = [] } = useLoaded(() => garmentsClient.list(), 'garments')
+  if (profile.kind === 'photo')
+    return (
+      <Button icon={Plus} onPress={() => importItem(profile)}>
+        Add
+      </Button>
+    )
+  const exported = garments.filter(({ state }) => ['light-pass', 'deep-pass', 'signed-off'].includes(state))
+  const sections = [
+    [{ label: 'A skinned GLB…', icon: FolderOpen, onAction: () => importItem(profile) }],
+    exported.map(({ name, configPath }) => ({ label: name, icon: Shirt, onAction: () => tryGarmentOn(configPath) })),
+  ]
+  return (
+    <Menu sections={sections}>
+      <Button icon={Plus}>Add</Button>
+    </Menu>
+  )
+}
+
+function ItemCard({ item }: { item: WardrobeItem }): ReactNode {
+  const isWorn = useWardrobe((state) => state.wornIds.includes(item.item_id))
+  const isApproved = item.status === 'approved'
+  return (
+    <div className="item-card">
+      <ToggleButton
+        aria-label={item.name}
+        isSelected={isWorn}
+        onChange={() => (isApproved ? toggleWorn(item) : showItemDialog(item))}
+      >
+        <RecordPicture profile={item.profile_id} kind="item" id={item.item_id} maxSide={256} alt="" />
+        <span className="ellipsis">{item.name}</span>
+        {isApproved ? (
+          <span className="muted small">{CATEGORY_FACTS[item.category].label}</span>
+        ) : (
+          <Badge tone="warn">To approve</Badge>
+        )}
+        {isWorn && (
+          <span className="worn-mark">
+            <Check />
+          </span>
+        )}
+      </ToggleButton>
+      <IconButton icon={Pencil} label={`Edit ${item.name}`} onPress={() => showItemDialog(item)} />
+    </div>
+  )
+}

@@ -1,0 +1,76 @@
+/** The wardrobe. Pictures are asked for by record id, and `image` is the only method that gives one. */
+import * as z from 'zod'
+import { providerSchema } from '../wardrobe/providers'
+import { type ImageReference, PRIMARY_ROLES, type Profile, VIEWS, type WardrobeItem } from '../wardrobe/records'
+import {
+  type EditorSetup,
+  idText,
+  imageRequest,
+  itemDetails,
+  type Look,
+  nameText,
+  type ProfileContents,
+  profileChanges,
+  shuffleRequest,
+  strokeList,
+  type TryOnProgress,
+  tryOnRequest,
+} from '../wardrobe/requests'
+import { defineArea, garmentRef, nothing, pathText, takes } from './define'
+
+const inProfile = z.object({ profile: idText })
+const lookRef = inProfile.extend({ id: idText })
+
+export interface EditorStatus extends EditorSetup {
+  /** Where the key comes from. The key itself never reaches the page. */
+  key?: 'saved' | 'environment'
+  /** Without a key store, a key lasts until the app closes. */
+  keysPersist: boolean
+}
+
+export const wardrobeApi = defineArea('wardrobe', {
+  /** In the sample workspace, the first call also adds the sample's profile. */
+  profiles: takes(nothing).returns<Profile[]>(),
+  contents: takes(inProfile).returns<ProfileContents>(),
+  createProfile: takes(z.object({ name: nameText, bodyPath: pathText.optional() })).returns(),
+  addSample: takes(nothing).returns(),
+  updateProfile: takes(inProfile.extend(profileChanges.shape)).returns(),
+  switchProfile: takes(inProfile).returns(),
+  deleteProfile: takes(inProfile).returns(),
+  noteHandoff: takes(inProfile).returns(),
+  addReference: takes(inProfile.extend({ role: z.enum(PRIMARY_ROLES), path: pathText })).returns<ImageReference>(),
+  answerEyewear: takes(inProfile.extend({ referenceId: idText, isWorn: z.boolean() })).returns(),
+
+  addItem: takes(inProfile.extend({ path: pathText })).returns<WardrobeItem>(),
+  addGarment: takes(garmentRef).returns<WardrobeItem[]>(),
+  updateItem: takes(
+    inProfile.extend({
+      ...itemDetails.shape,
+      itemId: idText,
+      status: z.enum(['imported', 'approved', 'removed']).optional(),
+    }),
+  ).returns(),
+
+  shuffle: takes(shuffleRequest).returns<{ wardrobe_item_ids: string[] }[]>(),
+  mask: takes(
+    inProfile.extend({ itemIds: z.array(idText).min(1).max(50), view: z.enum(VIEWS), strokes: strokeList.optional() }),
+  ).returns<{ width: number; height: number; data: Uint8Array }>(),
+  /** These four give nothing after a cancel. */
+  tryOn: takes(tryOnRequest).returns<Look | undefined>(),
+  tryOnEyewear: takes(lookRef.extend({ itemId: idText })).returns<Look | undefined>(),
+  regenerate: takes(lookRef).returns<Look | undefined>(),
+  fix: takes(lookRef.extend({ note: z.string().trim().min(1).max(500), itemId: idText.optional() })).returns<
+    Look | undefined
+  >(),
+  cancel: takes(nothing).returns(),
+
+  look: takes(lookRef).returns<Look>(),
+  exportLook: takes(lookRef.extend({ folder: pathText })).returns<string[]>(),
+  image: takes(imageRequest).returns<Uint8Array>(),
+
+  editor: takes(nothing).returns<EditorStatus>(),
+  /** An empty `key` forgets the saved one; none leaves it. */
+  setEditor: takes(
+    z.object({ provider: providerSchema.optional(), agreed: z.boolean(), key: z.string().trim().max(4000).optional() }),
+  ).returns<EditorStatus>(),
+}).emits<{ progress: TryOnProgress }>()
