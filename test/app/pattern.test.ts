@@ -1,26 +1,19 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { expectPage, hasElectron, launchApp } from '../helpers/app'
 import { copyOfSample } from '../helpers/sample'
 
 describe.skipIf(!hasElectron)('the Pattern panel', () => {
-  it('redraws a template as its form changes, marks a fault, and drapes', async () => {
+  it('starts a garment, redraws it as its form changes, marks a fault, and drapes', async () => {
     const { workspace, config } = await copyOfSample()
-    writeFileSync(
-      config('gown'),
-      JSON.stringify({
-        extends: 'mannequin.json',
-        parts: { Gown: { slot: 'Body' } },
-        export: { set: 'Gown', out_dir: 'out' },
-        md: { template: 'skirt' },
-      }),
-    )
     const app = await launchApp({ workspace })
     try {
       const { page } = app
-      await app.selectGarment('gown')
-      await app.openTab('Pattern')
+      await page.getByRole('button', { name: 'New from a pattern' }).click()
+      await page.getByRole('dialog').getByLabel('Name').fill('gown')
+      await app.screenshot('pattern-new')
+      await page.getByRole('button', { name: 'Create' }).click()
       const panel = page.locator('.pattern-panel')
       const drawing = panel.getByRole('img', { name: "The pattern's panels" })
       const choose = async (name) => {

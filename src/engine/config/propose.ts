@@ -3,7 +3,7 @@
 import { basename, parse, resolve } from 'node:path'
 import type { Census, CensusIsland } from '../../shared/census'
 import { expectIslands } from '../../shared/config/expect-islands'
-import { fileNameFault } from '../../shared/config/file-name'
+import { fileNameFault, titleOf } from '../../shared/config/file-name'
 import { counted } from '../../shared/counted'
 import type { Body, SourceMesh } from '../../shared/model'
 import { faceIslands } from '../census/islands'
@@ -164,13 +164,7 @@ function nameFor(meshPath: string): string {
   return fileNameFault(name) ? 'garment' : name
 }
 
-/** `pleated_skirt` becomes `PleatedSkirt`, which is also fit to be an identifier in the game. */
-function titleOf(name: string): string {
-  const words = name.split(/[^\p{L}\p{M}\p{N}]+/u).map((word) => word.replace(/^./u, (letter) => letter.toUpperCase()))
-  return words.join('').replace(/^(?=\d|$)/, 'Garment')
-}
-
-function genderOf(bodyPath: string): 'Female' | 'Male' | undefined {
+export function genderOf(bodyPath: string): 'Female' | 'Male' | undefined {
   const words = parse(bodyPath)
     .name.replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()

@@ -6,6 +6,7 @@ import type { Mesh } from '../../shared/model'
 import type { BodyPart } from '../../shared/pattern'
 import { Contacts, type Wearer } from './contacts'
 import type { Cut } from './cut'
+import { Layers } from './layers'
 import { type Weave, weave } from './weave'
 
 const FRAME_SECONDS = 1 / 60
@@ -16,6 +17,7 @@ const STEP_DENSITY = 0.4
 const BENDING_LENGTH = 0.016
 /** Triangles cannot buckle within themselves, so links give way when pushed, as real cloth does in small wrinkles. */
 const PUSH_STIFFNESS = 0.06
+const LAYER_STIFFNESS = 0.3
 /** Metres a frame: less than contact planes can follow. */
 const FASTEST = 0.02
 /** Trouser legs keep this far to their own sides. */
@@ -38,6 +40,7 @@ export class Simulation {
   readonly positions: Float64Array
   readonly contacts: Contacts
   private readonly before: Float64Array
+  private readonly layers: Layers
   private readonly steps: number
   private readonly bending: number
   private readonly held: { particle: number; z: number; offset: number }[]
@@ -58,6 +61,7 @@ export class Simulation {
     this.weave = weave(cut, particles)
     this.positions = meanPositions(start, this.weave)
     this.before = this.positions.slice()
+    this.layers = new Layers(this.positions, cut.spacing)
     const parts = partsOf(cut, this.weave)
     this.contacts = new Contacts(wearer, parts, gap)
     this.legSides = Int8Array.from(parts, (part) => +(part === 'leg_l') - +(part === 'leg_r'))
@@ -86,10 +90,13 @@ export class Simulation {
     const kept = (1 - drag) ** (1 / steps)
     for (let step = 0; step < steps; step++) {
       if (step === 0 || step === steps / 2) this.contacts.refresh(positions)
+      // Panels that are being sewn may cross on their way to the body.
+      if (step === 0 && opening === undefined) this.layers.refresh()
       coast(positions, before, kept, fall, FASTEST / steps)
       if (step % 2 === 0) flatten(positions, cloth.hinges, cloth.hingeWeights, this.bending)
       keepLengths(positions, cloth.links, cloth.lengths, step % 2 === 1)
-      if (opening !== undefined) this.drawSeams(opening)
+      if (opening === undefined) keepApart(positions, this.layers)
+      else this.drawSeams(opening)
       if (holds)
         for (const { particle, z, offset } of this.held) positions[particle * 3 + 2] = z + offset * (opening ?? 0)
       keepLegsApart(positions, this.legSides, this.wearer.measures.centreX, this.wearer.measures.crotchZ)
@@ -124,7 +131,14 @@ export class Simulation {
   private drawSeams(opening: number): void {
     const { stitches } = this.cut
     for (let stitch = 0; stitch < this.firstGaps.length; stitch++)
-      pull(this.positions, stitches[stitch * 2] * 3, stitches[stitch * 2 + 1] * 3, this.firstGaps[stitch] * opening, 0)
+      pull(
+        this.positions,
+        stitches[stitch * 2] * 3,
+        stitches[stitch * 2 + 1] * 3,
+        this.firstGaps[stitch] * opening,
+        1,
+        0,
+      )
     if (opening === 0) return
     const [, shoulderZ] = this.wearer.measures.shoulder
     for (const point of this.overShoulder)
@@ -172,15 +186,21 @@ function coast(positions: Float64Array, before: Float64Array, kept: number, fall
 function keepLengths(positions: Float64Array, links: Uint32Array, lengths: Float64Array, backwards: boolean): void {
   const stride = backwards ? -1 : 1
   for (let left = lengths.length, link = backwards ? left - 1 : 0; left > 0; left--, link += stride)
-    pull(positions, links[link * 2] * 3, links[link * 2 + 1] * 3, lengths[link], PUSH_STIFFNESS)
+    pull(positions, links[link * 2] * 3, links[link * 2 + 1] * 3, lengths[link], 1, PUSH_STIFFNESS)
 }
 
-function pull(positions: Float64Array, a: number, b: number, length: number, pushStiffness: number): void {
+function keepApart(positions: Float64Array, { pairs, distances, count }: Layers): void {
+  for (let pair = 0; pair < count; pair++)
+    pull(positions, pairs[pair * 2], pairs[pair * 2 + 1], distances[pair], 0, LAYER_STIFFNESS)
+}
+
+/** Moves two particles towards `length` apart, by one share of the way when too far and by another when too near. */
+function pull(positions: Float64Array, a: number, b: number, length: number, taut: number, slack: number): void {
   const dx = positions[b] - positions[a]
   const dy = positions[b + 1] - positions[a + 1]
   const dz = positions[b + 2] - positions[a + 2]
   const excess = 0.5 - (0.5 * length) / Math.sqrt(dx * dx + dy * dy + dz * dz + 1e-20)
-  const share = excess > 0 ? excess : excess * pushStiffness
+  const share = excess * (excess > 0 ? taut : slack)
   positions[a] += dx * share
   positions[a + 1] += dy * share
   positions[a + 2] += dz * share

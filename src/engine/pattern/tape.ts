@@ -23,7 +23,7 @@ export function slice({ positions, indices }: Mesh, origin: Vec3, first: Vec3, s
   for (let corner = 0; corner < indices.length; corner++) {
     const from = indices[corner]
     const to = indices[corner % 3 === 2 ? corner - 2 : corner + 1]
-    if (heights[from] >= 0 || heights[to] < 0) continue
+    if (!(heights[from] < 0 && heights[to] >= 0)) continue
     const share = heights[from] / (heights[from] - heights[to])
     const point = vec3.lerp([0, 0, 0], pointAt(positions, from), pointAt(positions, to), share)
     vec3.subtract(point, point, origin)

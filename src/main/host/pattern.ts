@@ -1,5 +1,7 @@
 import type { job } from '../../engine/jobs/pattern'
+import type { job as proposeJob } from '../../engine/jobs/propose-pattern'
 import { patternApi } from '../../shared/api/pattern'
+import { catalogOf } from './catalog/catalog'
 import { serve } from './core/host'
 import { projectRef } from './core/project'
 import { hostWorker } from './core/workers'
@@ -9,4 +11,13 @@ const patternWorker = hostWorker('pattern')
 export default serve(patternApi, (host) => ({
   preview: async ({ configPath, text }) =>
     patternWorker(host).call<typeof job>('pattern', { ...(await projectRef(host, configPath)), text }),
+  async create({ name, template, bodyPath }) {
+    const { workspace } = host
+    const request = { name, template, workspace, bodyPath: await host.access.check(bodyPath) }
+    const text = await patternWorker(host).call<typeof proposeJob>('propose-pattern', request)
+    const { createConfig } = await import('../../engine/workspace/config-files')
+    const configPath = await createConfig({ workspace, name, text })
+    await catalogOf(host).refresh()
+    return configPath
+  },
 }))

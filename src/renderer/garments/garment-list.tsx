@@ -1,4 +1,4 @@
-import { ChevronRight, LoaderCircle, Plus, SearchX, Shirt } from 'lucide-react'
+import { ChevronRight, LoaderCircle, Plus, Scissors, SearchX, Shirt } from 'lucide-react'
 import { createRef, memo, type ReactNode, Suspense, useDeferredValue, useMemo, useState } from 'react'
 import * as Aria from 'react-aria-components'
 import type { GarmentEntry } from '../../shared/api/garments'
@@ -38,6 +38,7 @@ export function GarmentList(): ReactNode {
       <div className="toolbar list-toolbar">
         <SearchField label="Search garments" value={query} onChange={setQuery} inputRef={searchInput} />
         <IconButton icon={Plus} label="New garment" onPress={() => runCommand('garment.new')} />
+        <IconButton icon={Scissors} label="New from a pattern" onPress={() => runCommand('pattern.new')} />
       </div>
       {shown.length > 0 && (
         <GarmentContextMenu>

@@ -1,16 +1,16 @@
 import { Check, PersonStanding } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { BODY_EXTENSIONS, type DraftGarment } from '../../shared/api/new-garment'
+import type { DraftGarment } from '../../shared/api/new-garment'
 import { fileNameFault } from '../../shared/config/file-name'
 import { useLoaded } from '../api/use-loaded'
 import { plugins, showPanel } from '../shell/define-plugin'
 import { runGarments } from '../state/runs'
-import { selectGarment, shellClient } from '../state/workspace'
-import { Button } from '../ui/button'
+import { selectGarment } from '../state/workspace'
 import { Dialog } from '../ui/dialog'
-import { Select, TextField } from '../ui/fields'
+import { TextField } from '../ui/fields'
 import { fileName } from '../ui/format'
 import { Boundary, Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
+import { BodyField } from './body-field'
 import { newGarmentClient } from './client'
 
 export function NewGarmentDialog({ meshPath, onClose }: { meshPath: string; onClose(): void }): ReactNode {
@@ -22,16 +22,10 @@ export function NewGarmentDialog({ meshPath, onClose }: { meshPath: string; onCl
     async () => (bodyPath ? newGarmentClient.propose({ meshPath, bodyPath }) : undefined),
     bodyPath,
   )
-  const bodies = [...new Set([...(known.value ?? []), bodyPath])].filter(Boolean)
   const name = typedName ?? draft.value?.name ?? ''
   const fault = fileNameFault(name.trim())
   const problem = known.problem ?? draft.problem
   const Preview = plugins().find((plugin) => plugin.meshPreview)?.meshPreview
-
-  async function chooseBody(): Promise<void> {
-    const path = await shellClient.pick({ kind: 'file', title: 'Choose the body', extensions: BODY_EXTENSIONS })
-    if (path) setChosenBody(path)
-  }
 
   async function create(): Promise<void> {
     const configPath = await newGarmentClient.create({ meshPath, bodyPath, name: name.trim() })
@@ -67,18 +61,7 @@ export function NewGarmentDialog({ meshPath, onClose }: { meshPath: string; onCl
             onChange={setTypedName}
             error={name && fault && `The name ${fault}.`}
           />
-          <div className="body-row row">
-            <Select
-              label="Body"
-              className="grow"
-              placeholder="None yet"
-              isDisabled={bodies.length === 0}
-              options={bodies.map((path) => ({ id: path, label: fileName(path) }))}
-              value={bodyPath || undefined}
-              onChange={setChosenBody}
-            />
-            <Button onPress={chooseBody}>Browse…</Button>
-          </div>
+          <BodyField known={known.value} value={bodyPath} onChange={setChosenBody} />
           {problem && <ProblemNotice problem={problem} />}
           {draft.value && <Findings draft={draft.value} />}
         </div>

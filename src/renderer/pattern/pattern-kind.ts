@@ -8,13 +8,17 @@ import type { Option } from '../ui/button'
 
 export type PatternKind = TemplateName | 'pattern' | 'panels'
 
-export const PATTERN_KINDS: Option<PatternKind>[] = [
+export const TEMPLATE_OPTIONS: Option<TemplateName>[] = [
   { id: 'skirt', label: 'Skirt' },
   { id: 'strip_skirt', label: 'Strip skirt (piupiu)' },
   { id: 'bodice', label: 'Bodice (pari)' },
   { id: 'tshirt', label: 'T-shirt' },
   { id: 'dress', label: 'Dress' },
   { id: 'trousers', label: 'Trousers' },
+]
+
+export const PATTERN_KINDS: Option<PatternKind>[] = [
+  ...TEMPLATE_OPTIONS,
   { id: 'pattern', label: 'GarmentCode file' },
   { id: 'panels', label: 'Written-out panels' },
 ]

@@ -1,11 +1,10 @@
 import { Play, Scissors, ZoomIn } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { type PatternPreview, patternApi } from '../../shared/api/pattern'
+import type { PatternPreview } from '../../shared/api/pattern'
 import { isObject, withoutNulls } from '../../shared/config/json'
 import { backendOf } from '../../shared/config/md'
 import { withRemoval } from '../../shared/config/origin'
 import { counted } from '../../shared/counted'
-import { clientOf } from '../api/client'
 import { useAction } from '../api/use-action'
 import { useLoaded } from '../api/use-loaded'
 import { change, useConfigEditor } from '../config-editor/store'
@@ -14,11 +13,11 @@ import { runGarments, useActivity } from '../state/runs'
 import { Button, IconToggle } from '../ui/button'
 import { Select } from '../ui/fields'
 import { Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
+import { patternClient } from './client'
 import { PatternForm } from './pattern-form'
 import { chooseKind, kindOf, PATTERN_KINDS, type PatternKind } from './pattern-kind'
 import './pattern.css'
 
-const patternClient = clientOf(patternApi)
 const SHOWN_FAULTS = 3
 
 export function PatternPanel({ garment }: GarmentProps): ReactNode {

@@ -1,6 +1,9 @@
 import { Scissors } from 'lucide-react'
 import { lazy } from 'react'
 import { definePlugin } from '../shell/define-plugin'
+import { useWorkspace } from '../state/workspace'
+import { showDialog } from '../ui/dialog'
+import { NewPatternDialog } from './new-pattern-dialog'
 
 export default definePlugin({
   panels: [
@@ -13,4 +16,15 @@ export default definePlugin({
       component: lazy(async () => ({ default: (await import('./pattern-panel')).PatternPanel })),
     },
   ],
+  commands: [
+    {
+      id: 'pattern.new',
+      label: 'New from a pattern…',
+      menu: 'File',
+      section: 'a-new',
+      isEnabled: () => useWorkspace.getState().workspace !== undefined,
+      run: () => showDialog((close) => <NewPatternDialog onClose={close} />),
+    },
+  ],
+  stores: [useWorkspace],
 })

@@ -1,7 +1,8 @@
 import * as z from 'zod'
+import { TEMPLATE_NAMES } from '../config/md'
 import type { Problem } from '../errors'
 import { LIMITS } from '../limits'
-import { defineArea, garmentRef, takes } from './define'
+import { defineArea, garmentRef, pathText, takes } from './define'
 
 export interface PatternPreview {
   /** Absent while the pattern cannot be read. */
@@ -14,4 +15,8 @@ export interface PatternPreview {
 export const patternApi = defineArea('pattern', {
   /** Drafts the pattern of a config's unsaved text. */
   preview: takes(garmentRef.extend({ text: z.string().max(LIMITS.configBytes) })).returns<PatternPreview>(),
+  /** Writes a config for a template and returns its path. */
+  create: takes(
+    z.object({ name: z.string().min(1).max(200), template: z.enum(TEMPLATE_NAMES), bodyPath: pathText }),
+  ).returns<string>(),
 }).emits()

@@ -1,0 +1,4 @@
+import { patternApi } from '../../shared/api/pattern'
+import { clientOf } from '../api/client'
+
+export const patternClient = clientOf(patternApi)
