@@ -14,8 +14,9 @@ import { frameBounds, project } from '../render/camera'
 import { Raster } from '../render/raster'
 import { Surface } from '../render/surface'
 import { posePart } from '../sweep/posed-scene'
+import { Openings } from './openings'
 
-const VIEWS_A_POSE = 24
+const VIEWS_A_POSE = 16
 const PICTURE_SIZE = 320
 /** Skin is under cloth when there is some this near along its normal, in metres. */
 const COVER_REACH = 0.15
@@ -36,6 +37,7 @@ export async function findHiddenFaces(
   const dressed = mergeMeshes([body.mesh, ...cover.map(({ mesh }) => mesh)])
   const camera = frameBounds(boundsOf(dressed.positions), [0, -1, 0], 1)
   const surface = await Surface.of({ mesh: dressed, color: [0, 0, 0] }, camera, PICTURE_SIZE, PICTURE_SIZE, 1)
+  const openings = new Openings(dressed, isUnseen.length)
   const all = [body.rig.rest, ...poses]
   for (const [index, pose] of all.entries()) {
     const matrices = skinMatrices(body.rig, pose)
@@ -49,6 +51,8 @@ export async function findHiddenFaces(
       surface.points.set(project(positions, frameBounds(bounds, from, 1), PICTURE_SIZE, PICTURE_SIZE))
       markSeen(surface, isUnseen)
     }
+    dressed.positions.set(positions)
+    openings.markSeen(isUnseen)
     afterPose?.(index + 1, all.length)
   }
   return withoutMargin(body.mesh, isUnseen)

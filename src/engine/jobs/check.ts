@@ -28,6 +28,12 @@ export const job: Job<CheckRequest, OutfitReport> = async ({ garmentPaths, bodyP
   const { body } = await loadBody(resolve(bodyPath))
   const paths = garmentPaths.map((path) => resolve(path))
   const garments = await readOutfit(paths, body, (note) => voice.log('warn', note))
+  const parts = garments.flatMap(({ name, garment }) =>
+    garment.parts.flatMap((part) => [part.name, `${name}/${part.name}`]),
+  )
+  for (const name of parsed.data.ignore_parts) {
+    if (!parts.includes(name)) voice.log('warn', `There is no part ${name} to ignore.`)
+  }
   const progress = (done: number, total: number): void => voice.progress(done, total)
   return checkOutfit({ garments, body, limits: parsed.data, signal, log: voice.log, progress })
 }

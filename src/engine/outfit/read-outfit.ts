@@ -1,7 +1,11 @@
 import { extname, parse } from 'node:path'
 import { InputError } from '../../shared/errors'
-import type { Body } from '../../shared/model'
+import type { Body, Garment } from '../../shared/model'
 import { readSkinnedFile } from '../formats/gltf/read-skinned'
+import { sampleByArea } from '../geometry/area-sample'
+import { faceAreas, mergeMeshes } from '../geometry/mesh'
+import { solidOf } from '../geometry/solid'
+import { LEAST_NEAR, NEAR_MM, SEAT_POINTS } from '../prepare/seat'
 import type { WornGarment } from './check-outfit'
 
 /** Reads skinned GLBs, and for a config the GLBs that it last exported. Each is named after its file, and has no materials. */
@@ -18,6 +22,7 @@ export async function readOutfit(
     }
     const files = /^\.jsonc?$/i.test(extname(path)) ? await filesOfConfig(path, workspace) : [path]
     const read = await Promise.all(files.map((file) => readSkinnedFile(file, body, note)))
+    for (const [i, { garment }] of read.entries()) checkWorn(files[i], garment, body)
     const stem = parse(path).name
     outfit.push({
       name: outfit.some(({ name }) => name === stem) ? `${stem} (${index + 1})` : stem,
@@ -26,6 +31,22 @@ export async function readOutfit(
     })
   }
   return outfit
+}
+
+/** Cloth that is nowhere near the body would pass every check. Cloth deep inside it fails them, which says more. */
+function checkWorn(file: string, { parts }: Garment, body: Body): void {
+  const mesh = mergeMeshes(parts.map((part) => part.mesh))
+  const { points } = sampleByArea(mesh, faceAreas(mesh), SEAT_POINTS)
+  const { bvh, hit } = solidOf(body.mesh)
+  let near = 0
+  for (let i = 0; i < points.length; i += 3)
+    near += +bvh.closest(points[i], points[i + 1], points[i + 2], NEAR_MM / 1000, hit)
+  if (near >= LEAST_NEAR * SEAT_POINTS) return
+  throw new InputError({
+    file,
+    message: `It does not sit on the body: under ${LEAST_NEAR * 100}% of it is within ${NEAR_MM} mm of the skin.`,
+    fix: 'Check that it was skinned to this body, and exported at its scale and in its bind pose.',
+  })
 }
 
 async function filesOfConfig(configPath: string, workspace?: string): Promise<string[]> {

@@ -47,7 +47,7 @@ it('finds cloth that comes through only in motion, and not where a third garment
   expect((await check(...pair, band(0.099))).metrics.layers[0].worst_cm2).toBe(0)
 })
 
-it('checks files from the command line: an outfit, a seam with two sets of weights, and a garment listed twice', async () => {
+it('checks files from the command line: an outfit, a seam with two sets of weights, and garments that are not worn', async () => {
   const folder = tempFolder()
   await writeBodyFile(join(folder, 'body.glb'))
   const write = async (name, ...pieces) => {
@@ -58,8 +58,11 @@ it('checks files from the command line: an outfit, a seam with two sets of weigh
   }
   await write('sewn', band(0.085), band(0.085, 'ThighL', [0.62, 0.58]))
   await write('torn', band(0.095), band(0.095, 'KneeL', [0.62, 0.58]))
+  await write('far', band(2))
   const run = (...args) => runCli(['check', ...args, '--body', 'body.glb'], { cwd: folder })
   expect((await run('sewn.glb')).code).toBe(0)
+  const far = await run('far.glb')
+  expect([far.code, far.output]).toEqual([3, expect.stringContaining('does not sit on the body')])
   const torn = await run('torn.glb', '--json')
   expect([torn.code, JSON.parse(torn.stdout).failures[0].rule]).toEqual([2, 'open_seam'])
   expect((await run('torn.glb', 'sewn.glb')).stdout).toMatch(/torn through sewn: \d+/)
