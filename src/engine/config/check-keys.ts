@@ -36,6 +36,21 @@ export function* unknownParts(config: JsonObject): Generator<Finding> {
   }
 }
 
+/** Keys of the other type of part. A band without its `type` would be cloth, and take every island that is left. */
+export function* misplacedKeys(config: JsonObject): Generator<Finding> {
+  for (const part of keysAt(config, ['parts'])) {
+    const isShell = valueAt(config, ['parts', part, 'type']) === 'bodyshell'
+    for (const key of isShell ? ['islands', 'groups', 'weights'] : ['band_z']) {
+      const path = ['parts', part, key]
+      if (valueAt(config, path) === undefined) continue
+      const fix = 'Add "type": "bodyshell", or remove the band.'
+      yield isShell
+        ? { severity: 'warning', path, message: `A bodyshell is cut from the body, so "${key}" has no effect.` }
+        : { severity: 'error', path, message: 'Only a bodyshell is cut by a band, and this part is cloth.', fix }
+    }
+  }
+}
+
 /** Values that become file or folder names. */
 export function* unsafeNames(config: JsonObject): Generator<Finding> {
   const slots = keysAt(config, ['parts']).map((part) => ['parts', part, 'slot'])

@@ -6,7 +6,8 @@ import { formatPath, isObject, type JsonObject, valueAt, withoutNulls, withValue
 import { QC_PROFILES, type QcModeRecord } from '../../shared/config/qc'
 import type { Config } from '../../shared/config/schema'
 import { type ConfigFile, locate, mergeChain, readChain } from './chain'
-import { mangledPaths, unknownKeys, unknownParts, unsafeNames } from './check-keys'
+import { mangledPaths, misplacedKeys, unknownKeys, unknownParts, unsafeNames } from './check-keys'
+import { idleNulls } from './check-nulls'
 import { checkValues } from './check-values'
 import { findGameDir, findPacks } from './game-dir'
 import { absolutePath, mapPaths } from './paths'
@@ -55,6 +56,7 @@ export async function composeConfig(request: ResolveRequest): Promise<Compositio
   const withPacks = withDefaultPacks(absolute, engine, packsNamed(QC_PROFILES['expect.penetration.anim_pack'].deep))
   const profiled = applyQcMode(withPacks, request, packsNamed)
   const { config, findings } = checkConfig(authored, profiled.config, engine)
+  if (engine === 'builtin') findings.unshift(...firstFew(idleNulls(authored, chain)))
 
   const record = {
     format: RESOLVED_FORMAT,
@@ -95,7 +97,12 @@ export function checkConfig(
   const values = checkValues(written, engine)
   const checks = [mangledPaths(written), unsafeNames(written)]
   if (engine === 'builtin')
-    checks.push(unknownKeys(written, 'error'), unknownParts(written), unknownKeys(written, 'warning'))
+    checks.push(
+      unknownKeys(written, 'error'),
+      unknownParts(written),
+      misplacedKeys(written),
+      unknownKeys(written, 'warning'),
+    )
   const findings = [...checks.flatMap(firstFew), ...values.findings]
   const config = values.config && checkValues(withoutNulls(effective), engine).config
   if (config) {

@@ -5,12 +5,15 @@ const COMPARED_CHARACTERS = 64
 /** With more than this share of its letters changed, a name is no longer a slip of the fingers. */
 const TYPO_SHARE = 0.5
 
-/** From 0 for the same name to 1. A name that holds the other counts as close: `offset` and `offset_mm`. */
+/** From 0 for the same name to 1. Close are `offset` and `offset_mm`, and the same letters in another order. */
 function difference(...names: [string, string]): number {
   const [a, b] = names.map((name) => name.slice(0, COMPARED_CHARACTERS).toLowerCase())
   const overlaps = Math.min(a.length, b.length) > 2 && (a.includes(b) || b.includes(a))
-  return distance(a, b) / Math.max(a.length, b.length, 1) / (overlaps ? 2 : 1)
+  const isShuffled = sortedLetters(a) === sortedLetters(b)
+  return distance(a, b) / Math.max(a.length, b.length, 1) / (overlaps || isShuffled ? 2 : 1)
 }
+
+const sortedLetters = (name: string): string => [...name].sort().join('')
 
 function nearestName(name: string, known: readonly string[]): string | undefined {
   const differences = known.map((candidate) => difference(name, candidate))

@@ -78,6 +78,32 @@ describe('extends', () => {
     expect((await resolveFile({ extends: 'base.json' }, { 'configs/base.json': parent })).config.name).toBe('skirt')
   })
 
+  it.each([
+    [{ align: { scale_z: null } }, /align.scale_z: null is not a value.*default, 1\./],
+    [{ skin: { repair: null } }, /skin.repair: null is not a value/],
+    [{ parts: { Skirt: {}, Belt: {}, Blet: null } }, /No parent config has "Blet".*Did you mean "Belt"/],
+    [{ expect: { penetration: {}, penetraton: null } }, /Did you mean "penetration"/],
+  ])('refuses the null in %j, which has nothing to take away', async (keys, message) => {
+    await expect(resolveSkirt(keys)).rejects.toThrow(message)
+  })
+
+  it('takes null for a key that is unset by default, and to reset an inherited one', async () => {
+    const files = { 'configs/b.json': { align: { rotate_z_deg: 90 } } }
+    const keys = { extends: 'b.json', align: { rotate_z_deg: null }, parts: { Skirt: { texture: null } } }
+    expect((await resolveSkirt(keys, { files })).config.align?.rotate_z_deg).toBe(0)
+  })
+
+  it('refuses a band on cloth, and warns of islands on a bodyshell', async () => {
+    const band = { band_z: [0.9, 1.1] }
+    await expect(resolveSkirt({ parts: { Midriff: band } })).rejects.toThrow('Add "type": "bodyshell"')
+    const { warnings } = await resolveSkirt({ parts: { Midriff: { ...band, type: 'bodyshell', islands: [0] } } })
+    expect(warnings).toEqual([expect.stringContaining('"islands" has no effect')])
+  })
+
+  it('knows a key with two letters swapped', async () => {
+    expect((await resolveSkirt({ expcet: {} })).warnings).toEqual([expect.stringContaining('Did you mean "expect"')])
+  })
+
   it('takes an inherited key away with null', async () => {
     const { config } = await resolveFile({ extends: 'b.json', parts: { Belt: null } }, { 'configs/b.json': parent })
     expect(Object.keys(config.parts)).toEqual(['Skirt'])
