@@ -12,6 +12,8 @@ export const DUPLICATE = 2
 
 /** A face this much thinner than it is long has no area that a 32-bit float can tell from none. */
 const SLIVER = 1e-6
+/** This share of the corners, at each end of each axis, is left out of the size. */
+const OUTLYING_SHARE = 0.005
 
 /** The source's faces in their own order and units, with seams welded. Some vertices may be left unused. */
 export interface Surface extends Mesh {
@@ -76,17 +78,14 @@ function lengthsOf(vectors: Float32Array): Float32Array {
   return lengths
 }
 
-/** From a sample of the corners, since stray vertices must not count and the figure only scales tolerances. */
+/** From a sample of the corners, since stray vertices and scraps must not count and the figure only scales tolerances. */
 function sizeOf({ positions, indices }: Mesh): number {
   const step = Math.ceil(indices.length / 3000)
   const extents = [0, 1, 2].map((axis) => {
-    let low = Infinity
-    let high = -Infinity
-    for (let corner = 0; corner < indices.length; corner += step) {
-      low = Math.min(low, positions[indices[corner] * 3 + axis])
-      high = Math.max(high, positions[indices[corner] * 3 + axis])
-    }
-    return high - low
+    const sample = new Float32Array(Math.ceil(indices.length / step))
+    for (let i = 0; i < sample.length; i++) sample[i] = positions[indices[i * step] * 3 + axis]
+    const trimmed = Math.floor(sample.length * OUTLYING_SHARE)
+    return sample.sort()[sample.length - 1 - trimmed] - sample[trimmed]
   })
   return Math.hypot(...extents)
 }

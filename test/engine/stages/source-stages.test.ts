@@ -185,6 +185,11 @@ describe('cleaning', () => {
     expect([vertexCount(unjoined.mesh), inwardFaces(unjoined.mesh)]).toEqual([2 * SKIRT_VERTICES, 384])
   })
 
+  it('keeps its tolerances when a scrap lies far from the garment', () => {
+    const scrap = moved(selectFaces(skirt, [0]).cloth, ([x, y, z]) => [x + 500, y, z])
+    expect(findings(asSource({ skirt, scrap }))).toEqual({})
+  })
+
   const band = tube({ top: 1.1, bottom: 1.04, radius: [0.2, 0.12], bottomRadius: [0.22, 0.14], rings: 2 })
 
   it.each([
