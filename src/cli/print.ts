@@ -68,7 +68,9 @@ export function failureText({ part, frame, detail }: GateFailure): string {
 }
 
 function reportLines(report: GateReport, shown: number): string[] {
-  const figures = figuresOf(report).map(({ label, value }) => `${label.toLowerCase()} ${value}`)
+  // The budget's figures start with a part's name.
+  const cased = (label: string): string => (report.gate === 'budget' ? label : label.toLowerCase())
+  const figures = figuresOf(report).map(({ label, value }) => `${cased(label)} ${value}`)
   const hidden = report.failures.length - shown
   return [
     ...(figures.length > 0 ? [figures.join(', ')] : []),

@@ -28,7 +28,7 @@ export interface RunManyOptions {
 export async function chooseGarments(request: Omit<BatchRequest, 'cwd'>, signal?: AbortSignal): Promise<PlannedRun[]> {
   const { configPaths, workspace, gameDir } = request
   const garments =
-    configPaths.length === 1
+    configPaths.length === 1 && !configPaths[0].includes('*')
       ? [{ configPath: resolve(configPaths[0]), workspace }]
       : await sharedWorker().call<typeof batchJob>('batch', { ...request, cwd: process.cwd() }, { signal })
   return garments.map((garment) => ({ ...garment, gameDir }))

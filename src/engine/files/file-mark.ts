@@ -1,5 +1,6 @@
 /** Knows a file by its content, and reads it only when the file system says that it may have changed. */
 import { type BigIntStats, statSync } from 'node:fs'
+import { fileInAnyCase } from './any-case'
 import { hashFile } from './hash'
 
 export interface FileMark {
@@ -45,7 +46,8 @@ export function markWritten(path: string, sha256: string): FileMark {
 /** Whether the file still has the mark's content. A file that was only touched gives the mark its new stamp. */
 export async function matchesMark(path: string, mark: FileMark): Promise<boolean> {
   const stats = statFile(path)
-  if (!stats) return mark.sha256 === null
+  // Textures are found in any letter case, so one that was missing may have come under another.
+  if (!stats) return mark.sha256 === null && !fileInAnyCase(path)
   if (mark.stamp === stampFrom(stats)) return true
   if (mark.sha256 !== null && mark.bytes !== Number(stats.size)) return false
   const current = await markFile(path)

@@ -1,9 +1,11 @@
-import { join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
+import picomatch from 'picomatch/posix'
 import { valueAt } from '../../shared/config/json'
 import { InputError, type Problem } from '../../shared/errors'
 import { composeConfig } from '../config/compose'
 import { type Resolution, resolveConfig } from '../config/resolve'
 import { findAbove, isFolder } from '../config/workspace'
+import { namesIn } from '../files/atomic'
 import { portablePath } from '../files/portable-path'
 import type { Job } from '../pipeline/job'
 import { destinationKey, exportDestinations, sharedFileError } from '../pipeline/place'
@@ -36,7 +38,7 @@ interface Candidate extends BatchEntry {
 export const job: Job<BatchRequest, BatchEntry[]> = async ({ configPaths, cwd, gameDir, set, ...request }) => {
   const all = configPaths.length === 0 ? workspaceAround(request.workspace ?? cwd, !request.workspace) : undefined
   const workspace = all ?? request.workspace
-  const paths = all ? await listConfigs(all) : [...new Set(configPaths.map((path) => resolve(cwd, path)))]
+  const paths = all ? await listConfigs(all) : [...new Set(configPaths.flatMap((path) => expanded(resolve(cwd, path))))]
   const resolved: Candidate[] = []
   for (const configPath of paths) {
     // A config that does not resolve stays in the batch, where its own run reports why.
@@ -53,6 +55,15 @@ export const job: Job<BatchRequest, BatchEntry[]> = async ({ configPaths, cwd, g
     message: set ? `No garment here has the set "${set}".` : 'There are no garments here.',
     fix: set ? "Check the configs' export.set." : 'Make one with garment new.',
   })
+}
+
+/** Windows' shells leave `configs/*.json` to the program. A pattern that matches nothing stays, and fails as a name. */
+function expanded(path: string): string[] {
+  const [folder, pattern] = [dirname(path), basename(path)]
+  if (!pattern.includes('*')) return [path]
+  const isMatch = picomatch(pattern, { nocase: true })
+  const matches = namesIn(folder).filter((name) => isMatch(name) && !isFolder(join(folder, name)))
+  return matches.length > 0 ? matches.map((name) => join(folder, name)) : [path]
 }
 
 /** A config too broken to name its set may be a member, and a set is not whole without it. */

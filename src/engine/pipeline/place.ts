@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { InputError } from '../../shared/errors'
 import { type Resolution, resolveConfig } from '../config/resolve'
 import { exportFileNames } from '../export/file-names'
-import { type FileMark, markFile, matchesMark } from '../files/file-mark'
+import { type FileMark, isSameFile, markFile, matchesMark } from '../files/file-mark'
 import { hashBytes } from '../files/hash'
 import { portablePath } from '../files/portable-path'
 import { readStored, writeStored } from '../files/stored'
@@ -79,6 +79,13 @@ async function holds(workDir: string, state: WorkState, path: string, { sha256 }
   return placed?.sha256 === sha256 && matchesMark(path, placed)
 }
 
+/** A config that extends another under the same name is a variant of it. A copy that kept the name is not. */
+function isSameGarment(one: Resolution, other: Resolution): boolean {
+  const builtOn = ({ files }: Resolution, { configPath }: Resolution): boolean =>
+    files.some((file) => isSameFile(file, configPath))
+  return one.config.name === other.config.name && (builtOn(one, other) || builtOn(other, one))
+}
+
 async function claimDestination(resolution: Resolution, claims: string, destination: string): Promise<void> {
   const { workspace, configPath, config } = resolution
   const key = destinationKey(workspace, destination)
@@ -89,7 +96,7 @@ async function claimDestination(resolution: Resolution, claims: string, destinat
   // A claim lapses when its config is gone, or no longer writes the file.
   const other =
     claim && (await resolveConfig({ configPath: resolve(workspace, claim.config), workspace }).catch(() => undefined))
-  if (other && other.config.name !== config.name)
+  if (other && !isSameGarment(resolution, other))
     if (exportDestinations(other).some((path) => destinationKey(workspace, path) === key))
       throw sharedFileError(configPath, other.configPath, destination)
   await writeStored(file, VERSION, own, { durable: false })

@@ -1,7 +1,7 @@
 /** OBJ and MTL declare no encoding, and Windows exporters write names in the author's code page. */
 import { isUtf8 } from 'node:buffer'
-import { existsSync, readdirSync, statSync } from 'node:fs'
 import { isAbsolute, join, parse, resolve, win32 } from 'node:path'
+import { fileInAnyCase } from '../../files/any-case'
 
 const CODE_PAGES = ['windows-1252', 'gbk', 'euc-kr', 'shift_jis', 'big5', 'windows-1251', 'windows-1250']
 
@@ -33,10 +33,9 @@ export function findSideFile(
   dependOn: (path: string) => void,
 ): FoundFile | undefined {
   for (const spelling of spellings) {
-    for (const [attempt, { folder, segments }] of placesFor(spelling, folders).entries()) {
-      const wanted = join(folder, ...segments)
-      const path = inAnyCase(folder, segments)
-      if (path || spelling === spellings[0]) dependOn(path ?? wanted)
+    for (const [attempt, wanted] of placesFor(spelling, folders).entries()) {
+      const path = fileInAnyCase(wanted)
+      dependOn(path ?? wanted)
       if (path) return { path, asWritten: path === wanted && attempt === 0 && !isForeign(spelling) }
     }
   }
@@ -47,32 +46,15 @@ function isForeign(written: string): boolean {
   return win32.isAbsolute(written) && !isAbsolute(written)
 }
 
-function placesFor(written: string, folders: string[]): { folder: string; segments: string[] }[] {
+function placesFor(written: string, folders: string[]): string[] {
   const segments = written.split(/[\\/]+/).filter((segment) => segment && segment !== '.')
   const places = []
   // Opening a network path sends the user's Windows sign-in to that host, so a file may name only its own share.
   const isOtherShare = /^[\\/]{2}/.test(written) && parse(resolve(written)).root !== parse(folders[0]).root
-  if (isAbsolute(written) && !isOtherShare) places.push({ folder: resolve(written), segments: [] })
+  if (isAbsolute(written) && !isOtherShare) places.push(resolve(written))
   const first = Math.max(win32.isAbsolute(written) ? 1 : 0, segments.length - 16)
   for (let start = first; start < segments.length; start++) {
-    for (const folder of folders) places.push({ folder, segments: segments.slice(start) })
+    for (const folder of folders) places.push(join(folder, ...segments.slice(start)))
   }
   return places
-}
-
-function inAnyCase(folder: string, segments: string[]): string | undefined {
-  const fold = (name: string): string => name.normalize().toLowerCase()
-  let path = folder
-  try {
-    for (const segment of segments) {
-      const match = existsSync(join(path, segment))
-        ? segment
-        : readdirSync(path).find((name) => fold(name) === fold(segment))
-      if (match === undefined) return undefined
-      path = join(path, match)
-    }
-    return statSync(path).isFile() ? path : undefined
-  } catch {
-    return undefined // A folder on the way is missing, closed to us or a file.
-  }
 }

@@ -1,12 +1,15 @@
-import { stat } from 'node:fs/promises'
+import { readFile, stat } from 'node:fs/promises'
 import { InputError } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
 import type { Cloth, SourceMesh } from '../../../shared/model'
+import { refuseLfsPointer } from '../../files/lfs'
 import { shareWedges } from '../../geometry/wedges'
 import type { ReadHooks } from '../source'
 import { parseObj } from './parse-obj'
 import { readMaterials, type UvTransform } from './read-materials'
 import { triangulate } from './triangulate'
+
+const LFS_POINTER_BYTES = 1024
 
 /** Reads an OBJ with its materials, keeping the file's own vertices and the order of its faces. */
 export async function readObj(path: string, hooks: ReadHooks): Promise<SourceMesh> {
@@ -17,6 +20,7 @@ export async function readObj(path: string, hooks: ReadHooks): Promise<SourceMes
   }
   const obj = parseObj(path)
   if (obj.triangleCount === 0) {
+    if (stats.size < LFS_POINTER_BYTES) refuseLfsPointer(path, await readFile(path))
     const noFaces = obj.positions.length ? 'The file has vertices but no faces.' : 'The file holds no OBJ mesh.'
     const message = stats.size === 0 ? 'The file is empty.' : noFaces
     throw new InputError({ file: path, message, fix: 'Export the garment again, with its patterns selected.' })
