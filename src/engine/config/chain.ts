@@ -105,7 +105,10 @@ function nextParent(chain: ConfigFile[], workspace: string): string | undefined 
   if (existsSync(parent)) return parent
   const meant = [`${parent}.json`, absolutePath(named, dirname(child.path))].find((path) => existsSync(path))
   const fix = meant ? `Write "${portablePath(configs, meant)}".` : 'Check its name.'
-  return refuse(`There is no parent config at ${parent}.`, `The path is relative to ${configs}. ${fix}`)
+  return refuse(
+    `There is no parent config at ${portablePath(workspace, parent)}.`,
+    `The path is relative to ${basename(configs)}/. ${fix}`,
+  )
 }
 
 /** The nearest file of the chain that gives a key, else the nearest that gives the block around it. */

@@ -9,7 +9,7 @@ import { type ConfigFile, locate, mergeChain, readChain } from './chain'
 import { mangledPaths, misplacedKeys, unknownKeys, unknownParts, unsafeNames } from './check-keys'
 import { idleNulls } from './check-nulls'
 import { checkValues } from './check-values'
-import { findGameDir, findPacks } from './game-dir'
+import { findGameDir, findPacks, type GameSearch } from './game-dir'
 import { absolutePath, mapPaths } from './paths'
 import { applyQcMode, type QcRequest } from './qc-mode'
 import { defaultEngine, type Engine, findWorkspace } from './workspace'
@@ -19,7 +19,7 @@ const MOST_FINDINGS = 50
 const GATE_PACKS = ['expect', 'penetration', 'anim_pack']
 const REPAIR_PACKS = ['skin', 'anim_pack']
 
-export interface ResolveRequest extends QcRequest {
+export interface ResolveRequest extends QcRequest, Pick<GameSearch, 'gamesBeside'> {
   configPath: string
   workspace?: string
   gameDir?: string
@@ -50,7 +50,7 @@ export async function composeConfig(request: ResolveRequest): Promise<Compositio
   const engine = engineOf(authored, workspace)
   const absolute = mapPaths(authored, (path) => absolutePath(path, workspace))
   const outDir = valueAt(absolute, ['export', 'out_dir'])?.toString()
-  const gameDir = await findGameDir({ workspace, gameDir: request.gameDir, outDir })
+  const gameDir = await findGameDir({ workspace, gameDir: request.gameDir, outDir, gamesBeside: request.gamesBeside })
 
   const packsNamed = (names: string[]): string[] => findPacks(names, workspace, gameDir)
   const withPacks = withDefaultPacks(absolute, engine, packsNamed(QC_PROFILES['expect.penetration.anim_pack'].deep))

@@ -10,19 +10,25 @@ export interface GameSearch {
   gameDir?: string
   /** The config's absolute `export.out_dir`. */
   outDir?: string
+  /** The game found beside each workspace. A caller that resolves many configs at once keeps one for them all. */
+  gamesBeside?: Map<string, string | undefined>
 }
 
 const isGame = (folder: string): boolean => existsSync(join(folder, 'project.godot'))
 
 /** `--game`, `GARMENT_GAME`, the settings, a Godot project above the output folder, or one beside the repo. */
-export async function findGameDir({ workspace, gameDir, outDir }: GameSearch): Promise<string | undefined> {
+export async function findGameDir(search: GameSearch): Promise<string | undefined> {
+  const { workspace, gameDir, outDir, gamesBeside = new Map<string, string | undefined>() } = search
   if (gameDir && !isFolder(gameDir)) {
     throw new InputError({ file: gameDir, message: 'There is no such game folder.', fix: 'Check --game.' })
   }
   // Damaged settings are the app's to report, and must not stop every run.
   const named = gameDir || process.env.GARMENT_GAME || (await settingsStore.read().catch(() => undefined))?.tools.game
   if (named) return resolve(named)
-  return (outDir && isAbsolute(outDir) && findAbove(outDir, isGame)) || gameBesideRepo(workspace)
+  const above = outDir && isAbsolute(outDir) && findAbove(outDir, isGame)
+  if (above) return above
+  if (!gamesBeside.has(workspace)) gamesBeside.set(workspace, gameBesideRepo(workspace))
+  return gamesBeside.get(workspace)
 }
 
 /** Without git, the repo is the workspace or its parent. Among several projects none is chosen: that would be a guess. */
