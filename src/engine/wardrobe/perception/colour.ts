@@ -1,10 +1,8 @@
+import { LINEAR } from '../../render/color'
 import { brightness, quantile, type Raster } from './raster'
 
 export type Triple = [number, number, number]
 
-const LINEAR = Float32Array.from({ length: 256 }, (_, level) =>
-  level <= 10 ? level / 3294.6 : ((level / 255 + 0.055) / 1.055) ** 2.4,
-)
 const linear = (level: number): number => LINEAR[Math.min(255, Math.round(level))]
 const compress = (value: number): number => (value > 0.008856 ? Math.cbrt(value) : 7.787 * value + 16 / 116)
 

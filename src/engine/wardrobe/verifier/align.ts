@@ -1,6 +1,6 @@
 import type { Image } from '../../formats/image'
 import { fitted, type Raster, shrink, warp, wholeFrame } from '../perception/raster'
-import { grow, inverse, maskWhere, pixelsOf, resizeMask } from '../perception/regions'
+import { grow, maskWhere, pixelsOf, resizeMask } from '../perception/regions'
 import type { Fault, Mask } from '../ports'
 import { changeThreshold, differences, toneBetween, toneShift, withTone } from './compare'
 import { blocking, percent } from './faults'
@@ -45,7 +45,13 @@ export function sizeFault(base: Image, candidate: Image): Fault | undefined {
 /** Undoes the small change of size, position and tone that editors make, or says that it is not small. */
 export function overlay(base: Image, before: Raster, candidate: Image, mask: Mask, figure: Figure): Overlay | Fault {
   const seam = Math.max(2.5, (figure.bounds.bottom - figure.bounds.top) * SEAM)
-  const protectedArea = inverse(grow(resizeMask(mask, before), seam))
+  const edited = grow(resizeMask(mask, before), seam)
+  // A picture that has moved at all has lost its outermost pixels.
+  const rim = Math.ceil(Math.max(before.width, before.height) * MAX_MOTION)
+  const protectedArea = maskWhere(
+    before,
+    (pixel, x, y) => !edited.data[pixel] && Math.min(x, y, before.width - 1 - x, before.height - 1 - y) >= rim,
+  )
   const everyProtected = pixelsOf(protectedArea)
   if (everyProtected.length < protectedArea.data.length * 0.1) {
     return blocking('GENERATION_MODE_FAILURE', 'OUTFIT-R002', 'mask', 'The mask leaves too little to compare.')

@@ -12,6 +12,8 @@ const GARMENTS = ['top', 'bottom', 'dress', 'outerwear']
 /** The share of its region that must change. An accessory fills little of the room it is given. */
 const LEAST_CHANGE = { garment: 0.3, accessory: 0.04 }
 const CHANGED_LEVELS = 4
+/** A lining or print of the floor's colour leaves a gap in a product's mask, up to twice this many pixels wide. */
+const LINING = 10
 const LEAST_ITEM_SHARE = 0.7
 /** The light on the person is not the light on the product. */
 const GAINS = [0.55, 0.7, 0.85, 1, 1.2, 1.45]
@@ -38,7 +40,7 @@ export function judgePhotoItem(
 
   const products = images.map(findProduct)
   const palettes = products.map(({ raster, mask }) =>
-    paletteOf(raster, pixelsOf(mask), { leastShare: 0.001, gains: GAINS, tolerance: 8 }),
+    paletteOf(raster, pixelsOf(erode(grow(mask, LINING), LINING)), { leastShare: 0.001, gains: GAINS, tolerance: 8 }),
   )
   const isItem: Palette = (colour) => palettes.some((palette) => palette(colour))
   const isBared = baredTest(before, inside, body, isSkin, Math.sqrt(area) * 0.1)
@@ -104,8 +106,9 @@ function mismatch(worn: Look, product: Look, isGarment: boolean): string | undef
   if (Math.abs(lighter) > 20) return `is much ${lighter > 0 ? 'lighter' : 'darker'} than the item`
   const vividness = Math.hypot(product.colour[1], product.colour[2])
   if (labDistance(worn.colour, product.colour, 0) > 9 + vividness * 0.3) return 'is another colour than the item'
-  if (!isGarment || worn.side < 30) return undefined
-  if (product.pattern > 6 && worn.pattern < product.pattern * 0.3) return "is plain, without the item's pattern"
-  if (worn.pattern > product.pattern * 2 + 4) return 'has a pattern that the item does not have'
+  if (worn.side < 15) return undefined
+  if (isGarment && worn.side >= 30 && product.pattern > 6 && worn.pattern < product.pattern * 0.3)
+    return "is plain, without the item's pattern"
+  if (worn.pattern > product.pattern * 1.4 + 3) return 'has a pattern that the item does not have'
   return undefined
 }

@@ -1,5 +1,5 @@
 /** Finds how far a candidate has slid or zoomed from its base, from the protected pixels alone. */
-import { blur, brightness, type Frame, type Raster, type Size } from '../perception/raster'
+import { blur, brightness, type Frame, quantile, type Raster, type Size } from '../perception/raster'
 import type { Mask } from '../ports'
 
 /** How far the picture's centre has moved, then its right and bottom edges from that centre, in pixels. */
@@ -23,8 +23,11 @@ const MOVES: Motion[] = [
   [1, 0, 0, 0],
   [0, 1, 0, 0],
   [0, 0, 1, 1],
-  [0, 0, 1, 0],
-  [0, 0, 0, 1],
+  // Each edge alone.
+  [1, 0, 1, 0],
+  [1, 0, -1, 0],
+  [0, 1, 0, 1],
+  [0, 1, 0, -1],
 ]
 
 export function register(base: Raster, candidate: Raster, protectedArea: Mask): Registration {
@@ -34,9 +37,10 @@ export function register(base: Raster, candidate: Raster, protectedArea: Mask): 
   for (const radius of BLUR_RADII) {
     const cost = costOf(blur(baseGrey, radius), blur(candidateGrey, radius), protectedArea)
     if (radius === BLUR_RADII[0]) motion = coarseSearch(cost, base)
-    motion = descend(cost, motion, radius)
+    // A wide blur smears the new garment into what is protected, and may have led astray.
+    motion = descend(cost, cost(motion) < cost(still) ? motion : still, radius)
     // Standing still wins unless moving is clearly better: a plain wall fits any motion.
-    if (cost(motion) > 0.8 * cost(still)) motion = still
+    if (cost(motion) > (radius > 1 ? 0.8 : 0.93) * cost(still)) motion = still
   }
   const { width, height } = base
   const [x, y, wider, taller] = motion
@@ -80,6 +84,10 @@ function edgePixels({ width, height, data }: Raster, protectedArea: Mask): numbe
 
 function costOf(base: Raster, { width, height, data }: Raster, protectedArea: Mask): (motion: Motion) => number {
   const pixels = edgePixels(base, protectedArea)
+  const lighter = quantile(
+    pixels.map((pixel) => data[pixel] - base.data[pixel]),
+    0.5,
+  )
   return ([dx, dy, wider, taller]) => {
     let sum = 0
     for (const pixel of pixels) {
@@ -91,9 +99,10 @@ function costOf(base: Raster, { width, height, data }: Raster, protectedArea: Ma
       const across = x - Math.floor(x)
       const upper = data[at] + (data[at + 1] - data[at]) * across
       const lower = data[at + width] + (data[at + width + 1] - data[at + width]) * across
-      sum += Math.min(WORST_COST, Math.abs(upper + (lower - upper) * (y - Math.floor(y)) - base.data[pixel]))
+      sum += Math.min(WORST_COST, Math.abs(upper + (lower - upper) * (y - Math.floor(y)) - base.data[pixel] - lighter))
     }
-    return sum
+    // A narrow figure on a plain ground says little about stretch, which must then earn its place.
+    return sum * (1 + 0.02 * Math.min(5, Math.abs(wider / width - taller / height) * width))
   }
 }
 
@@ -114,7 +123,7 @@ function coarseSearch(cost: (motion: Motion) => number, { width, height }: Size)
 function descend(cost: (motion: Motion) => number, start: Motion, firstStep: number): Motion {
   let best = start
   let least = cost(best)
-  for (let step = firstStep, rounds = 0; step >= firstStep / 4 && rounds < 40; rounds++) {
+  for (let step = firstStep, rounds = 0; step >= firstStep / 8 && rounds < 40; rounds++) {
     const before = least
     for (const move of MOVES) {
       for (const signed of [step, -step]) {

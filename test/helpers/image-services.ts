@@ -1,0 +1,91 @@
+/** Stand-ins, on loopback, for the image services, which answer as their documentation says. */
+import { createServer } from 'node:http'
+import { buffer } from 'node:stream/consumers'
+import { onTestFinished } from 'vitest'
+import { decodeImage } from '../../src/engine/formats/image'
+
+/** `answer(request)` gives a Response, or a promise that never settles. The server closes with the test. */
+export async function serveOnLoopback(answer) {
+  const requests = []
+  const server = createServer(async (incoming, outgoing) => {
+    const body = await buffer(incoming)
+    const { method, headers } = incoming
+    const request = new Request(`${url}${incoming.url}`, { method, headers, body: method === 'GET' ? null : body })
+    requests.push(request.clone())
+    const response = await answer(request)
+    outgoing.writeHead(response.status, Object.fromEntries(response.headers))
+    outgoing.end(Buffer.from(await response.arrayBuffer()))
+  })
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve))
+  const url = `http://127.0.0.1:${server.address().port}`
+  onTestFinished(() => {
+    server.closeAllConnections()
+    server.close()
+  })
+  return { url, requests }
+}
+
+const base64 = (bytes) => Buffer.from(bytes).toString('base64')
+const imageOf = async (file) => decodeImage(new Uint8Array(await file.arrayBuffer()))
+const alphaIsZero = (image) => (pixel) => image.data[pixel * 4 + 3] === 0
+
+// In each of these, `draw(photo, isEdited)` gives the files to send back. `isEdited(pixel)` follows the service's mask.
+
+export const openAiStandIn = (draw) => async (request) => {
+  const form = await request.formData()
+  const [photo, mask] = [await imageOf(form.getAll('image[]')[0]), await imageOf(form.get('mask'))]
+  const [width, height] = form.get('size').split('x').map(Number)
+  const isLegal = width % 16 === 0 && height % 16 === 0 && width * height >= 655_360 && height <= width * 3
+  if (
+    !request.url.endsWith('/images/edits') ||
+    !isLegal ||
+    mask.width !== photo.width ||
+    mask.height !== photo.height
+  ) {
+    return Response.json({ error: { message: 'Invalid size.', code: 'invalid_value' } }, { status: 400 })
+  }
+  return Response.json({ data: (await draw(photo, alphaIsZero(mask))).map((file) => ({ b64_json: base64(file) })) })
+}
+
+export const geminiStandIn = (draw) => async (request) => {
+  const pictures = (await request.json()).contents[0].parts.filter((part) => part.inlineData)
+  const decode = (part) => part && decodeImage(Buffer.from(part.inlineData.data, 'base64'))
+  const mask = await decode(pictures.find((part) => part.imageMetadata?.referenceType === 'MASK'))
+  const files = await draw(await decode(pictures[0]), (pixel) => mask?.data[pixel * 4] === 255)
+  const parts = files.map((file) => ({ inlineData: { mimeType: 'image/png', data: base64(file) } }))
+  const draft = { thought: true, inlineData: pictures[0].inlineData }
+  return Response.json({
+    candidates: [{ content: { parts: [draft, { text: 'Here.' }, ...parts] }, finishReason: 'STOP' }],
+  })
+}
+
+/** With `history`, that is what every poll of the job gives. */
+export function comfyStandIn(draw, { history, running = [] } = {}) {
+  const uploads = new Map()
+  let files = []
+  return async (request) => {
+    const { pathname, searchParams } = new URL(request.url)
+    if (pathname === '/upload/image') {
+      const form = await request.formData()
+      const name = `renamed (${uploads.size}).png`
+      uploads.set(`${name} [${form.get('type')}]`, await imageOf(form.get('image')))
+      return Response.json({ name, subfolder: '', type: form.get('type') })
+    }
+    if (pathname === '/prompt') {
+      const nodes = Object.values((await request.json()).prompt)
+      const photo = uploads.get(nodes.find((node) => node.class_type === 'LoadImage').inputs.image)
+      files = await draw(photo, alphaIsZero(photo))
+      return Response.json({ prompt_id: 'job', number: 0, node_errors: {} })
+    }
+    if (pathname === '/history/job') {
+      const images = files.map((_, index) => ({ filename: `${index}`, subfolder: '', type: 'temp' }))
+      return Response.json(
+        history ?? { job: { outputs: { 8: { images } }, status: { status_str: 'success', messages: [] } } },
+      )
+    }
+    if (pathname === '/view') return new Response(files[searchParams.get('filename')])
+    if (request.method === 'GET')
+      return Response.json({ queue_running: running.map((id) => [0, id]), queue_pending: [] })
+    return new Response()
+  }
+}
