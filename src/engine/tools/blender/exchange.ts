@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Cloth, Material, Skin } from '../../../shared/model'
 import { textureOf } from '../../formats/image'
 import { gather } from '../../geometry/cloth'
-import { shadingNormals } from '../../geometry/normals'
+import { shadingNormals, splitFolds } from '../../geometry/normals'
 import { shareWedges } from '../../geometry/wedges'
 
 export const TEXTURE_KEYS = [
@@ -44,11 +44,13 @@ function flipV(uvs: Float32Array): Float32Array {
 }
 
 export function writeMesh(folder: string, key: string, name: string, mesh: Cloth, skin?: Skin): MeshEntry {
+  // The normals that the GLB will have, since a baked normal map is relative to them.
+  const folded = splitFolds(mesh)
   const arrays = {
     positions: mesh.positions,
     indices: mesh.indices,
     uvs: flipV(gather(mesh.uvs, 2, mesh.wedges)),
-    normals: gather(shadingNormals(mesh), 3, mesh.wedges),
+    normals: gather(shadingNormals(folded), 3, folded.wedges),
     materials: mesh.faceMaterials,
     ...skin,
   }

@@ -6,7 +6,8 @@ import { readCheckpoint } from '../../../../src/engine/pipeline/checkpoints'
 import { restoreBackup } from '../../../../src/engine/signoff/restore'
 import { BLENDERS, baselineWorkspace, hasBaseline, paintHem } from '../../../helpers/blender'
 
-describe.skipIf(!hasBaseline).each(BLENDERS)("the baseline's scripts in $name", ({ blender }) => {
+// The app's tests run these scripts in the newest Blender.
+describe.skipIf(!hasBaseline).each(BLENDERS.slice(0, 1))("the baseline's scripts in $name", ({ blender }) => {
   test("run, compare, sign off and take hand edits, and the studio's folder loses nothing", async () => {
     const studio = await baselineWorkspace(blender)
     const { garment, workDir, glbPath, configPath } = studio
