@@ -6,6 +6,8 @@ interface Options {
   body: string
   anim?: string[]
   name?: string
+  fromBody?: string
+  refit: boolean
   workspace?: string
   json?: boolean
 }
@@ -21,6 +23,8 @@ export function register(program: Command): void {
       'a GLB of clips; repeat it for several (default: the packs in anim/ that suit the body)',
       (pack: string, packs: string[] = []) => [...packs, pack],
     )
+    .option('--from-body <file>', 'the body that it was made for (default: worked out, if it does not fit)')
+    .option('--no-refit', 'leave its shape alone even if it does not fit the body')
     .option('--name <name>', "the garment's name (default: the mesh's file name)")
     .option('--workspace <dir>', 'the folder that holds configs/ (default: the current one)')
     .option('--json', 'print the path, the config and the notes as JSON')
@@ -33,7 +37,8 @@ async function writeNewConfig(meshPath: string, options: Options): Promise<void>
   const { findWorkspace } = await import('../../engine/config/workspace')
   const { createConfig } = await import('../../engine/workspace/config-files')
   const workspace = findWorkspace(join(process.cwd(), 'new.json'), options.workspace)
-  const request = { meshPath, bodyPath: options.body, workspace, packs: options.anim, name: options.name }
+  const { body: bodyPath, anim: packs, fromBody, refit: mayRefit } = options
+  const request = { meshPath, bodyPath, workspace, packs, name: options.name, fromBody, mayRefit }
   const { name, config, text, summary, notes } = await proposeConfig(request)
   const path = await createConfig({ workspace, name, text })
   if (options.json) return printJson({ path, config, notes })

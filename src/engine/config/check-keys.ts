@@ -10,7 +10,7 @@ import { didYouMean } from './nearest'
 import { isPathEntry } from './paths'
 
 /** Blocks in which a key that is ignored would drop a fix or disarm a gate. */
-export const STRICT_BLOCKS: KeyPath = ['align', 'parts', 'skin', 'expect']
+export const STRICT_BLOCKS: KeyPath = ['align', 'refit', 'parts', 'skin', 'expect']
 
 /** The unknown keys of the strict blocks, which are errors, or those elsewhere, which are warnings. */
 export function* unknownKeys(config: JsonObject, severity: 'error' | 'warning'): Generator<Finding> {

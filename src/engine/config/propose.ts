@@ -5,7 +5,7 @@ import type { Census, CensusIsland } from '../../shared/census'
 import { expectIslands } from '../../shared/config/expect-islands'
 import { fileNameFault, titleOf } from '../../shared/config/file-name'
 import { counted } from '../../shared/counted'
-import type { Body, SourceMesh } from '../../shared/model'
+import type { Body, Mesh, SourceMesh } from '../../shared/model'
 import { faceIslands } from '../census/islands'
 import { surfaceOf } from '../census/surface'
 import { takeCensus } from '../census/take-census'
@@ -17,7 +17,15 @@ import { type Alignment, alignBlock, alignText } from '../prepare/align'
 import { type GuessedPart, guessParts, type Slot } from '../prepare/guess-parts'
 import { islandsOfParts } from '../prepare/part-map'
 import { backToFrontAdvice, describeUnits } from '../prepare/place'
-import { bestCorrection, fittingSeats, SEAT_POINTS, seatIfBackToFront } from '../prepare/seat'
+import {
+  BARELY_NEAR,
+  bestCorrection,
+  fittingSeats,
+  isMadeFor,
+  SEAT_POINTS,
+  type Seat,
+  seatIfBackToFront,
+} from '../prepare/seat'
 import { choosePacks } from './choose-packs'
 
 export interface ProposalRequest {
@@ -28,6 +36,10 @@ export interface ProposalRequest {
   packs?: string[]
   /** Default: the mesh's file name. */
   name?: string
+  /** The body that the garment was made for. Default: one beside `bodyPath` that it fits, if it needs a refit. */
+  fromBody?: string
+  /** False leaves the garment's shape alone even if it does not fit. */
+  mayRefit?: boolean
 }
 
 export interface Proposal {
@@ -46,8 +58,6 @@ export interface Proposal {
 }
 
 const MIN_IOU = 0.97
-/** With less of its area near the skin, a garment may sit only by chance. */
-const BARELY_NEAR = 0.12
 const LINE_LENGTH = 100
 const SLOT_PARTS: Record<Slot, string> = { Head: 'Hat', Body: 'Top', Legs: 'Bottom', Feet: 'Shoes' }
 const COMMENTS: Record<string, string> = {
@@ -68,7 +78,21 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   const source = await readSource(meshPath, { dependOn: () => {}, note: (message) => readerNotes.push(message) })
   const { body } = await loadBody(bodyPath)
   const census = takeCensus(source, basename(meshPath), readerNotes)
-  const { alignment, doubt } = guessAlignment(source, census, body)
+  const { cloth, points } = clothOf(source, census)
+  const seats = fittingSeats(points, body.mesh)
+  const fromBody = request.fromBody && resolve(request.fromBody)
+  const refit =
+    fromBody || (request.mayRefit !== false && !(seats[0] && isMadeFor(seats[0])))
+      ? await (await import('../refit/propose-refit')).proposeRefit({
+          cloth,
+          points,
+          meshPath,
+          body,
+          bodyPath,
+          fromBody,
+        })
+      : undefined
+  const { alignment, doubt } = refit ? { ...refit, doubt: undefined } : guessAlignment(points, seats, body)
   const { packs, notes: packNotes } = await choosePacks(
     workspace,
     body,
@@ -88,6 +112,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
     source: relative(meshPath),
     body: relative(bodyPath),
     ...(alignment && { align: alignBlock(alignment) }),
+    ...(refit && { refit: refit.fromBody ? { from_body: relative(refit.fromBody) } : {} }),
     parts: byPart((part) => ({ ...(guesses.length > 1 && selectorOf(part.islands, census)), slot: part.slot })),
     export: { set: titleOf(name), gender: gender ?? 'Female', out_dir: `out/${name}` },
     expect: {
@@ -102,7 +127,13 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
     },
     ...(packs.length > 0 && { qc: { pin: ['anim_pack'] } }),
   }
-  const comments = { ...COMMENTS, align: doubt ?? `The source is in ${alignment && describeUnits(alignment)}.` }
+  const units = alignment && (!refit || refit.fromBody) ? describeUnits(alignment) : undefined
+  const comments = {
+    ...COMMENTS,
+    align:
+      doubt ?? (units ? `The source is in ${units}.` : 'Where the refit starts from. It refines the size and height.'),
+    refit: `The garment was ${refit?.description}.${units ? '' : ' "size" and "lift_mm" adjust the fit.'}`,
+  }
   const notes = [
     ...(doubt ? [doubt] : []),
     ...readerNotes,
@@ -111,23 +142,30 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
     ...(gender ? [] : ['The body\'s file name gives no gender, so "export.gender" is Female.']),
   ]
   const summary = [
-    `${counted(census.tris, 'triangle')} in ${counted(census.islands.length, 'island')}${alignment ? `, in ${describeUnits(alignment)}` : ''}`,
+    `${counted(census.tris, 'triangle')} in ${counted(census.islands.length, 'island')}${units ? `, in ${units}` : ''}`,
+    ...(refit ? [`To be refitted: it was ${refit.description}`] : []),
     ...guesses.map((part) => `${partName(part)}: slot ${part.slot}, at most ${counted(part.tris, 'triangle')}`),
     ...packs.map((pack) => `Clips from ${relative(pack)}`),
   ]
   return { name, config, text: `${commentedJson(config, comments)}\n`, census, source, alignment, summary, notes }
 }
 
-function guessAlignment(
-  source: SourceMesh,
-  { islands }: Census,
-  body: Body,
-): { alignment?: Alignment; doubt?: string } {
+/** The source without its avatar, and points spread over that. */
+function clothOf(source: SourceMesh, { islands }: Census): { cloth: Mesh; points: Float32Array } {
   const surface = surfaceOf(source)
   const { ofFace } = faceIslands(source)
   const areas = surface.areas.map((area, face) => (islands[ofFace[face]].avatar ? 0 : area))
-  const { points } = sampleByArea(surface, areas, SEAT_POINTS)
-  const [seat, ...rivals] = fittingSeats(points, body.mesh)
+  const indices = islands.some((island) => island.avatar)
+    ? surface.indices.filter((_, corner) => areas[Math.floor(corner / 3)] > 0)
+    : surface.indices
+  return { cloth: { positions: surface.positions, indices }, points: sampleByArea(surface, areas, SEAT_POINTS).points }
+}
+
+function guessAlignment(
+  points: Float32Array,
+  [seat, ...rivals]: Seat[],
+  body: Body,
+): { alignment?: Alignment; doubt?: string } {
   if (!seat) {
     const alignment = bestCorrection(points, body.mesh)?.alignment
     const doubt = alignment
@@ -181,6 +219,7 @@ function commentedJson(value: unknown, comments: Record<string, string>, path: s
     comment: path.length < 2 ? comments[[...path, key].join('.')] : undefined,
     text: `${JSON.stringify(key)}: ${commentedJson(item, comments, [...path, key])}`,
   }))
+  if (members.length === 0) return '{}'
   const inline = `{ ${members.map(({ text }) => text).join(', ')} }`
   const isFlat = !inline.includes('{', 1) && !members.some(({ comment }) => comment)
   if (isFlat && inline.length < LINE_LENGTH) return inline

@@ -29,6 +29,16 @@ export function alignPositions(positions: Float32Array, alignment: Alignment): F
   return aligned
 }
 
+/** Takes a point in the body's space back to the source's. */
+export function unalignPoint(point: Vec3, alignment: Alignment): Vec3 {
+  const { scale_z, scale_xy = scale_z, offset } = alignment
+  const angle = (alignment.rotate_z_deg * Math.PI) / 180
+  const [dx, dy, dz] = point.map((value, axis) => value - offset[axis])
+  const x = (dx * Math.cos(angle) + dy * Math.sin(angle)) / scale_xy
+  const y = (dy * Math.cos(angle) - dx * Math.sin(angle)) / scale_xy
+  return alignment.up === 'z' ? [x, -dz / scale_z, y] : [x, y, dz / scale_z]
+}
+
 /** The same alignment, turned half way round the body's vertical axis. */
 export function turnedRound(alignment: Alignment): Alignment {
   const [x, y, z] = alignment.offset

@@ -19,7 +19,7 @@ export interface GuessedPart {
 const LEAST_GARMENT_SHARE = 0.15
 const TRIANGLES_PER_SQUARE_METRE = 4000
 const FEWEST_TRIANGLES = 1500
-const MOST_TRIANGLES = 16_000
+const MOST_TRIANGLES = 10_000
 
 /** Without an alignment nothing is known of size or place, and the guess is one part for the body. */
 export function guessParts(

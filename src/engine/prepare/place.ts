@@ -82,7 +82,7 @@ function whyNot({ near, deep, underground, bounds }: Seat, body: Mesh): string {
 
 function correctionAdvice(points: Float32Array, body: Mesh, given?: Alignment): string {
   const seat = bestCorrection(points, body, given)
-  if (!seat) return 'Export it as draped on this body, or place it with "align".'
+  if (!seat) return 'Export it as draped on this body, place it with "align", or add "refit": {}.'
   const advice = `It would sit with ${alignText(seat.alignment)} (${describeUnits(seat.alignment)}, ${heights(seat.bounds)}).`
   return seat.alignment.offset.some(Boolean) ? `${advice} That height is a guess: check it in the viewport.` : advice
 }

@@ -17,6 +17,11 @@ const UNDERGROUND_MM = 50
 const LEAST_INSIDE_TO_TURN = 0.04
 /** Worn garments measure from about 0 (a pair of gloves) to 0.9, and doll-sized ones between the legs under -0.5. */
 const LEAST_WRAP = -0.3
+const SUNK_MM = 10
+/** Garments draped on the body have none of their area sunk, and those of another avatar from 1.4% up. */
+const MOST_SUNK = 0.01
+/** With less of its area near the skin, a garment may sit only by chance. */
+export const BARELY_NEAR = 0.12
 const SEARCH_POINTS = 160
 const SEARCH_STEP = 0.02
 
@@ -33,6 +38,8 @@ export interface Seat {
   alignment: Alignment
   near: number
   inside: number
+  /** Further inside than a simulation leaves cloth. */
+  sunk: number
   deep: number
   underground: number
   sits: boolean
@@ -51,13 +58,14 @@ export function measureSeat(points: Float32Array, alignment: Alignment, body: Me
   const middleY = (bounds.min[1] + bounds.max[1]) / 2
   const share = 3 / placed.length
   const floor = floorOf(body) - UNDERGROUND_MM / 1000
-  let [near, inside, deep, underground, wrap] = [0, 0, 0, 0, 0]
+  let [near, inside, sunk, deep, underground, wrap] = [0, 0, 0, 0, 0, 0]
   for (let i = 0; i < placed.length; i += 3) {
     const x = placed[i]
     const y = placed[i + 1]
     const distance = solid.signedDistance(x, y, placed[i + 2], reach)
     if (placed[i + 2] < floor) underground += share
     if (distance < 0) inside += share
+    if (distance < -SUNK_MM / 1000) sunk += share
     if (distance < -DEEP_MM / 1000) deep += share
     if (Math.abs(distance) >= reach) continue
     near += share
@@ -65,7 +73,7 @@ export function measureSeat(points: Float32Array, alignment: Alignment, body: Me
     wrap += (share * outward) / (distance * Math.sqrt((x - middleX) ** 2 + (y - middleY) ** 2)) || 0
   }
   const sits = near >= LEAST_NEAR && deep <= MOST_DEEP && underground <= MOST_UNDERGROUND
-  return { alignment, near, inside, deep, underground, sits, wrap: near && wrap / near, bounds }
+  return { alignment, near, inside, sunk, deep, underground, sits, wrap: near && wrap / near, bounds }
 }
 
 /** Zero, unless the body reaches lower: a dress form has no legs. */
@@ -78,6 +86,11 @@ function floorOf({ positions }: Mesh): number {
 /** Read in too small a unit, a garment may hang between the legs and be near skin without being worn. */
 function isPlausible({ sits, wrap }: Seat): boolean {
   return sits && wrap > LEAST_WRAP
+}
+
+/** Whether the garment was draped on this very body, in its rest pose. Any other needs a refit. */
+export function isMadeFor({ near, sunk }: Seat): boolean {
+  return near >= BARELY_NEAR && sunk <= MOST_SUNK
 }
 
 /** The seat when turned round, if that halves the share of the cloth that is inside the body. */

@@ -23,7 +23,7 @@ export const run: Stage<Garment> = async (context) => {
   }
   const source = await context.checkpoint('census')
   const body = await context.body()
-  const cloths = prepareCloths(context, source, body)
+  const cloths = await prepareCloths(context, source, body)
   const garment: Garment = { parts: [], materials: [] }
   for (const [name, part] of Object.entries(config.parts)) {
     const cloth = cloths.get(name)
@@ -40,7 +40,7 @@ export const run: Stage<Garment> = async (context) => {
   return garment
 }
 
-function prepareCloths(context: StepContext, source: SourceMesh, body: Body): Map<string, Cloth> {
+async function prepareCloths(context: StepContext, source: SourceMesh, body: Body): Promise<Map<string, Cloth>> {
   const { names, owners } = facesOfParts(context.config.parts, source, islandsOf(source), context.configPath)
   warnOfUnowned(context, source, owners)
   if (names.length === 0) return new Map()
@@ -55,6 +55,11 @@ function prepareCloths(context: StepContext, source: SourceMesh, body: Body): Ma
       fix: 'Give it other islands or groups, or export the garment again.',
     })
   })
+  const { refit } = context.config
+  if (refit) {
+    const refitted = await (await import('../refit/refit-parts')).refitParts(context, refit, cloths, body)
+    return new Map(refitted.map((cloth, owner) => [names[owner], cloth]))
+  }
   const surface = surfaceOf(source)
   const areas = surface.areas.slice()
   for (let face = owners.indexOf(-1); face >= 0; face = owners.indexOf(-1, face + 1)) areas[face] = 0

@@ -7,6 +7,7 @@ import { catalogSchema, verifySchema } from './game'
 import { mdSchema } from './md'
 import { alignSchema, partSchema, skinSchema } from './parts'
 import { qcSchema } from './qc'
+import { refitSchema } from './refit'
 
 export { QC_MODES, type QcMode } from './qc'
 
@@ -25,6 +26,7 @@ export const configSchema = z.looseObject({
   source: field(z.string().optional(), 'Source', 'The garment mesh.', { path: 'mesh' }),
   body: field(z.string().min(1), 'Body', 'The skinned character that wears it.', { path: 'body' }),
   align: field(alignSchema.optional(), 'Alignment', 'Places the source on the body. Left out, it is worked out.'),
+  refit: field(refitSchema.optional(), 'Refit', 'Fits a garment that was made for another body or in another pose.'),
   parts: field(z.record(z.string(), partSchema), 'Parts', 'The pieces of the garment, by name.'),
   skin: field(skinSchema.prefault({}), 'Skinning', 'How the garment is bound to the skeleton.'),
   bake: field(z.boolean().default(false), 'Bake', "Bakes the dense mesh's detail into textures with Blender."),

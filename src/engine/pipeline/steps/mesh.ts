@@ -43,8 +43,8 @@ export const MESH_STEPS: StepTable = {
   },
   prepare: {
     after: ['census'],
-    settings: ({ config }) => [config.align, preparedParts(config)],
-    files: ({ config }) => Object.values(config.parts).map((part) => part.texture),
+    settings: ({ config }) => [config.align, config.refit, preparedParts(config)],
+    files: ({ config }) => [config.refit?.from_body, ...Object.values(config.parts).map((part) => part.texture)],
     load: () => loadBuiltin('prepare'),
   },
   fit: { after: ['prepare'], settings: ({ config }) => ofParts(config, 'offset_mm'), load: () => loadBuiltin('fit') },
