@@ -5,6 +5,7 @@ import { unescape as unescapeUri } from 'node:querystring'
 import { GLB_BUFFER, type GLTF, type JSONDocument, Logger, PlatformIO } from '@gltf-transform/core'
 import { InputError } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
+import { refuseLfsPointer } from '../../files/lfs'
 import { findSideFile } from '../obj/names'
 
 export interface GltfFile extends JSONDocument {
@@ -125,9 +126,7 @@ async function readLocalFile(path: string): Promise<Uint8Array> {
 function checkContainer(path: string, bytes: Uint8Array): void {
   const start = new TextDecoder().decode(bytes.subarray(0, 256))
   if (start.trimStart().startsWith('{')) return
-  if (start.startsWith('version https://git-lfs')) {
-    throw new InputError({ file: path, message: 'This is a Git LFS pointer.', fix: 'Run `git lfs pull`.' })
-  }
+  refuseLfsPointer(path, bytes)
   if (!start.startsWith('glTF')) throw damaged({ path }, undefined, 'It is not a glTF or GLB file.')
   const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
   if (bytes.length < GLB_HEADER_BYTES || bytes.length < header.getUint32(8, true)) {

@@ -164,7 +164,7 @@ describe('materials', () => {
     expect((await read(path)).materials[0].baseColorTexture.name).toBe('Wool')
     rmSync(join(dirname(path), 'red wool.png'))
     const source = await read(path)
-    expect(source.files.map((file) => basename(file)).sort()).toEqual(['mesh.bin', 'red wool.png'])
+    expect(source.files.map((file) => basename(file)).sort()).toEqual(['mesh.bin', 'red wool.png', 'red%20wool.png'])
     expect(source.notes).toEqual([expect.stringContaining('was not found')])
   })
 
