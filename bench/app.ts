@@ -21,7 +21,6 @@ export async function benchApp(workspace: string): Promise<Row[]> {
   const withApp = async <Result>(use: (app: App) => Promise<Result>): Promise<Result> => {
     const app = await launchApp({ workspace, userData })
     try {
-      await app.page.waitForURL('garment://**', { waitUntil: 'commit' })
       starts.push((await shownAt(app, '.garment-row', '')) - app.startedAt)
       return await use(app)
     } finally {
@@ -35,8 +34,16 @@ export async function benchApp(workspace: string): Promise<Row[]> {
       ['launch to a usable window', ms(median(starts)), '1500 ms'],
       [`${LISTED_GARMENTS} garments listed`, ms(listing), '1000 ms'],
       ['keystroke to resolved.json preview', ms(await keystrokeMs(app)), '50 ms'],
-      ['a changed threshold to its deep verdict', ms(await rerunMs(app, 'expect.penetration.max_verts', 'Shift+F5')), '200 ms'],
-      ['a changed offset_mm to a light result, no repair', ms(await rerunMs(app, 'parts.Skirt.offset_mm', 'F5')), '500 ms'],
+      [
+        'a changed threshold to its deep verdict',
+        ms(await rerunMs(app, 'expect.penetration.max_verts', 'Shift+F5')),
+        '200 ms',
+      ],
+      [
+        'a changed offset_mm to a light result, no repair',
+        ms(await rerunMs(app, 'parts.Skirt.offset_mm', 'F5')),
+        '500 ms',
+      ],
       [`memory over ${MEASURED_RUNS} runs`, await memoryOverRuns(app, workspace), 'flat'],
       ['longest block while 200,000 log lines arrive', await logBlock(app, workspace), '100 ms'],
       ['longest block in a deep run of the pleated skirt', await runBlock(app), '100 ms'],
@@ -103,7 +110,9 @@ async function keystrokeMs(app: App): Promise<number> {
   await page.locator('.config-field[data-key="parts.Skirt.slot"] input').press('End')
   const times: number[] = []
   for (const key of 'abcdefghi') {
-    times.push(await keyToMs(app, key, `document.querySelector('.config-line-changed')?.textContent.includes('${key}"')`))
+    times.push(
+      await keyToMs(app, key, `document.querySelector('.config-line-changed')?.textContent.includes('${key}"')`),
+    )
     await page.waitForTimeout(120)
   }
   await app.menu('config.discard')

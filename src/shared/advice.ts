@@ -63,7 +63,7 @@ export function faultsOf(report: GateReport, config?: Config): Fault[] {
   return faults.sort((a, b) => severity(b.failures[0]) - severity(a.failures[0]))
 }
 
-const isGape = ({ rule = '' }: GateFailure): boolean => /gape|exposed/.test(rule)
+export const isGape = ({ rule = '' }: Pick<GateFailure, 'rule'>): boolean => /gape|exposed/.test(rule)
 
 function causeOf(report: GateReport, failure: GateFailure, frame?: FrameMetrics): Cause {
   if (report.gate === 'budget') return failure.rule?.includes('iou') ? 'outline' : 'triangles'

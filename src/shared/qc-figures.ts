@@ -72,6 +72,10 @@ export function figuresOf(report: GateReport): Figure[] {
 
 function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figure[] {
   const { limits, before_repair: before } = metrics
+  // The metrics' own worsts are over clip frames alone, and an extreme pose can fail the gate too.
+  const worst = (key: 'poke_cm2' | 'visible_verts' | 'verts' | 'max_depth_mm'): number =>
+    metrics.per_frame.reduce((most, frame) => Math.max(most, frame[key]), 0)
+  const isWorstInClips = worst('poke_cm2') <= metrics.worst_poke_cm2
   const unrepaired = (value: number | undefined, digits = 1): string | undefined =>
     value === undefined ? undefined : `${value.toFixed(digits)} before repair`
   const notes = (...all: (string | undefined)[]): string => all.filter(Boolean).join('; ')
@@ -79,20 +83,23 @@ function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figur
   const figures: Figure[] = [
     {
       label: atRest ? 'Poke' : 'Worst poke',
-      value: `${metrics.worst_poke_cm2.toFixed(1)} cm²`,
-      note: notes(`limit ${limits.max_poke_cm2.toFixed(1)}`, unrepaired(before?.worst_poke_cm2)),
+      value: `${worst('poke_cm2').toFixed(1)} cm²`,
+      note: notes(
+        `limit ${limits.max_poke_cm2.toFixed(1)}`,
+        isWorstInClips ? unrepaired(before?.worst_poke_cm2) : 'in an extreme pose',
+      ),
     },
     {
       label: 'Vertices showing',
-      value: whole(metrics.worst_visible_verts),
+      value: whole(worst('visible_verts')),
       note: limits.count === 'visible' ? limit : undefined,
     },
     {
       label: 'Vertices inside',
-      value: whole(metrics.worst_verts),
+      value: whole(worst('verts')),
       note: limits.count === 'all' ? limit : 'hidden ones too',
     },
-    { label: 'Deepest', value: `${metrics.max_depth_mm.toFixed(1)} mm` },
+    { label: 'Deepest', value: `${worst('max_depth_mm').toFixed(1)} mm` },
     {
       label: 'Gap to skin',
       value: `${metrics.stand_off_mm.toFixed(1)} mm`,

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { decodeImage } from '../../src/engine/formats/image'
 import { expectPage, hasElectron, launchApp } from '../helpers/app'
@@ -14,12 +14,10 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     run = await stiffRun()
     app = await launchApp({ workspace: run.workspace, size: [1280, 720] })
     page = app.page
-    page.setDefaultTimeout(60_000)
     await page.emulateMedia({ reducedMotion: 'reduce' })
   })
   afterAll(() => app?.close())
 
-  const eventually = expectPage.configure({ timeout: 60_000 })
   const view = () => page.getByRole('application', { name: '3D view' })
   const button = (name) => page.getByRole('button', { name })
   const savedConfig = () => JSON.parse(readFileSync(run.configPath, 'utf8'))
@@ -42,11 +40,11 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
   async function changesPicture(act) {
     const before = Buffer.from(await picture())
     await act()
-    await eventually.poll(async () => before.equals(await picture())).toBe(false)
+    await expectPage.poll(async () => before.equals(await picture())).toBe(false)
   }
 
   it('draws the garment, and redraws for each way of looking', async () => {
-    await eventually.poll(() => countPixels((red, green) => red > 2 * green)).toBeGreaterThan(1000)
+    await expectPage.poll(() => countPixels((red, green) => red > 2 * green)).toBeGreaterThan(1000)
     for (const name of ['Wireframe', 'X-ray', 'Show the body', 'Before and after']) {
       await changesPicture(() => button(name).click())
       await button(name).click()
@@ -58,7 +56,7 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
 
   it('plays a clip', async () => {
     await button('Play').click()
-    await eventually(page.getByRole('slider', { name: 'Frame of the clip' })).not.toHaveValue('0')
+    await expectPage(page.getByRole('slider', { name: 'Frame of the clip' })).not.toHaveValue('0')
     await button('Pause').click()
   })
 
@@ -67,20 +65,30 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     await page.getByRole('list', { name: 'Failures' }).getByRole('button').first().click()
     const timeline = page.getByRole('slider', { name: 'Poke in each frame' })
     const worst = run.g5.metrics.worst_poke_cm2.toFixed(1)
-    await eventually(timeline).toHaveAttribute('aria-valuetext', new RegExp(`^Walk, frame \\d+: ${worst} cm²`))
+    await expectPage(timeline).toHaveAttribute('aria-valuetext', new RegExp(`^Walk, frame \\d+: ${worst} cm²`))
     const isPaint = (red, _, blue) => red > 200 && blue < 110
-    await eventually.poll(() => countPixels(isPaint)).toBeGreaterThan(1500)
+    await expectPage.poll(() => countPixels(isPaint)).toBeGreaterThan(1500)
     expect(await app.accessibilityFaults()).toEqual([])
     await timeline.press('Home')
-    await eventually(timeline).toHaveAttribute('aria-valuetext', 'Rest pose: 0.0 cm² of poke')
-    await eventually.poll(() => countPixels(isPaint)).toBeLessThan(1500)
+    await expectPage(timeline).toHaveAttribute('aria-valuetext', 'Rest pose: 0.0 cm² of poke')
+    await expectPage.poll(() => countPixels(isPaint)).toBeLessThan(1500)
   })
 
   it('applies a fix, and checks again with it', async () => {
     await button('Let it follow the body').click()
     await button('Save and check again').click()
-    await eventually.poll(savedConfig).toMatchObject({ parts: { Skirt: { weights: 'auto' } }, skin: { repair: true } })
-    await eventually(page.getByText('These results are out of date')).toBeHidden()
+    await expectPage.poll(savedConfig).toMatchObject({ parts: { Skirt: { weights: 'auto' } }, skin: { repair: true } })
+    await expectPage(page.getByText('These results are out of date')).toBeHidden()
+  })
+
+  it('plays the garment before its repair beside the repaired one', async () => {
+    await app.untilIdle()
+    await expectPage(page.getByText(/before repair$/).first()).toBeVisible()
+    await button('Before and after').click()
+    await expectPage(button(/Stage to compare with$/)).toContainText('Before repair')
+    await changesPicture(() => choose('Pose', 'Dance_Loop'))
+    await changesPicture(() => choose('Pose', 'Walk_Loop'))
+    await expectPage(button('Before and after')).toHaveAttribute('aria-pressed', 'true')
   })
 
   it('adds a gape band and drags its edge', async () => {
@@ -96,18 +104,29 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     expect(dragged).toBeGreaterThan(1.08)
     expect(await app.accessibilityFaults()).toEqual([])
     await page.keyboard.press('Control+S')
-    await eventually.poll(() => savedConfig().expect.penetration.gape?.Skirt.band_z).toEqual([0.9, dragged])
+    await expectPage.poll(() => savedConfig().expect.penetration.gape?.Skirt.band_z).toEqual([0.9, dragged])
+    await expectPage(page.getByRole('img', { name: 'Unsaved' })).toBeHidden()
+  })
+
+  it('tints only the skin that faces the way of the band', async () => {
+    const isTint = (red, _, blue) => red > blue + 15
+    await expectPage.poll(() => countPixels(isTint)).toBeGreaterThan(0)
+    const whole = await countPixels(isTint)
+    const config = savedConfig()
+    config.expect.penetration.gape.Skirt.facing = 'left'
+    writeFileSync(run.configPath, JSON.stringify(config))
+    await expectPage.poll(() => countPixels(isTint)).toBeLessThan(whole * 0.9)
   })
 
   it('shows a new export, and takes a clicked island out of its part', async () => {
     writeObjFile(run.sourcePath, asSource({ Belt: fixtureSkirt({ bottom: 1 }), Hem: fixtureSkirt({ top: 0.95 }) }))
     await button('Assign islands to parts').click()
-    await eventually(page.getByRole('list', { name: 'Islands' }).getByRole('button')).toHaveCount(2)
+    await expectPage(page.getByRole('list', { name: 'Islands' }).getByRole('button')).toHaveCount(2)
     await picture()
     await view().click()
-    await eventually(button(/1 Hem left out/)).toBeVisible()
+    await expectPage(button(/1 Hem left out/)).toBeVisible()
     await page.keyboard.press('Control+S')
-    await eventually.poll(() => savedConfig().parts.Skirt.islands).toEqual([0])
+    await expectPage.poll(() => savedConfig().parts.Skirt.islands).toEqual([0])
     expect(app.errors).toEqual([])
   })
 })

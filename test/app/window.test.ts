@@ -33,6 +33,10 @@ describe.skipIf(!hasElectron)('the window', () => {
       await page.keyboard.press('Enter')
       await expectPage(page.getByRole('heading', { name: 'kilt', exact: true })).toBeVisible()
       await first.menu('panel.history')
+      const shortcuts = await first.electron.evaluate(({ Menu }) =>
+        Menu.getApplicationMenu().items.flatMap((menu) => menu.submenu.items.flatMap((item) => item.accelerator ?? [])),
+      )
+      expect(shortcuts).toEqual([...new Set(shortcuts)])
       await expectPage(page.getByText('No runs yet')).toBeVisible()
       expect(first.errors).toEqual([])
     } finally {

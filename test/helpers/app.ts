@@ -13,8 +13,11 @@ import { CHANNELS } from '../../src/shared/api/channels'
 import type { Reply } from '../../src/shared/api/define'
 import type { Settings } from '../../src/shared/settings'
 
-/** Playwright's `expect`, which waits for the page: long enough for a whole run on a busy machine. */
-export const expectPage = expect.configure({ timeout: 60_000 })
+/** Long enough for a whole run on a busy machine. Nothing that passes waits this long. */
+const PATIENCE_MS = 100_000
+
+/** Playwright's `expect`, which waits for the page. */
+export const expectPage = expect.configure({ timeout: PATIENCE_MS })
 
 const onPath = (name: string) =>
   (process.env.PATH ?? '')
@@ -57,9 +60,20 @@ function prepareUserData(given?: string, settings?: Partial<Settings>) {
   return { folder, remove: () => given || rmSync(folder, { recursive: true, force: true, maxRetries: 3 }) }
 }
 
+async function axeFaults(page: Page) {
+  // React Aria's announcer keeps a spoken message for a while after the control that it names has gone.
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    'axe.run({ exclude: "[data-live-announcer]" }, { resultTypes: ["violations"] })',
+  )
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`))
+}
+
 /** What both kinds of app offer. */
 function pageTools(page: Page) {
   const errors: string[] = []
+  page.setDefaultTimeout(PATIENCE_MS)
   page.on('pageerror', (error) => errors.push(error.message))
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()))
   return {
@@ -69,16 +83,17 @@ function pageTools(page: Page) {
     selectGarment: (name: string) =>
       page.getByRole('treegrid', { name: 'Garments' }).getByText(name, { exact: true }).first().click(),
     openTab: (name: string) => page.getByRole('tab', { name }).first().click(),
-    /** Serious and critical findings of axe, as readable lines. */
+    /** Waits for the run that is going on, and any behind it. */
+    untilIdle: () => expectPage(page.locator('.queue-status').getByRole('progressbar')).toBeHidden(),
+    /** Serious and critical findings of axe. It reads over many frames, so one from a page in mid-change is looked at again. */
     async accessibilityFaults() {
       await page.evaluate(axe.source)
-      // React Aria's announcer keeps a spoken message for a while after the control that it names has gone.
-      const { violations } = await page.evaluate<axe.AxeResults>(
-        'axe.run({ exclude: "[data-live-announcer]" }, { resultTypes: ["violations"] })',
-      )
-      return violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`))
+      let faults = await axeFaults(page)
+      for (let look = 0; look < 3 && faults.length > 0; look++) {
+        await page.waitForTimeout(1000)
+        faults = await axeFaults(page)
+      }
+      return faults
     },
     /** Saves `<name>.png` in the folder that `GARMENT_TEST_SCREENSHOTS` names, if it names one. */
     async screenshot(name: string) {
@@ -88,6 +103,12 @@ function pageTools(page: Page) {
       await page.screenshot({ path: join(folder, `${name}.png`) })
     },
   }
+}
+
+function clickMenuItem({ Menu }: typeof import('electron'), id: string) {
+  const item = Menu.getApplicationMenu()?.getMenuItemById(id)
+  if (item?.enabled) item.click()
+  return item?.enabled
 }
 
 /** Starts Electron with its own user data, and its own display where there is none. Always `close` it. */
@@ -119,7 +140,7 @@ export async function launchApp({
       release()
       throw error
     })
-  const page = await electron.firstWindow()
+  const page = await electron.firstWindow({ timeout: PATIENCE_MS })
   const tools = pageTools(page)
   const resize = (width: number, height: number) =>
     electron.evaluate(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setSize(...to), [
@@ -127,6 +148,7 @@ export async function launchApp({
       height,
     ] as const)
   await resize(...size)
+  await page.waitForURL('garment://**', { waitUntil: 'commit' })
   return {
     ...tools,
     electron,
@@ -142,9 +164,8 @@ export async function launchApp({
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
         dialog.showSaveDialog = async () => ({ canceled: false, filePath: path })
       }, path),
-    /** Chooses a command in the real menu bar. */
-    menu: (id: string) =>
-      electron.evaluate(({ Menu }, id) => Menu.getApplicationMenu()?.getMenuItemById(id)?.click(), id),
+    /** Chooses a command in the real menu bar, once the page has put it there and enabled it. */
+    menu: (id: string) => expectPage.poll(() => electron.evaluate(clickMenuItem, id), { message: id }).toBe(true),
     close: () => electron.close().finally(release),
   }
 }

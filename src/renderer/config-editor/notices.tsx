@@ -5,7 +5,7 @@ import * as Aria from 'react-aria-components'
 import type { Finding } from '../../shared/config/finding'
 import { Button } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
-import { fileName } from '../ui/format'
+import { fileName, withShortPaths } from '../ui/format'
 import { Notice, ProblemNotice } from '../ui/states'
 import { withPlainBreaks } from './line-endings'
 import { discardEdits, hasConflict, saveOverDisk, useConfigEditor } from './store'
@@ -79,7 +79,7 @@ export function FindingList(): ReactNode {
             <Aria.Button onPress={() => goTo(finding)}>
               <Icon className="toned" />
               <span>
-                {message} {fix} <span className="muted">{where}</span>
+                {withShortPaths(`${message} ${fix ?? ''}`)} <span className="muted">{where}</span>
               </span>
             </Aria.Button>
           </li>

@@ -4,14 +4,17 @@ import { InputError } from '../../shared/errors'
 import { definePlugin, showPanel } from '../shell/define-plugin'
 import { onSaveEdits } from '../state/unsaved'
 import { currentGarment, useWorkspace } from '../state/workspace'
-import { Badge } from '../ui/states'
 import { discardEdits, openConfig, redo, reload, save, undo, useConfigEditor } from './store'
 
 const PANEL = 'config'
 const editor = useConfigEditor.getState
 
 function UnsavedBadge(): ReactNode {
-  return useConfigEditor((state) => state.isDirty) && <Badge tone="accent">Unsaved</Badge>
+  return (
+    useConfigEditor((state) => state.isDirty) && (
+      <span className="status-dot" data-tone="accent" role="img" aria-label="Unsaved" title="Unsaved" />
+    )
+  )
 }
 
 /** A text box of another panel keeps its own history. */

@@ -7,6 +7,7 @@ import type { GarmentProps } from '../shell/define-plugin'
 import { useRuns } from '../state/runs'
 import { runnablePaths, selectGarment, useWorkspace } from '../state/workspace'
 import { Button, IconButton } from '../ui/button'
+import { withShortPaths } from '../ui/format'
 import { Menu } from '../ui/menu'
 import { Badge, ProblemNotice } from '../ui/states'
 import { useLook } from './state-look'
@@ -23,7 +24,7 @@ export function GarmentHeader({ garment }: GarmentProps): ReactNode {
           {label}
         </Badge>
         <span className="muted grow ellipsis" title={garment.detail}>
-          {garment.state === 'broken' || isRunning ? '' : garment.detail}
+          {garment.state === 'broken' || isRunning ? '' : withShortPaths(garment.detail)}
         </span>
         <Relatives garment={garment} />
         {count > 1 && <Badge>{counted(count, 'garment')} selected</Badge>}

@@ -61,7 +61,7 @@ export default definePlugin({
       run: findGarment,
     },
     paneToggle('list', 'garment list', 'Ctrl+B'),
-    paneToggle('side', 'side pane', 'Ctrl+Shift+B'),
+    paneToggle('side', 'side pane', 'Ctrl+Alt+B'),
     paneToggle('bottom', 'bottom pane', 'Ctrl+J'),
   ],
 })

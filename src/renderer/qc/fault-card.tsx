@@ -1,8 +1,8 @@
 import { Crosshair, WandSparkles } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Button as AriaButton } from 'react-aria-components'
-import type { Fault } from '../../shared/advice'
-import { frameTitle } from '../../shared/qc-figures'
+import { type Fault, isGape } from '../../shared/advice'
+import { frameMetricsOf, frameTitle } from '../../shared/qc-figures'
 import type { GateFailure, GateReport } from '../../shared/reports'
 import { Button } from '../ui/button'
 import { applyEdits } from '../viewport/edits'
@@ -37,7 +37,7 @@ export function FaultCard({ report, fault }: { report: GateReport; fault: Fault 
       </ul>
       <ul className="stack remedies" aria-label="What to try">
         {fault.remedies.map(({ text, fix }) => (
-          <li key={text} className="row wrap">
+          <li key={text} className="stack">
             <span>{text}</span>
             {fix && (
               <Button icon={WandSparkles} onPress={() => applyEdits(fix.edits)}>
@@ -49,6 +49,13 @@ export function FaultCard({ report, fault }: { report: GateReport; fault: Fault 
       </ul>
     </article>
   )
+}
+
+/** A poke's two figures, which fit on the row. The chosen row has the gate's own words. */
+function inBrief(report: GateReport, { frame = '', part, rule }: GateFailure): string | undefined {
+  const figures = frameMetricsOf(report).get(frame)?.parts[part]
+  if (!figures?.poke_cm2 || isGape({ rule })) return undefined
+  return `${figures.poke_cm2.toFixed(1)} cm², ${figures.max_depth_mm.toFixed(0)} mm deep`
 }
 
 function FailureRow({ report, failure }: { report: GateReport; failure: GateFailure }): ReactNode {
@@ -65,7 +72,9 @@ function FailureRow({ report, failure }: { report: GateReport; failure: GateFail
     <AriaButton className="failure row" aria-pressed={isShown} onPress={() => showFailure(report, failure)}>
       <Crosshair />
       <strong>{title}</strong>
-      <span className={`muted small ${failure.frame && !isShown ? 'ellipsis' : ''}`}>{failure.detail}</span>
+      <span className={`muted small ${failure.frame && !isShown ? 'ellipsis' : ''}`}>
+        {(!isShown && inBrief(report, failure)) || failure.detail}
+      </span>
     </AriaButton>
   )
 }

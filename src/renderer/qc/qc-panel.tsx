@@ -89,7 +89,8 @@ function GateResult({ garment, report }: GarmentProps & { report: GateReport }):
             <div key={label}>
               <dt className="muted small">{label}</dt>
               <dd className="numeric">
-                <strong>{value}</strong> {note && <span className="muted small">({note})</span>}
+                <strong>{value}</strong>
+                {note && <p className="muted small">{note}</p>}
               </dd>
             </div>
           ))}

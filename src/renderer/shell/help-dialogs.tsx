@@ -1,23 +1,33 @@
-import { Fragment, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
+import { MENUS } from '../../shared/api/shell'
 import { useLoaded } from '../api/use-loaded'
 import { shellClient } from '../state/workspace'
 import { Dialog } from '../ui/dialog'
+import { CAMERA_HELP } from '../viewport/use-camera'
 import { useMenuEntries } from './commands'
 
 export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
   const entries = useMenuEntries().filter((entry) => entry.shortcut)
   return (
-    <Dialog title="Keyboard shortcuts" onClose={onClose}>
-      <dl className="facts">
-        {entries
-          .toSorted((a, b) => a.menu.localeCompare(b.menu))
-          .map(({ id, label, shortcut }) => (
-            <Fragment key={id}>
-              <dt>{shortcut}</dt>
-              <dd>{label.replace('…', '')}</dd>
-            </Fragment>
-          ))}
-      </dl>
+    <Dialog title="Keyboard shortcuts" width={780} onClose={onClose}>
+      <div className="shortcuts">
+        {MENUS.map((menu) => (
+          <section key={menu}>
+            <h3 className="eyebrow">{menu}</h3>
+            <dl>
+              {entries
+                .filter((entry) => entry.menu === menu)
+                .map(({ id, label, shortcut }) => (
+                  <div key={id} className="row">
+                    <dt className="grow">{label.replace('…', '')}</dt>
+                    <dd className="muted small">{shortcut}</dd>
+                  </div>
+                ))}
+            </dl>
+          </section>
+        ))}
+      </div>
+      <p className="muted small">In the 3D view: {CAMERA_HELP}</p>
     </Dialog>
   )
 }

@@ -1,10 +1,12 @@
 import { CircleCheck, CircleDashed, CircleX, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useState } from 'react'
+import { faultsOf } from '../../shared/advice'
 import type { Verdict } from '../../shared/api/signoff'
 import type { GateId } from '../../shared/reports'
 import { stepLabel } from '../../shared/steps'
-import { showPanel } from '../shell/define-plugin'
+import { useReports } from '../qc/reports'
+import { type GarmentProps, showPanel } from '../shell/define-plugin'
 import { selectGarment, useWorkspace } from '../state/workspace'
 import { Button, IconButton } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
@@ -69,7 +71,7 @@ export function VerdictCard({
       {!needsRun &&
         blockers.map(({ message, gate }) => (
           <div key={message} className="stack">
-            <p className="selectable">{message}</p>
+            {gate && garment ? <GateFaults {...{ garment, gate, message }} /> : <p className="selectable">{message}</p>}
             {gate && (
               <div className="row wrap">
                 <Button onPress={() => showFault(gate)}>Show the fault</Button>
@@ -79,6 +81,17 @@ export function VerdictCard({
           </div>
         ))}
     </li>
+  )
+}
+
+/** A failed gate in the QC tab's words. `message` is what the record would hold. */
+function GateFaults({ garment, gate, message }: GarmentProps & { gate: GateId; message: string }): ReactNode {
+  const report = useReports(garment).value?.find((one) => one.gate === gate && !one.pass)
+  const titles = report ? [...new Set(faultsOf(report).map(({ title }) => `${title}.`))] : []
+  return (
+    <p className="selectable" title={message}>
+      {titles.length > 0 ? `${stepLabel(gate)} failed. ${titles.join(' ')}` : message}
+    </p>
   )
 }
 

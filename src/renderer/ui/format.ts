@@ -1,8 +1,16 @@
+import { useWorkspace } from '../state/workspace'
+
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
 /** The last part of a path, under either kind of slash. */
 export function fileName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path
+}
+
+/** A message with the workspace's own folder left off its paths. */
+export function withShortPaths(text: string): string {
+  const folder = useWorkspace.getState().workspace?.folder
+  return folder ? text.replaceAll(`${folder}/`, '').replaceAll(`${folder}\\`, '') : text
 }
 
 export function formatDuration(ms: number): string {

@@ -5,6 +5,7 @@ import { ProgressBar } from 'react-aria-components'
 import { ErrorBoundary } from 'react-error-boundary'
 import { type Problem, toProblem } from '../../shared/errors'
 import { Button } from './button'
+import { withShortPaths } from './format'
 import './states.css'
 
 export type Tone = 'neutral' | 'accent' | 'good' | 'warn' | 'bad'
@@ -59,10 +60,8 @@ export function ProblemNotice({ problem, ...notice }: { problem: Problem } & Not
   const where = [problem.file, problem.place].filter(Boolean).join(', ')
   return (
     <Notice tone="bad" {...notice}>
-      <p>
-        {problem.message} {problem.fix}
-      </p>
-      {where && <p className="muted small">{where}</p>}
+      <p>{withShortPaths(`${problem.message} ${problem.fix ?? ''}`)}</p>
+      {where && <p className="muted small">{withShortPaths(where)}</p>}
     </Notice>
   )
 }

@@ -2,7 +2,7 @@ import { MonitorX } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { Vec3 } from '../../shared/model'
 import { Button } from '../ui/button'
-import { EmptyState } from '../ui/states'
+import { Busy, EmptyState } from '../ui/states'
 import { type Orbit, type Size, toScreen } from './orbit'
 import { SceneLink } from './scene/link'
 import type { FromScene, SceneContent } from './scene/protocol'
@@ -86,6 +86,11 @@ function Scene({
         data-picking={onPickIsland && ''}
         {...handlers}
       />
+      {(content.body ?? content.garment) && (
+        <div className="view-wait">
+          <Busy label="Drawing…" />
+        </div>
+      )}
       {size && children?.((point) => toScreen(orbit, size, point), size)}
     </div>
   )

@@ -5,7 +5,7 @@ import { type Origin, pinList, withEdit } from '../../../shared/config/origin'
 import { isRange, type Shape } from '../../../shared/config/shape'
 import { Button, IconButton } from '../../ui/button'
 import { Select, Switch } from '../../ui/fields'
-import { fileName } from '../../ui/format'
+import { fileName, withShortPaths } from '../../ui/format'
 import { toneOf } from '../notices'
 import { change, setValue, useConfigEditor } from '../store'
 import { type ControlProps, RangeInput, TupleInput, ValueInput } from './inputs'
@@ -49,7 +49,7 @@ export function FieldRow({ path, shape, label }: { path: KeyPath; shape?: Shape;
   const [fault] = useEditorData((state) => faultsIn(state, path))
   const [typingFault, setTypingFault] = useState<string>()
   const noteId = useId()
-  const complaint = typingFault ?? (fault && `${fault.message} ${fault.fix ?? ''}`)
+  const complaint = typingFault ?? (fault && withShortPaths(`${fault.message} ${fault.fix ?? ''}`))
   const tone = fault && !typingFault ? toneOf(fault) : 'bad'
   const longUnit = shape?.unit && shape.unit.length > 3 && ` In ${shape.unit}.`
   return (

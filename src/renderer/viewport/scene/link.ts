@@ -7,11 +7,12 @@ export class SceneLink {
   private sent: SceneState = {}
   private serial = 0
 
-  /** The canvas has `data-drawn` while it shows the latest state. */
+  /** The canvas has `data-drawn` while it shows the latest state, and `data-started` while it shows any mesh. */
   constructor(listener: (message: FromScene) => void) {
     this.worker.addEventListener('message', ({ data }: MessageEvent<FromScene>) => {
-      if (data.type === 'drawn') this.canvas.toggleAttribute('data-drawn', data.serial === this.serial)
-      else listener(data)
+      if (data.type !== 'drawn') return listener(data)
+      this.canvas.toggleAttribute('data-drawn', data.serial === this.serial)
+      this.canvas.toggleAttribute('data-started', data.hasModel)
     })
     this.worker.addEventListener('error', ({ message = 'its thread stopped' }) => listener({ type: 'failed', message }))
     const canvas = this.canvas.transferControlToOffscreen()

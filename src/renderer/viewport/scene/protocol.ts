@@ -49,4 +49,6 @@ export type ToScene =
   | { type: 'pick'; x: number; y: number }
 
 export type FromScene =
-  { type: 'drawn'; serial: number } | { type: 'picked'; island: number } | { type: 'failed'; message: string }
+  | { type: 'drawn'; serial: number; hasModel: boolean }
+  | { type: 'picked'; island: number }
+  | { type: 'failed'; message: string }

@@ -19,9 +19,10 @@ function drawSoon(): void {
   drawing = true
   requestAnimationFrame(async () => {
     const drawn = serial
+    const hasModel = Boolean(state.body ?? state.garment)
     await studio?.show(state).catch(fail)
     drawing = false
-    post({ type: 'drawn', serial: drawn })
+    post({ type: 'drawn', serial: drawn, hasModel })
     if (drawn !== serial) drawSoon()
   })
 }
