@@ -30,8 +30,10 @@ async function start(): Promise<void> {
   })
 
   const named = app.commandLine.getSwitchValue('workspace')
-  await openFirstWorkspace(host, named && resolve(named)).catch((error) => showError('No workspace opened', error))
-  await window.loadURL(PAGE_URL)
+  await Promise.all([
+    window.loadURL(PAGE_URL),
+    openFirstWorkspace(host, named && resolve(named)).catch((error) => showError('No workspace opened', error)),
+  ])
 }
 
 app.setPath('userData', userDataPath('chromium'))

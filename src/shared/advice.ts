@@ -177,7 +177,7 @@ function offsetRemedy({ failure, config }: Case): Remedy[] {
 
 function hiddenAdvice({ failure }: Case): Advice {
   return {
-    title: `${failure.part} is inside the body where nobody can see it`,
+    title: `Some of ${failure.part} is inside the body, where nobody can see it`,
     explanation:
       'The cloth is pressed into a crease, such as an armpit, or a bare hand brushes through it. The skin that shows is within the limit.',
     remedies: [

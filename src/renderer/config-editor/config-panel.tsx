@@ -1,5 +1,5 @@
 import { Braces, Redo2, Undo2 } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useCallback, useState } from 'react'
+import { type KeyboardEvent, memo, type ReactNode, useCallback, useState } from 'react'
 import type { GarmentProps } from '../shell/define-plugin'
 import { remember, useRemembered } from '../state/settings'
 import { Button, IconButton, IconToggle, Segmented } from '../ui/button'
@@ -65,7 +65,8 @@ function redoOnShiftZ(event: KeyboardEvent): void {
   redo()
 }
 
-function Editor({ showsPreview }: { showsPreview: boolean }): ReactNode {
+/** It follows the editor's store, so a run's news of the garment need not redraw every field. */
+const Editor = memo(function Editor({ showsPreview }: { showsPreview: boolean }): ReactNode {
   const tab = usePanel((state) => state.tab)
   return (
     <>
@@ -75,7 +76,7 @@ function Editor({ showsPreview }: { showsPreview: boolean }): ReactNode {
       <FindingList />
     </>
   )
-}
+})
 
 function Toolbar({ showsPreview }: { showsPreview: boolean }): ReactNode {
   const tab = usePanel((state) => state.tab)

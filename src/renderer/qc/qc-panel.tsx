@@ -8,6 +8,7 @@ import { useConfigEditor } from '../config-editor/store'
 import type { GarmentProps } from '../shell/define-plugin'
 import { runGarments } from '../state/runs'
 import { Button } from '../ui/button'
+import { withShortPaths } from '../ui/format'
 import { Badge, Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
 import { showError } from '../ui/toasts'
 import { FaultCard } from './fault-card'
@@ -39,12 +40,9 @@ export function QcPanel({ garment }: GarmentProps): ReactNode {
     <div className="scroll padded stack qc">
       {trouble && <ProblemNotice problem={trouble} />}
       {!trouble && (isDirty || garment.state === 'stale') && (
-        <Notice
-          tone="warn"
-          title="These results are out of date"
-          actions={run(isDirty ? 'Save and check again' : 'Check again')}
-        >
-          <p className="muted">{isDirty ? 'The config has unsaved changes.' : garment.detail}</p>
+        <Notice tone="warn" title="These results are out of date">
+          <p className="muted">{isDirty ? 'The config has unsaved changes.' : withShortPaths(garment.detail)}</p>
+          <div className="row">{run(isDirty ? 'Save and check again' : 'Check again')}</div>
         </Notice>
       )}
       {reports

@@ -28,7 +28,11 @@ function Frame(): ReactNode {
   const views = contributions((plugin) => plugin.views)
   const viewId = useRemembered('view', views[0].id)
   const view = views.find(({ id }) => id === viewId) ?? views[0]
-  useEffect(() => void shellClient.ready(), [])
+  // Looking for tools starts programs, which would hold up the garment list.
+  const isListing = useWorkspace(({ workspace, garments, problem }) => Boolean(workspace && !garments && !problem))
+  useEffect(() => {
+    if (!isListing) void shellClient.ready()
+  }, [isListing])
   return (
     <div className="fill">
       <TopBar viewId={view.id} />

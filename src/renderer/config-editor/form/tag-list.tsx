@@ -9,10 +9,14 @@ import type { ControlProps } from './inputs'
 import { Browse, Picker } from './picker'
 import { readNumber, unquoted } from './typed-values'
 
+/** A mesh can have thousands of islands, and a tag for each would stall the page. */
+const SHOWN_AT_A_TIME = 24
+
 /** A list of names, numbers or paths. */
 export function TagList({ isNumeric, ...props }: ControlProps & { isNumeric: boolean }): ReactNode {
   const { path, shape, value, label, describedBy, isInvalid, onFault } = props
   const [typed, setTyped] = useState('')
+  const [shown, setShown] = useState(SHOWN_AT_A_TIME)
   const isClips = /clips$/.test(String(path.at(-1)))
   // The game's scripts take their clips as one string.
   const isSpaced = isClips && shape?.kind === 'union' && !Array.isArray(value)
@@ -40,7 +44,7 @@ export function TagList({ isNumeric, ...props }: ControlProps & { isNumeric: boo
     <Aria.Group className="input config-tags" role="presentation" isInvalid={isInvalid}>
       {tags.length > 0 && (
         <Aria.TagGroup aria-label={label} onRemove={(ids) => write(items.filter((_, index) => !ids.has(index)))}>
-          <Aria.TagList items={tags}>
+          <Aria.TagList items={tags.slice(0, shown)}>
             {({ text }) => (
               <Aria.Tag className="config-tag" textValue={text}>
                 {isClips ? <ClipName wanted={text} /> : <span className="ellipsis">{text}</span>}
@@ -51,6 +55,11 @@ export function TagList({ isNumeric, ...props }: ControlProps & { isNumeric: boo
             )}
           </Aria.TagList>
         </Aria.TagGroup>
+      )}
+      {tags.length > shown && (
+        <Aria.Button className="config-adornment config-more small" onPress={() => setShown(shown + SHOWN_AT_A_TIME)}>
+          {tags.length - shown} more
+        </Aria.Button>
       )}
       <Aria.Input
         aria-label={`Add to ${label}`}
