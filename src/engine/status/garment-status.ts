@@ -3,7 +3,7 @@ import { describeProblem, toProblem } from '../../shared/errors'
 import type { SignoffStatus } from '../../shared/signoff'
 import type { GarmentRef, GarmentStatus } from '../../shared/status'
 import { stepLabel } from '../../shared/steps'
-import { composeConfig } from '../config/compose'
+import { composeConfig, type ResolveRequest } from '../config/compose'
 import { type Resolution, resolveConfig } from '../config/resolve'
 import { findWorkspace } from '../config/workspace'
 import type { FileMark } from '../files/file-mark'
@@ -23,12 +23,15 @@ export interface StatusOptions {
   /** The configs that others extend. Default: those found in the workspace, if it comes to matter. */
   extended?(): Promise<Set<string | undefined>>
   table?: StepTable
+  /** Shared by the garments of one listing, which then look for the game once. */
+  gamesBeside?: ResolveRequest['gamesBeside']
 }
 
 const BASE: Verdict = { state: 'base', detail: 'Other configs extend this one.' }
 
 /** Where a garment stands now. It reads only files that were touched, writes nothing and never rejects. */
-export async function garmentStatus(ref: GarmentRef, options: StatusOptions = {}): Promise<GarmentStatus> {
+export async function garmentStatus(garment: GarmentRef, options: StatusOptions = {}): Promise<GarmentStatus> {
+  const ref = { ...garment, gamesBeside: options.gamesBeside }
   const configPath = resolve(ref.configPath)
   const workspace = ref.workspace ?? findWorkspace(configPath)
   const { extended = () => extendedConfigs(workspace), table = STEP_TABLE } = options

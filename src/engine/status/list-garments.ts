@@ -14,10 +14,11 @@ export async function listGarments(workspace: string, gameDir?: string): Promise
     return parents
   }
   const waiting = (await listConfigs(workspace)).entries()
+  const gamesBeside = new Map<string, string | undefined>()
   const statuses: GarmentStatus[] = []
   const lane = async (): Promise<void> => {
     for (const [index, configPath] of waiting)
-      statuses[index] = await garmentStatus({ configPath, workspace, gameDir }, { extended })
+      statuses[index] = await garmentStatus({ configPath, workspace, gameDir }, { extended, gamesBeside })
   }
   await Promise.all(Array.from({ length: AT_ONCE }, lane))
   return statuses

@@ -2,7 +2,7 @@ import { Crosshair, WandSparkles } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Button as AriaButton } from 'react-aria-components'
 import { type Fault, isGape } from '../../shared/advice'
-import { frameMetricsOf, frameTitle } from '../../shared/qc-figures'
+import { frameMetricsOf, frameTitle, penetrationMetrics } from '../../shared/qc-figures'
 import type { GateFailure, GateReport } from '../../shared/reports'
 import { Button } from '../ui/button'
 import { applyEdits } from '../viewport/edits'
@@ -51,11 +51,17 @@ export function FaultCard({ report, fault }: { report: GateReport; fault: Fault 
   )
 }
 
-/** A poke's two figures, which fit on the row. The chosen row has the gate's own words. */
+/** The two figures that matter, which fit on the row. The chosen row has the gate's own words. */
 function inBrief(report: GateReport, { frame = '', part, rule }: GateFailure): string | undefined {
   const figures = frameMetricsOf(report).get(frame)?.parts[part]
-  if (!figures?.poke_cm2 || isGape({ rule })) return undefined
-  return `${figures.poke_cm2.toFixed(1)} cm², ${figures.max_depth_mm.toFixed(0)} mm deep`
+  const limits = penetrationMetrics(report)?.limits
+  if (!figures || !limits || isGape({ rule })) return undefined
+  const vertices = limits.count === 'all' ? figures.verts : figures.visible_verts
+  const size =
+    figures.poke_cm2 > limits.max_poke_cm2
+      ? `${figures.poke_cm2.toFixed(1)} cm²`
+      : `${vertices} ${vertices === 1 ? 'vertex' : 'vertices'}`
+  return `${size}, ${figures.max_depth_mm.toFixed(0)} mm deep`
 }
 
 function FailureRow({ report, failure }: { report: GateReport; failure: GateFailure }): ReactNode {

@@ -6,6 +6,7 @@ import { STAGES } from '../../shared/reports'
 import { stepLabel } from '../../shared/steps'
 import { CopyButton, type Option } from '../ui/button'
 import { SearchField, Select } from '../ui/fields'
+import { withShortPaths } from '../ui/format'
 import { EmptyState } from '../ui/states'
 import { followLog, type LogFilter } from './log-filter'
 import { useFollowTail } from './use-follow-tail'
@@ -77,16 +78,16 @@ export function LogView({ log, children }: { log: LogLine[]; children?: ReactNod
 }
 
 function Line({ line, search }: { line: LogLine; search: string }): ReactNode {
-  const { message } = line
-  const start = search ? message.toLowerCase().indexOf(search.toLowerCase()) : message.length
-  const end = start + search.length
+  const message = withShortPaths(line.message)
+  const found = search ? message.toLowerCase().indexOf(search.toLowerCase()) : -1
+  const [start, end] = found < 0 ? [0, 0] : [found, found + search.length]
   return (
     <div className="log-line mono" data-level={line.level}>
       <span className="muted">{secondsOf(line)}</span>
       <span className="muted">{stepOf(line)}</span>
       <span className="grow selectable">
         {message.slice(0, start)}
-        {search && <mark>{message.slice(start, end)}</mark>}
+        {found >= 0 && <mark>{message.slice(start, end)}</mark>}
         {message.slice(end)}
       </span>
     </div>

@@ -24,10 +24,12 @@ export function poseKey(pose: PoseRef): string {
   return pose.source === 'rest' ? 'rest' : `synthetic:${pose.name}`
 }
 
+/** The nearest frame, which is the one that a report's label names. */
 export function frameAt(frames: ViewFrame[], seconds: number): number {
+  const halfStep = (frames[1]?.seconds ?? 0) / 2
   return Math.max(
     0,
-    frames.findLastIndex((frame) => frame.seconds <= seconds + 1e-3),
+    frames.findLastIndex((frame) => frame.seconds <= seconds + halfStep),
   )
 }
 

@@ -45,7 +45,8 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
   const [split, setSplit] = useState(0.5)
   const failure = useStandingFailure(entry, poseKey(posing.pose))
   const draping = useLiveDrape(entry.configPath)
-  const problem = models.problem ?? posing.problem
+  // A broken config's fault stands above all the panes.
+  const problem = entry.state === 'broken' ? undefined : (models.problem ?? posing.problem)
   const isBusy = models.isLoading || posing.isLoading
   const content = {
     ...{ body, garment, before, split, matrices: posing.matrices, contacts: posing.contacts, band: gape.band },

@@ -56,7 +56,7 @@ describe('the garment list', () => {
     await call('garments.rename', { configPath: copy, name: 'piupiu' })
     await call('garments.trash', { configPath })
     expect(Object.keys(await entries())).toEqual(['piupiu'])
-    await expect(call('garments.trash', { configPath: sourcePath })).rejects.toThrow('not one of')
+    await expect(call('garments.trash', { configPath: sourcePath })).rejects.toThrow('not a config')
   })
 
   it('reruns a source outside the workspace when it changes, without placing the GLB', async () => {
