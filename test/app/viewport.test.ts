@@ -86,8 +86,9 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     await expectPage(page.getByText(/before repair$/).first()).toBeVisible()
     await button('Before and after').click()
     await expectPage(button(/Stage to compare with$/)).toContainText('Before repair')
-    await changesPicture(() => choose('Pose', 'Dance_Loop'))
-    await changesPicture(() => choose('Pose', 'Walk_Loop'))
+    await choose('Pose', 'Walk_Loop')
+    await changesPicture(() => page.getByRole('slider', { name: 'Frame of the clip' }).fill('6'))
+    await app.screenshot('before-repair')
     await expectPage(button('Before and after')).toHaveAttribute('aria-pressed', 'true')
   })
 
@@ -111,11 +112,13 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
   it('tints only the skin that faces the way of the band', async () => {
     const isTint = (red, _, blue) => red > blue + 15
     await expectPage.poll(() => countPixels(isTint)).toBeGreaterThan(0)
+    await app.screenshot('gape')
     const whole = await countPixels(isTint)
     const config = savedConfig()
     config.expect.penetration.gape.Skirt.facing = 'left'
     writeFileSync(run.configPath, JSON.stringify(config))
     await expectPage.poll(() => countPixels(isTint)).toBeLessThan(whole * 0.9)
+    await app.screenshot('gape-left')
   })
 
   it('shows a new export, and takes a clicked island out of its part', async () => {

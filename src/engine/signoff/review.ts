@@ -5,6 +5,7 @@ import type { GateId, GateReport } from '../../shared/reports'
 import type { Blocker, Waiver } from '../../shared/signoff'
 import type { GarmentRef } from '../../shared/status'
 import { stepLabel } from '../../shared/steps'
+import type { ResolveRequest } from '../config/compose'
 import { type Resolution, resolveConfig } from '../config/resolve'
 import { whyUnplaced } from '../pipeline/place'
 import { planSteps, STEP_TABLE } from '../pipeline/plan'
@@ -23,8 +24,8 @@ export interface Review {
   records: StepRecord[]
 }
 
-export function resolveDeep({ configPath, workspace, gameDir }: GarmentRef): Promise<Resolution> {
-  return resolveConfig({ configPath, workspace, gameDir, qc: 'deep' })
+export function resolveDeep({ configPath, workspace, gameDir, gamesBeside }: ResolveRequest): Promise<Resolution> {
+  return resolveConfig({ configPath, workspace, gameDir, gamesBeside, qc: 'deep' })
 }
 
 /** The run that a sign-off needs. It takes the drape as it stands: a new one would not be what the artist saw. */
