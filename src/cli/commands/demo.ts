@@ -24,6 +24,8 @@ async function demo(folder: string): Promise<void> {
   if (signal.aborted) return
   // Someone who came here through npm has no `garment` on the PATH.
   const garment = process.env.npm_execpath ? 'npx garment' : 'garment'
+  terminal.line('\nTo dress the mannequin, add her and her garments to the wardrobe:')
+  terminal.line(`  ${garment} wardrobe sample\n  ${garment} wardrobe try-on --out looks`)
   terminal.line('\nTo see a fault caught, try the stiff skirt. A thigh comes through it as she walks:')
   terminal.line(`  ${garment} run "${shortPath(configs[configs.length - 1])}" --qc deep`)
 }

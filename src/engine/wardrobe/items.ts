@@ -6,14 +6,15 @@ import type { Profile, WardrobeItem } from '../../shared/wardrobe/records'
 import type { ItemDetails } from '../../shared/wardrobe/requests'
 import type { Image } from '../formats/image'
 import { readPhoto } from './intake/read-photo'
+import { colourAt } from './perception/colour'
+import { findProduct } from './perception/product'
+import { pixelsOf } from './perception/regions'
 import { pngOf } from './pictures'
 import { changeProfile } from './readiness'
 import type { Session } from './session'
 import { newId, now, ownerOf, type Store, sameName } from './store/store'
 
 const LEAST_COLOR_SHARE = 0.15
-/** How far a product photo's ground may stray from the colour of its corner, summed over the channels. */
-const GROUND_TOLERANCE = 24
 
 interface NewItem extends ItemDetails {
   profile?: string
@@ -140,21 +141,13 @@ export function updateItem(
 }
 
 /** The commonest colours of the garment, leaving out the ground that it is shown on. */
-function mainColors({ data }: Image): string[] {
-  const tally = (skipsGround: boolean): string[] => {
-    const counts = new Map<string, number>()
-    let total = 0
-    for (let at = 0; at < data.length; at += 4 * 13) {
-      const offGround =
-        Math.abs(data[at] - data[0]) + Math.abs(data[at + 1] - data[1]) + Math.abs(data[at + 2] - data[2])
-      if (data[at + 3] < 128 || (skipsGround && offGround < GROUND_TOLERANCE)) continue
-      const name = colorName(shadeOf(data[at], data[at + 1], data[at + 2]))
-      counts.set(name, (counts.get(name) ?? 0) + 1)
-      total++
-    }
-    const ranked = [...counts].sort(([, a], [, b]) => b - a)
-    return ranked.filter(([, count], rank) => rank === 0 || count >= LEAST_COLOR_SHARE * total).map(([name]) => name)
-  }
-  const colors = tally(data[3] === 255)
-  return (colors.length > 0 ? colors : tally(false)).slice(0, 3)
+function mainColors(picture: Image): string[] {
+  const { raster, mask } = findProduct(picture)
+  const names = pixelsOf(mask).map((pixel) => colorName(shadeOf(...colourAt(raster, pixel))))
+  const counts = new Map<string, number>()
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1)
+  return [...counts]
+    .sort(([, a], [, b]) => b - a)
+    .filter(([, count], rank) => rank === 0 || (rank < 3 && count >= LEAST_COLOR_SHARE * names.length))
+    .map(([name]) => name)
 }

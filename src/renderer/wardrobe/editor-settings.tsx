@@ -46,7 +46,7 @@ function EditorForm({ first }: { first: EditorStatus }): ReactNode {
   const [key, setKey] = useState('')
   const saving = useAction(async () => {
     const editorStatus = await wardrobeClient.setEditor({ provider, agreed, key: key || undefined })
-    useWardrobe.setState({ editorStatus, refusal: undefined, editor: undefined })
+    useWardrobe.setState({ editorStatus, refusal: undefined, ...(!provider && { editor: undefined }) })
     setStatus(editorStatus)
     setProvider(editorStatus.provider)
     setKey('')

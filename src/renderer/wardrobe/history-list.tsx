@@ -45,7 +45,11 @@ export function HistoryList({ contents: { outfits, items, profile } }: { content
         <strong className="ellipsis">{views[0].wardrobe_item_ids.map(nameOf).join(' + ')}</strong>
         <span className="muted small">{formatTime(views[0].created_at)}</span>
       </span>
-      {scoreOf(views) >= 0 ? <Badge tone="accent">{scoreOf(views)} / 100</Badge> : <Badge tone="bad">Withheld</Badge>}
+      {scoreOf(views) >= 0 ? (
+        <Badge tone="accent">{scoreOf(views)} / 100</Badge>
+      ) : (
+        <Badge tone="bad">{views.some((outfit) => outfit.error) ? 'Withheld' : 'Stopped'}</Badge>
+      )}
     </Pressable>
   )
   return (

@@ -73,11 +73,7 @@ function ItemCard({ item }: { item: WardrobeItem }): ReactNode {
   const isApproved = item.status === 'approved'
   return (
     <div className="item-card">
-      <ToggleButton
-        aria-label={item.name}
-        isSelected={isWorn}
-        onChange={() => (isApproved ? toggleWorn(item) : showItemDialog(item))}
-      >
+      <ToggleButton isSelected={isWorn} onChange={() => (isApproved ? toggleWorn(item) : showItemDialog(item))}>
         <RecordPicture profile={item.profile_id} kind="item" id={item.item_id} maxSide={256} alt="" />
         <span className="ellipsis">{item.name}</span>
         {isApproved ? (

@@ -31,6 +31,7 @@ export function Stage({ contents }: { contents: ProfileContents }): ReactNode {
   // With the arms down, the empty sides of a character's picture can be cut off to show the figure larger.
   const isNarrow =
     profile.character !== null &&
+    (shown?.views ?? views).length <= 3 &&
     ['relaxed', 'stride'].includes(poseText(profile.character.pose)) &&
     (shown?.views ?? []).every(({ outfit }) => profile.body_reference_ids.includes(outfit.clean_base_reference_id))
   const error = refusal ?? shown?.views.find(({ outfit }) => outfit.error)?.outfit.error
@@ -43,7 +44,7 @@ export function Stage({ contents }: { contents: ProfileContents }): ReactNode {
           <LookActions look={shown} contents={contents} />
         </div>
       )}
-      <div className="stage fill" data-kind={profile.kind} data-narrow={isNarrow}>
+      <div className="look-stage fill" data-kind={profile.kind} data-narrow={isNarrow}>
         {error && <RefusalNotice problem={error} />}
         {shown?.views[0].outfit.notes.map((note) => (
           <Notice key={note} tone="warn">

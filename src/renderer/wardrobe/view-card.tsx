@@ -97,7 +97,7 @@ export function LookView({
                 value={split}
                 onChange={(event) => setSplit(event.target.valueAsNumber)}
               />
-              <span className="view-divider" style={{ left: `${split}%` }} />
+              <span className="wipe-line" style={{ left: `${split}%` }} />
             </>
           )}
         </div>
@@ -114,7 +114,7 @@ export function LookView({
           <Popover
             label={`${label}: attempts`}
             button={
-              <Button variant="quiet" className="verdict">
+              <Button variant="quiet" className="view-verdict">
                 <Badge tone="good" icon={ShieldCheck}>
                   Verified
                 </Badge>

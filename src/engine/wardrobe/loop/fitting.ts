@@ -41,9 +41,9 @@ export async function fitterFor(session: Session, profile: Profile, items: Wardr
       const hidden = items.find((_, index) => isEmpty(regions[index]))
       const categories = items.map((item) => item.category)
       const fault = hidden
-        ? `The mask leaves no place for ${hidden.name}.`
+        ? `The mask leaves no place for ${hidden.name}. Paint one with the brush.`
         : await services.maskFault({ base, view, mask: unionOf(regions), categories })
-      if (fault) throw new WardrobeError('OUTFIT_RENDER_MODE_UNSAFE', fault, 'Correct the mask with the brush.')
+      if (fault) throw new WardrobeError('OUTFIT_RENDER_MODE_UNSAFE', fault)
       return {
         base,
         inherited: masks.inherited,

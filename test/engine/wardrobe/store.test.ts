@@ -1,0 +1,111 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import Database from 'libsql'
+import { describe, expect, it } from 'vitest'
+import { tryOn } from '../../../src/engine/wardrobe/loop/try-on'
+import { shownImage } from '../../../src/engine/wardrobe/pictures'
+import { createPhotoProfile, deleteProfile } from '../../../src/engine/wardrobe/profiles'
+import { addReference, answerEyewear } from '../../../src/engine/wardrobe/references'
+import { DATABASE_FILE, Store } from '../../../src/engine/wardrobe/store/store'
+import { refusedWith, scriptedWardrobe } from '../../helpers/wardrobe'
+
+async function used() {
+  const wardrobe = await scriptedWardrobe()
+  wardrobe.world.script = ['POSE_DRIFT']
+  const look = await tryOn(wardrobe.session, { itemIds: [await wardrobe.add('top')] })
+  return { ...wardrobe, ...look.views[0], file: join(wardrobe.folder, DATABASE_FILE) }
+}
+
+describe('the store', () => {
+  it('has the database itself refuse changes to manifests, runs and revisions', async () => {
+    const { file, store, attempts } = await used()
+    const database = new Database(file)
+    for (const table of ['render_manifests', 'verification_runs', 'outfit_revisions']) {
+      for (const sql of [
+        `UPDATE ${table} SET record = '{}'`,
+        `DELETE FROM ${table}`,
+        `REPLACE INTO ${table} SELECT * FROM ${table}`,
+      ])
+        expect(() => database.exec(sql)).toThrow('immutable')
+    }
+    const relabelled = { ...attempts[0].revision, revision_id: 'other', render_status: 'render_allowed' }
+    expect(() => store.put('outfit_revisions', relabelled)).toThrow('needs a verification run')
+  })
+
+  it('refuses a newer database untouched', async () => {
+    const { file, folder } = await used()
+    new Database(file).exec('PRAGMA user_version = 99')
+    const before = readFileSync(file)
+    expect(() => new Store(folder)).toThrow('A newer Garment Studio')
+    expect(readFileSync(file).equals(before)).toBe(true)
+  })
+
+  it('keeps users and profiles apart, and erases a deleted profile from the file', async () => {
+    const { file, folder, session, store, profile, outfit } = await used()
+    const request = { profile: profile.profile_id, kind: 'revision', id: outfit.current_revision_id }
+    const png = Buffer.from(await shownImage(session, request))
+    await expect(shownImage({ store: new Store(folder, 'someone else') }, request)).rejects.toThrow('no profile')
+    await createPhotoProfile(session, { name: 'Bo' })
+    await expect(shownImage(session, { ...request, profile: 'Bo' })).rejects.toThrow('withheld')
+    expect(readFileSync(file).includes(png)).toBe(true)
+    deleteProfile(session, { profile: 'ana' })
+    expect([png, profile.profile_id].map((bytes) => readFileSync(file).includes(bytes))).toEqual([false, false])
+    expect(store.profiles()).toMatchObject([{ display_name: 'Bo', active: true }])
+  })
+})
+
+describe('readiness', () => {
+  it('follows the references and the items', async () => {
+    const findings = { canonical_front: { eyewear_detected: 'uncertain' }, face_primary_2: { eyewear_detected: true } }
+    const { session, store, world, references, picture, add } = await scriptedWardrobe({ findings })
+    expect(
+      references.map(({ role, quality_status, storage_ref }) => [role, quality_status, storage_ref !== '']),
+    ).toEqual([
+      ['face_primary_1', 'pass', true],
+      ['supplemental', 'replace', false],
+      ['supplemental', 'supplemental_only', true],
+    ])
+    expect(store.profile()).toMatchObject({
+      reference_status: 'replacement_required',
+      next_action_stage: 'replace_reference',
+      ready_for_eyewear_try_on: false,
+      allowed_generation_views: [],
+    })
+    expect(() => answerEyewear(session, { referenceId: references[1].reference_id, isWorn: false })).toThrow(
+      'turned away',
+    )
+    answerEyewear(session, { referenceId: references[2].reference_id, isWorn: false })
+    expect(store.profile()).toMatchObject({ ready_for_eyewear_try_on: true, ready_for_outfit_generation: false })
+
+    world.findings = {}
+    await addReference(session, { role: 'face_primary_2', path: await picture() })
+    expect(store.profile()).toMatchObject({
+      reference_status: 'valid',
+      reference_mode: 'front_only',
+      next_action_stage: 'add_wardrobe_items',
+    })
+    for (const role of ['body_three_quarter', 'body_back']) await addReference(session, { role, path: await picture() })
+    await add('top')
+    await add('eyewear')
+    expect(store.profile()).toMatchObject({
+      allowed_generation_views: ['front', 'back', 'three_quarter'],
+      automatic_generation_views: ['front', 'back'],
+      next_action_stage: 'create_outfit',
+    })
+    expect((await tryOn(session, {})).views).toHaveLength(2)
+    expect(store.profile().next_action_stage).toBe('try_on_eyewear')
+
+    world.findings = { canonical_front: { quality_reasons: ['This is someone else.'] } }
+    await addReference(session, { role: 'canonical_front', path: await picture() })
+    expect(store.profile().pose_lock_reference_id).toBe(references[2].reference_id)
+  })
+
+  it('holds eyewear back until the references are known to be without it', async () => {
+    const { session, add } = await scriptedWardrobe({
+      findings: { canonical_front: { eyewear_detected: 'uncertain' } },
+    })
+    await expect(tryOn(session, { itemIds: [await add('eyewear')] })).rejects.toMatchObject(
+      refusedWith('EYEWEAR_TRY_ON_NOT_READY'),
+    )
+  })
+})
