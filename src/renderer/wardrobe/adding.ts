@@ -3,7 +3,7 @@ import type { PrimaryRole, Profile } from '../../shared/wardrobe/records'
 import { remember } from '../state/settings'
 import { shellClient } from '../state/workspace'
 import { showItemDialog } from './item-dialog'
-import { change, dress, toggleWorn, tryOn, useWardrobe, wardrobeClient } from './store'
+import { change, toggleWorn, tryOn, useWardrobe, wardrobeClient } from './store'
 
 const PICTURES = ['jpg', 'jpeg', 'png', 'webp', 'avif', 'tif', 'tiff', 'heic']
 
@@ -12,10 +12,9 @@ export async function tryGarmentOn(configPath: string): Promise<void> {
   const items = await change(wardrobeClient.addGarment({ configPath }))
   remember('view', 'wardrobe')
   for (const item of items) toggleWorn(item)
-  const [{ profile_id: profile }] = items
-  await (useWardrobe.getState().editor === 'photo'
-    ? dress(() => wardrobeClient.tryOn({ profile, itemIds: items.map((item) => item.item_id) }))
-    : tryOn(profile))
+  // One click never sends anything to a paid service.
+  useWardrobe.setState({ editor: undefined })
+  await tryOn(items[0].profile_id)
 }
 
 export async function importItem({ profile_id, kind }: Profile): Promise<void> {

@@ -1,0 +1,207 @@
+import { readdirSync } from 'node:fs'
+import { describe, expect, it, onTestFinished } from 'vitest'
+import { encodePng } from '../../src/engine/formats/image'
+import { expectPage, hasElectron, launchApp } from '../helpers/app'
+import { runCli } from '../helpers/cli'
+import { openAiStandIn, serveOnLoopback } from '../helpers/image-services'
+import { copyOfSample } from '../helpers/sample'
+import { copyOfData, dataPath, hasSharedData } from '../helpers/shared-data'
+import { tempFolder } from '../helpers/temp-folder'
+
+const KEY = 'key-for-the-stand-in'
+
+async function start(workspace) {
+  const app = await launchApp({ workspace, size: [1280, 720], settings: { theme: 'light' } })
+  onTestFinished(() => app.close())
+  const { page } = app
+  return {
+    ...app,
+    press: (name, within = page) => within.getByRole('button', { name, exact: true }).click(),
+    ask: async (method, input?) => (await app.call('wardrobe', method, input)).value,
+    async review(name) {
+      if (!process.env.GARMENT_TEST_SCREENSHOTS) return
+      for (const theme of ['dark', 'light']) {
+        await page.evaluate(`document.documentElement.dataset.theme = '${theme}'`)
+        await page.waitForTimeout(400)
+        await app.screenshot(`wardrobe-${name}-${theme}`)
+      }
+    },
+  }
+}
+
+/** Moves the whole picture sideways, as an editor that redraws the person does. */
+async function shifted(photo) {
+  const data = photo.data.map((_, at) => photo.data[Math.max(at % 4, at - 4 * 40)])
+  return [await encodePng({ ...photo, data })]
+}
+
+describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
+  it('shows three verified views, and nothing of what a misbehaving editor makes', { timeout: 300_000 }, async () => {
+    const workspace = copyOfData(
+      'configs/skirt.json',
+      'configs/tshirt.json',
+      'draped',
+      'bodies/Superhero_Female_FullBody.glb',
+      'anim',
+    )
+    await runCli(['run', 'configs/skirt.json', 'configs/tshirt.json', '--no-gate-stop'], { cwd: workspace })
+    const app = await start(workspace)
+    const { page, press, ask } = app
+    const verified = page.getByRole('img', { name: /, dressed$/ })
+
+    await app.selectGarment('skirt')
+    await app.menu('wardrobe.add')
+    await expectPage(verified).toHaveCount(3)
+    await press('Garments')
+    await app.selectGarment('tshirt')
+    await app.menu('wardrobe.add')
+    await expectPage(page.getByRole('button', { name: 'Take tshirt off' })).toBeVisible()
+    await expectPage(page.getByRole('button', { name: 'Verified' })).toHaveCount(3)
+    await expectPage(verified).toHaveCount(3)
+    const [{ profile_id: profile }] = await ask('profiles')
+    const { outfits } = await ask('contents', { profile })
+    expect(outfits.slice(0, 3).map((one) => [one.generation_view, one.wardrobe_item_ids.length])).toEqual([
+      ['back', 2],
+      ['side', 2],
+      ['front', 2],
+    ])
+    await expectPage(page.getByText(/skirt and tshirt pass through each other/)).toBeVisible()
+    await app.review('look')
+    expect(await app.accessibilityFaults()).toEqual([])
+
+    const exported = tempFolder()
+    await app.answerDialogs(exported)
+    await press('Export…')
+    await expectPage(page.getByText('Exported 3 images')).toBeVisible()
+    await page.getByRole('radio', { name: 'Compare' }).click()
+    await expectPage(page.getByRole('img', { name: /, before$/ })).toHaveCount(3)
+    await app.review('compare')
+
+    const editor = await serveOnLoopback(openAiStandIn(shifted))
+    const provider = { id: 'openai', model: 'gpt-image-2.6-sunburst', baseUrl: editor.url, timeoutSeconds: 120 }
+    expect(JSON.stringify(await ask('setEditor', { provider, agreed: false, key: KEY }))).not.toContain(KEY)
+    await press('Garments')
+    await press('Wardrobe')
+    for (const view of ['Side', 'Back']) await press(view)
+    await page.getByRole('button', { name: /Editor$/ }).click()
+    await page.getByRole('option', { name: 'OpenAI' }).click()
+    await press('Try on')
+    await expectPage(page.getByText('PROVIDER_CONSENT_REQUIRED')).toBeVisible()
+    expect(editor.requests).toHaveLength(0)
+    await press('Set up the editor…')
+    await page.getByText('I agree, and so do').click()
+    await press('Save')
+    await expectPage(page.getByText('Saved', { exact: true })).toBeVisible()
+    await app.review('editor')
+    await press('Close')
+
+    await press('Try on')
+    await expectPage(page.getByText(/Attempt \d of 3/).first()).toBeVisible()
+    await app.screenshot('wardrobe-progress-light')
+    await expectPage(page.getByText('OUTPUT_VERIFICATION_FAILED')).toBeVisible()
+    await expectPage(page.getByText(/Attempt \d: quarantined/)).toHaveCount(3)
+    await expectPage(page.getByRole('figure').getByRole('img')).toHaveCount(0)
+    await app.review('withheld')
+    expect(editor.requests.map((request) => request.headers.get('authorization'))).toEqual(
+      Array(3).fill(`Bearer ${KEY}`),
+    )
+
+    const { look_id: id } = (await ask('contents', { profile })).outfits[0]
+    const [{ attempts }] = (await ask('look', { profile, id })).views
+    expect(attempts.map(({ revision }) => revision.candidate_status)).toEqual(Array(3).fill('quarantined'))
+    for (const { revision } of attempts) {
+      for (const more of [{}, { maxSide: 64 }, { kind: 'reference' }, { kind: 'item' }]) {
+        const reply = await app.call('wardrobe', 'image', {
+          profile,
+          kind: 'revision',
+          id: revision.revision_id,
+          ...more,
+        })
+        expect(reply).toEqual({ ok: false, problem: { message: 'That image is withheld, or does not exist.' } })
+      }
+    }
+    expect(await ask('exportLook', { profile, id, folder: exported })).toEqual([])
+    expect(readdirSync(exported)).toHaveLength(3)
+    await app.openTab('History')
+    await expectPage(page.locator('.history-row')).toHaveCount(3)
+    await app.review('history')
+    expect(app.errors).toEqual([])
+  })
+
+  it('guides a photo profile from its references to the mask brush', { timeout: 300_000 }, async () => {
+    const app = await start(copyOfData('configs/skirt.json'))
+    const { page, press } = app
+    const slot = (name) => page.getByRole('region', { name, exact: true })
+    await press('Wardrobe')
+    await expectPage(page.getByText('Who shall we dress?')).toBeVisible()
+    await app.review('first')
+    await press('New profile…')
+    await page.getByLabel('Name').fill('Me')
+    await page.getByRole('radio', { name: 'Photos of a person' }).click()
+    await app.review('new')
+    await press('Create')
+    for (const [name, photo] of [
+      ['Front', 'body-a-front.jpg'],
+      ['Side', 'two-people.jpg'],
+    ]) {
+      await expectPage(slot(name)).toBeVisible()
+      await app.answerDialogs(dataPath('photos', photo))
+      await press('Add a photo…', slot(name))
+      await expectPage(slot(name).getByText(/Needs your look|Turned away/)).toBeVisible()
+    }
+    await expectPage(slot('Side').getByRole('alert')).toContainText(/people/)
+    await app.review('references')
+    await press('No eyewear', slot('Front'))
+    await expectPage(page.getByText('Add these photos, without eyewear: Face 1, Face 2.')).toBeVisible()
+
+    await app.answerDialogs(dataPath('photos', 'garment-shirt-red-plaid.jpg'))
+    await press('Add')
+    await expectPage(page.getByRole('dialog').getByRole('img')).toBeVisible()
+    await app.review('item')
+    await press('Approve')
+    await press('garment-shirt-red-plaid Top')
+    await press('Try on')
+    await expectPage(page.getByText('OUTFIT_LOCAL_EDIT_UNAVAILABLE')).toBeVisible()
+    await app.review('no-editor')
+
+    await press('Mask…')
+    await expectPage(page.locator('.mask-area canvas')).toBeVisible()
+    const box = await page.locator('.mask-area canvas').boundingBox()
+    await page.getByRole('radio', { name: 'Broad' }).click()
+    await page.mouse.move(box.x + box.width / 2, box.y + 2)
+    await page.mouse.down()
+    await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 3 })
+    await page.mouse.up()
+    await press('Use this mask')
+    await expectPage(page.getByRole('dialog').getByRole('alert')).toContainText(/face/)
+    await app.review('mask')
+    await press('Undo the last stroke')
+    await press('Use this mask')
+    await expectPage(page.getByRole('dialog')).toHaveCount(0)
+    expect(app.errors).toEqual([])
+  })
+})
+
+describe.skipIf(!hasElectron)("the sample's wardrobe", () => {
+  it('starts with the mannequin, and shuffles around a lock', { timeout: 300_000 }, async () => {
+    const app = await start((await copyOfSample()).workspace)
+    const { page, press } = app
+    await press('Wardrobe')
+    await expectPage(page.locator('.item-card')).toHaveCount(3)
+    await press('Breton T-shirt Top')
+    await press('Jeans Bottom')
+    await press('Keep Breton T-shirt when shuffling')
+    await press('Shuffle')
+    await expectPage(page.locator('.worn-row')).toHaveText([/Breton T-shirt/, /Tartan skirt/])
+    await page.getByRole('button', { name: /Pose$/ }).click()
+    await page.getByRole('option', { name: 'Walk at 0.3 s' }).click()
+    await press('Try on')
+    await expectPage(page.getByRole('img', { name: /, dressed$/ })).toHaveCount(3)
+    await app.review('sample')
+    await press('Profile actions')
+    await page.getByRole('menuitem', { name: 'Delete profile…' }).click()
+    await press('Delete')
+    await expectPage(page.getByText('Who shall we dress?')).toBeVisible()
+    expect(app.errors).toEqual([])
+  })
+})
