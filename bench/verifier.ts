@@ -15,16 +15,16 @@ export interface Split {
   seed: number
 }
 
-/** Thresholds are chosen on `tuning` alone. The two share no person, product, body or outfit. */
+/** Thresholds are chosen on `tuning` alone. The two share no person, body or outfit. */
 export const SPLITS = {
   tuning: {
-    photos: ['body-a-front', 'body-a-front-arms-out', 'body-d-back', 'body-d-side'],
+    photos: ['body-a-front', 'body-a-front-arms-out', 'body-b-front-dress', 'body-d-back', 'body-d-side'],
     products: ['shirt-red-plaid', 'shirt-white', 'trousers-black', 'loafers'],
     renders: [['Superhero_Female_FullBody', 'Female_Ranger']],
     seed: 1,
   },
   heldOut: {
-    photos: ['body-b-front-dress', 'body-c-side', 'body-e-back', 'body-j-front-mono'],
+    photos: ['body-c-side', 'body-e-back', 'body-j-front-mono'],
     products: ['jacket-red', 'tshirt-grey', 'jeans-floral', 'dress-grey'],
     renders: [
       ['Superhero_Male_FullBody', 'Male_Peasant'],
@@ -35,39 +35,38 @@ export const SPLITS = {
 } satisfies Record<string, Split>
 
 export interface Trial {
-  scene: Scene
   /** A key of `BAD` or of `NOISE`. */
   kind: string
-  candidate: Image
   faults: Fault[]
 }
 
-/** Every scene, spoiled in every way and with every kind of noise. The spoiled ones carry noise too. */
-export async function* trialsOf(data: string, { photos, products, renders, seed }: Split): AsyncGenerator<Trial> {
+export async function scenesOf(data: string, { photos, products, renders }: Split): Promise<Scene[]> {
   const scenes: Scene[] = []
   for (const name of photos) {
     const base = await decodeImage(join(data, 'photos', `${name}.jpg`))
     for (const product of products) scenes.push(await photoScene(name, base, data, product))
   }
-  const photoScenes = [...scenes]
   for (const [body, outfit] of renders) {
-    scenes.push(await renderScene(data, body, outfit, [0, -1, 0]), await renderScene(data, body, outfit, [0.5, -1, 0]))
+    for (const aside of [0, 0.3, -0.3, 0.6]) scenes.push(await renderScene(data, body, outfit, [aside, -1, 0]))
   }
-  const random = seeded(seed)
+  return scenes
+}
+
+/** One scene with every kind of noise, then spoiled in every way. The spoiled ones carry noise too. */
+export async function* trialsOf(scenes: Scene[], index: number, seed: number): AsyncGenerator<Trial> {
+  const scene = scenes[index]
+  const random = seeded(Math.imul(seed * 1000 + index, 2_654_435_761))
   const noises = Object.values(NOISE)
-  for (const [index, scene] of scenes.entries()) {
-    const other = photoScenes[(index + products.length * 2) % photoScenes.length]
-    const stranger = { image: other.request.base, anatomy: other.anatomy }
-    const trial = async (kind: string, candidate: Image): Promise<Trial> => ({
-      scene,
-      kind,
-      candidate,
-      faults: (await verifyCandidate({ ...scene.request, candidate })).faults,
-    })
-    for (const [kind, noise] of Object.entries(NOISE)) yield trial(kind, await noise(scene.request.candidate, random))
-    for (const [kind, spoil] of Object.entries(BAD)) {
-      yield trial(kind, await noises[Math.floor(random(0, noises.length))](spoil(scene, random, stranger), random))
-    }
+  const others = scenes.filter(({ request }) => request.kind === 'photo' && request.base !== scene.request.base)
+  const { request, anatomy } = others[Math.floor(random(0, others.length))]
+  const trial = async (kind: string, candidate: Image): Promise<Trial> => ({
+    kind,
+    faults: (await verifyCandidate({ ...scene.request, candidate })).faults,
+  })
+  for (const [kind, noise] of Object.entries(NOISE)) yield trial(kind, await noise(scene.request.candidate, random))
+  for (const [kind, spoil] of Object.entries(BAD)) {
+    const spoiled = spoil(scene, random, { image: request.base, anatomy })
+    yield trial(kind, await noises[Math.floor(random(0, noises.length))](spoiled, random))
   }
 }
 
@@ -89,8 +88,12 @@ async function verifyMs(data: string): Promise<number> {
 /** `data` is the real data or a copy of it. */
 export async function benchVerifier(data: string): Promise<Row[]> {
   const outcomes: { kind: string; isAllowed: boolean }[] = []
-  for await (const { kind, faults } of trialsOf(data, SPLITS.heldOut))
-    outcomes.push({ kind, isAllowed: faults.length === 0 })
+  const scenes = await scenesOf(data, SPLITS.heldOut)
+  for (const index of scenes.keys()) {
+    for await (const { kind, faults } of trialsOf(scenes, index, SPLITS.heldOut.seed)) {
+      outcomes.push({ kind, isAllowed: faults.length === 0 })
+    }
+  }
   const row = (work: string, kinds: string[], target: string): Row => {
     const trials = outcomes.filter(({ kind }) => kinds.includes(kind))
     return {

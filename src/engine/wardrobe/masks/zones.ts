@@ -104,6 +104,8 @@ function coverTest(zones: Zones, category: Category, cut: Cut): (pixel: number) 
   }
   const onTrunk = (pixel: number): boolean => ['torso', 'thigh'].includes(partAt(pixel))
   const upper = (pixel: number, end: number): boolean => {
+    // Whatever rises beside the neck is hair, though the light may have changed its colour.
+    if (levelAt(pixel) < -0.18 && along[pixel] < 0.2) return false
     if (onLimb(pixel, ARM, cut.sleeves)) return true
     if (partAt(pixel) === 'neck') return isSkinKnown && !skin.data[pixel] && levelAt(pixel) > -0.18
     // The neckline's bare skin stays; a bare midriff is covered.

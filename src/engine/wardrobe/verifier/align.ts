@@ -2,7 +2,7 @@ import type { Image } from '../../formats/image'
 import { fitted, type Raster, shrink, warp, wholeFrame } from '../perception/raster'
 import { grow, maskWhere, pixelsOf, resizeMask } from '../perception/regions'
 import type { Fault, Mask } from '../ports'
-import { changeThreshold, differences, toneBetween, toneShift, withTone } from './compare'
+import { changeThreshold, differences, slackAt, toneBetween, toneShift, withTone } from './compare'
 import { blocking, percent } from './faults'
 import type { Figure } from './figure'
 import { register } from './register'
@@ -83,6 +83,10 @@ export function overlay(base: Image, before: Raster, candidate: Image, mask: Mas
 
   const levels = differences(before, after)
   const threshold = changeThreshold(levels, sample)
-  const changed = maskWhere(before, (pixel) => protectedArea.data[pixel] && levels[pixel] > threshold)
+  const changed = maskWhere(
+    before,
+    (pixel) =>
+      protectedArea.data[pixel] && levels[pixel] > threshold && levels[pixel] > threshold + slackAt(before, pixel),
+  )
   return { aligned, after, levels, protectedArea, changed }
 }

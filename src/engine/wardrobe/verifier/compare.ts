@@ -46,6 +46,19 @@ export function differences(first: Raster, second: Raster): Float32Array {
   return levels
 }
 
+/** Resampling rings and softens in proportion to the detail that is there, so detail in the base earns some slack. */
+export function slackAt({ width, data }: Raster, pixel: number): number {
+  let range = 0
+  for (let at = pixel * 3; at < pixel * 3 + 3; at++) {
+    const near = [0, 3, 6, width * 3, width * 6].flatMap((step) => [
+      data[at - step] ?? data[at],
+      data[at + step] ?? data[at],
+    ])
+    range = Math.max(range, Math.max(...near) - Math.min(...near))
+  }
+  return range * 0.15
+}
+
 /** The fewest levels that count as a change. It rises a little with the candidate's own noise, never a lot. */
 export function changeThreshold(levels: Float32Array, sample: number[]): number {
   const noise = quantile(

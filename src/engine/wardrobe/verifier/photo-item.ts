@@ -5,7 +5,8 @@ import { blur, quantile, type Raster } from '../perception/raster'
 import { distancesFrom, erode, grow, inverse, maskWhere, pixelsOf, resizeMask } from '../perception/regions'
 import type { ItemInput, Mask } from '../ports'
 import type { Overlay } from './align'
-import { type ItemFinding, percent, unfaithful } from './faults'
+import { blocking, type ItemFinding, percent, unfaithful } from './faults'
+import { hasLettering } from './lettering'
 import { judgeMarks } from './marks'
 
 const GARMENTS = ['top', 'bottom', 'dress', 'outerwear']
@@ -65,6 +66,11 @@ export function judgePhotoItem(
   const look = lookOf({ raster: after, mask: worn })
   const mismatches = products.map((product) => mismatch(look, lookOf(product), isGarment))
   if (mismatches.every(Boolean)) return unfaithful(category, `${name} ${mismatches[0]}.`)
+  const cloth = { raster: after, mask: maskWhere(region, (pixel) => depth[pixel] >= 2.5) }
+  if (isGarment && hasLettering(cloth) && !products.some(hasLettering)) {
+    const evidence = `${name} has lettering or a row of marks that the item does not have.`
+    return { fault: blocking('UNAPPROVED_ITEM', 'OUTFIT-R007', category, evidence) }
+  }
   return judgeMarks(foreign, pixels.length, input)
 }
 

@@ -1,5 +1,5 @@
 /** Finds how far a candidate has slid or zoomed from its base, from the protected pixels alone. */
-import { blur, brightness, type Frame, quantile, type Raster, type Size } from '../perception/raster'
+import { blur, brightness, clamp, type Frame, quantile, type Raster, type Size } from '../perception/raster'
 import type { Mask } from '../ports'
 
 /** How far the picture's centre has moved, then its right and bottom edges from that centre, in pixels. */
@@ -84,8 +84,10 @@ function edgePixels({ width, height, data }: Raster, protectedArea: Mask): numbe
 
 function costOf(base: Raster, { width, height, data }: Raster, protectedArea: Mask): (motion: Motion) => number {
   const pixels = edgePixels(base, protectedArea)
+  // Taken all over, since at edges a motion would pass for a change of light.
+  const everywhere = Array.from({ length: SAMPLES }, (_, index) => Math.floor((index * data.length) / SAMPLES))
   const lighter = quantile(
-    pixels.map((pixel) => data[pixel] - base.data[pixel]),
+    everywhere.map((pixel) => data[pixel] - base.data[pixel]),
     0.5,
   )
   return ([dx, dy, wider, taller]) => {
@@ -102,7 +104,7 @@ function costOf(base: Raster, { width, height, data }: Raster, protectedArea: Ma
       sum += Math.min(WORST_COST, Math.abs(upper + (lower - upper) * (y - Math.floor(y)) - base.data[pixel] - lighter))
     }
     // A narrow figure on a plain ground says little about stretch, which must then earn its place.
-    return sum * (1 + 0.02 * Math.min(5, Math.abs(wider / width - taller / height) * width))
+    return sum * (1 + 0.02 * clamp(Math.abs(wider / width - taller / height) * width - 0.5, 0, 5))
   }
 }
 
