@@ -92,8 +92,10 @@ function Toolbar({ showsPreview }: { showsPreview: boolean }): ReactNode {
       ) : (
         <span className="grow" />
       )}
-      <IconButton icon={Undo2} label="Undo" isDisabled={!canUndo} onPress={undo} />
-      <IconButton icon={Redo2} label="Redo" isDisabled={!canRedo} onPress={redo} />
+      <span className="row config-history">
+        <IconButton icon={Undo2} label="Undo" isDisabled={!canUndo} onPress={undo} />
+        <IconButton icon={Redo2} label="Redo" isDisabled={!canRedo} onPress={redo} />
+      </span>
       <IconToggle
         icon={Braces}
         label="Show resolved.json"

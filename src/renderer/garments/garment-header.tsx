@@ -16,6 +16,9 @@ export function GarmentHeader({ garment }: GarmentProps): ReactNode {
   const { label, tone, icon } = useLook(garment)
   const count = useWorkspace((state) => runnablePaths(state.selection).length)
   const isRunning = useRuns((state) => state.queue.active !== undefined)
+  const detail = garment.problem
+    ? withShortPaths(garment.detail)
+    : garment.detail.replace(/^./, (first) => first.toUpperCase())
   return (
     <>
       <div className="toolbar garment-header">
@@ -24,7 +27,7 @@ export function GarmentHeader({ garment }: GarmentProps): ReactNode {
           {label}
         </Badge>
         <span className="muted grow ellipsis" title={garment.detail}>
-          {garment.state === 'broken' || isRunning ? '' : withShortPaths(garment.detail)}
+          {garment.state === 'broken' || isRunning ? '' : detail}
         </span>
         <Relatives garment={garment} />
         {count > 1 && <Badge>{counted(count, 'garment')} selected</Badge>}

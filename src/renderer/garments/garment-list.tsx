@@ -36,7 +36,13 @@ export function GarmentList(): ReactNode {
   return (
     <section className="region fill" aria-label="Garment list">
       <div className="toolbar list-toolbar">
-        <SearchField label="Search garments" value={query} onChange={setQuery} inputRef={searchInput} />
+        <SearchField
+          label="Search garments"
+          placeholder="Search"
+          value={query}
+          onChange={setQuery}
+          inputRef={searchInput}
+        />
         <IconButton icon={Plus} label="New garment" onPress={() => runCommand('garment.new')} />
         <IconButton icon={Scissors} label="New from a pattern" onPress={() => runCommand('pattern.new')} />
       </div>

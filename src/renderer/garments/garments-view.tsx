@@ -9,12 +9,13 @@ import { Split } from '../ui/split'
 import { Boundary, EmptyState, ProblemNotice } from '../ui/states'
 import { GarmentHeader } from './garment-header'
 import { GarmentList } from './garment-list'
+import { useIsHidden } from './panes'
 import { RegionTabs } from './region'
 import './garments.css'
 
 export function GarmentsView(): ReactNode {
   const garment = useCurrentGarment()
-  const isListHidden = useRemembered('hidden:list', false)
+  const isListHidden = useIsHidden('list')
   const list = (
     <Boundary name="The garment list">
       <GarmentList />
@@ -67,8 +68,8 @@ function NoGarment(): ReactNode {
 
 function Regions({ garment }: GarmentProps): ReactNode {
   const maximized = useRemembered<Region | null>('maximized', null)
-  const isSideHidden = useRemembered('hidden:side', false)
-  const isBottomHidden = useRemembered('hidden:bottom', false)
+  const isSideHidden = useIsHidden('side')
+  const isBottomHidden = useIsHidden('bottom')
   const tabs = (region: Region): ReactNode => <RegionTabs region={region} garment={garment} />
   if (maximized) return tabs(maximized)
   const middle = (

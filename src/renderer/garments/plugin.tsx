@@ -3,12 +3,13 @@ import type { ReactNode } from 'react'
 import { flushSync } from 'react-dom'
 import type { GarmentEntry } from '../../shared/api/garments'
 import { type Command, definePlugin } from '../shell/define-plugin'
-import { remember, remembered } from '../state/settings'
+import { remember } from '../state/settings'
 import { currentGarment, shellClient } from '../state/workspace'
 import { showDialog } from '../ui/dialog'
 import { NameDialog, TrashDialog } from './garment-dialogs'
 import { searchInput } from './garment-list'
 import { GarmentsView } from './garments-view'
+import { PaneToggles, paneCommands } from './panes'
 
 type Wording = Pick<Command, 'id' | 'label' | 'shortcut'>
 
@@ -21,14 +22,6 @@ function dialogCommand(wording: Wording, dialog: (garment: GarmentEntry, close: 
   return garmentCommand(wording, (garment) => showDialog((close) => dialog(garment, close)))
 }
 
-function paneToggle(pane: string, name: string, shortcut: string): Command {
-  function run(): void {
-    remember('maximized', null)
-    remember(`hidden:${pane}`, !remembered(`hidden:${pane}`))
-  }
-  return { id: `toggle.${pane}`, label: `Show or hide the ${name}`, menu: 'View', section: 'b-panes', shortcut, run }
-}
-
 function findGarment(): void {
   flushSync(() => {
     remember('view', 'garments')
@@ -38,7 +31,7 @@ function findGarment(): void {
 }
 
 export default definePlugin({
-  views: [{ id: 'garments', title: 'Garments', icon: Shirt, order: 10, component: GarmentsView }],
+  views: [{ id: 'garments', title: 'Garments', icon: Shirt, order: 10, component: GarmentsView, actions: PaneToggles }],
   commands: [
     dialogCommand({ id: 'garment.duplicate', label: 'Duplicate…', shortcut: 'Ctrl+D' }, (garment, close) => (
       <NameDialog action="duplicate" garment={garment} onClose={close} />
@@ -60,8 +53,6 @@ export default definePlugin({
       shortcut: 'Ctrl+P',
       run: findGarment,
     },
-    paneToggle('list', 'garment list', 'Ctrl+B'),
-    paneToggle('side', 'side pane', 'Ctrl+Alt+B'),
-    paneToggle('bottom', 'bottom pane', 'Ctrl+J'),
+    ...paneCommands,
   ],
 })

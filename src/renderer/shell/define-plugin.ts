@@ -37,6 +37,8 @@ interface ViewDefinition extends Ordered {
   title: string
   icon: LucideIcon
   component: ComponentType
+  /** At the right of the top bar while the view is on show. */
+  actions?: ComponentType
 }
 
 /** An entry of the menu bar, and its shortcut. */

@@ -16,6 +16,7 @@ import { showSettings } from './settings-dialog'
 export function TopBar({ viewId }: { viewId: string }): ReactNode {
   const workspace = useWorkspace((state) => state.workspace)
   const views = contributions((plugin) => plugin.views)
+  const Actions = views.find(({ id }) => id === viewId)?.actions
   return (
     <header className="top-bar">
       <img src={iconUrl} width={20} height={20} alt="" />
@@ -38,6 +39,7 @@ export function TopBar({ viewId }: { viewId: string }): ReactNode {
       )}
       <span className="grow" />
       {!isDesktop && <PageMenus />}
+      {workspace && Actions && <Actions />}
       <IconButton icon={Settings} label="Settings" onPress={() => showSettings()} />
     </header>
   )

@@ -68,15 +68,17 @@ export function NumberField({ placeholder, unit, ...props }: NumberFieldProps): 
 
 interface SearchFieldProps extends Pick<Aria.SearchFieldProps, 'value' | 'onChange'> {
   label: string
+  /** Default: the label. */
+  placeholder?: string
   inputRef?: Ref<HTMLInputElement>
 }
 
-export function SearchField({ label, inputRef, ...props }: SearchFieldProps): ReactNode {
+export function SearchField({ label, placeholder = label, inputRef, ...props }: SearchFieldProps): ReactNode {
   return (
     <Aria.SearchField {...props} className="field grow" aria-label={label}>
       <Aria.Group className="input">
         <Search />
-        <Aria.Input ref={inputRef} placeholder={label} />
+        <Aria.Input ref={inputRef} placeholder={placeholder} />
         <Aria.Button className="search-clear">
           <X />
         </Aria.Button>
