@@ -1,4 +1,7 @@
 // The second half of `npm run build`: what ships beside the bundles.
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { NOTICES_FILE, thirdPartyNotices } from './build/notices.mjs'
 import { vendorFiles } from './build/vendor.mjs'
 
-await vendorFiles()
+await Promise.all([vendorFiles(), writeFile(join('out', NOTICES_FILE), thirdPartyNotices())])

@@ -2,7 +2,7 @@
 import { cp } from 'node:fs/promises'
 import { join } from 'node:path'
 
-export const VENDORED_FILES = [
+const VENDORED_FILES = [
   '@litertjs/core/wasm/litert_wasm_compat_internal.js',
   '@litertjs/core/wasm/litert_wasm_compat_internal.wasm',
   '@mediapipe/face_mesh/face_mesh_solution_packed_assets.data',
