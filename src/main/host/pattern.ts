@@ -9,8 +9,13 @@ import { hostWorker } from './core/workers'
 const patternWorker = hostWorker('pattern')
 
 export default serve(patternApi, (host) => ({
-  preview: async ({ configPath, text }) =>
-    patternWorker(host).call<typeof job>('pattern', { ...(await projectRef(host, configPath)), text }),
+  async preview({ configPath, text }) {
+    const ref = await projectRef(host, configPath)
+    const { pathFindings } = await import('./core/config-paths')
+    const outside = await pathFindings(host, ref.configPath, text)
+    if (outside.length > 0) return { faults: outside, defaults: {} }
+    return patternWorker(host).call<typeof job>('pattern', { ...ref, text })
+  },
   async create({ name, template, bodyPath }) {
     const { workspace } = host
     const request = { name, template, workspace, bodyPath: await host.access.check(bodyPath) }

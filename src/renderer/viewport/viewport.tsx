@@ -10,7 +10,6 @@ import type { GarmentProps } from '../shell/define-plugin'
 import { Badge, EmptyState, ProblemNotice } from '../ui/states'
 import { useGapeTool } from './gape-tool'
 import { useIslandTool } from './island-tool'
-import { LiveMesh } from './mesh-preview'
 import { framing, type Orbit } from './orbit'
 import { DepthLegend, Divider, WeightsLegend } from './overlays'
 import { distinctColor } from './ramps'
@@ -44,7 +43,7 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
   const goal = useGoal(entry.configPath, view.aim, models)
   const [split, setSplit] = useState(0.5)
   const failure = useStandingFailure(entry, poseKey(posing.pose))
-  const draping = useLiveDrape(entry.configPath)
+  const draping = useLiveDrape(entry.configPath, body)
   // A broken config's fault stands above all the panes.
   const problem = entry.state === 'broken' ? undefined : (models.problem ?? posing.problem)
   const isBusy = models.isLoading || posing.isLoading
@@ -57,21 +56,11 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
     // A band is drawn on the body, while a source that is not fitted yet may lie inside it.
     hideBody: view.tool ? view.tool.kind === 'islands' : view.hideBody,
   }
-  if (draping && body) {
-    return (
-      <div className="fill viewport" data-draping>
-        <ViewToolbar models={models} />
-        <div className="view-middle">
-          <LiveMesh body={body} {...draping} />
-        </div>
-      </div>
-    )
-  }
   return (
-    <div className="fill viewport" aria-busy={isBusy}>
+    <div className="fill viewport" aria-busy={isBusy} data-draping={draping && true}>
       <ViewToolbar models={models} />
       <div className="view-middle">
-        <SceneView content={content} goal={goal} onPickIsland={islands.pick}>
+        <SceneView content={draping ?? content} goal={goal} onPickIsland={islands.pick}>
           {(project, { width }) => (
             <>
               {failure?.at && !beforeStage && <i className="fault-ring" style={placeAt(project(failure.at))} />}

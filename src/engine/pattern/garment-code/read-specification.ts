@@ -16,12 +16,15 @@ const FULLEST_RUFFLE = 2.05
 
 const point = z.tuple([z.number(), z.number()])
 const flag = z.union([z.boolean(), z.literal([0, 1])])
-const curvature = z.union([
-  point,
-  z.object({ type: z.literal('quadratic'), params: z.tuple([point]) }),
-  z.object({ type: z.literal('cubic'), params: z.tuple([point, point]) }),
-  z.object({ type: z.literal('circle'), params: z.tuple([z.number().positive(), flag, flag]) }),
-])
+const curvature = z.union(
+  [
+    point,
+    z.object({ type: z.literal('quadratic'), params: z.tuple([point]) }),
+    z.object({ type: z.literal('cubic'), params: z.tuple([point, point]) }),
+    z.object({ type: z.literal('circle'), params: z.tuple([z.number().positive(), flag, flag]) }),
+  ],
+  'A curvature is [x, y], or a "type" of quadratic, cubic or circle with its "params"',
+)
 const panelSchema = z.object({
   vertices: z.array(point),
   edges: z.array(z.object({ endpoints: z.tuple([count, count]), curvature: curvature.nullish() })),
