@@ -95,12 +95,12 @@ export function figureOf(body: Body): Figure {
   const between = (from: number, to: number): Vec3 => vec3.subtract([0, 0, 0], pivots[to], pivots[from]) as Vec3
 
   add('turn', 'hips_turn', hips, [0, 0, 1], [10, -45, 45])
-  add('turn', 'hips_tilt', hips, [0, 1, 0], [4, -20, 20])
+  add('turn', 'hips_tilt', hips, [0, 1, 0], [7, -20, 20])
   add('turn', 'hips_pitch', hips, [1, 0, 0], [3])
   spine.forEach((node, index) => {
     const share = 1 / spine.length
     add('turn', 'twist', node, [0, 0, 1], [10 * share])
-    add('turn', 'bend_side', node, [0, 1, 0], [8 * share, -35 * share, 35 * share])
+    add('turn', 'bend_side', node, [0, 1, 0], [14 * share, -35 * share, 35 * share])
     add('turn', 'bend_forward', node, [1, 0, 0], [5 * share])
     if (index + 1 < spine.length) add('stretch', 'torso_length', node, between(node, spine[index + 1]), [0.04])
   })
@@ -112,7 +112,7 @@ export function figureOf(body: Body): Figure {
     const lift = restArmLift(skeleton, side)
     const forward: Vec3 = [Math.sin(lift), 0, -outward * Math.cos(lift)]
     add('slide', 'shoulder_width', shoulder, [outward, 0, 0], [0.03])
-    add('slide', `shoulder_lift_${side}`, shoulder, [0, 0, 1], [0.008])
+    add('slide', `shoulder_lift_${side}`, shoulder, [0, 0, 1], [0.016])
     add('slide', `shoulder_forward_${side}`, shoulder, [0, -1, 0], [0.012])
     add('turn', `arm_lift_${side}`, upperArm, [0, -outward, 0], [40, -88 - lift / DEGREE, 30 - lift / DEGREE])
     add('turn', `arm_forward_${side}`, upperArm, forward, [20])

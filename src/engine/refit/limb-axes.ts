@@ -74,15 +74,20 @@ export function sheetsBetween(cloth: Bvh, from: Vec3, to: Vec3, most: number, ma
   return sheets
 }
 
-/** The names of the limbs whose line passes through cloth, even if a bone of it is moved aside by `leeway`. */
+/** The names of the limbs whose line passes through cloth, even if it is moved aside by `leeway`. */
 export function limbsThroughCloth(cloth: Bvh, axes: Vec3[][], leeway: number): string[] {
   const shifts = [0, 1, 2].flatMap((axis) =>
     [-leeway, 0, leeway].map((by) => [0, 1, 2].map((i) => (i === axis ? by : 0))),
   )
   const moved = (point: Vec3, shift: number[]): Vec3 => point.map((value, axis) => value + shift[axis]) as Vec3
-  const isBlocked = (from: Vec3, to: Vec3): boolean =>
-    shifts.every((shift) => sheetsBetween(cloth, moved(from, shift), moved(to, shift), 1) > 0)
+  const isBlocked = (line: Vec3[]): boolean =>
+    line.some((point, i) => i > 0 && sheetsBetween(cloth, line[i - 1], point, 1) > 0)
   // A bare forearm may hang in a full skirt, and nothing shows where a shin was.
-  const lines = axes.map((axis, limb) => (limb === TRUNK ? axis : axis.slice(0, 2)))
-  return LIMB_NAMES.filter((_, limb) => lines[limb].some((point, i) => i > 0 && isBlocked(lines[limb][i - 1], point)))
+  const lines = axes.map((axis, limb) => {
+    if (limb === TRUNK) return axis
+    return [...(isArm(limb) ? [nearestOnAxis(axes[TRUNK], axis[0])] : []), axis[0], axis[1]]
+  })
+  return LIMB_NAMES.filter((_, limb) =>
+    shifts.every((shift) => isBlocked(lines[limb].map((point) => moved(point, shift)))),
+  )
 }

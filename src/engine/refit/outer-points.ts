@@ -13,6 +13,8 @@ export interface OrientedPoints {
 const RAYS = 10
 /** A side is the outside when at least this many of its rays escape, and twice as many as from the other side. */
 const LEAST_ESCAPES = 3
+/** A lining faces more cloth, and can be seen through a wide hem. So does an inside leg, which is more open. */
+const LEAST_ESCAPES_FACING_CLOTH = 7
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5))
 
 /**
@@ -38,8 +40,11 @@ export function outerPoints(cloth: Bvh, count: number): OrientedPoints {
       else back++
     }
     if (Math.max(front, back) < Math.max(LEAST_ESCAPES, 2 * Math.min(front, back))) continue
+    const [nx, ny, nz] = normal.map((value) => (front > back ? value : -value))
+    const facesCloth = cloth.raycast(x + nx * lift, y + ny * lift, z + nz * lift, nx, ny, nz, Infinity) < Infinity
+    if (facesCloth && Math.max(front, back) < LEAST_ESCAPES_FACING_CLOTH) continue
     kept.push(index)
-    normals.push(...normal.map((value) => (front > back ? value : -value)))
+    normals.push(nx, ny, nz)
   }
   return { points: gather(points, 3, kept), normals: Float32Array.from(normals) }
 }

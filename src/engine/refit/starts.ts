@@ -22,7 +22,7 @@ const MIRROR_POINTS = 150
 const SLICES = 8
 /** A size within this factor of a real unit's is that unit, on an avatar of another height. */
 const UNIT_FACTOR = 1.25
-const SCALE_SPREADS = { inUnits: 0.04, free: 0.15 }
+const SCALE_SPREADS = { inUnits: 0.05, free: 0.15 }
 const FLOOR_REACH = 0.25
 /** Most files have Y up, face forward and stand where the avatar wore them, so anything else must fit better. */
 const HANDICAPS = { zUp: 0.03, turned: 0.16, moved: 0.25, belowKnee: 0.25 }

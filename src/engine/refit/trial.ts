@@ -29,18 +29,20 @@ const GAP = 0.02
 const NORMAL_REACH = 0.06
 /** Cloth may hang far from the skin, unless it faces up: then something carries it. */
 const HANGING_PULL = 0.1
-const CARRIED_PULL = 1.2
+const CARRIED_PULL = 2
 const FACING_COST = 0.6
 /** The cost of being one spread away from what is likely. */
 const PRIOR = 0.008
 const SLIM_SPREAD = 0.06
 const MOST_SLIM = 0.22
-const FLOOR_SPREAD = 0.08
+const FLOOR_SPREAD = 0.035
 const DAMPING = 0.004
 const FIXED = 1e7
 
 /** The unknowns that come before the figure's freedoms. The first three move the garment. */
 const [SCALE, SLIM, FREEDOMS] = [3, 4, 5]
+
+type Contact = 'inside' | 'carried' | 'hanging'
 
 export class Trial {
   alignment: Alignment
@@ -113,12 +115,14 @@ export class Trial {
     let total = 0
     for (let i = 0; i < cloth.points.length; i += 3) {
       const index = nearestAlike(cloth, i, skin, (NORMAL_REACH * size) ** 2)
-      const ask = (x: number, y: number, z: number, excess: number, strength: number, isFirm: boolean): void => {
+      const ask = (x: number, y: number, z: number, excess: number, strength: number, kind: Contact): void => {
         const squared = (excess / unit) ** 2
         const root = Math.sqrt(1 + squared)
-        total += strength * (isFirm ? 2 * (root - 1) : Math.log(1 + squared))
+        total += strength * (kind === 'inside' ? 2 * (root - 1) : Math.log(1 + squared))
         this.fillRow(cloth.points, i, skin, index, x, y, z)
-        system.addRow(this.row, -excess, (share * strength) / (isFirm ? root : 1 + squared) / unit ** 2)
+        // Cloth that hangs loose would draw the body to whichever side of it is nearer.
+        if (kind === 'hanging') this.row.fill(0, 0, 2).fill(0, FREEDOMS)
+        system.addRow(this.row, -excess, (share * strength) / (kind === 'inside' ? root : 1 + squared) / unit ** 2)
       }
       const j = index * 3
       const [nx, ny, nz] = [skin.normals[j], skin.normals[j + 1], skin.normals[j + 2]]
@@ -126,12 +130,13 @@ export class Trial {
       const dy = cloth.points[i + 1] - skin.points[j + 1]
       const dz = cloth.points[i + 2] - skin.points[j + 2]
       const gap = dx * nx + dy * ny + dz * nz
-      const pull = HANGING_PULL + CARRIED_PULL * Math.max(0, cloth.normals[i + 2]) ** 2
+      const carried = CARRIED_PULL * Math.max(0, cloth.normals[i + 2]) ** 2
       const excess = gap - EASE * size
-      ask(nx, ny, nz, excess, excess < 0 ? 1 + pull : pull, excess < 0)
+      if (excess < 0) ask(nx, ny, nz, excess, 1 + carried, 'inside')
+      else ask(nx, ny, nz, excess, HANGING_PULL + carried, carried > HANGING_PULL * 3 ? 'carried' : 'hanging')
       const [sx, sy, sz] = [dx - gap * nx, dy - gap * ny, dz - gap * nz]
       const aside = Math.sqrt(sx * sx + sy * sy + sz * sz)
-      if (aside > spacing) ask(sx / aside, sy / aside, sz / aside, aside - spacing, pull, false)
+      if (aside > spacing) ask(sx / aside, sy / aside, sz / aside, aside - spacing, HANGING_PULL + carried, 'carried')
       total += FACING_COST * (1 - nx * cloth.normals[i] - ny * cloth.normals[i + 1] - nz * cloth.normals[i + 2])
     }
     return total * share
