@@ -10,6 +10,8 @@ const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   weights: async (workspace) => (await import('./weights')).benchWeights(workspace),
   game: async (workspace) => (await import('./game')).benchGame(workspace),
   blender: async (workspace) => (await import('./blender')).benchBlender(workspace, join(SHARED, 'baseline')),
+  wardrobe: async (workspace) => (await import('./wardrobe')).benchWardrobe(workspace),
+  verifier: async (workspace) => (await import('./verifier')).benchVerifier(workspace),
   app: async (workspace) => (await import('./app')).benchApp(workspace),
 }
 

@@ -88,11 +88,16 @@ export interface SkinnedMesh extends Mesh {
   binding?: { positions: Float32Array; toRest: Float32Array }
 }
 
+/** As much of a body as posing and collision need. */
+export interface Wearer {
+  mesh: SkinnedMesh
+  rig: Rig
+}
+
 /** All of a character's skinned meshes as one, in the rest pose. It may be open and overlap itself. */
-export interface Body {
+export interface Body extends Wearer {
   mesh: Cloth & SkinnedMesh
   materials: Material[]
-  rig: Rig
 }
 
 export interface Track {

@@ -3,8 +3,8 @@ import { concat } from '../formats/gltf/assemble'
 import { Bvh } from '../geometry/bvh'
 import { FACE_SAMPLES, SAMPLES_PER_FACE } from '../geometry/face-samples'
 import { faceAreas, faceAreaVectors, mergeMeshes } from '../geometry/mesh'
+import { outwardSides } from '../geometry/outward-sides'
 import { skinMatrices } from '../geometry/rig'
-import type { Solid } from '../geometry/solid'
 import { interpolate } from '../geometry/triangle'
 import { PosedScene, posePart } from '../sweep/posed-scene'
 
@@ -98,16 +98,4 @@ export class LayerMeter {
     if (hides(solid.bvh) || this.trees.some(hides)) return false
     return solid.bvh.raycast(x, y, z, -dx, -dy, -dz, depth) === Infinity && !solid.contains(x, y, z)
   }
-}
-
-function outwardSides(mesh: Mesh, solid: Solid): Int8Array {
-  const vectors = faceAreaVectors(mesh)
-  return new Int8Array(vectors.length / 3).map((_, face) => {
-    const [x, y, z] = [0, 1, 2].map((axis) => interpolate(mesh.positions, mesh.indices, face, 1 / 3, 1 / 3, axis))
-    const side = Math.sign(solid.signedDistance(x, y, z))
-    const { hit } = solid
-    const away =
-      (x - hit.x) * vectors[face * 3] + (y - hit.y) * vectors[face * 3 + 1] + (z - hit.z) * vectors[face * 3 + 2]
-    return away * side < 0 ? -1 : 1
-  })
 }

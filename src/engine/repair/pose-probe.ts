@@ -1,4 +1,4 @@
-import type { Body, Mesh, SkinnedMesh } from '../../shared/model'
+import type { Mesh, SkinnedMesh, Wearer } from '../../shared/model'
 import { Bvh } from '../geometry/bvh'
 import { ClearanceScan, type NearPoint } from '../geometry/clearance-scan'
 import { poseMesh, skinMatrices } from '../geometry/rig'
@@ -13,8 +13,9 @@ import type { TrainingPose } from './training-poses'
 const MARGIN = 0.0023
 /** Demands that are met by less than this are listed too, so that the solve does not trade them away unseen. */
 const WATCH = 0.001
-/** Skin with body or other cloth this close over it is left alone: pushing there drives cloth into the facing skin. */
+/** Skin with body, or with other cloth, this close over it is left alone: a push there only drives cloth into that. */
 const FOLD_REACH = 0.012
+const COVER_REACH = 0.04
 /** A demand that is missed by more millimetres than this counts for less: deep cloth's nearest skin is a poor guide. */
 const DEEP_MM = 1.2
 /** A coarse scan: the margin absorbs what it misses. */
@@ -24,7 +25,7 @@ const STRETCH_WEIGHT = 0.07
 /** Stretch is a ratio, so a millimetre counts for more on an edge shorter than this. */
 const TYPICAL_EDGE = 0.025
 
-/** The cloth under repair, and what every pose's probe shares. Call `update` after it changes. */
+/** The cloth under repair (its faces alone are probed), and what every pose's probe shares. Call `update` after it changes. */
 export class Subject {
   readonly restBvh: Bvh
   readonly bareArms: BareArms
@@ -35,12 +36,13 @@ export class Subject {
   constructor(
     readonly cloth: SkinnedMesh,
     readonly edges: Uint32Array,
-    readonly body: Body,
+    readonly body: Wearer,
   ) {
     this.restBvh = new Bvh(cloth)
     this.bareArms = new BareArms(body, () => this.restBvh)
     this.restLengths = new Float32Array(edges.length / 2)
-    this.within = new Float32Array(cloth.positions.length / 3).fill(MARGIN + WATCH)
+    this.within = new Float32Array(cloth.positions.length / 3).fill(-Infinity)
+    for (const vertex of cloth.indices) this.within[vertex] = MARGIN + WATCH
     this.stretchOf = stretchMeter(cloth)
     this.update()
   }
@@ -112,13 +114,14 @@ export class PoseProbe {
     const past = Math.max(0, clearance) + 0.0005
     return (
       this.subject.bareArms.includes(hit) ||
-      this.posedBvh.raycast(hit.x + dx * past, hit.y + dy * past, hit.z + dz * past, dx, dy, dz, FOLD_REACH) <
+      this.posedBvh.raycast(hit.x + dx * past, hit.y + dy * past, hit.z + dz * past, dx, dy, dz, COVER_REACH) <
         Infinity ||
       isUnderBody(solid, hit, dx, dy, dz, FOLD_REACH)
     )
   }
 
   private addStretch(maxStretch: number, demands: Demands): void {
+    if (maxStretch === Infinity) return
     const { edges, restLengths } = this.subject
     const { positions } = this.posed
     for (let edge = 0; edge < restLengths.length; edge++) {

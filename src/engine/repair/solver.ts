@@ -30,7 +30,6 @@ export class Solver {
   constructor(
     private readonly field: WeightField,
     private readonly graph: ClothGraph,
-    private readonly isLocked: Uint8Array,
     private readonly maxShiftMm: number,
   ) {
     this.totalShifts = new Float32Array(field.count * 3)
@@ -38,8 +37,8 @@ export class Solver {
     this.changes = new Float32Array(field.values.length)
   }
 
-  solve(model: LinearModel, passes: number): void {
-    const { field, isLocked } = this
+  solve(model: LinearModel, isLocked: Uint8Array, passes: number): void {
+    const { field } = this
     this.shifts.fill(0)
     this.changes.fill(0)
     for (let pass = 0; pass < passes; pass++) {

@@ -26,7 +26,9 @@ export async function skinGarment(
 ): Promise<Skinned> {
   // A vertex on a seam between parts takes the first part's rules, and a rigid part must keep all of its own.
   const isRigid = (part: Part): number => +(rulesByPart[part.name].mode === 'rigid')
-  const parts = garment.parts.filter((part) => part.kind === 'cloth').sort((a, b) => isRigid(b) - isRigid(a))
+  const parts = garment.parts
+    .filter((part) => part.kind === 'cloth')
+    .sort((a, b) => isRigid(b) - isRigid(a) || a.layer - b.layer)
   if (parts.length === 0) return { garment, sureShare: 1, hasSkirt: false, trims: 0 }
   const joined = joinMeshes(parts.map((part) => part.mesh))
   const rules = parts.map((part) => rulesByPart[part.name])
@@ -47,6 +49,7 @@ export async function skinGarment(
   const { repairCloth } = await import('../repair/repair')
   const mended = repairCloth(carrier.mesh, transfer, body, repair, {
     isLocked: (vertex) => isLocked(carrier.vertices[vertex]),
+    layerOf: (vertex) => parts[joined.partOfVertex[carrier.vertices[vertex]]].layer,
     allows: (vertex, bone) => carriedRules(vertex).heirs[bone] === bone,
   })
   const repaired = carry(joined.mesh, carrier, mended.positions, mended.skin, body, rulesOf)

@@ -30,12 +30,12 @@ function rulesByPart({ config, configPath }: StepContext, body: Body): Record<st
 async function repairSettings(context: StepContext, body: Body): Promise<RepairSettings> {
   const { anim_pack, repair_clips, max_shift_mm } = context.config.skin
   const aliases = context.config.expect.penetration?.clip_aliases
-  const { found, missing } = await findClips(body, repair_clips, asList(anim_pack), {
+  const { found, notes } = await findClips(body, repair_clips, asList(anim_pack), {
     aliases,
     dependOn: context.dependOn,
   })
   if (found.length === 0) context.log('warn', 'No repair clip was found, so repair uses the synthetic poses alone.')
-  else if (missing.length > 0) context.log('warn', `No clip pack has ${missing.join(', ')}, so repair goes without.`)
+  else for (const note of notes) context.log('warn', note)
   return {
     clips: found.map(({ clip }) => clip),
     maxShiftMm: max_shift_mm,

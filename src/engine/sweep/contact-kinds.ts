@@ -1,5 +1,5 @@
 /** Tells apart the three kinds of cloth inside the body. Only poke shows as skin through cloth. */
-import { type Body, INFLUENCES } from '../../shared/model'
+import { INFLUENCES, type Wearer } from '../../shared/model'
 import type { Bvh } from '../geometry/bvh'
 import { armMask } from '../geometry/limbs'
 import { vertexNormals } from '../geometry/mesh'
@@ -36,7 +36,7 @@ export function isUnderBody(
 }
 
 /** The heaviest bone at the corner nearest to a point of the body. */
-export function boneAt({ mesh }: Body, { face, u, v }: SurfacePoint): number {
+export function boneAt({ mesh }: Wearer, { face, u, v }: SurfacePoint): number {
   const corner = 1 - u - v >= Math.max(u, v) ? 0 : u >= v ? 1 : 2
   return mesh.skin.joints[mesh.indices[face * 3 + corner] * INFLUENCES]
 }
@@ -47,7 +47,7 @@ export class BareArms {
   private normals?: Float32Array
 
   constructor(
-    private readonly body: Body,
+    private readonly body: Wearer,
     private readonly restCloth: () => Bvh,
   ) {
     this.isArm = armMask(body.rig)

@@ -1,5 +1,6 @@
 import type { Body, Clip } from '../../shared/model'
 import { resolveClipName } from '../config/clip-names'
+import { didYouMean } from '../config/nearest'
 import { openClipPack } from '../formats/gltf/clip-pack'
 
 export interface FoundClips {
@@ -20,7 +21,10 @@ export async function findClips(
   const result: FoundClips = { found: [], missing: [], notes: [] }
   const matches = [...new Set(wanted)].map((name) => {
     const match = resolveClipName(name, available, options.aliases ?? {})
-    if (match === undefined) result.missing.push(name)
+    if (match === undefined) {
+      result.missing.push(name)
+      result.notes.push(`No clip pack has ${name}. ${didYouMean(name, available) ?? ''}`.trim())
+    }
     return {
       name,
       match: match ?? '',

@@ -1,28 +1,12 @@
 /** Gape: skin that the garment should cover and does not, as at a neckline that falls open. */
 import { vec3 } from 'gl-matrix'
+import { facingOf } from '../../shared/config/facing'
 import type { GapeConfig } from '../../shared/config/penetration'
 import { InputError } from '../../shared/errors'
 import type { Body, Part, Pose, Vec3 } from '../../shared/model'
 import { pointAt, vertexNormals } from '../geometry/mesh'
 import { isInRegion } from '../geometry/region'
 import { PosedScene } from './posed-scene'
-
-type Direction = Exclude<GapeConfig['facing'], Vec3 | undefined>
-
-const DIRECTIONS: Record<Direction, Vec3> = {
-  front: [0, -1, 0],
-  back: [0, 1, 0],
-  left: [1, 0, 0],
-  right: [-1, 0, 0],
-  up: [0, 0, 1],
-  down: [0, 0, -1],
-  '+x': [1, 0, 0],
-  '-x': [-1, 0, 0],
-  '+y': [0, 1, 0],
-  '-y': [0, -1, 0],
-  '+z': [0, 0, 1],
-  '-z': [0, 0, -1],
-}
 
 /** Rays start this far under the skin, in metres, so that a bodyshell lying right on it covers it. */
 const RAY_SETBACK = 0.0005
@@ -84,9 +68,8 @@ export class GapeBand {
 }
 
 /** The body's vertices that a gape entry covers. */
-export function selectBand({ mesh }: Pick<Body, 'mesh'>, limits: GapeConfig): number[] {
-  const wanted = typeof limits.facing === 'string' ? DIRECTIONS[limits.facing] : limits.facing
-  const facing = wanted && vec3.normalize(vec3.create(), wanted)
+function selectBand({ mesh }: Body, limits: GapeConfig): number[] {
+  const facing = facingOf(limits)
   const normals = vertexNormals(mesh)
   return Array.from({ length: mesh.positions.length / 3 }, (_, vertex) => vertex).filter((vertex) => {
     if (!isInRegion(pointAt(mesh.positions, vertex), limits)) return false

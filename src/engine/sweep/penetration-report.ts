@@ -37,9 +37,31 @@ export async function checkPenetration(check: PenetrationCheck): Promise<GateRep
     checked_at_stage: gate === 'g3' ? 'fit' : 'skin',
     metrics: { ...summarise(measured, poses, body.rig.names), limits: verdict.limits, ...beforeRepair(check, poses) },
     failures: failures.map(({ failure }) => failure),
-    warnings: poses.notes,
+    warnings: [...poses.notes, ...(gate === 'g5' ? await layerWarnings(check, measured) : [])],
     artifacts,
   }
+}
+
+/** The contract sets no limit on cloth through cloth, so within one garment it is said and not judged. */
+async function layerWarnings({ body, limits }: PenetrationCheck, { parts, frames }: Sweep): Promise<string[]> {
+  const layers = [...new Set(parts.map((part) => part.layer))].sort((a, b) => a - b)
+  if (layers.length < 2) return []
+  const { LayerMeter } = await import('../outfit/layer-meter')
+  const garments = layers.map((layer) => ({ parts: parts.filter((part) => part.layer === layer), materials: [] }))
+  const names = garments.map((garment) => garment.parts.map((part) => part.name).join(' and '))
+  const meter = new LayerMeter(body, garments, limits.depth_mm)
+  const crossings = frames.flatMap(({ label, pose }) => meter.measure(pose).map((crossing) => ({ ...crossing, label })))
+  return crossings
+    .sort((a, b) => b.area - a.area)
+    .filter(
+      ({ inner, outer }, rank) =>
+        rank === crossings.findIndex((other) => other.inner === inner && other.outer === outer),
+    )
+    .filter(({ area }) => area * 1e4 > (limits.max_poke_cm2 ?? 1))
+    .map(
+      ({ inner, outer, area, label }) =>
+        `${names[inner]} shows through ${names[outer]}: ${round(area * 1e4, 1)} cm² in ${label}.`,
+    )
 }
 
 function beforeRepair(

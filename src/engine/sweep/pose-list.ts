@@ -39,10 +39,9 @@ export async function listPoses(
   const packs = source === 'synthetic' ? [] : asList(limits.anim_pack)
   const { found, missing, notes } = await findClips(body, wanted, packs, { aliases: limits.clip_aliases, dependOn })
   const frames = found.flatMap((clip) => clipFrames(body, clip, limits.frames_per_clip))
-  if (missing.length > 0) notes.push(`No clip pack has ${missing.join(', ')}.`)
   if (source === 'synthetic' || source === 'both' || (source === 'auto' && frames.length === 0)) {
     if (source !== 'synthetic' && frames.length === 0)
-      notes.push('No clip was found: only synthetic poses were checked.')
+      notes.push('No clip was found, which leaves the synthetic poses alone.')
     frames.push(...extremeFrames(body, notes))
   }
   if (frames.length === 0) {

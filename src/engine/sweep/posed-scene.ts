@@ -1,4 +1,4 @@
-import type { Body, Mesh, Part, Pose } from '../../shared/model'
+import type { Mesh, Part, Pose, Wearer } from '../../shared/model'
 import { Bvh } from '../geometry/bvh'
 import { type Joined, joinMeshes } from '../geometry/join'
 import { poseMesh, skinMatrices } from '../geometry/rig'
@@ -20,7 +20,7 @@ export class PosedScene {
   private posedClothIsFitted = false
 
   constructor(
-    readonly body: Body,
+    readonly body: Wearer,
     readonly parts: Wearable[],
   ) {
     this.joined = joinMeshes(parts.map((part) => part.mesh))

@@ -1,7 +1,8 @@
 import { beforeAll, describe, expect, it } from 'vitest'
 import { samplePose } from '../../../src/engine/geometry/clip'
 import { displacement } from '../../../src/engine/geometry/mesh'
-import { fixtureBody, fixtureClip, fixtureGarment, fixtureSkirt } from '../../helpers/fixture'
+import { LayerMeter } from '../../../src/engine/outfit/layer-meter'
+import { fixtureBody, fixtureClip, fixtureGarment, fixtureSkirt, joinCloths, tube } from '../../helpers/fixture'
 import { checked, figuresIn, skinned, weightsAt } from '../../helpers/skinned'
 
 const body = fixtureBody()
@@ -30,6 +31,27 @@ describe('repair', () => {
     const [before, after] = [await checked(plain, body, limits), await checked(mended, body, limits)]
     expect(before.metrics).toMatchObject(after.metrics.before_repair)
     expect(before.metrics.before_repair).toBeUndefined()
+  })
+
+  it('keeps a skirt over the leggings under it, and warns of the crossing without repair', async () => {
+    const leggings = joinCloths(
+      [0.1, -0.1].map((x) => tube({ top: 0.88, bottom: 0.4, radius: 0.092, centre: [x, 0], rings: 16 })),
+    )
+    const skirt = fixtureSkirt({ bottomRadius: [0.21, 0.12], segments: 48, rings: 20 })
+    const parts = [
+      ...fixtureGarment({ mesh: skirt, layer: 1 }).parts,
+      ...fixtureGarment({ name: 'Leggings', mesh: leggings }).parts,
+    ]
+    const crossing = ({ parts: [outer, inner] }) => {
+      const meter = new LayerMeter(body, [{ parts: [inner] }, { parts: [outer] }])
+      return meter.measure(samplePose(body.rig, run, 0.25))[0].area
+    }
+    const before = await skinned({ parts, materials: [] }, body)
+    const after = await skinned({ parts, materials: [] }, body, {}, { clips: [run], maxShiftMm: 15 })
+    expect(crossing(after)).toBeLessThan(crossing(before) / 2)
+    expect((await checked(before, body, { pose_source: 'synthetic' })).warnings.join()).toMatch(
+      /Leggings shows through Skirt/,
+    )
   })
 
   it('keeps every face, and gives the same bytes each time', async () => {
