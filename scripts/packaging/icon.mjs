@@ -1,6 +1,6 @@
 import sharp from 'sharp'
 
-const SOURCE = 'build/icon.svg'
+const SOURCE = 'src/renderer/icon.svg'
 const SOURCE_SIDE = 64
 /** What Windows asks for at display scales from 100% to 250%. */
 const SIDES = [16, 20, 24, 32, 40, 48, 64, 96, 256]

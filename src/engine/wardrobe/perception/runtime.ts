@@ -1,4 +1,4 @@
-/** Runs MediaPipe's networks, read from Google's own packages, on LiteRT's WebAssembly build. Nothing is fetched. */
+/** Runs MediaPipe's networks, copied from Google's own packages, on LiteRT's WebAssembly build. Nothing is fetched. */
 import { readFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
@@ -7,6 +7,7 @@ import type { CompiledModel } from '@litertjs/core'
 import { toProblem } from '../../../shared/errors'
 import { WardrobeError } from '../../../shared/wardrobe/codes'
 import type { Image } from '../../formats/image'
+import { vendoredPath } from '../../package-paths'
 import { cutOut, type Frame } from './raster'
 
 interface Network {
@@ -29,7 +30,6 @@ export type NetworkName = keyof typeof NETWORKS
 
 type LiteRt = typeof import('@litertjs/core')
 
-const packages = createRequire(import.meta.url)
 const models = new Map<NetworkName, Promise<CompiledModel>>()
 let runtime: Promise<LiteRt> | undefined
 
@@ -53,16 +53,16 @@ export async function infer(name: NetworkName, image: Image, frame: Frame): Prom
 export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit))
 
 async function compile(liteRt: LiteRt, { file, bytes }: Network): Promise<CompiledModel> {
-  const whole = await readFile(packages.resolve(file))
+  const whole = await readFile(vendoredPath(file))
   return liteRt.loadAndCompile(whole.subarray(...(bytes ?? [])), { accelerator: 'wasm' })
 }
 
 /** LiteRT's WebAssembly runs under Node, but its loader expects a web worker, whose globals it is lent meanwhile. */
 async function startRuntime(): Promise<LiteRt> {
   const liteRt = await import('@litertjs/core')
-  const script = packages.resolve('@litertjs/core/wasm/litert_wasm_compat_internal.js')
+  const script = vendoredPath('@litertjs/core/wasm/litert_wasm_compat_internal.js')
   const source = `${await readFile(script, 'utf8')}\nreturn ModuleFactory`
-  const factory = compileFunction(source, ['require', '__dirname'])(packages, dirname(script))
+  const factory = compileFunction(source, ['require', '__dirname'])(createRequire(script), dirname(script))
   const silent = (): void => undefined
   const lent = { self: { ModuleFactory: () => factory({ print: silent, printErr: silent }) }, importScripts: silent }
   const { create } = liteRt.Environment
