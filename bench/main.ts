@@ -8,6 +8,7 @@ const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   pipeline: async (workspace) => (await import('./pipeline')).benchPipeline(workspace),
   clipping: async (workspace) => (await import('./clipping')).benchClipping(workspace),
   weights: async (workspace) => (await import('./weights')).benchWeights(workspace),
+  drape: async (workspace) => (await import('./drape')).benchDrape(workspace),
   game: async (workspace) => (await import('./game')).benchGame(workspace),
   blender: async (workspace) => (await import('./blender')).benchBlender(workspace, join(SHARED, 'baseline')),
   wardrobe: async (workspace) => (await import('./wardrobe')).benchWardrobe(workspace),

@@ -1,6 +1,7 @@
 import type { Mesh } from '../../shared/model'
 import { Bvh } from '../geometry/bvh'
 import { adjacencyOf, distanceBetween, edgeLength, edgesOf } from '../geometry/topology'
+import type { Matches } from './skin-match'
 
 /** Which vertices should move alike, and how strongly. Those of `v` are at `starts[v]` up to `starts[v + 1]`. */
 export interface ClothGraph {
@@ -23,12 +24,12 @@ const STRONGEST_EDGE = 8
  * The mesh's edges, the short ones strongest, and ties between cloth that lies one over the other: shells, pleats and
  * layers. Cloth on facing limbs, such as two socks that almost touch, is not tied.
  */
-export function clothGraph(cloth: Mesh, away: Float32Array): ClothGraph {
+export function clothGraph(cloth: Mesh, matches: Matches): ClothGraph {
   const count = cloth.positions.length / 3
   const edges = edgesOf(adjacencyOf(cloth))
   const lengths = new Float32Array(edges.length / 2).map((_, edge) => edgeLength(cloth.positions, edges, edge))
   const meanEdge = lengths.reduce((sum, length) => sum + length, 0) / lengths.length
-  const pairs = [...edges, ...findTies(cloth, away)]
+  const pairs = [...edges, ...findTies(cloth, matches)]
   const starts = new Uint32Array(count + 1)
   for (const vertex of pairs) starts[vertex]++
   for (let vertex = 1; vertex <= count; vertex++) starts[vertex] += starts[vertex - 1]
@@ -42,11 +43,12 @@ export function clothGraph(cloth: Mesh, away: Float32Array): ClothGraph {
   return { starts, neighbours, strengths, edges, meanEdge }
 }
 
-function findTies(cloth: Mesh, away: Float32Array): number[] {
+function findTies(cloth: Mesh, { away, isFacing }: Matches): number[] {
   const { positions, indices } = cloth
   const bvh = new Bvh(cloth)
   const ties: number[] = []
   for (let vertex = 0; vertex * 3 < positions.length; vertex++) {
+    if (!isFacing[vertex]) continue
     const dx = away[vertex * 3]
     const dy = away[vertex * 3 + 1]
     const dz = away[vertex * 3 + 2]
@@ -58,7 +60,7 @@ function findTies(cloth: Mesh, away: Float32Array): number[] {
       .slice(bvh.rayFace * 3, bvh.rayFace * 3 + 3)
       .sort((a, b) => distanceBetween(positions, vertex, a) - distanceBetween(positions, vertex, b))
     const cosine = dx * away[other * 3] + dy * away[other * 3 + 1] + dz * away[other * 3 + 2]
-    if (other !== vertex && cosine > SAME_SIDE_COSINE) ties.push(vertex, other)
+    if (other !== vertex && isFacing[other] && cosine > SAME_SIDE_COSINE) ties.push(vertex, other)
   }
   return ties
 }

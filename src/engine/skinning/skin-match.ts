@@ -3,6 +3,7 @@ import { type Body, INFLUENCES, type Mesh, type Skin } from '../../shared/model'
 import { awayFromSkin } from '../geometry/clearance-scan'
 import { vertexNormals } from '../geometry/mesh'
 import { solidOf } from '../geometry/solid'
+import { piecesOf } from '../geometry/topology'
 import { WeightField } from './weight-field'
 
 /** A match is sure when the skin is this near, in metres, and the cloth lies this nearly parallel to it. */
@@ -11,6 +12,8 @@ const SURE_COSINE = Math.cos((65 * Math.PI) / 180)
 /** It is not when another limb lies this close on the cloth's other side: the cloth may belong to either. */
 const RIVAL_DISTANCE = 0.05
 const RIVAL_OVERLAP = 0.5
+/** A piece is thin when its normals lean at least this much one way, out of 1. */
+const THIN_LEAN = 0.6
 
 export interface Matches {
   /** The weights of the skin nearest to each vertex. */
@@ -18,6 +21,8 @@ export interface Matches {
   distances: Float32Array
   /** The unit direction away from that skin. */
   away: Float32Array
+  /** Whether the cloth lies over that skin: near to parallel, and with its inner side towards it. */
+  isFacing: Uint8Array
   isSure: Uint8Array
 }
 
@@ -30,8 +35,10 @@ export function matchToSkin(cloth: Mesh, body: Body): Matches {
     weights: WeightField.overRig(body.rig.names.length, count),
     distances: new Float32Array(count),
     away: new Float32Array(count * 3),
+    isFacing: new Uint8Array(count),
     isSure: new Uint8Array(count),
   }
+  const cosines = new Float32Array(count)
   const away = new Float64Array(3)
   for (let vertex = 0; vertex < count; vertex++) {
     const x = positions[vertex * 3]
@@ -42,16 +49,36 @@ export function matchToSkin(cloth: Mesh, body: Body): Matches {
     matches.weights.addFrom(vertex, body.mesh.skin, body.mesh.indices, solid.hit)
     matches.distances[vertex] = Math.abs(signed)
     for (let axis = 0; axis < 3; axis++) matches.away[vertex * 3 + axis] = away[axis]
-    // Either side of the cloth may face the skin: panels are flipped, and thick cloth has both.
-    const cosine = normals[vertex * 3] * away[0] + normals[vertex * 3 + 1] * away[1] + normals[vertex * 3 + 2] * away[2]
-    if (Math.abs(signed) > SURE_DISTANCE || Math.abs(cosine) < SURE_COSINE) continue
+    cosines[vertex] =
+      normals[vertex * 3] * away[0] + normals[vertex * 3 + 1] * away[1] + normals[vertex * 3 + 2] * away[2]
+    if (Math.abs(signed) > SURE_DISTANCE) continue
     const hasRival =
       signed > 0 &&
       solid.bvh.raycast(x, y, z, away[0], away[1], away[2], RIVAL_DISTANCE) < Infinity &&
       overlap(matches.weights.row(vertex), body.mesh.skin, body.mesh.indices[solid.bvh.rayFace * 3]) < RIVAL_OVERLAP
     matches.isSure[vertex] = +!hasRival
   }
+  matches.isFacing = facingVertices(cloth, cosines)
+  for (let vertex = 0; vertex < count; vertex++) matches.isSure[vertex] &= matches.isFacing[vertex]
   return matches
+}
+
+/**
+ * A thin piece has one inner side, whichever way it is wound, and skin that its outer side faces is not its own: that is
+ * how a wide trouser leg that reaches across keeps off the other leg. Thick cloth faces both ways, so either will do.
+ */
+function facingVertices(cloth: Mesh, cosines: Float32Array): Uint8Array {
+  const { count, ofVertex } = piecesOf(cloth.indices, cosines.length)
+  const signed = new Float64Array(count)
+  const unsigned = new Float64Array(count)
+  for (let vertex = 0; vertex < cosines.length; vertex++) {
+    signed[ofVertex[vertex]] += cosines[vertex]
+    unsigned[ofVertex[vertex]] += Math.abs(cosines[vertex])
+  }
+  return new Uint8Array(cosines.length).map((_, vertex) => {
+    const lean = signed[ofVertex[vertex]] / unsigned[ofVertex[vertex]]
+    return +((Math.abs(lean) > THIN_LEAN ? Math.sign(lean) * cosines[vertex] : Math.abs(cosines[vertex])) > SURE_COSINE)
+  })
 }
 
 /** How much weight a row shares with a vertex of the body, from 0 to 1. */

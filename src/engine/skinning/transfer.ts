@@ -23,7 +23,7 @@ export interface Transfer {
 /** Takes weights from the nearest skin where that match is sure, and fills in the rest along the cloth. */
 export function transferWeights(cloth: Mesh, body: Body, rulesOf: (vertex: number) => PartRules): Transfer {
   const matches = matchToSkin(cloth, body)
-  const graph = clothGraph(cloth, matches.away)
+  const graph = clothGraph(cloth, matches)
   const skirtShares = applySkirtRule(cloth, body, matches, rulesOf)
   const holdFor = (radius: number): number => 1.5 * (graph.meanEdge / radius) ** 2
   const holds = matches.distances.map((distance, vertex) => {

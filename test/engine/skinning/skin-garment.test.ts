@@ -64,6 +64,13 @@ describe('weights', () => {
     }
   })
 
+  it('keep wide trouser legs that overlap each on its own leg', async () => {
+    const wide = (x) => tube({ top: 0.7, bottom: 0.2, radius: 0.09, bottomRadius: 0.115, centre: [x, 0] })
+    for (const [index, vertex] of (await skinOf(joinCloths([wide(0.1), wide(-0.1)]))).entries()) {
+      expect(onLeg(vertex, index < 216 ? 'R' : 'L')).toBe(0)
+    }
+  })
+
   it('give a button far from the body the weights of its cloth, the same all over', async () => {
     const button = tube({
       top: 0.555,
