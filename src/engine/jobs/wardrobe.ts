@@ -61,7 +61,7 @@ export type ActionName = keyof Actions
 export type ActionInput<Name extends ActionName> = Parameters<Actions[Name]>[1]
 export type ActionResult<Name extends ActionName> = Awaited<ReturnType<Actions[Name]>>
 
-export interface WardrobeCall {
+interface WardrobeCall {
   name: ActionName
   input: unknown
   /** Default: the wardrobe in the user's own folder. */

@@ -13,7 +13,7 @@ interface Named {
   profile?: string
 }
 
-export interface NewProfile {
+interface NewProfile {
   profile: Profile
   references: ImageReference[]
 }

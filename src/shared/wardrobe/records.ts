@@ -14,8 +14,8 @@ export const LENS_TYPES = ['clear', 'tinted', 'polarized', 'opaque', 'unknown'] 
 
 /** A character's references are renders of a body; a photo profile's are photographs. */
 export type ProfileKind = 'character' | 'photo'
-export type MaskMode = 'explicit' | 'logical_localized'
-export type AddressForm = (typeof ADDRESS_FORMS)[number]
+type MaskMode = 'explicit' | 'logical_localized'
+type AddressForm = (typeof ADDRESS_FORMS)[number]
 export type NextActionStage = 'replace_reference' | 'add_wardrobe_items' | 'create_outfit' | 'try_on_eyewear'
 
 /** The SHA-256 of a stored file. It names the content and is not a path. */

@@ -69,7 +69,7 @@ const setting = z.object({ season: z.enum(SEASONS), occasion: z.enum(OCCASIONS) 
 export type Setting = z.infer<typeof setting>
 
 /** A stroke of the mask brush. Points are shares of the picture's width and height; the radius, of its height. */
-export const strokeSchema = z.object({
+const strokeSchema = z.object({
   erases: z.boolean(),
   radius: z.number().positive().max(0.2),
   points: z
