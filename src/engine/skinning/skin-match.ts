@@ -1,7 +1,7 @@
 /** Closest-point matching, after Abdrashitov et al. 2023, "Robust Skin Weights Transfer via Weight Inpainting". */
 import { type Body, INFLUENCES, type Mesh, type Skin } from '../../shared/model'
 import { awayFromSkin } from '../geometry/clearance-scan'
-import { vertexNormals } from '../geometry/mesh'
+import { pointAt, vertexNormals } from '../geometry/mesh'
 import { solidOf } from '../geometry/solid'
 import { piecesOf } from '../geometry/topology'
 import { WeightField } from './weight-field'
@@ -9,7 +9,7 @@ import { WeightField } from './weight-field'
 /** A match is sure when the skin is this near, in metres, and the cloth lies this nearly parallel to it. */
 const SURE_DISTANCE = 0.08
 const SURE_COSINE = Math.cos((65 * Math.PI) / 180)
-/** It is not when another limb lies this close on the cloth's other side: the cloth may belong to either. */
+/** On thick cloth it is not when another limb lies this close on the cloth's other side: the cloth may belong to either. */
 const RIVAL_DISTANCE = 0.05
 const RIVAL_OVERLAP = 0.5
 /** A piece is thin when its normals lean at least this much one way, out of 1. */
@@ -51,23 +51,27 @@ export function matchToSkin(cloth: Mesh, body: Body): Matches {
     for (let axis = 0; axis < 3; axis++) matches.away[vertex * 3 + axis] = away[axis]
     cosines[vertex] =
       normals[vertex * 3] * away[0] + normals[vertex * 3 + 1] * away[1] + normals[vertex * 3 + 2] * away[2]
-    if (Math.abs(signed) > SURE_DISTANCE) continue
+  }
+  const sides = innerSides(cloth, cosines)
+  for (let vertex = 0; vertex < count; vertex++) {
+    const isThin = sides[vertex] !== 0
+    matches.isFacing[vertex] = +((isThin ? sides[vertex] * cosines[vertex] : Math.abs(cosines[vertex])) > SURE_COSINE)
+    if (!matches.isFacing[vertex] || matches.distances[vertex] > SURE_DISTANCE) continue
     const hasRival =
-      signed > 0 &&
-      solid.bvh.raycast(x, y, z, away[0], away[1], away[2], RIVAL_DISTANCE) < Infinity &&
+      !isThin &&
+      solid.bvh.raycast(...pointAt(positions, vertex), ...pointAt(matches.away, vertex), RIVAL_DISTANCE) < Infinity &&
       overlap(matches.weights.row(vertex), body.mesh.skin, body.mesh.indices[solid.bvh.rayFace * 3]) < RIVAL_OVERLAP
     matches.isSure[vertex] = +!hasRival
   }
-  matches.isFacing = facingVertices(cloth, cosines)
-  for (let vertex = 0; vertex < count; vertex++) matches.isSure[vertex] &= matches.isFacing[vertex]
   return matches
 }
 
 /**
- * A thin piece has one inner side, whichever way it is wound, and skin that its outer side faces is not its own: that is
- * how a wide trouser leg that reaches across keeps off the other leg. Thick cloth faces both ways, so either will do.
+ * For each vertex, 1 or -1 as its piece is wound away from the skin or towards it, or 0 for thick cloth, which faces
+ * both ways. Skin that a thin piece's outer side faces is not its own: so a wide trouser leg that reaches across keeps
+ * off the other leg, and a top keeps off the arm beside it.
  */
-function facingVertices(cloth: Mesh, cosines: Float32Array): Uint8Array {
+function innerSides(cloth: Mesh, cosines: Float32Array): Int8Array {
   const { count, ofVertex } = piecesOf(cloth.indices, cosines.length)
   const signed = new Float64Array(count)
   const unsigned = new Float64Array(count)
@@ -75,10 +79,8 @@ function facingVertices(cloth: Mesh, cosines: Float32Array): Uint8Array {
     signed[ofVertex[vertex]] += cosines[vertex]
     unsigned[ofVertex[vertex]] += Math.abs(cosines[vertex])
   }
-  return new Uint8Array(cosines.length).map((_, vertex) => {
-    const lean = signed[ofVertex[vertex]] / unsigned[ofVertex[vertex]]
-    return +((Math.abs(lean) > THIN_LEAN ? Math.sign(lean) * cosines[vertex] : Math.abs(cosines[vertex])) > SURE_COSINE)
-  })
+  const sides = signed.map((lean, piece) => (Math.abs(lean) > THIN_LEAN * unsigned[piece] ? Math.sign(lean) : 0))
+  return Int8Array.from(ofVertex, (piece) => sides[piece])
 }
 
 /** How much weight a row shares with a vertex of the body, from 0 to 1. */
