@@ -150,7 +150,7 @@ function GarmentRow({ garment }: GarmentProps): ReactNode {
         <div className="ellipsis">{garment.name}</div>
         <div className="garment-state row small toned" data-tone={tone}>
           <Icon className={Icon === LoaderCircle ? 'spin' : undefined} />
-          <span className="ellipsis">{label}</span>
+          {label}
         </div>
       </div>
     </>

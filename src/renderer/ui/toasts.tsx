@@ -21,10 +21,12 @@ function dismiss(toast: Toast): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }))
 }
 
-/** A passing notice. A `bad` one stays until it is dismissed. */
+/** A passing notice, which replaces an earlier one of the same title. A `bad` one stays until it is dismissed. */
 export function showToast(toast: Toast): void {
   useToasts.setState(({ toasts }) => ({
-    toasts: [...toasts.filter((other) => other.text !== toast.text), toast].slice(-MOST_SHOWN),
+    toasts: [...toasts.filter((other) => (other.title ?? other.text) !== (toast.title ?? toast.text)), toast].slice(
+      -MOST_SHOWN,
+    ),
   }))
   if (toast.tone !== 'bad') setTimeout(() => dismiss(toast), SHOWN_MS)
 }
@@ -40,7 +42,7 @@ export function Toasts(): ReactNode {
     <section className="toasts stack" aria-label="Notices" aria-live="polite" data-react-aria-top-layer>
       {toasts.map((toast) => (
         <Notice
-          key={toast.text}
+          key={toast.title ?? toast.text}
           tone={toast.tone}
           title={toast.title}
           actions={

@@ -71,7 +71,7 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
               <div className="view-notes stack">
                 {problem && <ProblemNotice problem={problem} />}
                 {failure && <Badge tone="bad">{`${failure.part} fails: ${frameTitle(failure.frame ?? 'rest')}`}</Badge>}
-                {entry.state === 'stale' && stage !== 'census' && !beforeStage && (
+                {entry.state === 'stale' && stage && stage !== 'census' && !beforeStage && (
                   <Badge tone="warn">From an earlier run</Badge>
                 )}
               </div>
