@@ -107,6 +107,12 @@ def scene_path(job: Job) -> Path:
     return Path(job["folder"], "scene.zprj")
 
 
+def is_scene_open(job: Job) -> bool:
+    """Only the wide twin gives back every letter of a path."""
+    get_path = getattr(utility_api, "GetProjectFilePathW", utility_api.GetProjectFilePath)
+    return Path(get_path()) == scene_path(job)
+
+
 def scene_record(job: Job) -> Job:
     try:
         return dict(json.loads(scene_path(job).with_suffix(".json").read_bytes()))
@@ -153,8 +159,7 @@ def require_our_scene(job: Job, earlier_stage: str) -> None:
     record, path = scene_record(job), scene_path(job)
     is_current = record.get("pattern") == job["pattern_hash"] and earlier_stage in record.get("done", [])
     require(is_current, f"The scene has had no {earlier_stage} of this pattern.", "Run the garment from draft.")
-    is_open = Path(utility_api.GetProjectFilePath()) == path
-    require(is_open, "Another project is open in Marvelous Designer.", f"Open {path}, or run from draft.")
+    require(is_scene_open(job), "Another project is open in Marvelous Designer.", f"Open {path}, or run from draft.")
 
 
 def import_avatar(job: Job, scale: float) -> float:
@@ -333,11 +338,10 @@ def run_stage(job: Job, stage: str, warnings: list[str]) -> Steps:
     try:
         for line in STAGES[stage](job, warnings):
             yield line
-            is_open = Path(utility_api.GetProjectFilePath()) == scene_path(job)
-            require(is_open, "Another project was opened during the run.", "Run the garment from draft.")
+            require(is_scene_open(job), "Another project was opened during the run.", "Run the garment from draft.")
         done = [*earlier, stage]
     finally:
-        if Path(utility_api.GetProjectFilePath()) == scene_path(job):
+        if is_scene_open(job):
             save_scene(job, done, has_hand_work)
 
 

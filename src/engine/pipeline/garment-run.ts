@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { setImmediate as yieldToEvents } from 'node:timers/promises'
+import { backendOf } from '../../shared/config/md'
 import { describeProblem } from '../../shared/errors'
 import type { RunEvent, RunRequest, RunSummary, StepId, StepResult } from '../../shared/events'
 import { type GateReport, STAGES } from '../../shared/reports'
@@ -8,6 +9,7 @@ import { STEPS, stepLabel } from '../../shared/steps'
 import type { Resolution } from '../config/resolve'
 import { portablePath } from '../files/portable-path'
 import { jsonText } from '../files/stored'
+import { withMdToItself } from '../tools/md/md-lock'
 import { bannerLines, reminderLine } from './banner'
 import { pruneRuns, RunRecorder } from './history'
 import type { JobHooks } from './job'
@@ -106,15 +108,29 @@ export class GarmentRun {
 
   private async runSteps(locked: Locked): Promise<void> {
     await this.begin(locked)
-    for (const step of this.summary.steps) {
+    const { steps } = this.summary
+    const [sewing, later] = [true, false].map((isSewing) =>
+      steps.filter(({ group }) => (group === 'pattern') === isSewing),
+    )
+    const sew = (): Promise<StepId | undefined> => this.runUntilStop(locked, sewing)
+    const usesMd = backendOf(this.resolution.config.md) === 'md' && sewing.some(({ state }) => state === 'pending')
+    const stop =
+      (await (usesMd ? withMdToItself(locked.folder.hooks, sew) : sew())) ?? (await this.runUntilStop(locked, later))
+    if (stop) this.stopAfter(stop)
+  }
+
+  /** Gives the gate that stops the run, if one does. */
+  private async runUntilStop(locked: Locked, steps: StepResult[]): Promise<StepId | undefined> {
+    for (const step of steps) {
       if (step.state === 'skipped') this.setStep(step)
       if (step.state !== 'pending') continue
       // Lets a cancel arrive, and finished writes be closed.
       await yieldToEvents()
       this.hooks.signal.throwIfAborted()
       const state = await this.runStep(locked, step)
-      if (state === 'failed' && this.resolution.qcMode.gate_stop) return this.stopAfter(step.id)
+      if (state === 'failed' && this.resolution.qcMode.gate_stop) return step.id
     }
+    return undefined
   }
 
   private async begin({ folder, runner }: Locked): Promise<void> {

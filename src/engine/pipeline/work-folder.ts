@@ -17,9 +17,14 @@ export interface FolderHooks extends Partial<Pick<JobHooks, 'signal' | 'hold'>> 
 }
 
 /** Does `work` while holding the lock that `folder` stands for. */
-export async function whileLocked<T>(folder: string, hooks: FolderHooks, work: () => Promise<T>): Promise<T> {
+export async function whileLocked<T>(
+  folder: string,
+  hooks: FolderHooks,
+  work: () => Promise<T>,
+  patienceMs?: number,
+): Promise<T> {
   const onWait = (holder: string): void => hooks.log?.('info', `Waiting for another run to finish (${holder}).`)
-  const ticket = await takeLock(folder, { signal: hooks.signal, onWait })
+  const ticket = await takeLock(folder, { signal: hooks.signal, onWait, patienceMs })
   const release = hooks.hold?.({ kind: 'lock', ticket })
   try {
     return await work()

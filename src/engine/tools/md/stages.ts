@@ -1,6 +1,7 @@
 /** Draft, drape and publish, done by Marvelous Designer. */
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { asList } from '../../../shared/config/fields'
 import { InputError, type Problem } from '../../../shared/errors'
 import type { MdStage } from '../../../shared/md-bridge'
 import type { Pattern } from '../../../shared/pattern'
@@ -85,7 +86,11 @@ async function runStudioScript(context: StepContext, stage: MdStage): Promise<Md
   const scriptPath = join(workDir, SCRIPT_FILE)
   const timeoutS = await emitWithStudio(tool, workDir, stage, context)
   await context.adopt(SCRIPT_FILE)
-  const before = new Map([...meshesIn(exportDir), ...(snapshot ? [snapshot] : [])].map((path) => [path, stampOf(path)]))
+  // Into a folder that is not there, MD reports success and writes nothing.
+  if (stage === 'publish' && exportDir) mkdirSync(exportDir, { recursive: true })
+  if (stage === 'drape' && snapshot) mkdirSync(dirname(snapshot), { recursive: true })
+  const published = (): string[] => (stage === 'publish' ? [...everythingIn(exportDir), ...asList(config.source)] : [])
+  const before = new Map([...published(), ...asList(snapshot)].map((path) => [path, stampOf(path)]))
   const isNew = (path: string): boolean => existsSync(path) && stampOf(path) !== before.get(path)
   const error = await bridge.run(scriptPath, timeoutS, context)
   if (error) throw scriptFailed(context, error)
@@ -94,8 +99,13 @@ async function runStudioScript(context: StepContext, stage: MdStage): Promise<Md
     throw scriptFailed(context, `It did not write ${snapshot}, so G1 would measure an old drape.`)
   if (stage !== 'publish') return { snapshot }
   const mesh = meshesIn(exportDir).find(isNew)
-  if (!mesh && !config.source) throw scriptFailed(context, 'It left no new mesh in md.export_dir.')
+  const isDone = config.source ? !exportDir || published().some(isNew) : mesh
+  if (!isDone) throw scriptFailed(context, 'It left no new mesh in md.export_dir.')
   return { snapshot, mesh }
+}
+
+function everythingIn(folder: string | undefined): string[] {
+  return folder ? readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)) : []
 }
 
 /** Those that need no Blender come first. */

@@ -43,7 +43,7 @@ async function setUp(block = {}, state = {}) {
   const md = await startMd()
   await md.set({ picture, ...state })
   await md.click((await installPlugin()).scriptPath)
-  const workspace = join(tempFolder(), 'clothing')
+  const workspace = join(tempFolder(), 'kākahu')
   const workDir = join(workspace, 'work', 'garment')
   const write = (path, data) => writeAtomic(join(workDir, path), data, { durable: false })
   const context = stepContext({ config: { md: block }, body: fixtureBody(), workspace, workDir, write })
@@ -199,6 +199,14 @@ describe.skipIf(!python)("a studio's own tools", () => {
       ['draft_garment.py', '--config', resolved, '--timeout-hint'],
       ['md_bridge.py', '--file', script, '--timeout', '77'],
     ])
+  })
+
+  it('must publish something new even where the config names its source', async () => {
+    const { repo, context } = studio()
+    context.config.source = join(repo, 'out', 'earlier.obj')
+    context.config.md.export_dir = join(repo, 'elsewhere')
+    await expect(runMdStage(context, 'publish', undefined)).rejects.toThrow('no new mesh')
+    expect(existsSync(join(repo, 'elsewhere'))).toBe(true)
   })
 
   it('fail at once with the name of their plug-in', async () => {
