@@ -3,7 +3,7 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from
 import { dirname, join } from 'node:path'
 import { PNG } from 'pngjs'
 import { packageRoot } from '../../src/engine/package-paths'
-import { type JsonObject, merge } from '../../src/shared/config/json'
+import { type JsonObject, merge, withoutNulls } from '../../src/shared/config/json'
 import { parseJsonc } from '../../src/shared/config/jsonc'
 
 const standIn = (name: string) => join(packageRoot, 'test', 'helpers', 'stand-ins', name)
@@ -47,8 +47,11 @@ export function standInGame(parent: string, { scripts = true } = {}) {
   }
 }
 
-/** Lays changes over a config, in place or as another file. */
+/** Lays changes over a config, in place or as another file. A null takes a key away. */
 export function changeConfig(configPath: string, changes: JsonObject, to = configPath): string {
-  writeFileSync(to, JSON.stringify(merge(parseJsonc(readFileSync(configPath, 'utf8'), configPath), changes)))
+  writeFileSync(
+    to,
+    JSON.stringify(withoutNulls(merge(parseJsonc(readFileSync(configPath, 'utf8'), configPath), changes))),
+  )
   return to
 }

@@ -13,6 +13,8 @@ misbehave() {
   case $2 in
     fail) echo "$failed" > "$report"; exit 2 ;;
     cannot) echo 'could not spawn the game' >&2; exit 3 ;;
+    explained) echo "$failed" > "$report"; exit 3 ;;
+    infinity) echo '{"pass": true, "metrics": {"psnr": Infinity}}' > "$report"; exit 0 ;;
     hang) sleep 300 & echo $! > tools/child.pid; echo waiting; wait ;;
     crash) kill -KILL $$ ;;
     silent) exit 0 ;;

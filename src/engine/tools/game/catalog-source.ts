@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import { isFolder } from '../../config/workspace'
 import { decodeText } from '../../files/text'
+import { escapeString } from './csharp'
 import type { Subject } from './project'
 
 const NO_SOURCES = /^(\.|(bin|obj|node_modules)$)/
@@ -56,7 +57,15 @@ export function mentions(code: string, text: string): boolean {
 /** The folder that a switch of the catalogue gives for a set, if one does. */
 export function folderOfSet({ code }: CatalogSource, set: string): string | undefined {
   const cases = code.matchAll(/^(.*?)(?:=>|:\s*return)\s*"(res:\/\/[^"]*)"/gm)
-  return [...cases].find(([, label]) => mentions(label, set))?.[2]
+  return [...cases].find(([, label]) => isLabelOf(label, set))?.[2]
+}
+
+/** A string must be the whole name: "Kapahaka Modern" is another set than Kapahaka. */
+function isLabelOf(label: string, set: string): boolean {
+  const strings = label.match(STRING_OR_COMMENT)
+  return strings
+    ? strings.some((text) => text.toLowerCase() === `"${escapeString(set)}"`.toLowerCase())
+    : mentions(label, set)
 }
 
 /** The catalogue's `Add(...)` statements. */

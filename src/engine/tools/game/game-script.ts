@@ -6,9 +6,9 @@ import { InputError } from '../../../shared/errors'
 import { EXIT } from '../../../shared/events'
 import type { GateFailure, GateId, GateReport } from '../../../shared/reports'
 import { removePath } from '../../files/atomic'
-import { decodeText } from '../../files/text'
 import { requireBash } from '../discovery/find-tools'
 import { lastWords, type ProcessContext, type ProcessResult, runProcess } from '../process/run-process'
+import { readScriptJson } from '../process/script-json'
 import { type Subject, timeLimitMs } from './project'
 
 export type Verdict = Pick<GateReport, 'pass' | 'metrics' | 'failures'> & { warnings: string[] }
@@ -45,6 +45,7 @@ export async function runScript(context: Subject & ProcessContext, call: ScriptC
   return runProcess({
     ...{ context, env, cwd: gameDir, name: basename(script), timeoutMs: timeLimitMs(context) },
     file: (await requireBash()).path,
+    isBash: true,
     args: [bashPath(script), ...args],
   })
 }
@@ -77,11 +78,13 @@ function believed(
   result: ProcessResult,
 ): Verdict {
   const refuse = (what: string): InputError => scriptError(script, result, what)
-  if (result.exitCode !== EXIT.pass && result.exitCode !== EXIT.gateFailed)
-    throw refuse(' and could not check the garment')
+  const report = readScriptJson(reportPath, reportSchema)
+  if (result.exitCode !== EXIT.pass && result.exitCode !== EXIT.gateFailed) {
+    const reason = report?.failures[0]?.detail
+    throw refuse(` and could not check the garment${reason ? ` (${reason})` : ''}`)
+  }
   // Bash itself exits with 2 on a syntax error, so that is no verdict either without a report.
   if (!existsSync(reportPath)) throw refuse(' but wrote no report, so nothing is known to have been checked')
-  const report = parseReport(reportPath)
   if (!report) throw refuse(' but its report is cut short, or is no gate report')
   const { gate: named = gate, ...verdict } = report
   if (!named.toLowerCase().startsWith(gate)) throw refuse(` but its report is about ${named}`)
@@ -92,12 +95,4 @@ function believed(
   if (!verdict.pass && verdict.failures.length === 0)
     verdict.failures.push({ part: 'game', detail: `${basename(script)} gave no reason.${lastWords(result.output)}` })
   return verdict
-}
-
-function parseReport(path: string): z.infer<typeof reportSchema> | undefined {
-  try {
-    return reportSchema.parse(JSON.parse(decodeText(readFileSync(path))))
-  } catch {
-    return undefined
-  }
 }

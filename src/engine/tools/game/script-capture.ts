@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import { stampOf } from '../../files/file-mark'
@@ -16,12 +16,18 @@ export interface Captured extends Verdict {
   caveats: string[]
 }
 
+/** The result lists the folder's pictures that have been written since. */
+function watchPictures(folder: string): () => string[] {
+  const stamp = (name: string): string => stampOf(join(folder, name))
+  const earlier = new Map(picturesIn(folder).map((name) => [name, stamp(name)]))
+  return () => picturesIn(folder).filter((name) => earlier.get(name) !== stamp(name))
+}
+
 /** Has the game's test bed wear the set. Only pictures that this run wrote count as its frames. */
 export async function captureInGame(context: StepContext, plan: CapturePlan, script: string): Promise<Captured> {
   const { gameDir, outDir, baselineDir, mode } = plan
   const reportPath = join(context.workDir, reportFile('g6'))
-  const stamp = (name: string): string => stampOf(join(outDir, name))
-  const earlier = new Map(picturesIn(outDir).map((name) => [name, stamp(name)]))
+  const [captured, blessed] = [outDir, baselineDir].map(watchPictures)
   mkdirSync(outDir, { recursive: true })
   const verdict = await scriptVerdict(context, {
     ...{ gameDir, script, reportPath, gate: 'g6' },
@@ -32,8 +38,11 @@ export async function captureInGame(context: StepContext, plan: CapturePlan, scr
       ...['--report', bashPath(reportPath), bashPath(outDir)],
     ],
   })
-  const frames = picturesIn(outDir).filter((name) => earlier.get(name) !== stamp(name) && !DIFFERENCE.test(name))
-  if (mode === 'bless' && verdict.pass && frames.length > 0 && picturesIn(baselineDir).length === 0)
+  const frames = captured().filter((name) => !DIFFERENCE.test(name))
+  const isInBaseline = (name: string): boolean =>
+    existsSync(join(baselineDir, name)) &&
+    readFileSync(join(baselineDir, name)).equals(readFileSync(join(outDir, name)))
+  if (mode === 'bless' && verdict.pass && blessed().length === 0 && !frames.every(isInBaseline))
     throw new InputError({
       file: script,
       message: `The game's script reported success, but blessed nothing into ${baselineDir}.`,

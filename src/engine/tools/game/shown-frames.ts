@@ -8,9 +8,9 @@ import { type Capture, verifyMetrics } from '../../../shared/game'
 import type { GateReport } from '../../../shared/reports'
 import { markFile } from '../../files/file-mark'
 import { hashBytes } from '../../files/hash'
-import { decodeText } from '../../files/text'
 import { decodeImage, encodePng } from '../../formats/image'
 import { reportFile } from '../../pipeline/work-state'
+import { readScriptJson } from '../process/script-json'
 import { picturesIn } from './capture-plan'
 import { frameDifference } from './frame-difference'
 
@@ -25,14 +25,8 @@ const listedSchema = z.looseObject({
 })
 
 export function readGameReport(workDir: string, gate: GameGate): GateReport | undefined {
-  try {
-    return listedSchema.parse(
-      JSON.parse(decodeText(readFileSync(join(workDir, reportFile(gate))))),
-    ) as unknown as GateReport
-  } catch {
-    // A gate that left no readable report shows as not run.
-    return undefined
-  }
+  // A gate that left no readable report shows as not run.
+  return readScriptJson(join(workDir, reportFile(gate)), listedSchema) as GateReport | undefined
 }
 
 export async function captureIdOf(workDir: string, g6: GateReport | undefined): Promise<string> {

@@ -7,6 +7,7 @@ import type { LogLevel } from '../../../shared/events'
 import { errorCode } from '../../files/file-error'
 import type { StepContext } from '../../pipeline/step'
 import { endProcessTree } from './end-tree'
+import { type Launch, msysLaunch } from './msys'
 
 /** How long output may trail the exit. A descendant that lingers would hold the pipes open for ever. */
 const DRAIN_MS = 500
@@ -22,6 +23,8 @@ export interface ProcessRequest {
   file: string
   args: string[]
   cwd?: string
+  /** It is bash, which on Windows takes its arguments in another form. */
+  isBash?: boolean
   /** Laid over this process's environment; `undefined` takes a variable away. */
   env?: Record<string, string | undefined>
   timeoutMs: number
@@ -53,7 +56,8 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   const readOutput = followOutput(child, request)
   let ending: Promise<void> | undefined
   const end = (): void => {
-    ending ??= endProcessTree(pid)
+    // If the tree cannot be ended, the child still must be: nothing else would stop the wait.
+    ending ??= endProcessTree(pid).finally(() => child.kill('SIGKILL'))
   }
   const limit = setTimeout(end, timeoutMs)
   context.signal?.addEventListener('abort', end)
@@ -90,10 +94,15 @@ function hung(name: string, timeoutMs: number, output: string): InputError {
 }
 
 async function start(request: ProcessRequest, name: string): Promise<{ child: ChildProcess; pid: number }> {
+  const env = childEnvironment(process.env, request.env ?? {}, process.platform)
+  const { args, options }: Launch =
+    request.isBash && process.platform === 'win32'
+      ? msysLaunch(request.file, request.args, env)
+      : { args: request.args, options: { env } }
   try {
-    const child = spawn(request.file, request.args, {
+    const child = spawn(request.file, args, {
+      ...options,
       cwd: request.cwd,
-      env: childEnvironment(process.env, request.env ?? {}, process.platform),
       stdio: ['ignore', 'pipe', 'pipe'],
       windowsHide: true,
       // A process group of its own, which can be ended whole. On Windows this would open a console instead.
@@ -151,10 +160,12 @@ function followOutput(child: ChildProcess, { context, logLevel = 'info', onLine 
 }
 
 async function drain(child: ChildProcess, closed: Promise<unknown>): Promise<void> {
-  const patience = setTimeout(() => {
+  const hangUp = (): void => {
     child.stdout?.destroy()
     child.stderr?.destroy()
-  }, DRAIN_MS)
+  }
+  // Timers come before reading, so on a busy machine the last lines need one more turn.
+  const patience = setTimeout(() => setImmediate(hangUp), DRAIN_MS)
   await closed
   clearTimeout(patience)
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { fillTemplate } from '../../../../src/engine/tools/game/csharp'
+import { nodeNameFault } from '../../../../src/engine/tools/game/godot-names'
 import { fixtureBody } from '../../../helpers/fixture'
 import { writeBodyFile } from '../../../helpers/fixture-files'
 import { skirtInGame } from './in-game'
@@ -11,6 +12,7 @@ const CATALOG = `\ufeffenum OutfitSlot { Body = 0, Legs, /* gone: Cape, */ Tail 
 string BaseDirFor(string set) => set switch {\r
   // "Kapahaka" => "res://old",\r
   "Peasant" => "res://assets/peasant",\r
+  "Kapahaka Modern" => "res://assets/modern",\r
 };\r
 void Fill() { Add("taken", "Hat", "Peasant", "Head", "Male", "hat.glb"); }\r
 `
@@ -66,6 +68,12 @@ describe('register', () => {
     expect(read('register.cs.txt')).toMatch(/^\/\/ !!! NOTE.*OUTSIDE[\s\S]*"res:\/\/PLACEHOLDER/)
     expect(warnings.join()).toContain('OUTSIDE the game repo')
   })
+})
+
+test("Godot's suffixes count before a number too, and anywhere after a dollar sign", () => {
+  const isSpecial = (name) => nodeNameFault(name, []) !== undefined
+  const special = ['Shirt_Col', 'Shirt_col2', 'Shirt-noimp.001', 'Cape_rigid_1', 'Shirt$colour']
+  expect([...special, 'Shirt_Collar', 'Col_2_left', 'Protocol'].filter(isSpecial)).toEqual(special)
 })
 
 describe('G8', () => {

@@ -112,6 +112,18 @@ describe.skipIf(!hasStandIns)("the game's scripts", () => {
       expect(skirt.report('g6').metrics.capture.caveats[0]).toContain('no new frame')
       skirt.game.behave('verify', 'no-bless')
       expect((await skirt.run({ from: 'verify', blessBaseline: true })).problem.message).toContain('blessed nothing')
+      skirt.game.behave('verify', '')
+      await skirt.run({ from: 'verify', blessBaseline: true })
+      skirt.game.look(50)
+      skirt.game.behave('verify', 'no-bless')
+      expect((await skirt.run({ from: 'verify', blessBaseline: true })).problem.message).toContain('blessed nothing')
+    })
+
+    test("a report may hold Python's Infinity, and gives the reason for an exit 3", async () => {
+      skirt.game.behave('import', 'infinity')
+      expect((await skirt.run({ from: 'import' })).exitCode).toBe(0)
+      skirt.game.behave('import', 'explained')
+      expect((await skirt.run({ from: 'import' })).problem.message).toContain('It did not load.')
     })
 
     test('a hang ends at the time limit or on cancel', async () => {

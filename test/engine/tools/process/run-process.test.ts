@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
+import { msysLaunch } from '../../../../src/engine/tools/process/msys'
 import { childEnvironment, runProcess } from '../../../../src/engine/tools/process/run-process'
 
 const node = (code, more = {}) => runProcess({ file: process.execPath, args: ['-e', code], timeoutMs: 60_000, ...more })
@@ -19,6 +20,15 @@ test('passes arguments as they are, and gives every line and the exit code', asy
   const args = ['kākahu "a" b', '$HOME; echo', 'C:\\x\\']
   const code = 'process.stdout.write("\\x1b[31m" + process.argv.slice(1).join("\\r\\n")); process.exitCode = 2'
   expect(await node('', { args: ['-e', code, ...args] })).toEqual({ exitCode: 2, output: `${args.join('\n')}\n` })
+})
+
+test('Git Bash gets every argument in quotes, and a locale that keeps its letters', () => {
+  const bash = 'C:\\Program Files\\Git\\bin\\bash.exe'
+  expect(msysLaunch(bash, ["C:/O'Neil/{a,b}.sh", '', 'a"b\\'], {})).toEqual({
+    args: [`"C:/O'Neil/{a,b}.sh"`, '""', '"a\\"b\\\\"'],
+    options: { argv0: `"${bash}"`, windowsVerbatimArguments: true, env: { LC_CTYPE: 'C.UTF-8' } },
+  })
+  expect(msysLaunch(bash, [], { Lang: 'mi_NZ.UTF-8' }).options.env).toEqual({ Lang: 'mi_NZ.UTF-8' })
 })
 
 test('streams lines while it runs, and a cancel ends the whole tree', async () => {
