@@ -13,24 +13,30 @@ interface Row {
   target: string
 }
 
-type Overheads = Map<StepId, number>
+interface Overheads {
+  steps: Map<StepId, number>
+  /** The part of bake's that goes into its atlas, which is work on the mesh and grows with it. */
+  layoutMs: number
+}
 
 const TARGET = '100 ms'
 
 /** The second of two runs, so that the worker is warm, as it is in the app. */
 async function overheads(worker: EngineWorker, request: RunRequest): Promise<Overheads> {
   await worker.run({ ...request, gateStop: false })
-  const inBlender: Overheads = new Map()
-  let [running, sinceMs] = [0, 0]
+  const inBlender = new Map<StepId, number>()
+  let [running, sinceMs, layoutMs] = [0, 0, 0]
   const emit = (event: RunEvent): void => {
     if (event.type !== 'log' || !event.step) return
+    layoutMs += Number(/^Laying out UVs took (\d+) ms/.exec(event.message)?.[1] ?? 0)
     if (event.message.startsWith('Running [') && running++ === 0) sinceMs = event.ms
     if (event.message.endsWith(' has ended.') && --running === 0)
       inBlender.set(event.step, (inBlender.get(event.step) ?? 0) + event.ms - sinceMs)
   }
   const { steps, problem } = await worker.run({ ...request, gateStop: false, force: true }, { emit })
   if (problem) throw new Error(describeProblem(problem))
-  return new Map(steps.flatMap(({ id, ms = 0 }) => (inBlender.get(id) ? [[id, ms - (inBlender.get(id) ?? 0)]] : [])))
+  const called = steps.filter(({ id }) => inBlender.get(id))
+  return { steps: new Map(called.map(({ id, ms = 0 }) => [id, ms - (inBlender.get(id) ?? 0)])), layoutMs }
 }
 
 /**
@@ -50,11 +56,18 @@ export async function benchBlender(workspace: string, scripts?: string): Promise
     for (const name of ['configs', 'draped', 'bodies', 'anim'])
       cpSync(join(workspace, name), join(folder, name), { recursive: true })
     const baked = await overheads(worker, { configPath: variant('baked', { bake: true }), to: 'bake' })
-    const rows = [{ work: 'Bake, less Blender', measured: `${baked.get('bake')} ms`, target: TARGET }]
+    const rows = [
+      {
+        work: 'Bake, less Blender and the UV layout',
+        measured: `${(baked.steps.get('bake') ?? 0) - baked.layoutMs} ms`,
+        target: TARGET,
+      },
+      { work: "Bake's UV layout", measured: `${baked.layoutMs} ms`, target: '' },
+    ]
     if (!scripts) return rows
     cpSync(scripts, folder, { recursive: true })
     const studio = await overheads(worker, { configPath: variant('studio', { engine: 'studio' }) })
-    const times = [...studio].map(([id, ms]) => ({
+    const times = [...studio.steps].map(([id, ms]) => ({
       work: `Studio ${id}, less Blender`,
       measured: `${ms} ms`,
       target: TARGET,

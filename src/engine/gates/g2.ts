@@ -37,7 +37,10 @@ export const check: Gate<CensusMetrics> = async ({ config, workDir }) => {
   throw new InputError({ file, message: 'There is no census to check.', fix: 'Run the census stage first.' })
 }
 
-function checkCensus({ parts, expect }: Config, { islands }: Census): GateReport<CensusMetrics> {
+export function checkCensus(
+  { parts, expect }: Config,
+  { islands }: Pick<Census, 'islands'>,
+): GateReport<CensusMetrics> {
   const taken = islandsOfParts(parts, islands)
   const failures = missingIslands(parts, islands.length)
   const { count, mapped = {}, require_all_mapped: mustMapAll = false } = expect.islands ?? {}

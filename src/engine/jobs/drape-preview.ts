@@ -20,9 +20,10 @@ interface PreviewRequest {
 
 /** Measures as G1 does, but writes nothing, and shows how far it got where G1 would stop. */
 export const job: Job<PreviewRequest, DrapePreview | null> = async ({ bands, drape, ...ref }) => {
-  const { config, workDir } = await resolveConfig(ref)
+  const { config, workspace, workDir } = await resolveConfig(ref)
   const source = {
     config: { ...config, expect: { drape: { ...drape, snapshot: config.expect.drape?.snapshot } } },
+    workspace,
     workDir,
     body: async () => (await loadBody(config.body)).body,
   }

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { join, relative } from 'node:path'
+import { dirname, join, relative, resolve } from 'node:path'
 import { DEFAULT_HEIGHT_M } from '../../shared/config/drape-check'
 import { isOurForm } from '../../shared/config/md'
 import type { Config } from '../../shared/config/schema'
@@ -19,17 +19,24 @@ export interface Snapshot {
 
 export interface SnapshotSource {
   config: Config
+  workspace: string
   workDir: string
   request?: RunRequest
   body(): Promise<Body>
 }
 
 /** The first that is named. One that is named but missing is not passed over: another would be the wrong drape. */
-export function snapshotPath({ config, workDir, request }: Omit<SnapshotSource, 'body'>): string {
+export function snapshotPath({ config, workspace, workDir, request }: Omit<SnapshotSource, 'body'>): string {
+  const named = config.expect.drape?.snapshot
+  if (named) {
+    // A studio's own G1 reads this path from the work folder or the repo's root, and its configs are written so.
+    const elsewhere = [workDir, dirname(workspace)].map((base) => resolve(base, relative(workspace, named)))
+    return [named, ...elsewhere].find((path) => existsSync(path)) ?? named
+  }
   const drawn = join(workDir, DRAPE_SNAPSHOT)
   // A watcher's run places nothing, so md.snapshot would still show the drape before.
   const placed = request?.trigger === 'watcher' && existsSync(drawn) ? undefined : config.md?.snapshot
-  return config.expect.drape?.snapshot ?? placed ?? drawn
+  return placed ?? drawn
 }
 
 export function isDrawnByDrape(source: Omit<SnapshotSource, 'body'>): boolean {

@@ -30,7 +30,9 @@ export const run: Stage<Garment> = async (context) => {
     const bakes: PartBake[] = []
     for (const [index, part] of reduced.parts.entries()) {
       if (part.kind !== 'cloth') continue
+      const startMs = performance.now()
       const { cloth, kind } = await bakeLayout(part.mesh)
+      context.log('debug', `Laying out UVs took ${Math.round(performance.now() - startMs)} ms.`)
       context.log('info', `${part.name} ${LAYOUTS[kind]}.`)
       const used = [...new Set(cloth.faceMaterials)].map((material) => reduced.materials[material])
       bakes.push({ index, part: { ...part, mesh: cloth }, maps: wantedMaps(`part${index}`, used, materials) })

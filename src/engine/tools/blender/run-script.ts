@@ -15,9 +15,11 @@ import {
   runProcess,
 } from '../process/run-process'
 
-export const BLENDER_TIMEOUT_MS = 30 * 60_000
+const WORK_LIMIT_S = 30 * 60
 /** For reading or writing one file. */
-const FILE_TIMEOUT_MS = 5 * 60_000
+const FILE_LIMIT_S = 5 * 60
+const LONGEST_LIMIT_S = 86_400
+const LIMIT_VARIABLE = 'GARMENT_BLENDER_TIMEOUT_S'
 /** Without this, Blender exits with 0 after a script has crashed. It must come before `--python`. */
 export const EXIT_CODE_FLAG = ['--python-exit-code', '3']
 
@@ -36,6 +38,14 @@ interface ScriptRequest {
   onLine?(line: string): void
 }
 
+/** How long Blender or a studio's script may take, unless the user has set another limit. */
+export function blenderLimitMs(usualS = WORK_LIMIT_S): number {
+  const seconds = Number(process.env[LIMIT_VARIABLE] || usualS)
+  if (seconds > 0 && seconds <= LONGEST_LIMIT_S) return seconds * 1000
+  const message = `${LIMIT_VARIABLE} is "${process.env[LIMIT_VARIABLE]}".`
+  throw new InputError({ message, fix: `Set it to a number of seconds, up to ${LONGEST_LIMIT_S}.` })
+}
+
 /** Logs the end as well as the start, so that a run's log tells the program's time from ours. */
 export async function runLogged(request: ProcessRequest): Promise<ProcessResult> {
   const result = await runProcess(request)
@@ -47,7 +57,7 @@ export async function runScript<Result>(request: ScriptRequest, context: Blender
   const { script, folder, task, file, onLine } = request
   const blender = await requireBlender(context)
   writeFileSync(join(folder, 'job.json'), JSON.stringify(request.job))
-  const timeoutMs = script === 'bake' ? BLENDER_TIMEOUT_MS : FILE_TIMEOUT_MS
+  const timeoutMs = blenderLimitMs(script === 'bake' ? WORK_LIMIT_S : FILE_LIMIT_S)
   const python = ['--python', resourcePath('blender', `${script}.py`), '--', folder]
   const { exitCode, output } = await runLogged({
     file: blender.path,

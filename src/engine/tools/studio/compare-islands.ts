@@ -1,20 +1,4 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import * as z from 'zod'
 import type { IslandFigures } from '../../../shared/engine-comparison'
-import { decodeText } from '../../files/text'
-
-const height = z.number().optional().catch(undefined)
-/** What our `census.json` and a studio's have in common. */
-const censusSchema = z.object({ islands: z.array(z.object({ verts: z.number(), z_min: height, z_max: height })) })
-
-export function islandsIn(workDir: string): IslandFigures[] | undefined {
-  try {
-    return censusSchema.parse(JSON.parse(decodeText(readFileSync(join(workDir, 'census.json'))))).islands
-  } catch {
-    return undefined
-  }
-}
 
 /** For each of their islands, one of ours with its vertex count and heights: that of the same number, if it will do. */
 export function matchIslands(theirs: IslandFigures[], ours: IslandFigures[]): (number | null)[] {

@@ -12,7 +12,8 @@ import { STEP_TABLE } from '../../pipeline/plan'
 import { newSummary } from '../../pipeline/summary'
 import { readWorkState } from '../../pipeline/work-state'
 import { inScratchFolder } from '../blender/run-script'
-import { islandsIn, matchIslands } from './compare-islands'
+import { islandsIn } from './census'
+import { matchIslands } from './compare-islands'
 import { measureExports } from './measure-exports'
 
 /** `request` is the run that brought the studio's side up to date. */

@@ -1,5 +1,4 @@
 /** One of the studio's `gates/*.py`. Its verdict counts only if its exit code and a freshly written report agree. */
-import { readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
 import { valueAt } from '../../../shared/config/json'
@@ -8,9 +7,10 @@ import { EXIT } from '../../../shared/events'
 import type { GateId, GateReport } from '../../../shared/reports'
 import { STEPS, stepLabel } from '../../../shared/steps'
 import { portablePath } from '../../files/portable-path'
-import { decodeText } from '../../files/text'
 import type { Gate, StepContext } from '../../pipeline/step'
 import { reportFile } from '../../pipeline/work-state'
+import { snapshotPath } from '../../snapshot/find-snapshot'
+import { readScriptJson } from '../process/script-json'
 import { runStudioScript, type StudioCall, scriptFault } from './run-script'
 
 const text = z.unknown().transform((value) => (typeof value === 'string' ? value : (JSON.stringify(value) ?? '')))
@@ -41,40 +41,30 @@ function kindOf({ gates }: Config, gate: GateId): 'plain' | 'blender' {
   return gates?.[gate]?.kind ?? (isSweep ? (gates?.g5?.kind ?? 'blender') : 'plain')
 }
 
-function flagsOf({ resolution: { config, resolved } }: StudioCall, gate: GateId): string[] {
-  const snapshot = config.expect.drape?.snapshot
-  const isNamedApart = snapshot && snapshot !== valueAt(resolved, ['expect', 'drape', 'snapshot'])
-  return gate === 'g3' ? ['--rest'] : gate === 'g1' && isNamedApart ? ['--snapshot', String(snapshot)] : []
+/** The script finds the snapshot in `resolved.json`, so only another one is named. */
+function snapshotFlag({ resolution: { resolved } }: StudioCall, context: StepContext): string[] {
+  const path = snapshotPath(context)
+  const named = valueAt(resolved, ['expect', 'drape', 'snapshot']) ?? valueAt(resolved, ['md', 'snapshot'])
+  return path === named ? [] : ['--snapshot', path]
 }
 
 export function studioGate(call: StudioCall, gate: GateId): Gate {
   return async (context) => {
     const { script } = call
-    const args = ['--config', context.resolvedPath, '--work', context.workDir, ...flagsOf(call, gate)]
+    const flags = gate === 'g3' ? ['--rest'] : gate === 'g1' ? snapshotFlag(call, context) : []
+    const args = ['--config', context.resolvedPath, '--work', context.workDir, ...flags]
     const result = await runStudioScript(context, { script, kind: kindOf(context.config, gate), args })
     const { exitCode, written } = result
     const fault = (what: string): Error =>
       scriptFault(script, `${stepLabel(gate)} ended with code ${exitCode}${what}`, result)
     if (exitCode !== EXIT.pass && exitCode !== EXIT.gateFailed) throw fault(', so it could not check the garment')
     if (!written.includes(reportFile(gate))) throw fault(` but wrote no ${reportFile(gate)}`)
-    const report = parseReport(join(context.workDir, reportFile(gate)))
+    const report = readScriptJson(join(context.workDir, reportFile(gate)), reportSchema)
     if (!report) throw fault(`, but ${reportFile(gate)} is not a gate's report`)
     if (report.pass !== (exitCode === EXIT.pass)) throw fault(`, but its report says "pass": ${report.pass}`)
     const [{ stage }] = STEPS.filter(({ id }) => id === gate)
     const artifacts = await adoptArtifacts(context, report.artifacts, written)
     return { ...report, gate, checked_at_stage: stage, artifacts } satisfies GateReport
-  }
-}
-
-function parseReport(path: string): z.infer<typeof reportSchema> | undefined {
-  // Python writes these bare words for numbers that JSON has none for.
-  const json = decodeText(readFileSync(path)).replace(/"(?:[^"\\]|\\.)*"|-?Infinity|NaN/g, (token) =>
-    token.startsWith('"') ? token : 'null',
-  )
-  try {
-    return reportSchema.parse(JSON.parse(json))
-  } catch {
-    return undefined
   }
 }
 

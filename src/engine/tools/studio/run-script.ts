@@ -8,7 +8,7 @@ import { isFolder } from '../../config/workspace'
 import { namesIn, writeAtomic } from '../../files/atomic'
 import { jsonText } from '../../files/stored'
 import type { StepContext } from '../../pipeline/step'
-import { BLENDER_TIMEOUT_MS, EXIT_CODE_FLAG, runLogged } from '../blender/run-script'
+import { blenderLimitMs, EXIT_CODE_FLAG, runLogged } from '../blender/run-script'
 import { requireBlender, requirePython } from '../discovery/find-tools'
 import { PYTHON_ENV } from '../discovery/python'
 import { lastWords, type ProcessResult } from '../process/run-process'
@@ -47,7 +47,7 @@ export async function runStudioScript(
       cwd: context.workspace,
       env: { ...PYTHON_ENV, PYTHONDONTWRITEBYTECODE: '1' },
       name: basename(script),
-      timeoutMs: BLENDER_TIMEOUT_MS,
+      timeoutMs: blenderLimitMs(),
       context: { ...context, log: quietly(context) },
     })
   const { result, written } = await context.lend(() => (config ? withConfig(context.resolvedPath, config, run) : run()))

@@ -41,8 +41,7 @@ function scriptOf({ engine, workspace }: Resolution, id: StepId): string | undef
   if (!usual) return join(workspace, 'garment_pipeline.py')
   const scripts = scriptsIn(join(workspace, 'gates'))
   const named = (start: string): string | undefined => scripts.find((path) => basename(path).startsWith(start))
-  // Our G2 cannot stand in: it would not know the studio's island numbers.
-  return named(usual) ?? named(usual.slice(0, 3)) ?? (id === 'g2' ? join(workspace, 'gates', usual) : undefined)
+  return named(usual) ?? named(usual.slice(0, 3))
 }
 
 function studioEntry(id: StepId, own: StepEntry, script: string): StepEntry {
@@ -57,8 +56,6 @@ function studioEntry(id: StepId, own: StepEntry, script: string): StepEntry {
       ...(own.files?.(resolution) ?? []),
       resolution.config.body,
     ],
-    skip: (resolution) =>
-      id === 'g2' && !resolution.config.expect.islands ? 'the config has no expect.islands' : own.skip?.(resolution),
     load: async (resolution) => {
       const call = { resolution, script }
       if (isGate) return (await import('./run-gate')).studioGate(call, id as GateId)
@@ -67,13 +64,23 @@ function studioEntry(id: StepId, own: StepEntry, script: string): StepEntry {
   }
 }
 
-function byEngine(id: StepId, own: StepEntry): StepEntry {
+/** With a studio's census, G2 runs where the config asks for it, and ours reads the studio's figures. */
+function censusGate(own: StepEntry): StepEntry {
+  return {
+    ...own,
+    skip: ({ config }) => (config.expect.islands ? undefined : 'the config has no expect.islands'),
+    load: async () => (await import('./census')).checkStudioCensus,
+  }
+}
+
+function byEngine(id: StepId, builtin: StepEntry): StepEntry {
   const chosen = (resolution: Resolution): StepEntry => {
+    const own = id === 'g2' && resolution.engine === 'studio' ? censusGate(builtin) : builtin
     const script = scriptOf(resolution, id)
     return script ? studioEntry(id, own, script) : own
   }
   return {
-    ...own,
+    ...builtin,
     scripts: (resolution) => chosen(resolution).scripts?.(resolution) ?? [],
     settings: (resolution) => chosen(resolution).settings?.(resolution),
     files: (resolution) => chosen(resolution).files?.(resolution) ?? [],

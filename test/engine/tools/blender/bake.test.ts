@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { decodeImage, encodePng } from '../../../../src/engine/formats/image'
 import { BLENDERS, blenderWorkspace, canStandIn, standInBlender } from '../../../helpers/blender'
+import { runCli } from '../../../helpers/cli'
 import { asSource, fixtureSkirt, moved, plainMaterial } from '../../../helpers/fixture'
 import { tempFolder } from '../../../helpers/temp-folder'
 import { validateGlb } from '../../../helpers/validate-glb'
@@ -78,6 +79,17 @@ describe.skipIf(!canStandIn)('a Blender that misbehaves', () => {
     const { code, stderr } = await garment('run')
     expect([code, existsSync(glbPath)]).toEqual([3, false])
     expect(stderr).toContain(message)
+  })
+
+  test('and hangs is stopped at its limit', async () => {
+    const { configPath, env, glbPath } = await blenderWorkspace(standInBlender('setInterval(() => {}, 1000)'), {
+      config,
+    })
+    const run = (limit) => runCli(['run', configPath], { env: { ...env, GARMENT_BLENDER_TIMEOUT_S: limit } })
+    const { code, stderr } = await run('0.2')
+    expect([code, existsSync(glbPath)]).toEqual([3, false])
+    expect(stderr).toContain('Blender did not finish within 0.2 s')
+    expect((await run('5 min')).stderr).toContain('a number of seconds')
   })
 
   test('is not suspected when the cloth is black', async () => {

@@ -53,6 +53,30 @@ describe.skipIf(!canStandIn)('the studio engine', () => {
     expect(calls().map(({ step }) => step)).toEqual(['export'])
   })
 
+  test("without a G2 script, ours checks the studio's census as far as its figures go", async () => {
+    const mapped = { 1: { verts: [10, 20], z: [0, 5] } }
+    const { garment, put, changeConfig } = await standInStudio({ expect: { islands: { count: 2, mapped } } })
+    const islands = [15, 900].map((verts, at) => ({ index: 1 - at, verts, z_min: 1, z_max: 4 }))
+    put('fault.js', `put(work, 'census.json', '${JSON.stringify({ islands })}'); process.exit(0)`)
+    const check = (ranges) => {
+      changeConfig((config) => Object.assign(config.expect.islands.mapped[1], ranges))
+      return garment('run', '--to', 'census')
+    }
+    expect(await check({})).toMatchObject({ code: 0, output: expect.stringMatching(/G2 +pass/) })
+    expect(await check({ verts: 16 })).toMatchObject({ code: 2, output: expect.stringContaining('count is 15') })
+    expect(await check({ tris: 30 })).toMatchObject({ code: 3, stderr: expect.stringContaining('island\'s "tris"') })
+  })
+
+  test.skipIf(!hasPython)("G1's snapshot may be named from the repo's root, as a studio's configs do", async () => {
+    const expected = { bands: { hem: { top_m: 1 } }, drape: { snapshot: 'shots/front.png' } }
+    const { garment, cli, put, workDir, workspace } = await standInStudio({ expect: expected })
+    put('../shots/front.png', '')
+    put('gates/g1_drape.py', 'import sys; sys.exit(" ".join(sys.argv[5:]))')
+    await garment('run', '--to', 'census')
+    const { stderr } = await cli('gate', 'g1', '--config', join(workDir, 'resolved.json'), '--work', workDir)
+    expect(stderr).toContain(`--snapshot ${join(workspace, '..', 'shots', 'front.png')}`)
+  })
+
   test('ends with 3, and ships nothing, when a script crashes or lies', async () => {
     const { garment, put, glbPath } = await standInStudio()
     put('out/Female_Test_Legs.glb', 'shipped')
