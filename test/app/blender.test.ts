@@ -63,7 +63,7 @@ describe.skipIf(!hasElectron || !canStandIn)('in the app', () => {
       await weights.getByRole('button', { name: 'Open in Blender' }).click()
       await expectPage(app.page.getByText('50_skin.blend is open in Blender')).toBeVisible()
       expect(existsSync(`${path}.opened`)).toBe(true)
-      paintHem(blender, path)
+      await paintHem(blender, path)
       await expectPage(weights).toContainText('Hand edits in use')
       await expectPage(app.page.getByText('Passed light QC').first()).toBeVisible()
       await app.screenshot('blender-edited')

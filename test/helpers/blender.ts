@@ -1,7 +1,9 @@
 /** Real Blenders to test against, a stand-in for one that misbehaves, and a workspace to run them in. */
-import { spawnSync } from 'node:child_process'
+import { execFile, spawnSync } from 'node:child_process'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { vi } from 'vitest'
 import { readBody } from '../../src/engine/formats/gltf/read-body'
 import { readSkinnedGarment } from '../../src/engine/formats/gltf/read-skinned'
 import { packageRoot } from '../../src/engine/package-paths'
@@ -9,6 +11,9 @@ import { runCli } from './cli'
 import { fixtureWorkspace } from './fixture-files'
 import { copyWritable, sharedPath } from './shared-data'
 import { tempFolder } from './temp-folder'
+
+// A test here starts Blender several times, which takes minutes on a busy machine.
+vi.setConfig({ testTimeout: 600_000 })
 
 export const canStandIn = process.platform !== 'win32'
 
@@ -38,13 +43,14 @@ if (args.includes('--version')) console.log('Blender 5.1.0')
 else { ${code} }`)
 
 /** Does what an artist would do in Blender's window. Gives what it printed. */
-export function inBlender(blender, code, values = {}) {
+export async function inBlender(blender, code, values = {}) {
   const script = join(tempFolder(), 'script.py')
   const names = Object.entries(values).map(([name, value]) => `${name} = ${JSON.stringify(value)}`)
   writeFileSync(script, ['import bpy, numpy', 'numpy.bool = getattr(numpy, "bool_")', ...names, code].join('\n'))
   const args = ['--background', '--factory-startup', '--python-exit-code', '3', '--python', script]
-  const { status, stdout, stderr } = spawnSync(blender, args, { encoding: 'utf8' })
-  if (status !== 0) throw new Error(stdout + stderr)
+  const { stdout } = await promisify(execFile)(blender, args).catch(({ stdout, stderr }) => {
+    throw new Error(stdout + stderr)
+  })
   return stdout
 }
 

@@ -4,12 +4,12 @@ import os
 import runpy
 import sys
 import traceback
-
-import bpy
+from importlib import metadata
 
 code = 0
 if "--version" in sys.argv:
-    print(f"Blender {bpy.app.version_string}")
+    # Every command asks, and importing bpy takes seconds.
+    print(f"Blender {metadata.version('bpy')}")
 else:
     try:
         runpy.run_path(sys.argv[sys.argv.index("--python") + 1], run_name="__main__")

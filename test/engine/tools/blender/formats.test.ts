@@ -27,7 +27,7 @@ test.each(BLENDERS)('$name converts FBX and .blend sources and bodies, once', as
   const { garment, workspace, workDir, sourcePath, bodyPath, changeConfig, exported } = await blenderWorkspace(blender)
   const texture = await encodePng({ width: 1, height: 1, data: Uint8Array.of(10, 200, 90, 255) })
   writeFileSync(join(workspace, 'cloth.png'), texture)
-  inBlender(blender, SAVE_AS_BOTH, { folder: workspace, source: sourcePath, body: bodyPath })
+  await inBlender(blender, SAVE_AS_BOTH, { folder: workspace, source: sourcePath, body: bodyPath })
 
   for (const [source, body] of [
     ['skirt.FBX', 'body.blend'],

@@ -16,7 +16,7 @@ test.each(BLENDERS)('a weight edit in $name reaches the GLB, and is never overwr
   const opened = await garment('blender', '--write-only')
   expect(opened.stdout, opened.stderr).toContain('50_skin.blend')
   expect((await garmentStatus({ configPath })).files).toContain(path)
-  expect(paintHem(blender, path)).toContain("OBJECTS ['BODY', 'BODY_SHELL', 'GARM_Skirt', 'RIG']")
+  expect(await paintHem(blender, path)).toContain("OBJECTS ['BODY', 'BODY_SHELL', 'GARM_Skirt', 'RIG']")
   const edited = readFileSync(path)
 
   const checked = await garment('run')
@@ -50,7 +50,7 @@ for vertex in bpy.data.objects["GARM_Skirt"].data.vertices:
     vertex.co.z -= 0.04 * (vertex.co.z < 0.6)
 bpy.data.objects["GARM_Skirt"].hide_viewport = True
 bpy.ops.wm.save_mainfile()`
-    inBlender(blender, lengthen, { path: join(workDir, '20_fit.builtin.blend') })
+    await inBlender(blender, lengthen, { path: join(workDir, '20_fit.builtin.blend') })
     await garment('run')
     expect(boundsOf((await exported()).parts[0].mesh.positions).min[2]).toBeLessThan(0.53)
     expect(readFileSync(join(workDir, '20_fit.blend'), 'utf8')).toBe('years of work')
@@ -63,7 +63,7 @@ bpy.ops.wm.save_mainfile()`
 for group in bpy.data.objects["GARM_Skirt"].vertex_groups:
     group.remove([7])
 bpy.ops.wm.save_mainfile()`
-    inBlender(blender, erase, { path: join(workDir, '50_skin.blend') })
+    await inBlender(blender, erase, { path: join(workDir, '50_skin.blend') })
     const { code, stderr } = await garment('run')
     expect([code, existsSync(glbPath)]).toEqual([3, false])
     expect(stderr).toContain('GARM_Skirt: Vertex 7 has no weights')

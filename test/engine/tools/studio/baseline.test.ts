@@ -36,7 +36,7 @@ describe.skipIf(!hasBaseline).each(BLENDERS.slice(0, 1))("the baseline's scripts
       expect(readFileSync(backup.copy, 'utf8')).toBe(`the studio's ${path}`)
     }
 
-    paintHem(blender, join(workDir, '50_skin.blend'))
+    await paintHem(blender, join(workDir, '50_skin.blend'))
     const edited = await garment('run')
     expect(edited.output).toContain('The hand edits in 50_skin.blend stand in for skin.')
     expect(await studio.hasPaintedHem()).toBe(true)
