@@ -5,27 +5,17 @@ import type { Census, CensusIsland } from '../../shared/census'
 import { expectIslands } from '../../shared/config/expect-islands'
 import { fileNameFault, titleOf } from '../../shared/config/file-name'
 import { counted } from '../../shared/counted'
-import type { Body, Mesh, SourceMesh } from '../../shared/model'
-import { faceIslands } from '../census/islands'
-import { surfaceOf } from '../census/surface'
+import type { Body, SourceMesh } from '../../shared/model'
 import { takeCensus } from '../census/take-census'
 import { portablePath } from '../files/portable-path'
 import { readSource } from '../formats/source'
-import { sampleByArea } from '../geometry/area-sample'
 import { loadBody } from '../pipeline/body-cache'
 import { type Alignment, alignBlock, alignText } from '../prepare/align'
 import { type GuessedPart, guessParts, type Slot } from '../prepare/guess-parts'
 import { islandsOfParts } from '../prepare/part-map'
 import { backToFrontAdvice, describeUnits } from '../prepare/place'
-import {
-  BARELY_NEAR,
-  bestCorrection,
-  fittingSeats,
-  isMadeFor,
-  SEAT_POINTS,
-  type Seat,
-  seatIfBackToFront,
-} from '../prepare/seat'
+import { BARELY_NEAR, bestCorrection, fittingSeats, isMadeFor, type Seat, seatIfBackToFront } from '../prepare/seat'
+import { wornCloth } from '../prepare/worn-cloth'
 import { choosePacks } from './choose-packs'
 
 export interface ProposalRequest {
@@ -51,6 +41,8 @@ export interface Proposal {
   source: SourceMesh
   /** Absent when the garment could not be placed on the body. */
   alignment?: Alignment
+  /** Present if the config has `refit`. */
+  refit?: { fromBody?: string }
   /** What was decided, a line for each thing. */
   summary: string[]
   /** What the user should check. */
@@ -78,7 +70,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   const source = await readSource(meshPath, { dependOn: () => {}, note: (message) => readerNotes.push(message) })
   const { body } = await loadBody(bodyPath)
   const census = takeCensus(source, basename(meshPath), readerNotes)
-  const { cloth, points } = clothOf(source, census)
+  const { cloth, points } = wornCloth(source)
   const seats = fittingSeats(points, body.mesh)
   const fromBody = request.fromBody && resolve(request.fromBody)
   const refit =
@@ -92,7 +84,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
           fromBody,
         })
       : undefined
-  const { alignment, doubt } = refit ? { ...refit, doubt: undefined } : guessAlignment(points, seats, body)
+  const { alignment, doubt } = refit ?? guessAlignment(points, seats, body)
   const { packs, notes: packNotes } = await choosePacks(
     workspace,
     body,
@@ -147,18 +139,17 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
     ...guesses.map((part) => `${partName(part)}: slot ${part.slot}, at most ${counted(part.tris, 'triangle')}`),
     ...packs.map((pack) => `Clips from ${relative(pack)}`),
   ]
-  return { name, config, text: `${commentedJson(config, comments)}\n`, census, source, alignment, summary, notes }
-}
-
-/** The source without its avatar, and points spread over that. */
-function clothOf(source: SourceMesh, { islands }: Census): { cloth: Mesh; points: Float32Array } {
-  const surface = surfaceOf(source)
-  const { ofFace } = faceIslands(source)
-  const areas = surface.areas.map((area, face) => (islands[ofFace[face]].avatar ? 0 : area))
-  const indices = islands.some((island) => island.avatar)
-    ? surface.indices.filter((_, corner) => areas[Math.floor(corner / 3)] > 0)
-    : surface.indices
-  return { cloth: { positions: surface.positions, indices }, points: sampleByArea(surface, areas, SEAT_POINTS).points }
+  return {
+    name,
+    config,
+    text: `${commentedJson(config, comments)}\n`,
+    census,
+    source,
+    alignment,
+    refit: refit && { fromBody: refit.fromBody },
+    summary,
+    notes,
+  }
 }
 
 function guessAlignment(

@@ -2,9 +2,10 @@ import { type Proposal, type ProposalRequest, proposeConfig } from '../config/pr
 import type { Job } from '../pipeline/job'
 
 /** The proposal without its mesh, which is too large to be worth handing to another thread. */
-export const job: Job<ProposalRequest, Pick<Proposal, 'name' | 'config' | 'text' | 'summary' | 'notes'>> = async (
-  request,
-) => {
-  const { name, config, text, summary, notes } = await proposeConfig(request)
-  return { name, config, text, summary, notes }
+export const job: Job<
+  ProposalRequest,
+  Pick<Proposal, 'name' | 'config' | 'text' | 'refit' | 'summary' | 'notes'>
+> = async (request) => {
+  const { name, config, text, refit, summary, notes } = await proposeConfig(request)
+  return { name, config, text, refit, summary, notes }
 }

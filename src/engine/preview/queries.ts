@@ -1,5 +1,6 @@
 /** The engine's answers to the 3D view and the QC panel. They only read, so they need no lock. */
 import { join } from 'node:path'
+import type { DraftGarment } from '../../shared/api/new-garment'
 import type { IslandParts, ViewContacts, ViewFrame, ViewModel, ViewOutline, ViewStage } from '../../shared/api/viewport'
 import type { Body } from '../../shared/model'
 import type { GateReport, PoseRef } from '../../shared/reports'
@@ -29,8 +30,17 @@ async function resolveWithBody(ref: GarmentRef): Promise<Resolution & { body: Bo
   return { ...resolution, body: (await loadBody(resolution.config.body)).body }
 }
 
-async function placedModel(path: string, body: Body, align?: Alignment): Promise<ViewModel> {
+async function placedModel(
+  path: string,
+  body: Body,
+  align?: Alignment,
+  refit?: DraftGarment['refit'],
+): Promise<ViewModel> {
   const source = await currentSource(path)
+  if (align && refit) {
+    const { refitSource } = await import('../refit/refit-source')
+    return sourceModel(source, await refitSource(source, body, align, refit.fromBody))
+  }
   return sourceModel(source, placedPositions(source, body, align))
 }
 
@@ -92,9 +102,10 @@ export const QUERIES = {
     meshPath: string
     bodyPath: string
     align?: Alignment
+    refit?: DraftGarment['refit']
   }): Promise<{ body: ViewModel; garment: ViewModel }> {
     const { body } = await loadBody(request.bodyPath)
-    return { body: bodyModel(body), garment: await placedModel(request.meshPath, body, request.align) }
+    return { body: bodyModel(body), garment: await placedModel(request.meshPath, body, request.align, request.refit) }
   },
 
   reports: async (ref: GarmentRef): Promise<GateReport[]> => latestReports((await resolve(ref)).workDir),

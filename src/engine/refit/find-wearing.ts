@@ -19,6 +19,8 @@ export interface Wearing {
   matrices: Float64Array
   slim: number
   misfit: number
+  /** Whether it fits almost as well back to front. */
+  isFacingUnsure: boolean
 }
 
 type Wishes = { align?: Alignment } & Partial<Pick<RefitConfig, 'size' | 'lift_mm'>>
@@ -33,8 +35,9 @@ const ROUNDS = [
 ]
 const HELD_STEPS = 15
 const CROSSING_COST = 0.25
+const CLOSE_CALL = 0.12
 const LEEWAY = 0.025
-const WORST_MISFIT = 1.3
+const WORST_MISFIT = 1
 
 /** `cloth` is in source units. With `align`, the search starts from there alone. Throws if nothing fits. */
 export function findWearing(cloth: Mesh, body: Body, wishes: Wishes = {}): Wearing {
@@ -53,15 +56,16 @@ export function findWearing(cloth: Mesh, body: Body, wishes: Wishes = {}): Weari
       (LEEWAY * figure.size) / alignment.scale_z,
     )
   let trials = starts.map((start) => new Trial(dummy, outer, start))
+  let isFacingUnsure = false
   for (const round of ROUNDS) {
     const ranked = trials.map((trial) => {
       trial.improve(round.steps, round.cloth, round.skin)
       return { trial, cost: trial.cost + CROSSING_COST * crossings(trial).length }
     })
-    trials = ranked
-      .sort((a, b) => a.cost - b.cost)
-      .slice(0, round.kept)
-      .map(({ trial }) => trial)
+    const [first] = ranked.sort((a, b) => a.cost - b.cost)
+    const turned = ranked.find(({ trial }) => trial.alignment.rotate_z_deg !== first.trial.alignment.rotate_z_deg)
+    if (turned) isFacingUnsure = turned.cost - first.cost < CLOSE_CALL
+    trials = ranked.slice(0, round.kept).map(({ trial }) => trial)
   }
   const [best] = trials
   const crossed = crossings(best)
@@ -72,7 +76,7 @@ export function findWearing(cloth: Mesh, body: Body, wishes: Wishes = {}): Weari
     best.improve(HELD_STEPS, CLOTH_POINTS, Infinity)
   }
   const { alignment, values, pose, slim, misfit } = best
-  return { figure, alignment: rounded(alignment), values, matrices: pose.matrices, slim, misfit }
+  return { figure, alignment: rounded(alignment), values, matrices: pose.matrices, slim, misfit, isFacingUnsure }
 }
 
 /** Short enough to read in a config, and still within a millimetre or so. */

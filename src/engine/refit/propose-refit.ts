@@ -4,7 +4,7 @@ import { InputError } from '../../shared/errors'
 import type { Body, Mesh } from '../../shared/model'
 import { namesIn } from '../files/atomic'
 import { loadBody } from '../pipeline/body-cache'
-import type { Alignment } from '../prepare/align'
+import { type Alignment, alignText, turnedRound } from '../prepare/align'
 import { fittingSeats, isMadeFor } from '../prepare/seat'
 import { describeWearing } from './describe'
 import { isHumanoid, skeletonOf } from './figure'
@@ -16,6 +16,7 @@ export interface RefitProposal {
   fromBody?: string
   /** Completes "Refit: ". */
   description: string
+  doubt?: string
 }
 
 export interface Misfit {
@@ -61,9 +62,15 @@ export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | unde
       if (seat && (isMadeFor(seat) || isSkinnedTo(other))) return madeFor(path, seat.alignment)
     }
     const wearing = findWearing(cloth, body)
-    return { alignment: wearing.alignment, description: describeWearing(wearing) }
+    const { alignment, isFacingUnsure } = wearing
+    const doubt = isFacingUnsure
+      ? `It fits almost as well back to front. To turn it, set ${alignText(turnedRound(alignment))}.`
+      : undefined
+    return { alignment, description: describeWearing(wearing), doubt }
   } catch (error) {
-    throw error instanceof InputError ? new InputError({ file: meshPath, ...error.problem }) : error
+    throw error instanceof InputError && !error.problem.file
+      ? new InputError({ file: meshPath, place: 'refit', ...error.problem })
+      : error
   }
 }
 

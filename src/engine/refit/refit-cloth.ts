@@ -3,6 +3,7 @@ import type { Body, Mesh } from '../../shared/model'
 import { boundsOf, faceAreas, pointAt } from '../geometry/mesh'
 import { poseMesh } from '../geometry/rig'
 import { solidOf } from '../geometry/solid'
+import { type Alignment, alignPositions } from '../prepare/align'
 import { type Figure, skeletonOf } from './figure'
 import type { Wearing } from './find-wearing'
 import { type Gaps, grow } from './grow'
@@ -25,8 +26,9 @@ const UPWARD = 0.5
 const SLACK = 0.4
 const CLOSE = 0.04
 
-/** `cloth` is placed as `wearing` says. Returns its new positions. */
-export async function refitDraped(cloth: Mesh, { figure, matrices }: Wearing): Promise<Float32Array> {
+/** `source` is in its file's units. Returns its new positions. */
+export async function refitDraped(source: Mesh, { figure, matrices, alignment }: Wearing): Promise<Float32Array> {
+  const cloth = { positions: alignPositions(source.positions, alignment), indices: source.indices }
   const { body, size } = figure
   const mesh = { indices: body.mesh.indices, skin: body.mesh.skin, positions: poseMesh(body.mesh, matrices) }
   const worn = { mesh, axes: limbAxes(figure, matrices), limbs: limbOfVertices(body, figure), matrices, size }
@@ -34,8 +36,14 @@ export async function refitDraped(cloth: Mesh, { figure, matrices }: Wearing): P
   return grow(positions, drapedGaps(probe(cloth, positions, worn), figure), body.mesh, size)
 }
 
-/** `cloth` sits on `other`. Returns its positions on `body`. */
-export async function refitBetweenBodies(cloth: Mesh, other: Body, body: Body): Promise<Float32Array> {
+/** `alignment` puts `source` on `other`. Returns its positions on `body`. */
+export async function refitBetweenBodies(
+  source: Mesh,
+  alignment: Alignment,
+  other: Body,
+  body: Body,
+): Promise<Float32Array> {
+  const cloth = { positions: alignPositions(source.positions, alignment), indices: source.indices }
   const skeleton = skeletonOf(body)
   const { size } = skeleton
   const worn = wornOnOther(other, skeleton)

@@ -2,11 +2,12 @@
 import type { RefitConfig } from '../../shared/config/refit'
 import { InputError } from '../../shared/errors'
 import type { Body, Cloth, Mesh } from '../../shared/model'
+import { portablePath } from '../files/portable-path'
 import { gather } from '../geometry/cloth'
 import { joinMeshes } from '../geometry/join'
 import { loadBody } from '../pipeline/body-cache'
 import type { StepContext } from '../pipeline/step'
-import { alignPositions } from '../prepare/align'
+import type { Alignment } from '../prepare/align'
 import { placeGarment } from '../prepare/place'
 import { SEAT_POINTS } from '../prepare/seat'
 import { describeWearing, poseRecord } from './describe'
@@ -14,37 +15,40 @@ import { findWearing } from './find-wearing'
 import { scatter } from './outer-points'
 import { refitBetweenBodies, refitDraped } from './refit-cloth'
 
+interface Refitted {
+  positions: Float32Array
+  alignment: Alignment
+}
+
 /** `cloths` are in source units. They move as one, so that no seam between them opens. */
 export async function refitParts(
   context: StepContext,
   refit: RefitConfig,
   cloths: Cloth[],
   body: Body,
-): Promise<Cloth[]> {
+): Promise<{ cloths: Cloth[]; alignment: Alignment }> {
   const { mesh, vertices } = joinMeshes(cloths)
   try {
-    const positions = refit.from_body
+    const { positions, alignment } = refit.from_body
       ? await fromOtherBody(context, refit.from_body, refit, mesh, body)
       : await fromUnknownAvatar(context, refit, mesh, body)
-    return cloths.map((cloth, part) => ({ ...cloth, positions: gather(positions, 3, vertices[part]) }))
+    return {
+      cloths: cloths.map((cloth, part) => ({ ...cloth, positions: gather(positions, 3, vertices[part]) })),
+      alignment,
+    }
   } catch (error) {
     if (!(error instanceof InputError)) throw error
     throw error.problem.file ? error : new InputError({ file: context.configPath, place: 'refit', ...error.problem })
   }
 }
 
-async function fromUnknownAvatar(
-  context: StepContext,
-  refit: RefitConfig,
-  cloth: Mesh,
-  body: Body,
-): Promise<Float32Array> {
+async function fromUnknownAvatar(context: StepContext, refit: RefitConfig, cloth: Mesh, body: Body): Promise<Refitted> {
   const wearing = findWearing(cloth, body, { ...refit, align: context.config.align })
   context.signal.throwIfAborted()
   context.record('align', wearing.alignment)
   context.record('refit', poseRecord(wearing))
   context.log('info', `Refitting: ${describeWearing(wearing)}.`)
-  return refitDraped({ ...cloth, positions: alignPositions(cloth.positions, wearing.alignment) }, wearing)
+  return { positions: await refitDraped(cloth, wearing), alignment: wearing.alignment }
 }
 
 async function fromOtherBody(
@@ -53,7 +57,7 @@ async function fromOtherBody(
   refit: RefitConfig,
   cloth: Mesh,
   body: Body,
-): Promise<Float32Array> {
+): Promise<Refitted> {
   if (refit.size !== 1 || refit.lift_mm !== 0) {
     throw new InputError({
       message: 'With "from_body" the garment keeps the size and height that it has there.',
@@ -63,7 +67,7 @@ async function fromOtherBody(
   const { body: other, files } = await loadBody(path, context)
   for (const file of files.keys()) context.dependOn(file)
   const alignment = placeGarment(context, scatter(cloth, SEAT_POINTS).points, other.mesh)
-  context.record('refit', { from_body: path })
+  context.record('refit', { from_body: portablePath(context.workspace, path) })
   context.log('info', 'Refitting from the body that it was made for.')
-  return refitBetweenBodies({ ...cloth, positions: alignPositions(cloth.positions, alignment) }, other, body)
+  return { positions: await refitBetweenBodies(cloth, alignment, other, body), alignment }
 }

@@ -208,14 +208,15 @@ export class Trial {
     const { row, values } = this
     const { freedoms } = this.dummy.figure
     system.addValue(0, 0, FIXED)
-    freedoms.forEach(({ name }, index) => {
+    freedoms.forEach(({ name, spread }, index) => {
       if (ONE_SIDED.includes(name)) system.addValue(FREEDOMS + index, 0, FIXED)
       if (!name.endsWith('_l')) return
       const twin = freedoms.findIndex((other) => other.name === name.replace(/l$/, 'r'))
       row.fill(0)
       row[FREEDOMS + index] = 1
       row[FREEDOMS + twin] = -1
-      system.addRow(row, values[twin] - values[index], FIXED)
+      // Short sleeves are too little of the cloth to spoil its symmetry, so the arms may still differ.
+      system.addRow(row, values[twin] - values[index], name.startsWith('arm_') ? PRIOR / spread ** 2 : FIXED)
     })
   }
 

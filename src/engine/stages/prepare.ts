@@ -7,12 +7,13 @@ import { surfaceOf } from '../census/surface'
 import { islandsOf } from '../census/take-census'
 import { sampleByArea } from '../geometry/area-sample'
 import type { Stage, StepContext } from '../pipeline/step'
-import { alignPositions } from '../prepare/align'
+import { type Alignment, alignPositions } from '../prepare/align'
 import { cutBodyShell } from '../prepare/body-shell'
 import { cutCloth, disownFaults } from '../prepare/cloth-part'
 import { facesOfParts } from '../prepare/part-map'
 import { placeGarment } from '../prepare/place'
 import { SEAT_POINTS } from '../prepare/seat'
+import { STRAY_METRES, strayIslands } from '../prepare/strays'
 
 /** Turns the source into the config's parts: cleaned, welded and on the body, in metres. */
 export const run: Stage<Garment> = async (context) => {
@@ -56,17 +57,35 @@ async function prepareCloths(context: StepContext, source: SourceMesh, body: Bod
     })
   })
   const { refit } = context.config
-  if (refit) {
-    const refitted = await (await import('../refit/refit-parts')).refitParts(context, refit, cloths, body)
-    return new Map(refitted.map((cloth, owner) => [names[owner], cloth]))
+  const placed = refit
+    ? await (await import('../refit/refit-parts')).refitParts(context, refit, cloths, body)
+    : placeCloths(context, source, owners, cloths, body)
+  const strays = strayIslands(source, owners, placed.alignment, body.mesh)
+  if (strays.length > 0) {
+    const fix = 'Delete pieces that are not worn from the export, or leave them out of "islands".'
+    context.log(
+      'warn',
+      `Over ${STRAY_METRES} m from the body, and exported all the same: ${listIslands(strays)}. ${fix}`,
+    )
   }
+  return new Map(placed.cloths.map((cloth, owner) => [names[owner], cloth]))
+}
+
+function placeCloths(
+  context: StepContext,
+  source: SourceMesh,
+  owners: Int32Array,
+  cloths: Cloth[],
+  body: Body,
+): { cloths: Cloth[]; alignment: Alignment } {
   const surface = surfaceOf(source)
   const areas = surface.areas.slice()
   for (let face = owners.indexOf(-1); face >= 0; face = owners.indexOf(-1, face + 1)) areas[face] = 0
   const alignment = placeGarment(context, sampleByArea(surface, areas, SEAT_POINTS).points, body.mesh)
-  return new Map(
-    cloths.map((cloth, owner) => [names[owner], { ...cloth, positions: alignPositions(cloth.positions, alignment) }]),
-  )
+  return {
+    cloths: cloths.map((cloth) => ({ ...cloth, positions: alignPositions(cloth.positions, alignment) })),
+    alignment,
+  }
 }
 
 function warnOfUnowned(context: StepContext, source: SourceMesh, owners: Int32Array): void {

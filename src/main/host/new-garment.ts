@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join, parse } from 'node:path'
+import type { ProposalRequest } from '../../engine/config/propose'
 import { namesIn, writeAtomic } from '../../engine/files/atomic'
 import type { job } from '../../engine/jobs/propose'
 import { EngineWorker } from '../../engine/pipeline/engine-worker'
@@ -22,12 +23,12 @@ export default serve(newGarmentApi, (host) => {
   const catalog = catalogOf(host)
 
   /** A mesh may be huge, so it gets a thread of its own: nothing waits on it, and its memory is given back. */
-  async function propose(draft: { meshPath: string; bodyPath: string; name?: string }): ReturnType<typeof job> {
+  async function propose(draft: Omit<ProposalRequest, 'workspace'>): ReturnType<typeof job> {
     const [meshPath, bodyPath] = await Promise.all([
       host.access.check(draft.meshPath),
       host.access.check(draft.bodyPath),
     ])
-    const request = { meshPath, bodyPath, name: draft.name, workspace: host.workspace }
+    const request = { meshPath, bodyPath, name: draft.name, mayRefit: draft.mayRefit, workspace: host.workspace }
     const worker = new EngineWorker()
     return worker.call<typeof job>('propose', request).finally(() => worker.close())
   }
@@ -44,12 +45,13 @@ export default serve(newGarmentApi, (host) => {
       return bodies
     },
     async propose(draft) {
-      const [{ name, config, summary, notes }, garments] = await Promise.all([propose(draft), catalog.list()])
+      const [{ name, config, refit, summary, notes }, garments] = await Promise.all([propose(draft), catalog.list()])
       const taken = new Set(
         garments.flatMap((one) => [one.name, parse(one.configPath).name]).map((one) => one.toLowerCase()),
       )
       const free = freeName(name, (candidate) => taken.has(candidate.toLowerCase()))
-      return { name: free, align: config.align as DraftGarment['align'], summary, notes }
+      if (refit?.fromBody) host.access.grant(refit.fromBody)
+      return { name: free, align: config.align as DraftGarment['align'], refit, summary, notes }
     },
     async create(draft) {
       const { workspace } = host

@@ -33,8 +33,13 @@ export default serve(viewportApi, (host) => {
     islandParts: aboutGarment('islandParts'),
     reports: aboutGarment('reports'),
     picture: async (input) => readFile(await host.access.check(await aboutGarment('artifactPath')(input))),
-    loose: async ({ meshPath, bodyPath, align }) =>
-      ask('loose', { meshPath: await host.access.check(meshPath), bodyPath: await host.access.check(bodyPath), align }),
+    loose: async ({ meshPath, bodyPath, align, refit }) =>
+      ask('loose', {
+        meshPath: await host.access.check(meshPath),
+        bodyPath: await host.access.check(bodyPath),
+        align,
+        refit: refit && { fromBody: refit.fromBody && (await host.access.check(refit.fromBody)) },
+      }),
     // They join the thread's queue one at a time, so a long list cannot hold up the view.
     thumbnail(input) {
       const thumbnail = thumbnails.then(() => aboutGarment('thumbnail')(input))

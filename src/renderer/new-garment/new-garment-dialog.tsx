@@ -7,7 +7,7 @@ import { plugins, showPanel } from '../shell/define-plugin'
 import { runGarments } from '../state/runs'
 import { selectGarment } from '../state/workspace'
 import { Dialog } from '../ui/dialog'
-import { TextField } from '../ui/fields'
+import { Switch, TextField } from '../ui/fields'
 import { fileName } from '../ui/format'
 import { Boundary, Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
 import { BodyField } from './body-field'
@@ -17,18 +17,21 @@ export function NewGarmentDialog({ meshPath, onClose }: { meshPath: string; onCl
   const known = useLoaded(() => newGarmentClient.bodies(), 'bodies')
   const [chosenBody, setChosenBody] = useState<string>()
   const [typedName, setTypedName] = useState<string>()
+  const [chosenRefit, setChosenRefit] = useState<boolean>()
+  const mayRefit = chosenRefit ?? true
   const bodyPath = chosenBody ?? known.value?.[0] ?? ''
   const draft = useLoaded(
-    async () => (bodyPath ? newGarmentClient.propose({ meshPath, bodyPath }) : undefined),
-    bodyPath,
+    async () => (bodyPath ? newGarmentClient.propose({ meshPath, bodyPath, mayRefit }) : undefined),
+    `${mayRefit} ${bodyPath}`,
   )
   const name = typedName ?? draft.value?.name ?? ''
   const fault = fileNameFault(name.trim())
   const problem = known.problem ?? draft.problem
+  const offersRefit = chosenRefit !== undefined || Boolean(draft.value?.refit) || draft.problem?.place === 'refit'
   const Preview = plugins().find((plugin) => plugin.meshPreview)?.meshPreview
 
   async function create(): Promise<void> {
-    const configPath = await newGarmentClient.create({ meshPath, bodyPath, name: name.trim() })
+    const configPath = await newGarmentClient.create({ meshPath, bodyPath, name: name.trim(), mayRefit })
     selectGarment(configPath)
     showPanel('qc')
     void runGarments({ configPaths: [configPath], qc: 'light' })
@@ -44,7 +47,9 @@ export function NewGarmentDialog({ meshPath, onClose }: { meshPath: string; onCl
       <div className="new-garment row">
         <div className="new-garment-preview">
           <Boundary name="The preview">
-            {draft.value && Preview && <Preview meshPath={meshPath} bodyPath={bodyPath} align={draft.value.align} />}
+            {draft.value && Preview && (
+              <Preview meshPath={meshPath} bodyPath={bodyPath} align={draft.value.align} refit={draft.value.refit} />
+            )}
             {(known.isLoading || draft.isLoading) && <Busy label="Measuring the mesh…" />}
             {known.value && !bodyPath && (
               <EmptyState icon={PersonStanding} title="Choose the body that wears it">
@@ -62,6 +67,11 @@ export function NewGarmentDialog({ meshPath, onClose }: { meshPath: string; onCl
             error={name && fault && `The name ${fault}.`}
           />
           <BodyField known={known.value} value={bodyPath} onChange={setChosenBody} />
+          {offersRefit && (
+            <Switch isSelected={mayRefit} onChange={setChosenRefit}>
+              Refit it to this body
+            </Switch>
+          )}
           {problem && <ProblemNotice problem={problem} />}
           {draft.value && <Findings draft={draft.value} />}
         </div>

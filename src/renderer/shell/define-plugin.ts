@@ -5,8 +5,8 @@
 import type { LucideIcon } from 'lucide-react'
 import type { ComponentType } from 'react'
 import type { GarmentEntry } from '../../shared/api/garments'
+import type { DraftGarment } from '../../shared/api/new-garment'
 import type { MenuName } from '../../shared/api/shell'
-import type { AlignConfig } from '../../shared/config/parts'
 import { remember, remembered } from '../state/settings'
 
 export interface GarmentProps {
@@ -66,7 +66,7 @@ export interface Plugin {
   /** Fills a garment's 36-pixel square in the list, or draws nothing to leave the icon there. */
   thumbnail?: ComponentType<GarmentProps>
   /** Shows a mesh on a body before it has a config. */
-  meshPreview?: ComponentType<{ meshPath: string; bodyPath: string; align?: Partial<AlignConfig> }>
+  meshPreview?: ComponentType<{ meshPath: string; bodyPath: string } & Pick<DraftGarment, 'align' | 'refit'>>
   /** Runs once, when the settings are loaded and before the workspace is. */
   start?(): void
 }

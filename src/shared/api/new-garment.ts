@@ -5,12 +5,19 @@ import { defineArea, nothing, pathText, takes } from './define'
 export const MESH_EXTENSIONS = ['obj', 'glb', 'gltf', 'fbx', 'blend']
 export const BODY_EXTENSIONS = ['glb', 'gltf', 'fbx', 'blend']
 
-const draft = z.object({ meshPath: pathText, bodyPath: pathText, name: z.string().min(1).max(200).optional() })
+const draft = z.object({
+  meshPath: pathText,
+  bodyPath: pathText,
+  name: z.string().min(1).max(200).optional(),
+  mayRefit: z.boolean().optional(),
+})
 
 export interface DraftGarment {
   /** The mesh's own name, numbered if a garment has it already. */
   name: string
   align?: Partial<AlignConfig>
+  /** Present if the garment needs a refit; `fromBody` is the body that it was made for, if that is known. */
+  refit?: { fromBody?: string }
   /** What was decided, and what the artist should check. */
   summary: string[]
   notes: string[]
@@ -21,7 +28,7 @@ export const newGarmentApi = defineArea('newGarment', {
   bodies: takes(nothing).returns<string[]>(),
   propose: takes(draft).returns<DraftGarment>(),
   /** Writes the proposed config and returns its path. */
-  create: takes(draft.required()).returns<string>(),
+  create: takes(draft.required({ name: true })).returns<string>(),
   /** Copies files dropped on a browser, which hides their paths, into a new folder under `sources/`. */
   upload: takes(
     z

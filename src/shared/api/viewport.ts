@@ -95,7 +95,14 @@ export const viewportApi = defineArea('viewport', {
   /** Which islands these parts, which may be unsaved, would take. */
   islandParts: takes(garmentRef.extend({ parts: mapping })).returns<IslandParts>(),
   /** A mesh that has no config yet. */
-  loose: takes(z.object({ meshPath: pathText, bodyPath: pathText, align: alignSchema.optional() })).returns<{
+  loose: takes(
+    z.object({
+      meshPath: pathText,
+      bodyPath: pathText,
+      align: alignSchema.optional(),
+      refit: z.object({ fromBody: pathText.optional() }).optional(),
+    }),
+  ).returns<{
     body: ViewModel
     garment: ViewModel
   }>(),
