@@ -41,10 +41,10 @@ export function wornWeights(cloth: Mesh, worn: WornBody): { field: WeightField; 
     weights.addFrom(vertex, worn.mesh.skin, surfaces[limb].mesh.indices, hit)
     distances[vertex] = hit.distance
     const outward = vec3.subtract([0, 0, 0], point, nearestOnAxis(worn.axes[limb], point))
-    // Cloth with no direction is tied to nothing, so a sleeve does not take the side that it lies on along.
-    if (isSure[vertex]) away.set(vec3.normalize(outward, outward), vertex * 3)
+    away.set(vec3.normalize(outward, outward), vertex * 3)
   })
-  const graph = clothGraph(cloth, away)
+  // Unsure cloth is tied to nothing, so that a sleeve does not take along the side that it lies on.
+  const graph = clothGraph(cloth, { weights, distances, away, isSure, isFacing: isSure })
   const field = weights.compacted()
   const radius = (distance: number): number => SMOOTHING * worn.size + SMOOTHING_PER_DISTANCE * distance
   inpaint(
