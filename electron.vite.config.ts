@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import { chunkGroups } from './scripts/chunk-groups'
 import { engineBuildId } from './scripts/engine-build-id'
 
 export default defineConfig({
@@ -9,13 +10,19 @@ export default defineConfig({
     build: {
       target: 'node20',
       rolldownOptions: {
+        checks: { ineffectiveDynamicImport: false },
         input: { index: 'src/main/index.ts', cli: 'src/cli/main.ts', worker: 'src/engine/worker.ts' },
         // Chunks stay beside the entries: `engine/package-paths.ts` counts on that depth.
-        output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+        output: {
+          format: 'es',
+          entryFileNames: '[name].js',
+          chunkFileNames: '[name]-[hash].js',
+          codeSplitting: { groups: chunkGroups },
+        },
       },
     },
   },
   // A sandboxed preload script must be CommonJS.
   preload: { build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } } },
-  renderer: { plugins: [react()], build: { target: 'chrome130', minify: true } },
+  renderer: { plugins: [react()], build: { target: 'chrome130', minify: true, chunkSizeWarningLimit: 1500 } },
 })

@@ -1,6 +1,6 @@
 import { defineConfig } from 'vite'
 import manifest from '../package.json' with { type: 'json' }
-import { engineBuildId } from '../scripts/engine-build-id'
+import { engineBuildId } from '../scripts/engine-build-id.ts'
 
 /** Bundles the benchmarks as the product is bundled, two folders below the root as `package-paths.ts` needs. */
 export default defineConfig({

@@ -3,7 +3,7 @@ import { version } from '../../package.json'
 import { describeProblem, toProblem } from '../shared/errors'
 import { EXIT } from '../shared/events'
 
-const commands = import.meta.glob<{ register(program: Command): void }>('./commands/*.ts', { eager: true })
+const commands = import.meta.glob<{ register(program: Command): void }>('./commands/*.ts')
 
 const EXIT_CODES = `
 Exit codes:
@@ -20,7 +20,9 @@ export async function runProgram(args: string[]): Promise<void> {
     .exitOverride()
     .showHelpAfterError('Add --help for usage.')
     .addHelpText('after', EXIT_CODES)
-  for (const { register } of Object.values(commands)) register(program)
+  // Only the list of commands needs them all.
+  const named = commands[`./commands/${args[0]}.ts`]
+  for (const load of named ? [named] : Object.values(commands)) (await load()).register(program)
   // A reader that has seen enough, such as `head`, must not break off the run.
   process.stdout.on('error', () => {})
   try {

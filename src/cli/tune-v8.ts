@@ -5,7 +5,12 @@ import { setFlagsFromString } from 'node:v8'
  * Smaller optimised functions are ready sooner, and a nursery that grows at once is swept less often.
  */
 export function tuneV8ForShortRuns(): void {
-  for (const flag of ['--max-inlined-bytecode-size=120', '--no-turbo-loop-peeling', '--semi-space-growth-factor=16']) {
+  for (const flag of [
+    '--max-inlined-bytecode-size=120',
+    '--no-turbo-loop-peeling',
+    '--semi-space-growth-factor=16',
+    '--no-parallel-scavenge',
+  ]) {
     setFlagsFromString(flag)
   }
 }

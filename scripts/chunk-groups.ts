@@ -1,0 +1,25 @@
+/**
+ * Left alone, the bundler makes a chunk of nearly every file, and loading 165 of them costs a run a tenth of its time.
+ * These groups gather what is always loaded together. A group also takes what its files import, unless an earlier one has.
+ */
+const engine = (...paths: string[]): RegExp => new RegExp(`src/engine/(${paths.join('|')})`)
+
+const GROUPS = {
+  /** What the main thread needs to start a worker. */
+  base: engine('pipeline/engine-worker', 'package-paths'),
+  /** A run that finds everything cached loads no more than this. */
+  planner: engine('pipeline/(run|garment-run|plan|step-runner|history|place|run-sets)\\.ts', 'config/resolve'),
+  /** The mesh stages and their gates. */
+  mesh: engine(
+    'stages/(census|prepare|fit|reduce|skin|export)\\.ts',
+    'gates/(g2|g3|g5|budget)\\.ts',
+    'formats/gltf/(read-body|read-source|clip-pack)',
+    'formats/obj/read-obj',
+  ),
+}
+
+export const chunkGroups = Object.entries(GROUPS).map(([name, pattern], index) => ({
+  name,
+  test: (id: string): boolean => pattern.test(id.replaceAll('\\', '/')),
+  priority: -index,
+}))
