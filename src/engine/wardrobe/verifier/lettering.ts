@@ -3,24 +3,27 @@ import { brightness, quantile } from '../perception/raster'
 import { grow, maskWhere, type Piece, piecesOf, pixelsOf } from '../perception/regions'
 import type { Mask } from '../ports'
 
-const INK_LEVELS = 55
+/** Levels above or below the cloth. A print may pass for faint lettering, so each strength is compared on its own. */
+const INK_LEVELS = [55, 85, 115, -55, -85, -115]
 const LEAST_STROKES = 5
 
-/** Whether a level row of strokes, much lighter or darker than the cloth, runs across the garment. */
-export function hasLettering({ raster, mask }: Product): boolean {
+export function hasAddedLettering(worn: Product, products: Product[]): boolean {
+  return INK_LEVELS.some((ink) => hasLettering(worn, ink) && !products.some((product) => hasLettering(product, ink)))
+}
+
+/** Whether a level row of strokes, that much lighter or darker than the cloth, runs across the garment. */
+function hasLettering({ raster, mask }: Product, levels: number): boolean {
   const pixels = pixelsOf(mask)
   const cloth = quantile(
     pixels.map((pixel) => brightness(raster, pixel)),
     0.5,
   )
   const side = Math.sqrt(pixels.length)
-  return [1, -1].some((sign) => {
-    const ink = maskWhere(mask, (pixel) => mask.data[pixel] && (brightness(raster, pixel) - cloth) * sign > INK_LEVELS)
-    const words = grow(ink, Math.max(1.5, side * 0.02))
-    return piecesOf(words).some((piece) => {
-      const [wide, tall] = [piece.right - piece.left, piece.bottom - piece.top]
-      return wide > side * 0.2 && wide > tall * 1.8 && strokesAcross(piece, ink) >= LEAST_STROKES
-    })
+  const ink = maskWhere(mask, (pixel) => mask.data[pixel] && (brightness(raster, pixel) - cloth) / levels > 1)
+  const words = grow(ink, Math.max(1.5, side * 0.02))
+  return piecesOf(words).some((piece) => {
+    const [wide, tall] = [piece.right - piece.left, piece.bottom - piece.top]
+    return wide > side * 0.2 && wide > tall * 1.8 && strokesAcross(piece, ink) >= LEAST_STROKES
   })
 }
 

@@ -6,7 +6,7 @@ import { distancesFrom, erode, grow, inverse, maskWhere, pixelsOf, resizeMask } 
 import type { ItemInput, Mask } from '../ports'
 import type { Overlay } from './align'
 import { blocking, type ItemFinding, percent, unfaithful } from './faults'
-import { hasLettering } from './lettering'
+import { hasAddedLettering } from './lettering'
 import { judgeMarks } from './marks'
 
 const GARMENTS = ['top', 'bottom', 'dress', 'outerwear']
@@ -67,7 +67,7 @@ export function judgePhotoItem(
   const mismatches = products.map((product) => mismatch(look, lookOf(product), isGarment))
   if (mismatches.every(Boolean)) return unfaithful(category, `${name} ${mismatches[0]}.`)
   const cloth = { raster: after, mask: maskWhere(region, (pixel) => depth[pixel] >= 2.5) }
-  if (isGarment && hasLettering(cloth) && !products.some(hasLettering)) {
+  if (isGarment && hasAddedLettering(cloth, products)) {
     const evidence = `${name} has lettering or a row of marks that the item does not have.`
     return { fault: blocking('UNAPPROVED_ITEM', 'OUTFIT-R007', category, evidence) }
   }
