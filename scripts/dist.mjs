@@ -25,7 +25,6 @@ const command = new Command('npm run dist --')
   .parse()
 const { platform, target, node, ...options } = command.opts()
 
-if (!process.env.npm_execpath) command.error('Start this with: npm run dist')
 if (!node && (platform !== process.platform || process.arch !== 'x64')) {
   command.error(`The package holds a Node for ${platform} x64. Build on that system, or name one with --node.`)
 }

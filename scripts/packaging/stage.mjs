@@ -8,7 +8,7 @@
  * The command has a Node of its own because Electron cannot stand in for one: its RunAsNode fuse is off, and as a
  * windowed program it has no console on Windows, so no Ctrl-C, colours or Unicode.
  */
-import { execFileSync } from 'node:child_process'
+import { execSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { cp, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
@@ -55,16 +55,10 @@ async function installNativeModules(folder, platform) {
   if (platform === 'linux') dependencies['@img/sharp-wasm32'] = devDependencies['@img/sharp-wasm32']
   await mkdir(folder)
   await Promise.all([writeManifest(folder, { dependencies }), copyInto(folder, ['package-lock.json'])])
-  const target = [`--os=${platform}`, '--cpu=x64', '--libc=glibc', `--prefix=${folder}`]
-  const quietly = [
-    '--ignore-scripts',
-    '--no-bin-links',
-    '--no-audit',
-    '--no-fund',
-    '--prefer-offline',
-    '--loglevel=error',
-  ]
-  execFileSync(process.execPath, [process.env.npm_execpath, 'install', ...target, ...quietly], { stdio: 'inherit' })
+  const target = `--os=${platform} --cpu=x64 --libc=glibc`
+  const plainly = '--ignore-scripts --no-bin-links --no-audit --no-fund --prefer-offline --loglevel=error'
+  // npm is a batch file on Windows, which takes a shell. No path is in the line.
+  execSync(`npm install --prefix=. ${target} ${plainly}`, { cwd: folder, stdio: 'inherit' })
 
   // npm also installs what the optional packages of other systems depend on.
   const needed = withDependencies(Object.keys(dependencies), folder)
