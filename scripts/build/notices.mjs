@@ -14,6 +14,7 @@ const REMARKS = {
   '@litertjs/core': "Google's LiteRT, compiled to WebAssembly.",
   draco3dgltf: "Google's Draco, compiled to WebAssembly.",
   libsql: 'Holds libSQL, a fork of SQLite, which is in the public domain.',
+  '@libsql/win32-x64-msvc': "The desktop app adds Microsoft's redistributable vcruntime140.dll, under its own terms.",
   watlas: 'Holds xatlas, Copyright (c) Jonathan Young, under the MIT licence, compiled to WebAssembly.',
   sharp:
     'Uses libvips under the LGPL, as a library that you may replace. Source: https://github.com/lovell/sharp-libvips',

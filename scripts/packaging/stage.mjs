@@ -32,6 +32,7 @@ export async function stage(folder, { platform, node }) {
   await copyCommand(beside, cli, { platform, node })
 
   const installed = await installNativeModules(join(folder, 'installed'), platform)
+  if (platform === 'win32') await copyVisualCRuntime(installed, node)
   await writeFile(join(beside, NOTICES_FILE), thirdPartyNotices(installed))
   await rename(join(installed, 'node_modules'), join(beside, 'resources', 'node_modules'))
   await cp('LICENSE', join(beside, 'LICENSE.txt'))
@@ -68,4 +69,13 @@ async function installNativeModules(folder, platform) {
     .filter((path) => !needed.includes(path) || path.endsWith('-musl'))
   await Promise.all(spare.map((path) => rm(path, { recursive: true, force: true })))
   return folder
+}
+
+/** libSQL needs a library that a fresh Windows lacks, and that only an administrator could install for everyone. */
+async function copyVisualCRuntime(installed, node) {
+  const name = 'vcruntime140.dll'
+  const places = [dirname(node), join(process.env.SystemRoot ?? '/', 'System32')]
+  const library = places.map((place) => join(place, name)).find(existsSync)
+  if (!library) throw new Error(`Install the x64 Visual C++ Redistributable, or put its ${name} beside ${node}.`)
+  await cp(library, join(installed, 'node_modules', '@libsql', 'win32-x64-msvc', name))
 }

@@ -53,7 +53,7 @@ describe.skipIf(!canTestPackage)('the packaged app', { timeout: SLOW_MS }, () =>
     await expectPage(garments.getByRole('row', { name: 'tshirt', exact: true })).toContainText('Deep pass')
     await expectPage(page.locator('canvas[data-drawn]').first()).toBeVisible()
 
-    await page.keyboard.press('Control+T')
+    await page.keyboard.press('Control+t')
     const verified = page.getByRole('img', { name: /, dressed$/ })
     await expectPage(verified).toHaveCount(3)
 
