@@ -1,6 +1,6 @@
 import type { Mesh } from '../../shared/model'
 import { Bvh } from './bvh'
-import { faceNormal } from './mesh'
+import { type Bounds, faceNormal } from './mesh'
 import { rimsOf } from './rims'
 import { interpolate, SurfacePoint } from './triangle'
 import { WindingField } from './winding'
@@ -28,22 +28,26 @@ export class Solid {
   private readonly isExamined: Uint8Array
   private readonly isHidden: Uint8Array
 
-  /** Pass another pose of the same mesh as `like`, to share the work that does not depend on the pose. */
+  /**
+   * Pass another pose of the same mesh as `like`, to share the work that does not depend on the pose, and a `focus`
+   * where most queries will fall.
+   */
   constructor(
     readonly mesh: Mesh,
     like?: Solid,
+    focus?: Bounds,
   ) {
     this.rims = like?.rims ?? rimsOf(mesh)
     this.bvh = new Bvh(mesh, like?.bvh.tree)
-    this.winding = new WindingField(mesh, this.rims)
+    this.winding = new WindingField(mesh, this.rims, focus)
     this.isExamined = new Uint8Array(mesh.indices.length / 3)
     this.isHidden = new Uint8Array(this.isExamined.length)
   }
 
   /** Call after the mesh's positions change in place. */
-  refit(): void {
+  refit(focus?: Bounds): void {
     this.bvh.refit()
-    this.winding.refit()
+    this.winding.refit(focus)
     this.isExamined.fill(0)
     this.isHidden.fill(0)
   }

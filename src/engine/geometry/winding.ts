@@ -7,12 +7,13 @@
 import type { Mesh } from '../../shared/model'
 import { greater, lesser } from './branchless'
 import { gather } from './cloth'
-import { boundsOf } from './mesh'
+import { type Bounds, boundsOf } from './mesh'
 
 /** A rim this many radii from the ray changes the number by under 0.03, and is left out. */
 const RIM_RADII = 4
 /** Square cells over the mesh's bounds, this many for each face. Finer ones cost more to fill than they save. */
 const CELLS_PER_FACE = 0.9
+const FOCUS_MARGIN = 0.04
 /** Moves every query off the lattice of 32-bit positions, so that no ray runs exactly through an edge. */
 const NUDGE_X = Math.SQRT2 * 1e-10
 const NUDGE_Z = Math.PI * 1e-10
@@ -29,6 +30,8 @@ export class WindingField {
   private readonly rimSpheres: Float64Array
   private columns = 0
   private rows = 0
+  private firstRow = 0
+  private lastRow = 0
   private lowX = 0.5
   private lowZ = 0.5
   private perMetre = 0.5
@@ -37,6 +40,7 @@ export class WindingField {
   constructor(
     private readonly mesh: Mesh,
     private readonly rims: Uint32Array[],
+    focus?: Bounds,
   ) {
     const faces = mesh.indices.length / 3
     this.heads = new Int32Array(Math.ceil(faces * CELLS_PER_FACE) * 2 + 2)
@@ -44,11 +48,14 @@ export class WindingField {
     this.entries = new Int32Array(faces * 12)
     this.places = new Int32Array((mesh.positions.length / 3) * 2)
     this.rimSpheres = new Float64Array(rims.length * 4)
-    this.refit()
+    this.refit(focus)
   }
 
-  /** Call after the mesh's positions change in place. */
-  refit(): void {
+  /**
+   * Call after the mesh's positions change in place. With a `focus`, only the faces at its heights are listed until a
+   * query falls elsewhere: a head has a third of a body's faces, and most cloth is nowhere near it.
+   */
+  refit(focus?: Bounds): void {
     const { min, max } = boundsOf(this.mesh.positions)
     const [width, height] = [max[0] - min[0] || 1, max[2] - min[2] || 1]
     const cells = this.heads.length / 2 - 1
@@ -57,6 +64,8 @@ export class WindingField {
     this.perMetre = Math.min(Math.sqrt(cells / (width * height)), cells / (width + height))
     this.columns = Math.floor(width * this.perMetre) + 1
     this.rows = Math.floor(height * this.perMetre) + 1
+    this.firstRow = focus ? Math.floor((focus.min[2] - FOCUS_MARGIN - this.lowZ) * this.perMetre) : 0
+    this.lastRow = focus ? Math.floor((focus.max[2] + FOCUS_MARGIN - this.lowZ) * this.perMetre) : this.rows
     this.placeVertices()
     while (!this.fillCells()) this.entries = new Int32Array(this.entries.length * 2)
     this.rims.forEach((rim, i) => {
@@ -76,6 +85,7 @@ export class WindingField {
     let way = 1
     let winding = 0
     if (column >= 0 && row >= 0 && column < this.columns && row < this.rows) {
+      if (row < this.firstRow || row >= this.lastRow + 1) this.refit()
       const cell = (row | 0) * this.columns + (column | 0)
       const front = this.depths[cell * 2]
       const back = this.depths[cell * 2 + 1]
@@ -148,7 +158,7 @@ export class WindingField {
   /** Lists each face in the cells that its bounds touch. False when `entries` is too short. */
   private fillCells(): boolean {
     const { positions, indices } = this.mesh
-    const { heads, depths, entries, places, columns } = this
+    const { heads, depths, entries, places, columns, firstRow, lastRow } = this
     heads.fill(-1)
     depths.fill(0)
     let used = 0
@@ -156,10 +166,11 @@ export class WindingField {
       const a = indices[corner]
       const b = indices[corner + 1]
       const c = indices[corner + 2]
-      const left = Math.min(places[a * 2], places[b * 2], places[c * 2])
-      const right = Math.max(places[a * 2], places[b * 2], places[c * 2])
       const bottom = Math.min(places[a * 2 + 1], places[b * 2 + 1], places[c * 2 + 1])
       const top = Math.max(places[a * 2 + 1], places[b * 2 + 1], places[c * 2 + 1])
+      if (top < firstRow || bottom > lastRow) continue
+      const left = Math.min(places[a * 2], places[b * 2], places[c * 2])
+      const right = Math.max(places[a * 2], places[b * 2], places[c * 2])
       if (used + (right - left + 1) * (top - bottom + 1) * 2 > entries.length) return false
       const front = lesser(lesser(positions[a * 3 + 1], positions[b * 3 + 1]), positions[c * 3 + 1])
       const back = greater(greater(positions[a * 3 + 1], positions[b * 3 + 1]), positions[c * 3 + 1])

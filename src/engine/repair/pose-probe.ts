@@ -1,6 +1,7 @@
 import type { Mesh, SkinnedMesh, Wearer } from '../../shared/model'
 import { Bvh } from '../geometry/bvh'
 import { ClearanceScan, type NearPoint } from '../geometry/clearance-scan'
+import { boundsOf } from '../geometry/mesh'
 import { poseMesh, skinMatrices } from '../geometry/rig'
 import { Solid, solidOf } from '../geometry/solid'
 import { edgeLength } from '../geometry/topology'
@@ -76,7 +77,11 @@ export class PoseProbe {
     this.posedBvh = new Bvh(this.posed, subject.restBvh.tree)
     this.firstStretch = subject.stretchOf(this.posed.positions)
     const posedBody = { positions: poseMesh(body.mesh, this.matrices), indices: body.mesh.indices }
-    this.scan = new ClearanceScan(this.posed, new Solid(posedBody, solidOf(body.mesh)), SCAN)
+    this.scan = new ClearanceScan(
+      this.posed,
+      new Solid(posedBody, solidOf(body.mesh), boundsOf(this.posed.positions)),
+      SCAN,
+    )
   }
 
   collect(demands: Demands, maxStretch: number): void {

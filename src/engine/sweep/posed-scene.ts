@@ -1,6 +1,7 @@
 import type { Mesh, Part, Pose, Wearer } from '../../shared/model'
 import { Bvh } from '../geometry/bvh'
 import { type Joined, joinMeshes } from '../geometry/join'
+import { boundsOf } from '../geometry/mesh'
 import { poseMesh, skinMatrices } from '../geometry/rig'
 import { Solid, solidOf } from '../geometry/solid'
 
@@ -38,7 +39,7 @@ export class PosedScene {
     }
     const matrices = skinMatrices(this.body.rig, pose)
     const positions = poseMesh(this.body.mesh, matrices, this.posed?.solid.mesh.positions)
-    this.posed?.solid.refit()
+    const isNew = !this.posed
     this.posed ??= {
       solid: new Solid({ positions, indices: this.body.mesh.indices }, this.restSolid),
       cloth: { positions: this.joined.mesh.positions.slice(), indices: this.joined.mesh.indices },
@@ -47,6 +48,7 @@ export class PosedScene {
     this.solid = this.posed.solid
     this.posedClothIsFitted = false
     this.poseCloth(matrices)
+    if (!isNew) this.solid.refit(this.parts.length > 0 ? boundsOf(this.cloth.positions) : undefined)
   }
 
   restCloth(): Bvh {

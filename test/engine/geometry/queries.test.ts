@@ -59,10 +59,10 @@ describe('fast queries against their brute-force twins', () => {
     )
   })
 
-  it('gives the winding number of any soup of faces', () => {
+  it('gives the winding number of any soup of faces, in its focus or out of it', () => {
     fc.assert(
-      fc.property(soup, offGrid, (mesh, p) => {
-        const field = new WindingField(mesh, rimsOf(mesh))
+      fc.property(soup, offGrid, fc.option(point, { nil: undefined }), (mesh, p, focus) => {
+        const field = new WindingField(mesh, rimsOf(mesh), focus && { min: focus, max: focus })
         expect(Math.abs(field.at(...p) - windingNumber(trianglesOf(mesh), p))).toBeLessThan(0.06)
       }),
       runs,
