@@ -47,7 +47,7 @@ describe.skipIf(!hasElectron || !canStandIn)('in the app', () => {
 
       await button('Run light QC').click()
       await button('Allow and run').click()
-      await expect.poll(() => existsSync(studio.glbPath), { timeout: 60_000 }).toBe(true)
+      await expectPage.poll(() => existsSync(studio.glbPath)).toBe(true)
       studio.calls()
       const again = await app.call('runs', 'start', { configPaths: [studio.configPath], qc: 'deep' })
       expect([again.value[0].status, studio.calls().length]).toEqual(['passed', 2])
@@ -74,7 +74,7 @@ describe.skipIf(!hasElectron || !canStandIn)('in the app', () => {
       expect(await app.accessibilityFaults()).toEqual([])
       await app.screenshot('blender-asking')
       await button('Keep edits').click()
-      await expect.poll(() => existsSync(fixture.glbPath), { timeout: 60_000 }).toBe(true)
+      await expectPage.poll(() => existsSync(fixture.glbPath)).toBe(true)
       expect(await fixture.hasPaintedHem()).toBe(true)
     })
   })
@@ -91,9 +91,7 @@ describe.skipIf(!hasElectron || !canStandIn)('in the app', () => {
       await expectPage(dialog.getByRole('img')).toHaveCount(2)
       expect(await app.accessibilityFaults()).toEqual([])
       await button('Switch to built-in').click()
-      await expect
-        .poll(() => JSON.parse(readFileSync(studio.configPath, 'utf8')).engine, { timeout: 60_000 })
-        .toBe('builtin')
+      await expectPage.poll(() => JSON.parse(readFileSync(studio.configPath, 'utf8')).engine).toBe('builtin')
       expect(existsSync(studio.glbPath)).toBe(false)
     })
   })

@@ -155,7 +155,13 @@ describe.skipIf(!hasElectron)('the config editor', () => {
     await input('parts.Skirt.tris').fill('777')
     const drafts = join(userData, 'drafts')
     const kept = () => readdirSync(drafts).filter((name) => !name.startsWith('.'))
-    await expect.poll(() => readFileSync(join(drafts, kept()[0]), 'utf8'), { timeout: 30_000 }).toContain('777')
+    await expectPage
+      .poll(() =>
+        kept()
+          .map((name) => readFileSync(join(drafts, name), 'utf8'))
+          .join(),
+      )
+      .toContain('777')
     app.electron.process().kill('SIGKILL')
     await app.close().catch(() => {})
     await start('light')

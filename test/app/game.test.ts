@@ -7,8 +7,6 @@ import { changeConfig, hasStandIns, STAND_IN_GODOT, standInGame } from '../helpe
 import { copyOfSample } from '../helpers/sample'
 import { tempFolder } from '../helpers/temp-folder'
 
-const SLOW = { timeout: 90_000 }
-
 async function openGamePanel(app, garment) {
   await app.selectGarment(garment)
   await app.openTab('Game')
@@ -19,7 +17,7 @@ async function openGamePanel(app, garment) {
 async function seeEveryFrame(app, count) {
   const dialog = app.page.getByRole('dialog')
   for (let seen = 1; seen <= count; seen++) {
-    await expectPage(dialog).toContainText(`You have seen ${seen} of ${count}.`, SLOW)
+    await expectPage(dialog).toContainText(`You have seen ${seen} of ${count}.`)
     if (seen === count) return
     await expectPage(dialog.getByRole('button', { name: /^Bless/ })).toBeDisabled()
     await dialog.getByRole('button', { name: 'Next' }).click()
@@ -42,15 +40,15 @@ describe.skipIf(!hasElectron || !hasStandIns)('the Game panel', () => {
     try {
       const { button, section } = await openGamePanel(app, 'skirt')
       await button('Copy the C#').click()
-      await expect
+      await expectPage
         .poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText()))
         .toContain('Add("female_kapahaka_legs"')
       await button('Send the set to the game').click()
-      await expectPage(section('Verify')).toContainText('No baseline yet', SLOW)
+      await expectPage(section('Verify')).toContainText('No baseline yet')
       await expectPage(section('Verify')).toContainText('Not in the engine')
       await expectPage(section('Import')).toContainText('Passed')
-      await expect.poll(async () => (await app.call('runs', 'queue')).value.active, SLOW).toBeUndefined()
-      await expectPage(section('Verify').locator('img')).toHaveCount(3, SLOW)
+      await expectPage.poll(async () => (await app.call('runs', 'queue')).value.active).toBeUndefined()
+      await expectPage(section('Verify').locator('img')).toHaveCount(3)
       await app.screenshot('game-unblessed-dark')
 
       const ref = { configPath: config('skirt') }
@@ -60,19 +58,19 @@ describe.skipIf(!hasElectron || !hasStandIns)('the Game panel', () => {
       await seeEveryFrame(app, 3)
       await app.screenshot('game-review-dark')
       await button('Bless as the baseline').click()
-      await expectPage(app.page.getByRole('dialog')).toHaveCount(0, SLOW)
+      await expectPage(app.page.getByRole('dialog')).toHaveCount(0)
       expect(readdirSync(join(workspace, 'baselines', 'kapahaka'))).toHaveLength(3)
 
       await app.call('settings', 'update', { theme: 'light' })
       changeConfig(config('tshirt'), { parts: { TShirt: { offset_mm: 25 } } })
       await button('Send the set to the game').click()
-      await expectPage(section('Verify').getByRole('img', { name: 'Differs' })).toHaveCount(3, SLOW)
-      await expect.poll(async () => (await app.call('runs', 'queue')).value.active, SLOW).toBeUndefined()
+      await expectPage(section('Verify').getByRole('img', { name: 'Differs' })).toHaveCount(3)
+      await expectPage.poll(async () => (await app.call('runs', 'queue')).value.active).toBeUndefined()
       expect(await app.accessibilityFaults()).toEqual([])
       await app.screenshot('game-failed-light')
       await button('Review 3 frames…').click()
       for (const name of ['Baseline', 'Current', 'Difference'])
-        await expectPage(app.page.getByRole('img', { name })).toBeVisible(SLOW)
+        await expectPage(app.page.getByRole('img', { name })).toBeVisible()
       await app.screenshot('game-difference-light')
       expect(app.errors).toEqual([])
     } finally {
@@ -85,27 +83,27 @@ describe.skipIf(!hasElectron || !hasStandIns)('the Game panel', () => {
     const app = await launchApp({ workspace, settings: { theme: 'light' } })
     try {
       const { button, section } = await openGamePanel(app, 'skirt')
-      await expectPage(button(/^Game repo kēmu game/)).toBeVisible(SLOW)
+      await expectPage(button(/^Game repo kēmu game/)).toBeVisible()
       await app.call('runs', 'start', { configPaths: [configPath] })
       await button('Dry run…').click()
-      await expectPage(button('Allow and run')).toBeVisible(SLOW)
+      await expectPage(button('Allow and run')).toBeVisible()
       expect(game.calls()).toEqual([])
       await button('Allow and run').click()
-      await expectPage(app.page.getByRole('dialog')).toContainText('would delete', SLOW)
+      await expectPage(app.page.getByRole('dialog')).toContainText('would delete')
       await app.screenshot('game-dry-run-light')
       await button('Close').click()
       game.behave('verify', 'silent')
       await button('Send to the game').click()
-      await expectPage(section('Verify')).toContainText('wrote no report', SLOW)
+      await expectPage(section('Verify')).toContainText('wrote no report')
       await app.screenshot('game-error-light')
       await app.answerDialogs(game.path('project.godot'))
       await button(/^Game repo kēmu game/).click()
       await button('Choose Godot').click()
-      await expectPage(app.page.getByRole('region', { name: 'Godot' })).toContainText('does not answer', SLOW)
+      await expectPage(app.page.getByRole('region', { name: 'Godot' })).toContainText('does not answer')
       await app.screenshot('tools-light')
       await app.answerDialogs(STAND_IN_GODOT)
       await button('Choose Godot').click()
-      await expectPage(app.page.getByRole('region', { name: 'Godot' })).toContainText('4.3', SLOW)
+      await expectPage(app.page.getByRole('region', { name: 'Godot' })).toContainText('4.3')
       expect(await app.accessibilityFaults()).toEqual([])
     } finally {
       await app.close()

@@ -8,8 +8,6 @@ import { fixtureWorkspace } from '../helpers/fixture-files'
 import { frontView, mannequin, python, RED, startMd, writePng } from '../helpers/md'
 import { tempFolder } from '../helpers/temp-folder'
 
-const patient = expectPage.configure({ timeout: 60_000 })
-
 async function open(options) {
   const app = await launchApp({ settings: { theme: 'dark' }, env: { PUBLIC: tempFolder() }, ...options })
   onTestFinished(app.close)
@@ -19,7 +17,7 @@ async function open(options) {
 async function checkBothThemes(app, name) {
   for (const theme of ['light', 'dark']) {
     await app.call('settings', 'update', { theme })
-    await patient(app.page.locator('html')).toHaveAttribute('data-theme', theme)
+    await expectPage(app.page.locator('html')).toHaveAttribute('data-theme', theme)
     expect(await app.accessibilityFaults()).toEqual([])
     await app.screenshot(`${name}-${theme}`)
   }
@@ -36,16 +34,16 @@ describe.skipIf(!hasElectron || !python)('Marvelous Designer in the app', () => 
 
     await strip('not running').click()
     await page.getByRole('button', { name: 'Install plug-in' }).click()
-    await patient(page.getByRole('dialog')).toContainText('Plug-in Manager')
+    await expectPage(page.getByRole('dialog')).toContainText('Plug-in Manager')
     await checkBothThemes(app, 'md-settings')
     await page.getByRole('button', { name: 'Close' }).click()
     const md = await startMd()
     await md.click(join(app.userData, 'md', 'garment_studio_bridge.py'))
-    await patient(strip('ready')).toBeVisible()
+    await expectPage(strip('ready')).toBeVisible()
     await md.set({ dialog: 'GetMajorVersion' })
-    await patient(strip('busy')).toBeVisible()
+    await expectPage(strip('busy')).toBeVisible()
     await md.stop()
-    await patient(strip('not running')).toBeVisible()
+    await expectPage(strip('not running')).toBeVisible()
 
     await app.openTab('Drape check')
     await page.getByRole('button', { name: 'Pick a colour' }).click()
@@ -54,16 +52,16 @@ describe.skipIf(!hasElectron || !python)('Marvelous Designer in the app', () => 
     await checkBothThemes(app, 'drape-picking')
     const { width, height } = await picture.boundingBox()
     await picture.click({ position: { x: width / 2, y: height * 0.55 } })
-    await patient(page.getByRole('list', { name: 'Mask colours' }).getByRole('listitem')).toHaveCount(1)
-    await patient(page.getByText('Cloth from 0.55 to 1.10 m')).toBeVisible()
+    await expectPage(page.getByRole('list', { name: 'Mask colours' }).getByRole('listitem')).toHaveCount(1)
+    await expectPage(page.getByText('Cloth from 0.55 to 1.10 m')).toBeVisible()
     await checkBothThemes(app, 'drape-mask')
     await page.getByRole('button', { name: 'Expect these heights' }).click()
     await page.getByRole('radio', { name: 'Edges' }).click()
-    await patient(page.getByRole('table', { name: 'Bands' }).getByRole('row')).toHaveCount(3)
+    await expectPage(page.getByRole('table', { name: 'Bands' }).getByRole('row')).toHaveCount(3)
     await checkBothThemes(app, 'drape-edges')
     await page.keyboard.press('Control+S')
-    await expect
-      .poll(() => JSON.parse(readFileSync(configPath, 'utf8')).expect, { timeout: 60_000 })
+    await expectPage
+      .poll(() => JSON.parse(readFileSync(configPath, 'utf8')).expect)
       .toMatchObject({
         bands: { garment: { top_m: 1.1, bottom_m: 0.55 } },
         drape: { mask: { mode: 'colors', colors: [RED.map((value) => expect.closeTo(value, -2))] } },
@@ -75,10 +73,10 @@ describe.skipIf(!hasElectron || !python)('Marvelous Designer in the app', () => 
     const { workspace } = await fixtureWorkspace()
     await writeAtomic(join(workspace, 'tools', 'md_bridge.py'), 'open("pinged", "w").close()')
     const app = await open({ workspace })
-    await patient(app.page.getByRole('heading', { name: 'skirt' })).toBeVisible()
+    await expectPage(app.page.getByRole('heading', { name: 'skirt' })).toBeVisible()
     expect((await app.call('md', 'ping')).value).toMatchObject({ state: 'unknown', via: 'studio' })
     expect(() => readFileSync(join(workspace, 'pinged'))).toThrow('ENOENT')
     await writeAtomic(join(app.userData, 'trusted-folders.json'), JSON.stringify({ version: 1, folders: [workspace] }))
-    await patient(app.page.getByRole('button', { name: 'MD bridge ready' })).toBeVisible()
+    await expectPage(app.page.getByRole('button', { name: 'MD bridge ready' })).toBeVisible()
   })
 })

@@ -41,7 +41,7 @@ describe.skipIf(!hasElectron)('the Pattern panel', () => {
       await panel.getByRole('button', { name: 'Drape', exact: true }).click()
       await page.locator('[data-draping]').waitFor()
       await app.screenshot('pattern-draping')
-      await expect.poll(() => existsSync(join(workspace, 'work/gown/published.json')), { timeout: 60_000 }).toBe(true)
+      await expectPage.poll(() => existsSync(join(workspace, 'work/gown/published.json'))).toBe(true)
       expect(JSON.parse(readFileSync(config('gown'), 'utf8')).md).toEqual({ template: 'dress', params: { flare: 2.4 } })
       await expectPage(page.locator('.view-status')).toContainText('triangles')
       await app.screenshot('pattern-draped')
@@ -49,5 +49,5 @@ describe.skipIf(!hasElectron)('the Pattern panel', () => {
     } finally {
       await app.close()
     }
-  }, 120_000)
+  })
 })

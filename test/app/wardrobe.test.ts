@@ -36,7 +36,7 @@ async function shifted(photo) {
 }
 
 describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
-  it('shows three verified views, and nothing of what a misbehaving editor makes', { timeout: 300_000 }, async () => {
+  it('shows three verified views, and nothing of what a misbehaving editor makes', async () => {
     const workspace = copyOfData(
       'configs/skirt.json',
       'configs/tshirt.json',
@@ -128,7 +128,7 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     expect(app.errors).toEqual([])
   })
 
-  it('guides a photo profile from its references to the mask brush', { timeout: 300_000 }, async () => {
+  it('guides a photo profile from its references to the mask brush', async () => {
     const app = await start(copyOfData('configs/skirt.json'))
     const { page, press } = app
     const slot = (name) => page.getByRole('region', { name, exact: true })
@@ -183,7 +183,7 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
 })
 
 describe.skipIf(!hasElectron)("the sample's wardrobe", () => {
-  it('starts with the mannequin, and shuffles around a lock', { timeout: 300_000 }, async () => {
+  it('starts with the mannequin, and shuffles around a lock', async () => {
     const app = await start((await copyOfSample()).workspace)
     const { page, press } = app
     await press('Wardrobe')
