@@ -37,9 +37,24 @@ export async function checkPenetration(check: PenetrationCheck): Promise<GateRep
     checked_at_stage: gate === 'g3' ? 'fit' : 'skin',
     metrics: { ...summarise(measured, poses, body.rig.names), limits: verdict.limits, ...beforeRepair(check, poses) },
     failures: failures.map(({ failure }) => failure),
-    warnings: [...poses.notes, ...(gate === 'g5' ? await layerWarnings(check, measured) : [])],
+    warnings: [
+      ...poses.notes,
+      ...stretchWarnings(measured),
+      ...(gate === 'g5' ? await layerWarnings(check, measured) : []),
+    ],
     artifacts,
   }
+}
+
+/** Past this ratio a texture smears, and a skirt reads as a web between the legs. */
+const VISIBLE_STRETCH = 4
+
+function stretchWarnings({ frames }: Sweep): string[] {
+  const [worst] = frames.filter(({ ref }) => ref.source === 'clip').sort((a, b) => b.stretch - a.stretch)
+  if (!worst || worst.stretch <= VISIBLE_STRETCH) return []
+  return [
+    `Cloth stretches to ${round(worst.stretch, 1)} times its length in ${worst.label}. More flare or a slit would ease it.`,
+  ]
 }
 
 /** The contract sets no limit on cloth through cloth, so within one garment it is said and not judged. */

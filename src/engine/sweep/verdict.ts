@@ -60,9 +60,10 @@ export class Verdict {
         tooMany && `${verts} (${ofAll(counted(own), counted(total))}limit ${maxVerts})`,
         tooLarge && `${own.poke_cm2} cm² of skin showing (${ofAll(own.poke_cm2, total.poke_cm2)}limit ${maxPoke})`,
       ]
+      const depthMm = tally.fault && (visibleOnly || !tooMany) ? round(tally.fault.depth * 1000, 2) : own.max_depth_mm
       const failure: GateFailure = {
         part: this.sweep.parts[index].name,
-        detail: `${faults.filter(Boolean).join(' and ')}, up to ${own.max_depth_mm} mm deep, at ${own.bones.join(', ')}`,
+        detail: `${faults.filter(Boolean).join(' and ')}, up to ${depthMm} mm deep, at ${own.bones.join(', ')}`,
         frame: frame.label,
         rule: !tooMany ? 'max_poke_cm2' : ownRestLimit ? 'max_verts_rest' : 'max_verts',
         ...aim(tally.fault),

@@ -1,6 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { buildRig, buildSkin } from '../../../src/engine/sample/rigging'
+import { findLegs } from '../../../src/engine/skinning/legs'
+import { skirtLikeVertices } from '../../../src/engine/skinning/skirt-region'
 import { pointsOf } from '../../helpers/brute-force'
 import { fixtureBody, fixtureGarment, fixturePose, fixtureSkirt, joinCloths, moved, tube } from '../../helpers/fixture'
 import { figuresIn, skinned, weightsAt } from '../../helpers/skinned'
@@ -69,6 +71,18 @@ describe('weights', () => {
     for (const [index, vertex] of (await skinOf(joinCloths([wide(0.1), wide(-0.1)]))).entries()) {
       expect(onLeg(vertex, index < 216 ? 'R' : 'L')).toBe(0)
     }
+  })
+
+  it('tell a skirt sewn onto shorts from trousers', () => {
+    const sewnTo = (hem) => {
+      const mesh = joinCloths([
+        fixtureSkirt({ bottom: hem }),
+        tube({ top: 0.88, bottom: 0.75, radius: 0.09, centre: [0.1, 0] }),
+      ])
+      const sewn = { ...mesh, indices: Uint32Array.of(...mesh.indices, 0, 1, 216) }
+      return skirtLikeVertices(sewn, findLegs(body))[0]
+    }
+    expect([sewnTo(0.4), sewnTo(0.74)]).toEqual([1, 0])
   })
 
   it('give a button far from the body the weights of its cloth, the same all over', async () => {
