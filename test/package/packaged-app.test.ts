@@ -45,15 +45,18 @@ describe.skipIf(!canTestPackage)('the packaged app', { timeout: SLOW_MS }, () =>
     const page = await openWindow(folder, userData)
     page.setDefaultTimeout(SLOW_MS)
     const ask = (method, input?) => page.evaluate(`garment.call('wardrobe', '${method}', ${JSON.stringify(input)})`)
+    const press = (name) => page.getByRole('button', { name, exact: true }).click()
     const garments = page.getByRole('treegrid', { name: 'Garments' })
 
     await page.getByRole('button', { name: 'Try the sample' }).click()
     await garments.getByText('tshirt', { exact: true }).click()
-    await page.getByRole('button', { name: 'Run deep QC', exact: true }).click()
+    await press('Run deep QC')
     await expectPage(garments.getByRole('row', { name: 'tshirt', exact: true })).toContainText('Deep pass')
     await expectPage(page.locator('canvas[data-drawn]').first()).toBeVisible()
 
-    await page.keyboard.press('Control+t')
+    await press('Wardrobe')
+    await page.getByText('Breton T-shirt', { exact: true }).click()
+    await press('Try on')
     const verified = page.getByRole('img', { name: /, dressed$/ })
     await expectPage(verified).toHaveCount(3)
 
