@@ -19,6 +19,8 @@ import { pythonProgram } from './python-source'
 export const MD_FOLDER = 'md'
 const BODY_FILE = `${MD_FOLDER}/body.obj`
 
+/** How far up a body its neck is. */
+const NECK_SHARE = 0.85
 const SIMULATION_STEPS = 600
 /** Generous guesses, for a slow processor: a limit that is too short only turns finished work into an error. */
 const STAGE_SECONDS = 120
@@ -48,10 +50,13 @@ export async function emitScript(
   const body = await context.body()
   if (!md.avatar_fbx && stages.includes('draft')) await context.write(BODY_FILE, avatarObj(body))
   const particleMm = md.particle_mm ?? DEFAULT_PARTICLE_MM
+  const [sewn, heightMm] = [toMdPattern(pattern), bodyHeight(body) * 1000]
   const garment = {
-    ...toMdPattern(pattern),
+    ...sewn,
+    // A hood starts above the head, and may fall back onto the shoulders.
+    top: Math.min(sewn.top, NECK_SHARE * heightMm),
     avatar: md.avatar_fbx ?? join(context.workDir, BODY_FILE),
-    avatar_height: bodyHeight(body) * 1000,
+    avatar_height: heightMm,
     zfab: md.zfab,
     texture: md.texture,
     color: md.fabric_color?.match(/\w\w/g)?.map((pair) => Number.parseInt(pair, 16) / 255),

@@ -136,6 +136,14 @@ describe.skipIf(!python)('the emitted script', () => {
     await expect(run('draft')).rejects.toThrow('did not start a new project')
   })
 
+  it('lets a hood fall from above the head to the shoulders', async () => {
+    const { context } = await setUp()
+    const raised = (piece) => ({ ...piece, placement: { ...piece.placement, origin: [0, 0, HEIGHT_MM / 1000 - 0.2] } })
+    const hood = { ...pattern, panels: pattern.panels.map(raised) }
+    await runMdStage(context, 'draft', hood)
+    expect(existsSync((await runMdStage(context, 'drape', hood)).snapshot)).toBe(true)
+  })
+
   it.each([
     [{ points: [] }, 'no arrangement points'],
     [{ leaks_avatar: true }, 'more than the garment: Body'],
