@@ -82,6 +82,9 @@ describe.skipIf(!hasElectron || !canStandIn)('in the app', () => {
   test.skipIf(!blender || !hasBaseline)('the engines are compared before a switch', async () => {
     const studio = await baselineWorkspace(blender)
     studio.changeConfig((config) => Object.assign(config.parts, { Skirt: { slot: 'Legs', tris: 300 } }))
+    // The studio's side takes eight Blenders. Done first, it is reused, and the page has no long wait.
+    const { code, output } = await studio.garment('compare')
+    expect(code, output).toBe(0)
     await withApp(studio, async (app, button) => {
       await app.openTab('Blender')
       await button('Compare with built-in').click()

@@ -4,13 +4,14 @@ import os
 import runpy
 import sys
 import traceback
-from importlib import metadata
+from importlib import import_module, metadata
 
 code = 0
 if "--version" in sys.argv:
     # Every command asks, and importing bpy takes seconds.
     print(f"Blender {metadata.version('bpy')}")
 else:
+    import_module("bpy")  # Only then can a script import bmesh or mathutils.
     try:
         runpy.run_path(sys.argv[sys.argv.index("--python") + 1], run_name="__main__")
     except SystemExit as ending:
