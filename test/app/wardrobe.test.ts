@@ -1,4 +1,5 @@
-import { readdirSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { encodePng } from '../../src/engine/formats/image'
 import { expectPage, hasElectron, launchApp } from '../helpers/app'
@@ -65,7 +66,6 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
       ['side', 2],
       ['front', 2],
     ])
-    await expectPage(page.getByText(/skirt and tshirt pass through each other/)).toBeVisible()
     await app.review('look')
     expect(await app.accessibilityFaults()).toEqual([])
 
@@ -77,7 +77,11 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await expectPage(page.getByRole('img', { name: /, before$/ })).toHaveCount(3)
     await app.review('compare')
 
-    const editor = await serveOnLoopback(openAiStandIn(shifted))
+    // The editor holds its first answer back until the progress has been seen.
+    let release
+    const seen = new Promise((resolve) => (release = resolve))
+    let draw = (photo) => seen.then(() => shifted(photo))
+    const editor = await serveOnLoopback(openAiStandIn((photo) => draw(photo)))
     const provider = { id: 'openai', model: 'gpt-image-2.6-sunburst', baseUrl: editor.url, timeoutSeconds: 120 }
     expect(JSON.stringify(await ask('setEditor', { provider, agreed: false, key: KEY }))).not.toContain(KEY)
     await press('Garments')
@@ -96,8 +100,9 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await press('Close')
 
     await press('Try on')
-    await expectPage(page.getByText(/Attempt \d of 3/).first()).toBeVisible()
+    await expectPage(page.getByText('Attempt 1 of 3: dressing')).toBeVisible()
     await app.screenshot('wardrobe-progress-light')
+    release()
     await expectPage(page.getByText('OUTPUT_VERIFICATION_FAILED')).toBeVisible()
     await expectPage(page.getByText(/Attempt \d: quarantined/)).toHaveCount(3)
     await expectPage(page.getByRole('figure').getByRole('img')).toHaveCount(0)
@@ -125,6 +130,27 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await app.openTab('History')
     await expectPage(page.locator('.history-row')).toHaveCount(3)
     await app.review('history')
+
+    await page.locator('.history-row').first().click()
+    const front = readdirSync(exported).find((name) => name.startsWith('front'))
+    draw = async () => [readFileSync(join(exported, front))]
+    await press('Regenerate')
+    await expectPage(verified).toHaveCount(1)
+    const scopes = async () =>
+      (await ask('look', { profile, id })).views[0].attempts.slice(3).map(({ revision }) => revision?.edit_scope)
+    await press('Fix…')
+    await page.getByLabel('What is wrong?').fill('The hem is crooked')
+    await app.review('fix')
+    await press('Fix', page.getByRole('dialog'))
+    await expectPage.poll(scopes).toEqual(['clothing', 'local_fix'])
+
+    draw = () => new Promise(() => {})
+    await press('Regenerate')
+    await expectPage.poll(() => editor.requests.length).toBe(6)
+    await press('Stop')
+    await expectPage(verified).toHaveCount(1)
+    expect(await scopes()).toEqual(['clothing', 'local_fix', undefined])
+    await app.review('stopped')
     expect(app.errors).toEqual([])
   })
 

@@ -20,6 +20,9 @@ function withDetails(command: Command): Command {
     .option('--name <name>', "default: the file's name")
     .option('--colors <names>', 'default: read from the picture', listOf(lowerCase))
     .option('--brand <brand>', 'its maker')
+    .option('--subcategory <cut>', 'such as shorts or T-shirt')
+    .option('--product-url <url>', 'its page')
+    .option('--source-store <store>', 'where it is sold')
     .option('--material <material>', 'such as denim')
     .option('--fit <fit>', FITS.join(', '), oneOf(FITS))
     .option('--season <seasons>', SEASONS.join(', '), listOf(oneOf(SEASONS)))
@@ -32,6 +35,8 @@ function withDetails(command: Command): Command {
 function detailsOf(options: Record<string, unknown>): ItemDetails {
   const parsed = itemDetails.safeParse({
     ...options,
+    product_url: options.productUrl,
+    source_store: options.sourceStore,
     lens_type: options.lensType,
     frame_width_mm: options.frameWidthMm,
   })

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { InputError } from '../../shared/errors'
 import { EXIT } from '../../shared/events'
-import type { ErrorCode } from '../../shared/wardrobe/codes'
+import { codesOf, type ErrorCode } from '../../shared/wardrobe/codes'
 import { describeViolation } from '../../shared/wardrobe/guidance'
 import { OCCASIONS, SEASONS, VIEWS, type View } from '../../shared/wardrobe/records'
 import type { Look } from '../../shared/wardrobe/requests'
@@ -81,8 +81,8 @@ export function registerLooks(wardrobe: Command): void {
 }
 
 async function itemNames(options: Common): Promise<(ids: string[]) => string> {
-  const { items } = await act(options, 'profileContents', {})
-  return (ids) => ids.map((id) => items.find((item) => item.item_id === id)?.name ?? id).join(' + ')
+  const contents = await act(options, 'profileContents', {})
+  return (ids) => ids.map((id) => contents.itemNames[id]).join(' + ')
 }
 
 async function random(
@@ -114,7 +114,10 @@ async function random(
   )
 }
 
-async function report(options: Common & { out?: string }, { look_id, views, compliment }: Look): Promise<void> {
+async function report(
+  options: Common & { out?: string },
+  { look_id, views, compliment, warnings = [] }: Look,
+): Promise<void> {
   const outfits = views.map(({ outfit }) => outfit)
   const attempts = views.flatMap((one) => one.attempts)
   const images = options.out ? await act(options, 'exportLook', { id: look_id, folder: resolve(options.out) }) : []
@@ -128,6 +131,7 @@ async function report(options: Common & { out?: string }, { look_id, views, comp
     verification_runs: attempts.flatMap(({ verification_run }) => verification_run ?? []),
     images,
     compliment,
+    warnings,
     error,
   }
   print(options, records, [
@@ -137,9 +141,10 @@ async function report(options: Common & { out?: string }, { look_id, views, comp
       ...(run?.violations ?? []).map((violation) => `      ${describeViolation(violation)}`),
     ]),
     ...outfits[0].notes.map((note) => `warning: ${note}`),
+    ...warnings.map(({ code, message, fix }) => `warning: ${code}: ${message} ${fix}`),
     ...images.map((path) => `  image  ${shortPath(path)}`),
     ...(compliment ? [compliment] : []),
-    ...(error ? [`${error.code}: ${error.message} ${error.fix ?? ''}`] : []),
+    ...(error ? [`${codesOf(error)}: ${error.message} ${error.fix ?? ''}`] : []),
   ])
   if (error) process.exitCode = VERDICTS.includes(error.code) ? EXIT.gateFailed : EXIT.error
 }

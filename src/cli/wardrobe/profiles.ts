@@ -3,7 +3,13 @@ import type { Command } from 'commander'
 import { InputError } from '../../shared/errors'
 import { EXIT } from '../../shared/events'
 import type { Refusal } from '../../shared/wardrobe/codes'
-import { awaitsEyewearAnswer, nextStep, ROLE_LABELS } from '../../shared/wardrobe/guidance'
+import {
+  awaitsEyewearAnswer,
+  caveatOf,
+  nextStep,
+  ROLE_LABELS,
+  seemsToShowEyewear,
+} from '../../shared/wardrobe/guidance'
 import { ADDRESS_FORMS, FITS, type ImageReference, type PrimaryRole } from '../../shared/wardrobe/records'
 import { oneOf, repeated } from '../options'
 import { act, type Common, listOf, lowerCase, print, profileCommand, wardrobeCommand } from './common'
@@ -98,12 +104,16 @@ function registerReferences(reference: Command): void {
         await act(options, 'addReference', { path, role: ROLES[options.role], hasNoEyewear: !options.eyewear }),
       ])
     })
-  profileCommand(reference, 'confirm <id...>', 'say that you have looked, and see no eyewear').action(
-    async (ids: string[], options) => {
-      for (const referenceId of ids) await act(options, 'answerEyewear', { referenceId, isWorn: false })
-      await show(options)
-    },
-  )
+  for (const [name, isWorn, description] of [
+    ['confirm', false, 'say that you have looked, and see no eyewear'],
+    ['reject', true, 'say that a photo shows eyewear, which turns it away'],
+  ] as const) {
+    profileCommand(reference, `${name} <id...>`, description).action(async (ids: string[], options) => {
+      const answered: ImageReference[] = []
+      for (const referenceId of ids) answered.push(await act(options, 'answerEyewear', { referenceId, isWorn }))
+      await show(options, answered)
+    })
+  }
 }
 
 const absolute = (paths?: string[]): string[] | undefined => paths?.map((path) => resolve(path))
@@ -132,7 +142,7 @@ async function create(name: string, options: CreateOptions): Promise<void> {
 
 function refusalOf(offered: ImageReference[]): Refusal | undefined {
   const refused = offered.filter((reference) => reference.quality_status === 'replace')
-  if (refused.length === 0) return undefined
+  if (refused.length === 0) return eyewearDoubtOf(offered)
   return {
     code: refused.some((reference) => reference.eyewear_detected === true)
       ? 'REFERENCE_REJECTED_EYEWEAR'
@@ -142,11 +152,21 @@ function refusalOf(offered: ImageReference[]): Refusal | undefined {
   }
 }
 
+function eyewearDoubtOf(offered: ImageReference[]): Refusal | undefined {
+  const doubted = offered.filter(seemsToShowEyewear)
+  if (doubted.length === 0) return undefined
+  return {
+    code: 'REFERENCE_REJECTED_EYEWEAR',
+    message: doubted.map((one) => `${ROLE_LABELS[one.offered_role]}: ${one.obstruction_notes.join(' ')}`).join(' '),
+    fix: 'Replace it with "garment wardrobe reference add". If it shows no eyewear, use "reference confirm".',
+  }
+}
+
 function referenceLine(reference: ImageReference): string {
   const doubt = awaitsEyewearAnswer(reference)
     ? [...reference.obstruction_notes, 'If it shows no eyewear, use "garment wardrobe reference confirm".'].join(' ')
     : ''
-  return `  ${reference.reference_id}  ${ROLE_LABELS[reference.offered_role].padEnd(14)}${doubt || reference.quality_status}`
+  return `  ${reference.reference_id}  ${ROLE_LABELS[reference.offered_role].padEnd(14)}${doubt || [reference.quality_status, caveatOf(reference)].filter(Boolean).join('. ')}`
 }
 
 async function show(options: Common, offered: ImageReference[] = []): Promise<void> {

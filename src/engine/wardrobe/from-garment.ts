@@ -1,6 +1,6 @@
 /** From the pipeline to the wardrobe: an exported garment, and the sample. */
 import { existsSync } from 'node:fs'
-import { mkdtemp } from 'node:fs/promises'
+import { mkdtemp, readFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, extname, join } from 'node:path'
 import { asList } from '../../shared/config/fields'
@@ -65,6 +65,10 @@ export async function addGarment(
     const [earlier] = session.store
       .all('wardrobe_items', session.store.profile(profile), ['source_store', source_store])
       .filter((item) => item.status !== 'removed')
+    if (earlier?.garment_ref === hashBytes(await readFile(path))) {
+      added.push(updateItem(session, { profile, itemId: earlier.item_id, status: 'approved' }))
+      continue
+    }
     added.push(
       await addItem(session, {
         profile,

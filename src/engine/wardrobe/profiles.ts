@@ -158,10 +158,12 @@ async function reposed(
 
 export function profileContents({ store }: Session, request: Named): ProfileContents {
   const profile = store.profile(request.profile)
+  const items = store.all('wardrobe_items', profile)
   return {
     profile,
     references: store.all('image_references', profile),
-    items: store.all('wardrobe_items', profile).filter((item) => item.status !== 'removed'),
+    items: items.filter((item) => item.status !== 'removed'),
+    itemNames: Object.fromEntries(items.map((item) => [item.item_id, item.name])),
     outfits: store.all('outfits', profile).reverse(),
   }
 }

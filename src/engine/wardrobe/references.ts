@@ -1,6 +1,7 @@
 /** A profile's reference pictures: taking them in, the user's word on eyewear, and who holds each role. */
 import { InputError } from '../../shared/errors'
 import { WardrobeError } from '../../shared/wardrobe/codes'
+import { REQUIRED_ROLES } from '../../shared/wardrobe/guidance'
 import type {
   ImageReference,
   Owned,
@@ -19,6 +20,13 @@ import { newId, now, ownerOf, type Store } from './store/store'
 const EYEWEAR_REASON = 'Eyewear is worn in this photo, and a reference must show the face without it.'
 
 type Role = ImageReference['offered_role']
+
+interface Photo {
+  role: Role
+  image: Image
+  /** The profile's other references. */
+  known: { role: PrimaryRole; image: Image }[]
+}
 
 export interface Offer {
   role: Role
@@ -56,15 +64,27 @@ export async function addReference(
 }
 
 /** `hasNoEyewear` is the user's own look. It settles a doubt, and never overrules eyewear that was seen. */
-export async function inspectPhoto(
-  { services }: Session,
-  request: { role: Role; image: Image; known: { role: PrimaryRole; image: Image }[]; hasNoEyewear?: boolean },
-): Promise<Offer> {
+export async function inspectPhoto({ services }: Session, request: Photo & { hasNoEyewear?: boolean }): Promise<Offer> {
   const { role, image } = request
   const known = request.known.toSorted((a, b) => Number(b.role.startsWith('face')) - Number(a.role.startsWith('face')))
-  const findings = await services.inspect({ image, role, known })
+  const seen = await services.inspect({ image, role, known })
+  const findings = {
+    ...seen,
+    quality_reasons: seen.quality_reasons.length > 0 ? seen.quality_reasons : identityReasons(request, seen),
+  }
   const isSettled = request.hasNoEyewear && findings.eyewear_detected === 'uncertain'
   return { role, png: await pngOf(image), findings: isSettled ? { ...findings, eyewear_detected: false } : findings }
+}
+
+/** The front and the two faces say who the person is, so each must add to the others and be matched with them. */
+function identityReasons({ role, image, known }: Photo, findings: ReferenceFindings): string[] {
+  const isCopy = (other: Photo['known'][number]): boolean =>
+    other.role.startsWith('face') && Buffer.compare(other.image.data, image.data) === 0
+  if (role.startsWith('face') && known.some(isCopy))
+    return ['This is the other face photo again, and two different ones are needed.']
+  return REQUIRED_ROLES.some((required) => required === role) && !findings.same_person_verified
+    ? ["The face could not be compared with the profile's other photos. In each, look straight at the camera."]
+    : []
 }
 
 export const isTurnedAway = (findings: ReferenceFindings): boolean =>
@@ -77,9 +97,11 @@ export function saveOffer(store: Store, owner: Owned, { role, png, findings }: O
     .all('image_references', owner)
     .find((one) => one.storage_ref === storage_ref && one.offered_role === role)
   if (same?.quality_status === 'pass') return same
+  // Earlier looks may rest on `same`, so it is taken up again only by an offer that passes.
+  const passes = !isTurnedAway(findings) && findings.eyewear_detected === false
   return settle(store, {
     ...ownerOf(owner),
-    reference_id: same?.reference_id ?? newId('ref'),
+    reference_id: same && passes ? same.reference_id : newId('ref'),
     storage_ref,
     role: 'supplemental',
     offered_role: role,
@@ -125,7 +147,7 @@ function settle(store: Store, reference: ImageReference): ImageReference {
   const released = [reference.storage_ref]
   for (const rival of store.all('image_references', reference, ['offered_role', reference.offered_role])) {
     if (rival.reference_id === reference.reference_id || reference.offered_role === 'supplemental') continue
-    if (!rival.eyewear_free_verified || rival.quality_status === 'replace') {
+    if (rival.quality_status === 'replace' || (!rival.eyewear_free_verified && !isRefused)) {
       store.remove('image_references', rival, rival.reference_id)
       released.push(rival.storage_ref)
     } else if (isPrimary) {
@@ -145,8 +167,12 @@ function settle(store: Store, reference: ImageReference): ImageReference {
 export function referenceIdOf(profile: Profile, view: View): string {
   const id = profile.pose_lock_reference_ids_by_view[view]
   if (id) return id
+  throw missingView(profile, view)
+}
+
+export function missingView(profile: Profile, view: View): WardrobeError {
   const name = view.replace('_', '-')
-  throw new WardrobeError(
+  return new WardrobeError(
     'REFERENCE_VIEW_NOT_AVAILABLE',
     `${profile.display_name} has no approved ${name} reference.`,
     `Add a full-body ${name} photo, or choose another view.`,

@@ -11,7 +11,7 @@ const PICTURES = ['jpg', 'jpeg', 'png', 'webp', 'avif', 'tif', 'tiff', 'heic']
 export async function tryGarmentOn(configPath: string): Promise<void> {
   const items = await change(wardrobeClient.addGarment({ configPath }))
   remember('view', 'wardrobe')
-  for (const item of items) toggleWorn(item)
+  for (const item of items) if (!useWardrobe.getState().wornIds.includes(item.item_id)) toggleWorn(item)
   // One click never sends anything to a paid service.
   useWardrobe.setState({ editor: undefined })
   await tryOn(items[0].profile_id)

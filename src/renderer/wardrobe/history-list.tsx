@@ -16,13 +16,12 @@ const ORDERS = [
 ] as const
 const scoreOf = (views: Outfit[]): number => Math.max(...views.map((outfit) => outfit.score ?? -1))
 
-export function HistoryList({ contents: { outfits, items, profile } }: { contents: ProfileContents }): ReactNode {
+export function HistoryList({ contents: { outfits, itemNames, profile } }: { contents: ProfileContents }): ReactNode {
   const [order, setOrder] = useState<'newest' | 'best'>('newest')
   if (outfits.length === 0) return <EmptyState icon={History} title="Nothing has been tried on yet" />
   const byLook = new Map<string, Outfit[]>()
   for (const outfit of outfits) byLook.set(outfit.look_id, [outfit, ...(byLook.get(outfit.look_id) ?? [])])
   const looks = [...byLook.values()].sort((a, b) => (order === 'best' ? scoreOf(b) - scoreOf(a) : 0))
-  const nameOf = (id: string): string => items.find((item) => item.item_id === id)?.name ?? 'a removed item'
   const row = (_: number, views: Outfit[]): ReactNode => (
     <Pressable className="history-row row" onPress={() => showLook(profile.profile_id, views[0].look_id)}>
       {views.map(({ outfit_id, current_revision_id: id, generation_view }) =>
@@ -42,7 +41,7 @@ export function HistoryList({ contents: { outfits, items, profile } }: { content
         ),
       )}
       <span className="stack grow">
-        <strong className="ellipsis">{views[0].wardrobe_item_ids.map(nameOf).join(' + ')}</strong>
+        <strong className="ellipsis">{views[0].wardrobe_item_ids.map((id) => itemNames[id]).join(' + ')}</strong>
         <span className="muted small">{formatTime(views[0].created_at)}</span>
       </span>
       {scoreOf(views) >= 0 ? (

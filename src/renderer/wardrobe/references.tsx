@@ -1,6 +1,6 @@
 import { ImagePlus } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { awaitsEyewearAnswer, REQUIRED_ROLES, ROLE_LABELS } from '../../shared/wardrobe/guidance'
+import { awaitsEyewearAnswer, caveatOf, REQUIRED_ROLES, ROLE_LABELS } from '../../shared/wardrobe/guidance'
 import type { PrimaryRole } from '../../shared/wardrobe/records'
 import type { ProfileContents } from '../../shared/wardrobe/requests'
 import { useAction } from '../api/use-action'
@@ -47,6 +47,7 @@ function Slot({
       wardrobeClient.answerEyewear({ profile: profile.profile_id, referenceId: doubted?.reference_id ?? '', isWorn }),
     )
   const label = ROLE_LABELS[place]
+  const caveat = shown && caveatOf(shown)
   return (
     <section className="reference stack" aria-label={label}>
       <div className="row">
@@ -80,6 +81,7 @@ function Slot({
       {doubted && (
         <p className="muted small">{doubted.obstruction_notes.join(' ') || 'Is eyewear worn in this photo?'}</p>
       )}
+      {caveat && <p className="muted small">{caveat}</p>}
       {adding.problem && <ProblemNotice problem={adding.problem} />}
       {doubted ? (
         <div className="row">

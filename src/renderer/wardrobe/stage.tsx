@@ -2,7 +2,7 @@ import { Download, Glasses, PersonStanding, RotateCw, Sparkles, WandSparkles } f
 import { type ReactNode, useState } from 'react'
 import { counted } from '../../shared/counted'
 import type { Problem } from '../../shared/errors'
-import type { Refusal } from '../../shared/wardrobe/codes'
+import { codesOf, type Refusal } from '../../shared/wardrobe/codes'
 import { poseText } from '../../shared/wardrobe/poses'
 import type { Look, ProfileContents } from '../../shared/wardrobe/requests'
 import { showSettings } from '../shell/settings-dialog'
@@ -25,9 +25,7 @@ export function Stage({ contents }: { contents: ProfileContents }): ReactNode {
   const [comparison, setComparison] = useState<Comparison>('after')
   const { profile } = contents
   const shown = progress ? undefined : look
-  const views = [
-    ...new Set([...(chosen ?? profile.automatic_generation_views), ...(progress ?? []).map((step) => step.view)]),
-  ]
+  const views = look?.views.map(({ outfit }) => outfit.generation_view) ?? chosen ?? profile.automatic_generation_views
   // With the arms down, the empty sides of a character's picture can be cut off to show the figure larger.
   const isNarrow =
     profile.character !== null &&
@@ -85,7 +83,7 @@ function RefusalNotice({ problem }: { problem: Problem & Partial<Refusal> }): Re
     problem.code ?? '',
   )
   const actions = needsEditor && <Button onPress={() => showSettings('image-editor')}>Set up the editor…</Button>
-  return <ProblemNotice problem={{ ...problem, place: problem.code ?? problem.place }} actions={actions} />
+  return <ProblemNotice problem={{ ...problem, place: codesOf(problem) || problem.place }} actions={actions} />
 }
 
 function LookActions({ look, contents }: { look: Look; contents: ProfileContents }): ReactNode {
@@ -98,6 +96,7 @@ function LookActions({ look, contents }: { look: Look; contents: ProfileContents
     const paths = await wardrobeClient.exportLook({ ...ref, folder })
     showToast({ tone: 'good', text: `Exported ${counted(paths.length, 'image')} to ${folder}.` })
   }
+  const fix: FixProps['onFix'] = (request) => void dress(() => wardrobeClient.fix({ ...ref, ...request }), look)
   const items = contents.items.filter(
     (item) => item.category !== 'eyewear' && accepted?.wardrobe_item_ids.includes(item.item_id),
   )
@@ -108,7 +107,7 @@ function LookActions({ look, contents }: { look: Look; contents: ProfileContents
           sections={[
             eyewear.map(({ name, item_id: itemId }) => ({
               label: name,
-              onAction: () => dress(() => wardrobeClient.tryOnEyewear({ ...ref, itemId })),
+              onAction: () => dress(() => wardrobeClient.tryOnEyewear({ ...ref, itemId }), look),
             })),
           ]}
         >
@@ -121,12 +120,12 @@ function LookActions({ look, contents }: { look: Look; contents: ProfileContents
         <Button
           variant="quiet"
           icon={WandSparkles}
-          onPress={() => showDialog((close) => <FixDialog look={ref} items={items} onClose={close} />)}
+          onPress={() => showDialog((close) => <FixDialog items={items} onFix={fix} onClose={close} />)}
         >
           Fix…
         </Button>
       )}
-      <Button variant="quiet" icon={RotateCw} onPress={() => dress(() => wardrobeClient.regenerate(ref))}>
+      <Button variant="quiet" icon={RotateCw} onPress={() => dress(() => wardrobeClient.regenerate(ref), look)}>
         Regenerate
       </Button>
       <Button icon={Download} isDisabled={!accepted} onPress={exportViews}>
@@ -137,15 +136,15 @@ function LookActions({ look, contents }: { look: Look; contents: ProfileContents
 }
 
 interface FixProps {
-  look: { profile: string; id: string }
   items: ProfileContents['items']
+  onFix(request: { note: string; itemId: string }): void
   onClose(): void
 }
 
-function FixDialog({ look, items, onClose }: FixProps): ReactNode {
+function FixDialog({ items, onFix, onClose }: FixProps): ReactNode {
   const [note, setNote] = useState('')
   const [itemId, setItemId] = useState(items[0].item_id)
-  const run = (): void => void dress(() => wardrobeClient.fix({ ...look, note, itemId }))
+  const run = (): void => onFix({ note, itemId })
   return (
     <Dialog title="Fix this look" onClose={onClose} action={{ label: 'Fix', run, isDisabled: !note.trim() }}>
       <Select
@@ -161,7 +160,7 @@ function FixDialog({ look, items, onClose }: FixProps): ReactNode {
         placeholder="The collar is crooked"
         value={note}
         onChange={setNote}
-        description="The result is verified again. If it fails, this look stays."
+        description="Only this item can change. If no attempt passes the verifier, this look stays."
       />
     </Dialog>
   )

@@ -46,15 +46,19 @@ const { getState, setState } = useWardrobe
 
 wardrobeClient.on('progress', (step) => setState(({ progress }) => ({ progress: progress && [...progress, step] })))
 
-let refreshCount = 0
+let refreshing = Promise.resolve()
 
-export async function refresh(): Promise<void> {
-  const turn = ++refreshCount
+/** One at a time, so that whoever awaits it finds the wardrobe at least as new as when they asked. */
+export function refresh(): Promise<void> {
+  refreshing = refreshing.then(load)
+  return refreshing
+}
+
+async function load(): Promise<void> {
   try {
     const [profiles, editorStatus] = await Promise.all([wardrobeClient.profiles(), wardrobeClient.editor()])
     const active = profiles.find((profile) => profile.active)
     const contents = active && (await wardrobeClient.contents({ profile: active.profile_id }))
-    if (turn !== refreshCount) return
     const isOther = active?.profile_id !== getState().contents?.profile.profile_id
     if (isOther) setState({ ...FRESH, tab: active?.ready_for_outfit_generation ? 'look' : 'references' })
     const isWearable = (id: string): boolean =>
@@ -130,15 +134,17 @@ export async function shuffle(profile: string): Promise<void> {
   wear(other.wardrobe_item_ids)
 }
 
-/** Runs a try-on, a regeneration or a fix on the stage. */
-export async function dress(request: () => Promise<Look | undefined>): Promise<void> {
+/** Runs a try-on on the stage or, given `earlier`, a change to that look, which stays if the change is refused. */
+export async function dress(request: () => Promise<Look | undefined>, earlier?: Look): Promise<void> {
   const profileId = (): string | undefined => getState().contents?.profile.profile_id
   const startedFor = profileId()
-  setState({ progress: [], refusal: undefined, tab: 'look' })
-  const outcome = await request().then(
-    (look) => (look ? { look } : {}),
-    (error) => ({ refusal: toProblem(error), look: undefined }),
-  )
+  setState({ progress: [], look: earlier, refusal: undefined, tab: 'look' })
+  // Some of its views may have been accepted before a stop.
+  const reread = async (): Promise<Look | undefined> =>
+    earlier && wardrobeClient.look({ profile: earlier.views[0].outfit.profile_id, id: earlier.look_id })
+  const outcome = await request()
+    .then(async (look) => ({ look: look ?? (await reread()) }))
+    .catch((error) => ({ refusal: toProblem(error) }))
   setState({ ...(profileId() === startedFor && outcome), progress: undefined })
   await refresh()
 }

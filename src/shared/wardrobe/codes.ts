@@ -51,7 +51,11 @@ export type ErrorCode =
 
 export interface Refusal extends Problem {
   code: ErrorCode
+  /** With `OUTPUT_VERIFICATION_FAILED`: the lock that the last candidate broke, if it broke one. */
+  cause_code?: 'IDENTITY_PRESERVATION_FAILED' | 'ANGLE_POSE_LOCK_FAILED'
 }
+
+export const codesOf = ({ code, cause_code }: Partial<Refusal>): string => [code, cause_code].filter(Boolean).join(', ')
 
 /** A controlled failure. Its code travels in the problem, so it survives the trip from a worker. */
 export class WardrobeError extends InputError {

@@ -18,6 +18,18 @@ export function awaitsEyewearAnswer(reference: ImageReference): boolean {
   return reference.eyewear_detected === 'uncertain' && reference.quality_status !== 'replace'
 }
 
+/** The signs of glasses are there, and the user has not yet looked. */
+export function seemsToShowEyewear(reference: ImageReference): boolean {
+  const { face_visible, nose_bridge_visible, eyes_visible } = reference
+  return awaitsEyewearAnswer(reference) && face_visible && !(nose_bridge_visible && eyes_visible)
+}
+
+/** What a reference that passed could not be checked for. */
+export function caveatOf({ same_person_verified, quality_status }: ImageReference): string | undefined {
+  if (same_person_verified || quality_status !== 'pass') return undefined
+  return 'It shows no face to compare, so make sure that it is the same person.'
+}
+
 export function nextStep({ next_action_stage, kind }: Profile, references: ImageReference[]): string {
   if (next_action_stage === 'create_outfit') return 'Choose items and try them on.'
   if (next_action_stage === 'try_on_eyewear') return 'Try on your eyewear, or build another outfit.'

@@ -1,6 +1,7 @@
 /** What the app and the CLI may ask of the wardrobe, and what they get back. */
 import * as z from 'zod'
 import { CATEGORIES } from './categories'
+import type { Refusal } from './codes'
 import type { ProviderSettings } from './providers'
 import {
   ADDRESS_FORMS,
@@ -123,12 +124,16 @@ export interface Look {
   views: { outfit: Outfit; attempts: Attempt[] }[]
   /** Only in the answer to the request that earned it. */
   compliment?: string
+  /** Only in the answer to a request: the views that it named and the profile has no reference for. */
+  warnings?: Refusal[]
 }
 
 export interface ProfileContents {
   profile: Profile
   references: ImageReference[]
   items: WardrobeItem[]
+  /** Every item's name by its id, removed ones included, since earlier looks name them. */
+  itemNames: Record<string, string>
   /** The newest first. */
   outfits: Outfit[]
 }

@@ -52,6 +52,36 @@ describe('the loop', () => {
     expect([outfit.error.code, outfit.score, look.compliment]).toEqual(['OUTPUT_VERIFICATION_FAILED', null, undefined])
   })
 
+  it.each([
+    ['IDENTITY_DRIFT', 'IDENTITY_PRESERVATION_FAILED'],
+    ['unsure', 'IDENTITY_PRESERVATION_FAILED'],
+    ['POSE_DRIFT', 'ANGLE_POSE_LOCK_FAILED'],
+    ['GARMENT_FIDELITY', undefined],
+  ])('names the lock that %s breaks', async (outcome, cause) => {
+    const { error } = (await attemptsAfter(outcome, outcome, outcome)).outfit
+    expect([error.code, error.cause_code]).toEqual(['OUTPUT_VERIFICATION_FAILED', cause])
+  })
+
+  it.each([[['pass']], [['POSE_DRIFT', 'pass']]])('fixes one item and leaves the other, after %j', async (script) => {
+    const wardrobe = await scriptedWardrobe()
+    const { session, world, add } = wardrobe
+    const itemIds = [await add('top'), await add('bottom')]
+    await tryOn(session, { itemIds })
+    world.script = [...script]
+    const [{ outfit }] = (await fixLook(session, { note: 'crooked collar', itemId: itemIds[0] })).views
+    const { data } = await shown(wardrobe, outfit.current_revision_id)
+    expect([0, 2, 4].map((row) => data[row * 32])).toEqual([3, 100 + script.length, 100])
+    expect(world.calls.at(-1).instruction).toContain('crooked collar')
+  })
+
+  it('makes the named views that have a reference, and says which have none', async () => {
+    const { session, add } = await scriptedWardrobe()
+    expect(await tryOn(session, { itemIds: [await add('top')], views: ['back', 'front'] })).toMatchObject({
+      views: [{ outfit: { generation_view: 'front', error: null } }],
+      warnings: [{ code: 'REFERENCE_VIEW_NOT_AVAILABLE', message: expect.stringContaining('back') }],
+    })
+  })
+
   it('repairs a local artifact once, within a tight mask', async () => {
     const { attempts, world } = await attemptsAfter('LOCAL_ARTIFACT', 'LOCAL_ARTIFACT', 'pass')
     expect(attempts.map(({ verification_run: run }) => run.verdict)).toEqual(['repair', 'fail', 'pass'])
@@ -77,7 +107,7 @@ describe('the loop', () => {
     for (const [request, code] of [
       [{ itemIds, replace: ['footwear'] }, 'WARDROBE_CATEGORY_MISSING'],
       [{ itemIds: [await add('bottom', { approve: false })] }, 'WARDROBE_ITEM_NOT_APPROVED'],
-      [{ itemIds, views: ['front', 'back'] }, 'REFERENCE_VIEW_NOT_AVAILABLE'],
+      [{ itemIds, views: ['side', 'back'] }, 'REFERENCE_VIEW_NOT_AVAILABLE'],
       [{ itemIds, strokes }, 'OUTFIT_RENDER_MODE_UNSAFE'],
     ])
       await expect(tryOn(session, request)).rejects.toMatchObject(refusedWith(code))
@@ -169,6 +199,7 @@ describe('the loop', () => {
       }
       for (const [action, script] of steps) {
         const before = world.calls.length
+        const quarantined = store.all('outfit_revisions', profile, ['candidate_status', 'quarantined'])
         world.script = [...script]
         await actions[action]().catch((error) => expect(error.name).toBe('InputError'))
         const calls = world.calls.slice(before)
@@ -185,7 +216,9 @@ describe('the loop', () => {
             attempt: index + 1,
             parent_manifest_id: calls[index - 1]?.manifest.manifest_id ?? null,
           })
-          expect(call.manifest.excluded_candidate_ids).toHaveLength(index)
+          const { outfit_id } = store.all('outfits', profile).at(-1)
+          const earlier = quarantined.filter((revision) => revision.outfit_id === outfit_id)
+          expect(call.manifest.excluded_candidate_ids).toHaveLength(earlier.length + index)
         })
       }
       const revisions = store.all('outfit_revisions', profile)

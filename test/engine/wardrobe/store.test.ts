@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'libsql'
 import { describe, expect, it } from 'vitest'
@@ -30,6 +30,10 @@ describe('the store', () => {
     }
     const relabelled = { ...attempts[0].revision, revision_id: 'other', render_status: 'render_allowed' }
     expect(() => store.put('outfit_revisions', relabelled)).toThrow('needs a verification run')
+  })
+
+  it.skipIf(process.platform === 'win32')('is closed to other accounts', async () => {
+    expect(statSync((await used()).file).mode & 0o077).toBe(0)
   })
 
   it('refuses a newer database untouched', async () => {
@@ -98,6 +102,32 @@ describe('readiness', () => {
     world.findings = { canonical_front: { quality_reasons: ['This is someone else.'] } }
     await addReference(session, { role: 'canonical_front', path: await picture() })
     expect(store.profile().pose_lock_reference_id).toBe(references[2].reference_id)
+  })
+
+  it('wants two different faces, each matched with the others', async () => {
+    const { session, world, picture } = await scriptedWardrobe({ photos: [] })
+    const reasonOf = async (role, path) => (await addReference(session, { role, path })).quality_reasons.join()
+    const face = await picture()
+    expect(await reasonOf('face_primary_1', face)).toBe('')
+    expect(await reasonOf('face_primary_2', face)).toContain('two different')
+    const unmatched = { same_person_verified: false }
+    world.findings = { canonical_front: unmatched, body_back: unmatched }
+    expect(await reasonOf('canonical_front', await picture())).toContain('could not be compared')
+    expect(await reasonOf('body_back', await picture())).toBe('')
+  })
+
+  it('loses no photo to one that is turned away', async () => {
+    const { session, store, world, profile, picture } = await scriptedWardrobe()
+    const offer = (path, findings) => {
+      world.findings = { body_side: findings }
+      return addReference(session, { role: 'body_side', path })
+    }
+    const first = await picture()
+    const kept = [await offer(first), await offer(await picture())]
+    kept.push(await offer(await picture(), { eyewear_detected: 'uncertain' }))
+    await offer(first, { quality_reasons: ['This is someone else.'] })
+    for (const { reference_id: id } of kept)
+      expect(await shownImage({ store }, { profile: profile.profile_id, kind: 'reference', id })).not.toHaveLength(0)
   })
 
   it('holds eyewear back until the references are known to be without it', async () => {

@@ -2,6 +2,7 @@
 import { WardrobeError } from '../../../shared/wardrobe/codes'
 import type { CharacterSource, Profile, WardrobeItem } from '../../../shared/wardrobe/records'
 import { type Drawing, drawScene } from '../../render/draw'
+import type { SceneObject } from '../../render/scene'
 import { localEditor } from '../local-editor'
 import type { Fitter } from '../loop/fitting'
 import { emptyMask } from '../pixels'
@@ -12,6 +13,9 @@ import { findClashes } from './clashes'
 import { storedBody, storedGarment } from './models'
 import { poseOf } from './poses'
 import { cameraOf, drawShaded, posedBody, posedGarment, VIEW_SIZE } from './studio'
+
+const MOVED_LEVELS = 24
+const MOST_MOVED_PIXELS = 200
 
 const ALONE = {
   width: VIEW_SIZE.width / 2,
@@ -35,6 +39,7 @@ export async function characterFitter(
   )
   const pose = await poseOf(body, character)
   const figure = posedBody(body, pose)
+  if (character.pose.source === 'clip') await requireSamePose(store, profile, figure)
   const worn = garments.map((garment) => posedGarment(garment, body, pose))
   const itemOfObject = [-1, ...worn.flatMap((objects, index) => objects.map(() => index))]
   return {
@@ -56,6 +61,22 @@ export async function characterFitter(
       return { base, inherited: [], items: inputs, editor: localEditor(dressed) }
     },
   }
+}
+
+/** A pack stays outside the store, so its clip may have changed since the references were drawn. */
+async function requireSamePose(store: Store, profile: Profile, figure: SceneObject): Promise<void> {
+  const [base, bare] = await Promise.all([
+    loadReference(store, profile, referenceIdOf(profile, 'three_quarter')),
+    drawShaded([figure], cameraOf(figure, 'three_quarter'), VIEW_SIZE),
+  ])
+  let moved = 0
+  for (let at = 1; at < bare.data.length; at += 4) if (Math.abs(bare.data[at] - base.data[at]) > MOVED_LEVELS) moved++
+  if (moved > MOST_MOVED_PIXELS)
+    throw new WardrobeError(
+      'ANGLE_POSE_LOCK_FAILED',
+      "The pose's clip has changed since the references were drawn.",
+      'Choose a pose again, which draws new ones.',
+    )
 }
 
 /** Each item's pixels, and the one-pixel seam of skin or backdrop that its anti-aliased edge blends into. */

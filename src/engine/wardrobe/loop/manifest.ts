@@ -49,9 +49,11 @@ export interface ManifestFacts {
   inherited: { category: Category; description: string }[]
   reason: RenderManifest['view_selection_reason']
   gate: CapabilityGate
+  /** What earlier requests for this outfit left in quarantine. */
+  excludedIds: string[]
 }
 
-export function firstManifest({ outfit, items, inherited, reason, gate }: ManifestFacts): RenderManifest {
+export function firstManifest({ outfit, items, inherited, reason, gate, excludedIds }: ManifestFacts): RenderManifest {
   const isChanged = (category: Category): boolean => items.some((item) => displaces(item.category, category))
   const kept = inherited.filter(({ category }) => !isChanged(category))
   const changes = items.map(({ category, item_id }) => ({
@@ -86,7 +88,7 @@ export function firstManifest({ outfit, items, inherited, reason, gate }: Manife
     forbidden_additions: CATEGORIES.filter((category) => !items.some((item) => item.category === category)),
     approved_edit_mask_refs: [],
     logical_edit_regions: changes.map((change) => change.target_region),
-    excluded_candidate_ids: [],
+    excluded_candidate_ids: excludedIds,
     output: {
       image_count: 1,
       panel_count: 1,
@@ -117,12 +119,16 @@ export function retryManifest(
   }
 }
 
-/** `repair` is what to mend, for an edit of a picture that already wears the items. */
-export function instructionFor(manifest: RenderManifest, items: WardrobeItem[], repair?: string): string {
+/** `repair` is what to mend in a picture that already wears the items; `wish` is the same note, for a fresh start. */
+export function instructionFor(
+  manifest: RenderManifest,
+  items: WardrobeItem[],
+  { repair, wish }: { repair?: string; wish?: string },
+): string {
   const changes = manifest.requested_changes.map(({ category, target_region }, index) => {
     const { name, colors, material } = items[index]
     const facts = [JSON.stringify(name), ...colors, material].filter(Boolean).join(', ')
-    return `- ${target_region}: the ${category} in garment picture ${index + 1} (${facts}), with its own colours, pattern and cut.`
+    return `- ${target_region}: the ${category} in its own picture (${facts}), with its own colours, pattern and cut.`
   })
   const inherited = manifest.inherited_base_items.map(({ description }) => description)
   return [
@@ -131,6 +137,7 @@ export function instructionFor(manifest: RenderManifest, items: WardrobeItem[], 
       ? `Mend only this, and leave the rest of the clothing as it is: ${JSON.stringify(repair)}. The clothing is:`
       : 'Replace only this clothing:',
     ...changes,
+    ...(wish ? [`Avoid this fault of an earlier try: ${JSON.stringify(wish)}.`] : []),
     manifest.mask_mode === 'explicit'
       ? 'Change nothing outside the mask.'
       : 'Change nothing outside the regions named above.',

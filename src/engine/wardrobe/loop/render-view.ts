@@ -2,12 +2,12 @@
 import { toProblem } from '../../../shared/errors'
 import { type Refusal, WardrobeError } from '../../../shared/wardrobe/codes'
 import { describeViolation } from '../../../shared/wardrobe/guidance'
-import type { EditScope, Outfit, OutfitRevision, Profile, RenderManifest } from '../../../shared/wardrobe/records'
+import type { EditScope, Outfit, Profile, RenderManifest } from '../../../shared/wardrobe/records'
 import { MAX_ATTEMPTS, type TryOnProgress } from '../../../shared/wardrobe/requests'
 import type { Image } from '../../formats/image'
 import { pngOf } from '../pictures'
 import { isEmpty, overlapOf, pasteMasked, sameSize, unionOf } from '../pixels'
-import type { Editor, Inspection, ItemInput, Mask } from '../ports'
+import type { Editor, Fault, Inspection, ItemInput, Mask } from '../ports'
 import type { Session } from '../session'
 import { firstManifest, instructionFor, type ManifestFacts, passCapabilityGate, retryManifest } from './manifest'
 import { blockingFault, judge, recordsOf } from './verdict'
@@ -29,7 +29,7 @@ export interface ViewJob extends Pick<ManifestFacts, 'outfit' | 'inherited' | 'r
   items: ItemInput[]
   scope: EditScope
   parentId: string | null
-  /** The user's fix of an accepted revision, for the first attempt. */
+  /** The user's fix of an accepted revision. The first attempt edits that revision; a retry starts from the base. */
   fix?: LocalEdit
   /** What changes in the outfit once a candidate is accepted. */
   onAccept?: Partial<Outfit>
@@ -44,7 +44,13 @@ export async function renderView(session: Session, job: ViewJob): Promise<Outfit
   const maskPng = await pngOf(mask)
   // Eyewear is a composite, which would come out the same a second time.
   const allowed = job.scope === 'eyewear' ? 1 : MAX_ATTEMPTS
-  let manifest = firstManifest({ ...job, items: records, gate: passCapabilityGate(job.editor) })
+  const excludedIds = store
+    .all('outfit_revisions', job.outfit, ['outfit_id', job.outfit.outfit_id])
+    .filter((revision) => revision.candidate_status === 'quarantined')
+    .map((revision) => revision.revision_id)
+  let manifest = firstManifest({ ...job, items: records, excludedIds, gate: passCapabilityGate(job.editor) })
+  // Whichever attempt passes, a fix changes nothing of the accepted picture outside its own region.
+  const target = job.fix ?? { image: base, mask }
   let outfit: Outfit = { ...job.outfit, error: null }
   let local = job.fix
   let repairCount = 0
@@ -75,9 +81,9 @@ export async function renderView(session: Session, job: ViewJob): Promise<Outfit
     const isLast = manifest.attempt >= allowed || refusal !== undefined
     const spot =
       inspection.repairMask && sameSize(inspection.repairMask, mask)
-        ? overlapOf(inspection.repairMask, mask)
+        ? overlapOf(inspection.repairMask, target.mask)
         : undefined
-    const pasted = inspection.aligned && pasteMasked(base, inspection.aligned, mask)
+    const pasted = inspection.aligned && pasteMasked(target.image, inspection.aligned, target.mask)
     const canRepair = !isLast && repairCount === 0 && pasted !== undefined && spot !== undefined && !isEmpty(spot)
     const judgement = judge(inspection, canRepair, lastSignature)
     const { revision, run } = recordsOf({
@@ -97,7 +103,7 @@ export async function renderView(session: Session, job: ViewJob): Promise<Outfit
       store.put('verification_runs', run)
       store.put('outfit_revisions', png ? { ...revision, image_ref: store.putFile(outfit, png) } : revision)
       if (png) save({ ...job.onAccept, current_revision_id: revision.revision_id })
-      else if (isLast) save({ error: refusal ?? finalRefusal(revision, run.violations.map(describeViolation)[0]) })
+      else if (isLast) save({ error: refusal ?? finalRefusal(job.scope, inspection.faults) })
     })
     tell(png ? 'accepted' : 'quarantined', revision.qa_findings[0])
     if (png || isLast) return outfit
@@ -133,7 +139,7 @@ async function callEditor(
       instruction: instructionFor(
         manifest,
         job.items.map(({ item }) => item),
-        local?.instruction,
+        { repair: local?.instruction, wish: local ? undefined : job.fix?.instruction },
       ),
       base: copy(local?.image ?? job.base),
       mask: copy(local?.mask ?? mask),
@@ -209,9 +215,15 @@ async function inspect(
   }
 }
 
-function finalRefusal({ edit_scope }: OutfitRevision, reason: string): Refusal {
-  if (edit_scope === 'eyewear')
-    return { code: 'EYEWEAR_IDENTITY_QA_FAILED', message: `The eyewear did not pass. ${reason}` }
-  const message = `None of ${MAX_ATTEMPTS} attempts passed the verifier. ${reason}`
-  return { code: 'OUTPUT_VERIFICATION_FAILED', message, fix: 'Try again, or with other items or another editor.' }
+function finalRefusal(scope: EditScope, faults: Fault[]): Refusal {
+  const identity = faults.find((fault) => fault.failure_class === 'IDENTITY_DRIFT')
+  const pose = faults.find((fault) => fault.failure_class === 'POSE_DRIFT' || fault.failure_class === 'CAMERA_DRIFT')
+  const reason = describeViolation(identity ?? pose ?? faults[0])
+  if (scope === 'eyewear') return { code: 'EYEWEAR_IDENTITY_QA_FAILED', message: `The eyewear did not pass. ${reason}` }
+  return {
+    code: 'OUTPUT_VERIFICATION_FAILED',
+    cause_code: identity ? 'IDENTITY_PRESERVATION_FAILED' : pose && 'ANGLE_POSE_LOCK_FAILED',
+    message: `None of ${MAX_ATTEMPTS} attempts passed the verifier. ${reason}`,
+    fix: 'Try again, or with other items or another editor.',
+  }
 }

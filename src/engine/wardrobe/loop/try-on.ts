@@ -9,7 +9,7 @@ import { loadMask, loadPicture } from '../pictures'
 import { unionOf } from '../pixels'
 import type { Editor } from '../ports'
 import { changeProfile } from '../readiness'
-import { loadReference, referenceIdOf } from '../references'
+import { loadReference, missingView, referenceIdOf } from '../references'
 import type { Session } from '../session'
 import { newId, now, ownerOf } from '../store/store'
 import { approvedItems, chooseItems, refuseRivals, tasteOf } from '../style/choose'
@@ -37,7 +37,9 @@ interface Plan {
 
 export async function tryOn(session: Session, request: TryOnRequest): Promise<Look> {
   const profile = session.store.profile(request.profile)
-  return dress(session, { profile, request, items: chooseItems(session.store, profile, request) })
+  const look = await dress(session, { profile, request, items: chooseItems(session.store, profile, request) })
+  const lacking = askedViews(profile, request).filter((view) => !profile.allowed_generation_views.includes(view))
+  return { ...look, warnings: lacking.map((view) => missingView(profile, view).refusal) }
 }
 
 /** From the clean base again. If the references have changed since, it is a new look. */
@@ -183,6 +185,11 @@ async function externalEditor({ services }: Session, { profile, request }: Plan)
   return editor
 }
 
+function askedViews(profile: Profile, { views }: TryOnRequest): View[] {
+  if (views === 'all') return profile.allowed_generation_views
+  return views?.length ? [...new Set(views)] : profile.automatic_generation_views
+}
+
 function newOutfits({ store }: Session, { profile, request }: Plan, clothes: WardrobeItem[]): Outfit[] {
   if (clothes.length > 0 && !profile.ready_for_outfit_generation) {
     const step = nextStep(profile, store.all('image_references', profile))
@@ -192,8 +199,9 @@ function newOutfits({ store }: Session, { profile, request }: Plan, clothes: War
       step,
     )
   }
-  const asked = request.views === 'all' ? profile.allowed_generation_views : [...new Set(request.views)]
-  const views: View[] = asked.length > 0 ? asked : profile.automatic_generation_views
+  const asked = askedViews(profile, request)
+  const views = asked.filter((view) => profile.allowed_generation_views.includes(view))
+  if (views.length === 0) throw missingView(profile, asked[0] ?? 'front')
   const look_id = newId('look')
   const outfits = views.map(
     (view): Outfit => ({

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { mkdirSync } from 'node:fs'
+import { chmodSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'libsql'
 import { InputError, toProblem } from '../../../shared/errors'
@@ -34,6 +34,8 @@ export class Store {
       const version = (): number => this.column<number>('PRAGMA user_version')[0]
       refuseNewer(file, version(), SCHEMA_VERSION)
       if (version() > 0) return
+      // The folder may be one that was there already, and open to others.
+      chmodSync(file, 0o600)
       this.database.exec('PRAGMA auto_vacuum = FULL')
       this.transaction(() => version() === 0 && this.database.exec(SCHEMA))
     } catch (error) {

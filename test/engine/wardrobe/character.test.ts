@@ -1,0 +1,44 @@
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { runGarment } from '../../../src/engine/pipeline/run'
+import { findClashes } from '../../../src/engine/wardrobe/character/clashes'
+import { addGarment } from '../../../src/engine/wardrobe/from-garment'
+import { regenerate, tryOn } from '../../../src/engine/wardrobe/loop/try-on'
+import { updateProfile } from '../../../src/engine/wardrobe/profiles'
+import { realServices } from '../../../src/engine/wardrobe/session'
+import { Store } from '../../../src/engine/wardrobe/store/store'
+import { fixtureBody, fixtureClip, fixtureGarment, fixturePose, tube } from '../../helpers/fixture'
+import { fixtureWorkspace, writePackFile } from '../../helpers/fixture-files'
+import { refusedWith } from '../../helpers/wardrobe'
+
+async function withSkirt() {
+  const { workspace, configPath, packPath } = await fixtureWorkspace()
+  await runGarment({ configPath, gateStop: false }, { emit: () => {}, signal: new AbortController().signal })
+  const session = { store: new Store(join(workspace, 'wardrobe')), services: realServices() }
+  const [item] = await addGarment(session, { configPath })
+  return { session, item, configPath, packPath }
+}
+
+describe('a character', () => {
+  it('keeps its item, and the looks made with it, when the same export is added again', async () => {
+    const { session, item, configPath } = await withSkirt()
+    await tryOn(session, { views: ['front'] })
+    expect(await addGarment(session, { configPath })).toEqual([item])
+    expect((await regenerate(session, {})).views[0].outfit.error).toBeNull()
+  })
+
+  it('is not dressed in another pose than its references have', async () => {
+    const { session, packPath } = await withSkirt()
+    await updateProfile(session, { pose: 'Walk_Loop@0.25' })
+    expect((await tryOn(session, { views: ['side'] })).views[0].outfit.error).toBeNull()
+    await writePackFile(packPath, [fixtureClip('Walk_Loop', 5)])
+    await expect(tryOn(session, { views: ['side'] })).rejects.toMatchObject(refusedWith('ANGLE_POSE_LOCK_FAILED'))
+  })
+
+  it('reports garments that cross, but not ones that lie over each other', () => {
+    const cone = (radius, bottomRadius) => fixtureGarment({ mesh: tube({ top: 1, bottom: 0.6, radius, bottomRadius }) })
+    const clashes = (...garments) => findClashes(fixtureBody(), fixturePose({}), garments, ['A', 'B'])
+    expect(clashes(cone(0.22, 0.22), cone(0.21, 0.21))).toEqual([])
+    expect(clashes(cone(0.21, 0.22), cone(0.22, 0.21))).toEqual([expect.stringContaining('A and B pass through')])
+  })
+})
