@@ -6,8 +6,10 @@ import { beforeAll, describe, expect, it } from 'vitest'
 import { decodeImage } from '../../src/engine/formats/image'
 import { packageRoot } from '../../src/engine/package-paths'
 import { loadMask, loadPicture } from '../../src/engine/wardrobe/pictures'
+import { createPhotoProfile } from '../../src/engine/wardrobe/profiles'
 import { DATABASE_FILE, Store } from '../../src/engine/wardrobe/store/store'
 import { runCli } from '../helpers/cli'
+import { dataPath, hasSharedData } from '../helpers/shared-data'
 import { tempFolder } from '../helpers/temp-folder'
 
 /** Kills the process just before its Nth write to the database. */
@@ -64,6 +66,19 @@ describe('garment wardrobe', () => {
     )
     expect((await wardrobe(['editor', 'set', 'comfyui', '--base-url', 'http://two.invalid'])).agreed).toBe(false)
     expect(existsSync(join(folder, 'none'))).toBe(false)
+  })
+
+  it.skipIf(!hasSharedData)('holds back a face that seems to wear glasses, and turns it away on a word', async () => {
+    const other = ['--user', 'other']
+    const store = new Store(folder, 'other')
+    await createPhotoProfile({ store }, { name: 'Me' })
+    store.close()
+    const photo = dataPath('photos', 'face-h-glasses.jpg')
+    const outcome = ({ code, error, image_references: [one] }) => [code, error.code, one.role, one.quality_status]
+    const added = await wardrobe(['reference', 'add', photo, '--role', 'face1', ...other])
+    expect(outcome(added)).toEqual([3, 'REFERENCE_REJECTED_EYEWEAR', 'supplemental', 'supplemental_only'])
+    const rejected = await wardrobe(['reference', 'reject', added.image_references[0].reference_id, ...other])
+    expect(outcome(rejected)).toEqual([3, 'REFERENCE_REJECTED_EYEWEAR', 'supplemental', 'replace'])
   })
 
   it('leaves nothing half-accepted when it is killed', async () => {

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { runGarment } from '../../../src/engine/pipeline/run'
+import { buildSkin } from '../../../src/engine/sample/rigging'
 import { findClashes } from '../../../src/engine/wardrobe/character/clashes'
 import { addGarment } from '../../../src/engine/wardrobe/from-garment'
 import { regenerate, tryOn } from '../../../src/engine/wardrobe/loop/try-on'
@@ -36,8 +37,12 @@ describe('a character', () => {
   })
 
   it('reports garments that cross, but not ones that lie over each other', () => {
-    const cone = (radius, bottomRadius) => fixtureGarment({ mesh: tube({ top: 1, bottom: 0.6, radius, bottomRadius }) })
-    const clashes = (...garments) => findClashes(fixtureBody(), fixturePose({}), garments, ['A', 'B'])
+    const body = fixtureBody()
+    const cone = (radius, bottomRadius) => {
+      const mesh = tube({ top: 1, bottom: 0.6, radius, bottomRadius })
+      return fixtureGarment({ mesh, skin: buildSkin(body.rig, mesh.positions, () => ({ Hips: 1 })) })
+    }
+    const clashes = (...garments) => findClashes(body, fixturePose({}), garments, ['A', 'B'])
     expect(clashes(cone(0.22, 0.22), cone(0.21, 0.21))).toEqual([])
     expect(clashes(cone(0.21, 0.22), cone(0.22, 0.21))).toEqual([expect.stringContaining('A and B pass through')])
   })

@@ -1,4 +1,4 @@
-import type { Body } from '../../../shared/model'
+import type { Body, Vec3 } from '../../../shared/model'
 import {
   type CharacterSource,
   type PrimaryRole,
@@ -17,6 +17,8 @@ import { cameraOf, drawShaded, EYES, posedBody, VIEW_SIZE } from './studio'
 const PORTRAIT_SIZE = { width: 384, height: 384 }
 /** The share of a standing figure's height that a portrait shows. */
 const PORTRAIT_SHARE = 0.2
+/** The second portrait's eye: near enough to the front for the two faces to be compared. */
+const TURNED: Vec3 = [0.26, -0.97, 0]
 
 /** Every view of the bare body in its pose, and two portraits. They are one body by construction. */
 export async function drawReferences(body: Body, character: CharacterSource): Promise<Offer[]> {
@@ -28,7 +30,7 @@ export async function drawReferences(body: Body, character: CharacterSource): Pr
   const height = (max[2] - min[2]) * PORTRAIT_SHARE
   for (const [role, from] of [
     ['face_primary_1', EYES.front],
-    ['face_primary_2', EYES.three_quarter],
+    ['face_primary_2', TURNED],
   ] as const) {
     const camera: Camera = {
       target: [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, max[2] - 0.4 * height],
