@@ -53,6 +53,8 @@ export interface Seam {
   startToStart: boolean
   /** The longer edge is gathered onto the shorter, so their lengths need not agree. */
   gathered: boolean
+  /** Its author reversed it, so that the outside of one panel runs on into the inside of the other. */
+  flipped?: boolean
 }
 
 export interface Pattern {

@@ -34,9 +34,11 @@ export function checkPattern({ panels, seams }: Pattern): PatternFault[] {
     return [{ message: `The pattern has ${panels.length} panels.`, fix: `It needs 1 to ${MOST_PANELS}.`, edges: [] }]
   const byName = new Map(panels.map((panel) => [panel.name, panel]))
   const sewn = new Map<string, number>()
-  return [...panels.map(outlineFault), ...seams.map((seam, index) => seamFault(seam, index, byName, sewn))].filter(
-    (fault) => fault !== undefined,
-  )
+  return [
+    ...panels.map(outlineFault),
+    ...seams.map((seam, index) => seamFault(seam, index, byName, sewn)),
+    twistFault(seams),
+  ].filter((fault) => fault !== undefined)
 }
 
 function faultAt(edges: EdgeRef[], message: string, fix?: string): PatternFault {
@@ -138,6 +140,30 @@ function seamFault(
       ? `A gather takes in at most ${FULLEST_GATHER} times its length.`
       : 'Check the edge numbers and make the lengths agree. A written-out seam can set "gather": true.',
   )
+}
+
+/** A ring of panels with an odd number of flipped seams is a Möbius band, which sews shut but cannot be worn. */
+function twistFault(seams: Seam[]): PatternFault | undefined {
+  const joined = new Map<string, { to: string; flipped: boolean }>()
+  const rootOf = (panel: string): { root: string; isTurned: boolean } => {
+    const link = joined.get(panel)
+    if (!link) return { root: panel, isTurned: false }
+    const { root, isTurned } = rootOf(link.to)
+    return { root, isTurned: isTurned !== link.flipped }
+  }
+  // Plain seams go first, so that the one to blame is a flipped one.
+  for (const seam of seams.toSorted((first, second) => +!!first.flipped - +!!second.flipped)) {
+    const [a, b] = [rootOf(seam.a.panel), rootOf(seam.b.panel)]
+    const flipped = (a.isTurned !== b.isTurned) !== !!seam.flipped
+    if (a.root !== b.root) joined.set(a.root, { to: b.root, flipped })
+    else if (flipped)
+      return faultAt(
+        [seam.a, seam.b],
+        `Seam ${seams.indexOf(seam)} joins it to ${describeEdge(seam.b)} with a twist.`,
+        'Remove its "flip".',
+      )
+  }
+  return undefined
 }
 
 function millimetres(metres: number): string {

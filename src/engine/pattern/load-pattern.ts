@@ -10,6 +10,7 @@ import { decodeText } from '../files/text'
 import type { StepContext } from '../pipeline/step'
 import { checkPattern } from './check-pattern'
 import { readSpecification } from './garment-code/read-specification'
+import { requireParamsOnBody } from './heights'
 import { measuresOf } from './measure'
 import { readForm } from './read-form'
 import { draftTemplate } from './templates'
@@ -20,6 +21,8 @@ export type PatternContext = Pick<StepContext, 'configPath' | 'body' | 'dependOn
 }
 
 const FORMS = ['template', 'pattern', 'panels'] as const
+/** The key that each form alone reads. */
+const COMPANIONS = { template: 'params', pattern: 'pattern_scale', panels: 'seams' } as const
 
 /** The config's pattern, placed round its body and checked. */
 export async function loadPattern(context: PatternContext): Promise<Pattern> {
@@ -49,13 +52,28 @@ export async function readPattern(context: PatternContext): Promise<Pattern> {
   if (isTemplateName(md.template)) {
     const schema = TEMPLATE_PARAMS[md.template]
     const fix = `The ${md.template} template takes ${Object.keys(schema.shape).join(', ')}. Lengths are metres.`
-    return draftTemplate(md.template, body, readForm(schema, md.params ?? {}, configPath, ['md', 'params'], fix))
+    const params = readForm<Record<string, number | undefined>>(
+      schema,
+      md.params ?? {},
+      configPath,
+      ['md', 'params'],
+      fix,
+    )
+    requireParamsOnBody(params, body, configPath)
+    return draftTemplate(md.template, body, params)
   }
   if (typeof md.pattern !== 'string') return readWritten(md, body, configPath)
   if (md.pattern === '')
     throw new InputError({ file: configPath, place: 'md.pattern', message: 'No specification is chosen.' })
   context.dependOn(md.pattern)
   return readSpecification(readText(md.pattern), md.pattern, body, md.pattern_scale)
+}
+
+/** A warning for each key that belongs to another form than the one given. */
+export function unreadKeys(md: MdConfig): string[] {
+  return FORMS.filter((form) => md[form] === undefined && md[COMPANIONS[form]] !== undefined).map(
+    (form) => `md.${COMPANIONS[form]} has no effect without md.${form}.`,
+  )
 }
 
 function requireOneForm(md: MdConfig, file: string): void {

@@ -6,6 +6,7 @@ import { InputError } from '../../shared/errors'
 import type { Vec3 } from '../../shared/model'
 import { describeEdge, type Edge, type Panel, type Pattern, type Placement, panelBounds } from '../../shared/pattern'
 import { bezier } from './curves'
+import { requirePanelOnBody } from './heights'
 import type { Measures } from './measure'
 import { besideTrunk, CLEARANCE, facing, meetsStartToStart, moved, OUTWARD } from './placing'
 import { readForm } from './read-form'
@@ -21,6 +22,7 @@ export function readWritten(md: MdConfig, body: Measures, file: string): Pattern
   const specs = Object.entries(written.panels)
   const hangsFromWaist = specs.every(([, { on }]) => on !== 'torso')
   const panels = specs.map(([name, spec]): Panel => {
+    requirePanelOnBody(name, spec, body, file)
     const edges = edgesOf(name, spec, file)
     const isAlone = specs.filter(([, { on }]) => on === spec.on).length === 1
     const wraps = isAlone && written.seams.some(({ a, b }) => a[0] === name && b[0] === name)
@@ -35,7 +37,8 @@ export function readWritten(md: MdConfig, body: Measures, file: string): Pattern
   const seams = written.seams.map(({ a, b, gather = false, flip = false }) => {
     const [first, second] = [a, b].map(([name]) => byName.get(name) ?? { edges: [] })
     const startToStart = meetsStartToStart(first, second) !== flip
-    return { a: { panel: a[0], edge: a[1] }, b: { panel: b[0], edge: b[1] }, startToStart, gathered: gather }
+    const ends = { a: { panel: a[0], edge: a[1] }, b: { panel: b[0], edge: b[1] } }
+    return { ...ends, startToStart, gathered: gather, flipped: flip }
   })
   return { panels, seams }
 }

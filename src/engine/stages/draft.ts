@@ -3,7 +3,7 @@ import { counted } from '../../shared/counted'
 import { describeEdge, type EdgeRef, edgeLength, type Pattern } from '../../shared/pattern'
 import { patternSvg } from '../../shared/pattern-svg'
 import { checkPattern } from '../pattern/check-pattern'
-import { readPattern, refuseFaults } from '../pattern/load-pattern'
+import { readPattern, refuseFaults, unreadKeys } from '../pattern/load-pattern'
 import type { Stage, StepContext } from '../pipeline/step'
 
 const DRAWING = 'pattern.svg'
@@ -19,6 +19,7 @@ export const run: Stage = async (context) => {
   context.log('info', backend === 'md' ? 'Marvelous Designer does the drape.' : 'The built-in drape is used.')
   if (backend === 'builtin' || isOurForm(md)) {
     const pattern = await readPattern(context)
+    for (const warning of unreadKeys(md)) context.log('warn', warning)
     const faults = checkPattern(pattern)
     await context.write(DRAWING, patternSvg(pattern, faults))
     refuseFaults(faults, context)

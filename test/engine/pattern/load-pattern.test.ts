@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { beforeAll, describe, expect, it } from 'vitest'
 import { cutPanels } from '../../../src/engine/drape/cut'
+import { unreadKeys } from '../../../src/engine/pattern/load-pattern'
 import { backendOf, isOurForm, TEMPLATE_NAMES } from '../../../src/shared/config/md'
 import { TEMPLATE_PARAMS } from '../../../src/shared/config/pattern-forms'
 import { InputError } from '../../../src/shared/errors'
@@ -21,6 +22,11 @@ describe('the md block', () => {
     expect(backendOf({ zfab: 'a.zfab', backend: 'builtin' })).toBe('builtin')
   })
 
+  it('names the keys that its form does not read', () => {
+    expect(unreadKeys({ template: 'skirt', params: {} })).toEqual([])
+    expect(unreadKeys({ pattern: 'a.json', params: {} })).toEqual(['md.params has no effect without md.template.'])
+  })
+
   it("tells our forms from a studio's", () => {
     expect([{ template: 'dress' }, { pattern: 'a.json' }, writtenSkirt()].map(isOurForm)).toEqual([true, true, true])
     expect([{ panels: [{ points: [] }] }, { template: 'korowai' }, {}].map(isOurForm)).toEqual([false, false, false])
@@ -30,6 +36,12 @@ describe('the md block', () => {
     [{ template: 'skrit' }, /md\.template.*no template named "skrit".*skirt/],
     [{ template: 'skirt', params: { length: 55 } }, /md\.params\.length.*metres/],
     [{ template: 'skirt', params: { lenght: 0.5 } }, /"lenght".*takes length/],
+    [
+      { template: 'skirt', params: { waist_m: 2.5 } },
+      /md\.params\.waist_m.*cannot sit at 2\.5 m.*Give 0\.\d+ to 1\.\d+/,
+    ],
+    [{ template: 'trousers', params: { waist_m: 0.4 } }, /md\.params\.waist_m/],
+    [{ template: 'bodice', params: { top_m: 1.2, bottom_m: 1.3 } }, /md\.params\.bottom_m.*to 1\.2,/],
     [{ template: 'skirt', pattern: 'a.json' }, /both "template" and "pattern"/],
     [{ pattern: 'absent.json' }, /absent\.json: There is no such pattern/],
   ])('refuses %j', async (md, message) => {
@@ -53,6 +65,7 @@ describe('written-out panels', () => {
     [square([0, 0], [1, 1], [1, 0], [0, 1]), /panel "front", edge 0: It crosses edge 2/],
     [square([0, 0], [1, 0], [1, 0], [0, 1]), /panel "front", edge 1: It has no length/],
     [square([0, 0], [400, 0], [0, 500]), /panel "front": .*units/],
+    [{ front: { top_m: 105 } }, /md\.panels\.front\.top_m: The edge cannot sit at 105 m/],
     [{ front: { curves: { 9: [[0, 0]] } } }, /panel "front", edge 9: There is no such edge/],
   ])('names the panel and edge of %j', async (options, message) => {
     await expect(room.load(writtenSkirt(options))).rejects.toThrow(message)
@@ -67,6 +80,15 @@ describe('written-out panels', () => {
     const outline = writtenSkirt().panels.front.outline.toReversed()
     const { seams } = await room.load(writtenSkirt({ front: { outline } }))
     expect(seams.map((seam) => seam.startToStart)).toEqual([true, true])
+  })
+
+  it('refuses a flipped seam that twists a ring of panels, and allows one that does not', async () => {
+    const [first, second] = writtenSkirt().seams
+    await expect(room.load(writtenSkirt({ seams: [{ ...first, flip: true }, second] }))).rejects.toThrow(
+      /panel "front", edge 1: Seam 0 joins it to panel "back", edge 3 with a twist/,
+    )
+    const { seams } = await room.load(writtenSkirt({ seams: [{ ...first, flip: true }] }))
+    expect(seams).toMatchObject([{ startToStart: true }])
   })
 
   it("draws a panel's name as text", async () => {
@@ -152,11 +174,13 @@ async function cutsOrIsRefused(loading) {
 }
 
 describe('any input', () => {
+  const HEIGHTS = { waist_m: [0.95, 1.25], top_m: [1.2, 1.45], bottom_m: [0.95, 1.2] }
+
   it.each(TEMPLATE_NAMES)('gives a sound %s for any parameters in range', async (template) => {
     const ranges = Object.entries(TEMPLATE_PARAMS[template].shape).map(([name, schema]) => {
       const { minValue, maxValue, isInt } = schema.unwrap()
       const steps = isInt ? maxValue - minValue : 64
-      const [min, max] = name.endsWith('_m') ? [0.95, 1.25] : [minValue, maxValue]
+      const [min, max] = HEIGHTS[name] ?? [minValue, maxValue]
       return [name, fc.integer({ min: 0, max: steps }).map((step) => Math.min(max, min + ((max - min) * step) / steps))]
     })
     const params = fc.record(Object.fromEntries(ranges), { requiredKeys: [] })
