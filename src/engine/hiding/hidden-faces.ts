@@ -2,7 +2,7 @@
  * Removing a face changes a picture only where that face was the nearest thing. So the dressed body is drawn from all
  * round in every pose, and the skin under the cloth that no picture shows may go, less a margin for the views between.
  */
-import type { Body, Garment, Mesh, Part, Pose, Vec3 } from '../../shared/model'
+import type { Body, Garment, Mesh, Part, Pose } from '../../shared/model'
 import { concat } from '../formats/gltf/assemble'
 import { Bvh } from '../geometry/bvh'
 import { gather } from '../geometry/cloth'
@@ -14,6 +14,7 @@ import { frameBounds, project } from '../render/camera'
 import { Raster } from '../render/raster'
 import { Surface } from '../render/surface'
 import { posePart } from '../sweep/posed-scene'
+import { GOLDEN_TURN, onSphere } from './directions'
 import { Openings } from './openings'
 
 const VIEWS_A_POSE = 16
@@ -22,7 +23,6 @@ const PICTURE_SIZE = 320
 const COVER_REACH = 0.15
 /** Skin this near to skin that was seen stays too. */
 const MARGIN = 0.02
-const GOLDEN_TURN = Math.PI * (3 - Math.sqrt(5))
 
 /** The faces of the body that the garment hides at rest and in all of `poses`. Cloth that lets light through hides none. */
 export async function findHiddenFaces(
@@ -88,13 +88,6 @@ function coveredFaces(skin: Mesh, cloth: Mesh): Uint8Array {
     if (distance < Infinity) isCovered[(corner / 3) | 0] = 1
   }
   return isCovered
-}
-
-/** The direction at one of `count` even steps from straight up to straight down. */
-function onSphere(step: number, count: number, turn: number): Vec3 {
-  const z = 1 - (2 * step + 1) / count
-  const radius = Math.sqrt(1 - z * z)
-  return [radius * Math.cos(turn), radius * Math.sin(turn), z]
 }
 
 /** The body's faces come first in the surface, and the raster counts from 1. */

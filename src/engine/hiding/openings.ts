@@ -1,7 +1,9 @@
 import type { Mesh } from '../../shared/model'
 import { Bvh } from '../geometry/bvh'
+import { faceNormal } from '../geometry/mesh'
 import { adjacencyOf, edgesOf } from '../geometry/topology'
 import { interpolate, SurfacePoint } from '../geometry/triangle'
+import { GOLDEN_TURN, onSphere } from './directions'
 
 /** How far in from an opening skin is looked for, and the widest opening that pictures might miss, in metres. */
 const SIGHT = 0.35
@@ -9,12 +11,15 @@ const WIDEST_GAP = 0.06
 /** Where sight lines cross an opening, from the hem to the skin. */
 const CROSSINGS = [0.05, 0.3, 0.65]
 const LIFT = 0.0005
+/** Sight lines a face and a pose that aim at no opening, for what shows from afar, as up a trouser leg. */
+const SCATTERED = 24
 
 /** Looks along the skin through the gap at each hem. Few directions see down such a gap, so pictures miss most. */
 export class Openings {
   private readonly rim: number[]
   private readonly skin: Bvh
   private readonly all: Bvh
+  private linesCast = 0
 
   /** `dressed` has the body's `skinFaces` first, then the cloth. Its positions change in place from pose to pose. */
   constructor(
@@ -41,10 +46,19 @@ export class Openings {
         const dx = (targets[i] - x) / distance
         const dy = (targets[i + 1] - y) / distance
         const dz = (targets[i + 2] - z) / distance
-        const hit = this.all.raycast(x + dx * LIFT, y + dy * LIFT, z + dz * LIFT, dx, dy, dz, Infinity)
-        if (hit === Infinity) isUnseen[face] = 0
+        if (this.escapes(x, y, z, dx, dy, dz)) isUnseen[face] = 0
+      }
+      const [nx, ny, nz] = faceNormal(this.dressed, face)
+      for (let line = 0; line < SCATTERED && isUnseen[face]; line++) {
+        const turn = this.linesCast++ * GOLDEN_TURN
+        const [dx, dy, dz] = onSphere(line + ((turn * Math.SQRT2) % 1) - 0.5, SCATTERED, turn)
+        if (dx * nx + dy * ny + dz * nz > 0 && this.escapes(x, y, z, dx, dy, dz)) isUnseen[face] = 0
       }
     }
+  }
+
+  private escapes(x: number, y: number, z: number, dx: number, dy: number, dz: number): boolean {
+    return this.all.raycast(x + dx * LIFT, y + dy * LIFT, z + dz * LIFT, dx, dy, dz, Infinity) === Infinity
   }
 
   private targets(): number[] {

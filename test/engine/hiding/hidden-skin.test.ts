@@ -4,9 +4,10 @@ import { beforeAll, expect, it } from 'vitest'
 import { hashBytes } from '../../../src/engine/files/hash'
 import { readBody } from '../../../src/engine/formats/gltf/read-body'
 import { readSkinnedGarment } from '../../../src/engine/formats/gltf/read-skinned'
-import { boundsOf } from '../../../src/engine/geometry/mesh'
+import { boundsOf, mergeMeshes } from '../../../src/engine/geometry/mesh'
 import { poseMesh, skinMatrices } from '../../../src/engine/geometry/rig'
 import { findHiddenFaces } from '../../../src/engine/hiding/hidden-faces'
+import { Openings } from '../../../src/engine/hiding/openings'
 import { frameBounds } from '../../../src/engine/render/camera'
 import { drawScene } from '../../../src/engine/render/draw'
 import { buildSkin } from '../../../src/engine/sample/rigging'
@@ -73,6 +74,20 @@ it('exports a trimmed body that looks the same as the whole one from all round, 
     }
   }
 }, 120_000)
+
+it('keeps skin that shows through an opening far from it', () => {
+  const skin = {
+    positions: Float32Array.of(-0.01, 0, 0.9, 0.01, 0, 0.9, 0, 0.01, 0.9),
+    indices: Uint32Array.of(0, 1, 2),
+  }
+  const staysUnseen = (capped) => {
+    const openings = new Openings(mergeMeshes([skin, tube({ top: 1.4, bottom: 0.4, radius: 0.1, capped })]), 1)
+    const isUnseen = Uint8Array.of(1)
+    for (let pose = 0; pose < 40; pose++) openings.markSeen(isUnseen)
+    return isUnseen[0] === 1
+  }
+  expect([staysUnseen(true), staysUnseen(false)]).toEqual([true, false])
+})
 
 it('hides nothing behind cloth that lets light through', async () => {
   const materials = garment.materials.map((material) => ({ ...material, alphaMode: 'BLEND' }))
