@@ -10,8 +10,8 @@ from mathutils.bvhtree import BVHTree
 
 sys.path.insert(0, str(Path(__file__).parent))
 
-from build import add_image, build_material, build_object, find_node, new_material
 from job import Json, folder, operate, select_only, serve
+from objects import add_image, build_material, build_object, find_node, new_material
 
 LEAST_REACH_M = 0.001
 STEEPEST_BLUE = 0.7  # 66 degrees from the mesh's normal.

@@ -10,8 +10,8 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parent))
 
-from build import find_node
 from job import Json, folder, operate, serve, write_array
+from objects import find_node
 
 INFLUENCES = 4
 

@@ -10,8 +10,8 @@ from mathutils import Matrix
 
 sys.path.insert(0, str(Path(__file__).parent))
 
-from build import build_material, build_object
 from job import Json, folder, operate, read_array, select_only, serve
+from objects import build_material, build_object
 
 
 def import_body() -> Any:
