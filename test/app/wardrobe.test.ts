@@ -210,17 +210,21 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
 
 describe.skipIf(!hasElectron)("the sample's wardrobe", () => {
   it('starts with the mannequin, and shuffles around a lock', async () => {
-    const app = await start((await copyOfSample()).workspace)
+    const { workspace, config } = await copyOfSample()
+    await runCli(['run', config('tshirt')])
+    const app = await start(workspace)
     const { page, press } = app
-    await press('Wardrobe')
+    await app.selectGarment('tshirt')
+    await app.menu('wardrobe.add')
+    await expectPage(page.getByRole('img', { name: /, dressed$/ })).toHaveCount(3)
     await expectPage(page.locator('.item-card')).toHaveCount(3)
-    await press('Breton T-shirt Top')
     await press('Jeans Bottom')
     await press('Keep Breton T-shirt when shuffling')
     await press('Shuffle')
     await expectPage(page.locator('.worn-row')).toHaveText([/Breton T-shirt/, /Tartan skirt/])
     await page.getByRole('button', { name: /Pose$/ }).click()
     await page.getByRole('option', { name: 'Walk at 0.3 s' }).click()
+    await expectPage(page.getByRole('button', { name: /^Walk at 0.3 s/ })).toBeEnabled()
     await press('Try on')
     await expectPage(page.getByRole('img', { name: /, dressed$/ })).toHaveCount(3)
     await app.review('sample')

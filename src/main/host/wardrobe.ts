@@ -66,12 +66,15 @@ export default serve(wardrobeApi, (host) => {
   const addSample = (): Promise<unknown> =>
     slow('addSample', { pack: isSampleWorkspace(host.workspace) ? packs()[0] : undefined })
 
+  async function addSampleOnce(): Promise<void> {
+    if (!isSampleWorkspace(host.workspace) || (await quick('overview', {})).hadSample) return
+    firstSample ??= addSample().finally(() => (firstSample = undefined))
+    await firstSample
+  }
+
   return {
     async profiles() {
-      if (isSampleWorkspace(host.workspace) && !(await quick('overview', {})).hadSample) {
-        firstSample ??= addSample().finally(() => (firstSample = undefined))
-        await firstSample
-      }
+      await addSampleOnce()
       return (await quick('overview', {})).profiles
     },
     contents: (request) => quick('profileContents', request),
@@ -88,7 +91,11 @@ export default serve(wardrobeApi, (host) => {
     addReference: async (request) => slow('addReference', { ...request, path: await host.access.check(request.path) }),
     answerEyewear: async (request) => void (await slow('answerEyewear', request)),
     addItem: async (request) => slow('addItem', { ...request, path: await host.access.check(request.path) }),
-    addGarment: async ({ configPath }) => slow('addGarment', await projectRef(host, configPath)),
+    async addGarment({ configPath }) {
+      // Added afterwards, the sample's garment would take the place of the user's.
+      await addSampleOnce()
+      return slow('addGarment', await projectRef(host, configPath))
+    },
     updateItem: async (request) => void (await quick('updateItem', request)),
     shuffle: (request) => quick('randomOutfits', request),
     mask: (request) => slow('previewMask', request),

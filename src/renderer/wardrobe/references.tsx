@@ -85,7 +85,7 @@ function Slot({
       {adding.problem && <ProblemNotice problem={adding.problem} />}
       {doubted ? (
         <div className="row">
-          <Button className="grow" variant="primary" onPress={() => answer(false)}>
+          <Button className="grow" onPress={() => answer(false)}>
             No eyewear
           </Button>
           <Button className="grow" onPress={() => answer(true)}>

@@ -10,6 +10,8 @@ import { fetchDirectly, type Service } from './service'
 
 const POLL_MS = 250
 const TIDY_MS = 3000
+/** A server that is loading a model is slow to check a graph. */
+const QUEUE_MS = 30_000
 
 const uploadSchema = z.object({ name: z.string(), subfolder: z.string().default(''), type: z.string() })
 const errorSchema = z.object({ message: z.string(), details: z.string().default('') })
@@ -52,8 +54,7 @@ export async function comfyService({ model, baseUrl, workflowPath }: ProviderSet
         prompt: request.instruction,
         caption: captionOf(request),
       })
-      const tidy = (): Call => caller(baseUrl, AbortSignal.timeout(TIDY_MS))
-      const files = await runJob(workflow, call, tidy, signal)
+      const files = await runJob(workflow, baseUrl, signal)
       return Promise.all(files.map(canvas.restore))
     },
   }
@@ -94,10 +95,12 @@ async function upload(call: Call, png: Uint8Array): Promise<string> {
   return `${subfolder ? `${subfolder}/` : ''}${name} [${type}]`
 }
 
-async function runJob(workflow: Workflow, call: Call, tidy: () => Call, signal: AbortSignal): Promise<Uint8Array[]> {
+async function runJob(workflow: Workflow, baseUrl: string, signal: AbortSignal): Promise<Uint8Array[]> {
+  const call = caller(baseUrl, signal)
+  const within = (limitMs: number): Call => caller(baseUrl, AbortSignal.timeout(limitMs))
   signal.throwIfAborted()
   // Cancelling this call would lose the id of a job that has been queued.
-  const queued = await answerOf(tidy()('prompt', { prompt: workflow, client_id: randomUUID() }), queuedSchema)
+  const queued = await answerOf(within(QUEUE_MS)('prompt', { prompt: workflow, client_id: randomUUID() }), queuedSchema)
   const id = queued.prompt_id
   let isOver = false
   try {
@@ -119,7 +122,7 @@ async function runJob(workflow: Workflow, call: Call, tidy: () => Call, signal: 
     return await Promise.all(files.map(download))
   } finally {
     // What went wrong first matters more than a server that cannot be tidied.
-    if (id) await forget(id, isOver, tidy()).catch(() => undefined)
+    if (id) await forget(id, isOver, within(TIDY_MS)).catch(() => undefined)
   }
 }
 
