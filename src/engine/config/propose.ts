@@ -92,7 +92,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   )
 
   const name = request.name ?? nameFor(meshPath)
-  const guesses = guessParts(source, census.islands, body.mesh, alignment)
+  const guesses = guessParts(source, census.islands, body.mesh, alignment, refit?.isFinished)
   const partName = ({ slot }: GuessedPart): string => (guesses.length > 1 ? SLOT_PARTS[slot] : titleOf(name))
   const byPart = (value: (part: GuessedPart) => object): object =>
     Object.fromEntries(guesses.map((part) => [partName(part), value(part)]))

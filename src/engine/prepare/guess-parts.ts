@@ -27,11 +27,12 @@ export function guessParts(
   islands: CensusIsland[],
   body: Mesh,
   alignment?: Alignment,
+  isFinished = false,
 ): GuessedPart[] {
   const cloth = islands.filter((island) => !island.avatar)
   const partOf = (slot: Slot, members: CensusIsland[]): GuessedPart => {
     const squareMetres = alignment ? areaOf(members) * alignment.scale_z ** 2 : 1
-    const wanted = Math.ceil((squareMetres * TRIANGLES_PER_SQUARE_METRE) / 100) * 100
+    const wanted = isFinished ? Infinity : Math.ceil((squareMetres * TRIANGLES_PER_SQUARE_METRE) / 100) * 100
     const present = members.reduce((sum, island) => sum + island.tris, 0)
     return { slot, islands: members, tris: Math.min(present, MOST_TRIANGLES, Math.max(FEWEST_TRIANGLES, wanted)) }
   }

@@ -17,6 +17,8 @@ export interface RefitProposal {
   /** Completes "Refit: ". */
   description: string
   doubt?: string
+  /** A skinned garment has been through a reduction, and needs no second one. */
+  isFinished?: boolean
 }
 
 export interface Misfit {
@@ -32,6 +34,8 @@ export interface Misfit {
 
 /** A folder with more models than this is no folder of bodies. */
 const MOST_NEIGHBOURS = 12
+/** A garment may suit some body by chance, but it clears only the one that it was made for. */
+const MOST_INSIDE = 0.03
 const SAME_JOINT = 0.003
 
 /**
@@ -40,9 +44,11 @@ const SAME_JOINT = 0.003
  */
 export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | undefined> {
   const { cloth, points, meshPath, body, fromBody } = misfit
+  const skinned = isGltf(meshPath) ? await loadHumanoid(meshPath).catch(unlessBadInput) : undefined
   const madeFor = (path: string, alignment: Alignment): RefitProposal => ({
     alignment,
     fromBody: path,
+    isFinished: skinned !== undefined,
     description: `made for ${basename(path)}`,
   })
   try {
@@ -53,13 +59,13 @@ export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | unde
       throw new InputError({ message: `The garment does not sit on ${basename(fromBody)} in any unit.`, fix })
     }
     if (!isHumanoid(body.rig)) return undefined
-    const skinned = isGltf(meshPath) ? await loadHumanoid(meshPath).catch(unlessBadInput) : undefined
     const isSkinnedTo = (wearer?: Body): boolean => Boolean(skinned && wearer && haveSameJoints(skinned, wearer))
     if (isSkinnedTo(body) && fittingSeats(points, body.mesh).length > 0) return undefined
     for (const path of neighboursOf(misfit.bodyPath).filter((other) => other !== meshPath)) {
       const other = await loadHumanoid(path).catch(unlessBadInput)
       const [seat] = other ? fittingSeats(points, other.mesh) : []
-      if (seat && (isMadeFor(seat) || isSkinnedTo(other))) return madeFor(path, seat.alignment)
+      if (seat && ((isMadeFor(seat) && seat.inside <= MOST_INSIDE) || isSkinnedTo(other)))
+        return madeFor(path, seat.alignment)
     }
     const wearing = findWearing(cloth, body)
     const { alignment, isFacingUnsure } = wearing

@@ -12,6 +12,7 @@ import { type ClothGraph, clothGraph } from '../skinning/cloth-graph'
 import { inpaint } from '../skinning/inpaint'
 import { WeightField } from '../skinning/weight-field'
 import { isArm, nearestOnAxis, sheetsBetween } from './limb-axes'
+import { tackSeams } from './tack-seams'
 import { limbSurfaces, type WornBody } from './worn-body'
 
 /** More cloth between a vertex and one limb's line than another's counts as this much distance. */
@@ -44,7 +45,7 @@ export function wornWeights(cloth: Mesh, worn: WornBody): { field: WeightField; 
     away.set(vec3.normalize(outward, outward), vertex * 3)
   })
   // Unsure cloth is tied to nothing, so that a sleeve does not take along the side that it lies on.
-  const graph = clothGraph(cloth, { weights, distances, away, isSure, isFacing: isSure })
+  const graph = clothGraph(tackSeams(cloth, worn.size), { weights, distances, away, isSure, isFacing: isSure })
   const field = weights.compacted()
   const radius = (distance: number): number => SMOOTHING * worn.size + SMOOTHING_PER_DISTANCE * distance
   inpaint(
