@@ -58,12 +58,13 @@ export class Verdict {
       const verts = `${counted(own)} ${counted(own) === 1 ? 'vertex' : 'vertices'} ${visibleOnly ? 'under visible skin' : 'inside the body'}`
       const faults = [
         tooMany && `${verts} (${ofAll(counted(own), counted(total))}limit ${maxVerts})`,
-        tooLarge && `${own.poke_cm2} cm² of skin showing (${ofAll(own.poke_cm2, total.poke_cm2)}limit ${maxPoke})`,
+        tooLarge &&
+          `${round(own.poke_cm2, 2)} cm² of skin showing (${ofAll(round(own.poke_cm2, 2), round(total.poke_cm2, 2))}limit ${maxPoke})`,
       ]
-      const depthMm = tally.fault && (visibleOnly || !tooMany) ? round(tally.fault.depth * 1000, 2) : own.max_depth_mm
+      const depthMm = tally.fault && (visibleOnly || !tooMany) ? tally.fault.depth * 1000 : own.max_depth_mm
       const failure: GateFailure = {
         part: this.sweep.parts[index].name,
-        detail: `${faults.filter(Boolean).join(' and ')}, up to ${depthMm} mm deep, at ${own.bones.join(', ')}`,
+        detail: `${faults.filter(Boolean).join(' and ')}, up to ${round(depthMm, 1)} mm deep, at ${own.bones.join(', ')}`,
         frame: frame.label,
         rule: !tooMany ? 'max_poke_cm2' : ownRestLimit ? 'max_verts_rest' : 'max_verts',
         ...aim(tally.fault),
