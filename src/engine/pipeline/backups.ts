@@ -1,9 +1,9 @@
 /** Copies of files that were replaced, or signed off, under `work/<name>/backups/`. They are never pruned. */
-import { readFileSync } from 'node:fs'
-import { basename, join, resolve } from 'node:path'
+import { readFileSync, statSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
 import { InputError } from '../../shared/errors'
 import type { Backup } from '../../shared/history'
-import { namesIn, writeAtomic } from '../files/atomic'
+import { namesIn, removePath, writeAtomic } from '../files/atomic'
 import { writeError } from '../files/file-error'
 import { markFile } from '../files/file-mark'
 import { hashBytes } from '../files/hash'
@@ -29,6 +29,34 @@ export async function keepCopy(workDir: string, path: string, reason: Backup['re
   await writeAtomic(copyPath(workDir, id, path), bytes)
   await writeStored(indexPath(workDir, id), VERSION, stored)
   return { ...stored, id, path, copy: copyPath(workDir, id, path) }
+}
+
+/**
+ * Lets another program write among `paths`. Nobody can say which it will replace, so all are kept first, and the copies
+ * of those that it left alone are dropped. If `work` throws, the program may still be running, and every copy stays.
+ */
+export async function keepingReplaced<T>(
+  workDir: string,
+  paths: string[],
+  work: () => Promise<T>,
+): Promise<{ result: T; replaced: Backup[] }> {
+  const earlier = new Set(listBackups(workDir).map(({ id }) => id))
+  const kept: Backup[] = []
+  for (const path of new Set(paths)) {
+    const isCopy = portablePath(workDir, path).startsWith('backups/')
+    if (!isCopy && statSync(path, { throwIfNoEntry: false })?.isFile())
+      kept.push(await keepCopy(workDir, path, 'replaced'))
+  }
+  const result = await work()
+  const replaced: Backup[] = []
+  for (const backup of kept) {
+    if ((await markFile(backup.path)).sha256 !== backup.sha256) replaced.push(backup)
+    else if (!earlier.has(backup.id)) {
+      await removePath(indexPath(workDir, backup.id))
+      await removePath(dirname(backup.copy))
+    }
+  }
+  return { result, replaced }
 }
 
 /** Newest first. */

@@ -9,6 +9,7 @@ import { namesIn } from '../../files/atomic'
 import { stampOf } from '../../files/file-mark'
 import { readStored } from '../../files/stored'
 import { DRAPE_SNAPSHOT } from '../../pattern/published'
+import { keepingReplaced } from '../../pipeline/backups'
 import type { StepContext } from '../../pipeline/step'
 import { type Bridge, SCRIPT_FILE } from './bridge'
 import { bridgeFor } from './choose-bridge'
@@ -80,7 +81,7 @@ async function collect(context: StepContext, stage: MdStage): Promise<MdOutputs>
 /** Such a script writes where its config says, and tells us nothing: what it did is read from the disk. */
 async function runStudioScript(context: StepContext, stage: MdStage): Promise<MdOutputs> {
   const { workDir, config } = context
-  const { snapshot, export_dir: exportDir } = config.md ?? {}
+  const { snapshot, presim_snapshot: presim, export_dir: exportDir } = config.md ?? {}
   const tool = requireDraftTool(context)
   const bridge = await readyBridge(context)
   const scriptPath = join(workDir, SCRIPT_FILE)
@@ -92,7 +93,10 @@ async function runStudioScript(context: StepContext, stage: MdStage): Promise<Md
   const published = (): string[] => (stage === 'publish' ? [...everythingIn(exportDir), ...asList(config.source)] : [])
   const before = new Map([...published(), ...asList(snapshot)].map((path) => [path, stampOf(path)]))
   const isNew = (path: string): boolean => existsSync(path) && stampOf(path) !== before.get(path)
-  const error = await bridge.run(scriptPath, timeoutS, context)
+  const { result: error, replaced } = await keepingReplaced(workDir, [...before.keys(), ...asList(presim)], () =>
+    bridge.run(scriptPath, timeoutS, context),
+  )
+  for (const { path, copy } of replaced) context.log('info', `The script replaced ${path}. A copy is kept at ${copy}.`)
   if (error) throw scriptFailed(context, error)
   const readsSnapshot = config.expect.bands && !config.expect.drape?.snapshot
   if (stage === 'drape' && snapshot && readsSnapshot && !isNew(snapshot))

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest'
 import { writeAtomic } from '../../../../src/engine/files/atomic'
+import { listBackups } from '../../../../src/engine/pipeline/backups'
 import { bodyHeight } from '../../../../src/engine/snapshot/find-snapshot'
 import { installPlugin } from '../../../../src/engine/tools/md/install'
 import { runMdStage } from '../../../../src/engine/tools/md/stages'
@@ -207,6 +208,22 @@ describe.skipIf(!python)("a studio's own tools", () => {
       ['draft_garment.py', '--config', resolved, '--timeout-hint'],
       ['md_bridge.py', '--file', script, '--timeout', '77'],
     ])
+  })
+
+  it('leave a copy of each file that they replace, and of no other', async () => {
+    const { repo, workDir, context } = studio()
+    const path = join(repo, 'out', 'new.obj')
+    const kept = () => listBackups(workDir).map((one) => [one.path, readFileSync(one.copy, 'utf8')])
+    writeFileSync(path, 'draped by hand')
+    await runMdStage(context, 'publish', undefined)
+    expect([readFileSync(path, 'utf8'), kept()]).toEqual(['', [[path, 'draped by hand']]])
+  })
+
+  it('leave a copy of the snapshot when they time out, since MD may yet write it', async () => {
+    const { workDir, context, fail } = studio()
+    fail('--file: timed out')
+    await expect(runMdStage(context, 'drape', undefined)).rejects.toThrow('nothing was sent again')
+    expect(listBackups(workDir).map(({ path }) => path)).toEqual([picture])
   })
 
   it('must publish something new even where the config names its source', async () => {
