@@ -30,10 +30,19 @@ const FIGURES: Record<string, (keyof Island)[]> = {
   z_max: ['z_max'],
 }
 
+const byIndex = (a: Island, b: Island): number => (a.index ?? 0) - (b.index ?? 0)
+
 /** In the order of their numbers. */
 function readIslands(workDir: string): Island[] | undefined {
   const islands = readScriptJson(join(workDir, 'census.json'), censusSchema)?.islands
-  return islands?.sort((a, b) => (a.index ?? 0) - (b.index ?? 0))
+  return islands?.sort(byIndex)
+}
+
+/** The parts' island numbers can be checked against a list that has no figure of ours. */
+function countIslands(workDir: string): Island[] | undefined {
+  const listSchema = z.object({ islands: z.array(z.object({ index: figure })) })
+  const listed = readScriptJson(join(workDir, 'census.json'), listSchema)?.islands
+  return listed?.map(({ index }) => ({ index, verts: 0, groups: [], materials: [] })).sort(byIndex)
 }
 
 export function islandsIn(workDir: string): IslandFigures[] | undefined {
@@ -42,7 +51,7 @@ export function islandsIn(workDir: string): IslandFigures[] | undefined {
 
 /** Our G2, for a studio that has no script for it. */
 export const checkStudioCensus: Gate<CensusMetrics> = async ({ config, workDir }) => {
-  const islands = readIslands(workDir)
+  const islands = readIslands(workDir) ?? (config.expect.islands ? undefined : countIslands(workDir))
   const lack = islands ? lackOf(islands, config) : 'an "islands" list with each one\'s "verts"'
   if (islands && !lack) return checkCensus(config, { islands: islands.map(asOurs) })
   throw new InputError({

@@ -64,11 +64,14 @@ function studioEntry(id: StepId, own: StepEntry, script: string): StepEntry {
   }
 }
 
-/** With a studio's census, G2 runs where the config asks for it, and ours reads the studio's figures. */
+/** With a studio's census, G2 runs where the config has anything to hold against it, and ours reads the studio's figures. */
 function censusGate(own: StepEntry): StepEntry {
   return {
     ...own,
-    skip: ({ config }) => (config.expect.islands ? undefined : 'the config has no expect.islands'),
+    skip: ({ config }) =>
+      config.expect.islands || Object.values(config.parts).some(({ islands }) => islands?.length)
+        ? undefined
+        : 'the config names no islands',
     load: async () => (await import('./census')).checkStudioCensus,
   }
 }

@@ -67,6 +67,17 @@ describe.skipIf(!canStandIn)('the studio engine', () => {
     expect(await check({ tris: 30 })).toMatchObject({ code: 3, stderr: expect.stringContaining('island\'s "tris"') })
   })
 
+  test("G2 checks the parts' island numbers without expect.islands", async () => {
+    const { garment, put, changeConfig } = await standInStudio()
+    put('fault.js', `put(work, 'census.json', '{"islands": [{"n": 5}, {"n": 9}]}'); process.exit(0)`)
+    const check = (islands) => {
+      changeConfig((config) => Object.assign(Object.values(config.parts)[0], { islands }))
+      return garment('run', '--to', 'census')
+    }
+    expect(await check([0, 1])).toMatchObject({ code: 0, output: expect.stringMatching(/G2 +pass/) })
+    expect(await check([2])).toMatchObject({ code: 2, output: expect.stringContaining('no island 2') })
+  })
+
   test.skipIf(!hasPython)("G1's snapshot may be named from the repo's root, as a studio's configs do", async () => {
     const expected = { bands: { hem: { top_m: 1 } }, drape: { snapshot: 'shots/front.png' } }
     const { garment, cli, put, workDir, workspace } = await standInStudio({ expect: expected })
