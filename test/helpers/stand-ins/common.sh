@@ -12,6 +12,10 @@ misbehave() {
   local failed="{\"gate\": \"$1\", \"pass\": false, \"failures\": [{\"part\": \"Legs\", \"detail\": \"It did not load.\"}]}"
   case $2 in
     fail) echo "$failed" > "$report"; exit 2 ;;
+    wordy)
+      echo said > "$1.log"; echo drew > "$(dirname "$report")/$1.txt"; touch -t 202001010000 old.log
+      echo "{\"pass\": false, \"godot\": \"4.4\", \"frames\": 7, \"failures\": [{\"detail\": \"No.\", \"asset\": \"a.glb\", \"at\": 3}],
+        \"artifacts\": [\"$1.log\", \"qc/$1.txt\", \"old.log\", \"gone.png\"]}" > "$report"; exit 2 ;;
     cannot) echo 'could not spawn the game' >&2; exit 3 ;;
     explained) echo "$failed" > "$report"; exit 3 ;;
     infinity) echo '{"pass": true, "metrics": {"psnr": Infinity}}' > "$report"; exit 0 ;;

@@ -10,8 +10,15 @@ import { requireBash } from '../discovery/find-tools'
 import { lastWords, type ProcessContext, type ProcessResult, runProcess } from '../process/run-process'
 import { readScriptJson } from '../process/script-json'
 import { type Subject, timeLimitMs } from './project'
+import { freshArtifacts } from './script-artifacts'
 
-export type Verdict = Pick<GateReport, 'pass' | 'metrics' | 'failures'> & { warnings: string[] }
+export interface Verdict extends Pick<GateReport, 'pass' | 'metrics' | 'failures'> {
+  warnings: string[]
+  /** The keys of a script's report beyond the contract's, and its `artifacts` as written, as `script_artifacts`. */
+  extra?: Record<string, unknown>
+  /** Those of its artifacts that it wrote, as absolute paths. */
+  files?: string[]
+}
 
 export interface ScriptCall {
   gameDir: string
@@ -22,12 +29,19 @@ export interface ScriptCall {
 
 const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value))
 
+const point = z.tuple([z.number(), z.number(), z.number()]).optional().catch(undefined)
+const word = z.string().optional().catch(undefined)
+
+/** Other keys are kept. Those to which our own reports give a meaning must have our form. */
 const failureSchema = z
-  .looseObject({ part: z.string().catch('game'), detail: z.string(), frame: z.coerce.string().nullish() })
-  .transform(({ part, detail, frame }): GateFailure => ({ part, detail, frame: frame ?? undefined }))
+  .looseObject({
+    ...{ part: z.string().catch('game'), detail: z.string(), frame: z.coerce.string().nullish() },
+    ...{ at: point, outward: point, rule: word, picture: word, bones: z.array(z.string()).optional().catch(undefined) },
+  })
+  .transform((failure): GateFailure => ({ ...failure, frame: failure.frame ?? undefined }))
   .or(z.unknown().transform((value): GateFailure => ({ part: 'game', detail: asText(value) })))
 
-const reportSchema = z.object({
+const reportSchema = z.looseObject({
   gate: z.string().optional(),
   pass: z.boolean(),
   metrics: z.record(z.string(), z.unknown()).catch({}),
@@ -53,12 +67,16 @@ export async function runScript(context: Subject & ProcessContext, call: ScriptC
 /** `call` must have the script write to `reportPath`. Nothing is left there: the gate writes the report that stays. */
 export async function scriptVerdict(
   context: Subject & ProcessContext,
-  call: ScriptCall & { gate: GateId; reportPath: string },
+  call: ScriptCall & { gate: GateId; reportPath: string; outDir?: string },
 ): Promise<Verdict> {
   await removePath(call.reportPath)
   mkdirSync(dirname(call.reportPath), { recursive: true })
+  const startMs = Date.now()
   try {
-    return believed(call, await runScript(context, call))
+    const verdict = believed(call, await runScript(context, call))
+    const folders = [context.workDir, call.gameDir, call.outDir ?? dirname(call.reportPath)]
+    const files = freshArtifacts(verdict.extra?.script_artifacts, folders, startMs)
+    return { ...verdict, files: files.filter((file) => file !== call.reportPath) }
   } finally {
     await removePath(call.reportPath)
   }
@@ -86,7 +104,8 @@ function believed(
   // Bash itself exits with 2 on a syntax error, so that is no verdict either without a report.
   if (!existsSync(reportPath)) throw refuse(' but wrote no report, so nothing is known to have been checked')
   if (!report) throw refuse(' but its report is cut short, or is no gate report')
-  const { gate: named = gate, ...verdict } = report
+  const { gate: named = gate, pass, metrics, failures, warnings, artifacts, ...others } = report
+  const verdict = { pass, metrics, failures, warnings, extra: { ...others, script_artifacts: artifacts } }
   if (!named.toLowerCase().startsWith(gate)) throw refuse(` but its report is about ${named}`)
   if (verdict.pass !== (result.exitCode === EXIT.pass))
     throw refuse(` but its report says that it ${verdict.pass ? 'passed' : 'failed'}`)

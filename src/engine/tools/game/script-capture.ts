@@ -30,7 +30,7 @@ export async function captureInGame(context: StepContext, plan: CapturePlan, scr
   const [captured, blessed] = [outDir, baselineDir].map(watchPictures)
   mkdirSync(outDir, { recursive: true })
   const verdict = await scriptVerdict(context, {
-    ...{ gameDir, script, reportPath, gate: 'g6' },
+    ...{ gameDir, script, reportPath, outDir, gate: 'g6' },
     env: { BED_SET: plan.set, BED_GENDER: String(plan.gender) },
     args: [
       ...['--clips', plan.clips.join(' '), '--frames', String(plan.frames)],

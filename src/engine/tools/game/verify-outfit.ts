@@ -13,6 +13,7 @@ import { type CapturePlan, picturesIn, planCapture } from './capture-plan'
 import { gameWorkFolder, withGameToItself } from './game-lock'
 import { type Neighbour, outfitOf } from './neighbours'
 import { assetsOf, outdatedAsset, requireAssets, resPath, type Subject } from './project'
+import { keepArtifacts } from './script-artifacts'
 import { type Captured, captureInGame } from './script-capture'
 
 const VERSION = 1
@@ -50,14 +51,16 @@ export async function verifyOutfit(context: StepContext): Promise<GateReport<Ver
       qc: context.request.qc,
       garments: members.map(({ name }) => name),
     }
+    const others = verdict.files?.filter((file) => !names.some((name) => join(plan.outDir, name) === file))
     return {
+      ...verdict.extra,
       gate: 'g6',
       pass: verdict.pass,
       checked_at_stage: 'verify',
       metrics: { ...verdict.metrics, in_engine: Boolean(plan.script), capture },
       failures: verdict.failures.map((failure) => withPicture(failure, frames)),
       warnings: [...caveats, ...sharing, ...verdict.warnings],
-      artifacts: frames.map(({ picture }) => picture),
+      artifacts: [...frames.map(({ picture }) => picture), ...(await keepArtifacts(context, 'g6', others))],
     }
   })
 }

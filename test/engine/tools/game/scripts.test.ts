@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { listBackups } from '../../../../src/engine/pipeline/backups'
@@ -93,6 +93,20 @@ describe.skipIf(!hasStandIns)("the game's scripts", () => {
         expect([exitCode, existsSync(reportPath)]).toEqual([3, false])
         expect(problem.message).toContain(message)
       })
+
+    test.each([
+      ['import', 'g7'],
+      ['verify', 'g6'],
+    ])('%s: the report keeps its own keys and artifacts', async (stage, gate) => {
+      skirt.game.behave(stage, 'wordy')
+      expect((await skirt.run({ from: stage, to: stage })).exitCode).toBe(2)
+      skirt.game.behave(stage, '')
+      const { artifacts, failures, ...report } = skirt.report(gate)
+      const listed = [`${gate}.log`, `qc/${gate}.txt`, 'old.log', 'gone.png']
+      expect(report).toMatchObject({ gate, godot: '4.4', frames: 7, script_artifacts: listed })
+      expect(failures).toEqual([{ part: 'game', detail: 'No.', asset: 'a.glb' }])
+      expect(artifacts.map((path) => readFileSync(join(skirt.workDir, path), 'utf8'))).toEqual(['said\n', 'drew\n'])
+    })
 
     test('exit 2 is a gate failure that honours the stop flags', async () => {
       skirt.game.behave('import', 'fail')
