@@ -6,6 +6,7 @@ import { type QcModeRecord, qcModeRecordSchema } from '../../shared/config/qc'
 import type { Config } from '../../shared/config/schema'
 import { describeProblem, InputError } from '../../shared/errors'
 import { jsonText, refuseNewer } from '../files/stored'
+import { readScriptJson } from '../tools/process/script-json'
 import { readConfigFile } from './chain'
 import { checkConfig, composeConfig, engineOf, locateAll, RESOLVED_FORMAT, type ResolveRequest } from './compose'
 import { absolutePath, mapPaths } from './paths'
@@ -55,6 +56,13 @@ const recordSchema = z.object({
   game_dir: z.string().optional().catch(undefined),
   qc_mode: qcModeRecordSchema.catch(() => qcModeRecordSchema.parse({})),
 })
+
+/** A damaged `resolved.json`, or another program's, has no format and may be replaced. */
+export function refuseNewerResolved(workDir: string): void {
+  const path = join(workDir, 'resolved.json')
+  const found = readScriptJson(path, z.object({ _resolved: recordSchema.pick({ format: true }) }))
+  refuseNewer(path, found?._resolved.format, RESOLVED_FORMAT)
+}
 
 /** Takes a `resolved.json` as it stands: no parents and no profile. */
 export async function readResolved(resolvedJsonPath: string, workDir: string): Promise<Resolution> {

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { InputError } from '../../shared/errors'
 import type { LogLevel } from '../../shared/events'
-import type { Resolution } from '../config/resolve'
+import { type Resolution, refuseNewerResolved } from '../config/resolve'
 import { removePath, removeUnfinished, type WriteOptions, writeAtomic } from '../files/atomic'
 import { type FileMark, isSameFile, markFile, markWritten, matchesMark } from '../files/file-mark'
 import { hashInBackground } from '../files/hash'
@@ -44,6 +44,7 @@ export class WorkFolder {
     readonly hooks: FolderHooks,
   ) {
     this.state = readWorkState(resolution.workDir)
+    refuseNewerResolved(resolution.workDir)
   }
 
   static open<T>(resolution: Resolution, hooks: FolderHooks, work: (folder: WorkFolder) => Promise<T>): Promise<T> {

@@ -122,11 +122,14 @@ describe('the cache', () => {
     expect(await toyWorkspace({}, copy).run()).toMatchObject({ ran: [], exitCode: 0 })
   })
 
-  it('refuses the state of a newer version, untouched', async () => {
+  it.each([
+    ['state.json', '{"version": 99}'],
+    ['resolved.json', '{"_resolved": {"format": 99}}'],
+  ])('refuses the %s of a newer version, untouched', async (name, text) => {
     const toy = await afterOneRun()
-    toy.write('work/toy/state.json', '{"version": 99}')
+    toy.write(`work/toy/${name}`, text)
     expect((await toy.run()).problem.message).toContain('newer')
-    expect(toy.read('work/toy/state.json')).toBe('{"version": 99}')
+    expect(toy.read(`work/toy/${name}`)).toBe(text)
   })
 })
 
