@@ -1,5 +1,5 @@
 /** Opens a glTF or GLB file as far as its JSON. Readers then decode only the accessors that they need. */
-import { readFile, stat } from 'node:fs/promises'
+import { readFile, realpath, stat } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
 import { unescape as unescapeUri } from 'node:querystring'
 import { GLB_BUFFER, type GLTF, type JSONDocument, Logger, PlatformIO } from '@gltf-transform/core'
@@ -18,12 +18,17 @@ const EXPORT_AGAIN = 'Export it again as glTF 2.0.'
 const GLB_HEADER_BYTES = 20
 /** A web address or a network share. One letter before a colon is a drive. */
 const REMOTE = /^([a-z][a-z0-9+.-]+:|[\\/]{2})/i
+/** The specification's endings. A buffer has no signature, so its name alone keeps other files from being read as one. */
+const BUFFER_FILE = /\.(bin|glbin|glbuf)$/i
 /** Extensions that are read, and those that change only how a mesh looks. */
 const READABLE_EXTENSION =
   /^KHR_(draco_mesh_compression|mesh_quantization)$|^(EXT|KHR)_(meshopt_compression|mesh_gpu_instancing)$|_(materials?|texture|lights)_/
 
 /** glTF-Transform's reader and writer, held to local files and kept off the console. */
 export class LocalIO extends PlatformIO {
+  /** Where each URI led. */
+  readonly sideFiles = new Map<string, string>()
+
   constructor(
     private readonly path = '',
     private readonly dependOn: DependOn = () => {},
@@ -42,7 +47,10 @@ export class LocalIO extends PlatformIO {
 
   protected resolve(folder: string, uri: string): string {
     const found = findSideFile([unescapeUri(uri), uri], [resolve(folder)], this.dependOn)
-    if (found) return found.path
+    if (found) {
+      this.sideFiles.set(uri, found.path)
+      return found.path
+    }
     const reason = REMOTE.test(uri) ? 'nothing is fetched from a network' : 'that file does not exist'
     throw new InputError({
       file: this.path,
@@ -63,7 +71,9 @@ export async function withGltf<T>(
   read: (file: GltfFile) => Promise<T> | T,
 ): Promise<T> {
   return blamingFile(path, async () => {
-    const file = { path, ...(await new LocalIO(path, dependOn).readAsJSON(path)) }
+    const io = new LocalIO(path, dependOn)
+    const file = { path, ...(await io.readAsJSON(path)) }
+    for (const { uri = '' } of file.json.buffers ?? []) await checkBufferFile(path, io.sideFiles.get(uri))
     if (!String(file.json.asset?.version).startsWith('2.')) throw damaged(file, undefined, 'It is not a glTF 2.0 file.')
     const unknown = file.json.extensionsRequired?.find((name) => !READABLE_EXTENSION.test(name))
     if (unknown) {
@@ -71,6 +81,12 @@ export async function withGltf<T>(
     }
     return read(file)
   })
+}
+
+async function checkBufferFile(path: string, bufferPath: string | undefined): Promise<void> {
+  if (!bufferPath || BUFFER_FILE.test(await realpath(bufferPath))) return
+  const message = `Its buffer ${bufferPath} is not a .bin file.`
+  throw new InputError({ file: path, message, fix: 'Export it as one GLB.' })
 }
 
 export async function blamingFile<T>(path: string, read: () => Promise<T>): Promise<T> {
