@@ -105,14 +105,18 @@ export class WorkFolder {
     return mark
   }
 
-  /** The garment's own inputs are never written over, with or without a copy. */
-  refuseInput(path: string): void {
-    const { config, configPath, workspace } = this.resolution
+  isInput(path: string): boolean {
+    const { config, workspace } = this.resolution
     const read = Object.values(this.state.steps).flatMap((record) => Object.keys(record.inputs))
     const inputs = new Set([config.source, config.body, ...read.map((input) => join(workspace, input))])
-    if (![...inputs].some((input) => input && isSameFile(input, path))) return
+    return [...inputs].some((input) => input && isSameFile(input, path))
+  }
+
+  /** The garment's own inputs are never written over by a run, with or without a copy. */
+  refuseInput(path: string): void {
+    if (!this.isInput(path)) return
     throw new InputError({
-      file: configPath,
+      file: this.resolution.configPath,
       message: `The run would write over its own input, ${path}.`,
       fix: 'Move that file, or change export.out_dir.',
     })

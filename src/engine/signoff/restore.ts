@@ -3,8 +3,9 @@ import { InputError } from '../../shared/errors'
 import type { Backup } from '../../shared/history'
 import type { GarmentRef } from '../../shared/status'
 import type { Resolution } from '../config/resolve'
+import { writeAtomic } from '../files/atomic'
 import { markFile } from '../files/file-mark'
-import { backupBytes, listBackups } from '../pipeline/backups'
+import { backupBytes, keepingReplaced, listBackups } from '../pipeline/backups'
 import { replacePlaced } from '../pipeline/place'
 import { WorkFolder } from '../pipeline/work-folder'
 import { readRecord, recordPath } from './record'
@@ -59,6 +60,9 @@ export async function restoreBackup(ref: GarmentRef, id: string): Promise<string
 async function restore(resolution: Resolution, backups: Backup[]): Promise<void> {
   const contents = await Promise.all(backups.map(backupBytes))
   await WorkFolder.open(resolution, {}, async (folder) => {
-    for (const [index, { path }] of backups.entries()) await replacePlaced(folder, path, contents[index])
+    for (const [index, { path }] of backups.entries())
+      if (!folder.isInput(path)) await replacePlaced(folder, path, contents[index])
+      // A studio's MD script replaces meshes and snapshots that later steps read.
+      else await keepingReplaced(resolution.workDir, [path], () => writeAtomic(path, contents[index]))
   })
 }

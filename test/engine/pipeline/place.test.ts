@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import { afterEach, describe, expect, it, vi } from 'vitest'
-import { listBackups } from '../../../src/engine/pipeline/backups'
+import { keepingReplaced, listBackups } from '../../../src/engine/pipeline/backups'
 import { restoreBackup } from '../../../src/engine/signoff/restore'
 import { TOY_GLB, toyWorkspace } from '../../helpers/toy-pipeline'
 
@@ -18,6 +18,16 @@ describe("other people's files", () => {
     expect(keptTexts(toy)).toEqual(['shipped in 2019'])
     await restoreBackup(toy, listBackups(toy.workDir)[0].id)
     expect(toy.read(TOY_GLB)).toBe('shipped in 2019')
+  })
+
+  it('restores a source that another program replaced, and keeps that version too', async () => {
+    const toy = toyWorkspace()
+    toy.write('cloth.obj', 'first')
+    const { replaced } = await keepingReplaced(toy.workDir, [toy.path('cloth.obj')], async () =>
+      toy.write('cloth.obj', 'second'),
+    )
+    await restoreBackup(toy, replaced[0].id)
+    expect([toy.read('cloth.obj'), keptTexts(toy).sort()]).toEqual(['first', ['first', 'second']])
   })
 
   it('keeps a hand edit, and places again from the cache', async () => {
