@@ -6,9 +6,7 @@ import { hashFile } from '../../src/engine/files/hash'
 import { listBackups } from '../../src/engine/pipeline/backups'
 import { runCli, startCli } from '../helpers/cli'
 import { fixtureWorkspace } from '../helpers/fixture-files'
-
-const ROUNDS = Number(process.env.GARMENT_KILL_ROUNDS ?? 3)
-const SEED = Number(process.env.GARMENT_KILL_SEED ?? 1)
+import { KILL_ROUNDS, KILL_SEED, KILL_TIMEOUT_MS, killMoments } from '../helpers/kill'
 
 /** The moment is counted in events and then in milliseconds, so that it falls inside the run on any machine. */
 const moments = fc.record({ events: fc.noBias(fc.integer({ min: 1, max: 32 })), ms: fc.noBias(fc.nat(12)) })
@@ -23,8 +21,8 @@ function killAt({ events, ms }, args) {
   return done
 }
 
-it(`survives being killed at ${ROUNDS} random moments (seed ${SEED})`, {
-  timeout: 120_000 + ROUNDS * 20_000,
+it(`survives being killed at ${KILL_ROUNDS} random moments (seed ${KILL_SEED})`, {
+  timeout: KILL_TIMEOUT_MS,
 }, async () => {
   const { workspace, workDir, configPath } = await fixtureWorkspace({ config: { skin: { repair: false } } })
   const [glb, run] = [join(workspace, 'out', 'Female_Test_Legs.glb'), ['run', configPath]]
@@ -38,7 +36,7 @@ it(`survives being killed at ${ROUNDS} random moments (seed ${SEED})`, {
   }
   expect(versions[0].glb).not.toBe(versions[1].glb)
 
-  for (const [round, moment] of fc.sample(moments, { seed: SEED, numRuns: ROUNDS }).entries()) {
+  for (const [round, moment] of killMoments(moments).entries()) {
     const [wanted, label, handEdit] = [versions[round % 2], JSON.stringify({ round, ...moment }), `by hand ${round}`]
     writeFileSync(configPath, wanted.text)
     writeFileSync(glb, handEdit)

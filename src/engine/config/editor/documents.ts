@@ -1,7 +1,8 @@
 /** A config under edit: its text on disk, and the unsaved draft that outlives a crash. */
 import { existsSync } from 'node:fs'
+import { basename, dirname } from 'node:path'
 import type { Draft, SavedText } from '../../../shared/api/editor'
-import { removePath, writeAtomic } from '../../files/atomic'
+import { removePath, removeUnfinished, writeAtomic } from '../../files/atomic'
 import { hashBytes } from '../../files/hash'
 import { readStored, writeStored } from '../../files/stored'
 import { decodeText } from '../../files/text'
@@ -36,6 +37,7 @@ export async function saveDraft(configPath: string, draft: Draft): Promise<{ isS
   const onDisk = existsSync(configPath) ? readConfigBytes(configPath) : undefined
   if (onDisk && hashBytes(onDisk) !== draft.baseHash) return { isSaved: false, saved: savedText(onDisk) }
   const bytes = encodeLike(onDisk ?? new Uint8Array(), draft.text, configPath)
+  await removeUnfinished(dirname(configPath), basename(configPath))
   await writeAtomic(configPath, bytes)
   await dropDraft(configPath)
   return { isSaved: true, saved: savedText(bytes) }
