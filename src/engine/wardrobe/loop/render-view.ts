@@ -9,8 +9,9 @@ import { pngOf } from '../pictures'
 import { isEmpty, overlapOf, pasteMasked, sameSize, unionOf } from '../pixels'
 import type { Editor, Fault, Inspection, ItemInput, Mask } from '../ports'
 import type { Session } from '../session'
+import { blocking } from '../verifier/faults'
 import { firstManifest, instructionFor, type ManifestFacts, passCapabilityGate, retryManifest } from './manifest'
-import { blockingFault, judge, recordsOf } from './verdict'
+import { judge, recordsOf } from './verdict'
 
 /** A small edit of a picture that already wears the items. */
 interface LocalEdit {
@@ -161,8 +162,8 @@ async function inspect(
   mask: Mask,
   images: Image[],
 ): Promise<{ inspection: Inspection; refusal?: Refusal }> {
-  const unseen = (...fault: Parameters<typeof blockingFault>): Inspection => ({
-    faults: [blockingFault(...fault)],
+  const unseen = (...fault: Parameters<typeof blocking>): Inspection => ({
+    faults: [blocking(...fault)],
     identity_confidence: 'insufficient',
     checked: [],
   })
@@ -194,14 +195,7 @@ async function inspect(
     const isSound = inspection.faults.every((fault) => fault.failure_class === 'LOCAL_ARTIFACT')
     const doubts =
       isSound && inspection.identity_confidence !== 'high'
-        ? [
-            blockingFault(
-              'IDENTITY_DRIFT',
-              'OUTFIT-R003',
-              'face',
-              'It could not be confirmed that this is the same person.',
-            ),
-          ]
+        ? [blocking('IDENTITY_DRIFT', 'OUTFIT-R003', 'face', 'It could not be confirmed that this is the same person.')]
         : []
     return { inspection: { ...inspection, aligned, faults: [...doubts, ...inspection.faults] } }
   } catch (error) {

@@ -10,23 +10,6 @@ import type {
 import type { Fault, Inspection } from '../ports'
 import { newId, now, ownerOf } from '../store/store'
 
-export function blockingFault(
-  failure_class: FailureClass,
-  rule_id: Fault['rule_id'],
-  region: string,
-  evidence: string,
-): Fault {
-  return {
-    failure_class,
-    rule_id,
-    severity: 'blocking',
-    region,
-    evidence,
-    repair_instruction: null,
-    permitted_mask_scope: null,
-  }
-}
-
 export interface Judgement {
   verdict: VerificationRun['verdict']
   failureClass: FailureClass | null

@@ -6,13 +6,18 @@ import type { Mask } from '../ports'
 /** Levels above or below the cloth. A print may pass for faint lettering, so each strength is compared on its own. */
 const INK_LEVELS = [55, 85, 115, -55, -85, -115]
 const LEAST_STROKES = 5
+const LEAST_STROKES_TOUCHING = 8
 
 export function hasAddedLettering(worn: Product, products: Product[]): boolean {
-  return INK_LEVELS.some((ink) => hasLettering(worn, ink) && !products.some((product) => hasLettering(product, ink)))
+  return INK_LEVELS.some((ink) => {
+    const seen = letteringOf(worn, ink)
+    const own = seen.length > 0 ? products.flatMap((product) => letteringOf(product, ink)) : []
+    return seen.some((kind) => !own.includes(kind))
+  })
 }
 
-/** Whether a level row of strokes, that much lighter or darker than the cloth, runs across the garment. */
-function hasLettering({ raster, mask }: Product, levels: number): boolean {
+/** The level rows of strokes, that much lighter or darker than the cloth: by themselves, or touching a zip or button. */
+function letteringOf({ raster, mask }: Product, levels: number): ('alone' | 'touching')[] {
   const pixels = pixelsOf(mask)
   const cloth = quantile(
     pixels.map((pixel) => brightness(raster, pixel)),
@@ -21,15 +26,21 @@ function hasLettering({ raster, mask }: Product, levels: number): boolean {
   const side = Math.sqrt(pixels.length)
   const ink = maskWhere(mask, (pixel) => mask.data[pixel] && (brightness(raster, pixel) - cloth) / levels > 1)
   const words = grow(ink, Math.max(1.5, side * 0.02))
-  return piecesOf(words).some((piece) => {
+  return piecesOf(words).flatMap((piece) => {
     const [wide, tall] = [piece.right - piece.left, piece.bottom - piece.top]
-    return wide > side * 0.2 && wide > tall * 1.8 && strokesAcross(piece, ink) >= LEAST_STROKES
+    if (wide <= side * 0.2) return []
+    const runs = strokesByRow(piece, ink)
+    const most = Math.max(...runs)
+    if (most >= LEAST_STROKES && wide > tall * 1.8) return 'alone'
+    return most >= LEAST_STROKES_TOUCHING && wide > runs.filter((count) => count > most / 2).length * 4
+      ? 'touching'
+      : []
   })
 }
 
-/** The most separate runs of ink in any one row. */
-function strokesAcross({ pixels }: Piece, { width, height, data }: Mask): number {
+/** The separate runs of ink in each row. */
+function strokesByRow({ pixels }: Piece, { width, height, data }: Mask): Uint16Array {
   const runs = new Uint16Array(height)
   for (const pixel of pixels) if (data[pixel] && !data[pixel - 1]) runs[Math.floor(pixel / width)]++
-  return Math.max(...runs)
+  return runs
 }
