@@ -9,6 +9,7 @@ import { loadMask, loadPicture } from '../../src/engine/wardrobe/pictures'
 import { createPhotoProfile } from '../../src/engine/wardrobe/profiles'
 import { DATABASE_FILE, Store } from '../../src/engine/wardrobe/store/store'
 import { runCli } from '../helpers/cli'
+import { KILL_TIMEOUT_MS, killMoments } from '../helpers/kill'
 import { dataPath, hasSharedData } from '../helpers/shared-data'
 import { tempFolder } from '../helpers/temp-folder'
 
@@ -81,14 +82,10 @@ describe('garment wardrobe', () => {
     expect(outcome(rejected)).toEqual([3, 'REFERENCE_REJECTED_EYEWEAR', 'supplemental', 'replace'])
   })
 
-  it('leaves nothing half-accepted when it is killed', async () => {
+  it('leaves nothing half-accepted when it is killed', { timeout: KILL_TIMEOUT_MS }, async () => {
     const killer = join(folder, 'killer.cjs')
     writeFileSync(killer, KILLER)
-    const [points] = fc.sample(fc.shuffledSubarray([...Array(13).keys()], { minLength: 5, maxLength: 5 }), {
-      seed: 6,
-      numRuns: 1,
-    })
-    for (const writes of points) {
+    for (const writes of killMoments(fc.nat(12))) {
       const env = { NODE_OPTIONS: `--require ${JSON.stringify(killer)}`, WRITES_LEFT: String(writes) }
       expect((await wardrobe(['try-on', '--item', 'Jeans', '--view', 'front', '--out', 'killed'], env)).code).not.toBe(
         0,

@@ -6,7 +6,7 @@ import type { Mask } from '../ports'
 /** Levels above or below the cloth. A print may pass for faint lettering, so each strength is compared on its own. */
 const INK_LEVELS = [55, 85, 115, -55, -85, -115]
 const LEAST_STROKES = 5
-const LEAST_STROKES_TOUCHING = 8
+const LEAST_STROKES_TOUCHING = 6
 
 export function hasAddedLettering(worn: Product, products: Product[]): boolean {
   return INK_LEVELS.some((ink) => {
@@ -32,7 +32,7 @@ function letteringOf({ raster, mask }: Product, levels: number): ('alone' | 'tou
     const runs = strokesByRow(piece, ink)
     const most = Math.max(...runs)
     if (most >= LEAST_STROKES && wide > tall * 1.8) return 'alone'
-    return most >= LEAST_STROKES_TOUCHING && wide > runs.filter((count) => count > most / 2).length * 4
+    return most >= LEAST_STROKES_TOUCHING && wide > runs.filter((count) => count > most / 2).length * 3
       ? 'touching'
       : []
   })
