@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises'
+import { readFile, stat } from 'node:fs/promises'
 import { basename, extname } from 'node:path'
 import type { Sharp } from 'sharp'
 import { InputError, toProblem } from '../../shared/errors'
@@ -90,6 +90,7 @@ function jpegHeader(bytes: Buffer): Header | undefined {
 
 async function readImageFile(file: string): Promise<Uint8Array> {
   try {
+    if ((await stat(file)).size > LIMITS.sourceBytes) throw new Error(`it is over ${LIMITS.sourceBytes / 1024 ** 3} GB`)
     return await readFile(file)
   } catch (error) {
     const missing = (error as NodeJS.ErrnoException).code === 'ENOENT'

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs'
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'libsql'
 import { describe, expect, it } from 'vitest'
@@ -7,6 +7,7 @@ import { shownImage } from '../../../src/engine/wardrobe/pictures'
 import { createPhotoProfile, deleteProfile } from '../../../src/engine/wardrobe/profiles'
 import { addReference, answerEyewear } from '../../../src/engine/wardrobe/references'
 import { DATABASE_FILE, Store } from '../../../src/engine/wardrobe/store/store'
+import { tempFolder } from '../../helpers/temp-folder'
 import { refusedWith, scriptedWardrobe } from '../../helpers/wardrobe'
 
 async function used() {
@@ -34,6 +35,16 @@ describe('the store', () => {
 
   it.skipIf(process.platform === 'win32')('is closed to other accounts', async () => {
     expect(statSync((await used()).file).mode & 0o077).toBe(0)
+  })
+
+  it('advises a backup only for a damaged file', () => {
+    const [damaged, blocked] = [tempFolder(), tempFolder()]
+    writeFileSync(join(damaged, DATABASE_FILE), 'not SQLite '.repeat(100))
+    mkdirSync(join(blocked, DATABASE_FILE))
+    const advises = (words) =>
+      expect.objectContaining({ problem: expect.objectContaining({ fix: expect.stringContaining(words) }) })
+    expect(() => new Store(damaged)).toThrow(advises('backup'))
+    expect(() => new Store(blocked)).toThrow(advises('Close any program'))
   })
 
   it('refuses a newer database untouched', async () => {

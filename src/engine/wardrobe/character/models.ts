@@ -1,11 +1,11 @@
 /** A character's body and garments, which the store keeps as whole GLBs. */
-import { mkdtemp, readFile, writeFile } from 'node:fs/promises'
+import { mkdtemp, readFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { InputError, toProblem } from '../../../shared/errors'
 import type { Body, Garment } from '../../../shared/model'
 import type { Owned, StorageRef } from '../../../shared/wardrobe/records'
-import { removePath } from '../../files/atomic'
+import { removePath, writeAtomic } from '../../files/atomic'
 import { hashBytes } from '../../files/hash'
 import { readBody } from '../../formats/gltf/read-body'
 import { readSkinnedGarment } from '../../formats/gltf/read-skinned'
@@ -31,11 +31,12 @@ async function readBytes<Model>(
   file?: string,
 ): Promise<Model> {
   const folder = await mkdtemp(join(tmpdir(), 'garment-model-'))
+  const path = join(folder, 'model.glb')
   try {
-    await writeFile(join(folder, 'model.glb'), bytes)
-    return await read(join(folder, 'model.glb'))
-  } catch (error) {
-    throw new InputError({ ...toProblem(error), file })
+    await writeAtomic(path, bytes, { durable: false })
+    return await read(path).catch((error) => {
+      throw new InputError({ ...toProblem(error), file })
+    })
   } finally {
     await removePath(folder)
   }

@@ -41,7 +41,10 @@ export class Store {
     } catch (error) {
       if (error instanceof InputError) throw error
       const message = `The wardrobe cannot be opened (${toProblem(error).message}).`
-      throw new InputError({ file, message, fix: 'Restore it from a backup, or choose another folder.' })
+      const fix = /malformed|not a database/.test(message)
+        ? 'Restore it from a backup, or choose another folder.'
+        : 'Close any program that has it open, and check that its folder can be written and has room.'
+      throw new InputError({ file, message, fix })
     }
   }
 
