@@ -55,7 +55,15 @@ const toyGate = (gate, stage) => async (context) => {
   for (const picture of artifacts) await context.write(picture, 'picture')
   const found = clips.filter((clip) => clip !== 'Haka')
   const figures = { worst_verts: 0, worst_visible_verts: 0, mean_poke_cm2: 0, max_depth_mm: 0, stretch_p99: 1 }
-  const frame = { verts: 0, visible_verts: 0, poke_cm2: 0, max_depth_mm: 0, stretch_p99: 1, bones: [], parts: {} }
+  const frame = {
+    verts: 0,
+    visible_verts: 0,
+    poke_cm2: pass ? 0 : 9,
+    max_depth_mm: 0,
+    stretch_p99: 1,
+    bones: [],
+    parts: {},
+  }
   const metrics = gate === 'g5' && {
     ...{ ...figures, worst_poke_cm2: pass ? 0 : 9, stand_off_mm: 4, bones: [], clips: found, synthetic: [] },
     limits: { count: 'all', depth_mm: 1, max_verts: 0, max_verts_rest: 0, max_poke_cm2: 1 },

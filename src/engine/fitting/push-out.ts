@@ -75,13 +75,14 @@ export class PushOut {
       const more = amount - Math.max(met, 0)
       if (more > 0) for (let axis = 0; axis < 3; axis++) pushes[vertex * 3 + axis] += away[axis] * more
     }
-    const visit = (point: NearPoint): void => {
+    const visit = (point: NearPoint): boolean => {
       const offset = Math.min(offsets[point.a], offsets[point.b], offsets[point.c]) * share
       const amount = Math.max(offset - point.clearance, lowerLayers ? this.toClearLayers(lowerLayers, point, share) : 0)
-      if (amount <= TOLERANCE) return
+      if (amount <= TOLERANCE) return true
       push(point.a, point.away, amount)
       push(point.b, point.away, amount)
       push(point.c, point.away, amount)
+      return true
     }
     if (stride > 1) this.scan.glance(within, stride, visit)
     else this.scan.scan(within, visit)

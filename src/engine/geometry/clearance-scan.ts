@@ -21,6 +21,9 @@ export class NearPoint {
   readonly away = new Float64Array(3)
 }
 
+/** Returns false for a point that is of no interest, so that a face of such points rests until it has moved. */
+type Visit = (point: NearPoint) => boolean
+
 export interface ScanOptions {
   /** Passes over skin that lies within another part of the body. */
   outsideOnly: boolean
@@ -30,6 +33,7 @@ export interface ScanOptions {
 
 /** Queries look this much farther than they must, so that their answer outlasts small moves. */
 const LOOK_AHEAD = 0.005
+const IGNORED_FOR = 0.0015
 /** The gate's samples of a face, then its edges' midpoints. Longer faces get more of them. */
 const SAMPLES = Float64Array.of(...FACE_SAMPLES, 0.5, 0, 0, 0.5, 0.5, 0.5)
 const FOUR_SAMPLES_FROM = 0.016
@@ -58,14 +62,14 @@ export class ClearanceScan {
   }
 
   /** Visits every vertex and face sample nearer than `within`, which is in metres for each vertex. */
-  scan(within: Float32Array, visit: (point: NearPoint) => void): void {
+  scan(within: Float32Array, visit: Visit): void {
     this.spendMoves()
     this.scanVertices(within, visit)
     this.scanFaces(within, visit)
   }
 
   /** A quick look at every `stride`-th vertex alone. */
-  glance(within: Float32Array, stride: number, visit: (point: NearPoint) => void): void {
+  glance(within: Float32Array, stride: number, visit: Visit): void {
     const { positions } = this.cloth
     for (let vertex = 0; vertex < within.length; vertex += stride) {
       if (within[vertex] === -Infinity) continue
@@ -86,7 +90,7 @@ export class ClearanceScan {
     seenAt.set(positions)
   }
 
-  private scanVertices(within: Float32Array, visit: (point: NearPoint) => void): void {
+  private scanVertices(within: Float32Array, visit: Visit): void {
     const { positions } = this.cloth
     const { vertexBounds } = this
     for (let vertex = 0; vertex < within.length; vertex++) {
@@ -97,7 +101,7 @@ export class ClearanceScan {
     }
   }
 
-  private scanFaces(within: Float32Array, visit: (point: NearPoint) => void): void {
+  private scanFaces(within: Float32Array, visit: Visit): void {
     const { positions, indices } = this.cloth
     const { vertexBounds, faceBounds, moves } = this
     for (let face = 0; face < faceBounds.length; face++) {
@@ -129,16 +133,16 @@ export class ClearanceScan {
     limit: number,
     rise: number,
     corners: number,
-    visit: (point: NearPoint) => void,
+    visit: Visit,
   ): number {
     const count = size < FOUR_SAMPLES_FROM ? 1 : size < SEVEN_SAMPLES_FROM ? 4 : 7
     const reach = limit + LOOK_AHEAD
     let least = Infinity
     for (let sample = 0; sample < count; sample++) {
       const clearance = this.probe(this.cloth.positions, a, b, c, SAMPLES[sample * 2], SAMPLES[sample * 2 + 1], reach)
-      if (clearance < limit) visit(this.located())
-      least = Math.min(least, clearance)
-      if (sample === 0 && Math.min(least, corners) - rise >= limit) return Math.min(least, corners) - rise
+      const isIgnored = clearance < limit && !visit(this.located())
+      least = Math.min(least, isIgnored ? limit + IGNORED_FOR : clearance)
+      if (sample === 0 && Math.min(clearance, corners) - rise >= limit) return Math.min(least, corners) - rise
     }
     return least
   }

@@ -19,6 +19,10 @@ const FOLD_REACH = 0.012
 const COVER_REACH = 0.04
 /** A demand that is missed by more millimetres than this counts for less: deep cloth's nearest skin is a poor guide. */
 const DEEP_MM = 1.2
+/** The named clips must come clean, so their contacts are trusted to a greater depth. */
+const DEEP_IN_CLIPS_MM = 2
+/** A frame that the plain weights stretch past this is a full stride. It cannot come clean, and holding a skirt back in it would bare the legs. */
+const STRIDE_STRETCH = 2.6
 /** A coarse scan: the margin absorbs what it misses. */
 const SCAN = { outsideOnly: false, sharpestRadius: 0.05 }
 const FACE_WEIGHT = 0.6
@@ -61,6 +65,8 @@ export class PoseProbe {
   readonly matrices: Float64Array
   /** The cloth's `stretch_p99` in this pose when the probe was made. */
   readonly firstStretch: number
+  readonly isFullStride: boolean
+  private readonly deepMm: number
   private readonly posed: Mesh
   private readonly posedBvh: Bvh
   private readonly scan: ClearanceScan
@@ -76,6 +82,8 @@ export class PoseProbe {
     this.posed = { positions: poseMesh(cloth, this.matrices), indices: cloth.indices }
     this.posedBvh = new Bvh(this.posed, subject.restBvh.tree)
     this.firstStretch = subject.stretchOf(this.posed.positions)
+    this.isFullStride = this.firstStretch > STRIDE_STRETCH
+    this.deepMm = training.importance >= 1 && !this.isFullStride ? DEEP_IN_CLIPS_MM : DEEP_MM
     const posedBody = { positions: poseMesh(body.mesh, this.matrices), indices: body.mesh.indices }
     this.scan = new ClearanceScan(
       this.posed,
@@ -88,14 +96,14 @@ export class PoseProbe {
     poseMesh(this.subject.cloth, this.matrices, this.posed.positions)
     this.posedBvh.refit()
     this.scan.scan(this.subject.within, (point) => this.addContact(point, demands))
-    if (this.training.limitsStretch) this.addStretch(maxStretch, demands)
+    if (this.training.limitsStretch && !this.isFullStride) this.addStretch(maxStretch, demands)
   }
 
-  private addContact(point: NearPoint, demands: Demands): void {
-    if (this.index > 0 && this.isHarmless(point)) return
+  private addContact(point: NearPoint, demands: Demands): boolean {
+    if (this.index > 0 && this.isHarmless(point)) return false
     const { a, b, c, u, v, away, clearance } = point
     const slack = (clearance - MARGIN) * 1000
-    const weight = (this.training.importance * (a === b ? 1 : FACE_WEIGHT)) / Math.max(1, -slack / DEEP_MM) ** 2
+    const weight = (this.training.importance * (a === b ? 1 : FACE_WEIGHT)) / Math.max(1, -slack / this.deepMm) ** 2
     demands.add(
       this.index,
       boneAt(this.subject.body, this.scan.solid.hit),
@@ -109,6 +117,7 @@ export class PoseProbe {
       slack,
       weight,
     )
+    return true
   }
 
   /** A hand that brushes the cloth, or skin in a fold. */
@@ -126,7 +135,6 @@ export class PoseProbe {
   }
 
   private addStretch(maxStretch: number, demands: Demands): void {
-    if (maxStretch === Infinity) return
     const { edges, restLengths } = this.subject
     const { positions } = this.posed
     for (let edge = 0; edge < restLengths.length; edge++) {

@@ -20,11 +20,8 @@ const PASSES = 16
 /** Before these rounds the reserve frames are measured, and the worst few join the training. */
 const SCREENING_ROUNDS = [2, 4]
 const FRAMES_ADDED = 4
-/**
- * An edge may stretch about as far as the plain weights' worst clip frame did, held within `least` and `most`. A frame
- * that they stretched past `free` is a full stride, where holding a skirt back would bare the legs.
- */
-const STRETCH = { least: 1.3, most: 2.2, free: 2.6 }
+/** An edge may stretch as far as the plain weights' worst clip frame did, held within these ratios. */
+const STRETCH = { least: 1.3, most: 2.1 }
 
 export interface RepairSettings {
   clips: Clip[]
@@ -86,8 +83,8 @@ function stretchAllowance(probes: PoseProbe[]): (probe: PoseProbe) => number {
     0,
     ...probes.filter(({ training }) => training.limitsStretch).map((probe) => probe.firstStretch),
   )
-  const shared = Math.min(STRETCH.most, Math.max(STRETCH.least, worst * 0.9))
-  return ({ firstStretch }) => (firstStretch > STRETCH.free ? Infinity : Math.max(shared, firstStretch))
+  const shared = Math.min(STRETCH.most, Math.max(STRETCH.least, worst))
+  return ({ firstStretch }) => Math.max(shared, firstStretch)
 }
 
 /** Takes out of the reserve the poses in which the cloth, as it now is, pokes most. */

@@ -15,7 +15,7 @@ export interface TrainingPose {
 
 /** For each clip: the frames trained on from the start, and those held in reserve. Few clips get as many as three. */
 const FIRST_FRAMES = 4
-const RESERVE_FRAMES = 13
+const RESERVE_FRAMES = 14
 const CLIPS_COUNTED = { least: 3, most: 12 }
 /** Poses nearer than this to one already chosen, in radians over the cloth's bones, would add nothing. */
 const SAME_POSE = 0.08

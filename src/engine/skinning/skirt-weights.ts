@@ -8,7 +8,7 @@ import { SkirtBones } from './skirt-bones'
 /** Added to both distances, in metres, so that cloth lying on one leg near the other does not change leg at a step. */
 const SOFTENING = 0.035
 /** The power of distance by which a leg's pull falls off. Lower, a striding leg passes through; higher, the middle tears. */
-const SHARPNESS = 5
+const SHARPNESS = 4.2
 /** How much of the legs' weight goes to skirt bones, on tight cloth and on cloth that hangs this far out or more. */
 const TIGHT_SWING = 0.2
 const LOOSE_SWING = 0.8
