@@ -2,7 +2,6 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { builtPath, packageRoot } from '../src/engine/package-paths'
 
 export interface Row {
@@ -49,18 +48,14 @@ export interface TimedRun {
 
 /** Runs `garment` as a whole process. Exit 3 throws unless `mayRefuse` is set. */
 export function timeCli(workspace: string, args: string[], mayRefuse = false): TimedRun {
-  const probe = join(workspace, 'peak-memory.mjs')
+  const probe = join(workspace, 'peak-memory.cjs')
   writeFileSync(probe, "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))")
   const started = performance.now()
-  const run = spawnSync(
-    process.execPath,
-    ['--import', pathToFileURL(probe).href, builtPath('main', 'cli.js'), ...args],
-    {
-      cwd: workspace,
-      encoding: 'utf8',
-      maxBuffer: 2 ** 28,
-    },
-  )
+  const run = spawnSync(process.execPath, ['--require', probe, builtPath('main', 'cli.js'), ...args], {
+    cwd: workspace,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  })
   const elapsed = performance.now() - started
   const status = run.status ?? 3
   if (status !== 0 && status !== 2 && !mayRefuse)

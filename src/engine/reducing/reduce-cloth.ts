@@ -9,6 +9,7 @@ import { type Simplified, type SimplifyOptions, simplifyCloth } from './simplify
 import { SpareFaces } from './spare-faces'
 import { stripCloth } from './strip-cloth'
 import { widenRims } from './widen-rims'
+import { zipSeams } from './zip-seams'
 
 export interface Reduced extends Simplified {
   /** Faces that were dropped before the rest was simplified. */
@@ -62,7 +63,8 @@ async function withoutSpare(
 ): Promise<Reduced | undefined> {
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const stripped = stripCloth(cloth, spare.groups, spare.thickness, options.isLocked)
-    const simplified = await simplifyCloth(stripped, { ...options, isLayered: spare.isLayered })
+    const sewn = spare.thickness > 0 ? zipSeams(stripped, options.isLocked) : stripped
+    const simplified = await simplifyCloth(sewn, { ...options, isLayered: spare.isLayered })
     const isLocked = options.isLocked && gather(options.isLocked, 1, simplified.vertices)
     if (spare.thickness > 0) widenRims(simplified.cloth, RIM_OVERLAP, isLocked)
     const result = new Bvh(simplified.cloth)

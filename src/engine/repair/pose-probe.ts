@@ -1,6 +1,7 @@
 import type { Mesh, SkinnedMesh, Wearer } from '../../shared/model'
 import { Bvh } from '../geometry/bvh'
 import { ClearanceScan, type NearPoint } from '../geometry/clearance-scan'
+import { findLimbs, subtreeMask } from '../geometry/limbs'
 import { boundsOf } from '../geometry/mesh'
 import { poseMesh, skinMatrices } from '../geometry/rig'
 import { Solid, solidOf } from '../geometry/solid'
@@ -34,6 +35,7 @@ const TYPICAL_EDGE = 0.025
 export class Subject {
   readonly restBvh: Bvh
   readonly bareArms: BareArms
+  readonly isLeg: Uint8Array
   readonly restLengths: Float32Array
   readonly within: Float32Array
   readonly stretchOf: (posed: Float32Array) => number
@@ -45,6 +47,8 @@ export class Subject {
   ) {
     this.restBvh = new Bvh(cloth)
     this.bareArms = new BareArms(body, () => this.restBvh)
+    const { l, r } = findLimbs(body.rig)
+    this.isLeg = subtreeMask(body.rig, [l.thigh, r.thigh])
     this.restLengths = new Float32Array(edges.length / 2)
     this.within = new Float32Array(cloth.positions.length / 3).fill(-Infinity)
     for (const vertex of cloth.indices) this.within[vertex] = MARGIN + WATCH
@@ -125,11 +129,12 @@ export class PoseProbe {
     const { solid } = this.scan
     const { hit } = solid
     const [dx, dy, dz] = [away[0], away[1], away[2]]
+    // A leg moves on from under the cloth that happens to cover it; an armpit stays covered.
+    const reach = this.subject.isLeg[boneAt(this.subject.body, hit)] ? FOLD_REACH : COVER_REACH
     const past = Math.max(0, clearance) + 0.0005
     return (
       this.subject.bareArms.includes(hit) ||
-      this.posedBvh.raycast(hit.x + dx * past, hit.y + dy * past, hit.z + dz * past, dx, dy, dz, COVER_REACH) <
-        Infinity ||
+      this.posedBvh.raycast(hit.x + dx * past, hit.y + dy * past, hit.z + dz * past, dx, dy, dz, reach) < Infinity ||
       isUnderBody(solid, hit, dx, dy, dz, FOLD_REACH)
     )
   }
