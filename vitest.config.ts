@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config'
 
-const APP_TESTS = 'test/app/*.test.ts'
+const APP_TESTS = 'test/{app/*,package/packaged-app}.test.ts'
 
 export default defineConfig({
   define: { __ENGINE_BUILD__: JSON.stringify('test') },

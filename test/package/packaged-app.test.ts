@@ -7,6 +7,8 @@ import { tempFolder } from '../helpers/temp-folder'
 import { canTestPackage, openWindow, packagedFolder, programIn, runGarment } from './packaged-app'
 
 const SLOW_MS = 300_000
+/** The fuses rule out Playwright's Electron driver, and a session over the debugging port can stall. */
+const WINDOW = { timeout: 120_000, retry: 2 }
 
 describe.skipIf(!canTestPackage)('the packaged app', { timeout: SLOW_MS }, () => {
   let folder: string
@@ -40,10 +42,10 @@ describe.skipIf(!canTestPackage)('the packaged app', { timeout: SLOW_MS }, () =>
     })
   })
 
-  it('checks the sample, tries it on and looks at a photo, in its window', async () => {
+  it('checks the sample, tries it on and looks at a photo, in its window', WINDOW, async () => {
     const userData = tempFolder()
     const page = await openWindow(folder, userData)
-    page.setDefaultTimeout(SLOW_MS)
+    page.setDefaultTimeout(60_000)
     const ask = (method, input?) => page.evaluate(`garment.call('wardrobe', '${method}', ${JSON.stringify(input)})`)
     const press = (name) => page.getByRole('button', { name, exact: true }).click()
     const garments = page.getByRole('treegrid', { name: 'Garments' })

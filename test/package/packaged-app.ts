@@ -7,7 +7,7 @@ import { createInterface } from 'node:readline'
 import { promisify } from 'node:util'
 import { chromium } from '@playwright/test'
 import treeKill from 'tree-kill'
-import { onTestFinished } from 'vitest'
+import { onTestFinished, vi } from 'vitest'
 import { packageRoot } from '../../src/engine/package-paths'
 import { tempFolder } from '../helpers/temp-folder'
 
@@ -41,6 +41,8 @@ export function runGarment(folder, args, cwd) {
   })
 }
 
+const ATTACH = { timeout: 60_000, interval: 200 }
+
 /** Opens the app's window until the test ends. */
 export async function openWindow(folder, userData) {
   const program = [programIn(folder), '--remote-debugging-port=0']
@@ -63,6 +65,9 @@ export async function openWindow(folder, userData) {
       })
     exited.then(() => reject(new Error(`The app ended at once:\n${said.join('\n')}`)), reject)
   })
-  const [context] = (await chromium.connectOverCDP(address, { timeout: 0 })).contexts()
-  return context.pages()[0] ?? context.waitForEvent('page', { timeout: 0 })
+  // Attach only once the window has its page, so that Playwright cannot catch it between two documents.
+  const targets = `http://${new URL(address).host}/json/list`
+  await vi.waitUntil(async () => (await (await fetch(targets)).text()).includes('garment://'), ATTACH)
+  const [context] = (await chromium.connectOverCDP(address, { timeout: ATTACH.timeout })).contexts()
+  return context.pages()[0] ?? context.waitForEvent('page', { timeout: ATTACH.timeout })
 }
