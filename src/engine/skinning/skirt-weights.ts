@@ -1,5 +1,6 @@
 import type { Body, Mesh } from '../../shared/model'
 import { armMask, subtreeMask } from '../geometry/limbs'
+import { smoothStep } from '../geometry/smooth-step'
 import { SurfacePoint } from '../geometry/triangle'
 import type { Legs } from './legs'
 import type { Matches } from './skin-match'
@@ -71,9 +72,4 @@ function weightOn(row: Float32Array, bones: number[]): number {
   let sum = 0
   for (let i = 0; i < bones.length; i++) sum += row[bones[i]]
   return sum
-}
-
-function smoothStep(value: number): number {
-  const t = Math.min(1, Math.max(0, value))
-  return t * t * (3 - 2 * t)
 }
