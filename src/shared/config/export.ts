@@ -22,4 +22,9 @@ export const exportSchema = z.looseObject({
     'Hide covered skin',
     'Also exports the body without the skin that stays covered, and a mask of it.',
   ),
+  hide_clips: field(
+    z.array(z.string()).optional(),
+    'More clips for hiding',
+    "Hidden skin must stay covered in these too, besides the repair clips and the gate's.",
+  ),
 })
