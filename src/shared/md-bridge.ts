@@ -25,3 +25,6 @@ export interface Installation {
   /** What the artist does next. */
   instruction: string
 }
+
+/** The format of `md/result.json` and `md/scene.json`, which the script leaves. */
+export const MD_FILES_VERSION = 1

@@ -10,10 +10,10 @@ import { hashInBackground } from '../files/hash'
 import { refuseNewer } from '../files/stored'
 import { findBlend } from '../tools/blender/checkpoint-files'
 import { loadBody } from './body-cache'
+import { CHECKPOINT_VERSION } from './newer-files'
 import type { Checkpoints } from './step'
 import { readWorkState, type StepRecord, type StepRecords } from './work-state'
 
-const VERSION = 1
 /** Plain maps and tagged typed arrays: any CBOR reader can open the file, and equal values give equal bytes. */
 const FORMAT = { useRecords: false, mapsAsObjects: true, tagUint8Array: true, variableMapSize: true }
 
@@ -26,7 +26,7 @@ export function checkpointFile(stage: StageId): string {
 
 export async function encodeCheckpoint(value: unknown): Promise<Uint8Array> {
   const { Encoder } = await import('cbor-x/encode')
-  return new Encoder(FORMAT).encode({ version: VERSION, value })
+  return new Encoder(FORMAT).encode({ version: CHECKPOINT_VERSION, value })
 }
 
 export function keepInMemory(stage: StageId, key: string, value: unknown): void {
@@ -74,7 +74,7 @@ export async function loadCheckpoint(workDir: string, stage: StageId, record?: S
   const [{ Decoder }, sha256] = await Promise.all([import('cbor-x/decode'), hashInBackground(bytes)])
   if (!record || record.outputs[checkpointFile(stage)]?.sha256 !== sha256) throw unusable
   const { version, value } = new Decoder(FORMAT).decode(bytes)
-  refuseNewer(file, version, VERSION)
+  refuseNewer(file, version, CHECKPOINT_VERSION)
   keepInMemory(stage, record.key, value)
   return value
 }

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { InputError } from '../../shared/errors'
 import type { LogLevel } from '../../shared/events'
-import { type Resolution, refuseNewerResolved } from '../config/resolve'
+import type { Resolution } from '../config/resolve'
 import { removePath, removeUnfinished, type WriteOptions, writeAtomic } from '../files/atomic'
 import { type FileMark, isSameFile, markFile, markWritten, matchesMark } from '../files/file-mark'
 import { hashInBackground } from '../files/hash'
@@ -10,6 +10,7 @@ import { takeLock, unlock } from '../files/lock'
 import { portablePath } from '../files/portable-path'
 import { keepCopy } from './backups'
 import type { JobHooks } from './job'
+import { refuseNewerFiles } from './newer-files'
 import { lockFolder, readWorkState, type WorkState, writeWorkState } from './work-state'
 
 export interface FolderHooks extends Partial<Pick<JobHooks, 'signal' | 'hold'>> {
@@ -44,7 +45,7 @@ export class WorkFolder {
     readonly hooks: FolderHooks,
   ) {
     this.state = readWorkState(resolution.workDir)
-    refuseNewerResolved(resolution.workDir)
+    refuseNewerFiles(resolution)
   }
 
   static open<T>(resolution: Resolution, hooks: FolderHooks, work: (folder: WorkFolder) => Promise<T>): Promise<T> {

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { asList } from '../../../shared/config/fields'
 import { InputError, type Problem } from '../../../shared/errors'
-import type { MdStage } from '../../../shared/md-bridge'
+import { MD_FILES_VERSION, type MdStage } from '../../../shared/md-bridge'
 import type { Pattern } from '../../../shared/pattern'
 import { namesIn } from '../../files/atomic'
 import { stampOf } from '../../files/file-mark'
@@ -40,7 +40,7 @@ export async function runMdStage(
   const { timeoutS, runId } = await emitScript(context, [stage], pattern)
   const bridge = await readyBridge(context)
   const error = await bridge.run(join(context.workDir, SCRIPT_FILE), timeoutS, context)
-  const result = readStored<ScriptResult>(join(context.workDir, MD_FOLDER, 'result.json'), 1)
+  const result = readStored<ScriptResult>(join(context.workDir, MD_FOLDER, 'result.json'), MD_FILES_VERSION)
   if (result?.run_id !== runId) throw scriptFailed(context, error ?? 'It left no result.')
   for (const warning of result.warnings) context.log('warn', warning)
   if (result.problem) throw new InputError(result.problem)
