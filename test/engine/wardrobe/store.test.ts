@@ -47,6 +47,29 @@ describe('the store', () => {
     expect(() => new Store(blocked)).toThrow(advises('Close any program'))
   })
 
+  it.each([
+    ['another program writes', 'BEGIN IMMEDIATE', 'ROLLBACK', 'locked'],
+    ['another program reads', 'BEGIN; SELECT * FROM marks', 'ROLLBACK', 'locked'],
+    ['the disk is full', 'PRAGMA max_page_count = 1', 'PRAGMA max_page_count = 1000000', 'disk is full'],
+    ['it is read-only', 'PRAGMA query_only = ON', 'PRAGMA query_only = OFF', 'read-only'],
+  ])('says so, changes nothing and recovers when %s', async (_, fault, mend, words) => {
+    const { file, folder, profile } = await used()
+    const store = new Store(folder, 'local', 10)
+    const database = fault.startsWith('PRAGMA') ? store.database : new Database(file)
+    const before = readFileSync(file)
+    const change = () =>
+      store.transaction(() => {
+        store.mark('changed')
+        return store.putFile(profile, new Uint8Array(500_000))
+      })
+    database.exec(fault)
+    expect(change).toThrow(new RegExp(`wardrobe\\.db: .*${words}.*\\. \\w+`))
+    database.exec(mend)
+    expect([readFileSync(file).equals(before), store.isMarked('changed')]).toEqual([true, false])
+    const ref = change()
+    expect(new Store(folder).file(profile, ref)).toHaveLength(500_000)
+  })
+
   it('refuses a newer database untouched', async () => {
     const { file, folder } = await used()
     new Database(file).exec('PRAGMA user_version = 99')

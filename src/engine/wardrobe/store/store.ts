@@ -2,10 +2,11 @@ import { randomBytes } from 'node:crypto'
 import { chmodSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'libsql'
-import { InputError, toProblem } from '../../../shared/errors'
+import { InputError } from '../../../shared/errors'
 import type { Owned, Profile, StorageRef } from '../../../shared/wardrobe/records'
 import { hashBytes } from '../../files/hash'
 import { refuseNewer } from '../../files/stored'
+import { cannotOpen, databaseError } from './database-error'
 import { ID_FIELDS, SCHEMA, SCHEMA_VERSION, type Tables } from './schema'
 
 export const DATABASE_FILE = 'wardrobe.db'
@@ -20,17 +21,20 @@ export const ownerOf = ({ user_id, profile_id }: Owned): Owned => ({ user_id, pr
  */
 export class Store {
   private readonly database: Database.Database
+  private readonly path: string
   private isWriting = false
 
   constructor(
     folder: string,
     readonly userId = 'local',
+    patienceMs = 20_000,
   ) {
     const file = join(folder, DATABASE_FILE)
+    this.path = file
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 })
       this.database = new Database(file)
-      this.database.exec('PRAGMA busy_timeout = 20000; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON')
+      this.database.exec(`PRAGMA busy_timeout = ${patienceMs}; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON`)
       const version = (): number => this.column<number>('PRAGMA user_version')[0]
       refuseNewer(file, version(), SCHEMA_VERSION)
       if (version() > 0) return
@@ -39,12 +43,7 @@ export class Store {
       this.database.exec('PRAGMA auto_vacuum = FULL')
       this.transaction(() => version() === 0 && this.database.exec(SCHEMA))
     } catch (error) {
-      if (error instanceof InputError) throw error
-      const message = `The wardrobe cannot be opened (${toProblem(error).message}).`
-      const fix = /malformed|not a database/.test(message)
-        ? 'Restore it from a backup, or choose another folder.'
-        : 'Close any program that has it open, and check that its folder can be written and has room.'
-      throw new InputError({ file, message, fix })
+      throw databaseError(error, file) ?? cannotOpen(error, file)
     }
   }
 
@@ -55,7 +54,7 @@ export class Store {
   /** All of `write` reaches the disk, or none of it. It must not await. */
   transaction<Result>(write: () => Result): Result {
     if (this.isWriting) return write()
-    this.database.exec('BEGIN IMMEDIATE')
+    this.explained(() => this.database.exec('BEGIN IMMEDIATE'))
     this.isWriting = true
     try {
       const result = write()
@@ -63,7 +62,7 @@ export class Store {
       return result
     } catch (error) {
       if (this.database.inTransaction) this.database.exec('ROLLBACK')
-      throw error
+      throw databaseError(error, this.path) ?? error
     } finally {
       this.isWriting = false
     }
@@ -157,12 +156,20 @@ export class Store {
     this.run('INSERT OR IGNORE INTO marks VALUES (?, ?)', this.userId, name)
   }
 
+  private explained<Result>(work: () => Result): Result {
+    try {
+      return work()
+    } catch (error) {
+      throw databaseError(error, this.path) ?? error
+    }
+  }
+
   private run(sql: string, ...values: unknown[]): void {
-    this.database.prepare(sql).run(values)
+    this.explained(() => this.database.prepare(sql).run(values))
   }
 
   private column<Value>(sql: string, ...values: unknown[]): Value[] {
-    return (this.database.prepare(sql).raw().all(values) as [Value][]).map(([value]) => value)
+    return (this.explained(() => this.database.prepare(sql).raw().all(values)) as [Value][]).map(([value]) => value)
   }
 
   private records<Value>(sql: string, ...values: unknown[]): Value[] {
