@@ -1,5 +1,6 @@
 """Reads an FBX or .blend file as a garment's source, as a body, or as a checkpoint."""
 
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy_extras import image_utils
 
 sys.path.insert(0, str(Path(__file__).parent))
 
@@ -16,11 +18,31 @@ from objects import find_node
 INFLUENCES = 4
 
 
-def load(path: str) -> None:
+def is_strange(path: str, hosts: list[str]) -> bool:
+    """Whether Windows would sign the user in to a computer that they have not chosen, to look the path up."""
+    spelled = path.replace("/", "\\").lower()
+    return os.name == "nt" and spelled.startswith(("\\\\", "\\??\\")) and spelled.lstrip("\\").split("\\")[0] not in hosts
+
+
+def keep_fbx_images_local(hosts: list[str]) -> None:
+    """The importer looks for each image as it reads, and has no option against it."""
+    load_image = image_utils.load_image
+
+    def load_local(path: str, *args: Any, **options: Any) -> Any:
+        return load_image(Path(path).name if is_strange(path, hosts) else path, *args, **options)
+
+    image_utils.load_image = load_local
+
+
+def load(path: str, hosts: list[str]) -> None:
     if path.lower().endswith(".fbx"):
+        keep_fbx_images_local(hosts)
         operate(bpy.ops.import_scene.fbx, filepath=path, use_anim=False)
         return
     operate(bpy.ops.wm.open_mainfile, filepath=path, use_scripts=False)
+    for image in bpy.data.images:
+        if not image.packed_file and is_strange(str(path_of(image)), hosts):
+            image.filepath_raw = f"//{path_of(image).name}"
     if bpy.context.mode != "OBJECT":
         operate(bpy.ops.object.mode_set, mode="OBJECT")
 
@@ -152,8 +174,8 @@ def read_body() -> Json:
 
 
 def read_file(job: Json) -> Json:
-    load(job["path"])
-    linked = [image for image in bpy.data.images if image.source == "FILE" and image.users and not image.packed_file]
+    load(job["path"], job["hosts"])
+    linked = [image for image in bpy.data.images if image.filepath and image.users and not image.packed_file]
     files = sorted({str(path_of(block)) for block in [*linked, *bpy.data.libraries]})
     return {**{"source": read_source, "checkpoint": read_checkpoint, "body": read_body}[job["role"]](), "files": files}
 

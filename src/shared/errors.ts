@@ -6,6 +6,8 @@ export interface Problem {
   place?: string
   /** What the user can do about it. */
   fix?: string
+  /** The folder that the user can allow, where that is all it takes. */
+  folderToAllow?: string
 }
 
 /** A fault in the user's files or set-up. It is shown without a stack trace, and the CLI exits with 3. */

@@ -17,6 +17,7 @@ import { LIMITS } from '../../shared/limits'
 import { errorCode } from '../files/file-error'
 import { portablePath } from '../files/portable-path'
 import { decodeText } from '../files/text'
+import { requireKnownHost } from '../settings/reach'
 import { absolutePath } from './paths'
 import { findConfigsFolder } from './workspace'
 
@@ -102,6 +103,7 @@ function nextParent(chain: ConfigFile[], workspace: string): string | undefined 
   if (chain.length > LIMITS.extendsDepth) {
     refuse(`The chain of parents is over ${LIMITS.extendsDepth} deep.`, 'Merge some of them.')
   }
+  requireKnownHost(chain[0].path, parent)
   if (existsSync(parent)) return parent
   const meant = [`${parent}.json`, absolutePath(named, dirname(child.path))].find((path) => existsSync(path))
   const fix = meant ? `Write "${portablePath(configs, meant)}".` : 'Check its name.'

@@ -10,7 +10,7 @@ import { mangledPaths, misplacedKeys, unknownKeys, unknownParts, unsafeNames } f
 import { idleNulls } from './check-nulls'
 import { checkValues } from './check-values'
 import { findGameDir, findPacks, type GameSearch } from './game-dir'
-import { absolutePath, mapPaths } from './paths'
+import { absolutePaths } from './paths'
 import { applyQcMode, type QcRequest } from './qc-mode'
 import { defaultEngine, type Engine, findWorkspace } from './workspace'
 
@@ -48,7 +48,7 @@ export async function composeConfig(request: ResolveRequest): Promise<Compositio
   const chain = await readChain(configPath, workspace, request.text)
   const authored = mergeChain(chain)
   const engine = engineOf(authored, workspace)
-  const absolute = mapPaths(authored, (path) => absolutePath(path, workspace))
+  const absolute = absolutePaths(authored, workspace, configPath)
   const outDir = valueAt(absolute, ['export', 'out_dir'])?.toString()
   const gameDir = await findGameDir({ workspace, gameDir: request.gameDir, outDir, gamesBeside: request.gamesBeside })
 

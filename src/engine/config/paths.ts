@@ -1,6 +1,7 @@
 import { isAbsolute, resolve, win32 } from 'node:path'
 import { formatPath, isObject, type Json, type JsonObject } from '../../shared/config/json'
 import { type Entry, entriesOf } from '../../shared/config/shape'
+import { requireKnownHost } from '../settings/reach'
 
 /** Paths that studio scripts read, whether or not the schema describes their block. */
 const SCRIPT_PATHS = new Set([
@@ -15,12 +16,21 @@ export function absolutePath(path: string, base: string): string {
   return resolve(base, path.replaceAll(win32.sep, '/'))
 }
 
+/** A copy of a config with every path absolute. One on a computer that the user has not chosen is refused. */
+export function absolutePaths(config: JsonObject, workspace: string, configPath: string): JsonObject {
+  return mapPaths(config, (written) => {
+    const path = absolutePath(written, workspace)
+    requireKnownHost(configPath, path)
+    return path
+  })
+}
+
 export function isPathEntry({ shape, path }: Entry): boolean {
   return shape?.path !== undefined || SCRIPT_PATHS.has(formatPath(path))
 }
 
 /** A copy of a config with every path rewritten. */
-export function mapPaths(config: JsonObject, rewrite: (path: string) => string): JsonObject {
+function mapPaths(config: JsonObject, rewrite: (path: string) => string): JsonObject {
   const copy = structuredClone(config)
   const rewritten = (value: Json): Json => (typeof value === 'string' ? rewrite(value) : value)
   for (const entry of entriesOf(config)) {

@@ -1,6 +1,6 @@
 /** A first config for a mesh, worked out from its census and the body. */
 
-import { basename, parse, resolve } from 'node:path'
+import { basename, dirname, parse, resolve } from 'node:path'
 import type { Census, CensusIsland } from '../../shared/census'
 import { expectIslands } from '../../shared/config/expect-islands'
 import { fileNameFault, titleOf } from '../../shared/config/file-name'
@@ -16,6 +16,7 @@ import { islandsOfParts } from '../prepare/part-map'
 import { backToFrontAdvice, describeUnits } from '../prepare/place'
 import { BARELY_NEAR, bestCorrection, fittingSeats, isMadeFor, type Seat, seatIfBackToFront } from '../prepare/seat'
 import { wornCloth } from '../prepare/worn-cloth'
+import { isStrangeHost, setReadable } from '../settings/reach'
 import { choosePacks } from './choose-packs'
 
 export interface ProposalRequest {
@@ -66,6 +67,8 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   const [meshPath, bodyPath, workspace] = [request.meshPath, request.bodyPath, request.workspace].map((path) =>
     resolve(path),
   )
+  // The user chose these files, so the config may name the computers that they are on.
+  for (const path of [meshPath, bodyPath]) if (isStrangeHost(workspace, path)) await setReadable(dirname(path), true)
   const readerNotes: string[] = []
   const source = await readSource(meshPath, { dependOn: () => {}, note: (message) => readerNotes.push(message) })
   const { body } = await loadBody(bodyPath)

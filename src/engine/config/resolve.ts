@@ -6,10 +6,11 @@ import { type QcModeRecord, qcModeRecordSchema } from '../../shared/config/qc'
 import type { Config } from '../../shared/config/schema'
 import { describeProblem, InputError } from '../../shared/errors'
 import { jsonText, refuseNewer } from '../files/stored'
+import { requireKnownHost } from '../settings/reach'
 import { readScriptJson } from '../tools/process/script-json'
 import { readConfigFile } from './chain'
 import { checkConfig, composeConfig, engineOf, locateAll, RESOLVED_FORMAT, type ResolveRequest } from './compose'
-import { absolutePath, mapPaths } from './paths'
+import { absolutePaths } from './paths'
 import type { Engine } from './workspace'
 
 export interface Resolution {
@@ -71,8 +72,9 @@ export async function readResolved(resolvedJsonPath: string, workDir: string): P
   const record = recordSchema.parse(isObject(_resolved) ? _resolved : {})
   refuseNewer(file.path, record.format, RESOLVED_FORMAT)
   const workspace = record.workspace ?? dirname(dirname(resolve(workDir)))
+  requireKnownHost(file.path, workspace)
   const engine = engineOf(written, workspace)
-  const absolute = mapPaths(written, (path) => absolutePath(path, workspace))
+  const absolute = absolutePaths(written, workspace, file.path)
   const checked = checkConfig(written, absolute, engine)
   const findings = locateAll(checked.findings, [file])
   return {

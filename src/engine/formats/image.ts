@@ -51,6 +51,7 @@ export async function readTexture(path: string): Promise<Texture> {
 
 /** As `readTexture`, for an image that is already in memory. `file` is named in messages. */
 export async function textureOf(bytes: Uint8Array, name: string, file = name): Promise<Texture> {
+  if (bytes.length > LIMITS.imageBytes) throw tooManyBytes(file)
   const view = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
   const header = pngHeader(view) ?? jpegHeader(view)
   if (!header) {
@@ -90,9 +91,10 @@ function jpegHeader(bytes: Buffer): Header | undefined {
 
 async function readImageFile(file: string): Promise<Uint8Array> {
   try {
-    if ((await stat(file)).size > LIMITS.sourceBytes) throw new Error(`it is over ${LIMITS.sourceBytes / 1024 ** 3} GB`)
+    if ((await stat(file)).size > LIMITS.imageBytes) throw tooManyBytes(file)
     return await readFile(file)
   } catch (error) {
+    if (error instanceof InputError) throw error
     const missing = (error as NodeJS.ErrnoException).code === 'ENOENT'
     const message = missing ? 'The image does not exist.' : `The image cannot be opened (${toProblem(error).message}).`
     throw new InputError({ file, message, fix: 'Check the path, and that no other program is writing the file.' })
@@ -119,4 +121,9 @@ async function withSharp<Result>(
 function tooLarge(file: string | undefined): InputError {
   const side = Math.sqrt(LIMITS.imagePixels)
   return new InputError({ file, message: `The image has more than ${side} x ${side} pixels.`, fix: 'Scale it down.' })
+}
+
+export function tooManyBytes(file: string): InputError {
+  const message = `The image is over ${LIMITS.imageBytes / 1024 ** 2} MB.`
+  return new InputError({ file, message, fix: 'Scale it down, or save it as a PNG or JPEG.' })
 }

@@ -8,6 +8,8 @@ import { userDataPath } from './user-data'
 export interface JsonStore<Value> {
   /** The stored value, or the schema's defaults when there is no file yet. */
   read(): Promise<Value>
+  /** As `read`, without waiting for this thread's own changes. */
+  readNow(): Value
   /** Changes are applied in order, each to what is on disk. A file that cannot be read is never replaced. */
   update(change: (value: Value) => Value): Promise<Value>
 }
@@ -48,5 +50,5 @@ export function jsonStore<Value extends object>(name: string, schema: z.ZodType<
     return done
   }
 
-  return { read: () => lastUpdate.then(read), update }
+  return { read: () => lastUpdate.then(read), readNow: read, update }
 }

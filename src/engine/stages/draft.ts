@@ -5,6 +5,7 @@ import { patternSvg } from '../../shared/pattern-svg'
 import { checkPattern } from '../pattern/check-pattern'
 import { readPattern, refuseFaults, unreadKeys } from '../pattern/load-pattern'
 import type { Stage, StepContext } from '../pipeline/step'
+import { requireReadable } from '../settings/reach'
 
 const DRAWING = 'pattern.svg'
 const PLACED = 'presim.png'
@@ -47,6 +48,7 @@ async function showPlaced(pattern: Pattern, destination: string, context: StepCo
     import('../drape/fabric'),
     import('../drape/snapshot'),
   ])
+  requireReadable(context.configPath, context.config.md?.texture)
   const panels = inFabric(placedPanels(pattern), await fabricOf(context.config.md ?? {}))
   await context.write(PLACED, await frontSnapshot((await context.body()).mesh, panels))
   await context.place(PLACED, destination)

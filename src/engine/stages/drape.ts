@@ -10,6 +10,7 @@ import { measuresOf } from '../pattern/measure'
 import { meshFiles } from '../pattern/mesh-files'
 import { DRAPE_FOLDER, DRAPE_SNAPSHOT, DRAPE_STEM } from '../pattern/published'
 import type { Stage, StepContext } from '../pipeline/step'
+import { requireReadable } from '../settings/reach'
 
 /** Sews the pattern on the body and lets it hang. */
 export const run: Stage = async (context) => {
@@ -20,6 +21,7 @@ export const run: Stage = async (context) => {
 async function drapeBuiltin(context: StepContext): Promise<void> {
   const { config, signal } = context
   const { md = {} } = config
+  requireReadable(context.configPath, md.texture)
   const [pattern, body, fabric] = [await loadPattern(context), await context.body(), await fabricOf(md)]
   const wearer = { solid: solidOf(body.mesh), measures: measuresOf(body, config.body) }
   const spacing = (md.particle_mm ?? DEFAULT_PARTICLE_MM) / 1000

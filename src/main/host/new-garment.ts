@@ -7,8 +7,9 @@ import { EngineWorker } from '../../engine/pipeline/engine-worker'
 import { BODY_EXTENSIONS, type DraftGarment, newGarmentApi } from '../../shared/api/new-garment'
 import { hasExtension } from '../../shared/api/shell'
 import { fileNameFault } from '../../shared/config/file-name'
-import { InputError } from '../../shared/errors'
+import { InputError, toProblem } from '../../shared/errors'
 import { catalogOf } from './catalog/catalog'
+import { askToAllow } from './core/allow-folder'
 import { serve } from './core/host'
 import { askDesk } from './core/workers'
 
@@ -30,7 +31,12 @@ export default serve(newGarmentApi, (host) => {
     ])
     const request = { meshPath, bodyPath, name: draft.name, mayRefit: draft.mayRefit, workspace: host.workspace }
     const worker = new EngineWorker()
-    return worker.call<typeof job>('propose', request).finally(() => worker.close())
+    try {
+      return await worker.call<typeof job>('propose', request).finally(() => worker.close())
+    } catch (error) {
+      if (await askToAllow(host, toProblem(error))) return propose(draft)
+      throw error
+    }
   }
 
   return {

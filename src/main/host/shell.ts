@@ -1,8 +1,9 @@
 import { readdir, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { version } from '../../../package.json'
+import { isWithin } from '../../engine/files/within'
 import { type FolderListing, shellApi } from '../../shared/api/shell'
-import { type Access, isWithin } from './core/access'
+import type { Access } from './core/access'
 import { serve } from './core/host'
 
 export default serve(shellApi, (host) => {

@@ -1,5 +1,5 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname, join, relative } from 'node:path'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { readSource } from '../../../src/engine/formats/source'
 import { describeProblem, toProblem } from '../../../src/shared/errors'
@@ -7,7 +7,9 @@ import { quadDocument, saveJson } from '../../helpers/gltf-files'
 import { tempFolder } from '../../helpers/temp-folder'
 
 const DIARY = 'Dear-diary '.repeat(100)
-const diary = join(tempFolder(), 'diary.txt')
+// In a folder that any mesh may read, so that only the file's kind keeps it private.
+const diary = join(tempFolder(), 'textures', 'diary.txt')
+mkdirSync(dirname(diary))
 writeFileSync(diary, DIARY)
 
 /** All that the page could be told of a mesh: its data and notes, or its fault. */
@@ -49,13 +51,4 @@ describe('a file of another kind that a mesh names', () => {
     expect(answer).toContain(message)
     expect(answer).not.toContain('Dear')
   })
-})
-
-it("reads a glTF's buffer from another folder", async () => {
-  const [path, moved] = [await quadWith(), join(tempFolder(), 'shared.BIN')]
-  const json = JSON.parse(readFileSync(path, 'utf8'))
-  renameSync(join(dirname(path), json.buffers[0].uri), moved)
-  json.buffers[0].uri = relative(dirname(path), moved)
-  writeFileSync(path, JSON.stringify(json))
-  expect((await readSource(path, { dependOn: () => {}, note: () => {} })).indices).toHaveLength(6)
 })

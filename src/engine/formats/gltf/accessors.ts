@@ -3,6 +3,7 @@ import { Accessor, type GLTF, type TypedArray } from '@gltf-transform/core'
 import { LIMITS } from '../../../shared/limits'
 import { damaged, entry, type GltfFile, LocalIO, viewBytes } from './file'
 
+const LARGEST_VALUE = 1e9
 const DRACO = 'KHR_draco_mesh_compression'
 const MESHOPT = 'EXT_meshopt_compression'
 
@@ -40,7 +41,7 @@ export class Accessors {
     const bad = firstNonFinite(floats)
     if (bad >= 0) {
       const element = Math.floor(bad / Accessor.getElementSize(type))
-      throw damaged(this.file, `${what} ${element}`, `It holds ${floats[bad]} in place of a number.`)
+      throw damaged(this.file, `${what} ${element}`, `It holds ${floats[bad]} in place of a usable number.`)
     }
     this.checked.set(array, floats)
     return floats
@@ -54,9 +55,16 @@ function dequantize(array: TypedArray, { normalized, componentType }: GLTF.IAcce
   return floats
 }
 
-export function firstNonFinite(values: Float32Array): number {
-  for (let i = 0; i < values.length; i++) if (values[i] * 0 !== 0) return i
+/** The first value that is not finite, counting one so large that arithmetic on it would overflow; else -1. */
+export function firstNonFinite(values: ArrayLike<number>): number {
+  for (let i = 0; i < values.length; i++) if (!(Math.abs(values[i]) <= LARGEST_VALUE)) return i
   return -1
+}
+
+/** For what the file's transforms have made of its numbers. */
+export function checkPlaced(file: GltfFile, place: string, ...arrays: ArrayLike<number>[]): void {
+  if (arrays.every((values) => firstNonFinite(values) < 0)) return
+  throw damaged(file, place, 'Its transforms are not valid, or put it out of all range.')
 }
 
 /** `primitives` are those that the accessors belong to, since Draco keeps a primitive's data in one block. */

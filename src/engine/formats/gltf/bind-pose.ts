@@ -5,6 +5,7 @@ import type { Rig, Skin, SkinnedMesh } from '../../../shared/model'
 import { gather, selectFaces } from '../../geometry/cloth'
 import { matrixAt, poseMesh, worldMatrices } from '../../geometry/rig'
 import { weldPositions } from '../../geometry/weld'
+import { checkPlaced } from './accessors'
 import { concat, joinCloths, joinSkins, type SkinnedCloth, transformPoints } from './assemble'
 import { someNames } from './bone-names'
 import { damaged, type GltfFile } from './file'
@@ -94,6 +95,7 @@ function bindPiece(
   }
   const skin = renumberBones(weights, nodes)
   const cloth = clothOf(group, poseMesh({ positions: stored, skin }, matrices), matrixAt(matrices, bones[0] ?? 0))
+  checkPlaced(file, `mesh ${name}`, cloth.positions, cloth.uvs)
   return { cloth: { ...cloth, skin }, stored, bones, matrices }
 }
 

@@ -1,11 +1,14 @@
 import type { GLTF } from '@gltf-transform/core'
 import { InputError } from '../../../shared/errors'
+import { LIMITS } from '../../../shared/limits'
 import type { Body, Clip, Track } from '../../../shared/model'
-import { type Accessors, decodeAccessors } from './accessors'
+import { type Accessors, checkPlaced, decodeAccessors } from './accessors'
 import { someNames } from './bone-names'
-import { blamingFile, type DependOn, damaged, type GltfFile, withGltf } from './file'
+import { blamingFile, type DependOn, damaged, type GltfFile, givenName, withGltf } from './file'
 import { nodeTree, rigOf } from './nodes'
 import { type BoneLink, linkBones, retargetValues } from './retarget'
+
+const INTERPOLATIONS = ['LINEAR', 'STEP', 'CUBICSPLINE']
 
 export interface ClipPack {
   names: string[]
@@ -21,7 +24,7 @@ interface Channel {
 
 export function openClipPack(path: string, dependOn?: DependOn): Promise<ClipPack> {
   return withGltf(path, dependOn, (file) => {
-    const names = (file.json.animations ?? []).map(({ name }, index) => name || `Animation_${index}`)
+    const names = (file.json.animations ?? []).map((clip, index) => givenName(clip) ?? `Animation_${index}`)
     if (names.length === 0) {
       throw new InputError({ file: path, message: 'It has no clips.', fix: 'Export it with its animations.' })
     }
@@ -56,7 +59,9 @@ async function bindClips(file: GltfFile, names: string[], wanted: string[], body
   const clips = wanted.map((name, index) => {
     const tracks = channels[index].map((channel) => {
       const track = readTrack(file, name, channel, accessors)
-      return { ...track, node: channel.link.node, values: retargetValues(track, channel.link, pack, body.rig) }
+      const values = retargetValues(track, channel.link, pack, body.rig)
+      if (values !== track.values) checkPlaced(file, `clip ${name}`, values)
+      return { ...track, node: channel.link.node, values }
     })
     return { name, seconds: tracks.reduce((end, { times }) => Math.max(end, times[times.length - 1]), 0), tracks }
   })
@@ -76,5 +81,17 @@ function readTrack(
   if (times.length === 0 || values.length !== times.length * perKey) {
     throw damaged(file, `clip ${clip}`, 'A track has different numbers of times and values.')
   }
+  if (!INTERPOLATIONS.includes(interpolation) || !isInOrder(times)) {
+    throw damaged(file, `clip ${clip}`, 'A track has an unknown interpolation, or times that run backwards.')
+  }
+  if (times[times.length - 1] > LIMITS.clipSeconds) {
+    const message = `It lasts over ${LIMITS.clipSeconds / 60} minutes.`
+    throw new InputError({ file: file.path, place: `clip ${clip}`, message, fix: 'Cut it into shorter clips.' })
+  }
   return { path, interpolation, times, values }
+}
+
+function isInOrder(times: Float32Array): boolean {
+  for (let key = 1; key < times.length; key++) if (times[key] < times[key - 1]) return false
+  return true
 }

@@ -6,7 +6,9 @@ import { GLB_BUFFER, type GLTF, type JSONDocument, Logger, PlatformIO } from '@g
 import { InputError } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
 import { refuseLfsPointer } from '../../files/lfs'
-import { findSideFile } from '../obj/names'
+import { tooManyBytes } from '../image'
+import { type FoundFile, findSideFile } from '../side-files'
+import { checkJsonSize } from './json-size'
 
 export interface GltfFile extends JSONDocument {
   path: string
@@ -28,6 +30,9 @@ const READABLE_EXTENSION =
 export class LocalIO extends PlatformIO {
   /** Where each URI led. */
   readonly sideFiles = new Map<string, string>()
+  /** The library passes over an image that it cannot have, but a refusal must reach the user. */
+  refusal?: InputError
+  private sideBytes = 0
 
   constructor(
     private readonly path = '',
@@ -40,13 +45,37 @@ export class LocalIO extends PlatformIO {
   protected readURI(uri: string, type: 'view'): Promise<Uint8Array<ArrayBuffer>>
   protected readURI(uri: string, type: 'text'): Promise<string>
   protected async readURI(uri: string): Promise<Uint8Array | string> {
-    const bytes = await readLocalFile(uri)
+    const bytes = await readLocalFile(uri, (size) => this.checkSize(uri, size))
     if (uri === this.path) checkContainer(uri, bytes)
     return bytes
   }
 
+  private checkSize(file: string, size: number): void {
+    const isSide = file !== this.path
+    if (isSide && !BUFFER_FILE.test(file) && size > LIMITS.imageBytes) this.refuse(tooManyBytes(file))
+    if (isSide) this.sideBytes += size
+    const [bytes, limit] = size > LIMITS.sourceBytes ? [size, LIMITS.sourceBytes] : [this.sideBytes, LIMITS.sideBytes]
+    if (bytes <= limit) return
+    const message = `${bytes === size ? 'The file is' : 'With its other side files, it is'} over ${limit / 1024 ** 3} GB.`
+    this.refuse(new InputError({ file, message, fix: 'Export it with less detail.' }))
+  }
+
+  private refuse(error: unknown): never {
+    if (error instanceof InputError) this.refusal ??= error
+    throw error
+  }
+
+  private find(folder: string, uri: string): FoundFile | undefined {
+    const search = { mesh: this.path, folders: [resolve(folder)], dependOn: this.dependOn }
+    try {
+      return findSideFile([unescapeUri(uri), uri], search)
+    } catch (error) {
+      return this.refuse(error)
+    }
+  }
+
   protected resolve(folder: string, uri: string): string {
-    const found = findSideFile([unescapeUri(uri), uri], [resolve(folder)], this.dependOn)
+    const found = this.find(folder, uri)
     if (found) {
       this.sideFiles.set(uri, found.path)
       return found.path
@@ -73,6 +102,7 @@ export async function withGltf<T>(
   return blamingFile(path, async () => {
     const io = new LocalIO(path, dependOn)
     const file = { path, ...(await io.readAsJSON(path)) }
+    if (io.refusal) throw io.refusal
     for (const { uri = '' } of file.json.buffers ?? []) await checkBufferFile(path, io.sideFiles.get(uri))
     if (!String(file.json.asset?.version).startsWith('2.')) throw damaged(file, undefined, 'It is not a glTF 2.0 file.')
     const unknown = file.json.extensionsRequired?.find((name) => !READABLE_EXTENSION.test(name))
@@ -103,13 +133,19 @@ export function damaged({ path }: { path: string }, place: string | undefined, m
   return new InputError({ file: path, place, message, fix: EXPORT_AGAIN })
 }
 
+/** An entry's own name, where it has one. */
+export function givenName({ name }: { name?: unknown }): string | undefined {
+  return typeof name === 'string' && name ? name : undefined
+}
+
 type Lists =
   'accessors' | 'bufferViews' | 'buffers' | 'images' | 'materials' | 'meshes' | 'nodes' | 'skins' | 'textures'
 
 /** An entry of one of the file's lists, which another entry has referred to. */
 export function entry<L extends Lists>(file: GltfFile, list: L, index: number): NonNullable<GLTF.IGLTF[L]>[number] {
-  const found = file.json[list]?.[index]
-  if (!found) throw damaged(file, `${list}[${index}]`, 'The file refers to this entry but does not have it.')
+  const found = Number.isInteger(index) ? file.json[list]?.[index] : undefined
+  if (!found || typeof found !== 'object')
+    throw damaged(file, `${list}[${index}]`, 'The file refers to this entry but does not have it.')
   return found
 }
 
@@ -123,7 +159,7 @@ export function viewBytes(file: GltfFile, view: GLTF.IBufferView): Uint8Array {
   return bytes.subarray(byteOffset, byteOffset + byteLength)
 }
 
-async function readLocalFile(path: string): Promise<Uint8Array> {
+async function readLocalFile(path: string, checkSize: (bytes: number) => void): Promise<Uint8Array> {
   const refuse = (message: string, fix: string): InputError => new InputError({ file: path, message, fix })
   const unreadable = (error: NodeJS.ErrnoException): never => {
     if (error.code === 'ENOENT') throw refuse('The file does not exist.', 'Check the path, or put the file back.')
@@ -132,16 +168,17 @@ async function readLocalFile(path: string): Promise<Uint8Array> {
   const status = await stat(path).catch(unreadable)
   if (!status.isFile()) throw refuse('This is not a file.', 'Name a .glb or .gltf file.')
   if (status.size === 0) throw refuse('The file is empty.', EXPORT_AGAIN)
-  if (status.size > LIMITS.sourceBytes) {
-    throw refuse(`The file is over ${LIMITS.sourceBytes / 1024 ** 3} GB.`, 'Export it with less detail.')
-  }
+  checkSize(status.size)
   const bytes = await readFile(path).catch(unreadable)
   return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length)
 }
 
 function checkContainer(path: string, bytes: Uint8Array): void {
   const start = new TextDecoder().decode(bytes.subarray(0, 256))
-  if (start.trimStart().startsWith('{')) return
+  if (start.trimStart().startsWith('{')) {
+    checkJsonSize(path, bytes)
+    return
+  }
   refuseLfsPointer(path, bytes)
   if (!start.startsWith('glTF')) throw damaged({ path }, undefined, 'It is not a glTF or GLB file.')
   const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
@@ -149,4 +186,5 @@ function checkContainer(path: string, bytes: Uint8Array): void {
     throw damaged({ path }, `byte ${bytes.length}`, 'The file is cut short.')
   }
   if (header.getUint32(4, true) !== 2) throw damaged({ path }, undefined, 'It is not a glTF 2.0 file.')
+  checkJsonSize(path, bytes.subarray(GLB_HEADER_BYTES, GLB_HEADER_BYTES + header.getUint32(12, true)))
 }

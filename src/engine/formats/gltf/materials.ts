@@ -1,8 +1,9 @@
 import { basename } from 'node:path'
 import type { GLTF } from '@gltf-transform/core'
+import { describeProblem, toProblem } from '../../../shared/errors'
 import type { Material, Texture, Vec3 } from '../../../shared/model'
 import { textureOf } from '../image'
-import { entry, type GltfFile, viewBytes } from './file'
+import { damaged, entry, type GltfFile, givenName, viewBytes } from './file'
 
 export type Note = (message: string) => void
 
@@ -14,6 +15,8 @@ const TEXTURE_SLOTS = [
   'occlusionTexture',
 ] as const
 type TextureSlot = (typeof TEXTURE_SLOTS)[number]
+
+const ALPHA_MODES = ['OPAQUE', 'MASK', 'BLEND']
 
 /** Which UV set a texture reads, and its KHR_texture_transform. */
 export interface UvMapping {
@@ -40,7 +43,7 @@ export async function readMaterials(file: GltfFile, indices: (number | undefined
   const materials: Material[] = []
   for (const index of indices) {
     const source = index === undefined ? PLAIN : entry(file, 'materials', index)
-    const material = factorsOf(source, source.name || `Material_${index}`)
+    const material = factorsOf(file, source, givenName(source) ?? `Material_${index}`)
     const mapping = JSON.stringify(materialMapping(file, index))
     for (const { slot, info } of texturesOf(source)) {
       if (JSON.stringify(mappingOf(info)) !== mapping) {
@@ -78,17 +81,26 @@ function metallicRoughnessOf(material: GLTF.IMaterial): GLTF.IMaterialPbrMetalli
   }
 }
 
-function factorsOf(material: GLTF.IMaterial, name: string): Material {
-  const { baseColorFactor = [1, 1, 1, 1], roughnessFactor = 1, metallicFactor = 1 } = metallicRoughnessOf(material)
-  const { alphaMode = 'OPAQUE', alphaCutoff, emissiveFactor } = material
+function factorsOf(file: GltfFile, material: GLTF.IMaterial, name: string): Material {
+  const { baseColorFactor, roughnessFactor, metallicFactor } = metallicRoughnessOf(material)
+  const { alphaCutoff, emissiveFactor } = material
+  const alphaMode = material.alphaMode ?? 'OPAQUE'
+  const refusal = (): Error => damaged(file, `material ${name}`, 'Its colours or its alpha mode are not valid.')
+  // Exporters overshoot, and an exported GLB with such a factor would not be valid.
+  const units = (values: number[], length: number): number[] => {
+    if (values.length !== length || !values.every(Number.isFinite)) throw refusal()
+    return values.map((value) => Math.min(1, Math.max(0, value)))
+  }
+  if (!ALPHA_MODES.includes(alphaMode)) throw refusal()
+  const [roughness, metallic, cutoff] = units([roughnessFactor ?? 1, metallicFactor ?? 1, alphaCutoff ?? 0.5], 3)
   return {
     name,
-    baseColor: baseColorFactor as Material['baseColor'],
-    roughness: roughnessFactor,
-    metallic: metallicFactor,
+    baseColor: units(baseColorFactor ?? [1, 1, 1, 1], 4) as Material['baseColor'],
+    roughness,
+    metallic,
     alphaMode,
-    ...(alphaCutoff !== undefined && { alphaCutoff }),
-    ...(emissiveFactor && { emissive: emissiveFactor as Vec3 }),
+    ...(alphaCutoff !== undefined && { alphaCutoff: cutoff }),
+    ...(emissiveFactor && { emissive: units(emissiveFactor, 3) as Vec3 }),
   }
 }
 
@@ -109,9 +121,10 @@ function imageOf({ source, extensions = {} }: GLTF.ITexture): number | undefined
 }
 
 async function readImage(file: GltfFile, index: number, note: Note): Promise<Texture | undefined> {
-  const { uri = '', bufferView, name: given } = entry(file, 'images', index)
+  const image = entry(file, 'images', index)
+  const { uri = '', bufferView } = image
   // glTF-Transform renames a data URI to a random name that starts with two underscores.
-  const name = given || (uri && !uri.startsWith('__') ? basename(uri) : `Image_${index}`)
+  const name = givenName(image) ?? (uri && !uri.startsWith('__') ? basename(uri) : `Image_${index}`)
   const bytes = bufferView === undefined ? file.resources[uri] : viewBytes(file, entry(file, 'bufferViews', bufferView))
   if (!bytes) {
     note(`The texture ${uri} was not found beside ${basename(file.path)}, so it is left out.`)
@@ -119,8 +132,9 @@ async function readImage(file: GltfFile, index: number, note: Note): Promise<Tex
   }
   try {
     return await textureOf(new Uint8Array(bytes), name)
-  } catch {
-    note(`The texture ${name} cannot be read, so it is left out. Save it as PNG, JPEG or WebP.`)
+  } catch (error) {
+    const { message, fix } = toProblem(error)
+    note(`The texture ${name} cannot be read, so it is left out. ${describeProblem({ message, fix })}`)
     return undefined
   }
 }

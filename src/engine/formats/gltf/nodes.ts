@@ -1,7 +1,8 @@
 import { MathUtils, type mat4 as Matrix, type vec3, type vec4 } from '@gltf-transform/core'
 import { quat } from 'gl-matrix'
 import type { Rig } from '../../../shared/model'
-import { damaged, entry, type GltfFile } from './file'
+import { firstNonFinite } from './accessors'
+import { damaged, entry, type GltfFile, givenName } from './file'
 
 /** Some of a file's nodes as a rig, with the way from the file's numbering to the rig's. */
 interface FileRig {
@@ -17,7 +18,7 @@ export interface NodeTree {
 }
 
 export function nodeName(file: GltfFile, node: number): string {
-  return entry(file, 'nodes', node).name || `Node_${node}`
+  return givenName(entry(file, 'nodes', node)) ?? `Node_${node}`
 }
 
 export function nodeTree(file: GltfFile): NodeTree {
@@ -94,7 +95,7 @@ function localTransform(file: GltfFile, node: number): [vec3, vec4, vec3] {
   const scale = [...(given.scale ?? [1, 1, 1])] as vec3
   if (matrix) MathUtils.decompose(matrix as Matrix, translation, rotation, scale)
   const numbers = [...translation, ...rotation, ...scale]
-  if (numbers.length !== 10 || !numbers.every(Number.isFinite)) {
+  if (numbers.length !== 10 || !numbers.every(Number.isFinite) || firstNonFinite(numbers) >= 0) {
     throw damaged(file, `node ${nodeName(file, node)}`, 'Its transform is not a valid one.')
   }
   quat.normalize(rotation, rotation)

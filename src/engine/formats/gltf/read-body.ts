@@ -1,7 +1,7 @@
 import { InputError } from '../../../shared/errors'
 import type { Body } from '../../../shared/model'
 import { restMesh, weldRestMesh } from './bind-pose'
-import { type DependOn, entry, withGltf } from './file'
+import { type DependOn, damaged, entry, withGltf } from './file'
 import { readMaterials } from './materials'
 import { nodeTree, rigOf } from './nodes'
 import { meshNodes, readScene } from './scene'
@@ -21,7 +21,8 @@ export function readBody(path: string, dependOn?: DependOn): Promise<Body> {
     const { meshes, materials } = await readScene(file, skinned)
     const joints = meshes.flatMap((mesh) => mesh.skin?.joints ?? [])
     const { rig, ofFileNode } = rigOf(file, tree, joints)
-    const mesh = restMesh(file, meshes, rig, (skin) => skin.joints.map((joint) => ofFileNode[joint]))
-    return { mesh: weldRestMesh(mesh), materials: await readMaterials(file, materials, () => {}), rig }
+    const mesh = weldRestMesh(restMesh(file, meshes, rig, (skin) => skin.joints.map((joint) => ofFileNode[joint])))
+    if (mesh.indices.length === 0) throw damaged(file, undefined, 'It has no face with any area.')
+    return { mesh, materials: await readMaterials(file, materials, () => {}), rig }
   })
 }

@@ -2,7 +2,7 @@ import type { Body, Garment, Part, Rig } from '../../../shared/model'
 import { partOfNode } from '../../export/node-names'
 import { type RestMesh, restMesh, weldRestMesh } from './bind-pose'
 import { letterCaseNote, matchBones } from './bone-names'
-import { type GltfFile, withGltf } from './file'
+import { damaged, type GltfFile, withGltf } from './file'
 import { type Note, readMaterials } from './materials'
 import { nodeName, nodeTree } from './nodes'
 import { meshNodes, readScene, type Scene } from './scene'
@@ -23,6 +23,7 @@ export function readSkinnedFile(
     const names = new Set<string>()
     const parts = worn.map((node): Part => {
       const { skin, binding, ...mesh } = weldRestMesh(node.mesh)
+      if (mesh.indices.length === 0) throw damaged(file, `mesh ${node.name}`, 'It has no face with any area.')
       const { name: wanted, kind } = partOfNode(node.name)
       let name = wanted
       for (let copy = 2; names.has(name); copy++) name = `${wanted}_${copy}`

@@ -3,6 +3,7 @@ import { type Cloth, INFLUENCES, type SourceMesh } from '../../../shared/model'
 import { gather } from '../../geometry/cloth'
 import { matrixAt, poseMesh, worldMatrices } from '../../geometry/rig'
 import { weldPositions } from '../../geometry/weld'
+import { checkPlaced } from './accessors'
 import { concat, joinCloths, transformPoints } from './assemble'
 import { bindMatrices, checkedBones } from './bind-pose'
 import { type DependOn, damaged, type GltfFile, withGltf } from './file'
@@ -59,6 +60,7 @@ function placeSurfaces(
   const { positions, skin, indexed } = surfaces[0]
   const place = (moved: Float32Array, matrix: mat4): Cloth => {
     const cloth = clothOf(surfaces, moved, matrix)
+    checkPlaced(file, `mesh ${mesh.name}`, moved, cloth.uvs)
     if (indexed) return cloth
     // Otherwise each face would be an island.
     const welded = weldPositions(moved, 0)

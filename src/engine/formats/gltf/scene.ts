@@ -3,7 +3,7 @@ import { mat4 } from 'gl-matrix'
 import { InputError } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
 import { type Accessors, decodeAccessors } from './accessors'
-import { damaged, entry, type GltfFile } from './file'
+import { damaged, entry, type GltfFile, givenName } from './file'
 import { type NodeTree, nodeName, sceneNodes } from './nodes'
 import { accessorsOf, faceCount, hasFaces, planPrimitive, readTriangles, type Triangles } from './primitive'
 
@@ -93,7 +93,7 @@ function planMeshes(file: GltfFile, nodes: number[]) {
   return nodes.map((node) => {
     const given = entry(file, 'nodes', node)
     const mesh = entry(file, 'meshes', given.mesh as number)
-    const name = given.name || mesh.name || nodeName(file, node)
+    const name = givenName(given) ?? givenName(mesh) ?? nodeName(file, node)
     const skin = given.skin === undefined ? undefined : entry(file, 'skins', given.skin)
     const extension = given.extensions?.EXT_mesh_gpu_instancing as { attributes: InstanceAccessors } | undefined
     const instancing = extension?.attributes ?? {}

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path'
 import type { Material, Texture, Vec3 } from '../../../shared/model'
+import { type FoundFile, findSideFile } from '../side-files'
 import type { ReadHooks } from '../source'
-import { type FoundFile, findSideFile } from './names'
 import type { MtlEntry, TextureMap } from './parse-mtl'
 
 const UNKNOWN_COLOUR: Vec3 = [0.8, 0.8, 0.8]
@@ -21,7 +21,7 @@ export class TextureShelf {
 
   find(spellings: string[], { library }: MtlEntry): FoundFile | undefined {
     const folders = [...new Set([dirname(library), dirname(this.objPath)])]
-    return findSideFile(spellings, folders, this.hooks.dependOn)
+    return findSideFile(spellings, { mesh: this.objPath, folders, dependOn: this.hooks.dependOn })
   }
 
   async load(map: TextureMap | undefined, entry: MtlEntry): Promise<Texture | undefined> {

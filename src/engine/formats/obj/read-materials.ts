@@ -1,8 +1,9 @@
 import { basename, dirname, parse } from 'node:path'
 import type { Material } from '../../../shared/model'
+import { type FoundFile, findSideFile } from '../side-files'
 import type { ReadHooks } from '../source'
 import { TextureShelf, toMaterial } from './mtl-material'
-import { type FoundFile, findSideFile, spellingsOf } from './names'
+import { spellingsOf } from './names'
 import { type MtlEntry, parseMtl, type TextureMap } from './parse-mtl'
 import type { ObjData } from './parse-obj'
 import type { Triangles } from './triangulate'
@@ -62,7 +63,8 @@ function readEntries(path: string, obj: ObjData, hooks: ReadHooks): MtlEntry[] {
 }
 
 function findLibraries(path: string, obj: ObjData, { dependOn, note }: ReadHooks): Set<string> {
-  const find = (spellings: string[]): FoundFile | undefined => findSideFile(spellings, [dirname(path)], dependOn)
+  const find = (spellings: string[]): FoundFile | undefined =>
+    findSideFile(spellings, { mesh: path, folders: [dirname(path)], dependOn, isHarmless: true })
   const findNamesake = (): FoundFile | undefined => find([`${parse(path).name}.mtl`]) ?? find([`${basename(path)}.mtl`])
   const libraries = new Set<string>()
   for (const written of obj.libraries) {

@@ -5,8 +5,10 @@ import { InputError } from '../../../shared/errors'
 import { namesIn, removePath } from '../../files/atomic'
 import { markFile, stampOf } from '../../files/file-mark'
 import { hashBytes } from '../../files/hash'
+import { hostOf } from '../../files/network-path'
 import { readStored, writeStored } from '../../files/stored'
 import { resourcePath } from '../../package-paths'
+import { isStrangeHost, knownPlaces, requireReadable } from '../../settings/reach'
 import { userDataPath } from '../../settings/user-data'
 import type { SceneEntry } from './exchange'
 import { type BlenderContext, inScratchFolder, runScript } from './run-script'
@@ -33,7 +35,7 @@ export async function convertFile(path: string, role: Role, context: BlenderCont
     throw new InputError({ file: path, message: 'The file is missing or cannot be read.', fix: 'Check the path.' })
   const cache = userDataPath('converted')
   const folder = join(cache, hashBytes(JSON.stringify([path, role, file.sha256, script.sha256])).slice(0, 24))
-  const known = await readCurrent(folder)
+  const known = await readCurrent(path, folder)
   if (known) {
     utimesSync(folder, new Date(), new Date())
     return { ...known, folder }
@@ -44,7 +46,7 @@ export async function convertFile(path: string, role: Role, context: BlenderCont
     if (stampOf(path) !== stamp)
       throw new InputError({ file: path, message: 'The file changed while it was being read.', fix: 'Try again.' })
     // Another thread may have got there first, and be reading its copy.
-    if (await readCurrent(folder)) return manifest
+    if (await readCurrent(path, folder)) return manifest
     await removePath(folder)
     try {
       renameSync(scratch, folder)
@@ -57,10 +59,10 @@ export async function convertFile(path: string, role: Role, context: BlenderCont
   return { ...made, folder }
 }
 
-async function readCurrent(folder: string): Promise<Manifest | undefined> {
+async function readCurrent(owner: string, folder: string): Promise<Manifest | undefined> {
   const manifest = readStored<Manifest>(join(folder, MANIFEST), VERSION)
   for (const [path, sha256] of Object.entries(manifest?.linked ?? {}))
-    if ((await markFile(path)).sha256 !== sha256) return undefined
+    if ((await hashLinked(owner, path)) !== sha256) return undefined
   return manifest
 }
 
@@ -69,13 +71,26 @@ async function convert(path: string, role: Role, folder: string, context: Blende
     ? 'Export it again as binary FBX, or as OBJ or GLB.'
     : 'Use a Blender that is at least as new as the one that saved it.'
   const { files, ...scene } = await runScript<SceneEntry & { files: string[] }>(
-    { script: 'read_file', folder, job: { path, role }, task: 'read it', file: path, fix },
+    {
+      script: 'read_file',
+      folder,
+      job: { path, role, hosts: knownPlaces(path).flatMap((place) => hostOf(place) || []) },
+      task: 'read it',
+      file: path,
+      fix,
+    },
     context,
   )
   const manifest: Manifest = { scene, linked: {} }
-  for (const file of files) manifest.linked[resolve(file)] = (await markFile(file)).sha256
+  for (const file of files) manifest.linked[resolve(file)] = await hashLinked(path, file)
   await writeStored(join(folder, MANIFEST), VERSION, manifest)
   return manifest
+}
+
+async function hashLinked(owner: string, file: string): Promise<string | null> {
+  if (isStrangeHost(owner, file)) return null
+  requireReadable(owner, file)
+  return (await markFile(file)).sha256
 }
 
 async function prune(cache: string): Promise<void> {

@@ -10,6 +10,7 @@ import { type Pattern, signedArea } from '../../../shared/pattern'
 import { hashBytes } from '../../files/hash'
 import { writeObj } from '../../formats/obj/write-obj'
 import type { StepContext } from '../../pipeline/step'
+import { requireReadable } from '../../settings/reach'
 import { bodyHeight } from '../../snapshot/find-snapshot'
 import { SCRIPT_FILE } from './bridge'
 import { toMdPattern } from './md-pattern'
@@ -47,6 +48,7 @@ export async function emitScript(
     const problem = { message: `${path} does not exist.`, fix: 'Check the path.' }
     if (!existsSync(path)) throw new InputError({ file: context.configPath, place: `md.${key}`, ...problem })
   }
+  requireReadable(context.configPath, md.texture)
   const body = await context.body()
   if (!md.avatar_fbx && stages.includes('draft')) await context.write(BODY_FILE, avatarObj(body))
   const particleMm = md.particle_mm ?? DEFAULT_PARTICLE_MM

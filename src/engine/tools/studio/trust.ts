@@ -1,13 +1,10 @@
 /** The app runs a folder's scripts only once its user has agreed. At a terminal, typing the command is that consent. */
 import { realpathSync } from 'node:fs'
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads'
-import * as z from 'zod'
 import { InputError } from '../../../shared/errors'
-import { jsonStore } from '../../settings/json-store'
+import { trustedFolders } from '../../settings/trusted-folders'
 
 const ASKS = 'asks before running scripts'
-
-const store = jsonStore('trusted-folders.json', z.object({ folders: z.array(z.string()).default([]) }))
 
 /** Holds for this thread and for every worker that it starts from now on. */
 export function askBeforeScripts(): void {
@@ -15,12 +12,13 @@ export function askBeforeScripts(): void {
 }
 
 export async function isTrusted(workspace: string): Promise<boolean> {
-  return !getEnvironmentData(ASKS) || (await store.read()).folders.includes(realpathSync.native(workspace))
+  return !getEnvironmentData(ASKS) || (await trustedFolders.read()).folders.includes(realpathSync.native(workspace))
 }
 
 export async function setTrusted(workspace: string, isAllowed: boolean): Promise<void> {
   const folder = realpathSync.native(workspace)
-  await store.update(({ folders }) => ({
+  await trustedFolders.update(({ folders, ...others }) => ({
+    ...others,
     folders: [...folders.filter((other) => other !== folder), ...(isAllowed ? [folder] : [])],
   }))
 }

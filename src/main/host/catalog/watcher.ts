@@ -1,7 +1,7 @@
 import { dirname, join, relative, sep } from 'node:path'
 import { type FSWatcher, watch } from 'chokidar'
 import { findAbove, isFolder } from '../../../engine/config/workspace'
-import { isWithin } from '../core/access'
+import { isWithin } from '../../../engine/files/within'
 
 /** How long a file's size must hold still. Exporters pause between parts; configs and state arrive in one piece. */
 const QUIET_MS = { records: 50, inputs: 300 }

@@ -1,12 +1,9 @@
 import { realpath } from 'node:fs/promises'
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
+import { isWithin } from '../../../engine/files/within'
 import { InputError } from '../../../shared/errors'
 
-/** Whether `path` is `folder` or lies under it. */
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path)
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
-}
+export { isWithin }
 
 /** Follows links, for a path whose last parts may not exist yet. */
 async function followLinks(path: string): Promise<string> {

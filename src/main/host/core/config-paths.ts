@@ -2,12 +2,12 @@
 import { join } from 'node:path'
 import { parentPath, readConfigFile } from '../../../engine/config/chain'
 import { absolutePath, isPathEntry } from '../../../engine/config/paths'
+import { isWithin } from '../../../engine/files/within'
 import { listConfigs } from '../../../engine/workspace/list-configs'
 import type { Finding } from '../../../shared/config/finding'
 import { formatPath, type KeyPath } from '../../../shared/config/json'
 import { entriesOf } from '../../../shared/config/shape'
 import { InputError } from '../../../shared/errors'
-import { isWithin } from './access'
 import type { Host } from './host'
 
 interface NamedPath {

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
+import { isWithin } from '../../../engine/files/within'
 import { InputError } from '../../../shared/errors'
-import { isWithin } from './access'
 import type { Host } from './host'
 
 /** Checks a config path from the renderer, and gives what the engine needs to resolve it. */

@@ -4,6 +4,7 @@ import { runSetsTogether } from '../../../engine/tools/game/run-sets'
 import { queueFraction, type RunQueue, runsApi } from '../../../shared/api/runs'
 import type { RunEvent, RunRequest, RunSummary } from '../../../shared/events'
 import { catalogOf } from '../catalog/catalog'
+import { askToAllow } from '../core/allow-folder'
 import { type Host, perHost } from '../core/host'
 import { hostWorker } from '../core/workers'
 import { consentOf } from '../studio/consent'
@@ -98,7 +99,10 @@ class Queue {
     this.flush()
     catalog.running = undefined
     await catalog.refresh([configPath]).catch(console.warn)
-    return summary
+    // Nobody is waiting on a run that a saved file started, so it raises no dialog.
+    const mayAsk = request.trigger !== 'watcher' && !controller.signal.aborted
+    const isAllowed = mayAsk && (await askToAllow(this.host, summary.problem).catch(console.warn))
+    return isAllowed ? this.run(request) : summary
   }
 
   private pass(event: RunEvent): void {

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest'
 import { writeAtomic } from '../../../../src/engine/files/atomic'
 import { listBackups } from '../../../../src/engine/pipeline/backups'
+import { setReadable } from '../../../../src/engine/settings/reach'
 import { bodyHeight } from '../../../../src/engine/snapshot/find-snapshot'
 import { installPlugin } from '../../../../src/engine/tools/md/install'
 import { runMdStage } from '../../../../src/engine/tools/md/stages'
@@ -66,6 +67,8 @@ describe.skipIf(!python)('the emitted script', () => {
   it('sews, places, drapes and publishes without the avatar', async () => {
     const files = { zfab: fileWith("it's.zfab", 'x'), texture: picture, snapshot: '/a.png', presim_snapshot: '/b.png' }
     const { md, context, run } = await setUp(files)
+    await expect(run('draft')).rejects.toThrow('garment allow')
+    await setReadable(dirname(picture), true)
     const { mesh } = await run('draft', 'drape', 'publish')
     const scene = await md.state()
     expect(scene.seams).toEqual([
