@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { expectPage, hasElectron, launchApp } from '../helpers/app'
+import { dropFiles, expectPage, hasElectron, launchApp } from '../helpers/app'
 import { copyOfSample } from '../helpers/sample'
 
 describe.skipIf(!hasElectron)('the Pattern panel', () => {
@@ -26,8 +26,9 @@ describe.skipIf(!hasElectron)('the Pattern panel', () => {
       await expectPage(panel).toContainText('4 panels, 4 seams')
       await choose('Written-out panels')
       await expectPage(panel).toContainText('2 panels, 2 seams')
+      await app.answerDialogs(config('tshirt'))
       await choose('GarmentCode file')
-      await expectPage(panel.getByRole('alert')).toContainText('No specification is chosen')
+      await expectPage(panel.getByRole('alert')).toContainText('Choose a GarmentCode specification')
       await choose('Dress')
       await expectPage(panel).toContainText('6 panels, 12 seams')
       const before = await drawing.getAttribute('src')
@@ -45,6 +46,27 @@ describe.skipIf(!hasElectron)('the Pattern panel', () => {
       expect(JSON.parse(readFileSync(config('gown'), 'utf8')).md).toEqual({ template: 'dress', params: { flare: 2.4 } })
       await expectPage(page.locator('.view-status')).toContainText('triangles')
       await app.screenshot('pattern-draped')
+
+      const panels = {
+        torso: {
+          vertices: [
+            [-20, 0],
+            [20, 0],
+            [0, 50],
+          ],
+          edges: [0, 1, 2].map((at) => ({ endpoints: [at, (at + 1) % 3] })),
+          translation: [0, 100, 20],
+        },
+      }
+      const specification = join(workspace, 'bib_specification.json')
+      writeFileSync(specification, JSON.stringify({ pattern: { panels } }))
+      await dropFiles(page, [specification])
+      await page.getByRole('button', { name: 'Create' }).click()
+      await expectPage(panel).toContainText('1 panel, 0 seams')
+      expect(JSON.parse(readFileSync(config('bib'), 'utf8'))).toMatchObject({
+        md: { pattern: 'bib_specification.json' },
+        parts: { Bib: { slot: 'Body' } },
+      })
       expect(app.errors).toEqual([])
     } finally {
       await app.close()

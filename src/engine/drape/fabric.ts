@@ -1,5 +1,5 @@
 /** Dresses a drape in its fabric, as a mesh with a group and a UV island for each panel. */
-import type { MdConfig } from '../../shared/config/md'
+import { DEFAULT_FABRIC_COLOR, type MdConfig } from '../../shared/config/md'
 import type { Material, SourceMesh } from '../../shared/model'
 import { layOut } from '../../shared/pattern-layout'
 import { readTexture } from '../formats/image'
@@ -7,9 +7,8 @@ import { LINEAR } from '../render/color'
 import type { Draped } from './drape'
 
 /** A blue that is far from any skin, so that G1's masks can tell the two apart. */
-const DEFAULT_COLOR = '#3b6ea5'
 
-export async function fabricOf({ texture, fabric_color = DEFAULT_COLOR }: MdConfig): Promise<Material> {
+export async function fabricOf({ texture, fabric_color = DEFAULT_FABRIC_COLOR }: MdConfig): Promise<Material> {
   const plain = { name: 'Fabric', roughness: 0.9, metallic: 0, alphaMode: 'OPAQUE' } as const
   if (texture) return { ...plain, baseColor: [1, 1, 1, 1], baseColorTexture: await readTexture(texture) }
   const channel = (at: number): number => LINEAR[Number.parseInt(fabric_color.slice(at, at + 2), 16)]

@@ -11,7 +11,7 @@ import type { StepContext } from '../pipeline/step'
 import { checkPattern } from './check-pattern'
 import { readSpecification } from './garment-code/read-specification'
 import { requireParamsOnBody } from './heights'
-import { measuresOf } from './measure'
+import { type Measures, measuresOf } from './measure'
 import { readForm } from './read-form'
 import { draftTemplate } from './templates'
 import { readWritten } from './written'
@@ -66,7 +66,11 @@ export async function readPattern(context: PatternContext): Promise<Pattern> {
   if (md.pattern === '')
     throw new InputError({ file: configPath, place: 'md.pattern', message: 'No specification is chosen.' })
   context.dependOn(md.pattern)
-  return readSpecification(readText(md.pattern), md.pattern, body, md.pattern_scale)
+  return loadSpecification(md.pattern, body, md.pattern_scale)
+}
+
+export function loadSpecification(path: string, body: Measures, scale?: number): Pattern {
+  return readSpecification(readText(path), path, body, scale)
 }
 
 /** A warning for each key that belongs to another form than the one given. */

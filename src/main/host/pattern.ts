@@ -16,9 +16,10 @@ export default serve(patternApi, (host) => ({
     if (outside.length > 0) return { faults: outside, defaults: {} }
     return patternWorker(host).call<typeof job>('pattern', { ...ref, text })
   },
-  async create({ name, template, bodyPath }) {
+  async create({ name, start: given, bodyPath }) {
     const { workspace } = host
-    const request = { name, template, workspace, bodyPath: await host.access.check(bodyPath) }
+    const start = 'pattern' in given ? { pattern: await host.access.check(given.pattern) } : given
+    const request = { name, start, workspace, bodyPath: await host.access.check(bodyPath) }
     const text = await patternWorker(host).call<typeof proposeJob>('propose-pattern', request)
     const { createConfig } = await import('../../engine/workspace/config-files')
     const configPath = await createConfig({ workspace, name, text })

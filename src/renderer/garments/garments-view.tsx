@@ -1,4 +1,4 @@
-import { FileUp, Plus } from 'lucide-react'
+import { FileUp, Plus, Scissors } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { runCommand } from '../shell/commands'
 import type { GarmentProps, Region } from '../shell/define-plugin'
@@ -53,9 +53,15 @@ function NoGarment(): ReactNode {
     )
   }
   const choose = (
-    <Button variant="primary" icon={Plus} onPress={() => runCommand('garment.new')}>
-      Choose a mesh…
-    </Button>
+    <>
+      {' '}
+      <Button variant="primary" icon={Plus} onPress={() => runCommand('garment.new')}>
+        Choose a mesh…
+      </Button>
+      <Button icon={Scissors} onPress={() => runCommand('pattern.new')}>
+        Start from a pattern…
+      </Button>
+    </>
   )
   return (
     garments && (

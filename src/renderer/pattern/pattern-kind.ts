@@ -3,25 +3,24 @@ import { isObject, type Json, type JsonObject } from '../../shared/config/json'
 import { parseJsonc } from '../../shared/config/jsonc'
 import { isOurForm, isTemplateName, type TemplateName } from '../../shared/config/md'
 import { layersOf, withEdit, withRemoval } from '../../shared/config/origin'
-import { change } from '../config-editor/store'
+import { change, editorClient } from '../config-editor/store'
+import { shellClient } from '../state/workspace'
 import type { Option } from '../ui/button'
 
 export type PatternKind = TemplateName | 'pattern' | 'panels'
 
-export const TEMPLATE_OPTIONS: Option<TemplateName>[] = [
+/** What a new garment can start from. */
+export const STARTING_KINDS: Option<TemplateName | 'pattern'>[] = [
   { id: 'skirt', label: 'Skirt' },
   { id: 'strip_skirt', label: 'Strip skirt (piupiu)' },
   { id: 'bodice', label: 'Bodice (pari)' },
   { id: 'tshirt', label: 'T-shirt' },
   { id: 'dress', label: 'Dress' },
   { id: 'trousers', label: 'Trousers' },
+  { id: 'pattern', label: 'GarmentCode file' },
 ]
 
-export const PATTERN_KINDS: Option<PatternKind>[] = [
-  ...TEMPLATE_OPTIONS,
-  { id: 'pattern', label: 'GarmentCode file' },
-  { id: 'panels', label: 'Written-out panels' },
-]
+export const PATTERN_KINDS: Option<PatternKind>[] = [...STARTING_KINDS, { id: 'panels', label: 'Written-out panels' }]
 
 const FORM_KEYS = ['template', 'params', 'pattern', 'pattern_scale', 'panels', 'seams']
 
@@ -50,9 +49,18 @@ export function kindOf(md: Json | undefined): PatternKind | undefined {
   return typeof md.pattern === 'string' ? 'pattern' : 'panels'
 }
 
-/** One step to undo. */
-export function chooseKind(kind: PatternKind): void {
-  const keys = isTemplateName(kind) ? { template: kind } : kind === 'pattern' ? { pattern: '' } : FIRST_PANELS
+export function pickSpecification(): Promise<string | undefined> {
+  return shellClient.pick({ kind: 'file', title: 'Choose a GarmentCode specification', extensions: ['json'] })
+}
+
+/** One step to undo. A GarmentCode file is asked for first, and without one nothing changes. */
+export async function chooseKind(kind: PatternKind): Promise<void> {
+  if (kind !== 'pattern') return replaceForm(kind === 'panels' ? FIRST_PANELS : { template: kind })
+  const path = await pickSpecification()
+  if (path) replaceForm({ pattern: await editorClient.portablePath({ path }) })
+}
+
+function replaceForm(keys: JsonObject): void {
   change((first, { parents }) => {
     const layersIn = (text: string) => layersOf(parseJsonc(text, ''), parents)
     const cleared = FORM_KEYS.reduce((text, key) => withRemoval(text, layersIn(text), ['md', key]), first)

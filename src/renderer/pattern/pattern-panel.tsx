@@ -1,7 +1,7 @@
 import { Play, Scissors, ZoomIn } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { PatternPreview } from '../../shared/api/pattern'
-import { isObject, valueAt, withoutNulls } from '../../shared/config/json'
+import { isObject, withoutNulls } from '../../shared/config/json'
 import { backendOf } from '../../shared/config/md'
 import { withRemoval } from '../../shared/config/origin'
 import { counted } from '../../shared/counted'
@@ -65,7 +65,9 @@ interface DraftingProps extends GarmentProps {
 function Drafting({ garment: { configPath, revision }, kind, usesMd, hasSource }: DraftingProps): ReactNode {
   // The editor resolves its text once typing pauses, which also paces the drafting.
   const resolved = useConfigEditor((state) => state.resolved?.text)
-  const { value, problem, isLoading } = useLoaded(() => previewOf(configPath), configPath, `${revision} ${resolved}`)
+  const preview = (): Promise<PatternPreview> =>
+    patternClient.preview({ configPath, text: useConfigEditor.getState().text })
+  const { value, problem, isLoading } = useLoaded(preview, configPath, `${revision} ${resolved}`)
   const [isZoomed, setZoomed] = useState(false)
   const activity = useActivity(configPath)
   const drape = useAction(async () => {
@@ -110,15 +112,6 @@ function Drafting({ garment: { configPath, revision }, kind, usesMd, hasSource }
       </div>
     </div>
   )
-}
-
-async function previewOf(configPath: string): Promise<PatternPreview> {
-  const { text, layers } = useConfigEditor.getState()
-  if (valueAt(layers?.merged, ['md', 'pattern']) !== '') return patternClient.preview({ configPath, text })
-  return {
-    faults: [{ message: 'No specification is chosen.', fix: 'Choose one with the folder button.' }],
-    defaults: {},
-  }
 }
 
 function summaryOf({ panels, seams, triangles }: NonNullable<PatternPreview['drawing']>): string {

@@ -2,8 +2,7 @@ import { Scissors } from 'lucide-react'
 import { lazy } from 'react'
 import { definePlugin } from '../shell/define-plugin'
 import { useWorkspace } from '../state/workspace'
-import { showDialog } from '../ui/dialog'
-import { NewPatternDialog } from './new-pattern-dialog'
+import { showNewPattern } from './new-pattern-dialog'
 
 export default definePlugin({
   panels: [
@@ -23,7 +22,7 @@ export default definePlugin({
       menu: 'File',
       section: 'a-new',
       isEnabled: () => useWorkspace.getState().workspace !== undefined,
-      run: () => showDialog((close) => <NewPatternDialog onClose={close} />),
+      run: () => showNewPattern(),
     },
   ],
   stores: [useWorkspace],

@@ -12,11 +12,15 @@ export interface PatternPreview {
   defaults: Record<string, number>
 }
 
+/** One of our templates, or a GarmentCode specification. */
+const patternStart = z.union([z.object({ template: z.enum(TEMPLATE_NAMES) }), z.object({ pattern: pathText })])
+export type PatternStart = z.infer<typeof patternStart>
+
 export const patternApi = defineArea('pattern', {
   /** Drafts the pattern of a config's unsaved text. */
   preview: takes(garmentRef.extend({ text: z.string().max(LIMITS.configBytes) })).returns<PatternPreview>(),
-  /** Writes a config for a template and returns its path. */
+  /** Writes a config for a pattern and returns its path. */
   create: takes(
-    z.object({ name: z.string().min(1).max(200), template: z.enum(TEMPLATE_NAMES), bodyPath: pathText }),
+    z.object({ name: z.string().min(1).max(200), start: patternStart, bodyPath: pathText }),
   ).returns<string>(),
 }).emits()

@@ -13,6 +13,7 @@ const BACKENDS = ['md', 'builtin'] as const
 export type Backend = (typeof BACKENDS)[number]
 
 export const DEFAULT_PARTICLE_MM = 16
+export const DEFAULT_FABRIC_COLOR = '#3b6ea5'
 
 const path = z.string().optional()
 const asWritten = z.unknown().optional()

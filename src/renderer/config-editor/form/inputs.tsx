@@ -5,7 +5,7 @@ import { isObject, type Json, type KeyPath } from '../../../shared/config/json'
 import type { Shape } from '../../../shared/config/shape'
 import { type Suggestion, suggesterFor } from '../choices'
 import { setValue, useConfigEditor } from '../store'
-import { Browse, Picker } from './picker'
+import { Browse, ColourWell, Picker } from './picker'
 import { type Reading, readNumber, readTyped, typedForm } from './typed-values'
 
 export interface ControlProps {
@@ -79,6 +79,7 @@ export function ValueInput({ path, shape, value, ...rest }: ControlProps): React
     <Box {...rest} text={typedForm(shape, value)} read={(text) => readTyped(shape, text)} write={write}>
       {shape?.unit && <span className="muted">{shape.unit}</span>}
       {shape?.path && <Browse label={rest.label} kind={shape.path} onPick={write} />}
+      {path.at(-1) === 'fabric_color' && <ColourWell label={rest.label} value={value} onPick={write} />}
       {suggest && <Picker label={rest.label} suggest={suggest} onPick={write} />}
     </Box>
   )

@@ -2,6 +2,8 @@ import { ChevronDown, FolderOpen } from 'lucide-react'
 import type { ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
 import type { FieldMeta } from '../../../shared/config/fields'
+import type { Json } from '../../../shared/config/json'
+import { DEFAULT_FABRIC_COLOR, mdSchema } from '../../../shared/config/md'
 import { shellClient, useWorkspace } from '../../state/workspace'
 import type { Suggestion } from '../choices'
 import { editorClient } from '../store'
@@ -49,6 +51,19 @@ function Suggestions({ label, suggest, onPick }: PickerProps): ReactNode {
         ))}
       </Aria.Menu>
     </Aria.Autocomplete>
+  )
+}
+
+/** Opens the system's colour picker, and gives `#rrggbb`. */
+export function ColourWell({ label, value, onPick }: Omit<PickerProps, 'suggest'> & { value?: Json }): ReactNode {
+  return (
+    <input
+      type="color"
+      className="config-colour"
+      aria-label={`Choose: ${label}`}
+      value={mdSchema.shape.fabric_color.safeParse(value).data ?? DEFAULT_FABRIC_COLOR}
+      onChange={(event) => onPick(event.target.value)}
+    />
   )
 }
 
