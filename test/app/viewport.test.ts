@@ -92,6 +92,42 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     await expectPage(button('Before and after')).toHaveAttribute('aria-pressed', 'true')
   })
 
+  it('excludes the bone on show', async () => {
+    await button('Before and after').click()
+    await choose('Colour by', 'Weights')
+    await page.getByText('Exclude this bone').click()
+    await page.keyboard.press('Control+S')
+    await expectPage.poll(() => savedConfig().parts.Skirt.exclude_bones).toEqual(['Hips'])
+    await page.getByText('Exclude this bone').click()
+  })
+
+  it('locks a region, and tints its cloth', async () => {
+    await button('Lock regions against repair').click()
+    await button('Add region').click()
+    await expectPage.poll(() => countPixels((red, _, blue) => red > blue + 100)).toBeGreaterThan(500)
+    await page.getByRole('slider', { name: 'Bottom of the band' }).press('ArrowDown')
+    await page.keyboard.press('Control+S')
+    await expectPage.poll(() => savedConfig().parts.Skirt.lock).toEqual([{ band_z: [0.89, 1.05] }])
+    await button('Remove region').click()
+  })
+
+  it('exports a level of detail, and shows it', async () => {
+    await app.openTab('Export')
+    await page.getByText('25%').click()
+    await button('Run light QC').click()
+    const status = page.locator('.export-panel .view-status')
+    const triangles = async () => Number((await status.innerText()).replace(/\D/g, ''))
+    const level = button(/_lod1.glb Level of detail/)
+    await expectPage(level).toBeVisible()
+    await expectPage.poll(triangles).toBeGreaterThan(0)
+    const whole = await triangles()
+    await level.click()
+    await expectPage.poll(triangles).toBeLessThanOrEqual(whole / 4 + 1)
+    expect(await app.accessibilityFaults()).toEqual([])
+    await app.screenshot('export')
+    await app.openTab('Viewport')
+  })
+
   it('adds a gape band and drags its edge', async () => {
     await button('Edit gape bands').click()
     await button('Add band').click()
@@ -130,6 +166,18 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     await expectPage(button(/1 Hem left out/)).toBeVisible()
     await page.keyboard.press('Control+S')
     await expectPage.poll(() => savedConfig().parts.Skirt.islands).toEqual([0])
+  })
+
+  it('adds a part that takes only the islands that it is given', async () => {
+    await button('New part…').click()
+    await page.getByRole('dialog').getByLabel('Name').fill('Frill')
+    await page.keyboard.press('Enter')
+    await expectPage(page.getByText('give it to Frill')).toBeVisible()
+    await button(/1 Hem left out/).click()
+    await page.keyboard.press('Control+S')
+    await expectPage
+      .poll(() => savedConfig().parts.Frill)
+      .toEqual({ slot: savedConfig().parts.Skirt.slot, islands: [1] })
     expect(app.errors).toEqual([])
   })
 })

@@ -12,6 +12,7 @@ import { loadBody } from '../pipeline/body-cache'
 import type { Alignment } from '../prepare/align'
 import { islandsOfParts } from '../prepare/part-map'
 import { loadPose } from '../sweep/pose-list'
+import { listExports, readExport } from './exports'
 import { clipFrames, clipNames, contactsOf, matricesOf, packsOf } from './motion'
 import { currentSource, placedPositions } from './placed-source'
 import { latestReports } from './reports'
@@ -52,14 +53,16 @@ export const QUERIES = {
       bodyVersion: `${config.body} ${stampOf(config.body)}`,
       stages: await stagesWithRepair(resolution),
       motionVersion: JSON.stringify([packsOf(config).map(stampOf), config.expect.penetration]),
+      exports: listExports(resolution),
     }
   },
 
   body: async (ref: GarmentRef): Promise<ViewModel> => bodyModel((await resolveWithBody(ref)).body),
 
-  async garment(request: Staged): Promise<ViewModel> {
+  async garment(request: Staged & { file?: string }): Promise<ViewModel> {
     const resolution = await resolveWithBody(request)
     const { body, config } = resolution
+    if (request.file) return garmentModel(await readExport(resolution, request.file, body), body.rig)
     if (request.stage === 'census') return placedModel(sourcePathOf(resolution), body, config.align)
     return garmentModel(await garmentAt(resolution, request.stage, body), body.rig)
   },

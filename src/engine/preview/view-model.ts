@@ -8,7 +8,7 @@ import { gather, wedgeVertices } from '../geometry/cloth'
 import { boundsOf } from '../geometry/mesh'
 import { shadingNormals } from '../geometry/normals'
 
-type Shape = Pick<Part, 'mesh' | 'skin' | 'binding'>
+type Shape = Pick<Part, 'mesh' | 'skin' | 'binding'> & { name?: string }
 
 export function bodyModel({ mesh, materials, rig }: Body): ViewModel {
   return modelOf([{ mesh, skin: mesh.skin, binding: mesh.binding }], materials, rig)
@@ -35,7 +35,7 @@ function modelOf(shapes: Shape[], materials: Material[], rig?: Rig): ViewModel {
   }
 }
 
-function meshOf({ mesh, skin, binding }: Shape): ViewMesh {
+function meshOf({ name, mesh, skin, binding }: Shape): ViewMesh {
   const bound: Cloth = binding ? { ...mesh, positions: binding.positions } : mesh
   const vertices = wedgeVertices(mesh)
   const indices = new Uint32Array(mesh.wedges.length)
@@ -47,6 +47,7 @@ function meshOf({ mesh, skin, binding }: Shape): ViewMesh {
     return group
   })
   return {
+    part: name,
     positions: gather(bound.positions, 3, vertices),
     normals: shadingNormals(bound),
     uvs: mesh.uvs.slice(),

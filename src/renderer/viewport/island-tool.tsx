@@ -1,14 +1,18 @@
+import { Pencil, Plus } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import type { IslandParts } from '../../shared/api/viewport'
+import { valueAt } from '../../shared/config/json'
 import { counted } from '../../shared/counted'
 import type { Vec3 } from '../../shared/model'
 import { useLoaded } from '../api/use-loaded'
+import { askNewPart, askRename } from '../config-editor/named-blocks'
 import { useConfigEditor } from '../config-editor/store'
+import { Button, IconButton } from '../ui/button'
 import { applyEdits } from './edits'
 import { islandEdits } from './island-edits'
 import { cssColor, distinctColor, rampAt } from './ramps'
 import type { Colouring } from './scene/protocol'
-import { useView, viewportClient } from './store'
+import { pickIslands, useView, viewportClient } from './store'
 import { ToolCard } from './tool-card'
 
 /** The rest, such as a hoodie's stitches, are still there to be clicked. */
@@ -43,6 +47,17 @@ export function useIslandTool(configPath: string, sourceVersion: string | undefi
   const largest = value?.islands.toSorted((a, b) => b.tris - a.tris).slice(0, LISTED_ISLANDS) ?? []
   const card = (
     <ToolCard title="Assign islands" parts={names} part={part} problem={problem}>
+      <div className="row">
+        <Button icon={Plus} className="grow" onPress={() => askNewPart(pickIslands)}>
+          New part…
+        </Button>
+        <IconButton
+          icon={Pencil}
+          label="Rename the part"
+          isDisabled={!part || isInherited(part)}
+          onPress={() => askRename(['parts', part], pickIslands)}
+        />
+      </div>
       <p className="muted small">Click an island to give it to {part ?? 'a part'}, and again to take it away.</p>
       <ul aria-label="Islands">
         {largest
@@ -69,6 +84,9 @@ export function useIslandTool(configPath: string, sourceVersion: string | undefi
   )
   return { colouring, pick, card }
 }
+
+const isInherited = (part: string): boolean =>
+  valueAt(useConfigEditor.getState().layers?.inherited, ['parts', part]) !== undefined
 
 /** Each part has a colour, in which its islands differ by their shade. */
 function ownersOf({ islands, parts }: IslandParts): { part?: string; color: Vec3 }[] {

@@ -6,6 +6,7 @@ import type { Vec3 } from '../../shared/model'
 export const FIELD_OF_VIEW_DEGREES = 28
 const HALF_VIEW = Math.tan((FIELD_OF_VIEW_DEGREES * Math.PI) / 360)
 const STEEPEST = 1.5
+const STEEPEST_AT_A_FAULT = 1.1
 const FRAME_MARGIN = 1.18
 
 export interface Orbit {
@@ -73,11 +74,16 @@ export function framing({ min, max }: ViewBounds, direction: Pick<Orbit, 'azimut
   return span > 0 ? { ...direction, target: vec3.lerp([0, 0, 0], min, max, 0.5) as Vec3, span } : HOME
 }
 
-/** Looks at a point of the skin from outside, never so steeply that the body is hard to read. */
+/** Looks at a point of the skin from outside: from below if it is under an arm, but never straight up or down. */
 export function facing(at: Vec3, [x, y, z]: Vec3 = [0, -1, 0]): Orbit {
   const level = Math.hypot(x, y)
   const azimuth = level < 0.1 ? 0 : Math.atan2(x, -y)
-  return { target: at, azimuth, elevation: clamp(Math.atan2(z, level), -0.4, 0.7), span: 0.85 }
+  return {
+    target: at,
+    azimuth,
+    elevation: clamp(Math.atan2(z, level), -STEEPEST_AT_A_FAULT, STEEPEST_AT_A_FAULT),
+    span: 0.85,
+  }
 }
 
 /** Part of the way from one view to another, turning the short way round. */

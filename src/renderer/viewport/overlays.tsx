@@ -1,16 +1,16 @@
 /** What is laid over the 3D picture. */
+import { LoaderCircle } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ViewModel, ViewStage } from '../../shared/api/viewport'
+import { counted } from '../../shared/counted'
 import type { Vec3 } from '../../shared/model'
 import { Select } from '../ui/fields'
 import { Handle } from './handle'
-import { cssColor, DEEPEST_MM, DEPTH_RAMP, HIDDEN_CONTACT, WEIGHT_RAMP } from './ramps'
-import { compareWith, useView } from './store'
+import { cssColor, DEEPEST_MM, DEPTH_RAMP, HIDDEN_CONTACT } from './ramps'
+import { compareWith } from './store'
 import { STAGE_NAMES, stageOptions } from './view-toolbar'
 
-const ALL_BONES = '*'
-
-function Ramp({ colors, from, to }: { colors: Vec3[]; from: string; to: string }): ReactNode {
+export function Ramp({ colors, from, to }: { colors: Vec3[]; from: string; to: string }): ReactNode {
   return (
     <div className="row numeric">
       {from}
@@ -32,17 +32,20 @@ export function DepthLegend(): ReactNode {
   )
 }
 
-export function WeightsLegend({ bones = [], bone }: Pick<ViewModel, 'bones'> & { bone?: string }): ReactNode {
+interface ViewStatusProps {
+  model?: ViewModel
+  isBusy: boolean
+  /** Said while there is no model. */
+  children?: ReactNode
+}
+
+export function ViewStatus({ model, isBusy, children }: ViewStatusProps): ReactNode {
+  const triangles = model?.meshes.reduce((sum, mesh) => sum + mesh.indices.length / 3, 0)
   return (
-    <div className="view-chip view-legend stack">
-      {bone && <Ramp colors={WEIGHT_RAMP} from="0" to="1" />}
-      <Select
-        aria-label="Bone"
-        options={[{ id: ALL_BONES, label: 'All bones' }, ...bones.map(({ name }) => ({ id: name, label: name }))]}
-        value={bone ?? ALL_BONES}
-        onChange={(name) => useView.setState({ bone: name })}
-      />
-    </div>
+    <span className="view-status row muted small numeric">
+      {isBusy && <LoaderCircle className="spin busy" />}
+      {triangles === undefined ? children : counted(triangles, 'triangle')}
+    </span>
   )
 }
 

@@ -22,7 +22,7 @@ export interface ViewState {
   /** The bone whose weights are shown; left out, all of them. */
   bone?: string
   /** The 3D editing under way. Without a part, it takes the first. */
-  tool?: { kind: 'islands' | 'gape'; part?: string }
+  tool?: { kind: 'islands' | 'gape' | 'lock'; part?: string }
   /** The camera goes here whenever this is a new object. Without a place, it frames the garment. */
   aim: { orbit?: Orbit }
   /** The failure that was last jumped to. */
@@ -81,6 +81,11 @@ export function pickIslands(part?: string): void {
 /** Starts dragging a part's gape band on the body. */
 export function editGapeBand(part?: string): void {
   present({ tool: { kind: 'gape', part }, aim: {} })
+}
+
+/** Starts marking where repair must leave a part alone. */
+export function editLocks(part?: string): void {
+  present({ tool: { kind: 'lock', part }, aim: {} })
 }
 
 const VIEW_OF_GATE: Partial<Record<GateId, Partial<ViewState>>> = {

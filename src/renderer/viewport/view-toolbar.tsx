@@ -1,4 +1,4 @@
-import { Columns2, Focus, Grid3x3, MousePointerClick, PersonStanding, Ruler, ScanEye } from 'lucide-react'
+import { Columns2, Focus, Grid3x3, Lock, MousePointerClick, PersonStanding, Ruler, ScanEye } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ViewStage } from '../../shared/api/viewport'
 import { IconButton, IconToggle, type Option } from '../ui/button'
@@ -6,6 +6,7 @@ import { Select } from '../ui/fields'
 import {
   compareWith,
   editGapeBand,
+  editLocks,
   frameGarment,
   hasSkin,
   pickIslands,
@@ -101,6 +102,13 @@ export function ViewToolbar({ models: { stage, stages, beforeStage } }: { models
         label="Edit gape bands"
         isSelected={tool === 'gape'}
         onChange={(on) => (on ? editGapeBand() : leaveTool())}
+      />
+      <IconToggle
+        icon={Lock}
+        label="Lock regions against repair"
+        isDisabled={!stage}
+        isSelected={tool === 'lock'}
+        onChange={(on) => (on ? editLocks() : leaveTool())}
       />
     </div>
   )

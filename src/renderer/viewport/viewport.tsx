@@ -1,7 +1,6 @@
-import { Box, LoaderCircle } from 'lucide-react'
+import { Box } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import type { ViewBounds, ViewModel } from '../../shared/api/viewport'
-import { counted } from '../../shared/counted'
 import { frameTitle, poseOfFrame } from '../../shared/qc-figures'
 import type { GateFailure } from '../../shared/reports'
 import { useLiveDrape } from '../pattern/live-drape'
@@ -10,8 +9,9 @@ import type { GarmentProps } from '../shell/define-plugin'
 import { Badge, EmptyState, ProblemNotice } from '../ui/states'
 import { useGapeTool } from './gape-tool'
 import { useIslandTool } from './island-tool'
+import { useLockTool } from './lock-tool'
 import { framing, type Orbit } from './orbit'
-import { DepthLegend, Divider, WeightsLegend } from './overlays'
+import { DepthLegend, Divider, ViewStatus } from './overlays'
 import { distinctColor } from './ramps'
 import type { Colouring } from './scene/protocol'
 import { SceneView } from './scene-view'
@@ -20,6 +20,7 @@ import { Timeline } from './timeline'
 import { type Models, useModels } from './use-models'
 import { poseKey, usePose } from './use-pose'
 import { useColour, ViewToolbar } from './view-toolbar'
+import { WeightsLegend } from './weights-legend'
 
 export function Viewport({ garment }: GarmentProps): ReactNode {
   if (garment.state !== 'base') return <GarmentView garment={garment} />
@@ -37,6 +38,8 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
   const posing = usePose(entry.configPath, models)
   const islands = useIslandTool(entry.configPath, outline?.stages[0]?.version)
   const gape = useGapeTool(garment?.bounds)
+  const lock = useLockTool(garment?.bounds)
+  const banding = view.tool?.kind === 'lock' ? lock : gape
   const colour = useColour(stage)
   const bone = garment?.bones?.find(({ name }) => name === view.bone)
   const colouring = useMemo(() => colouringOf(colour, garment, bone?.node), [colour, garment, bone])
@@ -48,7 +51,7 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
   const problem = entry.state === 'broken' ? undefined : (models.problem ?? posing.problem)
   const isBusy = models.isLoading || posing.isLoading
   const content = {
-    ...{ body, garment, before, split, matrices: posing.matrices, contacts: posing.contacts, band: gape.band },
+    ...{ body, garment, before, split, matrices: posing.matrices, contacts: posing.contacts, band: banding.band },
     colouring: islands.colouring ?? colouring,
     isSideBySide: hasSkin(stage) && hasSkin(beforeStage),
     wireframe: view.wireframe,
@@ -64,7 +67,7 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
           {(project, { width }) => (
             <>
               {failure?.at && !beforeStage && <i className="fault-ring" style={placeAt(project(failure.at))} />}
-              {gape.handles?.(project)}
+              {banding.handles?.(project)}
               {stage && beforeStage && (
                 <Divider {...{ stages, split, width }} before={beforeStage} after={stage} onChange={setSplit} />
               )}
@@ -77,15 +80,14 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
               </div>
               {colour === 'depth' && <DepthLegend />}
               {colour === 'weights' && <WeightsLegend bones={garment?.bones} bone={bone?.name} />}
-              <span className="view-status row muted small numeric">
-                {isBusy && <LoaderCircle className="spin busy" />}
-                {garment ? counted(trianglesOf(garment), 'triangle') : outline && !stage && 'No garment mesh yet'}
-              </span>
+              <ViewStatus model={garment} isBusy={isBusy}>
+                {outline && !stage && 'No garment mesh yet'}
+              </ViewStatus>
             </>
           )}
         </SceneView>
         {islands.card}
-        {gape.card}
+        {banding.card}
       </div>
       {stages.some(hasSkin) && !view.tool && (
         <Timeline garment={entry} motionVersion={outline?.motionVersion} posing={posing} />
@@ -95,7 +97,6 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
 }
 
 const placeAt = ([left, top]: [number, number]): { left: number; top: number } => ({ left, top })
-const trianglesOf = ({ meshes }: ViewModel): number => meshes.reduce((sum, mesh) => sum + mesh.indices.length / 3, 0)
 
 function colouringOf(colour: ViewState['colour'], garment?: ViewModel, bone?: number): Colouring {
   if (colour === 'weights') return { by: 'weights', bone }

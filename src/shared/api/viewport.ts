@@ -19,6 +19,8 @@ export interface ViewBounds {
 
 /** Arrays that a GPU takes as they are, in engine space. */
 export interface ViewMesh {
+  /** The name of the part that it is. */
+  part?: string
   positions: Float32Array
   indices: Uint32Array
   /** Worked out from the faces when absent. */
@@ -41,12 +43,23 @@ export interface ViewModel {
   bones?: { node: number; name: string }[]
 }
 
+/** One of the files that the latest export wrote. */
+export interface ExportedFile {
+  name: string
+  /** In the output folder if it was placed there, and else under `work/`. */
+  path: string
+  bytes: number
+  kind: 'garment' | 'lod' | 'body' | 'mask'
+  version: string
+}
+
 /** What there is to see of a garment. A version changes when the thing does, and only then. */
 export interface ViewOutline {
   bodyVersion: string
   stages: { stage: ViewStage; version: string }[]
   /** Of the clip packs and the limits, which decide what a pose looks like. */
   motionVersion: string
+  exports: ExportedFile[]
 }
 
 /**
@@ -84,7 +97,8 @@ const mapping = z.record(z.string(), partSchema.pick({ type: true, islands: true
 export const viewportApi = defineArea('viewport', {
   outline: takes(garmentRef).returns<ViewOutline>(),
   body: takes(garmentRef).returns<ViewModel>(),
-  garment: takes(staged).returns<ViewModel>(),
+  /** With `file`, that one of the exported GLBs. */
+  garment: takes(staged.extend({ file: z.string().max(255).optional() })).returns<ViewModel>(),
   clipNames: takes(garmentRef).returns<string[]>(),
   /** Every frame that the game shows. */
   clip: takes(garmentRef.extend({ clip: z.string() })).returns<ViewFrame[]>(),

@@ -1,19 +1,27 @@
 /** What can be done to a block as a whole, and what some blocks offer beyond their fields. */
-import { Ellipsis, ListChecks, MousePointerClick, MoveVertical, Pencil, Plus, RotateCcw, Trash2 } from 'lucide-react'
+import {
+  Ellipsis,
+  ListChecks,
+  Lock,
+  MousePointerClick,
+  MoveVertical,
+  Pencil,
+  Plus,
+  RotateCcw,
+  Trash2,
+} from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import * as Aria from 'react-aria-components'
 import { expectIslands } from '../../../shared/config/expect-islands'
 import { type Json, type JsonObject, type KeyPath, keysAt, valueAt } from '../../../shared/config/json'
-import { withEdit, withRemoval, withRename } from '../../../shared/config/origin'
+import { withEdit, withRemoval } from '../../../shared/config/origin'
 import type { Shape } from '../../../shared/config/shape'
-import { InputError } from '../../../shared/errors'
 import { Button, IconButton } from '../../ui/button'
-import { Dialog, showDialog } from '../../ui/dialog'
-import { TextField } from '../../ui/fields'
 import { Menu } from '../../ui/menu'
 import { showError } from '../../ui/toasts'
-import { editGapeBand, pickIslands } from '../../viewport/store'
+import { editGapeBand, editLocks, pickIslands } from '../../viewport/store'
 import { suggesterFor, useChoices } from '../choices'
+import { askRename, checkName, newPart } from '../named-blocks'
 import { change, setValue, useConfigEditor } from '../store'
 import { setOpen } from '../view-state'
 import { Picker } from './picker'
@@ -24,6 +32,7 @@ const isPart = (path: KeyPath): boolean => path.length === 2 && path[0] === 'par
 /** A new gape band starts at the waist, where it can be seen and dragged. */
 function startingValue(path: KeyPath, shape: Shape): Json {
   if (isGapeBand(path)) return { band_z: [0.95, 1.05] }
+  if (isPart(path)) return newPart()
   if (shape.kind === 'list') return []
   return shape.kind === 'object' || shape.kind === 'record' ? {} : ''
 }
@@ -31,12 +40,6 @@ function startingValue(path: KeyPath, shape: Shape): Json {
 export function addBlock(path: KeyPath, shape: Shape): void {
   change((text, layers) => withEdit(text, layers, path, startingValue(path, shape)))
   setOpen(path, true)
-}
-
-function checkName(parent: KeyPath, name: string): void {
-  const taken = keysAt(useConfigEditor.getState().layers?.merged, parent)
-  if (!taken.includes(name) && name !== '__proto__') return
-  throw new InputError({ message: `The name "${name}" is taken.`, fix: 'Choose another.' })
 }
 
 /** Adds an entry to a block whose keys are names, such as a part. */
@@ -74,25 +77,6 @@ export function AddEntry({ path, item, label }: { path: KeyPath; item: Shape; la
   )
 }
 
-function RenameDialog({ path, onClose }: { path: KeyPath; onClose(): void }): ReactNode {
-  const old = String(path.at(-1))
-  const [typed, setTyped] = useState(old)
-  const name = typed.trim()
-  function run(): void {
-    checkName(path.slice(0, -1), name)
-    change((text, layers) => withRename(text, layers, path, name))
-  }
-  return (
-    <Dialog
-      title={`Rename ${old}`}
-      onClose={onClose}
-      action={{ label: 'Rename', run, isDisabled: !name || name === old }}
-    >
-      <TextField label="Name" autoFocus value={typed} onChange={setTyped} />
-    </Dialog>
-  )
-}
-
 interface BlockMenuProps {
   path: KeyPath
   label: string
@@ -103,9 +87,8 @@ interface BlockMenuProps {
 }
 
 export function BlockMenu({ path, label, isOwn, isInherited, isNamed, canRemove }: BlockMenuProps): ReactNode {
-  const rename = (): void => showDialog((close) => <RenameDialog path={path} onClose={close} />)
   const items = [
-    isNamed && { label: 'Rename…', icon: Pencil, isDisabled: isInherited, onAction: rename },
+    isNamed && { label: 'Rename…', icon: Pencil, isDisabled: isInherited, onAction: () => askRename(path) },
     isOwn &&
       (isInherited || !canRemove) && {
         label: 'Reset to inherited',
@@ -134,6 +117,13 @@ export function BlockTools({ path }: { path: KeyPath }): ReactNode {
     return (
       <Button icon={MousePointerClick} onPress={() => pickIslands(name)}>
         Pick islands in 3D
+      </Button>
+    )
+  }
+  if (isPart(path.slice(0, -1)) && name === 'lock') {
+    return (
+      <Button icon={Lock} onPress={() => editLocks(String(path[1]))}>
+        Drag on the garment
       </Button>
     )
   }

@@ -7,6 +7,8 @@ import type { Colouring } from './protocol'
 /** The materials that every model shares. Each is compiled once. */
 export interface Looks {
   clay: three.Material
+  /** Clay with a band tinted. */
+  banded: three.Material
   painted: three.Material
   xray: three.Material
   wire: three.Material
@@ -38,16 +40,18 @@ export class Model {
     for (const { surface, wire, fault } of this.pieces) this.group.add(surface, wire, fault)
   }
 
-  setLook(colouring: Colouring, { xray = false, wireframe = false }): void {
+  /** `isBanded` picks the meshes that show the band. */
+  setLook(colouring: Colouring, { xray = false, wireframe = false }, isBanded?: (mesh: ViewMesh) => boolean): void {
     if (colouring !== this.colouring) {
       this.colouring = colouring
       this.painted = this.pieces.map(({ data, surface }) =>
         setBytes(surface, 'color', vertexColors(data, colouring), 3),
       )
     }
-    for (const [i, { surface, wire }] of this.pieces.entries()) {
+    for (const [i, { data, surface, wire }] of this.pieces.entries()) {
       const useOwn = colouring.by === 'material' && this.own.length > 0
-      const plain = useOwn ? this.own : this.looks.clay
+      const clay = isBanded?.(data) ? this.looks.banded : this.looks.clay
+      const plain = useOwn ? this.own : clay
       surface.material = xray ? this.looks.xray : this.painted[i] ? this.looks.painted : plain
       wire.visible = wireframe
     }

@@ -11,8 +11,13 @@ export type Colouring =
   | { by: 'weights'; bone?: number }
   | { by: 'island'; colors: Vec3[] }
 
-/** A box and, with `facing`, the least cosine between that direction and the skin. */
-export type ViewBand = ViewBounds & { facing?: Vec3; facingMin: number }
+/** A box, which tints the skin inside it. */
+export interface ViewBand extends ViewBounds {
+  /** A direction, and the least cosine between it and the surface. */
+  facing?: { direction: Vec3; leastCosine: number }
+  /** Tints this part of the garment instead. */
+  part?: string
+}
 
 /** A value is sent again only when it is a new object, so keep those that have not changed. */
 export interface SceneContent {
@@ -27,7 +32,6 @@ export interface SceneContent {
   matrices?: Float32Array
   colouring?: Colouring
   contacts?: ViewContacts
-  /** Tints the skin inside it. */
   band?: ViewBand
   /** Moves the vertices of the garment's first mesh, as a simulation does. */
   livePositions?: Float32Array

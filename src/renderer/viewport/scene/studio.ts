@@ -1,5 +1,5 @@
 import * as three from 'three'
-import type { ViewModel } from '../../../shared/api/viewport'
+import type { ViewMesh, ViewModel } from '../../../shared/api/viewport'
 import { distanceOf, eyeOf, FIELD_OF_VIEW_DEGREES, HOME } from '../orbit'
 import {
   clayMaterial,
@@ -33,12 +33,17 @@ export class Studio {
   }
   private readonly clothLooks: Looks = {
     clay: clayMaterial(CLOTH_CLAY),
+    banded: withBand(clayMaterial(CLOTH_CLAY), this.band),
     painted: paintedMaterial(),
     xray: xrayMaterial(),
     wire: wireMaterial(),
     fault: faultMaterial(),
   }
-  private readonly bodyLooks: Looks = { ...this.clothLooks, clay: withBand(clayMaterial(SKIN_CLAY), this.band) }
+  private readonly bodyLooks: Looks = {
+    ...this.clothLooks,
+    clay: clayMaterial(SKIN_CLAY),
+    banded: withBand(clayMaterial(SKIN_CLAY), this.band),
+  }
   private readonly models: Partial<Record<Slot, Model>> = {}
   private shown: SceneState = {}
 
@@ -78,10 +83,12 @@ export class Studio {
   private dress(state: SceneState): void {
     const { body, garment, before } = this.models
     const { colouring = MATERIAL, contacts, band, livePositions } = state
-    body?.setLook(colouring.by === 'material' && !band ? MATERIAL : CLAY, {})
+    body?.setLook(colouring.by === 'material' && !band ? MATERIAL : CLAY, {}, () => Boolean(band && !band.part))
     body?.setFaults(contacts?.body)
     if (body) body.group.visible = !state.hideBody
-    garment?.setLook(colouring, state)
+    // A source is one mesh, not yet in parts.
+    const isInBandsPart = ({ part = band?.part }: ViewMesh): boolean => part !== undefined && part === band?.part
+    garment?.setLook(band?.part ? CLAY : colouring, state, isInBandsPart)
     garment?.setFaults(contacts?.garment)
     before?.setLook(colouring, state)
     before?.setFaults(contacts?.before)
@@ -90,7 +97,9 @@ export class Studio {
     if (livePositions && moved) garment?.setPositions(livePositions)
     this.band.bandMin.value.fromArray(band?.min ?? [0, 0, 0])
     this.band.bandMax.value.fromArray(band?.max ?? [0, 0, 0])
-    this.band.bandFacing.value.fromArray(band?.facing ? [...band.facing, band.facingMin] : [0, 0, 0, -1])
+    this.band.bandFacing.value.fromArray(
+      band?.facing ? [...band.facing.direction, band.facing.leastCosine] : [0, 0, 0, -1],
+    )
   }
 
   private aim({ orbit = HOME, size, pixelRatio = 1 }: SceneState): void {

@@ -1,0 +1,62 @@
+/** Adding and renaming the blocks whose keys are the artist's own names, such as parts. */
+import { type ReactNode, useState } from 'react'
+import { type JsonObject, type KeyPath, keysAt } from '../../shared/config/json'
+import { withEdit, withRename } from '../../shared/config/origin'
+import { InputError } from '../../shared/errors'
+import { Dialog, showDialog } from '../ui/dialog'
+import { TextField } from '../ui/fields'
+import { change, useConfigEditor } from './store'
+
+export function checkName(parent: KeyPath, name: string): void {
+  const taken = keysAt(useConfigEditor.getState().layers?.merged, parent)
+  if (!taken.includes(name) && name !== '__proto__') return
+  throw new InputError({ message: `The name "${name}" is taken.`, fix: 'Choose another.' })
+}
+
+/** Beside other cloth, a new part shares its slot and starts with no islands, so that it takes nothing from it. */
+export function newPart(): JsonObject {
+  const cloth = Object.values(useConfigEditor.getState().config?.parts ?? {}).find(({ type }) => type === 'cloth')
+  return cloth ? { slot: cloth.slot, islands: [] } : {}
+}
+
+export function askNewPart(onAdded: (name: string) => void): void {
+  function add(name: string): void {
+    change((text, layers) => withEdit(text, layers, ['parts', name], newPart()))
+    onAdded(name)
+  }
+  showDialog((close) => <NameDialog title="New part" action="Add" parent={['parts']} onName={add} onClose={close} />)
+}
+
+export function askRename(path: KeyPath, onRenamed?: (name: string) => void): void {
+  const old = String(path.at(-1))
+  function rename(name: string): void {
+    change((text, layers) => withRename(text, layers, path, name))
+    onRenamed?.(name)
+  }
+  const question = { title: `Rename ${old}`, action: 'Rename', parent: path.slice(0, -1), old }
+  showDialog((close) => <NameDialog {...question} onName={rename} onClose={close} />)
+}
+
+interface NameDialogProps {
+  title: string
+  action: string
+  /** The block in which the name must be new. */
+  parent: KeyPath
+  old?: string
+  onName(name: string): void
+  onClose(): void
+}
+
+function NameDialog({ title, action, parent, old = '', onName, onClose }: NameDialogProps): ReactNode {
+  const [typed, setTyped] = useState(old)
+  const name = typed.trim()
+  function run(): void {
+    checkName(parent, name)
+    onName(name)
+  }
+  return (
+    <Dialog title={title} onClose={onClose} action={{ label: action, run, isDisabled: !name || name === old }}>
+      <TextField label="Name" autoFocus value={typed} onChange={setTyped} />
+    </Dialog>
+  )
+}
