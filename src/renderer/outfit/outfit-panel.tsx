@@ -2,13 +2,14 @@ import { ArrowUp, FilePlus, Layers, Play, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { type OutfitResult, outfitApi } from '../../shared/api/outfit'
+import { sameJson } from '../../shared/config/json'
 import { clientOf } from '../api/client'
 import { useAction } from '../api/use-action'
 import type { GarmentProps } from '../shell/define-plugin'
 import { shellClient, useWorkspace } from '../state/workspace'
 import { Button, IconButton } from '../ui/button'
 import { Select } from '../ui/fields'
-import { Busy, EmptyState, ProblemNotice } from '../ui/states'
+import { Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
 import { OutfitResults } from './outfit-results'
 import './outfit.css'
 
@@ -17,8 +18,8 @@ const outfitClient = clientOf(outfitApi)
 interface Outfit {
   /** Configs and GLBs, innermost first. */
   paths: string[]
-  /** The last result, with what it was a result of. */
-  checked?: { subject: string; result: OutfitResult }
+  /** The last result, with the layers that it was of and their revisions. */
+  checked?: { paths: string[]; revisions: string; result: OutfitResult }
 }
 
 /** Each garment's outfit, by its config, for as long as the window is open. */
@@ -30,7 +31,8 @@ export function OutfitPanel({ garment }: GarmentProps): ReactNode {
   const { paths, checked } = useOutfits((outfits) => outfits[configPath]) ?? { paths: [configPath] }
   const entryOf = (path: string) => garments?.get(path)
   const nameOf = (path: string): string => entryOf(path)?.name ?? path.replace(/^.*[\\/]/, '')
-  const subject = JSON.stringify([garment.revision, paths.map((path) => [path, entryOf(path)?.revision])])
+  const revisions = [garment, ...paths.map(entryOf)].map((entry) => entry?.revision).join()
+  const shown = checked && sameJson(checked.paths, paths) ? checked : undefined
   const change = (changes: Partial<Outfit>): void =>
     useOutfits.setState((outfits) => ({ [configPath]: { ...(outfits[configPath] ?? { paths }), ...changes } }))
   const add = (path?: string): void => {
@@ -40,7 +42,7 @@ export function OutfitPanel({ garment }: GarmentProps): ReactNode {
     add(await shellClient.pick({ kind: 'file', title: 'Add a skinned garment', extensions: ['glb', 'gltf'] })),
   )
   const check = useAction(async () =>
-    change({ checked: { subject, result: await outfitClient.check({ configPath, paths }) } }),
+    change({ checked: { paths, revisions, result: await outfitClient.check({ configPath, paths }) } }),
   )
   const others = [...(garments?.values() ?? [])].filter(
     (entry) => !['base', 'broken'].includes(entry.state) && !paths.includes(entry.configPath),
@@ -73,6 +75,7 @@ export function OutfitPanel({ garment }: GarmentProps): ReactNode {
         <div className="row wrap outfit-actions">
           <Select
             label="Add a garment"
+            placeholder={others.length > 0 ? 'Choose…' : 'None left'}
             value={undefined}
             isDisabled={others.length === 0}
             options={others.map((entry) => ({ id: entry.configPath, label: entry.name }))}
@@ -94,8 +97,11 @@ export function OutfitPanel({ garment }: GarmentProps): ReactNode {
       </section>
       {problem && <ProblemNotice problem={problem} />}
       {check.isPending && <Busy label="Sweeping the poses…" />}
-      {!check.isPending && checked?.subject === subject && <OutfitResults {...checked.result} />}
-      {!check.isPending && !problem && checked?.subject !== subject && (
+      {!check.isPending && shown && shown.revisions !== revisions && (
+        <Notice tone="warn">A garment has changed since this check, so the result may be out of date.</Notice>
+      )}
+      {!check.isPending && shown && <OutfitResults {...shown.result} />}
+      {!check.isPending && !problem && !shown && (
         <EmptyState icon={Layers} title="See whether garments clip through each other">
           The check uses the exported GLBs, with the body, clips and limits of {garment.name}.
         </EmptyState>

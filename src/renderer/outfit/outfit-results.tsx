@@ -1,14 +1,19 @@
 import type { ReactNode } from 'react'
 import type { OutfitResult } from '../../shared/api/outfit'
 import type { LayerFigures } from '../../shared/outfit'
+import { frameTitle } from '../../shared/qc-figures'
 import { Picture } from '../ui/picture'
 import { Badge, Notice } from '../ui/states'
 
 const MOST_LISTED = 5
 
+const area = (cm2: number): string => `${cm2.toFixed(1)} cm²`
+
 export function OutfitResults({ report, pictures }: OutfitResult): ReactNode {
   const { failures, metrics } = report
-  const texts = failures.map(({ part, frame, detail }) => `${[part, frame].filter(Boolean).join(', ')}: ${detail}`)
+  const texts = failures.map(
+    ({ part, frame, detail }) => `${[part, frame && frameTitle(frame)].filter(Boolean).join(', ')}: ${detail}`,
+  )
   const drawn = report.artifacts.map((path) => ({
     path,
     text: texts[failures.findIndex(({ picture }) => picture === path)],
@@ -30,6 +35,11 @@ export function OutfitResults({ report, pictures }: OutfitResult): ReactNode {
         </Notice>
       ))}
       {metrics.layers.length > 0 && <LayerTable layers={metrics.layers} />}
+      {metrics.layers.filter(isCrossing).map((pair) => (
+        <p key={`${pair.inner}\n${pair.outer}`} className="muted">
+          {adviceOn(pair)}
+        </p>
+      ))}
       <div className="outfit-pictures">
         {drawn.map(({ path, text }) => (
           <figure key={path}>
@@ -40,6 +50,13 @@ export function OutfitResults({ report, pictures }: OutfitResult): ReactNode {
       </div>
     </section>
   )
+}
+
+const isCrossing = (pair: LayerFigures): boolean => pair.worst_cm2 > pair.max_cm2
+
+function adviceOn({ inner, outer, rest_cm2, max_cm2 }: LayerFigures): string {
+  const when = rest_cm2 > max_cm2 ? 'even standing still' : 'only in motion'
+  return `${inner} shows through ${outer} ${when}. Raise the Offset of ${outer}'s parts in its Config tab, or make ${inner} closer there, and run them again.`
 }
 
 function LayerTable({ layers }: { layers: LayerFigures[] }): ReactNode {
@@ -57,10 +74,10 @@ function LayerTable({ layers }: { layers: LayerFigures[] }): ReactNode {
           <tr key={`${pair.inner}\n${pair.outer}`}>
             <td>{pair.inner}</td>
             <td>{pair.outer}</td>
-            <td>{pair.rest_cm2} cm²</td>
-            <td>{pair.mean_cm2} cm²</td>
+            <td>{area(pair.rest_cm2)}</td>
+            <td>{area(pair.mean_cm2)}</td>
             <td>
-              <Badge tone={pair.worst_cm2 > pair.max_cm2 ? 'bad' : 'good'}>{pair.worst_cm2} cm²</Badge>
+              <Badge tone={isCrossing(pair) ? 'bad' : 'good'}>{area(pair.worst_cm2)}</Badge>
             </td>
           </tr>
         ))}

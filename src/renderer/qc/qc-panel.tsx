@@ -1,15 +1,17 @@
-import { ChevronRight, CircleCheck, CircleX, Play, ShieldQuestion } from 'lucide-react'
+import { ChevronRight, FileText, Play, ShieldQuestion } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import { faultsOf } from '../../shared/advice'
 import { figuresOf, GATE_TITLES, penetrationMetrics } from '../../shared/qc-figures'
 import type { GateReport } from '../../shared/reports'
 import { stepLabel } from '../../shared/steps'
 import { useConfigEditor } from '../config-editor/store'
+import { StateBadge } from '../runs/step-look'
 import type { GarmentProps } from '../shell/define-plugin'
-import { runGarments } from '../state/runs'
+import { runGarments, runsClient, useActivity } from '../state/runs'
+import { useGarmentStatus } from '../state/workspace'
 import { Button } from '../ui/button'
 import { withShortPaths } from '../ui/format'
-import { Badge, Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
+import { Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
 import { showError } from '../ui/toasts'
 import { FaultCard } from './fault-card'
 import { Pictures } from './pictures'
@@ -19,12 +21,15 @@ import './qc.css'
 export function QcPanel({ garment }: GarmentProps): ReactNode {
   const { value: reports, problem } = useReports(garment)
   const isDirty = useConfigEditor((editor) => editor.isDirty)
+  const isRunning = useActivity(garment.configPath) !== undefined
+  const status = useGarmentStatus(garment).value
   const run = (label: string): ReactNode => (
     <Button icon={Play} onPress={() => runGarments({ configPaths: [garment.configPath], qc: 'deep' }).catch(showError)}>
       {label}
     </Button>
   )
   if (!reports && !problem) return <Busy />
+  if (reports?.length === 0 && isRunning) return <Busy label="Checking…" />
   if (reports?.length === 0 && !garment.problem) {
     const isBase = garment.state === 'base'
     return (
@@ -35,11 +40,12 @@ export function QcPanel({ garment }: GarmentProps): ReactNode {
       </EmptyState>
     )
   }
-  const trouble = problem ?? garment.problem
+  const trouble = problem ?? (isRunning ? undefined : garment.problem)
   return (
     <div className="scroll padded stack qc">
       {trouble && <ProblemNotice problem={trouble} />}
-      {!trouble && (isDirty || garment.state === 'stale') && (
+      {isRunning && <Notice tone="accent" title="Checking again…" />}
+      {!trouble && !isRunning && (isDirty || garment.state === 'stale') && (
         <Notice tone="warn" title="These results are out of date">
           <p className="muted">{isDirty ? 'The config has unsaved changes.' : withShortPaths(garment.detail)}</p>
           <div className="row">{run(isDirty ? 'Save and check again' : 'Check again')}</div>
@@ -48,13 +54,33 @@ export function QcPanel({ garment }: GarmentProps): ReactNode {
       {reports
         ?.toSorted((a, b) => Number(a.pass) - Number(b.pass))
         .map((report) => (
-          <GateResult key={`${garment.configPath} ${report.gate} ${report.pass}`} garment={garment} report={report} />
+          <GateResult
+            key={`${garment.configPath} ${report.gate} ${report.pass}`}
+            garment={garment}
+            report={report}
+            isWaived={status?.steps.some(({ id, state }) => id === report.gate && state === 'waived')}
+          />
         ))}
+      {status?.lastRun && <ReportButton configPath={garment.configPath} id={status.lastRun.id} />}
     </div>
   )
 }
 
-function GateResult({ garment, report }: GarmentProps & { report: GateReport }): ReactNode {
+function ReportButton(run: { configPath: string; id: string }): ReactNode {
+  return (
+    <div className="row">
+      <Button icon={FileText} variant="quiet" onPress={() => runsClient.openReport(run)}>
+        Open as a page to share
+      </Button>
+    </div>
+  )
+}
+
+function GateResult({
+  garment,
+  report,
+  isWaived,
+}: GarmentProps & { report: GateReport; isWaived?: boolean }): ReactNode {
   const config = useConfigEditor((editor) => editor.config)
   const faults = useMemo(() => faultsOf(report, config), [report, config])
   const poses = report.gate === 'g5' ? penetrationMetrics(report)?.per_frame.length : undefined
@@ -68,9 +94,7 @@ function GateResult({ garment, report }: GarmentProps & { report: GateReport }):
           {stepLabel(report.gate)}
           {poses && ` · ${poses} poses`}
         </span>
-        <Badge tone={pass ? 'good' : 'bad'} icon={pass ? CircleCheck : CircleX}>
-          {pass ? 'Passed' : 'Failed'}
-        </Badge>
+        <StateBadge state={pass ? 'passed' : isWaived ? 'waived' : 'failed'} />
       </summary>
       <div className="stack">
         {faults.map((fault) => (

@@ -70,7 +70,7 @@ export function LogView({ log, children }: { log: LogLine[]; children?: ReactNod
       {lines.length === 0 && log.length > 0 && <EmptyState icon={SearchX} title="No line matches" />}
       {log.length === 0 && !children && (
         <EmptyState icon={ScrollText} title="No log yet">
-          Run the garment, and each stage reports here as it goes.
+          Each stage of a run reports here as it goes.
         </EmptyState>
       )}
     </div>

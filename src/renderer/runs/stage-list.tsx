@@ -33,12 +33,19 @@ function bringIntoView(stage: HTMLElement | null): void {
   })
 }
 
+/** Where the work or the trouble is; else the mesh stages, unless only a pattern has been draped so far. */
+function stageInFocus(steps: ShownStep[]): StageId {
+  const active = steps.findLast((step) => ['running', 'failed', 'error'].includes(step.state))
+  const lastPassed = steps.findLast((step) => step.state === 'passed')
+  return active?.stage ?? (lastPassed?.group === 'pattern' ? lastPassed.stage : 'census')
+}
+
 /** The 13 stages with their gates. Choosing one, or several with Shift, offers to run just those. */
 export function StageList({ configPath, steps: known, progress }: StageListProps): ReactNode {
   const [chosen, setChosen] = useState<StageId[]>([])
   const steps = known.length > 0 ? known : STEPS.map((step): ShownStep => ({ ...step, state: 'not-run' }))
   const stages = steps.filter((step) => step.kind === 'stage')
-  const inFocus = steps.findLast((step) => ['running', 'failed', 'error'].includes(step.state))?.stage ?? 'census'
+  const inFocus = stageInFocus(steps)
 
   return (
     <div className="fill">
@@ -81,12 +88,18 @@ function describe({ id, state, reason, problem, cached }: ShownStep): string {
   return `${stepLabel(id)} ${STEP_LOOKS[state].label.toLowerCase()}${why ? `: ${why}` : ''}`
 }
 
+/** Why a stage is off, or outside the run, is for its tooltip: most are, most of the time. */
+function noteOf({ state, problem, cached }: ShownStep): string {
+  if (problem) return problem.message
+  if (state === 'stale' || state === 'skipped') return STEP_LOOKS[state].label.toLowerCase()
+  return cached ? 'reused' : ''
+}
+
 function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'>): ReactNode {
   const [stage, gate] = steps
   const { label, tone, icon: Icon } = STEP_LOOKS[stage.state]
   const ms = steps.reduce((sum, step) => sum + (step.ms ?? 0), 0)
   const isBusy = steps.some((step) => step.state === 'running' && step.id === progress?.step)
-  const note = stage.problem?.message ?? stage.reason ?? (stage.cached ? 'reused' : '')
   return (
     <>
       <Icon
@@ -101,8 +114,8 @@ function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'
           <StateBadge state={gate.state}>{stepLabel(gate.id)}</StateBadge>
         </span>
       )}
-      <span className="muted small grow ellipsis" title={note}>
-        {note}
+      <span className="muted small grow ellipsis" title={describe(stage)}>
+        {noteOf(stage)}
       </span>
       {ms > 0 && <span className="muted small numeric stage-time">{formatDuration(ms)}</span>}
       {isBusy && progress && <Progress label={`${stage.id} progress`} fraction={progress.fraction} />}
