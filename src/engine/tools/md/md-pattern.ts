@@ -1,4 +1,6 @@
 /** Our pattern in Marvelous Designer's terms: millimetres, numbered lines, and arrangement points. */
+
+import type { Vec3 } from '../../../shared/model'
 import {
   describeEdge,
   type Edge,
@@ -6,7 +8,6 @@ import {
   outlineOf,
   type Panel,
   type Pattern,
-  type Placement,
   panelBounds,
   placePoint,
   pointAlong,
@@ -17,6 +18,7 @@ const SPLINE = 2
 const SPLINE_STEP_M = 0.02
 const MOST_SPLINE_SPANS = 24
 const PANEL_GAP_M = 0.05
+const ARM_ZONE_ENDS_M = [0.2, 0.42]
 /** MD cannot hold an edge at a height, and a plain waist stretches and slides, so such an edge gets elastic. */
 const HELD_ELASTIC = 0.97
 
@@ -55,7 +57,7 @@ export function toMdPattern({ panels, seams }: Pattern): MdPattern {
     const shift = left - min[0]
     left += max[0] - min[0] + PANEL_GAP_M
     for (const point of outlineOf(panel)) top = Math.max(top, placePoint(panel.placement, point)[2])
-    return toMdPanel(panel, shift)
+    return toMdPanel(panel, shift, panels)
   })
   return {
     panels: laidOut,
@@ -68,10 +70,9 @@ export function toMdPattern({ panels, seams }: Pattern): MdPattern {
   }
 }
 
-function toMdPanel(panel: Panel, shift: number): MdPanel {
+function toMdPanel(panel: Panel, shift: number, panels: Panel[]): MdPanel {
   const { name, edges, placement } = panel
-  const { min, max } = panelBounds(panel)
-  const [x, y, z] = placePoint(placement, [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2])
+  const [x, y, z] = middleOf(panel)
   const isOnLimb = placement.on !== 'torso' && placement.on !== 'hips'
   return {
     // As a group's name comes back from an OBJ.
@@ -82,7 +83,7 @@ function toMdPanel(panel: Panel, shift: number): MdPanel {
       const share = edge.elastic ?? (edge.holdZ === undefined ? undefined : HELD_ELASTIC)
       return share === undefined ? [] : [[line, millimetres(share * edgeLength(edge))]]
     }),
-    point_rules: pointRules(placement),
+    point_rules: pointRules(panel, panels),
     // Curved panels on the trunk start inside the body.
     shape: isOnLimb ? 'Curved' : 'Flat',
     is_upright: !placement.on.startsWith('arm'),
@@ -101,15 +102,34 @@ function pointsOf(edge: Edge, shift: number): MdPoint[] {
   })
 }
 
-function pointRules({ on, side }: Placement): string[] {
+function middleOf(panel: Panel): Vec3 {
+  const { min, max } = panelBounds(panel)
+  return placePoint(panel.placement, [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2])
+}
+
+/** MD centres a panel on its point, and an arm has three: 1 on the upper arm, 2 at the elbow and 3 at the wrist. */
+function armZone(panel: Panel, panels: Panel[]): number {
+  const sleeve = panels
+    .filter(({ placement }) => placement.on === panel.placement.on)
+    .flatMap((one) => outlineOf(one).map((point) => placePoint(one.placement, point)))
+  const armhole = sleeve.reduce((inmost, point) => (Math.abs(point[0]) < Math.abs(inmost[0]) ? point : inmost))
+  const [x, , z] = middleOf(panel)
+  const downArmM = Math.hypot(x - armhole[0], z - armhole[2])
+  return 1 + ARM_ZONE_ENDS_M.filter((end) => downArmM > end).length
+}
+
+function pointRules(panel: Panel, panels: Panel[]): string[] {
+  const { on, side } = panel.placement
   if (on === 'torso' || on === 'hips') {
     const face = side === 'back' ? 'Back' : 'Front'
     return [`^Body_${face}_Center_${on === 'torso' ? 2 : 5}$`, `^Body_${face}_Center`, `^Body_${face}`]
   }
-  const limb = on.startsWith('arm') ? 'Arm' : 'Leg'
   const isLeft = on.endsWith('l')
   const isOutside = (side === 'left') === isLeft
   const face = { front: 'Front', back: 'Back' }[side as string] ?? (isOutside ? 'Outside' : 'Inside')
-  const end = `.*_${isLeft ? 'L' : 'R'}$`
-  return [`^${limb}_${face}${end}`, ...(limb === 'Arm' ? [`^Arm_Outside${end}`] : [])]
+  const end = `_${isLeft ? 'L' : 'R'}$`
+  if (on.startsWith('leg')) return [`^Leg_${face}.*${end}`]
+  return [`_${armZone(panel, panels)}`, '.*'].flatMap((zone) =>
+    [face, 'Outside'].map((at) => `^Arm_${at}${zone}${end}`),
+  )
 }
