@@ -1,25 +1,23 @@
 import { InputError, toProblem } from '../../../shared/errors'
-import { errorCode } from '../../files/file-error'
 
+/** SQLite's primary result codes. The driver has no name for some extended ones, such as a read-only folder's. */
+const [PERM, BUSY, LOCKED, READONLY, IOERR, CORRUPT, FULL, CANTOPEN, NOTADB] = [3, 5, 6, 8, 10, 11, 13, 14, 26]
 const CHECK_FOLDER = 'Close any program that has it open, and check that its folder can be written and has room.'
 
-/** By the start of SQLite's result code. A failed change is rolled back whole, so what was stored is safe. */
-const FAULTS: [code: RegExp, message: string, fix: string][] = [
-  [/^SQLITE_(BUSY|LOCKED)/, 'Another program has the wardrobe locked.', 'Close it there and try again.'],
-  [/^SQLITE_FULL/, 'The disk is full, so the change was not saved.', 'Free some space and try again.'],
-  [
-    /^SQLITE_(READONLY|PERM)/,
-    'The wardrobe or its folder is read-only.',
-    'Allow writing there, or choose another folder.',
-  ],
-  [/^SQLITE_(IOERR|CANTOPEN)/, 'The disk refused to read or write the wardrobe.', CHECK_FOLDER],
-  [/^SQLITE_(CORRUPT|NOTADB)/, 'The wardrobe is damaged.', 'Restore it from a backup, or choose another folder.'],
+/** A failed change is rolled back whole, so what was stored is safe. */
+const FAULTS: [codes: number[], message: string, fix: string][] = [
+  [[BUSY, LOCKED], 'Another program has the wardrobe locked.', 'Close it there and try again.'],
+  [[FULL], 'The disk is full, so the change was not saved.', 'Free some space and try again.'],
+  [[READONLY, PERM], 'The wardrobe or its folder is read-only.', 'Allow writing there, or choose another folder.'],
+  [[IOERR, CANTOPEN], 'The disk refused to read or write the wardrobe.', CHECK_FOLDER],
+  [[CORRUPT, NOTADB], 'The wardrobe is damaged.', 'Restore it from a backup, or choose another folder.'],
 ]
 
 /** Advice for a fault of the file or its disk. Nothing for any other, which is a fault of ours. */
 export function databaseError(error: unknown, file: string): InputError | undefined {
   if (error instanceof InputError) return error
-  const [, message, fix] = FAULTS.find(([code]) => code.test(errorCode(error))) ?? []
+  const primaryCode = ((error as { rawCode?: number } | undefined)?.rawCode ?? 0) & 0xff
+  const [, message, fix] = FAULTS.find(([codes]) => codes.includes(primaryCode)) ?? []
   return message ? new InputError({ file, message, fix }) : undefined
 }
 
