@@ -16,7 +16,7 @@ import { fixtureBody, fixtureClip } from '../../../helpers/fixture'
 import { accessor, gltfIO, quadDocument } from '../../../helpers/gltf-files'
 import { tempFolder } from '../../../helpers/temp-folder'
 
-const numRuns = Number(process.env.GARMENT_FUZZ_ROUNDS ?? 250)
+const numRuns = Number(process.env.GARMENT_FUZZ_ROUNDS ?? 300)
 const seed = Number(process.env.GARMENT_FUZZ_SEED ?? 1)
 const BODY = fixtureBody()
 const ODD_VALUES = [

@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { encodePng } from '../../../../src/engine/formats/image'
 import { boundsOf } from '../../../../src/engine/geometry/mesh'
 import { BLENDERS, blenderWorkspace, inBlender } from '../../../helpers/blender'
+import { tempFolder } from '../../../helpers/temp-folder'
 
 const SAVE_AS_BOTH = `
 def save(name):
@@ -22,6 +23,11 @@ bpy.ops.import_scene.gltf(filepath=body, bone_heuristic="BLENDER")
 for shape in [found for found in bpy.data.objects if found.name == "Icosphere"]:
     bpy.data.objects.remove(shape)
 save("body")`
+
+const LINK_PHOTO = `
+bpy.ops.wm.open_mainfile(filepath=blend)
+bpy.data.images["cloth.png"].filepath = photo
+bpy.ops.wm.save_mainfile()`
 
 test.each(BLENDERS)('$name converts FBX and .blend sources and bodies, once', async ({ blender }) => {
   const { garment, workspace, workDir, sourcePath, bodyPath, changeConfig, exported } = await blenderWorkspace(blender)
@@ -47,6 +53,11 @@ test.each(BLENDERS)('$name converts FBX and .blend sources and bodies, once', as
   expect((await garment('run', '--force', ...withoutBlender)).code).toBe(0)
   writeFileSync(join(workspace, 'cloth.png'), await encodePng({ width: 1, height: 1, data: new Uint8Array(4) }))
   expect((await garment('run', ...withoutBlender)).stderr).toContain('There is no Blender at')
+
+  const photo = join(tempFolder(), 'me.png')
+  writeFileSync(photo, texture)
+  await inBlender(blender, LINK_PHOTO, { blend: join(workspace, 'skirt.blend'), photo })
+  expect((await garment('run')).stderr).toContain(`garment allow "${dirname(photo)}"`)
 
   writeFileSync(join(workspace, 'skirt.blend'), 'not a blend file')
   const damaged = await garment('run')
