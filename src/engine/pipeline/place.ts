@@ -8,12 +8,16 @@ import { type FileMark, isSameFile, markFile, matchesMark } from '../files/file-
 import { hashBytes } from '../files/hash'
 import { portablePath } from '../files/portable-path'
 import { readStored, writeStored } from '../files/stored'
+import { followLinks, isWithin } from '../files/within'
+import { requireKnownHost } from '../settings/reach'
 import { maybeSignedOff } from '../signoff/record'
+import { isTrusted } from '../tools/studio/trust'
 import { keepCopy } from './backups'
 import { type WorkFolder, whileLocked } from './work-folder'
 import type { StepRecord, WorkState } from './work-state'
 
 const VERSION = 1
+const OUR_KINDS = /\.(glb|glb\.import|png|jpe?g)$|_body_mask\.json$/i
 
 /** Which garment last placed a file. */
 interface Claim {
@@ -54,8 +58,24 @@ export async function placeOutputs(folder: WorkFolder, record: StepRecord): Prom
       await replacePlaced(folder, to, readFileSync(folder.path(from)))
 }
 
+/**
+ * A downloaded workspace brings its own state and backups, which could name any content and any place. Unless its
+ * scripts may run anyway, only the kinds of file that we make go outside it.
+ */
+export async function requirePlaceable({ workspace }: Resolution, path: string): Promise<void> {
+  requireKnownHost(workspace, path)
+  const target = followLinks(path)
+  if (OUR_KINDS.test(target) || isWithin(followLinks(workspace), target) || (await isTrusted(workspace))) return
+  throw new InputError({
+    file: path,
+    message: 'Outside the workspace, the app writes only GLBs, body masks and pictures.',
+    fix: 'Choose another place. If you trust this workspace, use the garment command instead.',
+  })
+}
+
 /** Writes over a file that the game may ship. One that is signed off is kept first, even though we wrote it. */
 export async function replacePlaced(folder: WorkFolder, path: string, data: Uint8Array): Promise<void> {
+  await requirePlaceable(folder.resolution, path)
   const { sha256 } = await markFile(path)
   if (sha256 && maybeSignedOff(folder.resolution, sha256)) await keepCopy(folder.resolution.workDir, path, 'signed-off')
   await folder.write(path, data, { durable: true })
@@ -93,6 +113,7 @@ async function claimDestination(resolution: Resolution, claims: string, destinat
   const own: Claim = { name: config.name, config: portablePath(workspace, configPath) }
   const claim = readStored<Claim>(file, VERSION)
   if (claim?.name === own.name && claim.config === own.config) return
+  if (claim) requireKnownHost(file, claim.config)
   // A claim lapses when its config is gone, or no longer writes the file.
   const other =
     claim && (await resolveConfig({ configPath: resolve(workspace, claim.config), workspace }).catch(() => undefined))

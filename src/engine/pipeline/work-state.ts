@@ -4,6 +4,7 @@ import type { Problem } from '../../shared/errors'
 import type { RunRequest, RunSummary, StepId } from '../../shared/events'
 import type { FileMark } from '../files/file-mark'
 import { readStored, writeStored } from '../files/stored'
+import { requireKnownHost } from '../settings/reach'
 
 const VERSION = 1
 
@@ -47,7 +48,20 @@ export interface WorkState {
 }
 
 export function readWorkState(workDir: string): WorkState {
-  return { steps: {}, deepGates: {}, written: {}, ...readStored<WorkState>(join(workDir, 'state.json'), VERSION) }
+  const file = join(workDir, 'state.json')
+  const state = { steps: {}, deepGates: {}, written: {}, ...readStored<WorkState>(file, VERSION) }
+  // A downloaded workspace may bring its own state, and only Windows signs in to what a path names.
+  if (process.platform === 'win32') for (const path of pathsIn(state)) requireKnownHost(file, path)
+  return state
+}
+
+function pathsIn({ config = '', steps, deepGates, written, error }: WorkState): string[] {
+  const records = [...Object.values(steps), ...Object.values(deepGates)]
+  return [
+    config,
+    ...[written, error?.inputs ?? {}, ...records.map(({ inputs }) => inputs)].flatMap(Object.keys),
+    ...records.flatMap(({ placements }) => Object.values(placements)),
+  ]
 }
 
 export function writeWorkState(workDir: string, state: WorkState): Promise<void> {

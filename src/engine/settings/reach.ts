@@ -2,13 +2,13 @@
  * Which files a mesh or a config may name without the user's say. Either may have been downloaded, and what it names
  * ends up on screen and in shipped GLBs.
  */
-import { existsSync, realpathSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
 import { InputError } from '../../shared/errors'
 import { findAbove } from '../config/workspace'
 import { hostOf, isOnOtherHost } from '../files/network-path'
-import { isWithin } from '../files/within'
+import { followLinks, isWithin } from '../files/within'
 import { trustedFolders } from './trusted-folders'
 
 /** What artists and their programs call the folders of a texture library. */
@@ -18,11 +18,11 @@ const PROJECT_MARKS = ['configs', 'project.godot']
 
 /** Whether `owner`, a mesh or a config, may use a file that exists. Links count as what they lead to. */
 export function mayRead(owner: string, file: string): boolean {
-  const [home, target] = [realPath(dirname(owner)), realPath(file)]
+  const [home, target] = [followLinks(dirname(owner)), followLinks(file)]
   if (dirname(target) === home) return true
   const project = findAbove(home, (folder) => PROJECT_MARKS.some((mark) => existsSync(join(folder, mark))))
   // A folder that holds all of the user's files is nobody's project.
-  if ([home, project].some((near) => near && isWithin(near, target) && !isWithin(near, realPath(homedir()))))
+  if ([home, project].some((near) => near && isWithin(near, target) && !isWithin(near, followLinks(homedir()))))
     return true
   if (LIBRARY_FOLDER.test(relative(home, dirname(target)))) return true
   const { folders, readable } = trustedFolders.readNow()
@@ -35,7 +35,7 @@ export function requireReadable(owner: string, file: string | undefined): void {
 }
 
 export function outOfReach(owner: string, file: string): InputError {
-  const path = realPath(file)
+  const path = followLinks(file)
   return refusal(owner, `It uses ${path}, which is outside its own folder and its project.`, dirname(path))
 }
 
@@ -56,7 +56,7 @@ export function requireKnownHost(owner: string, path: string): void {
 
 /** Only for a folder that the user has named or agreed to. Gives the folder as it is stored. */
 export async function setReadable(folder: string, isAllowed: boolean): Promise<string> {
-  const path = hostOf(folder) === undefined ? realPath(folder) : resolve(folder)
+  const path = hostOf(folder) === undefined ? followLinks(folder) : resolve(folder)
   await trustedFolders.update((stored) => ({
     ...stored,
     readable: [...stored.readable.filter((other) => other !== path), ...(isAllowed ? [path] : [])],
@@ -67,8 +67,4 @@ export async function setReadable(folder: string, isAllowed: boolean): Promise<s
 function refusal(file: string, message: string, folderToAllow: string): InputError {
   const fix = `If you trust it, run: garment allow "${folderToAllow}". Or copy that file into the project.`
   return new InputError({ file, message, fix, folderToAllow })
-}
-
-function realPath(path: string): string {
-  return existsSync(path) ? realpathSync.native(path) : resolve(path)
 }

@@ -8,6 +8,7 @@ import type { Resolution } from '../config/resolve'
 import { hashBytes } from '../files/hash'
 import { portableJson } from '../files/portable-path'
 import { jsonText, readStored } from '../files/stored'
+import { requireKnownHost } from '../settings/reach'
 
 const VERSION = 1
 
@@ -46,7 +47,10 @@ export function readRecord(resolution: Resolution): SignoffRecord | 'damaged' | 
   const path = recordPath(resolution)
   if (!existsSync(path)) return undefined
   const { seal, ...record } = readStored<SignoffRecord & { seal: string }>(path, VERSION) ?? { seal: '' }
-  return seal === hashBytes(JSON.stringify(record)) ? (record as SignoffRecord) : 'damaged'
+  if (seal !== hashBytes(JSON.stringify(record))) return 'damaged'
+  const signed = record as SignoffRecord
+  for (const name of Object.keys({ ...signed.inputs, ...signed.outputs })) requireKnownHost(path, name)
+  return signed
 }
 
 /** Whether a file's content may be what was signed off. A record that cannot be read might name it. */

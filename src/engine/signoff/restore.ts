@@ -6,7 +6,7 @@ import type { Resolution } from '../config/resolve'
 import { writeAtomic } from '../files/atomic'
 import { markFile } from '../files/file-mark'
 import { backupBytes, keepingReplaced, listBackups } from '../pipeline/backups'
-import { replacePlaced } from '../pipeline/place'
+import { replacePlaced, requirePlaceable } from '../pipeline/place'
 import { WorkFolder } from '../pipeline/work-folder'
 import { readRecord, recordPath } from './record'
 import { resolveDeep } from './review'
@@ -58,6 +58,7 @@ export async function restoreBackup(ref: GarmentRef, id: string): Promise<string
 
 /** Every copy is proven whole before the first is put back. */
 async function restore(resolution: Resolution, backups: Backup[]): Promise<void> {
+  for (const { path } of backups) await requirePlaceable(resolution, path)
   const contents = await Promise.all(backups.map(backupBytes))
   await WorkFolder.open(resolution, {}, async (folder) => {
     for (const [index, { path }] of backups.entries())

@@ -1,7 +1,11 @@
 import fs from 'node:fs'
+import { join } from 'node:path'
+import { setEnvironmentData } from 'node:worker_threads'
 import { afterEach, describe, expect, it, vi } from 'vitest'
-import { keepingReplaced, listBackups } from '../../../src/engine/pipeline/backups'
+import { keepCopy, keepingReplaced, listBackups } from '../../../src/engine/pipeline/backups'
 import { restoreBackup } from '../../../src/engine/signoff/restore'
+import { askBeforeScripts } from '../../../src/engine/tools/studio/trust'
+import { tempFolder } from '../../helpers/temp-folder'
 import { TOY_GLB, toyWorkspace } from '../../helpers/toy-pipeline'
 
 const keptTexts = (toy) => listBackups(toy.workDir).map(({ copy }) => fs.readFileSync(copy, 'utf8'))
@@ -71,6 +75,28 @@ describe("other people's files", () => {
     expect(toy.exists('out')).toBe(false)
     expect((await toy.run()).ran).toEqual([])
     expect(toy.exists(TOY_GLB)).toBe(true)
+  })
+})
+
+describe("a workspace's own records, in the app", () => {
+  afterEach(() => setEnvironmentData('asks before running scripts', undefined))
+
+  it('cannot put a file of another kind outside it', async () => {
+    vi.stubEnv('GARMENT_USER_DATA', tempFolder())
+    askBeforeScripts()
+    const [outDir, stray] = [tempFolder(), join(tempFolder(), 'start.bat')]
+    const toy = toyWorkspace({ export: { out_dir: outDir } })
+    expect((await toy.run()).outputs).toEqual([join(outDir, 'Female_Toy_Legs.glb')])
+    const state = JSON.parse(toy.read('work/toy/state.json'))
+    state.steps.export.placements = { 'export/Female_Toy_Legs.glb': stray }
+    toy.write('work/toy/state.json', JSON.stringify(state))
+    expect((await toy.run()).problem.message).toContain('writes only GLBs')
+
+    fs.writeFileSync(stray, 'kept')
+    const { id } = await keepCopy(toy.workDir, stray, 'replaced')
+    fs.rmSync(stray)
+    await expect(restoreBackup(toy, id)).rejects.toThrow('writes only GLBs')
+    expect(fs.existsSync(stray)).toBe(false)
   })
 })
 

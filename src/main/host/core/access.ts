@@ -1,18 +1,8 @@
-import { realpath } from 'node:fs/promises'
-import { basename, dirname, join, resolve } from 'node:path'
-import { isWithin } from '../../../engine/files/within'
+import { resolve } from 'node:path'
+import { followLinks, isWithin } from '../../../engine/files/within'
 import { InputError } from '../../../shared/errors'
 
 export { isWithin }
-
-/** Follows links, for a path whose last parts may not exist yet. */
-async function followLinks(path: string): Promise<string> {
-  try {
-    return await realpath(path)
-  } catch {
-    return dirname(path) === path ? path : join(await followLinks(dirname(path)), basename(path))
-  }
-}
 
 /** Keeps the renderer to what the user opened: the workspace, and what they picked in a dialog or dropped. */
 export class Access {
@@ -34,8 +24,8 @@ export class Access {
     const roots = this.roots()
     // The spelling is tested first, so that a network path from the page is never so much as looked up.
     if (!roots.some((root) => isWithin(root, absolute))) return false
-    const [target, realRoots] = await Promise.all([followLinks(absolute), Promise.all(roots.map(followLinks))])
-    return realRoots.some((root) => isWithin(root, target))
+    const target = followLinks(absolute)
+    return roots.some((root) => isWithin(followLinks(root), target))
   }
 
   /** The absolute form of a path from the renderer, which may be relative to the workspace. Throws if it is outside. */
