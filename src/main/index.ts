@@ -6,7 +6,7 @@ import { describeProblem, toProblem } from '../shared/errors'
 import { serveOverIpc } from './electron/ipc'
 import { lockDownPages, PAGE_URL, servePage } from './electron/page'
 import { electronPlatform } from './electron/platform'
-import { createWindow } from './electron/window'
+import { bringForward, createWindow } from './electron/window'
 import { Host } from './host/core/host'
 import { openFirstWorkspace } from './host/core/open-workspace'
 
@@ -22,7 +22,7 @@ async function start(): Promise<void> {
   const host = new Host(electronPlatform(window))
   serveOverIpc(host, window)
 
-  app.on('second-instance', () => window.show())
+  app.on('second-instance', () => bringForward(window))
   app.on('window-all-closed', () => app.quit())
   app.once('will-quit', (event) => {
     event.preventDefault()

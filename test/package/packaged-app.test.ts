@@ -1,14 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
+import sharp from 'sharp'
 import { beforeAll, describe, expect, it } from 'vitest'
 import { expectPage } from '../helpers/app'
 import { tempFolder } from '../helpers/temp-folder'
 import { canTestPackage, openWindow, packagedFolder, programIn, runGarment } from './packaged-app'
 
 const SLOW_MS = 300_000
-/** The fuses rule out Playwright's Electron driver, and a session over the debugging port can stall. */
-const WINDOW = { timeout: 120_000, retry: 2 }
 
 describe.skipIf(!canTestPackage)('the packaged app', { timeout: SLOW_MS }, () => {
   let folder: string
@@ -42,10 +41,10 @@ describe.skipIf(!canTestPackage)('the packaged app', { timeout: SLOW_MS }, () =>
     })
   })
 
-  it('checks the sample, tries it on and looks at a photo, in its window', WINDOW, async () => {
+  it('checks the sample, tries it on and looks at a photo, in its window', async () => {
     const userData = tempFolder()
     const page = await openWindow(folder, userData)
-    page.setDefaultTimeout(60_000)
+    page.setDefaultTimeout(100_000)
     const ask = (method, input?) => page.evaluate(`garment.call('wardrobe', '${method}', ${JSON.stringify(input)})`)
     const press = (name) => page.getByRole('button', { name, exact: true }).click()
     const garments = page.getByRole('treegrid', { name: 'Garments' })
@@ -62,9 +61,11 @@ describe.skipIf(!canTestPackage)('the packaged app', { timeout: SLOW_MS }, () =>
     const verified = page.getByRole('img', { name: /, dressed$/ })
     await expectPage(verified).toHaveCount(3)
 
-    // Only the perception models can tell that a picture of a button shows nobody.
-    const path = join(userData, 'workspaces', 'Garment Studio Sample', 'button.png')
-    await page.screenshot({ path, clip: { x: 0, y: 0, width: 800, height: 60 } })
+    // Only the perception models can tell that a picture of noise shows nobody. It is not a screenshot,
+    // since one taken over the debugging port waits for a frame that an idle window may never draw.
+    const path = join(userData, 'workspaces', 'Garment Studio Sample', 'nobody.png')
+    const noise = { type: 'gaussian', mean: 128, sigma: 30 }
+    await sharp({ create: { width: 600, height: 800, channels: 3, noise } }).toFile(path)
     await ask('createProfile', { name: 'Nobody' })
     const profile = (await ask('profiles')).value.find((one) => one.display_name === 'Nobody').profile_id
     expect(JSON.stringify(await ask('addReference', { profile, role: 'canonical_front', path }))).toContain(

@@ -3,6 +3,7 @@ import { userDataPath } from '../../engine/settings/user-data'
 import type { PickRequest } from '../../shared/api/shell'
 import type { Platform } from '../host/core/platform'
 import { setApplicationMenu } from './menu'
+import { bringForward } from './window'
 
 export function electronPlatform(window: BrowserWindow): Platform {
   return {
@@ -33,7 +34,7 @@ export function electronPlatform(window: BrowserWindow): Platform {
       },
       notify(title, body) {
         if (window.isDestroyed() || window.isFocused() || !Notification.isSupported()) return
-        new Notification({ title, body }).on('click', () => window.show()).show()
+        new Notification({ title, body }).on('click', () => bringForward(window)).show()
       },
     },
   }

@@ -48,3 +48,9 @@ export async function createWindow(): Promise<{ window: BrowserWindow; saved: Pr
   })
   return { window, saved }
 }
+
+export function bringForward(window: BrowserWindow): void {
+  if (window.isDestroyed()) return
+  if (window.isMinimized()) window.restore()
+  window.show()
+}
