@@ -10,6 +10,7 @@ const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   weights: async (workspace) => (await import('./weights')).benchWeights(workspace),
   drape: async (workspace) => (await import('./drape')).benchDrape(workspace),
   refit: async (workspace) => (await import('./refit')).benchRefit(workspace),
+  extras: async (workspace) => (await import('./extras')).benchExtras(workspace),
   game: async (workspace) => (await import('./game')).benchGame(workspace),
   blender: async (workspace) => (await import('./blender')).benchBlender(workspace, join(SHARED, 'baseline')),
   wardrobe: async (workspace) => (await import('./wardrobe')).benchWardrobe(workspace),

@@ -5,6 +5,7 @@ import type { Finding } from '../../shared/config/finding'
 import { formatPath, isObject, type JsonObject, valueAt, withoutNulls, withValue } from '../../shared/config/json'
 import { QC_PROFILES, type QcModeRecord } from '../../shared/config/qc'
 import type { Config } from '../../shared/config/schema'
+import { withHidingClips } from '../hiding/hiding-clips'
 import { type ConfigFile, locate, mergeChain, readChain } from './chain'
 import { mangledPaths, misplacedKeys, unknownKeys, unknownParts, unsafeNames } from './check-keys'
 import { idleNulls } from './check-nulls'
@@ -55,7 +56,7 @@ export async function composeConfig(request: ResolveRequest): Promise<Compositio
   const packsNamed = (names: string[]): string[] => findPacks(names, workspace, gameDir)
   const withPacks = withDefaultPacks(absolute, engine, packsNamed(QC_PROFILES['expect.penetration.anim_pack'].deep))
   const profiled = applyQcMode(withPacks, request, packsNamed)
-  const { config, findings } = checkConfig(authored, profiled.config, engine)
+  const { config, findings } = checkConfig(authored, withHidingClips(profiled.config, authored), engine)
   if (engine === 'builtin') findings.unshift(...firstFew(idleNulls(authored, chain)))
 
   const record = {

@@ -1,62 +1,59 @@
 /**
- * Removing a face changes a picture only where that face was the nearest thing. So the dressed body is drawn from all
- * round in every pose, and the skin under the cloth that no picture shows may go, less a margin for the views between.
+ * Removing a face changes a picture only if a line from outside meets that face first. So skin under cloth may go where
+ * no such line is found in any pose. Exported cloth is double-sided, so it stops a line from either side.
  */
-import type { Body, Garment, Mesh, Part, Pose } from '../../shared/model'
-import { concat } from '../formats/gltf/assemble'
+import { vec3 } from 'gl-matrix'
+import type { Body, Garment, Mesh, Part, Pose, Vec3 } from '../../shared/model'
 import { Bvh } from '../geometry/bvh'
 import { gather } from '../geometry/cloth'
 import { countUpTo } from '../geometry/join'
-import { boundsOf, mergeMeshes, vertexNormals } from '../geometry/mesh'
+import { mergeMeshes, pointAt, vertexNormals } from '../geometry/mesh'
 import { poseMesh, skinMatrices } from '../geometry/rig'
 import { SurfacePoint } from '../geometry/triangle'
-import { frameBounds, project } from '../render/camera'
-import { Raster } from '../render/raster'
-import { Surface } from '../render/surface'
+import { viewAxes } from '../render/camera'
 import { posePart } from '../sweep/posed-scene'
-import { GOLDEN_TURN, onSphere } from './directions'
-import { Openings } from './openings'
+import { SightSearch } from './sight-search'
 
-const VIEWS_A_POSE = 16
-const PICTURE_SIZE = 320
-/** Skin is under cloth when there is some this near along its normal, in metres. */
-const COVER_REACH = 0.15
-/** Skin this near to skin that was seen stays too. */
-const MARGIN = 0.02
+/** Skin farther than this from the cloth, in metres, stops no line: in play a hand or a foot may be anywhere. */
+const NEAR_CLOTH = 0.15
+/** A clip's frames are much like their neighbours and share the search. A held pose has no such help. */
+const HELD_POSE_ROUNDS = 4
 
-/** The faces of the body that the garment hides at rest and in all of `poses`. Cloth that lets light through hides none. */
-export async function findHiddenFaces(
+export interface HidingPoses {
+  frames: Pose[]
+  held: Pose[]
+}
+
+/** The faces of the body that the garment hides in all of the poses. Cloth that lets light through hides none. */
+export function findHiddenFaces(
   body: Body,
   garment: Garment,
-  poses: Pose[],
+  { frames, held }: HidingPoses,
   afterPose?: (done: number, total: number) => void,
-): Promise<Uint32Array> {
+): Uint32Array {
   const cover = garment.parts.filter((part) => part.kind === 'cloth').map((part) => opaqueOf(part, garment))
   if (!cover.some(({ mesh }) => mesh.indices.length > 0)) return new Uint32Array()
-  const isUnseen = coveredFaces(body.mesh, mergeMeshes(cover.map(({ mesh }) => mesh)))
-  const dressed = mergeMeshes([body.mesh, ...cover.map(({ mesh }) => mesh)])
-  const camera = frameBounds(boundsOf(dressed.positions), [0, -1, 0], 1)
-  const surface = await Surface.of({ mesh: dressed, color: [0, 0, 0] }, camera, PICTURE_SIZE, PICTURE_SIZE, 1)
-  const openings = new Openings(dressed, isUnseen.length)
-  const all = [body.rig.rest, ...poses]
-  for (const [index, pose] of all.entries()) {
-    const matrices = skinMatrices(body.rig, pose)
-    const positions = concat([poseMesh(body.mesh, matrices), ...cover.map((part) => posePart(part, matrices))])
-    const unseen = gather(body.mesh.indices, 3, facesWhere(isUnseen))
-    if (unseen.length === 0) break
-    const bounds = boundsOf(gather(positions, 3, unseen))
-    for (let view = 0; view < VIEWS_A_POSE; view++) {
-      // Each pose has directions of its own, so that together they leave no wide gap.
-      const from = onSphere(view * all.length + index, VIEWS_A_POSE * all.length, view * GOLDEN_TURN + index)
-      surface.points.set(project(positions, frameBounds(bounds, from, 1), PICTURE_SIZE, PICTURE_SIZE))
-      markSeen(surface, isUnseen)
-    }
-    dressed.positions.set(positions)
-    openings.markSeen(isUnseen)
-    afterPose?.(index + 1, all.length)
+  const cloth = new Bvh(mergeMeshes(cover.map(({ mesh }) => mesh)))
+  const { positions, indices } = body.mesh
+  const isNear = nearVertices(positions, cloth)
+  const near = countUpTo(indices.length / 3).filter((face) => cornersOf(indices, face).some((vertex) => isNear[vertex]))
+  const skin = { positions, indices: gather(indices, 3, near) }
+  const isCovered = coveredVertices(body.mesh, isNear, cloth)
+  const isUnseen = Uint8Array.from(near, (face) => +cornersOf(indices, face).every((vertex) => isCovered[vertex]))
+  const bare = positions.filter((_, i) => isNear[(i / 3) | 0] && !isCovered[(i / 3) | 0])
+  const search = new SightSearch(skin, cloth.mesh, bare, isUnseen)
+  // Held poses come again at the end, to take up the lines that the clips have found.
+  const poses = [...held, ...frames, ...held]
+  for (const [index, pose] of poses.entries()) {
+    if (!isUnseen.includes(1)) break
+    dress(search.lines.dressed.positions, body, cover, pose)
+    search.look(held.includes(pose) ? HELD_POSE_ROUNDS : 1)
+    afterPose?.(index + 1, poses.length)
   }
-  return withoutMargin(body.mesh, isUnseen)
+  return gather(near, 1, withoutSlivers(skin, isUnseen))
 }
+
+const cornersOf = (indices: Uint32Array, face: number): Uint32Array => indices.subarray(face * 3, face * 3 + 3)
 
 function opaqueOf(part: Part, { materials }: Garment): Part {
   const { indices, faceMaterials } = part.mesh
@@ -66,42 +63,43 @@ function opaqueOf(part: Part, { materials }: Garment): Part {
   return { ...part, mesh: { ...part.mesh, indices: gather(indices, 3, faces) } }
 }
 
-const facesWhere = (marks: Uint8Array): Uint32Array => countUpTo(marks.length).filter((face) => marks[face] === 1)
-
-/** Marks the faces that are under cloth at one corner at least. */
-function coveredFaces(skin: Mesh, cloth: Mesh): Uint8Array {
-  const { positions, indices } = skin
-  const normals = vertexNormals(skin)
-  const tree = new Bvh(cloth)
-  const isCovered = new Uint8Array(indices.length / 3)
-  for (let corner = 0; corner < indices.length; corner++) {
-    const at = indices[corner] * 3
-    const distance = tree.raycast(
-      positions[at],
-      positions[at + 1],
-      positions[at + 2],
-      normals[at],
-      normals[at + 1],
-      normals[at + 2],
-      COVER_REACH,
-    )
-    if (distance < Infinity) isCovered[(corner / 3) | 0] = 1
-  }
-  return isCovered
-}
-
-/** The body's faces come first in the surface, and the raster counts from 1. */
-function markSeen(surface: Surface, isUnseen: Uint8Array): void {
-  const raster = new Raster(PICTURE_SIZE, PICTURE_SIZE, 1)
-  raster.draw(surface)
-  const { faces } = raster
-  for (let i = 0; i < faces.length; i++) if (faces[i] > 0 && faces[i] <= isUnseen.length) isUnseen[faces[i] - 1] = 0
-}
-
-function withoutMargin({ positions, indices }: Mesh, isUnseen: Uint8Array): Uint32Array {
-  const seen = new Bvh({ positions, indices: gather(indices, 3, facesWhere(isUnseen.map((mark) => 1 - mark))) })
+function nearVertices(positions: Float32Array, cloth: Bvh): Uint8Array {
   const hit = new SurfacePoint()
-  const isClear = (vertex: number): boolean =>
-    !seen.closest(positions[vertex * 3], positions[vertex * 3 + 1], positions[vertex * 3 + 2], MARGIN, hit)
-  return facesWhere(isUnseen).filter((face) => indices.subarray(face * 3, face * 3 + 3).every(isClear))
+  return new Uint8Array(positions.length / 3).map(
+    (_, vertex) => +cloth.closest(...pointAt(positions, vertex), NEAR_CLOTH, hit),
+  )
+}
+
+/** Skin is covered when there is cloth 45° to every side of its normal. A nostril that looks down on a shirt is not. */
+function coveredVertices(skin: Mesh, isNear: Uint8Array, cloth: Bvh): Uint8Array {
+  const normals = vertexNormals(skin)
+  return isNear.map((near, vertex) => {
+    if (!near) return 0
+    const { right, up, toEye } = viewAxes(pointAt(normals, vertex))
+    const meetsCloth = (side: Vec3, sign: number): boolean => {
+      const direction: Vec3 = [0, 0, 0]
+      vec3.normalize(direction, vec3.scaleAndAdd(direction, toEye, side, sign))
+      return cloth.raycast(...pointAt(skin.positions, vertex), ...direction, Infinity) < Infinity
+    }
+    return +[right, up].every((side) => meetsCloth(side, 1) && meetsCloth(side, -1))
+  })
+}
+
+function dress(positions: Float32Array, body: Body, cover: Part[], pose: Pose): void {
+  const matrices = skinMatrices(body.rig, pose)
+  poseMesh(body.mesh, matrices, positions)
+  let first = body.mesh.positions.length
+  for (const part of cover) {
+    positions.set(posePart(part, matrices), first)
+    first += part.mesh.positions.length
+  }
+}
+
+/** A face with seen skin at all three corners is more likely missed than hidden. */
+function withoutSlivers({ positions, indices }: Mesh, isUnseen: Uint8Array): Uint32Array {
+  const touchesSeen = new Uint8Array(positions.length / 3)
+  indices.forEach((vertex, corner) => {
+    if (!isUnseen[(corner / 3) | 0]) touchesSeen[vertex] = 1
+  })
+  return countUpTo(isUnseen.length).filter((face) => cornersOf(indices, face).some((vertex) => !touchesSeen[vertex]))
 }

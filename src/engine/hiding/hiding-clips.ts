@@ -5,16 +5,16 @@ const GATE_CLIPS = ['expect', 'penetration', 'clips']
 const HIDE_CLIPS = ['export', 'hide_clips']
 
 /**
- * Adds every clip that the gate may sweep in either QC mode to `export.hide_clips`. It takes the config before a
- * profile applies, so that the mode cannot change what is exported.
+ * Adds every clip that the gate may sweep in either QC mode to `export.hide_clips`. It reads them from `authored`,
+ * which no profile has touched, so that the mode cannot change what is exported.
  */
-export function withHidingClips(config: JsonObject): JsonObject {
+export function withHidingClips(config: JsonObject, authored: JsonObject): JsonObject {
   if (valueAt(config, ['export', 'hide_body']) !== true) return config
   const lists = [
-    valueAt(config, HIDE_CLIPS),
-    valueAt(config, GATE_CLIPS),
+    valueAt(authored, HIDE_CLIPS),
+    valueAt(authored, GATE_CLIPS),
     ...QC_MODES.map(
-      (mode) => valueAt(config, ['qc', mode, ...GATE_CLIPS]) ?? QC_PROFILES['expect.penetration.clips'][mode],
+      (mode) => valueAt(authored, ['qc', mode, ...GATE_CLIPS]) ?? QC_PROFILES['expect.penetration.clips'][mode],
     ),
   ]
   return withValue(config, HIDE_CLIPS, [...new Set(lists.flatMap((list) => (Array.isArray(list) ? list : [])))])

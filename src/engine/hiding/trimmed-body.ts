@@ -9,10 +9,9 @@ import { selectFaces } from '../geometry/cloth'
 import { countUpTo } from '../geometry/join'
 import type { StepContext } from '../pipeline/step'
 import { listPoses } from '../sweep/pose-list'
-import { findHiddenFaces } from './hidden-faces'
+import { findHiddenFaces, type HidingPoses } from './hidden-faces'
 
 const MASK_VERSION = 1
-const FRAMES_A_CLIP = 12
 
 /** `<stem>_body.glb`, the body without the skin that the garment hides, and `<stem>_body_mask.json`, which lists it. */
 export async function trimmedBodyFiles(
@@ -22,12 +21,14 @@ export async function trimmedBodyFiles(
   stem: string,
 ): Promise<ExportFile[]> {
   const { poses, clips } = await sweptPoses(context, body)
-  const hidden = await findHiddenFaces(body, garment, poses, (done, total) => {
+  context.log('info', `Looking for skin that stays hidden in ${poses.frames.length + poses.held.length} poses.`)
+  const hidden = findHiddenFaces(body, garment, poses, (done, total) => {
     context.signal.throwIfAborted()
     context.progress(done, total)
   })
   const faceCount = body.mesh.indices.length / 3
-  if (hidden.length === 0) context.log('warn', 'No skin stays behind opaque cloth in every pose, so the body is whole.')
+  if (hidden.length === 0)
+    context.log('warn', 'All of the skin can be seen in some pose, past the cloth or through it, so the body is whole.')
   const isHidden = new Set(hidden)
   const { cloth, vertices } = selectFaces(
     body.mesh,
@@ -39,7 +40,7 @@ export async function trimmedBodyFiles(
     body: basename(context.config.body),
     faces: faceCount,
     clips,
-    poses: poses.length + 1,
+    poses: poses.frames.length + poses.held.length,
     hidden_faces: Array.from(hidden),
   }
   return [
@@ -56,20 +57,22 @@ export async function trimmedBodyFiles(
   ]
 }
 
-/** The repair clips and the extremes. The gate's clips would let the QC mode change what is exported. */
-async function sweptPoses(context: StepContext, body: Body): Promise<{ poses: Pose[]; clips: string[] }> {
-  const { skin, expect } = context.config
+/** It reads no key that a QC profile sets, since the mode must not change what is exported. */
+async function sweptPoses(context: StepContext, body: Body): Promise<{ poses: HidingPoses; clips: string[] }> {
+  const { skin, expect, export: files } = context.config
   const sweep = penetrationSchema.parse({
     anim_pack: asList(skin.anim_pack),
-    clips: skin.repair_clips,
+    clips: [...skin.repair_clips, ...(files?.hide_clips ?? [])],
     clip_aliases: expect.penetration?.clip_aliases,
-    frames_per_clip: FRAMES_A_CLIP,
+    frames_per_clip: 'all',
     pose_source: 'both',
   })
   const { frames, resolved_clips, notes } = await listPoses(body, sweep, context.dependOn)
   for (const note of notes) context.log('warn', `Hidden skin: ${note}`)
+  const posesOf = (inClips: boolean): Pose[] =>
+    frames.filter(({ ref }) => (ref.source === 'clip') === inClips).map(({ pose }) => pose ?? body.rig.rest)
   return {
-    poses: frames.flatMap(({ pose }) => pose ?? []),
+    poses: { frames: posesOf(true), held: posesOf(false) },
     clips: Object.values(resolved_clips).map(({ clip }) => clip),
   }
 }

@@ -1,22 +1,17 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { beforeAll, expect, it } from 'vitest'
+import { beforeAll, describe, expect, it } from 'vitest'
+import { resolveConfig } from '../../../src/engine/config/resolve'
 import { hashBytes } from '../../../src/engine/files/hash'
 import { readBody } from '../../../src/engine/formats/gltf/read-body'
 import { readSkinnedGarment } from '../../../src/engine/formats/gltf/read-skinned'
-import { boundsOf, mergeMeshes } from '../../../src/engine/geometry/mesh'
-import { poseMesh, skinMatrices } from '../../../src/engine/geometry/rig'
 import { findHiddenFaces } from '../../../src/engine/hiding/hidden-faces'
-import { Openings } from '../../../src/engine/hiding/openings'
-import { frameBounds } from '../../../src/engine/render/camera'
-import { drawScene } from '../../../src/engine/render/draw'
+import { SightSearch } from '../../../src/engine/hiding/sight-search'
 import { buildSkin } from '../../../src/engine/sample/rigging'
 import { run as exportStage } from '../../../src/engine/stages/export'
-import { listPoses } from '../../../src/engine/sweep/pose-list'
-import { posePart } from '../../../src/engine/sweep/posed-scene'
-import { penetrationSchema } from '../../../src/shared/config/penetration'
 import { runCli } from '../../helpers/cli'
 import { fixtureBody, fixtureGarment, LEG_X, tube } from '../../helpers/fixture'
+import { countHoles, movesOf } from '../../helpers/holes'
 import { copyOfSample } from '../../helpers/sample'
 import { stepContext } from '../../helpers/step-context'
 import { validateGlb } from '../../helpers/validate-glb'
@@ -26,6 +21,13 @@ let sample
 let body
 let garment
 const exported = (ending) => join(sample.workspace, 'extras', `Any_Test_Legs${ending}`)
+
+const holeCheck = async () => ({
+  ...(await movesOf(body, sample.packPath)),
+  moments: 40,
+  size: 320,
+  seed: 1,
+})
 
 beforeAll(async () => {
   sample = await copyOfSample()
@@ -41,57 +43,53 @@ it('exports a trimmed body that looks the same as the whole one from all round, 
   expect(await validateGlb(readFileSync(exported('_body.glb')))).toEqual([])
   expect(mask.hidden_faces.length).toBeGreaterThan(mask.faces / 20)
   expect(trimmed.mesh.indices.length / 3).toBe(body.mesh.indices.length / 3 - mask.hidden_faces.length)
-  const sweep = {
-    anim_pack: sample.packPath,
-    clips: ['Idle', 'Walk', 'Dance'],
-    frames_per_clip: 5,
-    pose_source: 'both',
-  }
-  const { frames } = await listPoses(body, penetrationSchema.parse(sweep))
-  let views = 0
-  for (const { label, pose = body.rig.rest } of frames) {
-    const matrices = skinMatrices(body.rig, pose)
-    const cloths = garment.parts.map((part) => ({ ...part.mesh, positions: posePart(part, matrices) }))
-    const skins = [body, trimmed].map(({ mesh }) => ({ ...mesh, positions: poseMesh(mesh, matrices) }))
-    for (let i = 0; i < 3; i++, views++) {
-      const camera = frameBounds(
-        boundsOf(cloths[0].positions),
-        [Math.cos(views), Math.sin(views), 2 * Math.sin(views * 2.3)],
-        1,
-      )
-      const [whole, cut] = await Promise.all(
-        skins.map((skin) =>
-          drawScene(
-            { objects: [skin, ...cloths].map((mesh) => ({ mesh, color: [9, 9, 9] })), camera },
-            { width: 256, height: 256, samples: 1 },
-          ),
-        ),
-      )
-      const holes = whole.depth.filter(
-        (depth, pixel) => whole.objectIds[pixel] === 0 && cut.depth[pixel] > depth + 0.002,
-      )
-      expect([label, holes.length]).toEqual([label, 0])
-    }
-  }
+  expect(countHoles(body, garment, mask.hidden_faces, await holeCheck()).pixels).toBe(0)
 }, 120_000)
 
-it('keeps skin that shows through an opening far from it', () => {
-  const skin = {
-    positions: Float32Array.of(-0.01, 0, 0.9, 0.01, 0, 0.9, 0, 0.01, 0.9),
-    indices: Uint32Array.of(0, 1, 2),
-  }
-  const staysUnseen = (capped) => {
-    const openings = new Openings(mergeMeshes([skin, tube({ top: 1.4, bottom: 0.4, radius: 0.1, capped })]), 1)
-    const isUnseen = Uint8Array.of(1)
-    for (let pose = 0; pose < 40; pose++) openings.markSeen(isUnseen)
-    return isUnseen[0] === 1
-  }
-  expect([staysUnseen(true), staysUnseen(false)]).toEqual([true, false])
+it('counts the pixels of a hole', async () => {
+  const everyTenth = [...Array(body.mesh.indices.length / 3).keys()].filter((face) => face % 10 === 0)
+  expect(countHoles(body, garment, everyTenth, { ...(await holeCheck()), moments: 1 }).pixels).toBeGreaterThan(0)
 })
 
-it('hides nothing behind cloth that lets light through', async () => {
+describe('a patch of skin in a tube', () => {
+  const patch = { positions: Float32Array.of(0, 0, 0.9, 0.01, 0, 0.9, 0, 0.01, 0.9), indices: Uint32Array.of(0, 1, 2) }
+  const closed = tube({ top: 1.4, bottom: 0.4, radius: 0.1, capped: true })
+  const staysUnseen = (cloth) => {
+    const isUnseen = Uint8Array.of(1)
+    new SightSearch(patch, cloth, new Float32Array(), isUnseen).look(40)
+    return isUnseen[0] === 1
+  }
+
+  it('stays unseen while the tube is closed', () => expect(staysUnseen(closed)).toBe(true))
+
+  it('is seen through an end far from it', () => {
+    expect(staysUnseen(tube({ top: 1.4, bottom: 0.4, radius: 0.1 }))).toBe(false)
+  })
+
+  it('is seen where a tip of the cloth dips under it', () => {
+    const funnel = {
+      positions: Float32Array.of(0.003, 0.003, 0.8995, 0.1, 0, 1, -0.05, 0.09, 1, -0.05, -0.09, 1, 0, 0, 0.8),
+      indices: Uint32Array.of(0, 1, 2, 0, 2, 3, 0, 3, 1, 4, 2, 1, 4, 3, 2, 4, 1, 3),
+    }
+    expect(staysUnseen(funnel)).toBe(false)
+  })
+})
+
+it("sweeps the author's own clips in either QC mode, and leaves resolved.json alone", async () => {
+  const penetration = { clips: ['Jog'] }
+  const qc = { deep: { expect: { penetration: { clips: ['Roll'] } } } }
+  const config = { name: 'own', extends: 'extras.json', export: { hide_clips: ['Sit'] }, expect: { penetration }, qc }
+  writeFileSync(sample.config('own'), JSON.stringify(config))
+  for (const mode of ['light', 'deep'] as const) {
+    const { config, resolved } = await resolveConfig({ configPath: sample.config('own'), qc: mode })
+    expect(config.export?.hide_clips).toEqual(['Sit', 'Jog', 'Walk', 'Roll'])
+    expect(resolved.export).toMatchObject({ hide_clips: ['Sit'] })
+  }
+})
+
+it('hides nothing behind cloth that lets light through', () => {
   const materials = garment.materials.map((material) => ({ ...material, alphaMode: 'BLEND' }))
-  expect(await findHiddenFaces(body, { ...garment, materials }, [])).toHaveLength(0)
+  expect(findHiddenFaces(body, { ...garment, materials }, { frames: [], held: [body.rig.rest] })).toHaveLength(0)
 })
 
 it("exports levels of detail whose vertices have the garment's own weights", async () => {
