@@ -51,7 +51,7 @@ function findingsOf(source: SourceMesh, islands: CensusIsland[]): CensusFinding[
     : surface.areas
   const thickness = measureThickness(surface, clothAreas)
   if (thickness) {
-    const message = `The cloth is thick: two shells about ${Number(thickness.toPrecision(2))} source units apart. Both are kept; a thin export needs half the triangles.`
+    const message = `The cloth is thick: two shells about ${Number(thickness.toPrecision(2))} source units apart. If triangles run short, reduce drops the inner one.`
     findings.push({ kind: 'thick', message })
   }
 

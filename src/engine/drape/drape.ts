@@ -22,7 +22,7 @@ const FRAMES = { sew: 70, hang: 120, settle: 36 }
 /** What cloth keeps from the skin. Wide triangles need more, as they cut the corner between their points. */
 const skinGap = (spacing: number): number => 0.004 + 0.12 * spacing
 
-export interface DrapeHooks {
+interface DrapeHooks {
   signal?: AbortSignal
   /** Called after each frame. */
   watch?(done: number, total: number, cloth: Mesh): void

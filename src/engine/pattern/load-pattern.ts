@@ -16,7 +16,7 @@ import { readForm } from './read-form'
 import { draftTemplate } from './templates'
 import { readWritten } from './written'
 
-export type PatternContext = Pick<StepContext, 'configPath' | 'body' | 'dependOn'> & {
+type PatternContext = Pick<StepContext, 'configPath' | 'body' | 'dependOn'> & {
   config: Pick<StepContext['config'], 'md' | 'body'>
 }
 

@@ -2,6 +2,7 @@
 import { join, resolve } from 'node:path'
 import type { Config } from '../../shared/config/schema'
 import { readStored } from '../files/stored'
+import { requireKnownHost } from '../settings/reach'
 
 /** The front view of the drape, under `work/<name>/`. */
 export const DRAPE_SNAPSHOT = 'drape.png'
@@ -20,5 +21,7 @@ export interface Published {
 export function sourceOf({ config, workDir }: { config: Config; workDir: string }): string | undefined {
   if (config.source || !config.md) return config.source
   const published = readStored<Published>(join(workDir, PUBLISHED_FILE), PUBLISHED_VERSION)
-  return published && resolve(workDir, published.mesh)
+  if (!published) return undefined
+  requireKnownHost(workDir, published.mesh)
+  return resolve(workDir, published.mesh)
 }

@@ -1,9 +1,10 @@
+import { smoothStep } from '../geometry/smooth-step'
+
 export const mix = (from: number, to: number, share: number): number => from + (to - from) * share
 
 /** Eases from 0 at `from` to 1 at `to`; either may be the larger. */
 export function ease(from: number, to: number, value: number): number {
-  const share = Math.min(1, Math.max(0, (value - from) / (to - from)))
-  return share * share * (3 - 2 * share)
+  return smoothStep((value - from) / (to - from))
 }
 
 /** A smooth curve through rows of `[at, ...values]`, in rising order, for one of their columns. Level beyond its ends. */
@@ -21,6 +22,6 @@ export function curveThrough(rows: number[][], column = 1): (at: number) => numb
     const span = to[0] - from[0]
     const t = (at - from[0]) / span
     const bend = span * t * (1 - t) * ((1 - t) * slopes[next - 1] - t * slopes[next])
-    return mix(from[column], to[column], ease(0, 1, t)) + bend
+    return mix(from[column], to[column], smoothStep(t)) + bend
   }
 }

@@ -8,7 +8,7 @@ import { buildMannequin } from './mannequin'
 import { buildMotions } from './motions'
 
 /** Contents by path, with forward slashes. */
-export type Files = Record<string, Uint8Array | string>
+type Files = Record<string, Uint8Array | string>
 
 const GARMENTS = { tshirt: buildTShirt, trousers: buildTrousers, skirt: buildSkirt, stiff_skirt: buildStiffSkirt }
 

@@ -6,7 +6,7 @@ import { type Bone, buildRig } from './rigging'
 export const SHOULDER: Vec3 = [0.165, 0.015, 1.43]
 export const ELBOW: Vec3 = [0.445, 0.02, 1.43]
 export const WRIST: Vec3 = [0.69, 0.015, 1.43]
-export const HIP: Vec3 = [0.09, 0.005, 0.93]
+const HIP: Vec3 = [0.09, 0.005, 0.93]
 export const KNEE: Vec3 = [0.1, 0, 0.505]
 export const ANKLE: Vec3 = [0.11, 0.03, 0.075]
 export const BALL: Vec3 = [0.118, -0.095, 0.018]

@@ -7,7 +7,7 @@ import { pointAt, vertexNormals } from '../geometry/mesh'
 import { adjacencyOf } from '../geometry/topology'
 import { type Field, projectOnto } from './fields'
 
-export interface SurfaceOptions {
+interface SurfaceOptions {
   /** A point inside the shape, with X of 0 or more. Only the surface around it is meshed. */
   inside: Vec3
   cellSize: number

@@ -5,7 +5,7 @@ import { namesIn, writeAtomic } from '../files/atomic'
 import { hashBytes, hashFile } from '../files/hash'
 import { readStored, writeStored } from '../files/stored'
 
-export interface SampleWorkspace {
+interface SampleWorkspace {
   /** The garments' configs: first the T-shirt, which passes deep QC, and last the stiff skirt, which fails G5. */
   configs: string[]
   /** Files that the user has changed, and that were left as they are. */

@@ -17,7 +17,7 @@ export interface Snapshot {
   heightM: number
 }
 
-export interface SnapshotSource {
+interface SnapshotSource {
   config: Config
   workspace: string
   workDir: string

@@ -9,7 +9,7 @@ type Band = BandsConfig[string]
 type Landmarks = DrapeCheckConfig['landmarks']
 type Wanted = Pick<EdgeFigures, 'band' | 'edge' | 'expected_m' | 'tol_m'>
 
-export interface Judgement {
+interface Judgement {
   edges: EdgeFigures[]
   failures: GateFailure[]
 }

@@ -2,8 +2,8 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { app, net, protocol, session } from 'electron'
+import { isWithin } from '../../engine/files/within'
 import { builtPath } from '../../engine/package-paths'
-import { isWithin } from '../host/core/access'
 import { PAGE_HEADERS } from '../host/core/page-headers'
 
 const SCHEME = 'garment'

@@ -11,7 +11,7 @@ import { type NamedEdge, Sketch } from './sketch'
 export const GORES = ['front_left', 'back_left', 'back_right', 'front_right']
 export const WAIST_ELASTIC = 0.92
 
-export interface SkirtShape {
+interface SkirtShape {
   waistZ: number
   waistGirth: number
   length: number

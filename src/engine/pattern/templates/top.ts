@@ -9,7 +9,7 @@ import { besideTrunk, CLEARANCE, facing, moved, OUTWARD } from '../placing'
 import { middleOf, spread } from '../tape'
 import { mirrored, type NamedEdge, Sketch, symmetric } from './sketch'
 
-export interface TopShape {
+interface TopShape {
   hemZ: number
   hemGirth: number
   /** The girth that the side seam is drawn towards on its way down. */
