@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs'
+import { appendFileSync, copyFileSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
 import { dropFiles, expectPage, hasElectron, launchApp } from '../helpers/app'
@@ -23,6 +23,11 @@ it.skipIf(!hasElectron)('takes a dropped mesh through a fault to a sign-off, whi
   await expectPage(page.getByRole('dialog')).toContainText('millimetres')
   await page.getByRole('dialog').getByLabel('Name').fill('kilt')
   await expectPage(page.getByRole('dialog').locator('canvas[data-drawn]')).toBeVisible()
+  const [pack] = readdirSync(join(workspace, 'anim'))
+  copyFileSync(join(workspace, 'anim', pack), join(workspace, 'moves.glb'))
+  await app.answerDialogs(join(workspace, 'moves.glb'))
+  await button('Add clips…').click()
+  await expectPage(page.getByRole('dialog')).toContainText('Clips from moves.glb')
   await inspect('proposal')
   await button('Create and check').click()
   await expectPage(row).toContainText('Light pass')

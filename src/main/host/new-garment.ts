@@ -29,7 +29,8 @@ export default serve(newGarmentApi, (host) => {
       host.access.check(draft.meshPath),
       host.access.check(draft.bodyPath),
     ])
-    const request = { meshPath, bodyPath, name: draft.name, mayRefit: draft.mayRefit, workspace: host.workspace }
+    const packs = draft.packs && (await Promise.all(draft.packs.map((path) => host.access.check(path))))
+    const request = { meshPath, bodyPath, packs, name: draft.name, mayRefit: draft.mayRefit, workspace: host.workspace }
     const worker = new EngineWorker()
     try {
       return await worker.call<typeof job>('propose', request).finally(() => worker.close())

@@ -4,7 +4,7 @@ import type { ApiEvent, Area, Method, ResultOf } from '../../shared/api/define'
 import { InputError, type Problem } from '../../shared/errors'
 import { connect } from './transport'
 
-export type Client<Methods extends Record<string, Method>, Events> = {
+type Client<Methods extends Record<string, Method>, Events> = {
   [Name in keyof Methods]: (input: z.input<Methods[Name]['input']>) => Promise<ResultOf<Methods[Name]>>
 } & {
   /** Returns the function that stops listening. */

@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import { type Problem, toProblem } from '../../shared/errors'
 
-export interface Action<Args extends unknown[]> {
+interface Action<Args extends unknown[]> {
   start(...args: Args): void
   isPending: boolean
   /** What went wrong the last time, to be shown in place. */

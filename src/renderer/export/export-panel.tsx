@@ -43,13 +43,13 @@ function Exports({ garment }: GarmentProps): ReactNode {
     <div className="export-panel">
       <div className="scroll stack padded">
         {problem && <ProblemNotice problem={problem} />}
-        {files.length > 0 && <Staleness garment={garment} />}
         <ul aria-label="Exported files">
           {files.map((file) => (
             <FileRow key={file.name} file={file} isShown={file === shown} onShow={() => setWanted(file.name)} />
           ))}
         </ul>
         <ExportOptions />
+        {files.length > 0 && <Staleness garment={garment} />}
       </div>
       {outline && shown && <FilePreview key={configPath} configPath={configPath} outline={outline} file={shown} />}
       {outline && !shown && (

@@ -22,7 +22,7 @@ export function BodyField({ known = [], value, onChange }: BodyFieldProps): Reac
   }
 
   return (
-    <div className="body-row row">
+    <div className="file-choice row">
       <Select
         label="Body"
         className="grow"

@@ -12,17 +12,19 @@ import { fileName } from '../ui/format'
 import { Boundary, Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
 import { BodyField } from './body-field'
 import { newGarmentClient } from './client'
+import { ClipsField } from './clips-field'
 
 export function NewGarmentDialog({ meshPath, onClose }: { meshPath: string; onClose(): void }): ReactNode {
   const known = useLoaded(() => newGarmentClient.bodies(), 'bodies')
   const [chosenBody, setChosenBody] = useState<string>()
   const [typedName, setTypedName] = useState<string>()
   const [chosenRefit, setChosenRefit] = useState<boolean>()
+  const [packs, setPacks] = useState<string[]>()
   const mayRefit = chosenRefit ?? true
   const bodyPath = chosenBody ?? known.value?.[0] ?? ''
   const draft = useLoaded(
-    async () => (bodyPath ? newGarmentClient.propose({ meshPath, bodyPath, mayRefit }) : undefined),
-    `${mayRefit} ${bodyPath}`,
+    async () => (bodyPath ? newGarmentClient.propose({ meshPath, bodyPath, mayRefit, packs }) : undefined),
+    `${mayRefit} ${bodyPath} ${packs}`,
   )
   const name = typedName ?? draft.value?.name ?? ''
   const fault = fileNameFault(name.trim())
@@ -31,8 +33,9 @@ export function NewGarmentDialog({ meshPath, onClose }: { meshPath: string; onCl
   const Preview = plugins().find((plugin) => plugin.meshPreview)?.meshPreview
 
   async function create(): Promise<void> {
-    const configPath = await newGarmentClient.create({ meshPath, bodyPath, name: name.trim(), mayRefit })
+    const configPath = await newGarmentClient.create({ meshPath, bodyPath, name: name.trim(), mayRefit, packs })
     selectGarment(configPath)
+    showPanel('viewport')
     showPanel('qc')
     void runGarments({ configPaths: [configPath], qc: 'light' })
   }
@@ -67,6 +70,7 @@ export function NewGarmentDialog({ meshPath, onClose }: { meshPath: string; onCl
             error={name && fault && `The name ${fault}.`}
           />
           <BodyField known={known.value} value={bodyPath} onChange={setChosenBody} />
+          <ClipsField packs={packs} onChange={setPacks} />
           {offersRefit && (
             <Switch isSelected={mayRefit} onChange={setChosenRefit}>
               Refit it to this body

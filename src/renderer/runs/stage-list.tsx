@@ -10,7 +10,7 @@ import { formatDuration } from '../ui/format'
 import { Progress } from '../ui/states'
 import { type ShownState, STEP_LOOKS, StateBadge } from './step-look'
 
-export type ShownStep = Omit<StepResult, 'state'> & { state: ShownState }
+type ShownStep = Omit<StepResult, 'state'> & { state: ShownState }
 
 const GROUPS: Record<StageGroup, string> = { pattern: 'Pattern', mesh: 'Mesh', game: 'Game' }
 

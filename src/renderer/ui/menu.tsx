@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
 import './menu.css'
 
-export interface MenuItem {
+interface MenuItem {
   label: string
   icon?: LucideIcon
   /** A shortcut, or other faint text at the right. */

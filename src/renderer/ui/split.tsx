@@ -3,7 +3,7 @@ import { Group, type Layout, Panel, Separator } from 'react-resizable-panels'
 import { remember, remembered } from '../state/settings'
 import './split.css'
 
-export interface Pane {
+interface Pane {
   id: string
   /** Numbers are pixels and strings percentages. The pane without a size takes what is left. */
   size?: number | string

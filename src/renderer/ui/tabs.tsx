@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react'
 import * as Aria from 'react-aria-components'
 import './tabs.css'
 
-export interface Tab {
+interface Tab {
   id: string
   label: string
   icon?: LucideIcon

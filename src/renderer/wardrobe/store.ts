@@ -106,7 +106,7 @@ export function toggleWorn(item: WardrobeItem): void {
 }
 
 /** Brush strokes correct the mask of certain categories, so they go when those change. */
-export function wear(wornIds: string[]): void {
+function wear(wornIds: string[]): void {
   const categories = (): string =>
     wornItems()
       .map((item) => item.category)

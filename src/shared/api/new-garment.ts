@@ -10,6 +10,8 @@ const draft = z.object({
   bodyPath: pathText,
   name: z.string().min(1).max(200).optional(),
   mayRefit: z.boolean().optional(),
+  /** Default: those in `anim/` that suit the body. */
+  packs: z.array(pathText).max(50).optional(),
 })
 
 export interface DraftGarment {

@@ -10,7 +10,7 @@ export const TEMPLATE_NAMES = ['skirt', 'strip_skirt', 'bodice', 'tshirt', 'dres
 export type TemplateName = (typeof TEMPLATE_NAMES)[number]
 
 const BACKENDS = ['md', 'builtin'] as const
-export type Backend = (typeof BACKENDS)[number]
+type Backend = (typeof BACKENDS)[number]
 
 export const DEFAULT_PARTICLE_MM = 16
 export const DEFAULT_FABRIC_COLOR = '#3b6ea5'

@@ -14,7 +14,7 @@ export function originIn({ layers, resolved }: EditorState, path: KeyPath): Orig
   return layers ? originOf(layers, path, resolved?.qcMode) : { from: 'unset' }
 }
 
-export type Fault = Pick<Finding, 'severity' | 'message' | 'fix' | 'path'>
+type Fault = Pick<Finding, 'severity' | 'message' | 'fix' | 'path'>
 
 /** The faults at a key or under it, without their lines, which every edit moves. */
 export function faultsIn({ findings }: EditorState, path: KeyPath): Fault[] {

@@ -6,7 +6,7 @@ const LARGEST_TEXTURE = 4096
 /** Fault paint shows through this much skin, in metres: the cloth that it marks is inside the body. */
 const SEE_THROUGH = 0.08
 
-export interface Band {
+interface Band {
   bandMin: three.IUniform<three.Vector3>
   bandMax: three.IUniform<three.Vector3>
   /** A direction, then the least cosine with it. */
