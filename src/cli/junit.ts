@@ -45,7 +45,7 @@ function counts(cases: TestCase[]): string {
 function caseXml(garment: string, { name, ms, outcome }: TestCase): string {
   const open = `    <testcase classname="${xml(garment)}" name="${name}" time="${seconds(ms)}"`
   if (!outcome) return `${open}/>`
-  const { tag, message, body = '' } = outcome
+  const { tag, message, body = message } = outcome
   return `${open}><${tag} message="${xml(message)}">${xml(body)}</${tag}></testcase>`
 }
 
