@@ -69,12 +69,21 @@ export function skeletonOf({ rig, mesh }: Body): Skeleton {
     })
   }
   const world = worldMatrices(rig)
+  const pivots = rig.names.map((_, node) => jointPosition(world, node))
+  const sides = limbs as Skeleton['sides']
+  const [across, deep, up] = vec3.subtract([0, 0, 0], pivots[sides.l.thigh], pivots[sides.r.thigh])
+  if (across < Math.hypot(deep, up) || pivots[sides.l.upperArm][2] < pivots[sides.l.thigh][2]) {
+    throw new InputError({
+      message: 'The garment cannot be refitted: at rest the body does not stand upright and face forward.',
+      fix: 'Export the body with Y up, facing +Z, as glTF has it.',
+    })
+  }
   const { min, max } = boundsOf(mesh.positions)
   return {
-    pivots: rig.names.map((_, node) => jointPosition(world, node)),
+    pivots,
     hips: limbs.hips,
     spine: limbs.spine,
-    sides: limbs as Skeleton['sides'],
+    sides,
     floor: min[2],
     height: max[2] - min[2],
     size: (max[2] - min[2]) / PERSON_HEIGHT,

@@ -7,6 +7,7 @@ import { type Alignment, unalignPoint } from '../prepare/align'
 import { dummyOf } from './dummy'
 import { type Figure, figureOf } from './figure'
 import { limbAxes, limbsThroughCloth } from './limb-axes'
+import { withoutOutliers } from './outliers'
 import { outerPoints } from './outer-points'
 import { listStarts, startsFrom } from './starts'
 import { Trial } from './trial'
@@ -45,7 +46,7 @@ export function findWearing(cloth: Mesh, body: Body, wishes: Wishes = {}): Weari
   const figure = figureOf(body)
   const dummy = dummyOf(figure)
   const bvh = new Bvh(cloth)
-  const outer = outerPoints(bvh, CLOTH_POINTS)
+  const outer = withoutOutliers(outerPoints(bvh, CLOTH_POINTS))
   if (outer.points.length < FEWEST_POINTS * 3) refuse('it is flat, with no inside for a body', given)
   const starts = given ? startsFrom(figure, outer.points, given) : listStarts(figure, outer.points)
   if (starts.length === 0) refuse('at no size does it have the proportions of clothing', given)

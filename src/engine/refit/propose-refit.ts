@@ -39,7 +39,7 @@ const MOST_INSIDE = 0.03
 const SAME_JOINT = 0.003
 
 /**
- * Undefined for a garment that is skinned to this very skeleton, and for a body that is no humanoid. Throws, with the
+ * Undefined for a garment that is skinned to this very skeleton and clears the body, and for a body that is no humanoid. Throws, with the
  * reason, if it cannot be fitted.
  */
 export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | undefined> {
@@ -60,7 +60,9 @@ export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | unde
     }
     if (!isHumanoid(body.rig)) return undefined
     const isSkinnedTo = (wearer?: Body): boolean => Boolean(skinned && wearer && haveSameJoints(skinned, wearer))
-    if (isSkinnedTo(body) && fittingSeats(points, body.mesh).length > 0) return undefined
+    const [own] = isSkinnedTo(body) ? fittingSeats(points, body.mesh) : []
+    if (own && own.sunk <= MOST_INSIDE) return undefined
+    if (own) return { ...madeFor(misfit.bodyPath, own.alignment), description: 'made for a slimmer body on this skeleton' }
     for (const path of neighboursOf(misfit.bodyPath).filter((other) => other !== meshPath)) {
       const other = await loadHumanoid(path).catch(unlessBadInput)
       const [seat] = other ? fittingSeats(points, other.mesh) : []

@@ -49,7 +49,7 @@ export async function refitBetweenBodies(
   const worn = wornOnOther(other, skeleton)
   const positions = await unpose(cloth, worn)
   const { points, wornGaps } = probe(cloth, positions, worn)
-  const least = wornGaps.map((gap) => Math.min(gap, CLOSE) * (1 - SLACK) * size)
+  const least = wornGaps.map((gap) => Math.max(EASE / 2, Math.min(gap, CLOSE) * (1 - SLACK)) * size)
   const most = wornGaps.map((gap) => (gap < CLOSE ? (gap * (1 + SLACK) + EASE) * size : Infinity))
   return grow(positions, { points, least, most }, body.mesh, size)
 }

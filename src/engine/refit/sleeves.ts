@@ -30,12 +30,16 @@ interface Tube {
 export function alterSleeves(positions: Float32Array, field: WeightField, figure: Figure): void {
   const [, ...axes] = limbAxes(figure)
   const roots = (['upperArm', 'thigh'] as const).flatMap((bone) => SIDES.map((side) => figure.sides[side][bone]))
-  roots.forEach((root, limb) => {
+  const limbShares = roots.map((root) => {
     const isMoved = subtreeMask(figure.body.rig, [root])
-    const shares = new Float32Array(field.count).map((_, vertex) =>
+    return new Float32Array(field.count).map((_, vertex) =>
       field.row(vertex).reduce((sum, weight, column) => sum + weight * isMoved[field.bones[column]], 0),
     )
-    if (limb < SIDES.length) shorten(positions, tubeOf(positions, shares, axes[limb]), CUFF * figure.size)
+  })
+  const [left, right] = limbShares
+  const areGloves = left.reduce((sum, share, vertex) => sum + share + right[vertex], 0) > ON_LIMB * field.count
+  limbShares.forEach((shares, limb) => {
+    if (limb < SIDES.length && !areGloves) shorten(positions, tubeOf(positions, shares, axes[limb]), CUFF * figure.size)
     thread(positions, tubeOf(positions, shares, axes[limb]), figure)
   })
 }

@@ -17,6 +17,11 @@ const LOWEST_SLEEVE = 0.78
 const KNEE = 0.3
 /** How deep the upper part of a garment may be from front to back, in metres. */
 const DEPTHS = [0.21, 0.27]
+/** In a real unit it may be anything from a boot to a padded coat. */
+const UNIT_DEPTHS = { least: 0.11, most: 0.42 }
+/** Hats and shoes are no taller than this share of the height, and a hat's top is at this one. */
+const SMALL = 0.3
+const CROWN = 1.02
 const MIRROR_GAP = 0.042
 const MIRROR_POINTS = 150
 const SLICES = 8
@@ -24,16 +29,16 @@ const SLICES = 8
 const UNIT_FACTOR = 1.25
 const SCALE_SPREADS = { inUnits: 0.05, free: 0.15 }
 const FLOOR_REACH = 0.25
-/** Most files have Y up, face forward and stand where the avatar wore them, so anything else must fit better. */
-const HANDICAPS = { zUp: 0.03, turned: 0.16, moved: 0.25, belowKnee: 0.25 }
+/** Most files have Y up and a real unit, face forward and stand where the avatar did. Anything else must fit better. */
+const HANDICAPS = { zUp: 0.03, turned: 0.16, moved: 0.25, belowKnee: 0.25, noUnit: 0.18 }
 /** Necklines and waistbands are mostly higher at the back. This much higher, in metres, counts in full. */
 const RISE = { full: 0.02, handicap: 0.06 }
 
 export function listStarts(figure: Figure, points: Float32Array): Start[] {
   const alignments = (['y', 'z'] as const).flatMap((up) => {
     const upright: Alignment = { scale_z: 1, up, rotate_z_deg: 0, offset: [0, 0, 0] }
-    const turn = squaringTurn(alignPositions(points, upright))
-    return [turn, turn + 180].flatMap((degrees) => placings(figure, points, { ...upright, rotate_z_deg: degrees }))
+    const turns = squaringTurns(alignPositions(points, upright)).flatMap((turn) => [turn, turn + 180])
+    return turns.flatMap((degrees) => placings(figure, points, { ...upright, rotate_z_deg: degrees }))
   })
   return alignments.flatMap((alignment) => startsFrom(figure, points, alignment))
 }
@@ -42,7 +47,7 @@ export function listStarts(figure: Figure, points: Float32Array): Start[] {
 export function startsFrom(figure: Figure, points: Float32Array, alignment: Alignment): Start[] {
   const { size, floor, height, freedoms } = figure
   const { scale_z, up, rotate_z_deg, offset } = alignment
-  const unit = UNITS.find(({ scale }) => Math.abs(Math.log(scale_z / (scale * size))) < Math.log(UNIT_FACTOR))
+  const unit = UNITS.find(({ scale }) => isNearly(scale_z, scale * size))
   const isAtWornHeight = unit !== undefined && Math.abs(offset[2] - floor) < FLOOR_REACH * size
   const scale = unit
     ? { likely: unit.scale * size, spread: SCALE_SPREADS.inUnits }
@@ -55,9 +60,10 @@ export function startsFrom(figure: Figure, points: Float32Array, alignment: Alig
   const handicap =
     -RISE.handicap * Math.tanh(riseAtBack(placed) / (RISE.full * size)) +
     (up === 'z' ? HANDICAPS.zUp : 0) +
-    (Math.cos(rotate_z_deg * DEGREE) < -0.1 ? HANDICAPS.turned : 0) +
+    (Math.cos(rotate_z_deg * DEGREE) < 0.1 ? HANDICAPS.turned : 0) +
     (top < floor + KNEE * height ? HANDICAPS.belowKnee : 0) +
-    (isAtWornHeight ? 0 : HANDICAPS.moved)
+    (isAtWornHeight ? 0 : HANDICAPS.moved) +
+    (unit ? 0 : HANDICAPS.noUnit)
   return (top > floor + LOWEST_SLEEVE * height ? ARM_LIFTS : [0]).map((lift) => {
     const values = new Float64Array(freedoms.length)
     for (const side of SIDES) {
@@ -74,7 +80,7 @@ export function startsFrom(figure: Figure, points: Float32Array, alignment: Alig
   })
 }
 
-/** The garment as its file has it in each unit that could be worn, then hung from the neck, the bust and the waist. */
+/** The garment as its file has it in each unit that could be worn, then hung from each place where a top may be. */
 function placings(figure: Figure, points: Float32Array, facing: Alignment): Alignment[] {
   const { size, floor, height } = figure
   const turned = alignPositions(points, facing)
@@ -90,13 +96,23 @@ function placings(figure: Figure, points: Float32Array, facing: Alignment): Alig
     .filter((scale) => Math.max(max[0] - min[0], max[2] - min[2]) * scale > 0.1 * height)
     .map((scale) => placed(scale, 0))
   const depth = upperDepth(turned)
-  const hung = DEPTHS.map((wanted) => (wanted * size) / depth).flatMap((scale) =>
-    TOPS.filter((top) => (max[2] - min[2]) * scale < (top + 0.15) * height).map((top) =>
-      placed(scale, top * height - max[2] * scale),
-    ),
+  const inUnits = UNITS.map(({ scale }) => scale * size).filter(
+    (scale) => depth * scale > UNIT_DEPTHS.least * size && depth * scale < UNIT_DEPTHS.most * size,
   )
+  const free = DEPTHS.map((wanted) => (wanted * size) / depth).filter((scale) =>
+    inUnits.every((unit) => !isNearly(scale, unit)),
+  )
+  const hung = [...inUnits, ...free].flatMap((scale) => {
+    const length = ((max[2] - min[2]) * scale) / height
+    const ends = length < SMALL && inUnits.includes(scale) ? [CROWN, length] : []
+    return [...TOPS.filter((top) => length < top + 0.15), ...ends].map((top) =>
+      placed(scale, top * height - max[2] * scale),
+    )
+  })
   return [...asWorn, ...hung]
 }
+
+const isNearly = (scale: number, unit: number): boolean => Math.abs(Math.log(scale / unit)) < Math.log(UNIT_FACTOR)
 
 /** Nine in ten points, mirrored left to right about `middle`, are this near to some point. */
 function mirrorGap(points: Float32Array, middle: number): number {
@@ -140,8 +156,8 @@ function upperDepth(points: Float32Array): number {
   return depths.sort((a, b) => a - b)[SLICES / 2]
 }
 
-/** The turn in degrees that lays the garment's widest direction across the body; 0 if it nearly is, or is round. */
-function squaringTurn(points: Float32Array): number {
+/** The turn in degrees that lays the garment's widest direction across the body. A round one may face either way. */
+function squaringTurns(points: Float32Array): number[] {
   const upper = upperHalf(points)
   const [x, y] = meanOf(upper)
   let [xx, xy, yy] = [0, 0, 0]
@@ -150,8 +166,8 @@ function squaringTurn(points: Float32Array): number {
     xy += (upper[i] - x) * (upper[i + 1] - y)
     yy += (upper[i + 1] - y) ** 2
   }
-  if (Math.hypot(xx - yy, 2 * xy) < 0.15 * (xx + yy)) return 0
+  if (Math.hypot(xx - yy, 2 * xy) < 0.15 * (xx + yy)) return [0, 90]
   const degrees = -Math.atan2(2 * xy, xx - yy) / 2 / DEGREE
   const square = Math.round(degrees / 90) * 90 + 0
-  return Math.abs(degrees - square) < 25 ? square : Math.round(degrees)
+  return [Math.abs(degrees - square) < 25 ? square : Math.round(degrees)]
 }
