@@ -173,6 +173,10 @@ function guessAlignment(
     const doubt = `The garment barely touches the body in ${describeUnits(seat.alignment)}, its best fit: check "align".`
     return { alignment: seat.alignment, doubt }
   }
+  if (rivals.length === 0 && !isMadeFor(seat)) {
+    const doubt = `The body passes through ${Math.round(seat.inside * 100)}% of the garment, which will be pushed out and not refitted: check its shape.`
+    return { alignment: seat.alignment, doubt }
+  }
   if (rivals.length === 0) return { alignment: seat.alignment }
   const others = rivals.map(({ alignment }) => alignText(alignment)).join(' or ')
   return {

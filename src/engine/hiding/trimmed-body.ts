@@ -7,11 +7,10 @@ import { gatherSkin } from '../formats/gltf/surfaces'
 import { writeGlb } from '../formats/gltf/write-glb'
 import { selectFaces } from '../geometry/cloth'
 import { countUpTo } from '../geometry/join'
+import { BODY_MASK_VERSION } from '../pipeline/newer-files'
 import type { StepContext } from '../pipeline/step'
 import { listPoses } from '../sweep/pose-list'
 import { findHiddenFaces, type HidingPoses } from './hidden-faces'
-
-const MASK_VERSION = 1
 
 /** `<stem>_body.glb`, the body without the skin that the garment hides, and `<stem>_body_mask.json`, which lists it. */
 export async function trimmedBodyFiles(
@@ -36,7 +35,7 @@ export async function trimmedBodyFiles(
   )
   const meshes = [{ name: 'BODY', mesh: cloth, skin: gatherSkin(body.mesh.skin, vertices) }]
   const mask = {
-    version: MASK_VERSION,
+    version: BODY_MASK_VERSION,
     body: basename(context.config.body),
     faces: faceCount,
     clips,

@@ -1,4 +1,5 @@
 import { vec3 } from 'gl-matrix'
+import type { PartConfig } from '../../shared/config/parts'
 import type { Mesh, SourceMesh } from '../../shared/model'
 import { faceIslands, forEachRun } from '../census/islands'
 import { islandsOf } from '../census/take-census'
@@ -9,8 +10,27 @@ import { type Alignment, alignPositions } from './align'
 /** Farther from the skin than a sleeve in any pose. */
 export const STRAY_METRES = 0.5
 
-/** The islands of the parts that are nowhere near the body, such as pattern pieces that were never arranged. */
-export function strayIslands(source: SourceMesh, owners: Int32Array, alignment: Alignment, body: Mesh): number[] {
+/**
+ * Takes from `owners` the islands that are nowhere near the body, such as pattern pieces that were never arranged, and
+ * lists them. One that a part asks for by number stays.
+ */
+export function disownStrays(
+  source: SourceMesh,
+  owners: Int32Array,
+  alignment: Alignment,
+  body: Mesh,
+  parts: Pick<PartConfig, 'islands'>[],
+): number[] {
+  const listed = new Set(parts.flatMap((part) => part.islands ?? []))
+  const strays = new Set(strayIslands(source, owners, alignment, body).filter((island) => !listed.has(island)))
+  const { ofFace } = faceIslands(source)
+  forEachRun(source, (start, end) => {
+    if (strays.has(ofFace[start])) owners.fill(-1, start, end)
+  })
+  return [...strays]
+}
+
+function strayIslands(source: SourceMesh, owners: Int32Array, alignment: Alignment, body: Mesh): number[] {
   const { ofFace } = faceIslands(source)
   const owned = new Set<number>()
   forEachRun(source, (start, end) => {

@@ -50,7 +50,7 @@ export interface FigurePose {
   frames: Float64Array
 }
 
-export const PERSON_HEIGHT = 1.78
+const PERSON_HEIGHT = 1.78
 export const DEGREE = Math.PI / 180
 /** The freedoms that a symmetric pose does not use. The others are even, or come in pairs ending in _l and _r. */
 export const ONE_SIDED = ['hips_turn', 'hips_tilt', 'twist', 'bend_side']

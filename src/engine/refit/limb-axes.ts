@@ -6,7 +6,7 @@ import { SIDES, subtreeMask } from '../geometry/limbs'
 import { matrixAt } from '../geometry/rig'
 import type { Skeleton } from './figure'
 
-export const LIMB_NAMES = ['trunk', 'left arm', 'right arm', 'left leg', 'right leg']
+const LIMB_NAMES = ['trunk', 'left arm', 'right arm', 'left leg', 'right leg']
 const TRUNK = 0
 /** The trunk's line ends in the head, this share of the height above the shoulders. */
 const HEAD_ABOVE_SHOULDERS = 0.09

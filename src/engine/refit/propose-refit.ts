@@ -62,7 +62,8 @@ export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | unde
     const isSkinnedTo = (wearer?: Body): boolean => Boolean(skinned && wearer && haveSameJoints(skinned, wearer))
     const [own] = isSkinnedTo(body) ? fittingSeats(points, body.mesh) : []
     if (own && own.sunk <= MOST_INSIDE) return undefined
-    if (own) return { ...madeFor(misfit.bodyPath, own.alignment), description: 'made for a slimmer body on this skeleton' }
+    if (own)
+      return { ...madeFor(misfit.bodyPath, own.alignment), description: 'made for a slimmer body on this skeleton' }
     for (const path of neighboursOf(misfit.bodyPath).filter((other) => other !== meshPath)) {
       const other = await loadHumanoid(path).catch(unlessBadInput)
       const [seat] = other ? fittingSeats(points, other.mesh) : []

@@ -31,8 +31,11 @@ const SCALE_SPREADS = { inUnits: 0.05, free: 0.15 }
 const FLOOR_REACH = 0.25
 /** Most files have Y up and a real unit, face forward and stand where the avatar did. Anything else must fit better. */
 const HANDICAPS = { zUp: 0.03, turned: 0.16, moved: 0.25, belowKnee: 0.25, noUnit: 0.18 }
-/** Necklines and waistbands are mostly higher at the back. This much higher, in metres, counts in full. */
-const RISE = { full: 0.02, handicap: 0.06 }
+/**
+ * Necklines and waistbands are mostly higher at the back. This much higher, in metres, counts in full.
+ * Loose trousers fit either way round, so a waistband outweighs the way that the file faces.
+ */
+const RISE = { full: 0.02, neckline: 0.06, waistband: 0.11 }
 
 export function listStarts(figure: Figure, points: Float32Array): Start[] {
   const alignments = (['y', 'z'] as const).flatMap((up) => {
@@ -57,14 +60,15 @@ export function startsFrom(figure: Figure, points: Float32Array, alignment: Alig
   const [middle] = meanOf(placed)
   const isSymmetric = mirrorGap(placed, middle) < MIRROR_GAP * size
   const centred: Vec3 = isSymmetric ? [offset[0] + middleOf(figure, 'thigh')[0] - middle, offset[1], offset[2]] : offset
+  const mayHaveSleeves = top > floor + LOWEST_SLEEVE * height
   const handicap =
-    -RISE.handicap * Math.tanh(riseAtBack(placed) / (RISE.full * size)) +
+    -(mayHaveSleeves ? RISE.neckline : RISE.waistband) * Math.tanh(riseAtBack(placed) / (RISE.full * size)) +
     (up === 'z' ? HANDICAPS.zUp : 0) +
     (Math.cos(rotate_z_deg * DEGREE) < 0.1 ? HANDICAPS.turned : 0) +
     (top < floor + KNEE * height ? HANDICAPS.belowKnee : 0) +
     (isAtWornHeight ? 0 : HANDICAPS.moved) +
     (unit ? 0 : HANDICAPS.noUnit)
-  return (top > floor + LOWEST_SLEEVE * height ? ARM_LIFTS : [0]).map((lift) => {
+  return (mayHaveSleeves ? ARM_LIFTS : [0]).map((lift) => {
     const values = new Float64Array(freedoms.length)
     for (const side of SIDES) {
       values[freedoms.findIndex(({ name }) => name === `arm_lift_${side}`)] = lift * DEGREE - restArmLift(figure, side)

@@ -13,7 +13,7 @@ import { cutCloth, disownFaults } from '../prepare/cloth-part'
 import { facesOfParts } from '../prepare/part-map'
 import { placeGarment } from '../prepare/place'
 import { SEAT_POINTS } from '../prepare/seat'
-import { STRAY_METRES, strayIslands } from '../prepare/strays'
+import { disownStrays, STRAY_METRES } from '../prepare/strays'
 
 /** Turns the source into the config's parts: cleaned, welded and on the body, in metres. */
 export const run: Stage<Garment> = async (context) => {
@@ -46,6 +46,29 @@ async function prepareCloths(context: StepContext, source: SourceMesh, body: Bod
   warnOfUnowned(context, source, owners)
   if (names.length === 0) return new Map()
   disownFaults(source, owners)
+  const first = await placeParts(context, source, names, owners, body)
+  const strays = disownStrays(
+    source,
+    owners,
+    first.alignment,
+    body.mesh,
+    names.map((name) => context.config.parts[name]),
+  )
+  if (strays.length === 0) return first.cloths
+  context.log(
+    'warn',
+    `Left out, since it is over ${STRAY_METRES} m from the body: ${listIslands(strays)}. To keep such a piece, list it in a part's "islands".`,
+  )
+  return (await placeParts(context, source, names, owners, body)).cloths
+}
+
+async function placeParts(
+  context: StepContext,
+  source: SourceMesh,
+  names: string[],
+  owners: Int32Array,
+  body: Body,
+): Promise<{ cloths: Map<string, Cloth>; alignment: Alignment }> {
   const cloths = names.map((name, owner) => {
     const cloth = cutCloth(source, owners, owner)
     if (cloth.indices.length > 0) return cloth
@@ -60,15 +83,7 @@ async function prepareCloths(context: StepContext, source: SourceMesh, body: Bod
   const placed = refit
     ? await (await import('../refit/refit-parts')).refitParts(context, refit, cloths, body)
     : placeCloths(context, source, owners, cloths, body)
-  const strays = strayIslands(source, owners, placed.alignment, body.mesh)
-  if (strays.length > 0) {
-    const fix = 'Delete pieces that are not worn from the export, or leave them out of "islands".'
-    context.log(
-      'warn',
-      `Over ${STRAY_METRES} m from the body, and exported all the same: ${listIslands(strays)}. ${fix}`,
-    )
-  }
-  return new Map(placed.cloths.map((cloth, owner) => [names[owner], cloth]))
+  return { ...placed, cloths: new Map(placed.cloths.map((cloth, owner) => [names[owner], cloth])) }
 }
 
 function placeCloths(
