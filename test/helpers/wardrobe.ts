@@ -9,18 +9,18 @@ import { WardrobeError } from '../../src/shared/wardrobe/codes'
 import { tempFolder } from './temp-folder'
 
 const SIDE = 8
-export const flat = (level) => ({
+const flat = (level) => ({
   width: SIDE,
   height: SIDE,
   data: new Uint8Array(SIDE * SIDE * 4).map((_, at) => (at % 4 === 3 ? 255 : level)),
 })
-export const rows = (from, to) => ({
+const rows = (from, to) => ({
   width: SIDE,
   height: SIDE,
   data: new Uint8Array(SIDE * SIDE).fill(255, from * SIDE, to * SIDE),
 })
 export const levelsOf = ({ data }) => new Set(data.filter((_, at) => at % 4 === 0))
-export const CLEAR = {
+const CLEAR = {
   same_person_verified: true,
   full_body_verified: true,
   eyewear_detected: false,

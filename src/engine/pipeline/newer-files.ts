@@ -1,7 +1,8 @@
 /** Files that a run would write again. A newer program's may hold what this one would drop, so they stop the run. */
 import { closeSync, openSync, readSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, parse } from 'node:path'
 import { CENSUS_VERSION } from '../../shared/census'
+import { asList } from '../../shared/config/fields'
 import { MD_FILES_VERSION } from '../../shared/md-bridge'
 import { type Resolution, refuseNewerResolved } from '../config/resolve'
 import { exportFileNames } from '../export/file-names'
@@ -19,20 +20,12 @@ export function refuseNewerFiles({ workDir, config, engine }: Resolution): void 
   // A studio's script numbers its own census as it likes.
   if (engine === 'builtin') readStored(join(workDir, 'census.json'), CENSUS_VERSION)
   for (const name of ['result.json', 'scene.json']) readStored(join(workDir, 'md', name), MD_FILES_VERSION)
-  for (const file of filesIn(join(workDir, 'checkpoints'), (name) => name.endsWith('.cbor')))
+  const checkpoints = namesIn(join(workDir, 'checkpoints')).filter((name) => name.endsWith('.cbor'))
+  for (const file of checkpoints.map((name) => join(workDir, 'checkpoints', name)))
     refuseNewer(file, checkpointFormat(file), CHECKPOINT_VERSION)
-  // Other garments' masks share the output folder, and are not this run's concern.
-  const stems = Object.values(exportFileNames(config)).map((name) => name.slice(0, name.lastIndexOf('_') + 1))
-  const isMask = (name: string): boolean =>
-    name.endsWith('_body_mask.json') && stems.some((stem) => name.startsWith(stem))
-  for (const folder of [join(workDir, 'export'), config.export?.out_dir])
-    for (const file of folder ? filesIn(folder, isMask) : []) readStored(file, BODY_MASK_VERSION)
-}
-
-function filesIn(folder: string, isWanted: (name: string) => boolean): string[] {
-  return namesIn(folder)
-    .filter(isWanted)
-    .map((name) => join(folder, name))
+  const masks = Object.values(exportFileNames(config)).map((name) => `${parse(name).name}_body_mask.json`)
+  for (const folder of [join(workDir, 'export'), ...asList(config.export?.out_dir)])
+    for (const name of masks) readStored(join(folder, name), BODY_MASK_VERSION)
 }
 
 /** Read from the first bytes alone, since a checkpoint may be hundreds of megabytes. A damaged one has none. */

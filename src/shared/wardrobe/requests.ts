@@ -28,7 +28,7 @@ const ids = z.array(idText).max(50)
 const categories = z.array(z.enum(CATEGORIES)).max(50)
 
 /** A profile's id or name. Without it, the active profile is meant. */
-export const inProfile = z.object({ profile: idText.optional() })
+const inProfile = z.object({ profile: idText.optional() })
 
 export const profileChanges = z
   .object({

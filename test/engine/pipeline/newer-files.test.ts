@@ -16,8 +16,8 @@ it.each([
   ['work/toy/census.json', () => NEWER],
   ['work/toy/md/result.json', () => NEWER],
   ['work/toy/md/scene.json', () => NEWER],
-  ['work/toy/export/Female_Toy_body_mask.json', () => NEWER],
-  ['out/Female_Toy_body_mask.json', () => NEWER],
+  ['work/toy/export/Female_Toy_Legs_body_mask.json', () => NEWER],
+  ['out/Female_Toy_Legs_body_mask.json', () => NEWER],
   ['work/toy/checkpoints/fit.cbor', withFormat(2)],
   ['work/toy/checkpoints/fit.cbor', withFormat(24, 200)],
 ])('refuses a newer %s untouched, even when forced', async (name, content) => {

@@ -2,8 +2,6 @@ import { resolve } from 'node:path'
 import { followLinks, isWithin } from '../../../engine/files/within'
 import { InputError } from '../../../shared/errors'
 
-export { isWithin }
-
 /** Keeps the renderer to what the user opened: the workspace, and what they picked in a dialog or dropped. */
 export class Access {
   private readonly granted = new Set<string>()
