@@ -7,6 +7,9 @@ export const NOTICES_FILE = 'THIRD-PARTY-NOTICES.txt'
 const STANDARD_TEXTS = join('build', 'licenses')
 const RULE = `\n\n${'='.repeat(100)}\n`
 
+/** Bundled though nothing depends on it: `debug` loads it if it is there. */
+const UNDECLARED = ['supports-color']
+
 /** What a package holds that its own licence files do not speak of. */
 const REMARKS = {
   '@mediapipe/pose': "Google's BlazePose person detector and pose landmark models, unchanged.",
@@ -33,7 +36,7 @@ export function thirdPartyNotices(installedRoot = '.') {
   const installed = Object.keys(readManifest(installedRoot).dependencies)
   // The npm package of Electron is only its downloader, and the WebAssembly sharp counts where it is installed.
   const unbundled = [...installed, 'electron', '@img/sharp-wasm32']
-  const bundled = packagesNamedInSource().filter((name) => !unbundled.includes(name))
+  const bundled = [...packagesNamedInSource(), ...UNDECLARED].filter((name) => !unbundled.includes(name))
   const folders = [...withDependencies(bundled, '.'), ...withDependencies(installed, installedRoot)]
   return `${[
     'Garment Studio includes the software, fonts and models below. Standard licence texts are at the end.\n\n' +
