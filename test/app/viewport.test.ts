@@ -169,6 +169,11 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
   })
 
   it('adds a part that takes only the islands that it is given', async () => {
+    const config = savedConfig()
+    config.parts.Skirt.tris = 1000
+    writeFileSync(run.configPath, JSON.stringify(config))
+    await app.openTab('Config')
+    await expectPage(page.locator('[data-key="parts.Skirt.tris"] input')).toHaveValue('1000')
     await button('New part…').click()
     await page.getByRole('dialog').getByLabel('Name').fill('Frill')
     await page.keyboard.press('Enter')
@@ -177,7 +182,7 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     await page.keyboard.press('Control+S')
     await expectPage
       .poll(() => savedConfig().parts.Frill)
-      .toEqual({ slot: savedConfig().parts.Skirt.slot, islands: [1] })
+      .toEqual({ slot: savedConfig().parts.Skirt.slot, islands: [1], tris: 250 })
     expect(app.errors).toEqual([])
   })
 })

@@ -13,10 +13,16 @@ export function checkName(parent: KeyPath, name: string): void {
   throw new InputError({ message: `The name "${name}" is taken.`, fix: 'Choose another.' })
 }
 
+/** Of the first part's triangles. With no count of its own, a part would be exported as dense as its source. */
+const NEW_PART_SHARE = 0.25
+
 /** Beside other cloth, a new part shares its slot and starts with no islands, so that it takes nothing from it. */
 export function newPart(): JsonObject {
-  const cloth = Object.values(useConfigEditor.getState().config?.parts ?? {}).find(({ type }) => type === 'cloth')
-  return cloth ? { slot: cloth.slot, islands: [] } : {}
+  const { config } = useConfigEditor.getState()
+  const cloth = Object.entries(config?.parts ?? {}).find(([, { type }]) => type === 'cloth')
+  if (!cloth) return {}
+  const [name, { slot, tris = config?.expect.budget?.[name]?.tris }] = cloth
+  return { slot, islands: [], ...(tris && { tris: Math.ceil(tris * NEW_PART_SHARE) }) }
 }
 
 export function askNewPart(onAdded: (name: string) => void): void {
