@@ -2,18 +2,20 @@ import type { Body, Mesh } from '../../shared/model'
 import { armMask, subtreeMask } from '../geometry/limbs'
 import { smoothStep } from '../geometry/smooth-step'
 import { SurfacePoint } from '../geometry/triangle'
-import type { Legs } from './legs'
+import type { Leg, Legs } from './legs'
 import type { Matches } from './skin-match'
 import { SkirtBones } from './skirt-bones'
 
 /** Added to both distances, in metres, so that cloth lying on one leg near the other does not change leg at a step. */
 const SOFTENING = 0.035
 /** The power of distance by which a leg's pull falls off. Lower, a striding leg passes through; higher, the middle tears. */
-const SHARPNESS = 4.2
+const SHARPNESS = 4.7
 /** How much of the legs' weight goes to skirt bones, on tight cloth and on cloth that hangs this far out or more. */
 const TIGHT_SWING = 0.2
 const LOOSE_SWING = 0.8
 const LOOSE_DISTANCE = 0.06
+/** A body's own weights change from thigh to shin over about this many metres. */
+const KNEE_BLEND = 0.02
 
 /**
  * Rewrites the matches of skirt vertices below the hips. Each follows both legs, the nearer one more, so that a leg
@@ -63,9 +65,24 @@ export function followBothLegs(
       row[shin] += weightOn(row, footBones)
       for (const bone of footBones) row[bone] = 0
     }
+    spreadKnee(row, left, y - onLeft.y, z)
+    spreadKnee(row, right, y - onRight.y, z)
     taken[vertex] = share
   }
   return taken
+}
+
+/**
+ * Cloth that hangs behind a knee has to fit into the wedge between thigh and calf as that closes. So it changes bone
+ * by its angle about the knee, which takes the longer the farther behind the skin it is.
+ */
+function spreadKnee(row: Float32Array, { thigh, shin, joints }: Leg, behind: number, height: number): void {
+  if (shin === undefined || behind <= 0) return
+  const shinShare = (width: number): number => Math.atan2(width, height - joints[1][2]) / Math.PI
+  const change = shinShare(KNEE_BLEND + behind) - shinShare(KNEE_BLEND)
+  const passed = Math.max(-row[shin], Math.min(row[thigh], change * (row[thigh] + row[shin])))
+  row[thigh] -= passed
+  row[shin] += passed
 }
 
 function weightOn(row: Float32Array, bones: number[]): number {

@@ -101,6 +101,19 @@ describe('weights', () => {
     expect(onLeg(own[0], 'L')).toBeCloseTo(onLeg(vertices[24 * 8 + 18], 'L'), 1)
   })
 
+  it('pass from thigh to shin over more of a skirt the farther behind the knee it hangs', async () => {
+    const shinShares = async (depth) => {
+      const mesh = fixtureSkirt({ bottom: 0.2, radius: [0.2, depth], bottomRadius: [0.2, depth], rings: 18 })
+      const vertices = await skinOf(mesh)
+      const atBack = (ring) => vertices[ring * 24 + 4]
+      // 0.15 m above the knee, and as far below.
+      return [9, 15].map((ring) => (atBack(ring).KneeL ?? 0) / onLeg(atBack(ring), 'L'))
+    }
+    const [[nearAbove, nearBelow], [farAbove, farBelow]] = [await shinShares(0.115), await shinShares(0.25)]
+    expect(farAbove).toBeGreaterThan(nearAbove + 0.1)
+    expect(farBelow).toBeLessThan(nearBelow - 0.1)
+  })
+
   it('are shared by the two shells of thick cloth', async () => {
     const inner = fixtureSkirt({ radius: [0.198, 0.118], bottomRadius: [0.268, 0.198] })
     const vertices = await skinOf(joinCloths([fixtureSkirt(), { ...inner, indices: inner.indices.toReversed() }]))
