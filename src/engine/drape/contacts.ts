@@ -18,7 +18,6 @@ export class Contacts {
   private readonly planes: Float64Array
   /** Four numbers a particle: where its plane was found, and the squared distance for which that holds. */
   private readonly found: Float64Array
-  private readonly faces: Int32Array
   private isDressing = false
 
   /** `parts` has no entry for a particle that is shared by two parts. `gap` is what cloth keeps from the skin. */
@@ -29,7 +28,6 @@ export class Contacts {
   ) {
     this.planes = new Float64Array(parts.length * 4)
     this.found = new Float64Array(parts.length * 4).fill(-1)
-    this.faces = new Int32Array(parts.length).fill(-1)
   }
 
   /** Cloth that is being put on passes through the feet and hanging arms, unless it is a sleeve. */
@@ -39,7 +37,7 @@ export class Contacts {
 
   refresh(positions: Float64Array): void {
     const { found } = this
-    for (let particle = 0; particle < this.faces.length; particle++) {
+    for (let particle = 0; particle < this.parts.length; particle++) {
       const x = positions[particle * 3]
       const y = positions[particle * 3 + 1]
       const z = positions[particle * 3 + 2]
@@ -81,12 +79,10 @@ export class Contacts {
   private findPlane(particle: number, x: number, y: number, z: number): number {
     const { solid, measures } = this.wearer
     const { hit } = solid
-    hit.face = this.faces[particle]
     let distance = solid.distanceToOutside(x, y, z, REACH)
     const part = this.parts[particle]
     if (this.isDressing && distance < REACH && part?.startsWith('arm') === false && measures.snagFaces[hit.face])
       distance = solid.bvh.closest(x, y, z, REACH, hit, measures.snagFaces) ? hit.distance : REACH
-    this.faces[particle] = hit.face
     const at = particle * 4
     if (distance >= REACH || z - measures.floorZ < distance) {
       this.planes[at] = 0

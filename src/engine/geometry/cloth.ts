@@ -1,6 +1,6 @@
 import type { Cloth } from '../../shared/model'
 
-type NumberArray = Float32Array | Uint32Array | Uint16Array | Uint8Array
+type NumberArray = Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array
 
 /** The chosen rows of a packed array, each `stride` numbers long. */
 export function gather<T extends NumberArray>(values: T, stride: number, rows: ArrayLike<number>): T {
@@ -9,6 +9,17 @@ export function gather<T extends NumberArray>(values: T, stride: number, rows: A
     for (let i = 0; i < stride; i++) chosen[row * stride + i] = values[rows[row] * stride + i]
   }
   return chosen
+}
+
+export function concat<T extends NumberArray>(arrays: T[]): T {
+  const length = arrays.reduce((sum, array) => sum + array.length, 0)
+  const joined = new (arrays[0].constructor as new (length: number) => T)(length)
+  let used = 0
+  for (const array of arrays) {
+    joined.set(array, used)
+    used += array.length
+  }
+  return joined
 }
 
 /** Renumbers indices in order of first use. `kept` gives the old index of each new one. */

@@ -94,7 +94,5 @@ const solids = new WeakMap<Mesh, Solid>()
 export function solidOf(mesh: Mesh): Solid {
   const solid = solids.get(mesh) ?? new Solid({ positions: mesh.positions, indices: mesh.indices })
   solids.set(mesh, solid)
-  // Where two faces tie for nearest, the last hit decides. Results must not depend on who asked before.
-  solid.hit.face = -1
   return solid
 }

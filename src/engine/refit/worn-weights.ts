@@ -37,7 +37,6 @@ export function wornWeights(cloth: Mesh, worn: WornBody): { field: WeightField; 
   const hit = new SurfacePoint()
   limbs.forEach((limb, vertex) => {
     const point = pointAt(cloth.positions, vertex)
-    hit.face = -1
     surfaces[limb].closest(...point, Infinity, hit)
     weights.addFrom(vertex, worn.mesh.skin, surfaces[limb].mesh.indices, hit)
     distances[vertex] = hit.distance
@@ -68,7 +67,6 @@ function chooseLimbs(cloth: Mesh, worn: WornBody, surfaces: Bvh[]): { limbs: Uin
     const nearest = (wantsArm: boolean): { limb: number; distance: number } => {
       const best = { limb: 0, distance: Infinity }
       surfaces.forEach((surface, limb) => {
-        hit.face = -1
         if (isArm(limb) !== wantsArm || !surface.closest(...point, best.distance, hit)) return
         Object.assign(best, { limb, distance: hit.distance })
       })

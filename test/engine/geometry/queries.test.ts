@@ -59,6 +59,37 @@ describe('fast queries against their brute-force twins', () => {
     )
   })
 
+  it('answers the same after any earlier queries and refits, also where faces tie', () => {
+    const { mesh } = fixtureBody()
+    const used = new Bvh(mesh)
+    const onLattice = point.map(([x, y, z]) => [
+      Math.round(x * 3) / 10,
+      Math.round(y * 3) / 10,
+      Math.round(z * 12 + 12) / 20,
+    ])
+    const answers = (bvh, p, reach) => {
+      const hit = new SurfacePoint()
+      const distance = bvh.raycast(...p, 0, 1, 0, reach)
+      expect(bvh.blocks(...p, 0, 1, 0, reach)).toBe(distance < Infinity)
+      return [bvh.closest(...p, reach, hit) && hit, distance < Infinity && [distance, bvh.rayFace]]
+    }
+    fc.assert(
+      fc.property(onLattice, fc.constantFrom(0.05, Infinity), fc.nat(9), (p, reach, turn) => {
+        if (turn === 0) {
+          mesh.positions.set(moved(mesh, ([x, y, z]) => [y, -x, z]).positions)
+          used.refit()
+        }
+        const [hit, ray] = answers(used, p, reach)
+        expect([hit, ray]).toEqual(answers(new Bvh(mesh), p, reach))
+        expect(hit ? hit.distance : reach).toBeCloseTo(
+          Math.min(reach, vec3.dist(nearestPoint(trianglesOf(mesh), p), p)),
+          6,
+        )
+      }),
+      runs,
+    )
+  })
+
   it('gives the winding number of any soup of faces, in its focus or out of it', () => {
     fc.assert(
       fc.property(soup, offGrid, fc.option(point, { nil: undefined }), (mesh, p, focus) => {

@@ -1,8 +1,7 @@
 /** Moves meshes between spaces and joins them. */
 import { mat4 } from 'gl-matrix'
 import type { Cloth, Skin } from '../../../shared/model'
-
-type PackedArray = Uint8Array | Float32Array | Uint32Array | Uint16Array
+import { concat } from '../../geometry/cloth'
 
 export interface SkinnedCloth extends Cloth {
   skin: Skin
@@ -33,16 +32,7 @@ export function windFor(indices: Uint32Array, matrix: mat4): Uint32Array {
   return reversed
 }
 
-export function concat<T extends PackedArray>(arrays: T[]): T {
-  const length = arrays.reduce((sum, array) => sum + array.length, 0)
-  const joined = new (arrays[0].constructor as new (length: number) => T)(length)
-  let used = 0
-  for (const array of arrays) {
-    joined.set(array, used)
-    used += array.length
-  }
-  return joined
-}
+export { concat }
 
 export function joinCloths(cloths: Cloth[]): Cloth {
   const indices = concat(cloths.map((cloth) => cloth.indices))
