@@ -2,7 +2,7 @@
 import { INFLUENCES, type Wearer } from '../../shared/model'
 import type { Bvh } from '../geometry/bvh'
 import { armMask } from '../geometry/limbs'
-import { vertexNormals } from '../geometry/mesh'
+import { faceNormal } from '../geometry/mesh'
 import { SKIN_PROBE, type Solid } from '../geometry/solid'
 import { interpolate, type SurfacePoint } from '../geometry/triangle'
 import type { PosedScene } from './posed-scene'
@@ -32,7 +32,7 @@ export function isUnderBody(
   const x = at.x + dx * SKIN_PROBE
   const y = at.y + dy * SKIN_PROBE
   const z = at.z + dz * SKIN_PROBE
-  return solid.contains(x, y, z) || solid.bvh.raycast(x, y, z, dx, dy, dz, reach) < Infinity
+  return solid.contains(x, y, z) || solid.bvh.blocks(x, y, z, dx, dy, dz, reach)
 }
 
 /** The heaviest bone at the corner nearest to a point of the body. */
@@ -44,7 +44,6 @@ export function boneAt({ mesh }: Wearer, { face, u, v }: SurfacePoint): number {
 /** Finds arm and hand that the garment does not dress. */
 export class BareArms {
   private readonly isArm: Uint8Array
-  private normals?: Float32Array
 
   constructor(
     private readonly body: Wearer,
@@ -55,17 +54,15 @@ export class BareArms {
 
   includes(at: SurfacePoint): boolean {
     if (!this.isArm[boneAt(this.body, at)]) return false
-    this.normals ??= vertexNormals(this.body.mesh)
     const { positions, indices } = this.body.mesh
     const { face, u, v } = at
-    const dx = interpolate(this.normals, indices, face, u, v, 0)
-    const dy = interpolate(this.normals, indices, face, u, v, 1)
-    const dz = interpolate(this.normals, indices, face, u, v, 2)
-    const scale = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz)
+    // The face's own normal, as in the look for cover. With a smoothed one, a strip of bare arm along a cuff would
+    // count as dressed at rest and as uncovered in every pose.
+    const [dx, dy, dz] = faceNormal(this.body.mesh, face)
     const x = interpolate(positions, indices, face, u, v, 0)
     const y = interpolate(positions, indices, face, u, v, 1)
     const z = interpolate(positions, indices, face, u, v, 2)
-    return this.restCloth().raycast(x, y, z, dx * scale, dy * scale, dz * scale, BARE_REACH) === Infinity
+    return !this.restCloth().blocks(x, y, z, dx, dy, dz, BARE_REACH)
   }
 }
 
@@ -92,7 +89,7 @@ export class ContactClassifier {
     const dx = (hit.x - x) / hit.distance
     const dy = (hit.y - y) / hit.distance
     const dz = (hit.z - z) / hit.distance
-    if (this.scene.currentCloth().raycast(hit.x, hit.y, hit.z, dx, dy, dz, COVER_REACH) < Infinity) return BURIED
+    if (this.scene.currentCloth().blocks(hit.x, hit.y, hit.z, dx, dy, dz, COVER_REACH)) return BURIED
     if (isUnderBody(solid, hit, dx, dy, dz, COVER_REACH)) return BURIED
     return this.bareArms.includes(hit) ? BRUSHED : POKE
   }

@@ -71,6 +71,16 @@ describe('measuring a frame', () => {
     expect(covered).toMatchObject({ verts: bare.verts, buried_verts: bare.verts, visible_verts: 0, poke_cm2: 0 })
   })
 
+  it('calls arm bare right up to a cuff that has not moved, however the skin curves there', () => {
+    const rig = buildRig([{ name: 'upperarm_l', at: [0, 0, 1] }])
+    const arm = tube({ top: 1, bottom: 0.8, radius: 0.05, rings: 1, capped: true })
+    const armed = { mesh: { ...arm, skin: buildSkin(rig, arm.positions, () => ({ upperarm_l: 1 })) }, rig }
+    const sleeve = tube({ top: 1.1, bottom: 0.96, radius: 0.09 })
+    const sunk = tube({ top: 0.958, bottom: 0.95, radius: 0.045, rings: 1 })
+    const figures = figuresIn(undefined, fixtureGarment({ mesh: joinCloths([sleeve, sunk]) }), armed)
+    expect(figures).toMatchObject({ brushed_verts: 48, poke_cm2: 0 })
+  })
+
   it('calls cloth brushed when a bare arm swings into it', async () => {
     const rig = buildRig([
       { name: 'Hips', at: [0, 0, 1] },
