@@ -11,7 +11,12 @@ export default defineConfig({
       target: 'node20',
       rolldownOptions: {
         checks: { ineffectiveDynamicImport: false },
-        input: { index: 'src/main/index.ts', cli: 'src/cli/main.ts', worker: 'src/engine/worker.ts' },
+        input: {
+          index: 'src/main/index.ts',
+          cli: 'src/cli/main.ts',
+          worker: 'src/engine/worker.ts',
+          helper: 'src/engine/helper.ts',
+        },
         // Chunks stay beside the entries: `engine/package-paths.ts` counts on that depth.
         output: {
           format: 'es',

@@ -37,6 +37,7 @@ export async function chooseGarments(request: Omit<BatchRequest, 'cwd'>, signal?
 /** Runs garments side by side and prints them, going on past failures. The results are in the order given. */
 export async function runMany(runs: PlannedRun[], options: RunManyOptions): Promise<GarmentResult[]> {
   const lanes = Math.min(runs.length, options.jobs ?? availableParallelism())
+  const cores = Math.max(1, Math.floor(availableParallelism() / lanes))
   const results: GarmentResult[] = []
   const waiting = runs.entries()
   const lane = async (worker: EngineWorker): Promise<void> => {
@@ -48,7 +49,7 @@ export async function runMany(runs: PlannedRun[], options: RunManyOptions): Prom
         error: (text) => held.push(() => terminal.error(text)),
       }
       const wasCancelled = options.signal.aborted
-      results[index] = await runOne(worker, run, lanes > 1 || wasCancelled ? later : terminal, options)
+      results[index] = await runOne(worker, run, lanes > 1 || wasCancelled ? later : terminal, { ...options, cores })
       if (wasCancelled) continue
       for (const print of held) print()
       if (runs.length > 1 && !options.json) terminal.line('')
@@ -68,7 +69,7 @@ async function runOne(
   worker: EngineWorker,
   { clash, ...request }: PlannedRun,
   output: Output,
-  { signal, json, verbose }: RunManyOptions,
+  { signal, json, verbose, cores }: RunManyOptions & { cores: number },
 ): Promise<GarmentResult> {
   const reports: GateReport[] = []
   const print = runPrinter(output, verbose)
@@ -77,7 +78,7 @@ async function runOne(
     if (json) printJson({ ...event, config: request.configPath })
     else print(event)
   }
-  if (!clash) return { summary: await worker.run(request, { emit, signal }), reports }
+  if (!clash) return { summary: await worker.run(request, { emit, signal, cores }), reports }
   const summary = endSummary(newSummary(request.configPath), { error: new InputError(clash) })
   emit({ type: 'run-end', summary })
   return { summary, reports }

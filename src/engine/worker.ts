@@ -2,6 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import { toProblem } from '../shared/errors'
 import type { HostMessage, Job, Resource, WorkerMessage } from './pipeline/job'
+import { allowHelpers } from './threads/helpers'
 
 const jobs = import.meta.glob<{ job: Job<unknown, unknown, unknown> }>('./jobs/*.ts')
 const post = (message: WorkerMessage): void => parentPort?.postMessage(message)
@@ -30,8 +31,9 @@ async function start(name: string, input: unknown): Promise<void> {
 }
 
 parentPort?.on('message', (message: HostMessage) => {
-  if (message.type === 'start') void start(message.name, message.input)
-  else current.abort()
+  if (message.type === 'cancel') return current.abort()
+  allowHelpers(message.helpers)
+  void start(message.name, message.input)
 })
 
 void jobs[`./jobs/${workerData?.preload}.ts`]?.()

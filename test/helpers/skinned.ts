@@ -1,6 +1,6 @@
 import { partRules } from '../../src/engine/skinning/part-rules'
 import { skinGarment } from '../../src/engine/skinning/skin-garment'
-import { FrameMeter } from '../../src/engine/sweep/frame-meter'
+import { contactFigures, FrameMeter } from '../../src/engine/sweep/frame-meter'
 import { checkPenetration } from '../../src/engine/sweep/penetration-report'
 import { PosedScene } from '../../src/engine/sweep/posed-scene'
 import { partSchema } from '../../src/shared/config/parts'
@@ -21,7 +21,7 @@ export function weightsAt({ skin }, rig, vertex) {
 export function figuresIn(pose, garment, body) {
   const scene = new PosedScene(body, garment.parts)
   scene.setPose(pose)
-  return new FrameMeter(scene, 1).measure().total.figures(body.rig.names)
+  return contactFigures(new FrameMeter(scene, 1).measure().total, body.rig.names)
 }
 
 export const checked = (garment, body, limits = {}, more = {}) =>

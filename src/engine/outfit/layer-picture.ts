@@ -1,7 +1,7 @@
 import { encodePng } from '../formats/image'
 import { drawScene } from '../render/draw'
 import type { SceneObject } from '../render/scene'
-import { CLOTH, POKE, SIZE, SKIN, VIEW_HEIGHT } from '../sweep/fault-pictures'
+import { CLOTH, POKE, SIZE, SKIN, VIEW_HEIGHT } from '../sweep/picture-task'
 import type { Crossing, LayerMeter } from './layer-meter'
 
 /** A PNG of the meter's current pose, aimed at a crossing, with the inner garment red where it shows. */

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
 import { InputError } from '../../shared/errors'
 import type { RunEvent, RunRequest, RunSummary } from '../../shared/events'
@@ -8,6 +9,8 @@ import { endSummary, newSummary, withStep } from './summary'
 
 /** How long a cancelled job has to stop by itself before its thread is ended. */
 const GRACE_MS = 250
+/** More threads than this on one job cost more memory and warming up than they save time. */
+const MOST_THREADS = 4
 
 type AnyJob = Job<never, unknown, never>
 type EventOf<J extends AnyJob> = Parameters<Parameters<J>[1]['emit']>[0]
@@ -15,6 +18,8 @@ type EventOf<J extends AnyJob> = Parameters<Parameters<J>[1]['emit']>[0]
 export interface CallOptions<Event> {
   emit?(event: Event): void
   signal?: AbortSignal
+  /** How many cores the job may use. Default: all. */
+  cores?: number
 }
 
 export interface EngineWorkerOptions {
@@ -38,7 +43,7 @@ export class EngineWorker {
   }
 
   /** Runs a garment. It never rejects, and always emits `run-end`: a crash or a cancel is in the summary. */
-  async run(request: RunRequest, { emit, signal }: CallOptions<RunEvent> = {}): Promise<RunSummary> {
+  async run(request: RunRequest, { emit, signal, cores }: CallOptions<RunEvent> = {}): Promise<RunSummary> {
     let latest = newSummary(request.configPath)
     const follow = (event: RunEvent): void => {
       if (event.type === 'run-start' || event.type === 'run-end') latest = event.summary
@@ -46,7 +51,7 @@ export class EngineWorker {
       emit?.(event)
     }
     try {
-      return await this.call<Job<RunRequest, RunSummary>>('run', request, { emit: follow, signal })
+      return await this.call<Job<RunRequest, RunSummary>>('run', request, { emit: follow, signal, cores })
     } catch (error) {
       if (latest.status === 'running')
         follow({ type: 'run-end', summary: endSummary(latest, { error, cancelled: signal?.aborted }) })
@@ -91,7 +96,8 @@ export class EngineWorker {
     return thread
   }
 
-  private async dispatch(name: string, input: unknown, { emit, signal }: CallOptions<unknown>): Promise<unknown> {
+  private async dispatch(name: string, input: unknown, options: CallOptions<unknown>): Promise<unknown> {
+    const { emit, signal, cores = availableParallelism() } = options
     signal?.throwIfAborted()
     if (this.closed) throw new InputError({ message: 'The engine has been shut down.' })
     const thread = this.warmThread()
@@ -124,7 +130,7 @@ export class EngineWorker {
         for (const [event, listener] of Object.entries(listeners)) thread.on(event, listener)
         thread.ref()
         signal?.addEventListener('abort', cancel)
-        post({ type: 'start', name, input })
+        post({ type: 'start', name, input, helpers: Math.min(cores, MOST_THREADS) - 1 })
       })
     } finally {
       clearTimeout(grace)

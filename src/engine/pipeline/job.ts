@@ -15,7 +15,7 @@ export interface JobHooks<Event = RunEvent> {
 /** Each file under `engine/jobs/` exports one of these as `job`. Its input, events and result must be cloneable. */
 export type Job<Input, Result, Event = RunEvent> = (input: Input, hooks: JobHooks<Event>) => Promise<Result>
 
-export type HostMessage = { type: 'start'; name: string; input: unknown } | { type: 'cancel' }
+export type HostMessage = { type: 'start'; name: string; input: unknown; helpers: number } | { type: 'cancel' }
 
 export type WorkerMessage =
   | { type: 'event'; event: unknown }

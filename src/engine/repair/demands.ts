@@ -1,13 +1,27 @@
+import { concat } from '../geometry/cloth'
+
 /**
  * What the repair is asked for. A demand says that a blend of up to three posed vertices should move along a
  * direction: `slack` is how many millimetres it has to spare, negative when it is not met.
  */
-export class Demands {
-  count = 0
+export interface DemandList {
+  count: number
   /** For each demand: its pose, the body's bone under it or -1, then three vertices. */
-  ids = new Int32Array(5 * 4096)
+  ids: Int32Array
   /** For each demand: three shares, its direction, its slack and its weight. */
-  numbers = new Float32Array(8 * 4096)
+  numbers: Float32Array
+}
+
+export function joinDemands(lists: DemandList[]): DemandList {
+  const ids = concat(lists.map((list) => list.ids))
+  return { count: ids.length / 5, ids, numbers: concat(lists.map((list) => list.numbers)) }
+}
+
+/** Gathers demands one by one. */
+export class Demands {
+  private count = 0
+  private ids = new Int32Array(5 * 4096)
+  private numbers = new Float32Array(8 * 4096)
 
   add(
     pose: number,
@@ -39,6 +53,13 @@ export class Demands {
     numbers[number + 5] = direction[2]
     numbers[number + 6] = slack
     numbers[number + 7] = weight
+  }
+
+  /** What has been added since the last call. */
+  takeAll(): DemandList {
+    const { count, ids, numbers } = this
+    this.count = 0
+    return { count, ids: ids.slice(0, count * 5), numbers: numbers.slice(0, count * 8) }
   }
 
   private grow(): void {

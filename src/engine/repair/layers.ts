@@ -1,6 +1,5 @@
 import { INFLUENCES, type Mesh, type SkinnedMesh, type Wearer } from '../../shared/model'
-import { concat } from '../formats/gltf/assemble'
-import { compactIndices, gather } from '../geometry/cloth'
+import { compactIndices, concat, gather } from '../geometry/cloth'
 import { countUpTo } from '../geometry/join'
 import { mergeMeshes } from '../geometry/mesh'
 import { outwardSides } from '../geometry/outward-sides'

@@ -1,6 +1,6 @@
 import type { ClothGraph } from '../skinning/cloth-graph'
 import { rankHeaviest, type WeightField } from '../skinning/weight-field'
-import type { Demands } from './demands'
+import type { DemandList } from './demands'
 
 /** The bones that a vertex may use in one round: its own, and the likeliest newcomers. */
 export const SLOTS = 6
@@ -23,7 +23,7 @@ export interface LinearModel {
 export function chooseSlots(
   field: WeightField,
   graph: ClothGraph,
-  demands: Demands,
+  demands: DemandList,
   count: number,
   allows: (vertex: number, bone: number) => boolean,
 ): Int32Array {
@@ -55,7 +55,7 @@ export function chooseSlots(
 
 /** Pulls each demand back through the skinning matrices of its pose, to the rest positions and to the weights. */
 export function linearise(
-  demands: Demands,
+  demands: DemandList,
   positions: Float32Array,
   field: WeightField,
   slots: Int32Array,

@@ -1,4 +1,4 @@
-import type { Mesh, SkinnedMesh, Wearer } from '../../shared/model'
+import type { Mesh, Skin, SkinnedMesh, Wearer } from '../../shared/model'
 import { Bvh } from '../geometry/bvh'
 import { ClearanceScan, type NearPoint } from '../geometry/clearance-scan'
 import { findLimbs, subtreeMask } from '../geometry/limbs'
@@ -6,7 +6,6 @@ import { boundsOf } from '../geometry/mesh'
 import { poseMesh, skinMatrices } from '../geometry/rig'
 import { Solid, solidOf } from '../geometry/solid'
 import { edgeLength } from '../geometry/topology'
-import { stretchMeter } from '../sweep/cloth-figures'
 import { BareArms, boneAt, isUnderBody } from '../sweep/contact-kinds'
 import type { Demands } from './demands'
 import type { TrainingPose } from './training-poses'
@@ -20,10 +19,9 @@ const FOLD_REACH = 0.012
 const COVER_REACH = 0.04
 /** A demand that is missed by more millimetres than this counts for less: deep cloth's nearest skin is a poor guide. */
 const DEEP_MM = 1.2
-/** The named clips must come clean, so their contacts are trusted to a greater depth. */
+/** The named clips must come clean, unless they are runs, so their contacts are trusted deeper; most of all at a known fault. */
 const DEEP_IN_CLIPS_MM = 2
-/** A frame that the plain weights stretch past this is a full stride. It cannot come clean, and holding a skirt back in it would bare the legs. */
-const STRIDE_STRETCH = 2.6
+const DEEP_IN_FAULTS_MM = 6
 /** A coarse scan: the margin absorbs what it misses. */
 const SCAN = { outsideOnly: false, sharpestRadius: 0.05 }
 const FACE_WEIGHT = 0.6
@@ -31,14 +29,13 @@ const STRETCH_WEIGHT = 0.07
 /** Stretch is a ratio, so a millimetre counts for more on an edge shorter than this. */
 const TYPICAL_EDGE = 0.025
 
-/** The cloth under repair (its faces alone are probed), and what every pose's probe shares. Call `update` after it changes. */
+/** The cloth under repair (its faces alone are probed), and what every pose's probe shares. */
 export class Subject {
   readonly restBvh: Bvh
   readonly bareArms: BareArms
   readonly isLeg: Uint8Array
   readonly restLengths: Float32Array
   readonly within: Float32Array
-  readonly stretchOf: (posed: Float32Array) => number
 
   constructor(
     readonly cloth: SkinnedMesh,
@@ -50,13 +47,15 @@ export class Subject {
     const { l, r } = findLimbs(body.rig)
     this.isLeg = subtreeMask(body.rig, [l.thigh, r.thigh])
     this.restLengths = new Float32Array(edges.length / 2)
-    this.within = new Float32Array(cloth.positions.length / 3).fill(-Infinity)
-    for (const vertex of cloth.indices) this.within[vertex] = MARGIN + WATCH
-    this.stretchOf = stretchMeter(cloth)
-    this.update()
+    this.within = new Float32Array(cloth.positions.length / 3)
   }
 
-  update(): void {
+  /** With a `region`, only the cloth that it marks is probed. */
+  update(positions: Float32Array, skin: Skin, region?: Uint8Array): void {
+    this.within.fill(-Infinity)
+    for (const vertex of this.cloth.indices) if (region?.[vertex] !== 0) this.within[vertex] = MARGIN + WATCH
+    this.cloth.positions.set(positions)
+    this.cloth.skin = skin
     this.restBvh.refit()
     for (let edge = 0; edge < this.restLengths.length; edge++) {
       this.restLengths[edge] = edgeLength(this.cloth.positions, this.edges, edge)
@@ -66,11 +65,8 @@ export class Subject {
 
 /** Finds what one pose demands of the cloth, round after round. The first probe is the rest pose. */
 export class PoseProbe {
-  readonly matrices: Float64Array
-  /** The cloth's `stretch_p99` in this pose when the probe was made. */
-  readonly firstStretch: number
-  readonly isFullStride: boolean
-  private readonly deepMm: number
+  private readonly matrices: Float64Array
+  private deepMm = DEEP_MM
   private readonly posed: Mesh
   private readonly posedBvh: Bvh
   private readonly scan: ClearanceScan
@@ -78,16 +74,13 @@ export class PoseProbe {
 
   constructor(
     private readonly index: number,
-    readonly training: TrainingPose,
+    private readonly training: TrainingPose,
     private readonly subject: Subject,
   ) {
     const { cloth, body } = subject
     this.matrices = skinMatrices(body.rig, training.pose)
     this.posed = { positions: poseMesh(cloth, this.matrices), indices: cloth.indices }
     this.posedBvh = new Bvh(this.posed, subject.restBvh.tree)
-    this.firstStretch = subject.stretchOf(this.posed.positions)
-    this.isFullStride = this.firstStretch > STRIDE_STRETCH
-    this.deepMm = training.importance >= 1 && !this.isFullStride ? DEEP_IN_CLIPS_MM : DEEP_MM
     const posedBody = { positions: poseMesh(body.mesh, this.matrices), indices: body.mesh.indices }
     this.scan = new ClearanceScan(
       this.posed,
@@ -96,11 +89,13 @@ export class PoseProbe {
     )
   }
 
-  collect(demands: Demands, maxStretch: number): void {
+  collect(demands: Demands, isMending: boolean): void {
+    if (this.index === 0 || this.training.maxStretch < Infinity)
+      this.deepMm = isMending ? DEEP_IN_FAULTS_MM : DEEP_IN_CLIPS_MM
     poseMesh(this.subject.cloth, this.matrices, this.posed.positions)
     this.posedBvh.refit()
     this.scan.scan(this.subject.within, (point) => this.addContact(point, demands))
-    if (this.training.limitsStretch && !this.isFullStride) this.addStretch(maxStretch, demands)
+    if (this.training.maxStretch < Infinity) this.addStretch(this.training.maxStretch, demands)
   }
 
   private addContact(point: NearPoint, demands: Demands): boolean {
@@ -134,7 +129,7 @@ export class PoseProbe {
     const past = Math.max(0, clearance) + 0.0005
     return (
       this.subject.bareArms.includes(hit) ||
-      this.posedBvh.raycast(hit.x + dx * past, hit.y + dy * past, hit.z + dz * past, dx, dy, dz, reach) < Infinity ||
+      this.posedBvh.blocks(hit.x + dx * past, hit.y + dy * past, hit.z + dz * past, dx, dy, dz, reach) ||
       isUnderBody(solid, hit, dx, dy, dz, FOLD_REACH)
     )
   }

@@ -1,21 +1,25 @@
-import { quat } from 'gl-matrix'
-import type { Clip, Pose, Rig } from '../../shared/model'
+import { quat, vec3 } from 'gl-matrix'
+import type { Clip, Pose, Rig, SkinnedMesh } from '../../shared/model'
 import { frameTimes, samplePose } from '../geometry/clip'
+import { findLimbs } from '../geometry/limbs'
+import { matrixAt, poseMesh, skinMatrices } from '../geometry/rig'
 import { type LimbStance, type Stance, stancePose } from '../geometry/stance'
 import type { WeightField } from '../skinning/weight-field'
+import { stretchMeter } from '../sweep/cloth-figures'
 import { EXTREMES } from '../sweep/extremes'
 
 export interface TrainingPose {
   pose: Pose
   /** How much a contact in this pose counts. */
   importance: number
-  /** Whether stretch counts in it. In a full stride any skirt stretches far, and resisting that bares the legs. */
-  limitsStretch: boolean
+  /** The ratio to which an edge may stretch in it, or Infinity. */
+  maxStretch: number
 }
 
 /** For each clip: the frames trained on from the start, and those held in reserve. Few clips get as many as three. */
 const FIRST_FRAMES = 4
 const RESERVE_FRAMES = 14
+const MOST_FRAMES_BETWEEN = 240
 const CLIPS_COUNTED = { least: 3, most: 12 }
 /** Poses nearer than this to one already chosen, in radians over the cloth's bones, would add nothing. */
 const SAME_POSE = 0.08
@@ -23,6 +27,10 @@ const SAME_POSE = 0.08
 const REST_IMPORTANCE = 4
 const GENERIC_IMPORTANCE = 0.3
 const STRIDE_IMPORTANCE = 0.25
+/** An edge may stretch as far as the plain weights' worst frame did, held within these ratios. */
+const STRETCH = { least: 1.3, most: 2.1 }
+/** A clip that parts the thighs by more radians than this is a run. Holding a skirt back in it would bare the legs. */
+const RUN_SPREAD = 1.35
 
 const stride = (front: LimbStance, back: LimbStance, bendForward: number): Stance[] => [
   { l: front, r: back, bendForward },
@@ -48,37 +56,76 @@ const STRIDES: Stance[] = [
   ),
 ]
 
+/** The poses, and the numbers of those in each role. */
 export interface Training {
-  /** The rest pose, the clips' most different frames, and generic poses so that the repair holds in other clips too. */
   poses: TrainingPose[]
+  /** The rest pose and the clips' most different frames. Without clips, the synthetic extremes stand in for those. */
+  first: number[]
+  /** Poses that make the repair hold in other clips too. */
+  generic: number[]
   /** The clips' next most different frames, to be trained on if they turn out to poke. */
-  reserve: TrainingPose[]
+  reserve: number[]
+  /** The clips' other frames. */
+  between: number[]
 }
 
-export function chooseTraining(rig: Rig, clips: Clip[], field: WeightField): Training {
+export function chooseTraining(rig: Rig, clips: Clip[], cloth: SkinnedMesh, field: WeightField): Training {
   const involvement = boneInvolvement(rig, field)
-  const pick = (poses: Pose[], count: number, importance: number): TrainingPose[] =>
-    farthestPoses(poses, rig.rest, count, involvement).map((pose) => ({
-      pose,
-      importance,
-      limitsStretch: importance === 1,
-    }))
-  const generic = (stances: Stance[], importance: number): TrainingPose[] =>
-    pick(
-      stances.flatMap((stance) => stancePose(rig, stance) ?? []),
-      stances.length,
-      importance,
-    )
-  const frames = clips.flatMap((clip) => frameTimes(clip, 'all').map((seconds) => samplePose(rig, clip, seconds)))
+  const fromStances = (stances: Stance[]): Pose[] => {
+    const poses = stances.flatMap((stance) => stancePose(rig, stance) ?? [])
+    return farthestPoses(poses, rig.rest, poses.length, involvement)
+  }
+  const extremes = fromStances(Object.values(EXTREMES))
+  const motions =
+    clips.length > 0
+      ? clips.map((clip) => frameTimes(clip, 'all').map((seconds) => samplePose(rig, clip, seconds)))
+      : extremes.map((pose) => [pose])
   const counted = Math.min(CLIPS_COUNTED.most, Math.max(CLIPS_COUNTED.least, clips.length))
-  const reserve = pick(frames, counted * (FIRST_FRAMES + RESERVE_FRAMES), 1)
-  const poses = [
-    { pose: rig.rest, importance: REST_IMPORTANCE, limitsStretch: false },
-    ...reserve.splice(0, counted * FIRST_FRAMES),
-    ...generic(Object.values(EXTREMES), clips.length > 0 ? GENERIC_IMPORTANCE : 1),
-    ...generic(STRIDES, STRIDE_IMPORTANCE),
-  ]
-  return { poses, reserve }
+  const frames = motions.flat()
+  const reserve = farthestPoses(frames, rig.rest, counted * (FIRST_FRAMES + RESERVE_FRAMES), involvement)
+  const others = frames.filter((pose) => !reserve.includes(pose))
+  const between = others.filter((_, index) => index % Math.ceil(others.length / MOST_FRAMES_BETWEEN) === 0)
+  const first = reserve.splice(0, counted * FIRST_FRAMES)
+  const limits = stretchLimits(rig, cloth, motions, first)
+  const named = (pose: Pose): TrainingPose => ({ pose, importance: 1, maxStretch: limits.get(pose) ?? Infinity })
+  const free =
+    (importance: number) =>
+    (pose: Pose): TrainingPose => ({ pose, importance, maxStretch: Infinity })
+  const poses: TrainingPose[] = []
+  const add = (...more: TrainingPose[]): number[] => more.map((pose) => poses.push(pose) - 1)
+  return {
+    poses,
+    first: add(free(REST_IMPORTANCE)(rig.rest), ...first.map(named)),
+    generic: add(
+      ...(clips.length > 0 ? extremes.map(free(GENERIC_IMPORTANCE)) : []),
+      ...fromStances(STRIDES).map(free(STRIDE_IMPORTANCE)),
+    ),
+    reserve: add(...reserve.map(named)),
+    between: add(...between.map(named)),
+  }
+}
+
+/** How far an edge may stretch in each frame of each motion, going by the plain weights in the `sampled` frames. */
+function stretchLimits(rig: Rig, cloth: SkinnedMesh, motions: Pose[][], sampled: Pose[]): Map<Pose, number> {
+  const stretchOf = stretchMeter(cloth)
+  const stretchIn = (pose: Pose): number => stretchOf(poseMesh(cloth, skinMatrices(rig, pose)))
+  const samples = motions.map((frames) => frames.filter((pose) => sampled.includes(pose)))
+  const peaks = samples.map((poses) => Math.max(0, ...poses.map(stretchIn)))
+  const shared = Math.min(STRETCH.most, Math.max(STRETCH.least, ...peaks))
+  const limits = peaks.map((peak, motion) => {
+    const isRun = samples[motion].some((pose) => thighSpread(rig, pose) > RUN_SPREAD)
+    return isRun && peak > STRETCH.most ? Infinity : Math.max(shared, peak)
+  })
+  return new Map(motions.flatMap((frames, motion) => frames.map((pose) => [pose, limits[motion]])))
+}
+
+/** How far a pose turns the thighs apart, in radians. */
+function thighSpread(rig: Rig, pose: Pose): number {
+  const { l, r } = findLimbs(rig)
+  if (l.thigh === undefined || r.thigh === undefined) return 0
+  const matrices = skinMatrices(rig, pose)
+  const [left, right] = [l.thigh, r.thigh].map((node) => matrixAt(matrices, node).subarray(8, 11))
+  return vec3.angle(left, right)
 }
 
 /** How much turning each bone deforms the cloth: most when it carries half of it, and not at all for none or all. */

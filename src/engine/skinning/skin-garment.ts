@@ -47,7 +47,7 @@ export async function skinGarment(
   if (!repair) return { garment: unrepaired, ...figures }
 
   const { repairCloth } = await import('../repair/repair')
-  const mended = repairCloth(carrier.mesh, transfer, body, repair, {
+  const mended = await repairCloth(carrier.mesh, transfer, body, repair, {
     isLocked: (vertex) => isLocked(carrier.vertices[vertex]),
     layerOf: (vertex) => parts[joined.partOfVertex[carrier.vertices[vertex]]].layer,
     allows: (vertex, bone) => carriedRules(vertex).heirs[bone] === bone,

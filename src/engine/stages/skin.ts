@@ -6,8 +6,10 @@ import type { RepairSettings } from '../repair/repair'
 import { type PartRules, partRules } from '../skinning/part-rules'
 import { skinGarment } from '../skinning/skin-garment'
 import { findClips } from '../sweep/find-clips'
+import { startHelpers } from '../threads/helpers'
 
 export const run: Stage<Garment> = async (context) => {
+  if (context.config.skin.repair) startHelpers()
   const [body, garment] = await Promise.all([context.body(), context.checkpoint('bake')])
   const repair = context.config.skin.repair ? await repairSettings(context, body) : undefined
   const skinned = await skinGarment(garment, body, rulesByPart(context, body), repair)
@@ -39,7 +41,7 @@ async function repairSettings(context: StepContext, body: Body): Promise<RepairS
   return {
     clips: found.map(({ clip }) => clip),
     maxShiftMm: max_shift_mm,
-    afterRound: (done, total) => {
+    progress: (done, total) => {
       context.signal.throwIfAborted()
       context.progress(done, total)
     },

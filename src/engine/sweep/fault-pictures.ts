@@ -1,24 +1,8 @@
-import { vec3 } from 'gl-matrix'
-import type { Body, Garment, Vec3 } from '../../shared/model'
-import { encodePng } from '../formats/image'
-import { poseMesh, skinMatrices } from '../geometry/rig'
-import { drawScene } from '../render/draw'
-import type { Rgb, Scene } from '../render/scene'
-import { posePart } from './posed-scene'
+import type { Body, Garment } from '../../shared/model'
+import { withCrew } from '../threads/crew'
+import { pictureTask } from './picture-task'
 import type { MeasuredFrame } from './sweep'
 import type { FrameFailure } from './verdict'
-
-export const SIZE = { width: 420, height: 420 }
-/** Metres from the top of the picture to its bottom: near enough to see the fault, wide enough to place it. */
-export const VIEW_HEIGHT = 0.7
-export const SKIN: Rgb = [226, 196, 172]
-export const CLOTH: Rgb[] = [
-  [74, 118, 168],
-  [86, 148, 132],
-  [128, 112, 172],
-]
-export const POKE: Rgb = [236, 36, 40]
-const TOUCHED: Rgb = [250, 168, 40]
 
 /** The failures to draw: one a frame, each clip's worst in turn, so that one bad clip cannot use up the budget. */
 export function chooseFailures(failures: FrameFailure[], budget: number): FrameFailure[] {
@@ -40,52 +24,21 @@ export function chooseFailures(failures: FrameFailure[], budget: number): FrameF
     .map(({ failure }) => failure)
 }
 
-const pictures = new WeakMap<MeasuredFrame, Map<string, Promise<Uint8Array>>>()
+const pictures = new WeakMap<MeasuredFrame, Map<string, Uint8Array>>()
 
-/** A failure's picture. It does not depend on the limits, so a remembered frame is drawn once. */
-export function pictureOf(body: Body, garment: Garment, failed: FrameFailure): Promise<Uint8Array> {
-  const drawn = pictures.get(failed.frame) ?? new Map()
-  const key = JSON.stringify([failed.failure.part, failed.failure.at])
-  const picture = drawn.get(key) ?? drawFailure(body, garment, failed)
-  pictures.set(failed.frame, drawn.set(key, picture))
-  return picture
-}
-
-/** A PNG aimed at the fault, with the skin that shows painted red, skin over hidden cloth amber, and a ring round it. */
-async function drawFailure(body: Body, garment: Garment, { frame, failure }: FrameFailure): Promise<Uint8Array> {
-  const matrices = frame.pose && skinMatrices(body.rig, frame.pose)
-  const { indices } = body.mesh
-  const vertexPaint = new Uint8Array((body.mesh.positions.length / 3) * 4)
-  const paint = (vertices: Iterable<number>, color: Rgb): void => {
-    for (const vertex of vertices) vertexPaint.set([...color, 230], vertex * 4)
-  }
-  for (const face of frame.total.touchedFaces) paint(indices.subarray(face * 3, face * 3 + 3), TOUCHED)
-  for (const face of frame.total.pokeFaces) paint(indices.subarray(face * 3, face * 3 + 3), POKE)
-  if (failure.rule?.startsWith('max_exposed')) paint(frame.exposures[failure.part].vertices, POKE)
-
-  const { at = [0, 0, 1], outward = [0, -1, 0] } = failure
-  const scene: Scene = {
-    objects: [
-      {
-        mesh: { positions: matrices ? poseMesh(body.mesh, matrices) : body.mesh.positions, indices },
-        color: SKIN,
-        vertexPaint,
-      },
-      ...garment.parts.map((part, index) => ({
-        mesh: { positions: matrices ? posePart(part, matrices) : part.mesh.positions, indices: part.mesh.indices },
-        color: part.kind === 'bodyshell' ? SKIN : CLOTH[index % CLOTH.length],
-      })),
-    ],
-    camera: { target: at, from: levelled(outward), height: VIEW_HEIGHT },
-    markers: [{ kind: 'ring', at, radius: 0.06, color: POKE }],
-    caption: `${frame.label}  ${failure.part}`,
-  }
-  return encodePng(await drawScene(scene, SIZE))
-}
-
-/** Looks along the skin's normal, but never from straight above or below, where a body is hard to read. */
-function levelled([x, y, z]: Vec3): Vec3 {
-  const from: Vec3 = [x, y - (Math.hypot(x, y) < 0.3 ? 0.5 : 0), z * 0.6]
-  vec3.normalize(from, from)
-  return from
+/** Each failure's picture. It does not depend on the limits, so a remembered frame is drawn once. */
+export async function picturesOf(
+  { rig, mesh }: Body,
+  { parts }: Garment,
+  wanted: FrameFailure[],
+): Promise<Uint8Array[]> {
+  const keyOf = ({ failure }: FrameFailure): string => JSON.stringify([failure.part, failure.at])
+  const known = (failed: FrameFailure): Uint8Array | undefined => pictures.get(failed.frame)?.get(keyOf(failed))
+  const failures = wanted.filter((failed) => !known(failed))
+  const drawn = await withCrew(pictureTask, { body: { rig, mesh }, parts, failures }, (crew) =>
+    crew.share([...failures.keys()], undefined),
+  )
+  for (const [index, failed] of failures.entries())
+    pictures.set(failed.frame, (pictures.get(failed.frame) ?? new Map()).set(keyOf(failed), drawn[index]))
+  return wanted.map((failed) => known(failed) as Uint8Array)
 }

@@ -16,32 +16,49 @@ export interface Fault {
 const BONES_REPORTED = 3
 
 /** The contacts of one part, or of the whole garment, in one frame. */
-export class ContactTally {
+export interface ContactTally {
   /** Vertices by kind of contact. */
-  readonly counts = [0, 0, 0, 0]
-  pokeArea = 0
-  maxDepth = 0
+  counts: number[]
+  pokeArea: number
+  maxDepth: number
   fault?: Fault
   /** The body's faces that show through, and those that only lie over cloth. */
-  readonly pokeFaces = new Set<number>()
-  readonly touchedFaces = new Set<number>()
+  pokeFaces: Set<number>
+  touchedFaces: Set<number>
+  /** The cloth's vertices that poke, or whose faces do. */
+  pokeVertices: Set<number>
   /** Poke area, then a count of contacts, by bone. */
-  readonly bones = new Map<number, [number, number]>()
+  bones: Map<number, [number, number]>
+}
 
-  figures(boneNames: string[]): ContactFigures {
-    const ranked = [...this.bones].sort(([, a], [, b]) => b[0] - a[0] || b[1] - a[1])
-    return {
-      verts: this.counts[BURIED] + this.counts[BRUSHED] + this.counts[POKE],
-      visible_verts: this.counts[POKE],
-      buried_verts: this.counts[BURIED],
-      brushed_verts: this.counts[BRUSHED],
-      poke_cm2: round(this.pokeArea * 1e4, 3),
-      max_depth_mm: round(this.maxDepth * 1000, 2),
-      bones: ranked
-        .filter(([, [area]]) => area > 0 || this.pokeArea === 0)
-        .slice(0, BONES_REPORTED)
-        .map(([bone]) => boneNames[bone]),
-    }
+function emptyTally(): ContactTally {
+  return {
+    counts: [0, 0, 0, 0],
+    pokeArea: 0,
+    maxDepth: 0,
+    pokeFaces: new Set(),
+    touchedFaces: new Set(),
+    pokeVertices: new Set(),
+    bones: new Map(),
+  }
+}
+
+export function contactFigures(
+  { counts, pokeArea, maxDepth, bones }: ContactTally,
+  boneNames: string[],
+): ContactFigures {
+  const ranked = [...bones].sort(([, a], [, b]) => b[0] - a[0] || b[1] - a[1])
+  return {
+    verts: counts[BURIED] + counts[BRUSHED] + counts[POKE],
+    visible_verts: counts[POKE],
+    buried_verts: counts[BURIED],
+    brushed_verts: counts[BRUSHED],
+    poke_cm2: round(pokeArea * 1e4, 3),
+    max_depth_mm: round(maxDepth * 1000, 2),
+    bones: ranked
+      .filter(([, [area]]) => area > 0 || pokeArea === 0)
+      .slice(0, BONES_REPORTED)
+      .map(([bone]) => boneNames[bone]),
   }
 }
 
@@ -52,19 +69,21 @@ export interface FrameContacts {
 
 /** Measures the cloth inside the body in the scene's current pose. */
 export class FrameMeter {
-  readonly restAreas: Float32Array
+  private readonly restAreas: Float32Array
   private readonly classifier: ContactClassifier
 
   constructor(
     private readonly scene: PosedScene,
     depthMm: number,
+    /** Marks the vertices to measure, with their faces. Default: all. */
+    private readonly region?: Uint8Array,
   ) {
     this.restAreas = faceAreas(scene.joined.mesh)
     this.classifier = new ContactClassifier(scene, depthMm)
   }
 
   measure(): FrameContacts {
-    const contacts = { total: new ContactTally(), parts: this.scene.parts.map(() => new ContactTally()) }
+    const contacts = { total: emptyTally(), parts: this.scene.parts.map(emptyTally) }
     this.measureVertices(contacts)
     this.measureFaces(contacts)
     return contacts
@@ -73,11 +92,13 @@ export class FrameMeter {
   private measureVertices({ total, parts }: FrameContacts): void {
     const { positions } = this.scene.cloth
     for (let vertex = 0; vertex * 3 < positions.length; vertex++) {
+      if (this.region?.[vertex] === 0) continue
       const x = positions[vertex * 3]
       const y = positions[vertex * 3 + 1]
       const z = positions[vertex * 3 + 2]
       const kind = this.classifier.kindAt(x, y, z)
       if (kind === CLEAR) continue
+      if (kind === POKE) total.pokeVertices.add(vertex)
       for (const tally of [total, parts[this.scene.joined.partOfVertex[vertex]]]) {
         tally.counts[kind]++
         this.record(tally, kind, 0, x, y, z)
@@ -87,7 +108,10 @@ export class FrameMeter {
 
   private measureFaces({ total, parts }: FrameContacts): void {
     const { positions, indices } = this.scene.cloth
+    const { region } = this
     for (let face = 0; face * 3 < indices.length; face++) {
+      if (region && region[indices[face * 3]] + region[indices[face * 3 + 1]] + region[indices[face * 3 + 2]] === 0)
+        continue
       const a = indices[face * 3] * 3
       const b = indices[face * 3 + 1] * 3
       const c = indices[face * 3 + 2] * 3
@@ -99,6 +123,10 @@ export class FrameMeter {
         const z = positions[a + 2] * (1 - u - v) + positions[b + 2] * u + positions[c + 2] * v
         if (this.classifier.kindAt(x, y, z) !== POKE) continue
         const area = this.restAreas[face] / SAMPLES_PER_FACE
+        total.pokeVertices
+          .add(a / 3)
+          .add(b / 3)
+          .add(c / 3)
         this.record(total, POKE, area, x, y, z)
         this.record(parts[this.scene.joined.partOfFace[face]], POKE, area, x, y, z)
       }

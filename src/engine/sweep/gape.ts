@@ -3,7 +3,7 @@ import { vec3 } from 'gl-matrix'
 import { facingOf } from '../../shared/config/facing'
 import type { GapeConfig } from '../../shared/config/penetration'
 import { InputError } from '../../shared/errors'
-import type { Body, Part, Pose, Vec3 } from '../../shared/model'
+import type { Part, Pose, Vec3, Wearer } from '../../shared/model'
 import { pointAt, vertexNormals } from '../geometry/mesh'
 import { isInRegion } from '../geometry/region'
 import { PosedScene } from './posed-scene'
@@ -26,7 +26,7 @@ export class GapeBand {
   constructor(
     readonly name: string,
     readonly limits: GapeConfig,
-    body: Body,
+    body: Wearer,
     parts: Part[],
   ) {
     const place = `expect.penetration.gape.${name}`
@@ -68,7 +68,7 @@ export class GapeBand {
 }
 
 /** The body's vertices that a gape entry covers. */
-function selectBand({ mesh }: Body, limits: GapeConfig): number[] {
+function selectBand({ mesh }: Wearer, limits: GapeConfig): number[] {
   const facing = facingOf(limits)
   const normals = vertexNormals(mesh)
   return Array.from({ length: mesh.positions.length / 3 }, (_, vertex) => vertex).filter((vertex) => {

@@ -2,7 +2,7 @@ import type { PenetrationConfig } from '../../shared/config/penetration'
 import type { Body, Garment } from '../../shared/model'
 import type { FrameMetrics, GateReport, PenetrationMetrics } from '../../shared/reports'
 import type { StepContext } from '../pipeline/step'
-import { round } from './frame-meter'
+import { contactFigures, round } from './frame-meter'
 import { listPoses, type PoseList, REST_ONLY } from './pose-list'
 import { rememberedSweep } from './remembered-sweep'
 import type { MeasuredFrame, Sweep } from './sweep'
@@ -24,7 +24,7 @@ export async function checkPenetration(check: PenetrationCheck): Promise<GateRep
   for (const [wanted, { clip, pack }] of Object.entries(poses.resolved_clips)) {
     check.log?.('info', `${wanted} is ${clip} in ${pack}.`)
   }
-  const measured = rememberedSweep(body, garment, poses.frames, limits, (done, total) => {
+  const measured = await rememberedSweep(body, garment, poses.frames, limits, (done, total) => {
     check.signal?.throwIfAborted()
     check.progress?.(done, total)
   })
@@ -35,7 +35,11 @@ export async function checkPenetration(check: PenetrationCheck): Promise<GateRep
     gate,
     pass: failures.length === 0,
     checked_at_stage: gate === 'g3' ? 'fit' : 'skin',
-    metrics: { ...summarise(measured, poses, body.rig.names), limits: verdict.limits, ...beforeRepair(check, poses) },
+    metrics: {
+      ...summarise(measured, poses, body.rig.names),
+      limits: verdict.limits,
+      ...(await beforeRepair(check, poses)),
+    },
     failures: failures.map(({ failure }) => failure),
     warnings: [
       ...poses.notes,
@@ -79,25 +83,27 @@ async function layerWarnings({ body, limits }: PenetrationCheck, { parts, frames
     )
 }
 
-function beforeRepair(
+async function beforeRepair(
   { garment, body, limits }: PenetrationCheck,
   poses: PoseList,
-): Pick<PenetrationMetrics, 'before_repair'> {
+): Promise<Pick<PenetrationMetrics, 'before_repair'>> {
   if (!garment.unrepaired) return {}
   const clipFrames = poses.frames.filter(({ ref }) => ref.source === 'clip')
   const frames = clipFrames.length > 0 ? clipFrames : poses.frames
-  const measured = rememberedSweep(body, { parts: garment.unrepaired }, frames, { ...limits, gape: {} })
+  const measured = await rememberedSweep(body, { parts: garment.unrepaired }, frames, { ...limits, gape: {} })
   const { mean_poke_cm2, worst_poke_cm2, stretch_p99, stand_off_mm } = summarise(measured, poses, body.rig.names)
   return { before_repair: { mean_poke_cm2, worst_poke_cm2, stretch_p99, stand_off_mm } }
 }
 
 async function drawPictures(check: PenetrationCheck, measured: Sweep, failures: FrameFailure[]): Promise<string[]> {
   if (!check.write || check.limits.max_render_frames === 0 || failures.length === 0) return []
-  const { chooseFailures, pictureOf } = await import('./fault-pictures')
+  const { chooseFailures, picturesOf } = await import('./fault-pictures')
   const pictures: string[] = []
-  for (const chosen of chooseFailures(failures, check.limits.max_render_frames)) {
+  const drawn = chooseFailures(failures, check.limits.max_render_frames)
+  const pngs = await picturesOf(check.body, check.garment, drawn)
+  for (const [index, chosen] of drawn.entries()) {
     const picture = `qc/${check.gate}_frame_${String(measured.frames.indexOf(chosen.frame)).padStart(3, '0')}.png`
-    await check.write(picture, await pictureOf(check.body, check.garment, chosen))
+    await check.write(picture, pngs[index])
     for (const { frame, failure } of failures) if (frame === chosen.frame) failure.picture = picture
     pictures.push(picture)
   }
@@ -135,9 +141,9 @@ function frameMetrics(frame: MeasuredFrame, { parts }: Sweep, boneNames: string[
   return {
     frame: frame.label,
     ...frame.ref,
-    ...frame.total.figures(boneNames),
+    ...contactFigures(frame.total, boneNames),
     stretch_p99: round(frame.stretch, 3),
-    parts: Object.fromEntries(parts.map(({ name }, index) => [name, frame.parts[index].figures(boneNames)])),
+    parts: Object.fromEntries(parts.map(({ name }, index) => [name, contactFigures(frame.parts[index], boneNames)])),
     ...(exposed.length > 0 && { gape: Object.fromEntries(exposed) }),
   }
 }

@@ -1,5 +1,6 @@
 import type { Mesh, Part, Pose, Wearer } from '../../shared/model'
 import { Bvh } from '../geometry/bvh'
+import { gather } from '../geometry/cloth'
 import { type Joined, joinMeshes } from '../geometry/join'
 import { boundsOf } from '../geometry/mesh'
 import { poseMesh, skinMatrices } from '../geometry/rig'
@@ -30,8 +31,8 @@ export class PosedScene {
     this.solid = this.restSolid
   }
 
-  /** Without a pose, the rest pose, which needs no skin. */
-  setPose(pose?: Pose): void {
+  /** Without a pose, the rest pose, which needs no skin. `focus` lists the cloth's vertices of interest, if not all. */
+  setPose(pose?: Pose, focus?: Uint32Array): void {
     if (!pose) {
       this.cloth = this.joined.mesh
       this.solid = this.restSolid
@@ -48,7 +49,8 @@ export class PosedScene {
     this.solid = this.posed.solid
     this.posedClothIsFitted = false
     this.poseCloth(matrices)
-    if (!isNew) this.solid.refit(this.parts.length > 0 ? boundsOf(this.cloth.positions) : undefined)
+    const near = focus ? gather(this.cloth.positions, 3, focus) : this.cloth.positions
+    if (!isNew) this.solid.refit(near.length > 0 ? boundsOf(near) : undefined)
   }
 
   restCloth(): Bvh {

@@ -1,17 +1,19 @@
 import type { PenetrationConfig } from '../../shared/config/penetration'
 import { InputError } from '../../shared/errors'
 import type { Body, Garment, Part } from '../../shared/model'
-import { standOff, stretchMeter } from './cloth-figures'
-import { type FrameContacts, FrameMeter } from './frame-meter'
-import { type Exposure, GapeBand } from './gape'
+import { joinMeshes } from '../geometry/join'
+import { faceAreas } from '../geometry/mesh'
+import { solidOf } from '../geometry/solid'
+import { withCrew } from '../threads/crew'
+import { startHelpers } from '../threads/helpers'
+import { standOff } from './cloth-figures'
 import type { SweepFrame } from './pose-list'
-import { PosedScene } from './posed-scene'
+import { type FrameMeasures, sweepTask } from './sweep-task'
 
-export interface MeasuredFrame extends SweepFrame, FrameContacts {
-  stretch: number
-  /** By gape band. */
-  exposures: Record<string, Exposure>
-}
+/** Fewer frames than this are measured before a new helper has warmed up. */
+const FRAMES_WORTH_HELP = 60
+
+export interface MeasuredFrame extends SweepFrame, FrameMeasures {}
 
 /** What was measured, before any threshold judges it. */
 export interface Sweep {
@@ -27,13 +29,13 @@ export function measuredParts(garment: Pick<Garment, 'parts'>, limits: Penetrati
   return garment.parts.filter((part) => part.kind === 'cloth' && !limits.ignore_parts.includes(part.name))
 }
 
-export function sweep(
+export async function sweep(
   body: Body,
   garment: Pick<Garment, 'parts'>,
   frames: SweepFrame[],
   limits: PenetrationConfig,
   afterFrame?: (done: number, total: number) => void,
-): Sweep {
+): Promise<Sweep> {
   const parts = measuredParts(garment, limits)
   if (parts.length === 0) {
     throw new InputError({
@@ -42,21 +44,23 @@ export function sweep(
       fix: 'Take a part out of ignore_parts, or remove this block.',
     })
   }
-  const scene = new PosedScene(body, parts)
-  const meter = new FrameMeter(scene, limits.depth_mm)
-  const bands = Object.entries(limits.gape).map(([name, band]) => new GapeBand(name, band, body, garment.parts))
-  const rest = scene.joined.mesh
-  const figures = {
-    standOff: standOff(rest, meter.restAreas, scene.solid),
-    areaPerVertex: meter.restAreas.reduce((sum, area) => sum + area, 0) / (rest.positions.length / 3),
+  if (frames.length >= FRAMES_WORTH_HELP) startHelpers()
+  const setup = {
+    body: { rig: body.rig, mesh: body.mesh },
+    parts,
+    allParts: garment.parts,
+    poses: frames.map(({ pose }) => pose),
+    limits,
   }
-  const stretchOf = frames.some((frame) => frame.pose) ? stretchMeter(rest) : undefined
-  const measured = frames.map((frame, index): MeasuredFrame => {
-    scene.setPose(frame.pose)
-    const contacts = meter.measure()
-    const exposures = Object.fromEntries(bands.map((band) => [band.name, band.measure(frame.pose)]))
-    afterFrame?.(index + 1, frames.length)
-    return { ...frame, ...contacts, exposures, stretch: stretchOf?.(scene.cloth.positions) ?? 1 }
-  })
-  return { parts, frames: measured, ...figures }
+  const measures = await withCrew(sweepTask, setup, (crew) =>
+    crew.share([...frames.keys()], undefined, { progress: afterFrame }),
+  )
+  const rest = joinMeshes(parts.map((part) => part.mesh)).mesh
+  const areas = faceAreas(rest)
+  return {
+    parts,
+    frames: frames.map((frame, index) => ({ ...frame, ...measures[index] })),
+    standOff: standOff(rest, areas, solidOf(body.mesh)),
+    areaPerVertex: areas.reduce((sum, area) => sum + area, 0) / (rest.positions.length / 3),
+  }
 }

@@ -2,7 +2,7 @@
 import type { PenetrationConfig } from '../../shared/config/penetration'
 import type { Vec3 } from '../../shared/model'
 import type { ContactFigures, GateFailure, PenetrationMetrics } from '../../shared/reports'
-import { round } from './frame-meter'
+import { contactFigures, round } from './frame-meter'
 import type { MeasuredFrame, Sweep } from './sweep'
 
 const BASE_POKE_CM2 = 1
@@ -48,10 +48,10 @@ export class Verdict {
     const maxPoke = this.pokeLimit(maxVerts)
     const visibleOnly = this.limits.count === 'visible'
     const counted = (figures: ContactFigures): number => (visibleOnly ? figures.visible_verts : figures.verts)
-    const total = frame.total.figures(this.boneNames)
+    const total = contactFigures(frame.total, this.boneNames)
     const ofAll = (own: number, all: number): string => (own === all ? '' : `${all} on all parts, `)
     return frame.parts.flatMap((tally, index) => {
-      const own = tally.figures(this.boneNames)
+      const own = contactFigures(tally, this.boneNames)
       const tooMany = counted(total) > maxVerts && counted(own) > 0
       const tooLarge = total.poke_cm2 > maxPoke && own.poke_cm2 > 0
       if (!tooMany && !tooLarge) return []
