@@ -1,20 +1,55 @@
-import type { Body, Garment } from '../../shared/model'
+import { InputError } from '../../shared/errors'
+import type { Body, Garment, Part, Pose } from '../../shared/model'
 import { fitGarment } from '../fitting/fit-garment'
+import { pointAt } from '../geometry/mesh'
+import { isInRegion } from '../geometry/region'
 import type { StepContext } from '../pipeline/step'
 import { reduceParts } from '../reducing/reduce-parts'
+import { partRules } from '../skinning/part-rules'
+import { FrameMeter } from '../sweep/frame-meter'
+import { PosedScene } from '../sweep/posed-scene'
+import { clearOfBody } from './clear-lod'
+import { type ExportPoses, exportPoses } from './export-poses'
 
 const FEWEST_TRIANGLES = 16
+const FRAMES_A_CLIP = 12
+const DEPTH_MM = 1
+/** A level that shows more skin than this in a frame, in square centimetres, gets a warning. */
+const NOTICEABLE_POKE = 5
+
+/** The skinned garment at each of `export.lods`, clear of the body in the repair clips. */
+export async function levelsOf(context: StepContext, garment: Garment, body: Body): Promise<Garment[]> {
+  const { config, log, signal } = context
+  const shares = config.export?.lods ?? []
+  const poses = await exportPoses(context, body, FRAMES_A_CLIP).catch((error) => withoutPoses(context, error))
+  const levels: Garment[] = []
+  for (const share of shares) {
+    signal.throwIfAborted()
+    const reduced = await reducedTo(context, garment, body, share)
+    const level = poses && config.skin.repair ? repaired(context, reduced, body, poses) : reduced
+    levels.push(level)
+    context.progress(levels.length, shares.length)
+    if (!poses) continue
+    const pokes = pokesOf(level, body, poses.frames.length > 0 ? poses.frames : poses.held)
+    const [mean, worst] = [pokes.reduce((sum, poke) => sum + poke) / pokes.length, Math.max(...pokes)]
+    const figures = `The ${share} level: mean poke ${mean.toFixed(2)} cm², worst ${worst.toFixed(1)} cm².`
+    if (worst > NOTICEABLE_POKE) log('warn', `${figures} Raise its share, or use it only from afar.`)
+    else log('info', figures)
+  }
+  return levels
+}
+
+/** A rig that can take no pose still gets its levels. */
+function withoutPoses({ log }: StepContext, error: unknown): undefined {
+  if (!(error instanceof InputError) || error.problem.file) throw error
+  log('warn', `The levels of detail are not checked in motion. ${error.problem.message}`)
+}
 
 /**
- * The skinned garment with `share` of its triangles. Each vertex is one of the garment's and keeps its weights, so all
- * levels move alike. A body shell stays whole, since its edges must meet the body's.
+ * Each vertex is one of the garment's and keeps its weights, so all levels move alike. A body shell stays whole, since
+ * its edges must meet the body's.
  */
-export async function lodOf(
-  { config, log }: StepContext,
-  garment: Garment,
-  body: Body,
-  share: number,
-): Promise<Garment> {
+async function reducedTo({ config, log }: StepContext, garment: Garment, body: Body, share: number): Promise<Garment> {
   const budgets = garment.parts.map(({ kind, mesh }) =>
     kind === 'cloth' ? Math.max(FEWEST_TRIANGLES, Math.round((mesh.indices.length / 3) * share)) : Infinity,
   )
@@ -26,4 +61,31 @@ export async function lodOf(
     if (reduced?.lostArea) log('warn', `The ${share} level of ${part.name} has lost some of its cloth.`)
   }
   return fitGarment({ materials: garment.materials, parts: results.map(({ part }) => part) }, body, config.parts)
+}
+
+const clothOf = ({ parts }: Garment): Part[] => parts.filter(({ kind }) => kind === 'cloth')
+
+function repaired({ config }: StepContext, level: Garment, body: Body, { frames, held }: ExportPoses): Garment {
+  const cloth = clothOf(level)
+  if (cloth.length === 0) return level
+  const rules = Object.fromEntries(cloth.map(({ name }) => [name, partRules(name, config.parts[name], body.rig)]))
+  const isLocked = ({ name, mesh }: Part, vertex: number): boolean => {
+    const { mode, locks } = rules[name]
+    return mode === 'rigid' || locks.some((region) => isInRegion(pointAt(mesh.positions, vertex), region))
+  }
+  // The rest pose comes last, so that no push for another pose spoils it.
+  const poses = [...held.slice(1), ...frames, body.rig.rest]
+  const cleared = clearOfBody(cloth, body, poses, { mostShift: config.skin.max_shift_mm / 1000, isLocked })
+  return { ...level, parts: level.parts.map((part) => cleared[cloth.indexOf(part)] ?? part) }
+}
+
+/** In square centimetres, for each pose. */
+function pokesOf(level: Garment, body: Body, poses: Pose[]): number[] {
+  if (clothOf(level).length === 0) return [0]
+  const scene = new PosedScene(body, clothOf(level))
+  const meter = new FrameMeter(scene, DEPTH_MM)
+  return poses.map((pose) => {
+    scene.setPose(pose)
+    return meter.measure().total.pokeArea * 1e4
+  })
 }

@@ -4,6 +4,7 @@
  */
 import { vec3 } from 'gl-matrix'
 import type { Body, Garment, Mesh, Part, Pose, Vec3 } from '../../shared/model'
+import type { ExportPoses } from '../export/export-poses'
 import { Bvh } from '../geometry/bvh'
 import { gather } from '../geometry/cloth'
 import { countUpTo } from '../geometry/join'
@@ -19,16 +20,11 @@ const NEAR_CLOTH = 0.15
 /** A clip's frames are much like their neighbours and share the search. A held pose has no such help. */
 const HELD_POSE_ROUNDS = 4
 
-export interface HidingPoses {
-  frames: Pose[]
-  held: Pose[]
-}
-
 /** The faces of the body that the garment hides in all of the poses. Cloth that lets light through hides none. */
 export function findHiddenFaces(
   body: Body,
   garment: Garment,
-  { frames, held }: HidingPoses,
+  { frames, held }: Omit<ExportPoses, 'clips'>,
   afterPose?: (done: number, total: number) => void,
 ): Uint32Array {
   const cover = garment.parts.filter((part) => part.kind === 'cloth').map((part) => opaqueOf(part, garment))

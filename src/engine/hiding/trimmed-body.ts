@@ -1,16 +1,14 @@
 import { basename } from 'node:path'
-import { asList } from '../../shared/config/fields'
-import { penetrationSchema } from '../../shared/config/penetration'
-import type { Body, Garment, Pose } from '../../shared/model'
+import type { Body, Garment } from '../../shared/model'
 import type { ExportFile } from '../export/export-file'
+import { exportPoses } from '../export/export-poses'
 import { gatherSkin } from '../formats/gltf/surfaces'
 import { writeGlb } from '../formats/gltf/write-glb'
 import { selectFaces } from '../geometry/cloth'
 import { countUpTo } from '../geometry/join'
 import { BODY_MASK_VERSION } from '../pipeline/newer-files'
 import type { StepContext } from '../pipeline/step'
-import { listPoses } from '../sweep/pose-list'
-import { findHiddenFaces, type HidingPoses } from './hidden-faces'
+import { findHiddenFaces } from './hidden-faces'
 
 /** `<stem>_body.glb`, the body without the skin that the garment hides, and `<stem>_body_mask.json`, which lists it. */
 export async function trimmedBodyFiles(
@@ -19,7 +17,7 @@ export async function trimmedBodyFiles(
   garment: Garment,
   stem: string,
 ): Promise<ExportFile[]> {
-  const { poses, clips } = await sweptPoses(context, body)
+  const { clips, ...poses } = await exportPoses(context, body, 'all', context.config.export?.hide_clips)
   context.log('info', `Looking for skin that stays hidden in ${poses.frames.length + poses.held.length} poses.`)
   const hidden = findHiddenFaces(body, garment, poses, (done, total) => {
     context.signal.throwIfAborted()
@@ -54,24 +52,4 @@ export async function trimmedBodyFiles(
       summary: `${hidden.length} of the body's ${faceCount} triangles hidden`,
     },
   ]
-}
-
-/** It reads no key that a QC profile sets, since the mode must not change what is exported. */
-async function sweptPoses(context: StepContext, body: Body): Promise<{ poses: HidingPoses; clips: string[] }> {
-  const { skin, expect, export: files } = context.config
-  const sweep = penetrationSchema.parse({
-    anim_pack: asList(skin.anim_pack),
-    clips: [...skin.repair_clips, ...(files?.hide_clips ?? [])],
-    clip_aliases: expect.penetration?.clip_aliases,
-    frames_per_clip: 'all',
-    pose_source: 'both',
-  })
-  const { frames, resolved_clips, notes } = await listPoses(body, sweep, context.dependOn)
-  for (const note of notes) context.log('warn', `Hidden skin: ${note}`)
-  const posesOf = (inClips: boolean): Pose[] =>
-    frames.filter(({ ref }) => (ref.source === 'clip') === inClips).map(({ pose }) => pose ?? body.rig.rest)
-  return {
-    poses: { frames: posesOf(true), held: posesOf(false) },
-    clips: Object.values(resolved_clips).map(({ clip }) => clip),
-  }
 }

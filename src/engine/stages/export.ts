@@ -20,9 +20,10 @@ export const run: Stage = async (context) => {
   checkSlotsDiffer(Object.keys(names), configPath)
 
   const files = await slotFiles(context, garment, body.rig, names, '')
-  for (const [level, share] of (config.export?.lods ?? []).entries()) {
-    const { lodOf } = await import('../export/lods')
-    const lod = await lodOf(context, garment, body, share)
+  const lods = config.export?.lods?.length
+    ? await (await import('../export/lods')).levelsOf(context, garment, body)
+    : []
+  for (const [level, lod] of lods.entries()) {
     files.push(...(await slotFiles(context, lod, body.rig, names, `_lod${level + 1}`)))
   }
   if (config.export?.hide_body) {
