@@ -1,7 +1,7 @@
 import type { Mesh } from '../../shared/model'
 import { BvhBoxes } from './bvh-boxes'
 import { type BvhTree, buildTree, MAX_DEPTH } from './bvh-tree'
-import { nearerInLeaf, rayToFace, type SurfacePoint } from './triangle'
+import { nearerOnFace, rayToFace, type SurfacePoint } from './triangle'
 
 const pendingNodes = new Uint32Array(MAX_DEPTH + 2)
 const pendingGaps = new Float64Array(MAX_DEPTH + 2)
@@ -42,14 +42,14 @@ export class Bvh {
    */
   closest(x: number, y: number, z: number, reach: number, hit: SurfacePoint, skipped?: Uint8Array): boolean {
     const { corners, isClosed } = this.boxes
-    const { nodes, parents } = this.tree
+    const { nodes, faces, parents } = this.tree
+    const { positions, indices } = this.mesh
     const limit = reach * reach
     let best = limit
     let climbed = this.nearestStart
     let first = climbed
     let last = nodes.length > 0 ? first + 1 : first
     let pending = 0
-    hit.distance = limit
     for (;;) {
       const below = pending
       for (; first < last; first++) {
@@ -81,12 +81,17 @@ export class Bvh {
       } else if (pendingGaps[--pending] <= best) {
         const node = pendingNodes[pending]
         if (best === limit) this.nearestStart = node
-        if (nodes[node * 2 + 1] === 0) {
+        const count = nodes[node * 2 + 1]
+        if (count === 0) {
           if (isClosed[node] !== 0) this.boxes.open(node)
           first = nodes[node * 2]
           last = first + 2
-        } else if (nearerInLeaf(this.mesh.positions, this.tree, node, x, y, z, hit, skipped)) {
-          best = hit.distance
+        }
+        for (let i = nodes[node * 2], end = i + count; i < end; i++) {
+          if (skipped !== undefined && skipped[faces[i]] !== 0) continue
+          const squared = nearerOnFace(positions, indices, faces[i], x, y, z, best, hit)
+          if (!(squared < best)) continue
+          best = squared
           this.nearestStart = node
         }
       }

@@ -1,5 +1,4 @@
 /** Point and ray queries on one face, after Ericson, "Real-Time Collision Detection", and Möller and Trumbore. */
-import type { BvhTree } from './bvh-tree'
 
 /** A point on a mesh: `(1 - u - v)`, `u` and `v` of the face's three corners. */
 export class SurfacePoint {
@@ -13,68 +12,62 @@ export class SurfacePoint {
 }
 
 /**
- * Moves `hit` to the nearest point of a leaf's faces, if that is nearer, and says whether it did. Here the hit's
- * `distance` is squared.
+ * The squared distance from a point to a face. When it is below `bestSquared`, or ties with a later face, `hit` is
+ * set to the face's nearest point, all but its `distance`.
  */
-export function nearerInLeaf(
+export function nearerOnFace(
   positions: Float32Array,
-  { nodes, faces, leafCorners }: BvhTree,
-  leaf: number,
+  indices: Uint32Array,
+  face: number,
   x: number,
   y: number,
   z: number,
+  bestSquared: number,
   hit: SurfacePoint,
-  skipped?: Uint8Array,
-): boolean {
-  let isNearer = false
-  for (let entry = nodes[leaf * 2], end = entry + nodes[leaf * 2 + 1]; entry < end; entry++) {
-    const face = faces[entry]
-    if (skipped !== undefined && skipped[face] !== 0) continue
-    const a = leafCorners[entry * 3] * 3
-    const b = leafCorners[entry * 3 + 1] * 3
-    const c = leafCorners[entry * 3 + 2] * 3
-    const abX = positions[b] - positions[a]
-    const abY = positions[b + 1] - positions[a + 1]
-    const abZ = positions[b + 2] - positions[a + 2]
-    const acX = positions[c] - positions[a]
-    const acY = positions[c + 1] - positions[a + 1]
-    const acZ = positions[c + 2] - positions[a + 2]
-    const apX = x - positions[a]
-    const apY = y - positions[a + 1]
-    const apZ = z - positions[a + 2]
-    const abAb = abX * abX + abY * abY + abZ * abZ
-    const abAc = abX * acX + abY * acY + abZ * acZ
-    const acAc = acX * acX + acY * acY + acZ * acZ
-    const d1 = abX * apX + abY * apY + abZ * apZ
-    const d2 = acX * apX + acY * apY + acZ * apZ
-    const d3 = d1 - abAb
-    const d4 = d2 - abAc
-    const d5 = d1 - abAc
-    const d6 = d2 - acAc
-    const towardsA = d3 * d6 - d5 * d4
-    const towardsB = d5 * d2 - d1 * d6
-    const towardsC = d1 * d4 - d3 * d2
-    let u = 0
-    let v = 0
-    if (d1 <= 0 && d2 <= 0) u = 0
-    else if (d3 >= 0 && d4 <= d3) u = 1
-    else if (d6 >= 0 && d5 <= d6) v = 1
-    else if (towardsC <= 0 && d1 >= 0 && d3 <= 0 && abAb > 0) u = d1 / abAb
-    else if (towardsB <= 0 && d2 >= 0 && d6 <= 0 && acAc > 0) v = d2 / acAc
-    else if (towardsA <= 0 && d4 >= d3 && d5 >= d6) {
-      v = (d4 - d3) / (d4 - d3 + d5 - d6)
-      u = 1 - v
-    } else {
-      u = towardsB / (towardsA + towardsB + towardsC)
-      v = towardsC / (towardsA + towardsB + towardsC)
-    }
-    const dx = abX * u + acX * v - apX
-    const dy = abY * u + acY * v - apY
-    const dz = abZ * u + acZ * v - apZ
-    const squared = dx * dx + dy * dy + dz * dz
-    if (!(squared < hit.distance || (squared === hit.distance && face < hit.face))) continue
-    isNearer = true
-    hit.distance = squared
+): number {
+  const a = indices[face * 3] * 3
+  const b = indices[face * 3 + 1] * 3
+  const c = indices[face * 3 + 2] * 3
+  const abX = positions[b] - positions[a]
+  const abY = positions[b + 1] - positions[a + 1]
+  const abZ = positions[b + 2] - positions[a + 2]
+  const acX = positions[c] - positions[a]
+  const acY = positions[c + 1] - positions[a + 1]
+  const acZ = positions[c + 2] - positions[a + 2]
+  const apX = x - positions[a]
+  const apY = y - positions[a + 1]
+  const apZ = z - positions[a + 2]
+  const abAb = abX * abX + abY * abY + abZ * abZ
+  const abAc = abX * acX + abY * acY + abZ * acZ
+  const acAc = acX * acX + acY * acY + acZ * acZ
+  const d1 = abX * apX + abY * apY + abZ * apZ
+  const d2 = acX * apX + acY * apY + acZ * apZ
+  const d3 = d1 - abAb
+  const d4 = d2 - abAc
+  const d5 = d1 - abAc
+  const d6 = d2 - acAc
+  const towardsA = d3 * d6 - d5 * d4
+  const towardsB = d5 * d2 - d1 * d6
+  const towardsC = d1 * d4 - d3 * d2
+  let u = 0
+  let v = 0
+  if (d1 <= 0 && d2 <= 0) u = 0
+  else if (d3 >= 0 && d4 <= d3) u = 1
+  else if (d6 >= 0 && d5 <= d6) v = 1
+  else if (towardsC <= 0 && d1 >= 0 && d3 <= 0 && abAb > 0) u = d1 / abAb
+  else if (towardsB <= 0 && d2 >= 0 && d6 <= 0 && acAc > 0) v = d2 / acAc
+  else if (towardsA <= 0 && d4 >= d3 && d5 >= d6) {
+    v = (d4 - d3) / (d4 - d3 + d5 - d6)
+    u = 1 - v
+  } else {
+    u = towardsB / (towardsA + towardsB + towardsC)
+    v = towardsC / (towardsA + towardsB + towardsC)
+  }
+  const dx = abX * u + acX * v - apX
+  const dy = abY * u + acY * v - apY
+  const dz = abZ * u + acZ * v - apZ
+  const squared = dx * dx + dy * dy + dz * dz
+  if (squared < bestSquared || (squared === bestSquared && face < hit.face)) {
     hit.face = face
     hit.u = u
     hit.v = v
@@ -82,7 +75,7 @@ export function nearerInLeaf(
     hit.y = y + dy
     hit.z = z + dz
   }
-  return isNearer
+  return squared
 }
 
 /** Lets a ray through a shared edge hit one face or the other, in spite of rounding. */
