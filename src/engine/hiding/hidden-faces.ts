@@ -75,7 +75,7 @@ function coveredVertices(skin: Mesh, isNear: Uint8Array, cloth: Bvh): Uint8Array
     const meetsCloth = (side: Vec3, sign: number): boolean => {
       const direction: Vec3 = [0, 0, 0]
       vec3.normalize(direction, vec3.scaleAndAdd(direction, toEye, side, sign))
-      return cloth.raycast(...pointAt(skin.positions, vertex), ...direction, Infinity) < Infinity
+      return cloth.blocks(...pointAt(skin.positions, vertex), ...direction, Infinity)
     }
     return +[right, up].every((side) => meetsCloth(side, 1) && meetsCloth(side, -1))
   })

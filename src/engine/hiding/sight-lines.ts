@@ -82,7 +82,7 @@ export class SightLines {
     const x = start.x + nx * lift
     const y = start.y + ny * lift
     const z = start.z + nz * lift
-    return all.raycast(x, y, z, dx, dy, dz, NEARBY) > NEARBY && all.raycast(x, y, z, dx, dy, dz, Infinity) === Infinity
+    return !all.blocks(x, y, z, dx, dy, dz, NEARBY) && !all.blocks(x, y, z, dx, dy, dz, Infinity)
   }
 
   /** Starts from the skin that lies behind the aim in some direction. False if there is none. */

@@ -20,6 +20,8 @@ const LEAST_GARMENT_SHARE = 0.15
 const TRIANGLES_PER_SQUARE_METRE = 4000
 const FEWEST_TRIANGLES = 1500
 const MOST_TRIANGLES = 10_000
+/** A very dense source has pleats or gathers that its area does not show, so it keeps at least this share. */
+const LEAST_SHARE = 1 / 30
 
 /** Without an alignment nothing is known of size or place, and the guess is one part for the body. */
 export function guessParts(
@@ -32,8 +34,9 @@ export function guessParts(
   const cloth = islands.filter((island) => !island.avatar)
   const partOf = (slot: Slot, members: CensusIsland[]): GuessedPart => {
     const squareMetres = alignment ? areaOf(members) * alignment.scale_z ** 2 : 1
-    const wanted = isFinished ? Infinity : Math.ceil((squareMetres * TRIANGLES_PER_SQUARE_METRE) / 100) * 100
     const present = members.reduce((sum, island) => sum + island.tris, 0)
+    const needed = Math.max(squareMetres * TRIANGLES_PER_SQUARE_METRE, present * LEAST_SHARE)
+    const wanted = isFinished ? Infinity : Math.ceil(needed / 100) * 100
     return { slot, islands: members, tris: Math.min(present, MOST_TRIANGLES, Math.max(FEWEST_TRIANGLES, wanted)) }
   }
   if (!alignment) return [partOf('Body', cloth)]

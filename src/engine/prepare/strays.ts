@@ -11,8 +11,8 @@ import { type Alignment, alignPositions } from './align'
 export const STRAY_METRES = 0.5
 
 /**
- * Takes from `owners` the islands that are nowhere near the body, such as pattern pieces that were never arranged, and
- * lists them. One that a part asks for by number stays.
+ * Finds the islands that are nowhere near the body, such as pattern pieces that were never arranged, and takes them
+ * from `owners`. One stays if its part asks for it by number or has nothing else.
  */
 export function disownStrays(
   source: SourceMesh,
@@ -20,14 +20,19 @@ export function disownStrays(
   alignment: Alignment,
   body: Mesh,
   parts: Pick<PartConfig, 'islands'>[],
-): number[] {
-  const listed = new Set(parts.flatMap((part) => part.islands ?? []))
-  const strays = new Set(strayIslands(source, owners, alignment, body).filter((island) => !listed.has(island)))
+): { dropped: number[]; kept: number[] } {
+  const strays = new Set(strayIslands(source, owners, alignment, body))
+  const dropped = new Set<number>()
+  if (strays.size === 0) return { dropped: [], kept: [] }
   const { ofFace } = faceIslands(source)
-  forEachRun(source, (start, end) => {
-    if (strays.has(ofFace[start])) owners.fill(-1, start, end)
+  const worn = new Set(owners.filter((owner, face) => owner >= 0 && !strays.has(ofFace[face])))
+  const listed = new Set(parts.flatMap((part) => part.islands ?? []))
+  owners.forEach((owner, face) => {
+    if (!strays.has(ofFace[face]) || !worn.has(owner) || listed.has(ofFace[face])) return
+    owners[face] = -1
+    dropped.add(ofFace[face])
   })
-  return [...strays]
+  return { dropped: [...dropped], kept: [...strays].filter((island) => !dropped.has(island)) }
 }
 
 function strayIslands(source: SourceMesh, owners: Int32Array, alignment: Alignment, body: Mesh): number[] {

@@ -33,6 +33,8 @@ const FIRST_PASS_ERROR = 0.001
 /** A looser rule on seams is tried only above this error, and taken only if it divides the error by this much. */
 const HARMLESS_ERROR = 0.006
 const SEAM_PREFERENCE = 1.5
+/** Pleats that move more than this pass through each other, and look speckled. */
+const HARMLESS_IN_LAYERS = 0.002
 /** A chart with less area than this many of the faces to come is a scrap. */
 const SCRAP_FACES = 4
 /** The weight of a metre of texture slip against position error. */
@@ -57,7 +59,7 @@ export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Pr
   const isMet = (pass: Pass): boolean => pass.wedges.length <= options.triangles * 3
   let best = simplifier.pass(start, 'keep')
   for (const rule of SEAM_RULES.slice(1)) {
-    if (isMet(best) && best.error <= HARMLESS_ERROR) break
+    if (isMet(best) && best.error <= (options.isLayered ? HARMLESS_IN_LAYERS : HARMLESS_ERROR)) break
     const looser = simplifier.pass(start, rule)
     const isBetter = isMet(best)
       ? isMet(looser) && looser.error * SEAM_PREFERENCE < best.error

@@ -38,7 +38,8 @@ const HELD_STEPS = 15
 const CROSSING_COST = 0.25
 const CLOSE_CALL = 0.12
 const LEEWAY = 0.025
-const WORST_MISFIT = 1
+/** A garment that may take any size finds some place where it half fits, so more is asked of it. */
+const WORST_MISFITS = { inUnits: 1, free: 0.6 }
 
 /** `cloth` is in source units. With `align`, the search starts from there alone. Throws if nothing fits. */
 export function findWearing(cloth: Mesh, body: Body, wishes: Wishes = {}): Wearing {
@@ -71,7 +72,8 @@ export function findWearing(cloth: Mesh, body: Body, wishes: Wishes = {}): Weari
   const [best] = trials
   const crossed = crossings(best)
   if (crossed.length > 0) refuse(`however it is worn, the ${crossed.join(' and the ')} would pass through it`, given)
-  if (!(best.misfit < WORST_MISFIT)) refuse('its shape follows the body in no size or pose', given)
+  if (!(best.misfit < WORST_MISFITS[best.start.isInUnits ? 'inUnits' : 'free']))
+    refuse('its shape follows the body in no size or pose', given)
   if (size !== 1 || lift_mm !== 0) {
     best.hold(size, lift_mm / 1000)
     best.improve(HELD_STEPS, CLOTH_POINTS, Infinity)

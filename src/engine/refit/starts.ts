@@ -27,7 +27,8 @@ const MIRROR_POINTS = 150
 const SLICES = 8
 /** A size within this factor of a real unit's is that unit, on an avatar of another height. */
 const UNIT_FACTOR = 1.25
-const SCALE_SPREADS = { inUnits: 0.05, free: 0.15 }
+/** At worn height the floor holds the size too. Off it, loose cloth would shrink to the body without a firmer hold. */
+const SCALE_SPREADS = { atWornHeight: 0.05, inUnits: 0.025, free: 0.15 }
 const FLOOR_REACH = 0.25
 /** Most files have Y up and a real unit, face forward and stand where the avatar did. Anything else must fit better. */
 const HANDICAPS = { zUp: 0.03, turned: 0.16, moved: 0.25, belowKnee: 0.25, noUnit: 0.18 }
@@ -53,7 +54,7 @@ export function startsFrom(figure: Figure, points: Float32Array, alignment: Alig
   const unit = UNITS.find(({ scale }) => isNearly(scale_z, scale * size))
   const isAtWornHeight = unit !== undefined && Math.abs(offset[2] - floor) < FLOOR_REACH * size
   const scale = unit
-    ? { likely: unit.scale * size, spread: SCALE_SPREADS.inUnits }
+    ? { likely: unit.scale * size, spread: isAtWornHeight ? SCALE_SPREADS.atWornHeight : SCALE_SPREADS.inUnits }
     : { likely: scale_z, spread: SCALE_SPREADS.free }
   const placed = alignPositions(points, alignment)
   const top = boundsOf(placed).max[2]
@@ -77,6 +78,7 @@ export function startsFrom(figure: Figure, points: Float32Array, alignment: Alig
       alignment: { scale_z, up, rotate_z_deg, offset: centred },
       values,
       scale,
+      isInUnits: unit !== undefined,
       isAtWornHeight,
       isSymmetric,
       handicap,

@@ -14,6 +14,8 @@ export interface Start {
   values: Float64Array
   /** The scale that the garment probably has, and by what share that may be off. */
   scale: { likely: number; spread: number }
+  /** Whether its size is that of a real unit. */
+  isInUnits: boolean
   /** Whether the file's origin seems to be on the floor, under the avatar. */
   isAtWornHeight: boolean
   /** Loose cloth draws a limb to whichever side is nearer, so a garment that is its own mirror image gets such a pose. */

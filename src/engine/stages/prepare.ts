@@ -47,18 +47,12 @@ async function prepareCloths(context: StepContext, source: SourceMesh, body: Bod
   if (names.length === 0) return new Map()
   disownFaults(source, owners)
   const first = await placeParts(context, source, names, owners, body)
-  const strays = disownStrays(
-    source,
-    owners,
-    first.alignment,
-    body.mesh,
-    names.map((name) => context.config.parts[name]),
-  )
-  if (strays.length === 0) return first.cloths
-  context.log(
-    'warn',
-    `Left out, since it is over ${STRAY_METRES} m from the body: ${listIslands(strays)}. To keep such a piece, list it in a part's "islands".`,
-  )
+  const parts = names.map((name) => context.config.parts[name])
+  const { dropped, kept } = disownStrays(source, owners, first.alignment, body.mesh, parts)
+  const far = `Over ${STRAY_METRES} m from the body`
+  if (kept.length > 0) context.log('warn', `${far}, and exported since a part asks for it: ${listIslands(kept)}.`)
+  if (dropped.length === 0) return first.cloths
+  context.log('warn', `${far}, and left out: ${listIslands(dropped)}. To keep it, list it in a part's "islands".`)
   return (await placeParts(context, source, names, owners, body)).cloths
 }
 

@@ -109,6 +109,14 @@ it("exports levels of detail whose vertices have the garment's own weights", asy
   }
 })
 
+it('exports levels of detail that show no skin in motion', async () => {
+  for (const level of [1, 2]) {
+    const args = ['--body', sample.bodyPath, '--anim', sample.packPath, '--clips', 'Walk', '--frames', '7', '--json']
+    const { stdout } = await runCli(['check', exported(`_lod${level}.glb`), ...args])
+    expect(JSON.parse(stdout).metrics.mean_poke_cm2).toBeLessThan(0.3)
+  }
+})
+
 it("exports the same bytes whatever the gate's clips are", async () => {
   const body = fixtureBody()
   const mesh = tube({ top: 0.85, bottom: 0.15, radius: 0.086, centre: [LEG_X, 0], capped: true })

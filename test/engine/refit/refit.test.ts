@@ -5,7 +5,7 @@ import { parse } from 'jsonc-parser'
 import { beforeAll, describe, expect, it } from 'vitest'
 import { proposeConfig } from '../../../src/engine/config/propose'
 import { readSource } from '../../../src/engine/formats/source'
-import { boundsOf, displacement, pointAt } from '../../../src/engine/geometry/mesh'
+import { boundsOf, displacement, mergeMeshes, pointAt } from '../../../src/engine/geometry/mesh'
 import { poseMesh, skinMatrices } from '../../../src/engine/geometry/rig'
 import { solidOf } from '../../../src/engine/geometry/solid'
 import { stancePose } from '../../../src/engine/geometry/stance'
@@ -103,6 +103,24 @@ describe('on the sample mannequin', () => {
     expect(deepestMm({ positions }, body)).toBeLessThan(3)
   })
 
+  it('keeps the size of a skirt that is centred on the origin, with a far panel beside it', async () => {
+    const { rest } = await wornIn('skirt', {})
+    const top = boundsOf(rest.positions).max[2]
+    const panel = moved(tube({ top: 2, bottom: 1.9, radius: 0.05 }), ([x, y, z]) => [x + 2, y, z])
+    const { alignment } = findWearing(
+      moved(mergeMeshes([rest, panel]), ([x, y, z]) => [x * 100, y * 100, (z - top) * 100]),
+      body,
+    )
+    expect(alignment.scale_z * 100).toBeCloseTo(1, 0.8)
+    expect(Math.abs(alignment.offset[2] - top)).toBeLessThan(0.06)
+  })
+
+  it('refuses a body that faces backwards at rest', async () => {
+    const names = body.rig.names.map((name) => name.replace(/_[lr]$/, (side) => (side === '_l' ? '_r' : '_l')))
+    const { rest } = await wornIn('skirt', {})
+    expect(() => findWearing(rest, { ...body, rig: { ...body.rig, names } })).toThrow(/face forward/)
+  })
+
   it('records what it found, and wears a skirt higher when asked', async () => {
     const source = await sourceOf('skirt')
     const align = { scale_z: 0.001 }
@@ -147,16 +165,18 @@ describe('on the sample mannequin', () => {
   })
 })
 
-it('names an island that floats far from the body', async () => {
+it('leaves out an island that floats far from the body, unless a part lists it', async () => {
   const piece = moved(tube({ top: 1, bottom: 0.9, radius: [0.05, 0.05] }), ([x, y, z]) => [x + 1.5, y, z])
   const census = asSource({ Skirt: fixtureSkirt(), Piece: piece })
-  const context = stepContext({
-    config: { align: { scale_z: 1 }, parts: { Skirt: {} } },
-    body: fixtureBody(),
-    checkpoints: { census },
-  })
-  await prepare(context)
-  expect(context.logs).toContainEqual({ level: 'warn', message: expect.stringMatching(/from the body.*island 1\./) })
+  const reach = async (Skirt) => {
+    const config = { align: { scale_z: 1 }, parts: { Skirt } }
+    const context = stepContext({ config, body: fixtureBody(), checkpoints: { census } })
+    const { mesh } = (await prepare(context)).parts[0]
+    expect(context.logs).toContainEqual({ level: 'warn', message: expect.stringMatching(/from the body.*island 1\./) })
+    return boundsOf(mesh.positions).max[0]
+  }
+  expect(await reach({})).toBeLessThan(0.5)
+  expect(await reach({ islands: [0, 1] })).toBeGreaterThan(1.5)
 })
 
 it.skipIf(!hasSharedData)(
@@ -175,3 +195,11 @@ it.skipIf(!hasSharedData)(
     expect(fox).toMatchObject({ code: 3, stderr: expect.stringContaining('would pass through it') })
   },
 )
+
+it.skipIf(!hasSharedData)('turns loose shorts that are exported back to front and off the floor', async () => {
+  const folder = copyOfData('bodies/Superhero_Female_FullBody.glb', 'garments/shorts.glb')
+  const { body } = await loadBody(join(folder, 'bodies', 'Superhero_Female_FullBody.glb'))
+  const { cloth } = wornCloth(await readSource(join(folder, 'garments', 'shorts.glb'), QUIET))
+  const mirrored = moved(cloth, ([x, y, z]) => [x * 100, -y * 100, z * 100 - 80])
+  expect(findWearing(mirrored, body).alignment.rotate_z_deg).toBe(180)
+})
