@@ -8,8 +8,8 @@ import type { PenetrationMetrics } from '../src/shared/reports'
 import { countHoles, movesOf } from '../test/helpers/holes'
 import { BODY, DRAPED, PACK, type Row, seconds, timeCli, writeConfig } from './harness'
 
-const REFITTED = ['hoodie', 'long_sweater_dress']
-const PICTURES = { moments: 400, size: 512, seed: 2 }
+const REFITTED = ['hoodie', 'shorts']
+const PICTURES = { moments: 400, size: 512, seed: 3 }
 const EVERY_FRAME = ['--body', BODY, '--anim', PACK, '--clips', 'Idle,Walk,Dance', '--frames', 'all', '--json']
 
 export async function benchExtras(workspace: string): Promise<Row[]> {
@@ -43,7 +43,7 @@ async function hidingRow(workspace: string, name: string): Promise<Row> {
   const { views, pixels } = countHoles(body, await readSkinnedGarment(files[0], body), hidden, check)
   return {
     work: `${name}, hidden skin`,
-    measured: `${hidden.length} faces, ${(share * 100).toFixed(1)}% of the skin, ${seconds(ms)}; ${pixels} pixels differ in ${views} views`,
+    measured: `${hidden.length} faces, ${(share * 100).toFixed(1)}% of the skin, ${seconds(ms)}; ${pixels} differing pixels in ${views} views`,
     target: '0 pixels',
   }
 }

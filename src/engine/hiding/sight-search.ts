@@ -14,9 +14,9 @@ import { Gates } from './gates'
 import { SightLines } from './sight-lines'
 
 /** A face counts as seen when a line gets out from skin this near to it, in metres. */
-const MARGIN = 0.006
+const MARGIN = 0.008
 /** Lines in each round: for each unseen face, aimed at a gate and at nothing, and in all, cast back through gates. */
-const LINES = { gated: 10, scattered: 1, backward: 400 }
+const LINES = { gated: 12, scattered: 1, backward: 400 }
 /** Steps for a walk when it is new or has just moved, and in each later round. */
 const STEPS = { fresh: 40, later: 3 }
 /** How far a step varies its line, at least and at most. */

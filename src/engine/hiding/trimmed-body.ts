@@ -9,6 +9,7 @@ import { countUpTo } from '../geometry/join'
 import { BODY_MASK_VERSION } from '../pipeline/newer-files'
 import type { StepContext } from '../pipeline/step'
 import { findHiddenFaces } from './hidden-faces'
+import { withSolidMaterials } from './solid-materials'
 
 /** `<stem>_body.glb`, the body without the skin that the garment hides, and `<stem>_body_mask.json`, which lists it. */
 export async function trimmedBodyFiles(
@@ -19,13 +20,14 @@ export async function trimmedBodyFiles(
 ): Promise<ExportFile[]> {
   const { clips, ...poses } = await exportPoses(context, body, 'all', context.config.export?.hide_clips)
   context.log('info', `Looking for skin that stays hidden in ${poses.frames.length + poses.held.length} poses.`)
-  const hidden = findHiddenFaces(body, garment, poses, (done, total) => {
+  const hidden = findHiddenFaces(body, await withSolidMaterials(garment), poses, (done, total) => {
     context.signal.throwIfAborted()
     context.progress(done, total)
   })
   const faceCount = body.mesh.indices.length / 3
   if (hidden.length === 0)
     context.log('warn', 'All of the skin can be seen in some pose, past the cloth or through it, so the body is whole.')
+  else context.log('info', 'Skin that can be seen up a hem or a sleeve, or down a collar, stays in the trimmed body.')
   const isHidden = new Set(hidden)
   const { cloth, vertices } = selectFaces(
     body.mesh,

@@ -5,8 +5,10 @@ import { resolveConfig } from '../../../src/engine/config/resolve'
 import { hashBytes } from '../../../src/engine/files/hash'
 import { readBody } from '../../../src/engine/formats/gltf/read-body'
 import { readSkinnedGarment } from '../../../src/engine/formats/gltf/read-skinned'
+import { encodePng } from '../../../src/engine/formats/image'
 import { findHiddenFaces } from '../../../src/engine/hiding/hidden-faces'
 import { SightSearch } from '../../../src/engine/hiding/sight-search'
+import { withSolidMaterials } from '../../../src/engine/hiding/solid-materials'
 import { buildSkin } from '../../../src/engine/sample/rigging'
 import { run as exportStage } from '../../../src/engine/stages/export'
 import { runCli } from '../../helpers/cli'
@@ -90,6 +92,17 @@ it("sweeps the author's own clips in either QC mode, and leaves resolved.json al
 it('hides nothing behind cloth that lets light through', () => {
   const materials = garment.materials.map((material) => ({ ...material, alphaMode: 'BLEND' }))
   expect(findHiddenFaces(body, { ...garment, materials }, { frames: [], held: [body.rig.rest] })).toHaveLength(0)
+})
+
+it('takes blended cloth for solid only if no texel lets light through', async () => {
+  const blended = async (alpha, factor = 1) => {
+    const bytes = await encodePng({ width: 2, height: 1, data: Uint8Array.of(9, 9, 9, 255, 9, 9, 9, alpha) })
+    const baseColorTexture = { name: 'weave', mimeType: 'image/png', bytes }
+    return { ...garment.materials[0], alphaMode: 'BLEND', baseColor: [1, 1, 1, factor], baseColorTexture }
+  }
+  const materials = await Promise.all([blended(255), blended(200), blended(255, 0.8)])
+  const solid = await withSolidMaterials({ ...garment, materials })
+  expect(solid.materials.map(({ alphaMode }) => alphaMode)).toEqual(['OPAQUE', 'BLEND', 'BLEND'])
 })
 
 it("exports levels of detail whose vertices have the garment's own weights", async () => {
