@@ -17,11 +17,11 @@ const WATCH = 0.001
 /** Skin with body, or with other cloth, this close over it is left alone: a push there only drives cloth into that. */
 const FOLD_REACH = 0.012
 const COVER_REACH = 0.04
-/** A demand that is missed by more millimetres than this counts for less: deep cloth's nearest skin is a poor guide. */
-const DEEP_MM = 1.2
-/** The named clips must come clean, unless they are runs, so their contacts are trusted deeper; most of all at a known fault. */
-const DEEP_IN_CLIPS_MM = 2
-const DEEP_IN_FAULTS_MM = 6
+/**
+ * A demand that is missed by more millimetres than this counts for less: deep cloth's nearest skin is a poor guide.
+ * It is poorest in a full stride, and best at a fault that a check has found.
+ */
+const DEEP_MM = { stride: 1.2, shaping: 2, mending: 6 }
 /** A coarse scan: the margin absorbs what it misses. */
 const SCAN = { outsideOnly: false, sharpestRadius: 0.05 }
 const FACE_WEIGHT = 0.6
@@ -66,7 +66,7 @@ export class Subject {
 /** Finds what one pose demands of the cloth, round after round. The first probe is the rest pose. */
 export class PoseProbe {
   private readonly matrices: Float64Array
-  private deepMm = DEEP_MM
+  private deepMm = DEEP_MM.stride
   private readonly posed: Mesh
   private readonly posedBvh: Bvh
   private readonly scan: ClearanceScan
@@ -90,8 +90,7 @@ export class PoseProbe {
   }
 
   collect(demands: Demands, isMending: boolean): void {
-    if (this.index === 0 || this.training.maxStretch < Infinity)
-      this.deepMm = isMending ? DEEP_IN_FAULTS_MM : DEEP_IN_CLIPS_MM
+    if (!this.training.isStride) this.deepMm = isMending ? DEEP_MM.mending : DEEP_MM.shaping
     poseMesh(this.subject.cloth, this.matrices, this.posed.positions)
     this.posedBvh.refit()
     this.scan.scan(this.subject.within, (point) => this.addContact(point, demands))
@@ -128,9 +127,9 @@ export class PoseProbe {
     const reach = this.subject.isLeg[boneAt(this.subject.body, hit)] ? FOLD_REACH : COVER_REACH
     const past = Math.max(0, clearance) + 0.0005
     return (
-      this.subject.bareArms.includes(hit) ||
+      isUnderBody(solid, hit, dx, dy, dz, FOLD_REACH) ||
       this.posedBvh.blocks(hit.x + dx * past, hit.y + dy * past, hit.z + dz * past, dx, dy, dz, reach) ||
-      isUnderBody(solid, hit, dx, dy, dz, FOLD_REACH)
+      this.subject.bareArms.includes(hit)
     )
   }
 
@@ -146,7 +145,7 @@ export class PoseProbe {
       for (let axis = 0; axis < 3; axis++)
         this.direction[axis] = (positions[to * 3 + axis] - positions[from * 3 + axis]) / length
       const weight =
-        (STRETCH_WEIGHT * Math.min(10, (TYPICAL_EDGE / restLengths[edge]) ** 2)) / Math.max(1, -slack / DEEP_MM)
+        (STRETCH_WEIGHT * Math.min(10, (TYPICAL_EDGE / restLengths[edge]) ** 2)) / Math.max(1, -slack / DEEP_MM.stride)
       demands.add(this.index, -1, from, to, to, 1, -1, 0, this.direction, slack, weight)
     }
   }

@@ -13,16 +13,15 @@ const FRAMES_ADDED = 6
 /** A vertex that pokes can fail the gate with no area at all, so each counts as this many square metres. */
 const AREA_A_VERTEX = 1e-5
 
-const sizeOf = ({ area, vertices }: Poke): number => area + vertices.size * AREA_A_VERTEX
-
 /** `progress` is told the share that is done. */
 export async function train(trainer: Trainer, training: Training, progress: (share: number) => void): Promise<void> {
-  const { first, generic, reserve, between } = training
-  const trained = [...first]
+  const { poses, first, extremes, strides, reserve, between } = training
+  const sizeOf = ({ pose, area, vertices }: Poke): number =>
+    (area + vertices.size * AREA_A_VERTEX) * poses[pose].importance
+  const trained = [...first, ...extremes, ...strides]
   const runRounds = async (count: number): Promise<void> => {
     // The last round brings in no fifth bone, so that the cut to four undoes nothing.
-    for (let left = count; left > 0; left--)
-      await trainer.round([...trained, ...generic], left > 1 ? SLOTS : INFLUENCES)
+    for (let left = count; left > 0; left--) await trainer.round(trained, left > 1 ? SLOTS : INFLUENCES)
   }
   let mendings = 0
   /** Gives whether these frames came clean. If not, leaves the cloth as it was when they poked least. */
@@ -46,7 +45,7 @@ export async function train(trainer: Trainer, training: Training, progress: (sha
 
   progress(0)
   await runRounds(SHAPING_ROUNDS)
-  const checked = [...first, ...reserve]
+  const checked = [...first, ...extremes, ...reserve]
   const isClean = await mend(await trainer.faultsIn(checked), checked)
   // A place that poked in some frames tends to flicker in others, and looking at that place alone is quick.
   if (isClean && mendings > 0) {

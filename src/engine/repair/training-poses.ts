@@ -14,6 +14,8 @@ export interface TrainingPose {
   importance: number
   /** The ratio to which an edge may stretch in it, or Infinity. */
   maxStretch: number
+  /** A full stride, which a long skirt cannot wholly clear. */
+  isStride: boolean
 }
 
 /** For each clip: the frames trained on from the start, and those held in reserve. Few clips get as many as three. */
@@ -61,8 +63,9 @@ export interface Training {
   poses: TrainingPose[]
   /** The rest pose and the clips' most different frames. Without clips, the synthetic extremes stand in for those. */
   first: number[]
-  /** Poses that make the repair hold in other clips too. */
-  generic: number[]
+  /** Poses that make the repair hold in other clips too. The gate looks at the extremes, and not at the strides. */
+  extremes: number[]
+  strides: number[]
   /** The clips' next most different frames, to be trained on if they turn out to poke. */
   reserve: number[]
   /** The clips' other frames. */
@@ -87,19 +90,20 @@ export function chooseTraining(rig: Rig, clips: Clip[], cloth: SkinnedMesh, fiel
   const between = others.filter((_, index) => index % Math.ceil(others.length / MOST_FRAMES_BETWEEN) === 0)
   const first = reserve.splice(0, counted * FIRST_FRAMES)
   const limits = stretchLimits(rig, cloth, motions, first)
-  const named = (pose: Pose): TrainingPose => ({ pose, importance: 1, maxStretch: limits.get(pose) ?? Infinity })
+  const named = (pose: Pose): TrainingPose => {
+    const maxStretch = limits.get(pose) ?? Infinity
+    return { pose, importance: 1, maxStretch, isStride: maxStretch === Infinity }
+  }
   const free =
-    (importance: number) =>
-    (pose: Pose): TrainingPose => ({ pose, importance, maxStretch: Infinity })
+    (importance: number, isStride = false) =>
+    (pose: Pose): TrainingPose => ({ pose, importance, maxStretch: Infinity, isStride })
   const poses: TrainingPose[] = []
   const add = (...more: TrainingPose[]): number[] => more.map((pose) => poses.push(pose) - 1)
   return {
     poses,
     first: add(free(REST_IMPORTANCE)(rig.rest), ...first.map(named)),
-    generic: add(
-      ...(clips.length > 0 ? extremes.map(free(GENERIC_IMPORTANCE)) : []),
-      ...fromStances(STRIDES).map(free(STRIDE_IMPORTANCE)),
-    ),
+    extremes: add(...(clips.length > 0 ? extremes.map(free(GENERIC_IMPORTANCE)) : [])),
+    strides: add(...fromStances(STRIDES).map(free(STRIDE_IMPORTANCE, true))),
     reserve: add(...reserve.map(named)),
     between: add(...between.map(named)),
   }
