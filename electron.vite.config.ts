@@ -19,7 +19,8 @@ export default defineConfig({
         },
         // Chunks stay beside the entries: `engine/package-paths.ts` counts on that depth.
         output: {
-          format: 'es',
+          // CommonJS starts sooner, and its bytecode can be kept: see `engine/threads/code-cache.ts`.
+          format: 'cjs',
           entryFileNames: '[name].js',
           chunkFileNames: '[name]-[hash].js',
           codeSplitting: { groups: chunkGroups },

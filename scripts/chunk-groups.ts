@@ -6,9 +6,13 @@ const engine = (...paths: string[]): RegExp => new RegExp(`src/engine/(${paths.j
 
 const GROUPS = {
   /** What the main thread needs to start a worker. */
-  base: engine('pipeline/engine-worker', 'package-paths'),
+  base: engine('pipeline/engine-worker', 'pipeline/job', 'package-paths'),
+  /** What a thread loads before it can use its cached bytecode. */
+  threads: engine('threads/'),
+  /** All that a helper thread loads. */
+  tasks: engine('sweep/sweep-task', 'repair/pose-task'),
   /** A run that finds everything cached loads no more than this. */
-  planner: engine('pipeline/(run|garment-run|plan|step-runner|history|place|run-sets)\\.ts', 'config/resolve'),
+  planner: engine('pipeline/(run|garment-run|plan|step-runner|history|place)\\.ts', 'config/resolve'),
   /** The mesh stages and their gates. */
   mesh: engine(
     'stages/(census|prepare|fit|reduce|skin|export)\\.ts',
@@ -18,8 +22,9 @@ const GROUPS = {
   ),
 }
 
-export const chunkGroups = Object.entries(GROUPS).map(([name, pattern], index) => ({
+export const chunkGroups = Object.entries(GROUPS).map(([name, pattern], index, all) => ({
   name,
   test: (id: string): boolean => pattern.test(id.replaceAll('\\', '/')),
-  priority: -index,
+  // The bundler takes priorities as unsigned.
+  priority: all.length - index,
 }))

@@ -1,9 +1,11 @@
 #!/usr/bin/env node
-import { warmUp } from './shared-worker'
-import { tuneV8ForShortRuns } from './tune-v8'
+import { setEnvironmentData } from 'node:worker_threads'
+import { RUNS_ARE_SHORT } from '../engine/pipeline/job'
+import { leaveEarly, warmUp } from './shared-worker'
 
+setEnvironmentData(RUNS_ARE_SHORT, true)
 // The worker boots on another core while this thread loads the commands.
-tuneV8ForShortRuns()
 warmUp(process.argv[2])
-const { runProgram } = await import('./program')
-await runProgram(process.argv.slice(2))
+void import('./program')
+  .then(({ runProgram }) => runProgram(process.argv.slice(2)))
+  .then(() => leaveEarly(process.argv[2]))

@@ -1,6 +1,8 @@
 /** The entry of a helper thread, which takes a share of a crew's items: see `threads/crew.ts`. */
 import { on } from 'node:events'
 import { type MessagePort, parentPort } from 'node:worker_threads'
+import { saveCodeCache } from './threads/code-cache'
+import { tuneThread } from './threads/short-runs'
 import { type HelperReply, type HelperRequest, type Task, type TaskName, takeItems } from './threads/task'
 
 type AnyTask = Task<never, never, unknown>
@@ -23,8 +25,12 @@ async function serve(port: MessagePort): Promise<void> {
     } else if (request.type === 'round' && joined) {
       const outputs = await takeItems(request.round, joined.thread, joined.beginRound(request.round.input as never))
       if (outputs.size > 0) port.postMessage({ crew, outputs } satisfies HelperReply)
-    } else crews.delete(crew)
+    } else {
+      crews.delete(crew)
+      saveCodeCache()
+    }
   }
 }
 
+tuneThread('helper')
 if (parentPort) void serve(parentPort)

@@ -2,7 +2,9 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import { toProblem } from '../shared/errors'
 import type { HostMessage, Job, Resource, WorkerMessage } from './pipeline/job'
+import { saveCodeCache } from './threads/code-cache'
 import { allowHelpers } from './threads/helpers'
+import { tuneThread } from './threads/short-runs'
 
 const jobs = import.meta.glob<{ job: Job<unknown, unknown, unknown> }>('./jobs/*.ts')
 const post = (message: WorkerMessage): void => parentPort?.postMessage(message)
@@ -21,10 +23,9 @@ async function start(name: string, input: unknown): Promise<void> {
   const { signal } = current
   try {
     const { job } = await jobs[`./jobs/${name}.ts`]()
-    post({
-      type: 'result',
-      result: await job(input, { emit: (event) => post({ type: 'event', event }), signal, hold }),
-    })
+    const result = await job(input, { emit: (event) => post({ type: 'event', event }), signal, hold })
+    saveCodeCache()
+    post({ type: 'result', result })
   } catch (error) {
     post({ type: 'problem', problem: toProblem(error) })
   }
@@ -36,4 +37,5 @@ parentPort?.on('message', (message: HostMessage) => {
   void start(message.name, message.input)
 })
 
+tuneThread(workerData?.preload ?? 'other')
 void jobs[`./jobs/${workerData?.preload}.ts`]?.()

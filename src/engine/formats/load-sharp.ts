@@ -1,16 +1,17 @@
 import { createRequire, Module } from 'node:module'
 import type sharp from 'sharp'
 
-let loading: Promise<typeof sharp> | undefined
+const require = createRequire(import.meta.url)
+let loaded: typeof sharp | undefined
 
 /**
- * Imports sharp on first use. Every user of sharp goes through here, and takes its output with `toUint8Array`:
+ * Loads sharp on first use. Every user of sharp goes through here, and takes its output with `toUint8Array`:
  * what `toBuffer` gives stays in WebAssembly's memory, where the garbage collector does not feel its weight.
  */
-export function loadSharp(): Promise<typeof sharp> {
-  if (!loading && process.platform === 'linux' && process.versions.electron) swapInWebAssembly()
-  loading ??= import('sharp').then((module) => module.default)
-  return loading
+export async function loadSharp(): Promise<typeof sharp> {
+  if (!loaded && process.platform === 'linux' && process.versions.electron) swapInWebAssembly()
+  loaded ??= require('sharp') as typeof sharp
+  return loaded
 }
 
 /**
@@ -18,7 +19,6 @@ export function loadSharp(): Promise<typeof sharp> {
  * sharp has no switch for choosing a build, so its WebAssembly one takes the native one's place in the module cache.
  */
 function swapInWebAssembly(): void {
-  const require = createRequire(import.meta.url)
   const native = require.resolve(`@img/sharp-linux-${process.arch}/sharp.node`)
   const exports: unknown = require('@img/sharp-wasm32/sharp.node')
   require.cache[native] = Object.assign(new Module(native), { exports, loaded: true })

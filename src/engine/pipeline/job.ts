@@ -23,3 +23,6 @@ export type WorkerMessage =
   | { type: 'release'; id: number }
   | { type: 'result'; result: unknown }
   | { type: 'problem'; problem: Problem }
+
+/** The environment data by which a command asks for `threads/short-runs.ts`. The app stays warm, and does without. */
+export const RUNS_ARE_SHORT = 'runsAreShort'

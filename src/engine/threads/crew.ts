@@ -34,12 +34,6 @@ export async function withCrew<Setup, Input, Output, Result>(
   const post = (request: (thread: number) => HelperRequest): void => {
     for (const [index, helper] of helpers.entries()) helper.postMessage(request(OWN + 1 + index))
   }
-  let reportLoss: (error: unknown) => void = () => {}
-  const lost = new Promise<never>((_, reject) => {
-    reportLoss = reject
-  })
-  lost.catch(() => {})
-  for (const helper of helpers) helper.once('error', reportLoss)
   try {
     // Here first, so that a setup which is refused throws here and never reaches a helper.
     const beginRound = task.start(setup)
@@ -52,7 +46,7 @@ export async function withCrew<Setup, Input, Output, Result>(
         const replies = collectReplies(helpers, crew, outputs, items.length)
         try {
           replies.add(await takeItems(round, OWN, beginRound(input), (done) => progress?.(done, items.length)))
-          await Promise.race([replies.complete, lost])
+          await replies.complete
         } finally {
           replies.stop()
           // After a throw, this keeps the helpers from taking the rest.
@@ -62,10 +56,20 @@ export async function withCrew<Setup, Input, Output, Result>(
       },
     })
   } finally {
-    for (const helper of helpers) helper.off('error', reportLoss)
     post(() => ({ type: 'end', crew }))
     giveBack()
   }
+}
+
+/** The outputs of items 0 up to `count`, for a task of one round. A lone item is not worth sending the setup for. */
+export async function shareOnce<Setup, Output>(
+  task: Task<Setup, void, Output>,
+  setup: Setup,
+  count: number,
+  progress?: ShareOptions['progress'],
+): Promise<Output[]> {
+  if (count < 2) return count === 0 ? [] : [await task.start(setup)()(0)]
+  return withCrew(task, setup, (crew) => crew.share([...Array(count).keys()], undefined, { progress }))
 }
 
 function collectReplies(
@@ -75,9 +79,13 @@ function collectReplies(
   count: number,
 ): { add(more: Map<number, unknown>): void; complete: Promise<void>; stop(): void } {
   let finish = (): void => {}
-  const complete = new Promise<void>((resolve) => {
+  let fail = (_: Error): void => {}
+  const complete = new Promise<void>((resolve, reject) => {
     finish = resolve
+    fail = reject
   })
+  // The caller may have thrown before it comes to wait.
+  complete.catch(() => {})
   const add = (more: Map<number, unknown>): void => {
     for (const [item, output] of more) outputs.set(item, output)
     if (outputs.size === count) finish()
@@ -85,9 +93,9 @@ function collectReplies(
   const hear = (reply: HelperReply): void => {
     if (reply.crew === crew) add(reply.outputs)
   }
-  for (const helper of helpers) helper.on('message', hear)
+  for (const helper of helpers) helper.on('message', hear).on('error', fail)
   const stop = (): void => {
-    for (const helper of helpers) helper.off('message', hear)
+    for (const helper of helpers) helper.off('message', hear).off('error', fail)
   }
   return { add, complete, stop }
 }

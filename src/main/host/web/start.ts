@@ -1,6 +1,6 @@
 import { mkdir, mkdtemp, rename } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
-import open from 'open'
+
 import { userDataPath } from '../../../engine/settings/user-data'
 import { Host } from '../core/host'
 import { isWorkspace, openFirstWorkspace } from '../core/open-workspace'
@@ -15,6 +15,11 @@ export interface BrowserAppOptions {
   port: number
 }
 
+/** `open` is an ES module, which the CommonJS build can only import like this. */
+async function openOutside(target: string): Promise<void> {
+  await (await import('open')).default(target)
+}
+
 function browserPlatform(): Platform {
   return {
     documentsFolder: userDataPath('workspaces'),
@@ -24,8 +29,8 @@ function browserPlatform(): Platform {
       await mkdir(bin, { recursive: true })
       await rename(path, join(await mkdtemp(join(bin, `${new Date().toISOString().slice(0, 10)}-`)), basename(path)))
     },
-    reveal: async (path) => void (await open(dirname(path))),
-    openLink: async (url) => void (await open(url)),
+    reveal: (path) => openOutside(dirname(path)),
+    openLink: openOutside,
   }
 }
 
