@@ -1,6 +1,6 @@
 /** What the benchmarks share: their rows, a copy of the real data, and timed runs of the CLI and of the baseline. */
 import { execFileSync, spawnSync } from 'node:child_process'
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { builtPath, packageRoot } from '../src/engine/package-paths'
 
@@ -68,15 +68,17 @@ export function medianCli(workspace: string, args: string[], rounds = 5): TimedR
   return Array.from({ length: rounds }, () => timeCli(workspace, args)).sort((a, b) => a.ms - b.ms)[rounds >> 1]
 }
 
-/** The Blender baseline's time and GLB for a config. It runs once for each. */
-export function baselineOf(workspace: string, name: string): { ms: number; glb: string } {
+const baselineTimes = new Map<string, number[]>()
+
+/** The Blender baseline's GLB for a config, and its median time over at least `rounds` runs. */
+export function baselineOf(workspace: string, name: string, rounds = 1): { ms: number; glb: string } {
   const folder = join(workspace, 'baseline', name)
-  const times = join(folder, 'seconds.json')
-  if (!existsSync(times)) {
-    const args = [join(SHARED, 'baseline', 'run.mjs'), join(workspace, 'configs', `${name}.json`), folder]
-    writeFileSync(times, execFileSync(process.execPath, args))
-  }
-  return { ms: JSON.parse(readFileSync(times, 'utf8')).total * 1000, glb: onlyGlb(join(folder, 'out')) }
+  const args = [join(SHARED, 'baseline', 'run.mjs'), join(workspace, 'configs', `${name}.json`), folder]
+  const times = baselineTimes.get(folder) ?? []
+  while (times.length < rounds)
+    times.push(JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' })).total * 1000)
+  baselineTimes.set(folder, times)
+  return { ms: median(times), glb: onlyGlb(join(folder, 'out')) }
 }
 
 export function onlyGlb(folder: string): string {

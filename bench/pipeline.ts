@@ -1,11 +1,13 @@
 /** The whole CLI process beside the Blender baseline. */
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { userCachePath } from '../src/engine/settings/user-data'
 import {
   BODY,
   baselineOf,
   CONFIGS,
   DRAPED,
+  median,
   medianCli,
   onlyGlb,
   PACK,
@@ -24,8 +26,8 @@ const DEEP = ['--qc', 'deep', '--no-gate-stop']
 
 export async function benchPipeline(workspace: string): Promise<Row[]> {
   const beside = (work: string, name: string, config: string, target: string): Row => {
-    const baseline = baselineOf(workspace, name)
-    const { ms, peakMb } = medianCli(workspace, ['run', config, ...DEEP, '--force'])
+    const baseline = baselineOf(workspace, name, 3)
+    const { ms, peakMb } = medianCli(workspace, ['run', config, ...DEEP, '--force'], 7)
     const measured = `${seconds(ms)} against ${seconds(baseline.ms)}: ${(baseline.ms / ms).toFixed(1)}x, ${Math.round(peakMb)} MB`
     return { work: `${work}: ${name}`, measured, target }
   }
@@ -39,23 +41,41 @@ export async function benchPipeline(workspace: string): Promise<Row[]> {
       measured: seconds(medianCli(workspace, ['run', plain(name), ...DEEP]).ms),
       target: '0.3 s',
     })),
-    repairCost(workspace),
+    firstRun(workspace, plain('dress')),
+    repairCost(workspace, ['Idle', 'Walk', 'Dance']),
+    repairCost(workspace, ['Idle', 'Walk', 'Dance', 'Jog']),
     sweepRate(workspace),
     growth(workspace),
   ]
 }
 
-function repairCost(workspace: string): Row {
+function firstRun(workspace: string, config: string): Row {
+  const times = [1, 2, 3].map(() => {
+    rmSync(userCachePath('code'), { recursive: true, force: true })
+    return timeCli(workspace, ['run', config, ...DEEP, '--force']).ms
+  })
+  return {
+    work: "The baseline's work on the dress, with no bytecode kept",
+    measured: seconds(median(times)),
+    target: '',
+  }
+}
+
+function repairCost(workspace: string, clips: string[]): Row {
   const toSkin = (config: string): number =>
     medianCli(workspace, ['run', config, '--force', '--to', 'skin', '--qc', 'light'], 3).ms
   const variant = (repair: boolean): string =>
     writeConfig(workspace, `repair_${repair}`, {
       extends: 'dress.json',
-      skin: { repair, anim_pack: [PACK] },
+      skin: { repair, anim_pack: [PACK], repair_clips: clips },
       expect: { penetration: null },
     })
   const added = toSkin(variant(true)) - toSkin(variant(false))
-  return { work: 'Repair of the dress, 4,000 triangles', measured: `${seconds(added)} more`, target: '1.5 s' }
+  return {
+    work: `Repair of the dress, 4,000 triangles, for ${clips.join(', ')}`,
+    measured: `${seconds(added)} more`,
+    target: '1.5 s',
+  }
 }
 
 function sweepRate(workspace: string): Row {
