@@ -17,12 +17,13 @@ export function measureThickness(surface: Surface, areas: Float32Array): number 
   const nearby = facesNear(surface, points, REACH * size)
   const gaps: number[] = []
   for (const [probe, face] of faces.entries()) {
+    const point = points.subarray(probe * 3)
     let nearest = Infinity
     for (const other of nearby[probe]) {
       let facing = 0
       for (let axis = 0; axis < 3; axis++) facing += areaVectors[face * 3 + axis] * areaVectors[other * 3 + axis]
       if (facing >= 0) continue
-      const gap = gapBehind(surface, points.subarray(probe * 3), face, other)
+      const gap = gapBehind(surface, point, face, other)
       if (gap > CLEARANCE * size && gap < nearest) nearest = gap
     }
     if (nearest < REACH * size) gaps.push(nearest)

@@ -25,9 +25,10 @@ class Lattice {
   private readonly perMetre: number
   /** For each node: the weighted sum of its pushes, then the sum of their weights. */
   private readonly nodes: Float32Array
-  /** The eight nodes round the point last located, and its share of each. */
-  private readonly corners = new Int32Array(8)
-  private readonly shares = new Float64Array(8)
+  /** From a cell's first node to each of its eight. */
+  private readonly steps: Int32Array
+  /** On each axis, how much of the point last located belongs to its cell's low side, and to its high side. */
+  private readonly parts = new Float64Array(6)
 
   constructor(points: Float32Array, cellSize: number) {
     const { min, max } = boundsOf(points)
@@ -36,18 +37,22 @@ class Lattice {
     this.perMetre = 1 / size
     this.low = Float64Array.from(min, (value) => value - 1.5 * size)
     this.counts = Int32Array.from(max, (high, axis) => (high - this.low[axis]) / size + 3)
+    const [columns, rows] = this.counts
+    this.steps = new Int32Array(8).map(
+      (_, corner) => (((corner >> 2) * rows + ((corner >> 1) & 1)) * columns + (corner & 1)) * 4,
+    )
     this.nodes = new Float32Array(this.counts[0] * this.counts[1] * this.counts[2] * 4)
   }
 
   /** Long pushes outweigh short ones, so that a node comes near the most that its cloth needs. */
   splat(positions: Float32Array, pushes: Float32Array, vertex: number): void {
-    this.locate(positions, vertex)
+    const cell = this.locate(positions, vertex)
     const x = pushes[vertex * 3]
     const y = pushes[vertex * 3 + 1]
     const z = pushes[vertex * 3 + 2]
     for (let corner = 0; corner < 8; corner++) {
-      const weight = this.shares[corner] * (x * x + y * y + z * z) * 1e6
-      const node = this.corners[corner]
+      const weight = this.shareOf(corner) * (x * x + y * y + z * z) * 1e6
+      const node = cell + this.steps[corner]
       this.nodes[node] += x * weight
       this.nodes[node + 1] += y * weight
       this.nodes[node + 2] += z * weight
@@ -56,34 +61,35 @@ class Lattice {
   }
 
   move(positions: Float32Array, vertex: number): void {
-    if (!this.locate(positions, vertex)) return
-    const { nodes } = this
+    const cell = this.locate(positions, vertex)
+    if (cell < 0) return
+    const { nodes, steps } = this
     for (let corner = 0; corner < 8; corner++) {
-      const node = this.corners[corner]
+      const node = cell + steps[corner]
       if (nodes[node + 3] === 0) continue
-      const scale = this.shares[corner] / nodes[node + 3]
+      const scale = this.shareOf(corner) / nodes[node + 3]
       positions[vertex * 3] += nodes[node] * scale
       positions[vertex * 3 + 1] += nodes[node + 1] * scale
       positions[vertex * 3 + 2] += nodes[node + 2] * scale
     }
   }
 
-  private locate(positions: Float32Array, vertex: number): boolean {
-    const { low, counts, perMetre } = this
-    const x = (positions[vertex * 3] - low[0]) * perMetre
-    const y = (positions[vertex * 3 + 1] - low[1]) * perMetre
-    const z = (positions[vertex * 3 + 2] - low[2]) * perMetre
-    if (x < 0 || y < 0 || z < 0 || x >= counts[0] - 1 || y >= counts[1] - 1 || z >= counts[2] - 1) return false
-    const partX = x - (x | 0)
-    const partY = y - (y | 0)
-    const partZ = z - (z | 0)
-    for (let corner = 0; corner < 8; corner++) {
-      const i = corner & 1
-      const j = (corner >> 1) & 1
-      const k = corner >> 2
-      this.corners[corner] = ((((z | 0) + k) * counts[1] + (y | 0) + j) * counts[0] + (x | 0) + i) * 4
-      this.shares[corner] = (i ? partX : 1 - partX) * (j ? partY : 1 - partY) * (k ? partZ : 1 - partZ)
+  /** The first node of the vertex's cell, or -1 outside the lattice. */
+  private locate(positions: Float32Array, vertex: number): number {
+    const { low, counts, perMetre, parts } = this
+    let cell = 0
+    for (let axis = 2; axis >= 0; axis--) {
+      const place = (positions[vertex * 3 + axis] - low[axis]) * perMetre
+      if (place < 0 || place >= counts[axis] - 1) return -1
+      cell = cell * counts[axis] + (place | 0)
+      parts[axis * 2 + 1] = place - (place | 0)
+      parts[axis * 2] = 1 - parts[axis * 2 + 1]
     }
-    return true
+    return cell * 4
+  }
+
+  private shareOf(corner: number): number {
+    const { parts } = this
+    return parts[corner & 1] * parts[2 + ((corner >> 1) & 1)] * parts[4 + (corner >> 2)]
   }
 }

@@ -109,15 +109,16 @@ function faceCentres({ positions, indices }: Mesh): Float32Array {
   return centres
 }
 
+/** Moves the faces on the low side of the middle to the front, each with its centre. Returns where they end. */
 function partition(faces: Uint32Array, centres: Float32Array, start: number, end: number): number {
   let bestAxis = 0
   let bestSpan = -1
   let plane = 0
   for (let axis = 0; axis < 3; axis++) {
-    let low = Infinity
-    let high = -Infinity
-    for (let i = start; i < end; i++) {
-      const value = centres[faces[i] * 3 + axis]
+    let low = centres[start * 3 + axis]
+    let high = low
+    for (let i = start * 3 + axis; i < end * 3; i += 3) {
+      const value = centres[i]
       if (value < low) low = value
       if (value > high) high = value
     }
@@ -127,11 +128,17 @@ function partition(faces: Uint32Array, centres: Float32Array, start: number, end
     plane = (low + high) / 2
   }
   let middle = start
-  for (let i = start; i < end; i++) {
-    const face = faces[i]
-    if (centres[face * 3 + bestAxis] >= plane) continue
-    faces[i] = faces[middle]
-    faces[middle++] = face
+  for (let last = end - 1; ; ) {
+    while (middle <= last && centres[middle * 3 + bestAxis] < plane) middle++
+    while (middle <= last && !(centres[last * 3 + bestAxis] < plane)) last--
+    if (middle > last) return middle
+    const face = faces[middle]
+    faces[middle] = faces[last]
+    faces[last] = face
+    for (let axis = 0; axis < 3; axis++) {
+      const centre = centres[middle * 3 + axis]
+      centres[middle * 3 + axis] = centres[last * 3 + axis]
+      centres[last * 3 + axis] = centre
+    }
   }
-  return middle
 }

@@ -50,6 +50,7 @@ export class Bvh {
     let first = climbed
     let last = nodes.length > 0 ? first + 1 : first
     let pending = 0
+    hit.squared = limit
     for (;;) {
       const below = pending
       for (; first < last; first++) {
@@ -89,9 +90,9 @@ export class Bvh {
         }
         for (let i = nodes[node * 2], end = i + count; i < end; i++) {
           if (skipped !== undefined && skipped[faces[i]] !== 0) continue
-          const squared = nearerOnFace(positions, indices, faces[i], x, y, z, best, hit)
-          if (!(squared < best)) continue
-          best = squared
+          nearerOnFace(positions, indices, faces[i], x, y, z, hit)
+          if (!(hit.squared < best)) continue
+          best = hit.squared
           this.nearestStart = node
         }
       }

@@ -33,6 +33,7 @@ export interface ScanOptions {
 
 /** Queries look this much farther than they must, so that their answer outlasts small moves. */
 const LOOK_AHEAD = 0.005
+const VERTEX_LOOK_AHEAD = 0.02
 const IGNORED_FOR = 0.0015
 /** The gate's samples of a face, then its edges' midpoints. Longer faces get more of them. */
 const SAMPLES = Float64Array.of(...FACE_SAMPLES, 0.5, 0, 0, 0.5, 0.5, 0.5)
@@ -93,9 +94,14 @@ export class ClearanceScan {
   private scanVertices(within: Float32Array, visit: Visit): void {
     const { positions } = this.cloth
     const { vertexBounds } = this
+    let asked = -1
     for (let vertex = 0; vertex < within.length; vertex++) {
       if (vertexBounds[vertex] >= within[vertex]) continue
-      const clearance = this.probe(positions, vertex, vertex, vertex, 0, 0, within[vertex] + LOOK_AHEAD)
+      // In a dense mesh the vertex last asked about is often near enough to vouch for this one.
+      vertexBounds[vertex] = asked < 0 ? -Infinity : vertexBounds[asked] - distanceBetween(positions, asked, vertex)
+      if (vertexBounds[vertex] >= within[vertex] + LOOK_AHEAD / 2) continue
+      asked = vertex
+      const clearance = this.probe(positions, vertex, vertex, vertex, 0, 0, within[vertex] + VERTEX_LOOK_AHEAD)
       vertexBounds[vertex] = clearance
       if (clearance < within[vertex]) visit(this.located())
     }

@@ -5,8 +5,8 @@ type NumberArray = Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8
 /** The chosen rows of a packed array, each `stride` numbers long. */
 export function gather<T extends NumberArray>(values: T, stride: number, rows: ArrayLike<number>): T {
   const chosen = new (values.constructor as new (length: number) => T)(rows.length * stride)
-  for (let row = 0; row < rows.length; row++) {
-    for (let i = 0; i < stride; i++) chosen[row * stride + i] = values[rows[row] * stride + i]
+  for (let row = 0, to = 0; row < rows.length; row++) {
+    for (let from = rows[row] * stride, end = to + stride; to < end; ) chosen[to++] = values[from++]
   }
   return chosen
 }

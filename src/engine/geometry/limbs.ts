@@ -24,7 +24,16 @@ export type Limbs = Record<Side, Partial<Record<LimbBone, number>>> & {
 const PREFIX = /^(mixamorig\d*|def|j|bip\d*|c)$/
 const SIDE_WORDS: Record<string, Side | undefined> = { l: 'l', left: 'l', r: 'r', right: 'r' }
 
+const known = new WeakMap<Rig, Limbs>()
+
+/** Never change the result: it is shared. */
 export function findLimbs(rig: Rig): Limbs {
+  const limbs = known.get(rig) ?? recogniseLimbs(rig)
+  known.set(rig, limbs)
+  return limbs
+}
+
+function recogniseLimbs(rig: Rig): Limbs {
   const names = rig.names.map(parseBoneName)
   const joints = new Set(rig.joints)
   const find = (side: Side | undefined, stems: string[]): number | undefined =>

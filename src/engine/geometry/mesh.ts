@@ -1,3 +1,4 @@
+import { vec3 } from 'gl-matrix'
 import type { Mesh, Vec3 } from '../../shared/model'
 
 export interface Bounds {
@@ -47,9 +48,12 @@ export function faceAreaVectors({ positions, indices }: Mesh): Float32Array {
 
 /** One face's unit normal. */
 export function faceNormal({ positions, indices }: Mesh, face: number): Vec3 {
-  const [x, y, z] = faceAreaVectors({ positions, indices: indices.subarray(face * 3, face * 3 + 3) })
-  const length = Math.hypot(x, y, z) || 1
-  return [x / length, y / length, z / length]
+  const first = pointAt(positions, indices[face * 3])
+  const normal = pointAt(positions, indices[face * 3 + 1])
+  const side = pointAt(positions, indices[face * 3 + 2])
+  vec3.cross(normal, vec3.subtract(normal, normal, first), vec3.subtract(side, side, first))
+  vec3.normalize(normal, normal)
+  return normal
 }
 
 export function faceAreas(mesh: Mesh): Float32Array {

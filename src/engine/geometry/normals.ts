@@ -1,5 +1,6 @@
 import type { Cloth, Mesh } from '../../shared/model'
 import { compactIndices, gather } from './cloth'
+import { nextCorner } from './edge-links'
 import { faceAreaVectors } from './mesh'
 
 /** Larger fans keep their file's winding, since orienting one takes time that grows with the square of its size. */
@@ -121,7 +122,6 @@ function normalise(vectors: Float32Array): Float32Array {
   return vectors
 }
 
-const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1)
 const previousCorner = (corner: number): number => (corner % 3 === 0 ? corner + 2 : corner - 1)
 const scramble = (vertex: number): number => Math.imul(vertex ^ (vertex << 13), 0x9e3779b1 + 2 * vertex)
 

@@ -22,6 +22,7 @@ export class Solid {
   readonly bvh: Bvh
   /** The nearest point that the last query found. */
   readonly hit = new SurfacePoint()
+  private readonly point = new Float64Array(3)
   private readonly rims: Uint32Array[]
   private readonly winding: WindingField
   /** For each face: whether it has been examined, and whether it lies within another part of the body. */
@@ -53,7 +54,15 @@ export class Solid {
   }
 
   contains(x: number, y: number, z: number): boolean {
-    return Math.abs(this.winding.at(x, y, z)) > 0.5
+    const { point } = this
+    point[0] = x
+    point[1] = y
+    point[2] = z
+    return this.containsPoint(point)
+  }
+
+  containsPoint(point: Float64Array): boolean {
+    return Math.abs(this.winding.at(point)) > 0.5
   }
 
   /** Metres to the nearest surface, negative inside, which `hit` then holds. `reach` for a point that far outside. */

@@ -9,11 +9,12 @@ export class SurfacePoint {
   y = 0.5
   z = 0.5
   distance = 0.5
+  /** The squared distance to beat, while the nearest point is being looked for. */
+  squared = 0.5
 }
 
 /**
- * The squared distance from a point to a face. When it is below `bestSquared`, or ties with a later face, `hit` is
- * set to the face's nearest point, all but its `distance`.
+ * Moves `hit` to a face's nearest point, all but its `distance`, if that beats `hit.squared` or ties with a later face.
  */
 export function nearerOnFace(
   positions: Float32Array,
@@ -22,9 +23,8 @@ export function nearerOnFace(
   x: number,
   y: number,
   z: number,
-  bestSquared: number,
   hit: SurfacePoint,
-): number {
+): void {
   const a = indices[face * 3] * 3
   const b = indices[face * 3 + 1] * 3
   const c = indices[face * 3 + 2] * 3
@@ -67,7 +67,8 @@ export function nearerOnFace(
   const dy = abY * u + acY * v - apY
   const dz = abZ * u + acZ * v - apZ
   const squared = dx * dx + dy * dy + dz * dz
-  if (squared < bestSquared || (squared === bestSquared && face < hit.face)) {
+  if (squared < hit.squared || (squared === hit.squared && face < hit.face)) {
+    hit.squared = squared
     hit.face = face
     hit.u = u
     hit.v = v
@@ -75,7 +76,6 @@ export function nearerOnFace(
     hit.y = y + dy
     hit.z = z + dz
   }
-  return squared
 }
 
 /** Lets a ray through a shared edge hit one face or the other, in spite of rounding. */

@@ -13,6 +13,9 @@ import { type Bounds, boundsOf } from './mesh'
 const RIM_RADII = 4
 /** Square cells over the mesh's bounds, this many for each face. Finer ones cost more to fill than they save. */
 const CELLS_PER_FACE = 0.9
+/** Dense cloth asks so often that finer cells pay: past this many searches a face, there are this many times as many. */
+const SEARCHES_PER_FACE = 3
+const REFINEMENT = 8
 const FOCUS_MARGIN = 0.04
 /** Moves every query off the lattice of 32-bit positions, so that no ray runs exactly through an edge. */
 const NUDGE_X = Math.SQRT2 * 1e-10
@@ -20,14 +23,16 @@ const NUDGE_Z = Math.PI * 1e-10
 
 export class WindingField {
   /** For each cell: its first entry, and the least and greatest Y of its faces. */
-  private readonly heads: Int32Array
-  private readonly depths: Float32Array
+  private heads: Int32Array
+  private depths: Float32Array
   /** Linked lists, two numbers an entry: a face's first corner, and the cell's next entry or -1. */
   private entries: Int32Array
   /** Each vertex's column and row. */
   private readonly places: Int32Array
   /** For each rim, its centre and its squared range of influence. */
   private readonly rimSpheres: Float64Array
+  /** Searches of a cell's faces that are left before the grid is refined. It falls below zero once it has been. */
+  private searchesLeft = 0
   private columns = 0
   private rows = 0
   private firstRow = 0
@@ -59,6 +64,7 @@ export class WindingField {
     const { min, max } = boundsOf(this.mesh.positions)
     const [width, height] = [max[0] - min[0] || 1, max[2] - min[2] || 1]
     const cells = this.heads.length / 2 - 1
+    if (this.searchesLeft >= 0) this.searchesLeft = (this.mesh.indices.length / 3) * SEARCHES_PER_FACE
     this.lowX = min[0]
     this.lowZ = min[2]
     this.perMetre = Math.min(Math.sqrt(cells / (width * height)), cells / (width + height))
@@ -76,10 +82,11 @@ export class WindingField {
     })
   }
 
-  /** About 1 inside and 0 outside; 2 where two parts overlap. */
-  at(pointX: number, y: number, pointZ: number): number {
-    const x = pointX + NUDGE_X
-    const z = pointZ + NUDGE_Z
+  /** About 1 inside and 0 outside; 2 where two parts overlap. Coordinates passed one by one would each be allocated. */
+  at(point: Float64Array): number {
+    const x = point[0] + NUDGE_X
+    const y = point[1]
+    const z = point[2] + NUDGE_Z
     const column = (x - this.lowX) * this.perMetre
     const row = (z - this.lowZ) * this.perMetre
     let way = 1
@@ -90,7 +97,10 @@ export class WindingField {
       const front = this.depths[cell * 2]
       const back = this.depths[cell * 2 + 1]
       if (y + y < front + back) way = -1
-      if (y > front && y < back) winding = this.crossings(cell, x, y, z, way)
+      if (y > front && y < back) {
+        winding = this.crossings(cell, point, way)
+        if (this.searchesLeft >= 0 && --this.searchesLeft < 0) this.refine()
+      }
     }
     const spheres = this.rimSpheres
     for (let i = 0; i < spheres.length; i += 4) {
@@ -102,7 +112,17 @@ export class WindingField {
     return winding
   }
 
-  private crossings(cell: number, x: number, y: number, z: number, way: number): number {
+  private refine(): void {
+    this.heads = new Int32Array(this.heads.length * REFINEMENT)
+    this.depths = new Float32Array(this.heads.length * 2)
+    this.entries = new Int32Array(this.entries.length * REFINEMENT)
+    this.refit()
+  }
+
+  private crossings(cell: number, point: Float64Array, way: number): number {
+    const x = point[0] + NUDGE_X
+    const y = point[1]
+    const z = point[2] + NUDGE_Z
     const { positions, indices } = this.mesh
     const { entries } = this
     let sum = 0

@@ -98,7 +98,8 @@ export class SightSearch {
       if (along > length) continue
       const [x, y, z] = [positions[a] + dx * along, positions[a + 1] + dy * along, positions[a + 2] + dz * along]
       const face = faces[unseen.rayFace]
-      nearerOnFace(positions, indices, face, x, y, z, Infinity, lines.start)
+      lines.start.squared = Infinity
+      nearerOnFace(positions, indices, face, x, y, z, lines.start)
       for (let line = 0; line < STEPS.fresh && this.isUnseen[face]; line++) {
         lines.aimNear(x, y, z, SCATTER_REACH)
         if (lines.getsOut()) this.see(face)
@@ -152,8 +153,9 @@ export class SightSearch {
       if (!lines.getsOut()) continue
       this.walks[corner] = this.currentLine()
       if (moves++ < MOST_MOVES) left = STEPS.fresh + 1
-      if (nearerOnFace(positions, indices, face, start.x, start.y, start.z, Infinity, nearest) < MARGIN ** 2)
-        this.see(face)
+      nearest.squared = Infinity
+      nearerOnFace(positions, indices, face, start.x, start.y, start.z, nearest)
+      if (nearest.squared < MARGIN ** 2) this.see(face)
     }
   }
 

@@ -48,31 +48,46 @@ interface Touch {
 
 /** Vertices keep their numbers and positions, so some go unused. Locked ones are left as they are. */
 export function zipSeams(cloth: Cloth, isLocked?: Uint8Array): Cloth {
-  const contacts = findTouches(cloth, rimEdges(cloth, isLocked), IN_CONTACT)
+  const contacts = findTouches(cloth, rimEdges(cloth, countUpTo(cloth.indices.length), isLocked), IN_CONTACT)
   if (contacts.size === 0) return cloth
-  const seam = new Set([...contacts].flatMap(([vertex, { edge }]) => [vertex, ...edge.ends]))
+  const seam = new Uint8Array(cloth.positions.length / 3)
+  for (const [vertex, { edge }] of contacts) for (const end of [vertex, ...edge.ends]) seam[end] = 1
   let zipped = cloth
-  const seamEdges = (): RimEdge[] => rimEdges(zipped, isLocked).filter(({ ends }) => ends.some((end) => seam.has(end)))
+  const seamEdges = (): RimEdge[] => rimEdges(zipped, cornersAt(zipped.indices, seam), isLocked)
   for (let round = 0; round < ROUNDS; round++) zipped = dropSlivers(zipped, seamEdges(), seam)
   zipped = mergeEnds(zipped, findTouches(zipped, seamEdges(), TO_SEW))
   for (let round = 0; round < ROUNDS; round++) zipped = splitEdges(zipped, findTouches(zipped, seamEdges(), TO_SEW))
   return zipped
 }
 
-/** Drops the remains of side walls along `edges`, and adds the vertices that this lays bare to `seam`. */
-function dropSlivers(cloth: Cloth, edges: RimEdge[], seam: Set<number>): Cloth {
-  const { positions, indices } = cloth
-  const areas = faceAreas(cloth)
-  const slivers = new Set<number>()
-  for (const { corner } of edges) {
-    const face = (corner / 3) | 0
-    const vertices = [...indices.subarray(face * 3, face * 3 + 3)]
-    const longest = Math.max(...vertices.map((vertex, i) => distanceBetween(positions, vertex, vertices[(i + 1) % 3])))
-    if (2 * areas[face] >= longest * CONTACT) continue
-    slivers.add(face)
-    for (const vertex of vertices) seam.add(vertex)
+/** The corners whose edge has a marked end. */
+function cornersAt(indices: Uint32Array, isMarked: Uint8Array): Uint32Array {
+  const corners: number[] = []
+  for (let first = 0; first < indices.length; first += 3) {
+    if ((isMarked[indices[first]] | isMarked[indices[first + 1]] | isMarked[indices[first + 2]]) === 0) continue
+    for (let corner = first; corner < first + 3; corner++)
+      if (isMarked[indices[corner]] || isMarked[indices[nextCorner(corner)]]) corners.push(corner)
   }
-  const faces = countUpTo(areas.length).filter((face) => !slivers.has(face))
+  return Uint32Array.from(corners)
+}
+
+/** Drops the remains of side walls along `edges`, and marks in `seam` the vertices that this lays bare. */
+function dropSlivers(cloth: Cloth, edges: RimEdge[], seam: Uint8Array): Cloth {
+  const { positions, indices } = cloth
+  const rimFaces = edges.map(({ corner }) => (corner / 3) | 0)
+  const rim = gather(indices, 3, rimFaces)
+  const isSliver = new Uint8Array(indices.length / 3)
+  for (const [index, area] of faceAreas({ positions, indices: rim }).entries()) {
+    const [a, b, c] = [rim[index * 3], rim[index * 3 + 1], rim[index * 3 + 2]]
+    const longest = Math.max(
+      distanceBetween(positions, a, b),
+      distanceBetween(positions, b, c),
+      distanceBetween(positions, c, a),
+    )
+    if (2 * area < longest * CONTACT) isSliver[rimFaces[index]] = seam[a] = seam[b] = seam[c] = 1
+  }
+  if (!isSliver.includes(1)) return cloth
+  const faces = unmarked(isSliver)
   return {
     ...cloth,
     indices: gather(indices, 3, faces),
@@ -81,10 +96,18 @@ function dropSlivers(cloth: Cloth, edges: RimEdge[], seam: Set<number>): Cloth {
   }
 }
 
-function rimEdges(cloth: Cloth, isLocked?: Uint8Array): RimEdge[] {
+function unmarked(marks: Uint8Array): Uint32Array {
+  const numbers = new Uint32Array(marks.length)
+  let count = 0
+  for (let number = 0; number < marks.length; number++) if (!marks[number]) numbers[count++] = number
+  return numbers.subarray(0, count)
+}
+
+/** The open edges among `corners`, which must hold both sides of each edge that they name. */
+function rimEdges(cloth: Cloth, corners: Uint32Array, isLocked?: Uint8Array): RimEdge[] {
   const { positions, indices } = cloth
   const across = new Int32Array(indices.length)
-  linkEdges(indices, positions.length / 3, countUpTo(indices.length), across)
+  linkEdges(indices, positions.length / 3, corners, across)
   const edges: RimEdge[] = []
   for (let corner = across.indexOf(OPEN); corner >= 0; corner = across.indexOf(OPEN, corner + 1)) {
     const ends = [indices[corner], indices[nextCorner(corner)]]

@@ -100,12 +100,13 @@ function sliceFace(bits: Int32Array, points: Float32Array, low: number, middle: 
 
 const column = (offset: number): number => (offset + COLUMNS / 2 + 0.5) | 0
 
+/** Most spans of a dense mesh lie within one word, or are empty, and take no branch. */
 function markSpan(bits: Int32Array, rowStart: number, a: number, b: number): void {
+  const start = Math.min(a, b)
   const end = Math.max(a, b)
-  for (let start = Math.min(a, b); start < end; start = (start | 31) + 1) {
-    const upToEnd = end >> 5 === start >> 5 ? ~(-1 << (end & 31)) : -1
-    bits[rowStart + (start >> 5)] |= (-1 << (start & 31)) & upToEnd
-  }
+  let fromStart = -1 << (start & 31)
+  for (let word = start >> 5; word < end >> 5; word++, fromStart = -1) bits[rowStart + word] |= fromStart
+  bits[rowStart + (end >> 5)] |= fromStart & ~(-1 << (end & 31))
 }
 
 function countBits(word: number): number {

@@ -5,7 +5,6 @@ import { armMask } from '../geometry/limbs'
 import { faceNormal } from '../geometry/mesh'
 import { SKIN_PROBE, type Solid } from '../geometry/solid'
 import { interpolate, type SurfacePoint } from '../geometry/triangle'
-import type { PosedScene } from './posed-scene'
 
 export const CLEAR = 0
 /** The nearest skin is itself covered, as in an armpit. */
@@ -15,8 +14,6 @@ export const BRUSHED = 2
 /** The nearest skin is open to view where cloth should be. */
 export const POKE = 3
 
-/** Skin with body or cloth this close outward of it, in metres, is buried. */
-export const COVER_REACH = 0.05
 /** Arm with no cloth this close along its normal at rest is bare. */
 const BARE_REACH = 0.12
 
@@ -63,34 +60,5 @@ export class BareArms {
     const y = interpolate(positions, indices, face, u, v, 1)
     const z = interpolate(positions, indices, face, u, v, 2)
     return !this.restCloth().blocks(x, y, z, dx, dy, dz, BARE_REACH)
-  }
-}
-
-export class ContactClassifier {
-  private readonly bareArms: BareArms
-
-  constructor(
-    private readonly scene: PosedScene,
-    private readonly depthMm: number,
-  ) {
-    this.bareArms = new BareArms(scene.body, () => scene.restCloth())
-  }
-
-  /** The kind of contact at a point of cloth. Unless it is `CLEAR`, the solid's `hit` holds the nearest skin. */
-  kindAt(x: number, y: number, z: number): number {
-    return this.scene.solid.contains(x, y, z) ? this.kindInside(x, y, z) : CLEAR
-  }
-
-  private kindInside(x: number, y: number, z: number): number {
-    const { solid } = this.scene
-    const { hit } = solid
-    solid.bvh.closest(x, y, z, Infinity, hit)
-    if (hit.distance * 1000 <= this.depthMm) return CLEAR
-    const dx = (hit.x - x) / hit.distance
-    const dy = (hit.y - y) / hit.distance
-    const dz = (hit.z - z) / hit.distance
-    if (this.scene.currentCloth().blocks(hit.x, hit.y, hit.z, dx, dy, dz, COVER_REACH)) return BURIED
-    if (isUnderBody(solid, hit, dx, dy, dz, COVER_REACH)) return BURIED
-    return this.bareArms.includes(hit) ? BRUSHED : POKE
   }
 }

@@ -1,5 +1,5 @@
 import type { Body, Garment } from '../../shared/model'
-import { withCrew } from '../threads/crew'
+import { shareOnce } from '../threads/crew'
 import { pictureTask } from './picture-task'
 import type { MeasuredFrame } from './sweep'
 import type { FrameFailure } from './verdict'
@@ -35,9 +35,7 @@ export async function picturesOf(
   const keyOf = ({ failure }: FrameFailure): string => JSON.stringify([failure.part, failure.at])
   const known = (failed: FrameFailure): Uint8Array | undefined => pictures.get(failed.frame)?.get(keyOf(failed))
   const failures = wanted.filter((failed) => !known(failed))
-  const drawn = await withCrew(pictureTask, { body: { rig, mesh }, parts, failures }, (crew) =>
-    crew.share([...failures.keys()], undefined),
-  )
+  const drawn = await shareOnce(pictureTask, { body: { rig, mesh }, parts, failures }, failures.length)
   for (const [index, failed] of failures.entries())
     pictures.set(failed.frame, (pictures.get(failed.frame) ?? new Map()).set(keyOf(failed), drawn[index]))
   return wanted.map((failed) => known(failed) as Uint8Array)

@@ -1,8 +1,9 @@
 import type { Vec3 } from '../../shared/model'
 import type { ContactFigures } from '../../shared/reports'
-import { FACE_SAMPLES, SAMPLES_PER_FACE } from '../geometry/face-samples'
+import { SAMPLES_PER_FACE } from '../geometry/face-samples'
 import { faceAreas } from '../geometry/mesh'
-import { BRUSHED, BURIED, boneAt, CLEAR, ContactClassifier, POKE } from './contact-kinds'
+import { ContactFinder } from './contact-finder'
+import { BRUSHED, BURIED, boneAt, POKE } from './contact-kinds'
 import type { PosedScene } from './posed-scene'
 
 /** The contact that a picture should show: the deepest poke, or failing that the deepest cloth. */
@@ -69,71 +70,42 @@ export interface FrameContacts {
 
 /** Measures the cloth inside the body in the scene's current pose. */
 export class FrameMeter {
-  private readonly restAreas: Float32Array
-  private readonly classifier: ContactClassifier
+  private restAreas?: Float32Array
+  private readonly finder: ContactFinder
 
   constructor(
     private readonly scene: PosedScene,
     depthMm: number,
     /** Marks the vertices to measure, with their faces. Default: all. */
-    private readonly region?: Uint8Array,
+    region?: Uint8Array,
   ) {
-    this.restAreas = faceAreas(scene.joined.mesh)
-    this.classifier = new ContactClassifier(scene, depthMm)
+    this.finder = new ContactFinder(scene, depthMm, region)
   }
 
   measure(): FrameContacts {
     const contacts = { total: emptyTally(), parts: this.scene.parts.map(emptyTally) }
-    this.measureVertices(contacts)
-    this.measureFaces(contacts)
+    this.finder.vertices((vertex, kind) => this.recordVertex(contacts, vertex, kind))
+    this.finder.pokingFaces((face) => this.recordSample(contacts, face))
     return contacts
   }
 
-  private measureVertices({ total, parts }: FrameContacts): void {
-    const { positions } = this.scene.cloth
-    for (let vertex = 0; vertex * 3 < positions.length; vertex++) {
-      if (this.region?.[vertex] === 0) continue
-      const x = positions[vertex * 3]
-      const y = positions[vertex * 3 + 1]
-      const z = positions[vertex * 3 + 2]
-      const kind = this.classifier.kindAt(x, y, z)
-      if (kind === CLEAR) continue
-      if (kind === POKE) total.pokeVertices.add(vertex)
-      for (const tally of [total, parts[this.scene.joined.partOfVertex[vertex]]]) {
-        tally.counts[kind]++
-        this.record(tally, kind, 0, x, y, z)
-      }
+  private recordVertex({ total, parts }: FrameContacts, vertex: number, kind: number): void {
+    if (kind === POKE) total.pokeVertices.add(vertex)
+    for (const tally of [total, parts[this.scene.joined.partOfVertex[vertex]]]) {
+      tally.counts[kind]++
+      this.record(tally, kind, 0)
     }
   }
 
-  private measureFaces({ total, parts }: FrameContacts): void {
-    const { positions, indices } = this.scene.cloth
-    const { region } = this
-    for (let face = 0; face * 3 < indices.length; face++) {
-      if (region && region[indices[face * 3]] + region[indices[face * 3 + 1]] + region[indices[face * 3 + 2]] === 0)
-        continue
-      const a = indices[face * 3] * 3
-      const b = indices[face * 3 + 1] * 3
-      const c = indices[face * 3 + 2] * 3
-      for (let sample = 0; sample < SAMPLES_PER_FACE * 2; sample += 2) {
-        const u = FACE_SAMPLES[sample]
-        const v = FACE_SAMPLES[sample + 1]
-        const x = positions[a] * (1 - u - v) + positions[b] * u + positions[c] * v
-        const y = positions[a + 1] * (1 - u - v) + positions[b + 1] * u + positions[c + 1] * v
-        const z = positions[a + 2] * (1 - u - v) + positions[b + 2] * u + positions[c + 2] * v
-        if (this.classifier.kindAt(x, y, z) !== POKE) continue
-        const area = this.restAreas[face] / SAMPLES_PER_FACE
-        total.pokeVertices
-          .add(a / 3)
-          .add(b / 3)
-          .add(c / 3)
-        this.record(total, POKE, area, x, y, z)
-        this.record(parts[this.scene.joined.partOfFace[face]], POKE, area, x, y, z)
-      }
-    }
+  private recordSample({ total, parts }: FrameContacts, face: number): void {
+    const { mesh, partOfFace } = this.scene.joined
+    this.restAreas ??= faceAreas(mesh)
+    for (let corner = face * 3; corner < face * 3 + 3; corner++) total.pokeVertices.add(mesh.indices[corner])
+    for (const tally of [total, parts[partOfFace[face]]])
+      this.record(tally, POKE, this.restAreas[face] / SAMPLES_PER_FACE)
   }
 
-  private record(tally: ContactTally, kind: number, area: number, x: number, y: number, z: number): void {
+  private record(tally: ContactTally, kind: number, area: number): void {
     const { hit } = this.scene.solid
     const depth = hit.distance
     const isPoke = kind === POKE
@@ -145,6 +117,7 @@ export class FrameMeter {
     ;(isPoke ? tally.pokeFaces : tally.touchedFaces).add(hit.face)
     const { fault } = tally
     if (fault && (fault.isPoke === isPoke ? fault.depth >= depth : fault.isPoke)) return
+    const [x, y, z] = this.finder.point
     const outward: Vec3 = [(hit.x - x) / depth, (hit.y - y) / depth, (hit.z - z) / depth]
     tally.fault = { at: [hit.x, hit.y, hit.z], outward, depth, isPoke }
   }

@@ -16,7 +16,8 @@ export class PosedScene {
   cloth: Mesh
   solid: Solid
   private readonly restSolid: Solid
-  private posed?: { cloth: Mesh; solid: Solid }
+  private posedCloth?: Mesh
+  private posedSolid?: Solid
   private restClothBvh?: Bvh
   private posedClothBvh?: Bvh
   private posedClothIsFitted = false
@@ -39,18 +40,16 @@ export class PosedScene {
       return
     }
     const matrices = skinMatrices(this.body.rig, pose)
-    const positions = poseMesh(this.body.mesh, matrices, this.posed?.solid.mesh.positions)
-    const isNew = !this.posed
-    this.posed ??= {
-      solid: new Solid({ positions, indices: this.body.mesh.indices }, this.restSolid),
-      cloth: { positions: this.joined.mesh.positions.slice(), indices: this.joined.mesh.indices },
-    }
-    this.cloth = this.posed.cloth
-    this.solid = this.posed.solid
+    this.posedCloth ??= { positions: this.joined.mesh.positions.slice(), indices: this.joined.mesh.indices }
+    this.cloth = this.posedCloth
     this.posedClothIsFitted = false
     this.poseCloth(matrices)
     const near = focus ? gather(this.cloth.positions, 3, focus) : this.cloth.positions
-    if (!isNew) this.solid.refit(near.length > 0 ? boundsOf(near) : undefined)
+    const bounds = near.length > 0 ? boundsOf(near) : undefined
+    const positions = poseMesh(this.body.mesh, matrices, this.posedSolid?.mesh.positions)
+    this.posedSolid?.refit(bounds)
+    this.posedSolid ??= new Solid({ positions, indices: this.body.mesh.indices }, this.restSolid, bounds)
+    this.solid = this.posedSolid
   }
 
   restCloth(): Bvh {

@@ -1,10 +1,11 @@
 import type { PenetrationConfig } from '../../shared/config/penetration'
 import { InputError } from '../../shared/errors'
 import type { Body, Garment, Part } from '../../shared/model'
+import { sumOf } from '../geometry/area-sample'
 import { joinMeshes } from '../geometry/join'
 import { faceAreas } from '../geometry/mesh'
 import { solidOf } from '../geometry/solid'
-import { withCrew } from '../threads/crew'
+import { shareOnce } from '../threads/crew'
 import { startHelpers } from '../threads/helpers'
 import { standOff } from './cloth-figures'
 import type { SweepFrame } from './pose-list'
@@ -44,6 +45,7 @@ export async function sweep(
       fix: 'Take a part out of ignore_parts, or remove this block.',
     })
   }
+  const rest = joinMeshes(parts.map((part) => part.mesh)).mesh
   if (frames.length >= FRAMES_WORTH_HELP) startHelpers()
   const setup = {
     body: { rig: body.rig, mesh: body.mesh },
@@ -52,15 +54,12 @@ export async function sweep(
     poses: frames.map(({ pose }) => pose),
     limits,
   }
-  const measures = await withCrew(sweepTask, setup, (crew) =>
-    crew.share([...frames.keys()], undefined, { progress: afterFrame }),
-  )
-  const rest = joinMeshes(parts.map((part) => part.mesh)).mesh
+  const measures = await shareOnce(sweepTask, setup, frames.length, afterFrame)
   const areas = faceAreas(rest)
   return {
     parts,
     frames: frames.map((frame, index) => ({ ...frame, ...measures[index] })),
     standOff: standOff(rest, areas, solidOf(body.mesh)),
-    areaPerVertex: areas.reduce((sum, area) => sum + area, 0) / (rest.positions.length / 3),
+    areaPerVertex: sumOf(areas, 0, areas.length) / (rest.positions.length / 3),
   }
 }

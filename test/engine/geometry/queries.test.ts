@@ -94,7 +94,7 @@ describe('fast queries against their brute-force twins', () => {
     fc.assert(
       fc.property(soup, offGrid, fc.option(point, { nil: undefined }), (mesh, p, focus) => {
         const field = new WindingField(mesh, rimsOf(mesh), focus && { min: focus, max: focus })
-        expect(Math.abs(field.at(...p) - windingNumber(trianglesOf(mesh), p))).toBeLessThan(0.06)
+        expect(Math.abs(field.at(Float64Array.from(p)) - windingNumber(trianglesOf(mesh), p))).toBeLessThan(0.06)
       }),
       runs,
     )

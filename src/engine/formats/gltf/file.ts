@@ -1,10 +1,11 @@
 /** Opens a glTF or GLB file as far as its JSON. Readers then decode only the accessors that they need. */
-import { readFile, realpath, stat } from 'node:fs/promises'
+import { readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { unescape as unescapeUri } from 'node:querystring'
 import { GLB_BUFFER, type GLTF, type JSONDocument, Logger, PlatformIO } from '@gltf-transform/core'
 import { InputError } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
+import { errorCode } from '../../files/file-error'
 import { refuseLfsPointer } from '../../files/lfs'
 import { tooManyBytes } from '../image'
 import { type FoundFile, findSideFile } from '../side-files'
@@ -45,7 +46,7 @@ export class LocalIO extends PlatformIO {
   protected readURI(uri: string, type: 'view'): Promise<Uint8Array<ArrayBuffer>>
   protected readURI(uri: string, type: 'text'): Promise<string>
   protected async readURI(uri: string): Promise<Uint8Array | string> {
-    const bytes = await readLocalFile(uri, (size) => this.checkSize(uri, size))
+    const bytes = readLocalFile(uri, (size) => this.checkSize(uri, size))
     if (uri === this.path) checkContainer(uri, bytes)
     return bytes
   }
@@ -103,7 +104,7 @@ export async function withGltf<T>(
     const io = new LocalIO(path, dependOn)
     const file = { path, ...(await io.readAsJSON(path)) }
     if (io.refusal) throw io.refusal
-    for (const { uri = '' } of file.json.buffers ?? []) await checkBufferFile(path, io.sideFiles.get(uri))
+    for (const { uri = '' } of file.json.buffers ?? []) checkBufferFile(path, io.sideFiles.get(uri))
     if (!String(file.json.asset?.version).startsWith('2.')) throw damaged(file, undefined, 'It is not a glTF 2.0 file.')
     const unknown = file.json.extensionsRequired?.find((name) => !READABLE_EXTENSION.test(name))
     if (unknown) {
@@ -113,8 +114,8 @@ export async function withGltf<T>(
   })
 }
 
-async function checkBufferFile(path: string, bufferPath: string | undefined): Promise<void> {
-  if (!bufferPath || BUFFER_FILE.test(await realpath(bufferPath))) return
+function checkBufferFile(path: string, bufferPath: string | undefined): void {
+  if (!bufferPath || BUFFER_FILE.test(realpathSync.native(bufferPath))) return
   const message = `Its buffer ${bufferPath} is not a .bin file.`
   throw new InputError({ file: path, message, fix: 'Export it as one GLB.' })
 }
@@ -159,17 +160,22 @@ export function viewBytes(file: GltfFile, view: GLTF.IBufferView): Uint8Array {
   return bytes.subarray(byteOffset, byteOffset + byteLength)
 }
 
-async function readLocalFile(path: string, checkSize: (bytes: number) => void): Promise<Uint8Array> {
+function readLocalFile(path: string, checkSize: (bytes: number) => void): Uint8Array {
   const refuse = (message: string, fix: string): InputError => new InputError({ file: path, message, fix })
-  const unreadable = (error: NodeJS.ErrnoException): never => {
-    if (error.code === 'ENOENT') throw refuse('The file does not exist.', 'Check the path, or put the file back.')
-    throw refuse(`The file cannot be read (${error.code}).`, 'Close any program that holds it, and check its rights.')
+  const orRefuse = <T>(read: () => T): T => {
+    try {
+      return read()
+    } catch (error) {
+      const code = errorCode(error)
+      if (code === 'ENOENT') throw refuse('The file does not exist.', 'Check the path, or put the file back.')
+      throw refuse(`The file cannot be read (${code}).`, 'Close any program that holds it, and check its rights.')
+    }
   }
-  const status = await stat(path).catch(unreadable)
+  const status = orRefuse(() => statSync(path))
   if (!status.isFile()) throw refuse('This is not a file.', 'Name a .glb or .gltf file.')
   if (status.size === 0) throw refuse('The file is empty.', EXPORT_AGAIN)
   checkSize(status.size)
-  const bytes = await readFile(path).catch(unreadable)
+  const bytes = orRefuse(() => readFileSync(path))
   return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length)
 }
 
