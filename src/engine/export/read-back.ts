@@ -1,10 +1,10 @@
 import { InputError } from '../../shared/errors'
 import type { Mesh, Rig } from '../../shared/model'
-import { concat } from '../formats/gltf/assemble'
 import { facesByMaterial } from '../formats/gltf/draw-arrays'
 import { LocalIO } from '../formats/gltf/file'
 import { wearMeshes } from '../formats/gltf/read-skinned'
 import type { GlbMesh } from '../formats/gltf/write-glb'
+import { concat } from '../geometry/cloth'
 
 const TOLERANCE_MM = 0.1
 

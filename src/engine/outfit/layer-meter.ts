@@ -1,6 +1,6 @@
 import type { Body, Garment, Mesh, Pose, Vec3 } from '../../shared/model'
-import { concat } from '../formats/gltf/assemble'
 import { Bvh } from '../geometry/bvh'
+import { concat } from '../geometry/cloth'
 import { FACE_SAMPLES, SAMPLES_PER_FACE } from '../geometry/face-samples'
 import { faceAreas, faceAreaVectors, mergeMeshes } from '../geometry/mesh'
 import { outwardSides } from '../geometry/outward-sides'

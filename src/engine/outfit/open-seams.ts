@@ -1,6 +1,6 @@
 import type { Rig, SkinnedMesh, Vec3 } from '../../shared/model'
-import { concat } from '../formats/gltf/assemble'
 import { WELD_METRES } from '../formats/gltf/bind-pose'
+import { concat } from '../geometry/cloth'
 import { mergeMeshes, pointAt } from '../geometry/mesh'
 import { poseMesh, skinMatrices } from '../geometry/rig'
 import { distanceBetween } from '../geometry/topology'

@@ -4,9 +4,9 @@
  */
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier'
 import type { Cloth } from '../../shared/model'
-import { concat, joinCloths } from '../formats/gltf/assemble'
+import { joinCloths } from '../formats/gltf/assemble'
 import { sumOf } from '../geometry/area-sample'
-import { compactCloth, compactIndices, gather, wedgeVertices } from '../geometry/cloth'
+import { compactCloth, compactIndices, concat, gather, wedgeVertices } from '../geometry/cloth'
 import { nextCorner } from '../geometry/edge-links'
 import { joinMeshes } from '../geometry/join'
 import { faceAreas } from '../geometry/mesh'

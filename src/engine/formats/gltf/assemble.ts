@@ -32,8 +32,6 @@ export function windFor(indices: Uint32Array, matrix: mat4): Uint32Array {
   return reversed
 }
 
-export { concat }
-
 export function joinCloths(cloths: Cloth[]): Cloth {
   const indices = concat(cloths.map((cloth) => cloth.indices))
   const wedges = concat(cloths.map((cloth) => cloth.wedges))

@@ -1,7 +1,7 @@
 import type { mat4 } from 'gl-matrix'
 import { type Cloth, INFLUENCES, type Skin } from '../../../shared/model'
-import { compactIndices, gather } from '../../geometry/cloth'
-import { concat, windFor } from './assemble'
+import { compactIndices, concat, gather } from '../../geometry/cloth'
+import { windFor } from './assemble'
 import type { Surface } from './scene'
 
 /** A mesh's surfaces, with those that use one list of vertices put together. */
