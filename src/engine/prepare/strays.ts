@@ -1,17 +1,20 @@
 import { vec3 } from 'gl-matrix'
+import type { CensusBounds } from '../../shared/census'
 import type { PartConfig } from '../../shared/config/parts'
 import type { Mesh, SourceMesh } from '../../shared/model'
 import { faceIslands, forEachRun } from '../census/islands'
 import { islandsOf } from '../census/take-census'
-import { pointAt } from '../geometry/mesh'
+import { type Bounds, boundsOf } from '../geometry/mesh'
 import { solidOf } from '../geometry/solid'
 import { type Alignment, alignPositions } from './align'
 
 /** Farther from the skin than a sleeve in any pose. */
 export const STRAY_METRES = 0.5
+/** A piece whose box is this near to that of worn cloth belongs to it, like a bow on a train. */
+const ATTACHED_METRES = 0.02
 
 /**
- * Finds the islands that are nowhere near the body, such as pattern pieces that were never arranged, and takes them
+ * Finds the islands that are nowhere near the body or its cloth, such as pattern pieces that were never arranged, and takes them
  * from `owners`. One stays if its part asks for it by number or has nothing else.
  */
 export function disownStrays(
@@ -43,11 +46,25 @@ function strayIslands(source: SourceMesh, owners: Int32Array, alignment: Alignme
   })
   const islands = islandsOf(source)
   const { bvh, hit } = solidOf(body)
-  return [...owned].filter((island) => {
-    const { x_min, y_min, z_min, x_max, y_max, z_max } = islands[island]
-    const corners = alignPositions(Float32Array.of(x_min, y_min, z_min, x_max, y_max, z_max), alignment)
-    const [low, high] = [pointAt(corners, 0), pointAt(corners, 1)]
-    const [x, y, z] = vec3.lerp([0, 0, 0], low, high, 0.5)
-    return !bvh.closest(x, y, z, STRAY_METRES + vec3.distance(low, high) / 2, hit)
-  })
+  const boxes = [...owned].map((island) => ({ island, ...placedBox(islands[island], alignment) }))
+  const far = new Set(
+    boxes.filter(({ min, max }) => {
+      const [x, y, z] = vec3.lerp([0, 0, 0], min, max, 0.5)
+      return !bvh.closest(x, y, z, STRAY_METRES + vec3.distance(min, max) / 2, hit)
+    }),
+  )
+  const worn = boxes.filter((box) => !far.has(box))
+  for (const box of worn) for (const other of far) if (areAttached(box, other) && far.delete(other)) worn.push(other)
+  return [...far].map(({ island }) => island)
+}
+
+function placedBox(box: CensusBounds, alignment: Alignment): Bounds {
+  const corners = [box.x_min, box.x_max].flatMap((x) =>
+    [box.y_min, box.y_max].flatMap((y) => [x, y, box.z_min, x, y, box.z_max]),
+  )
+  return boundsOf(alignPositions(Float32Array.from(corners), alignment))
+}
+
+function areAttached(a: Bounds, b: Bounds): boolean {
+  return [0, 1, 2].every((axis) => Math.max(a.min[axis] - b.max[axis], b.min[axis] - a.max[axis]) < ATTACHED_METRES)
 }

@@ -201,6 +201,15 @@ describe('cleaning', () => {
     expect(inwardFaces((await prepare(source)).mesh)).toBe(inward)
   })
 
+  it('keeps a bow at the end of a long train, and leaves out one that lies by itself', async () => {
+    const train = moved(back, ([x, y, z]) => [x, y + (1.1 - z) * 2, z])
+    const bow = (x) => tube({ top: 0.57, bottom: 0.53, radius: 0.03, centre: [x, 1.3], segments: 4, rings: 1 })
+    const close = fixtureSkirt({ bottomRadius: [0.2, 0.12] })
+    const { mesh, warnings } = await prepare(asSource({ close, train, tied: bow(0), loose: bow(2) }))
+    expect(warnings.join()).toMatch(/left out: island 3\./)
+    expect(boundsOf(mesh.positions).max[1]).toBeCloseTo(1.33)
+  })
+
   it('drops stray vertices, faces without area and duplicates', async () => {
     const junk = {
       positions: Float32Array.of(0, 0, 1, 0, 0, 2, 0, 0, 3, 9, 9, 9, 8, 8, 8),
