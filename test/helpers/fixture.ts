@@ -6,9 +6,9 @@ import type { Body, Clip, Cloth, Garment, Material, Part, Pose, Rig, SourceMesh,
 
 export { joinCloths }
 
-export const LEG_RADIUS = 0.08
+const LEG_RADIUS = 0.08
 export const LEG_X = 0.1
-export const HIP_Z = 0.95
+const HIP_Z = 0.95
 export const KNEE_Z = 0.5
 
 /** One radius, or the half-widths of an ellipse along X and Y. */

@@ -65,15 +65,6 @@ export function faceAreas(mesh: Mesh): Float32Array {
   return areas
 }
 
-/** A third of the area of the faces round each vertex. */
-export function vertexAreas(mesh: Mesh): Float32Array {
-  const areas = new Float32Array(mesh.positions.length / 3)
-  const ofFaces = faceAreas(mesh)
-  for (let corner = 0; corner < mesh.indices.length; corner++)
-    areas[mesh.indices[corner]] += ofFaces[(corner / 3) | 0] / 3
-  return areas
-}
-
 /** Unit normals, weighted by area. A vertex whose faces cancel out gets +Z. */
 export function vertexNormals(mesh: Mesh): Float32Array {
   const { indices } = mesh

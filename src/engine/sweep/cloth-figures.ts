@@ -1,10 +1,9 @@
 /** Figures that describe the cloth itself: how far it stretches, and how far it stands from the skin. */
 import quickselect from 'quickselect'
 import type { Mesh } from '../../shared/model'
-import { facesByArea } from '../geometry/face-samples'
+import { sampleByArea } from '../geometry/area-sample'
 import type { Solid } from '../geometry/solid'
 import { adjacencyOf, edgeLength, edgesOf } from '../geometry/topology'
-import { interpolate } from '../geometry/triangle'
 
 /** Gives the 99th percentile of posed over rest edge length, for any pose of a mesh. */
 export function stretchMeter(rest: Mesh): (posed: Float32Array) => number {
@@ -25,14 +24,11 @@ export function stretchMeter(rest: Mesh): (posed: Float32Array) => number {
 const STAND_OFF_SAMPLES = 1500
 
 /** The cloth's mean distance from the body by area, in metres. */
-export function standOff({ positions, indices }: Mesh, areas: Float32Array, body: Solid): number {
-  const faces = facesByArea(areas, STAND_OFF_SAMPLES)
+export function standOff(cloth: Mesh, areas: Float32Array, body: Solid): number {
+  const { points, faces } = sampleByArea(cloth, areas, STAND_OFF_SAMPLES)
   let sum = 0
-  for (const face of faces) {
-    const x = interpolate(positions, indices, face, 1 / 3, 1 / 3, 0)
-    const y = interpolate(positions, indices, face, 1 / 3, 1 / 3, 1)
-    const z = interpolate(positions, indices, face, 1 / 3, 1 / 3, 2)
-    body.bvh.closest(x, y, z, Infinity, body.hit)
+  for (let i = 0; i < points.length; i += 3) {
+    body.bvh.closest(points[i], points[i + 1], points[i + 2], Infinity, body.hit)
     sum += body.hit.distance
   }
   return sum / Math.max(1, faces.length)
