@@ -43,14 +43,26 @@ export function partRules(
       fix: 'Leave at least one.',
     })
   }
-  const heirOf = (node: number): number =>
-    node < 0 ? Math.min(...allowed) : allowed.includes(node) ? node : heirOf(rig.parents[node])
   const rules = {
-    heirs: rig.names.map((_, node) => heirOf(node)),
+    heirs: heirsAmong(allowed, rig),
     excludesBones: excluded.size > 0,
     locks: config.lock,
   }
   const { weights } = config
   if (weights === 'auto' || weights === 'surface' || weights === 'skirt') return { ...rules, mode: weights, bone: -1 }
   return { ...rules, mode: 'rigid', bone: bonesNamed(weights.slice('rigid:'.length), 'weights')[0] }
+}
+
+/** The rules of a seam: the first part's, with the other's locks and, if any bone is left, its exclusions. */
+export function seamRules(first: PartRules, other: PartRules, rig: Rig): PartRules {
+  const allowed = rig.joints.filter((node) => first.heirs[node] === node && other.heirs[node] === node)
+  const exclusions = other.excludesBones &&
+    allowed.length > 0 && { heirs: heirsAmong(allowed, rig), excludesBones: true }
+  return { ...first, ...exclusions, locks: [...first.locks, ...other.locks] }
+}
+
+function heirsAmong(allowed: number[], rig: Rig): number[] {
+  const heirOf = (node: number): number =>
+    node < 0 ? Math.min(...allowed) : allowed.includes(node) ? node : heirOf(rig.parents[node])
+  return rig.names.map((_, node) => heirOf(node))
 }

@@ -6,7 +6,7 @@ import { isInRegion } from '../geometry/region'
 import { interpolate } from '../geometry/triangle'
 import type { RepairSettings } from '../repair/repair'
 import { type Carrier, findCarrier } from './carrier'
-import type { PartRules } from './part-rules'
+import { type PartRules, seamRules } from './part-rules'
 import { obeyRules, transferWeights } from './transfer'
 import { WeightField } from './weight-field'
 
@@ -24,15 +24,19 @@ export async function skinGarment(
   rulesByPart: Record<string, PartRules>,
   repair?: RepairSettings,
 ): Promise<Skinned> {
-  // A vertex on a seam between parts takes the first part's rules, and a rigid part must keep all of its own.
+  // A vertex on a seam between parts takes the first part's `weights`, and a rigid part must keep all of its own.
   const isRigid = (part: Part): number => +(rulesByPart[part.name].mode === 'rigid')
   const parts = garment.parts
     .filter((part) => part.kind === 'cloth')
     .sort((a, b) => isRigid(b) - isRigid(a) || a.layer - b.layer)
   if (parts.length === 0) return { garment, sureShare: 1, hasSkirt: false, trims: 0 }
   const joined = joinMeshes(parts.map((part) => part.mesh))
-  const rules = parts.map((part) => rulesByPart[part.name])
-  const rulesOf = (vertex: number): PartRules => rules[joined.partOfVertex[vertex]]
+  const rules = rulesByVertex(
+    joined,
+    parts.map((part) => rulesByPart[part.name]),
+    body,
+  )
+  const rulesOf = (vertex: number): PartRules => rules[vertex]
   const isLocked = (vertex: number): boolean =>
     rulesOf(vertex).mode === 'rigid' ||
     rulesOf(vertex).locks.some((region) => isInRegion(pointAt(joined.mesh.positions, vertex), region))
@@ -55,6 +59,19 @@ export async function skinGarment(
   const repaired = carry(joined.mesh, carrier, mended.positions, mended.skin, body, rulesOf)
   for (const { vertex } of carrier.followers) if (isLocked(vertex)) copyVertex(plain, vertex, repaired, vertex)
   return { garment: { ...dress(garment, parts, joined, repaired), unrepaired: unrepaired.parts }, ...figures }
+}
+
+function rulesByVertex({ vertices, partOfVertex }: Joined, ofParts: PartRules[], { rig }: Body): PartRules[] {
+  const rules = Array.from(partOfVertex, (part) => ofParts[part])
+  for (const [part, own] of ofParts.entries()) {
+    const joinedWith = new Map<PartRules, PartRules>()
+    for (const vertex of vertices[part].filter((vertex) => partOfVertex[vertex] !== part)) {
+      const both = joinedWith.get(rules[vertex]) ?? seamRules(rules[vertex], own, rig)
+      joinedWith.set(rules[vertex], both)
+      rules[vertex] = both
+    }
+  }
+  return rules
 }
 
 interface Skinning {

@@ -1,7 +1,12 @@
 import { beforeAll, describe, expect, it } from 'vitest'
 import { samplePose } from '../../../src/engine/geometry/clip'
+import { selectFaces } from '../../../src/engine/geometry/cloth'
+import { countUpTo } from '../../../src/engine/geometry/join'
 import { displacement } from '../../../src/engine/geometry/mesh'
 import { LayerMeter } from '../../../src/engine/outfit/layer-meter'
+import { partRules } from '../../../src/engine/skinning/part-rules'
+import { skinGarment } from '../../../src/engine/skinning/skin-garment'
+import { partSchema } from '../../../src/shared/config/parts'
 import { fixtureBody, fixtureClip, fixtureGarment, fixtureSkirt, joinCloths, tube } from '../../helpers/fixture'
 import { checked, figuresIn, skinned, weightsAt } from '../../helpers/skinned'
 
@@ -78,6 +83,31 @@ describe('repair', () => {
       }
     }
     expect(part.mesh.positions).not.toEqual(positions)
+  })
+
+  it("holds a seam to the second part's lock and excluded bones too", async () => {
+    const { mesh } = tight.parts[0]
+    const halves = [0, 1].map((half) => ({
+      ...tight.parts[0],
+      name: `Half${half}`,
+      mesh: selectFaces(
+        mesh,
+        countUpTo(mesh.indices.length / 3).filter((face) => (face >> 1) % 48 < 24 === !half),
+      ).cloth,
+    }))
+    const rules = [{}, { lock: [{}], exclude_bones: ['ThighL'] }].map((config, half) => [
+      `Half${half}`,
+      partRules('Half', partSchema.parse(config), body.rig),
+    ])
+    const { garment } = await skinGarment({ ...tight, parts: halves }, body, Object.fromEntries(rules), {
+      clips: [run],
+      maxShiftMm: 15,
+    })
+    const [free, held] = garment.parts
+    expect(free.mesh.positions).not.toEqual(halves[0].mesh.positions)
+    expect(held.mesh.positions).toEqual(halves[1].mesh.positions)
+    for (let vertex = 0; vertex * 3 < held.mesh.positions.length; vertex++)
+      expect(weightsAt(held, body.rig, vertex).ThighL).toBeUndefined()
   })
 
   it('leaves a rigid part alone, and never brings in an excluded bone', async () => {
