@@ -1,6 +1,8 @@
+import { vec3 } from 'gl-matrix'
 import type { Mesh } from '../../shared/model'
 import type { Bvh } from '../geometry/bvh'
 import { ClearanceScan, type NearPoint } from '../geometry/clearance-scan'
+import { pointAt } from '../geometry/mesh'
 import type { Solid } from '../geometry/solid'
 import { spreadPushes } from './spread-pushes'
 
@@ -16,6 +18,8 @@ const TOLERANCE = 0.0002
 /** The gap between one layer and the next, and how far a lower layer may stand from the skin and still be cleared. */
 const LAYER_GAP = 0.003
 const LAYER_REACH = 0.08
+/** A face is edge-on to the skin if the cosine between its normal and the skin's is under this. */
+const EDGE_ON = 0.5
 
 /** Moves cloth, in place, until its vertices and faces clear the body and any lower layers. */
 export class PushOut {
@@ -76,6 +80,7 @@ export class PushOut {
       if (more > 0) for (let axis = 0; axis < 3; axis++) pushes[vertex * 3 + axis] += away[axis] * more
     }
     const visit = (point: NearPoint): boolean => {
+      if (isOnCap(this.cloth.positions, point)) return false
       const offset = Math.min(offsets[point.a], offsets[point.b], offsets[point.c]) * share
       const amount = Math.max(offset - point.clearance, lowerLayers ? this.toClearLayers(lowerLayers, point, share) : 0)
       if (amount <= TOLERANCE) return true
@@ -104,4 +109,17 @@ export class PushOut {
     const { pushes } = this
     return Math.sqrt(pushes[vertex * 3] ** 2 + pushes[vertex * 3 + 1] ** 2 + pushes[vertex * 3 + 2] ** 2)
   }
+}
+
+/**
+ * Whether a point in the body is on a face that lies across a limb, as one that closes the top of a boot does.
+ * No push clears such a face: its corners would be flung farther out in every round.
+ */
+function isOnCap(positions: Float32Array, { a, b, c, clearance, away }: NearPoint): boolean {
+  if (a === b || clearance >= 0) return false
+  const [first, second] = [b, c].map((corner) =>
+    vec3.subtract([0, 0, 0], pointAt(positions, corner), pointAt(positions, a)),
+  )
+  const normal = vec3.cross([0, 0, 0], first, second)
+  return Math.abs(vec3.dot(normal, away)) < EDGE_ON * vec3.length(normal)
 }

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest'
 import { fitGarment } from '../../../src/engine/fitting/fit-garment'
 import { solidOf } from '../../../src/engine/geometry/solid'
 import { faceSamples, pointsOf, trianglesOf } from '../../helpers/brute-force'
-import { fixtureBody, fixtureGarment, joinCloths, moved, tube } from '../../helpers/fixture'
+import { fixtureBody, fixtureGarment, joinCloths, LEG_X, moved, tube } from '../../helpers/fixture'
 
 const body = fixtureBody()
 const gapsMm = (points) => points.map((p) => solidOf(body.mesh).signedDistance(...p) * 1000)
@@ -31,6 +31,15 @@ describe('fit', () => {
   it('leaves cloth that is already clear exactly where it is', () => {
     const mesh = belt(-0.02)
     expect(fitted(mesh).positions).toEqual(mesh.positions)
+  })
+
+  it('leaves a face that lies across a limb, as a cap on a boot does, and makes no spike of it', () => {
+    const wall = tube({ top: 0.35, bottom: 0.2, radius: 0.08, centre: [LEG_X, 0], segments: 12 })
+    const rim = pointsOf(wall).flatMap(([, , z], vertex) => (z > 0.349 ? [vertex] : []))
+    const cap = rim.slice(2).flatMap((vertex, index) => [rim[0], rim[index + 1], vertex])
+    const mesh = { ...wall, indices: Uint32Array.from([...wall.indices, ...cap]) }
+    const moves = pointsOf(fitted(mesh)).map((point, vertex) => vec3.distance(point, pointsOf(mesh)[vertex]))
+    expect(Math.max(...moves)).toBeLessThan(0.03)
   })
 
   it('keeps the depth of pleats that start inside the body', () => {
