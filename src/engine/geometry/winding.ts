@@ -31,8 +31,11 @@ export class WindingField {
   private readonly places: Int32Array
   /** For each rim, its centre and its squared range of influence. */
   private readonly rimSpheres: Float64Array
-  /** Searches of a cell's faces that are left before the grid is refined. It falls below zero once it has been. */
-  private searchesLeft = 0
+  /**
+   * Searches of a cell's faces that are left before the grid is refined, or -1. With rims it never is: the grid picks
+   * the ray's way, and that decides which rims are left out, so answers would depend on earlier queries.
+   */
+  private searchesLeft: number
   private columns = 0
   private rows = 0
   private firstRow = 0
@@ -53,6 +56,7 @@ export class WindingField {
     this.entries = new Int32Array(faces * 12)
     this.places = new Int32Array((mesh.positions.length / 3) * 2)
     this.rimSpheres = new Float64Array(rims.length * 4)
+    this.searchesLeft = rims.length > 0 ? -1 : 0
     this.refit(focus)
   }
 

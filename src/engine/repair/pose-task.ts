@@ -47,8 +47,10 @@ export const poseTask: Task<PoseSetup, PoseQuestion, DemandList | Poke> = {
       subject.update(positions, skin, region)
       if (wanted === 'demands') return (pose) => demandsOf(pose, region !== undefined)
       const scene = new PosedScene(body, [{ mesh: subject.cloth, skin }])
-      const meter = new FrameMeter(scene, 0, region)
-      const focus = region && countUpTo(region.length).filter((vertex) => region[vertex])
+      // The mesh holds the other layers' vertices too.
+      const isProbed = Uint8Array.from(subject.within, (reach) => +(reach > 0))
+      const meter = new FrameMeter(scene, 0, isProbed)
+      const focus = countUpTo(isProbed.length).filter((vertex) => isProbed[vertex])
       return (pose) => {
         scene.setPose(poses[pose].pose, focus)
         const { pokeArea, pokeVertices } = meter.measure().total

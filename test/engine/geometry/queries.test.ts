@@ -117,6 +117,15 @@ describe('fast queries against their brute-force twins', () => {
     expect(inside).toBeGreaterThan(20)
   })
 
+  it('tells inside from outside alike before and after many queries have refined its grid', () => {
+    const mesh = tube({ top: 0.4, bottom: -0.4, radius: 0.3, bottomRadius: 0.5, segments: 7, rings: 2, capped: true })
+    const [solid, triangles] = [new Solid(mesh), trianglesOf(mesh)]
+    const points = fc.sample(offGrid, { ...runs, numRuns: 1000 }).map((wide) => wide.map((value) => value / 2))
+    const expected = points.map((p) => windingNumber(triangles, p) > 0.5)
+    expect(expected.filter(Boolean).length).toBeGreaterThan(3 * triangles.length)
+    expect(points.map((p) => solid.contains(...p))).toEqual(expected)
+  })
+
   it('counts a ray that runs exactly through shared edges once', () => {
     const solid = new Solid(tube({ top: 1, bottom: 0, radius: 1, segments: 4, rings: 2, capped: true }))
     expect([-2, -0.5, 0, 0.5, 2].map((y) => solid.contains(0, y, 0.5))).toEqual([false, true, true, true, false])
