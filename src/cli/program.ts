@@ -24,7 +24,7 @@ export async function runProgram(args: string[]): Promise<void> {
   const named = commands[`./commands/${args[0]}.ts`]
   for (const load of named ? [named] : Object.values(commands)) (await load()).register(program)
   // A reader that has seen enough, such as `head`, must not break off the run.
-  process.stdout.on('error', () => {})
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
   try {
     await program.parseAsync(args, { from: 'user' })
   } catch (error) {

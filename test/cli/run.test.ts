@@ -114,3 +114,12 @@ describe('--all', () => {
     expect(junit).toMatch(/classname="a &#38; b".*&#60;missing&#62;/)
   })
 })
+
+it('finishes the batch and its JUnit report when the reader of both streams has gone', async () => {
+  const { workspace, configPath } = await fixtureWorkspace({ config: QUICK })
+  const args = ['run', 'missing.json', 'absent.json', configPath, '--jobs', '1', '--junit', 'qc.xml']
+  const { child, done } = startCli(args, { cwd: workspace })
+  for (const stream of [child.stdout, child.stderr]) stream.destroy()
+  expect((await done).code).toBe(3)
+  expect([GLB, 'qc.xml'].map((file) => existsSync(join(workspace, file)))).toEqual([true, true])
+})
