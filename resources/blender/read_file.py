@@ -16,6 +16,7 @@ from job import Json, folder, operate, serve, write_array
 from objects import find_node
 
 INFLUENCES = 4
+SCENERY = (bpy.types.World, bpy.types.Camera, bpy.types.Light, bpy.types.Brush, bpy.types.Screen)
 
 
 def is_strange(path: str, hosts: list[str]) -> bool:
@@ -173,10 +174,27 @@ def read_body() -> Json:
     return {}
 
 
+def is_scenery(block: Any) -> bool:
+    """Skies, reference pictures and the like, of which nothing is read."""
+    return isinstance(block, SCENERY) or getattr(block, "empty_display_type", None) == "IMAGE"
+
+
+def linked_files() -> list[str]:
+    """The other files that the meshes and their materials may draw on."""
+    unpacked = [image for image in bpy.data.images if image.filepath and not image.packed_file]
+    images = [image for image, users in bpy.data.user_map(subset=unpacked).items() if not all(map(is_scenery, users))]
+    # Blender 5 packs assets such as Smooth by Angle into the file, and still lists the library that they came from.
+    libraries = [
+        library
+        for library in bpy.data.libraries
+        if not all(is_scenery(block) or getattr(block, "is_linked_packed", False) for block in library.users_id)
+    ]
+    return sorted({str(path_of(block)) for block in [*images, *libraries]})
+
+
 def read_file(job: Json) -> Json:
     load(job["path"], job["hosts"])
-    linked = [image for image in bpy.data.images if image.filepath and image.users and not image.packed_file]
-    files = sorted({str(path_of(block)) for block in [*linked, *bpy.data.libraries]})
+    files = linked_files()
     return {**{"source": read_source, "checkpoint": read_checkpoint, "body": read_body}[job["role"]](), "files": files}
 
 

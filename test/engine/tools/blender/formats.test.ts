@@ -24,6 +24,20 @@ for shape in [found for found in bpy.data.objects if found.name == "Icosphere"]:
     bpy.data.objects.remove(shape)
 save("body")`
 
+const DRESS_THE_SCENE = `
+bpy.ops.wm.open_mainfile(filepath=blend)
+bpy.context.view_layer.objects.active = bpy.data.objects[0]
+if bpy.app.version >= (4, 2):
+    bpy.ops.object.shade_auto_smooth()
+world = bpy.context.scene.world = bpy.data.worlds.new("Studio")
+world.use_nodes = True
+world.node_tree.nodes.new("ShaderNodeTexEnvironment").image = bpy.data.images.load(photo)
+reference = bpy.data.objects.new("Reference", None)
+reference.empty_display_type = "IMAGE"
+reference.data = bpy.data.images.load(photo)
+bpy.context.scene.collection.objects.link(reference)
+bpy.ops.wm.save_mainfile()`
+
 const LINK_PHOTO = `
 bpy.ops.wm.open_mainfile(filepath=blend)
 bpy.data.images["cloth.png"].filepath = photo
@@ -56,6 +70,8 @@ test.each(BLENDERS)('$name converts FBX and .blend sources and bodies, once', as
 
   const photo = join(tempFolder(), 'me.png')
   writeFileSync(photo, texture)
+  await inBlender(blender, DRESS_THE_SCENE, { blend: join(workspace, 'skirt.blend'), photo })
+  expect(await garment('run', '--to', 'census')).toMatchObject({ code: 0 })
   await inBlender(blender, LINK_PHOTO, { blend: join(workspace, 'skirt.blend'), photo })
   expect((await garment('run')).stderr).toContain(`garment allow "${dirname(photo)}"`)
 
