@@ -14,13 +14,15 @@ import { trustedFolders } from './trusted-folders'
 /** What artists and their programs call the folders of a texture library. */
 const LIBRARY_FOLDER =
   /(?<!\p{L})(textures?|fabrics?|materials?|sourceimages|marvelous ?designer)(?!\p{L})|(^|[\\/])(tex|maps)$/iu
-const PROJECT_MARKS = ['configs', 'project.godot']
+const PROJECT_MARKS = ['configs', 'project.godot', '.git']
 
 /** Whether `owner`, a mesh or a config, may use a file that exists. Links count as what they lead to. */
 export function mayRead(owner: string, file: string): boolean {
   const [home, target] = [followLinks(dirname(owner)), followLinks(file)]
   if (dirname(target) === home) return true
-  const project = findAbove(home, (folder) => PROJECT_MARKS.some((mark) => existsSync(join(folder, mark))))
+  // Projects nest, as a workspace does in its game's repo.
+  const isProject = (folder: string): boolean => PROJECT_MARKS.some((mark) => existsSync(join(folder, mark)))
+  const project = findAbove(home, (folder) => isWithin(folder, target) && isProject(folder))
   // A folder that holds all of the user's files is nobody's project.
   if ([home, project].some((near) => near && isWithin(near, target) && !isWithin(near, followLinks(homedir()))))
     return true
@@ -65,6 +67,6 @@ export async function setReadable(folder: string, isAllowed: boolean): Promise<s
 }
 
 function refusal(file: string, message: string, folderToAllow: string): InputError {
-  const fix = `If you trust it, run: garment allow "${folderToAllow}". Or copy that file into the project.`
+  const fix = `If you trust it, run: garment allow "${folderToAllow}". Or use a copy that lies beside this file.`
   return new InputError({ file, message, fix, folderToAllow })
 }

@@ -14,6 +14,7 @@ import { facesOfParts } from '../prepare/part-map'
 import { placeGarment } from '../prepare/place'
 import { SEAT_POINTS } from '../prepare/seat'
 import { disownStrays, STRAY_METRES } from '../prepare/strays'
+import { requireReadable } from '../settings/reach'
 
 /** Turns the source into the config's parts: cleaned, welded and on the body, in metres. */
 export const run: Stage<Garment> = async (context) => {
@@ -29,6 +30,7 @@ export const run: Stage<Garment> = async (context) => {
   for (const [name, part] of Object.entries(config.parts)) {
     const cloth = cloths.get(name)
     const shape = cloth ? { mesh: cloth } : prepareShell(context, name, part, body)
+    requireReadable(context.configPath, part.texture)
     const texture = part.texture ? await (await import('../formats/image')).readTexture(part.texture) : undefined
     if (texture && shape.mesh.uvs.every((value, i, uvs) => value === uvs[i % 2])) {
       context.log('warn', `${name} has no UVs, so its texture will show as one colour. Export the garment with UVs.`)

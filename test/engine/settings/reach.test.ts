@@ -35,7 +35,9 @@ beforeEach(() => {
   home = tempFolder()
   for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home)
   vi.stubEnv('GARMENT_USER_DATA', tempFolder())
-  mkdirSync(join(home, 'project', 'configs'), { recursive: true })
+  for (const folder of ['.git', 'project/configs', 'game/clothing/configs', 'repo/.git'])
+    mkdirSync(join(home, folder), { recursive: true })
+  put(join(home, 'game', 'project.godot'), '')
 })
 
 describe('a texture that a mesh names', () => {
@@ -45,6 +47,8 @@ describe('a texture that a mesh names', () => {
     ['export/a.obj', 'tex/wool.png'],
     ['export/a.obj', 'Documents/Marvelous Designer/Assets/wool.png'],
     ['project/garments/a.obj', 'project/scans/wool.png'],
+    ['game/clothing/garments/a.obj', 'game/assets/wool.png'],
+    ['repo/meshes/a.obj', 'repo/images/wool.png'],
     ['a.obj', 'wool.png'],
   ])('is read for %s from %s', async (mesh, texture) => {
     expect(await textureOf(objNaming(join(home, mesh), put(join(home, texture), PNG)))).toEqual(PNG)
@@ -117,6 +121,12 @@ describe('a workspace that names a private photo', () => {
     const md = { template: 'skirt', texture: join(home, 'Pictures', 'me.png') }
     const { configPath, pictures } = await prying({ source: undefined, body: (await copyOfSample()).bodyPath, md })
     expect((await runCli(['run', configPath])).stderr).toContain(`garment allow "${pictures}"`)
+  })
+
+  it("cannot have it as a part's texture", async () => {
+    const texture = put(join(home, 'Pictures', 'me.png'), PNG)
+    const { configPath } = await fixtureWorkspace({ config: { parts: { Skirt: { slot: 'Legs', texture } } } })
+    expect((await runCli(['run', configPath])).stderr).toContain(`garment allow "${dirname(texture)}"`)
   })
 
   it('has the app ask, and go on if the user agrees', async () => {

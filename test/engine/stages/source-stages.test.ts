@@ -22,13 +22,13 @@ const body = fixtureBody()
 const skirt = fixtureSkirt()
 const SKIRT_VERTICES = 24 * 9
 
-async function prepare(source, config = {}, onBody = body) {
+async function prepare(source, config = {}, onBody = body, configPath = 'configs/garment.json') {
   const context = stepContext({
     config: { align: { scale_z: 1 }, parts: { Skirt: {} }, ...config },
     body: onBody,
     checkpoints: { census: source },
   })
-  const garment = await runPrepare(context)
+  const garment = await runPrepare({ ...context, configPath })
   const warnings = context.logs.filter(({ level }) => level === 'warn').map(({ message }) => message)
   return { ...garment, mesh: garment.parts[0].mesh, warnings, recorded: context.recorded }
 }
@@ -291,9 +291,11 @@ describe('parts', () => {
   })
 
   it('gives a texture to its own part alone', async () => {
-    const texture = join(tempFolder(), 'flax.png')
+    const folder = tempFolder()
+    const texture = join(folder, 'flax.png')
     writeFileSync(texture, await encodePng({ width: 1, height: 1, data: Uint8Array.of(1, 2, 3, 255) }))
-    const garment = await prepare(outfit, { parts: { Front: { islands: [0], texture }, Back: { islands: [1] } } })
+    const parts = { Front: { islands: [0], texture }, Back: { islands: [1] } }
+    const garment = await prepare(outfit, { parts }, body, join(folder, 'garment.json'))
     const [textured, plain] = garment.parts.map(({ mesh }) => garment.materials[mesh.faceMaterials[0]])
     expect(textured).toMatchObject({ baseColor: [1, 1, 1, 1], baseColorTexture: { mimeType: 'image/png' } })
     expect(plain).toEqual(plainMaterial('Wool'))
