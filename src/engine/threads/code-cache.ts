@@ -2,16 +2,16 @@
  * Keeps V8's bytecode for the built chunks between commands, which saves a run about a tenth of its time. Node's own
  * compile cache needs Node 22. The files are disposable: one that does not match is passed over and written again.
  */
+import { createHash } from 'node:crypto'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createRequire, Module } from 'node:module'
 import { basename, dirname } from 'node:path'
 import { cachedDataVersionTag } from 'node:v8'
 import { Script } from 'node:vm'
-import { crc32 } from 'node:zlib'
 import { builtPath } from '../package-paths'
 import { userCachePath } from '../settings/user-data'
 
-const CHECKSUM_BYTES = 4
+const CHECKSUM_BYTES = 32
 /** Only functions that have run are kept, and a thread that was done sooner than this has run few. */
 const REAL_WORK_MS = 150
 
@@ -39,11 +39,10 @@ export function loadThroughCodeCache(role: string): void {
 export function saveCodeCache(): void {
   if (performance.now() - startedAt < REAL_WORK_MS) return
   for (const [file, { script, source }] of unsaved) {
-    const bytes = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), script.createCachedData()])
-    bytes.writeUInt32LE(checksum(bytes, source))
+    const bytecode = script.createCachedData()
     try {
       mkdirSync(dirname(file), { recursive: true })
-      writeFileSync(file, bytes)
+      writeFileSync(file, Buffer.concat([checksum(bytecode, source), bytecode]))
     } catch {
       // A folder that cannot be written costs only time.
     }
@@ -54,13 +53,14 @@ export function saveCodeCache(): void {
 function readBytecode(file: string, source: Buffer): Buffer | undefined {
   try {
     const bytes = readFileSync(file)
-    return bytes.readUInt32LE() === checksum(bytes, source) ? bytes.subarray(CHECKSUM_BYTES) : undefined
+    const bytecode = bytes.subarray(CHECKSUM_BYTES)
+    return checksum(bytecode, source).equals(bytes.subarray(0, CHECKSUM_BYTES)) ? bytecode : undefined
   } catch {
     return undefined
   }
 }
 
 /** V8 trusts the bytecode and checks only the length of its source, so this covers both. */
-function checksum(file: Buffer, source: Buffer): number {
-  return crc32(file.subarray(CHECKSUM_BYTES), crc32(source))
+function checksum(bytecode: Buffer, source: Buffer): Buffer {
+  return createHash('sha256').update(source).update(bytecode).digest()
 }

@@ -93,9 +93,10 @@ function collectReplies(
   const hear = (reply: HelperReply): void => {
     if (reply.crew === crew) add(reply.outputs)
   }
-  for (const helper of helpers) helper.on('message', hear).on('error', fail)
+  const miss = (): void => fail(new Error('A helper thread stopped.'))
+  for (const helper of helpers) helper.on('message', hear).on('error', fail).on('exit', miss)
   const stop = (): void => {
-    for (const helper of helpers) helper.off('message', hear).off('error', fail)
+    for (const helper of helpers) helper.off('message', hear).off('error', fail).off('exit', miss)
   }
   return { add, complete, stop }
 }
