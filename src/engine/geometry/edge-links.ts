@@ -1,4 +1,5 @@
 /** Which face lies across each edge. A corner stands for the edge from its vertex to the face's next one. */
+import { lesserWhole } from './branchless'
 
 /** No other face has this edge. */
 export const OPEN = -1
@@ -26,7 +27,7 @@ function chainEdges(indices: Uint32Array, corners: Uint32Array, chains: Int32Arr
     const corner = corners[i]
     const from = indices[corner]
     const to = indices[corner % 3 === 2 ? corner - 2 : corner + 1]
-    const lower = from < to ? from : to
+    const lower = lesserWhole(from, to)
     following[i] = chains[lower]
     chains[lower] = i
   }

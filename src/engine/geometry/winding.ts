@@ -5,7 +5,7 @@
  * behind the ray. Rays run along Y, so a flat grid over X and Z finds their faces.
  */
 import type { Mesh } from '../../shared/model'
-import { greater, lesser } from './branchless'
+import { greater, greaterWhole, lesser, lesserWhole } from './branchless'
 import { gather } from './cloth'
 import { type Bounds, boundsOf } from './mesh'
 
@@ -190,11 +190,11 @@ export class WindingField {
       const a = indices[corner]
       const b = indices[corner + 1]
       const c = indices[corner + 2]
-      const bottom = Math.min(places[a * 2 + 1], places[b * 2 + 1], places[c * 2 + 1])
-      const top = Math.max(places[a * 2 + 1], places[b * 2 + 1], places[c * 2 + 1])
+      const bottom = lesserWhole(lesserWhole(places[a * 2 + 1], places[b * 2 + 1]), places[c * 2 + 1])
+      const top = greaterWhole(greaterWhole(places[a * 2 + 1], places[b * 2 + 1]), places[c * 2 + 1])
       if (top < firstRow || bottom > lastRow) continue
-      const left = Math.min(places[a * 2], places[b * 2], places[c * 2])
-      const right = Math.max(places[a * 2], places[b * 2], places[c * 2])
+      const left = lesserWhole(lesserWhole(places[a * 2], places[b * 2]), places[c * 2])
+      const right = greaterWhole(greaterWhole(places[a * 2], places[b * 2]), places[c * 2])
       if (used + (right - left + 1) * (top - bottom + 1) * 2 > entries.length) return false
       const front = lesser(lesser(positions[a * 3 + 1], positions[b * 3 + 1]), positions[c * 3 + 1])
       const back = greater(greater(positions[a * 3 + 1], positions[b * 3 + 1]), positions[c * 3 + 1])

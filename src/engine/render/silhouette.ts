@@ -3,6 +3,7 @@
  * and each slice is marked in the four views. Rows and columns are point samples, which favours no triangle size.
  */
 import type { Mesh } from '../../shared/model'
+import { lesserWhole } from '../geometry/branchless'
 import { boundsOf } from '../geometry/mesh'
 
 const ROWS = 320
@@ -102,8 +103,8 @@ const column = (offset: number): number => (offset + COLUMNS / 2 + 0.5) | 0
 
 /** Most spans of a dense mesh lie within one word, or are empty, and take no branch. */
 function markSpan(bits: Int32Array, rowStart: number, a: number, b: number): void {
-  const start = Math.min(a, b)
-  const end = Math.max(a, b)
+  const start = lesserWhole(a, b)
+  const end = a + b - start
   let fromStart = -1 << (start & 31)
   for (let word = start >> 5; word < end >> 5; word++, fromStart = -1) bits[rowStart + word] |= fromStart
   bits[rowStart + (end >> 5)] |= fromStart & ~(-1 << (end & 31))
