@@ -1,6 +1,7 @@
 /** A check of hidden skin that shares no method with the search: perspective pictures, with and without the faces. */
 import fc from 'fast-check'
 import { mat4, vec3 } from 'gl-matrix'
+import { Bvh } from '../../src/engine/geometry/bvh'
 import { samplePose } from '../../src/engine/geometry/clip'
 import { boundsOf, mergeMeshes, pointAt } from '../../src/engine/geometry/mesh'
 import { poseMesh, skinMatrices } from '../../src/engine/geometry/rig'
@@ -30,7 +31,7 @@ export interface Holes {
 }
 
 const VIEWS_A_MOMENT = 6
-/** The near plane, and how far the eye stays from the skin. */
+/** The near plane, and how far the eye stays from skin and cloth: a face that the plane cuts is not drawn at all. */
 const NEAREST = 0.001
 const CLEARANCE = 0.08
 /** How far the eye is from the cloth's bounding box, in metres. */
@@ -58,9 +59,10 @@ export function countHoles(body: Body, garment: Garment, hidden: ArrayLike<numbe
     const cloth = mergeMeshes(garment.parts.map((part) => ({ ...part.mesh, positions: posePart(part, matrices) })))
     const skin = new Solid({ ...body.mesh, positions: poseMesh(body.mesh, matrices) }, solidOf(body.mesh))
     const dressed = mergeMeshes([skin.mesh, cloth])
+    const clothTree = new Bvh(cloth)
     for (let view = 0; view < VIEWS_A_MOMENT; view++) {
       // Two pictures differ just where the whole body's has a removed face in front.
-      for (const id of facesSeen(dressed, anyCamera(cloth, skin, roll), size)) {
+      for (const id of facesSeen(dressed, anyCamera(clothTree, skin, roll), size)) {
         if (id === 0 || id > body.mesh.indices.length / 3 || !isHidden.has(id - 1)) continue
         holes.pixels++
         holes.faces.set(id - 1, (holes.faces.get(id - 1) ?? 0) + 1)
@@ -71,7 +73,8 @@ export function countHoles(body: Body, garment: Garment, hidden: ArrayLike<numbe
 }
 
 /** A close camera looks at some point of the cloth, and a far one has all of it in view. */
-function anyCamera({ positions }: Mesh, skin: Solid, roll: () => number): mat4 {
+function anyCamera(cloth: Bvh, skin: Solid, roll: () => number): mat4 {
+  const { positions } = cloth.mesh
   const { min, max } = boundsOf(positions)
   const target = pointAt(positions, Math.floor((roll() * positions.length) / 3))
   const [z, turn] = [2 * roll() - 1, 2 * Math.PI * roll()]
@@ -79,7 +82,8 @@ function anyCamera({ positions }: Mesh, skin: Solid, roll: () => number): mat4 {
   const toBox = Math.min(...from.map((step, axis) => ((step > 0 ? max : min)[axis] - target[axis]) / step))
   const distance = toBox + DISTANCES.least * (DISTANCES.most / DISTANCES.least) ** roll()
   const eye = vec3.scaleAndAdd([0, 0, 0], target, from, distance) as Vec3
-  while (skin.signedDistance(...eye) < CLEARANCE) vec3.scaleAndAdd(eye, eye, from, CLEARANCE / 4)
+  while (skin.signedDistance(...eye) < CLEARANCE || cloth.closest(...eye, CLEARANCE, skin.hit))
+    vec3.scaleAndAdd(eye, eye, from, CLEARANCE / 4)
   const angle = Math.min(1, vec3.distance(min, max) / distance)
   const lens = mat4.perspective(mat4.create(), angle, 1, NEAREST, Infinity)
   return mat4.multiply(lens, lens, mat4.lookAt(mat4.create(), eye, target, [0, 0, 1]))
