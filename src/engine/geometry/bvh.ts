@@ -106,7 +106,7 @@ export class Bvh {
     return this.trace(x, y, z, dx, dy, dz, reach, false)
   }
 
-  /** Whether `raycast` would hit anything. */
+  /** Whether `raycast` would hit anything. It does not set `rayFace`. */
   blocks(x: number, y: number, z: number, dx: number, dy: number, dz: number, reach: number): boolean {
     return this.trace(x, y, z, dx, dy, dz, reach, true) < Infinity
   }

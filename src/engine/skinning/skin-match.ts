@@ -59,7 +59,7 @@ export function matchToSkin(cloth: Mesh, body: Body): Matches {
     if (!matches.isFacing[vertex] || matches.distances[vertex] > SURE_DISTANCE) continue
     const hasRival =
       !isThin &&
-      solid.bvh.blocks(...pointAt(positions, vertex), ...pointAt(matches.away, vertex), RIVAL_DISTANCE) &&
+      solid.bvh.raycast(...pointAt(positions, vertex), ...pointAt(matches.away, vertex), RIVAL_DISTANCE) < Infinity &&
       overlap(matches.weights.row(vertex), body.mesh.skin, body.mesh.indices[solid.bvh.rayFace * 3]) < RIVAL_OVERLAP
     matches.isSure[vertex] = +!hasRival
   }
