@@ -2,10 +2,9 @@ import { InputError } from '../../shared/errors'
 import type { Body, Garment, Part, Pose } from '../../shared/model'
 import { fitGarment } from '../fitting/fit-garment'
 import { pointAt } from '../geometry/mesh'
-import { isInRegion } from '../geometry/region'
 import type { StepContext } from '../pipeline/step'
 import { reduceParts } from '../reducing/reduce-parts'
-import { partRules } from '../skinning/part-rules'
+import { isLockedAt, partRules } from '../skinning/part-rules'
 import { FrameMeter } from '../sweep/frame-meter'
 import { PosedScene } from '../sweep/posed-scene'
 import { clearOfBody } from './clear-lod'
@@ -69,10 +68,8 @@ function repaired({ config }: StepContext, level: Garment, body: Body, { frames,
   const cloth = clothOf(level)
   if (cloth.length === 0) return level
   const rules = Object.fromEntries(cloth.map(({ name }) => [name, partRules(name, config.parts[name], body.rig)]))
-  const isLocked = ({ name, mesh }: Part, vertex: number): boolean => {
-    const { mode, locks } = rules[name]
-    return mode === 'rigid' || locks.some((region) => isInRegion(pointAt(mesh.positions, vertex), region))
-  }
+  const isLocked = ({ name, mesh }: Part, vertex: number): boolean =>
+    isLockedAt(rules[name], pointAt(mesh.positions, vertex))
   // The rest pose comes last, so that no push for another pose spoils it.
   const poses = [...held.slice(1), ...frames, body.rig.rest]
   const cleared = clearOfBody(cloth, body, poses, { mostShift: config.skin.max_shift_mm / 1000, isLocked })

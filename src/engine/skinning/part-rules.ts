@@ -1,8 +1,9 @@
 import picomatch from 'picomatch/posix'
 import type { PartConfig, Region } from '../../shared/config/parts'
 import { InputError } from '../../shared/errors'
-import type { Rig } from '../../shared/model'
+import type { Rig, Vec3 } from '../../shared/model'
 import { didYouMean } from '../config/nearest'
+import { isInRegion } from '../geometry/region'
 
 /** A part's skinning settings, with bone names turned into rig nodes. */
 export interface PartRules {
@@ -59,6 +60,11 @@ export function seamRules(first: PartRules, other: PartRules, rig: Rig): PartRul
   const exclusions = other.excludesBones &&
     allowed.length > 0 && { heirs: heirsAmong(allowed, rig), excludesBones: true }
   return { ...first, ...exclusions, locks: [...first.locks, ...other.locks] }
+}
+
+/** Whether the cloth at a point must keep its shape and weights. */
+export function isLockedAt({ mode, locks }: PartRules, point: Vec3): boolean {
+  return mode === 'rigid' || locks.some((region) => isInRegion(point, region))
 }
 
 function heirsAmong(allowed: number[], rig: Rig): number[] {

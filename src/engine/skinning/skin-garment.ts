@@ -2,11 +2,10 @@ import { type Body, type Garment, INFLUENCES, type Mesh, type Part, type Skin } 
 import { gather } from '../geometry/cloth'
 import { type Joined, joinMeshes } from '../geometry/join'
 import { pointAt } from '../geometry/mesh'
-import { isInRegion } from '../geometry/region'
 import { interpolate } from '../geometry/triangle'
 import type { RepairSettings } from '../repair/repair'
 import { type Carrier, findCarrier } from './carrier'
-import { type PartRules, seamRules } from './part-rules'
+import { isLockedAt, type PartRules, seamRules } from './part-rules'
 import { obeyRules, transferWeights } from './transfer'
 import { WeightField } from './weight-field'
 
@@ -37,9 +36,7 @@ export async function skinGarment(
     body,
   )
   const rulesOf = (vertex: number): PartRules => rules[vertex]
-  const isLocked = (vertex: number): boolean =>
-    rulesOf(vertex).mode === 'rigid' ||
-    rulesOf(vertex).locks.some((region) => isInRegion(pointAt(joined.mesh.positions, vertex), region))
+  const isLocked = (vertex: number): boolean => isLockedAt(rulesOf(vertex), pointAt(joined.mesh.positions, vertex))
 
   const carrier = await findCarrier(joined.mesh)
   const carriedRules = (vertex: number): PartRules => rulesOf(carrier.vertices[vertex])
