@@ -91,7 +91,6 @@ export class SightLines {
     this.dice.direction(step)
     const along = all.raycast(aim[0], aim[1], aim[2], step[0], step[1], step[2], Infinity)
     if (along === Infinity || all.rayFace * 3 >= this.normals.length) return false
-    start.face = all.rayFace
     return this.skin.closest(aim[0] + step[0] * along, aim[1] + step[1] * along, aim[2] + step[2] * along, LIFT, start)
   }
 }

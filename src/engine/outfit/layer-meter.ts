@@ -93,9 +93,8 @@ export class LayerMeter {
   /** Whether a point is open to view, with no skin between it and the cloth that lies `depth` under it. */
   private shows([x, y, z]: Vec3, [dx, dy, dz]: Vec3, depth: number): boolean {
     const { solid } = this.scene
-    const hides = (tree: Bvh): boolean =>
-      tree.raycast(x + dx * LIFT, y + dy * LIFT, z + dz * LIFT, dx, dy, dz, REACH) < Infinity
+    const hides = (tree: Bvh): boolean => tree.blocks(x + dx * LIFT, y + dy * LIFT, z + dz * LIFT, dx, dy, dz, REACH)
     if (hides(solid.bvh) || this.trees.some(hides)) return false
-    return solid.bvh.raycast(x, y, z, -dx, -dy, -dz, depth) === Infinity && !solid.contains(x, y, z)
+    return !solid.bvh.blocks(x, y, z, -dx, -dy, -dz, depth) && !solid.contains(x, y, z)
   }
 }

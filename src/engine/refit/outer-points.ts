@@ -35,13 +35,13 @@ export function outerPoints(cloth: Bvh, count: number): OrientedPoints {
       const dz = 1 - (ray + 0.5) / RAYS
       const dx = Math.sqrt(1 - dz * dz) * Math.cos((ray + index) * GOLDEN_ANGLE)
       const dy = Math.sqrt(1 - dz * dz) * Math.sin((ray + index) * GOLDEN_ANGLE)
-      if (cloth.raycast(x + dx * lift, y + dy * lift, z + dz * lift, dx, dy, dz, Infinity) < Infinity) continue
+      if (cloth.blocks(x + dx * lift, y + dy * lift, z + dz * lift, dx, dy, dz, Infinity)) continue
       if (dx * normal[0] + dy * normal[1] + dz * normal[2] > 0) front++
       else back++
     }
     if (Math.max(front, back) < Math.max(LEAST_ESCAPES, 2 * Math.min(front, back))) continue
     const [nx, ny, nz] = normal.map((value) => (front > back ? value : -value))
-    const facesCloth = cloth.raycast(x + nx * lift, y + ny * lift, z + nz * lift, nx, ny, nz, Infinity) < Infinity
+    const facesCloth = cloth.blocks(x + nx * lift, y + ny * lift, z + nz * lift, nx, ny, nz, Infinity)
     if (facesCloth && Math.max(front, back) < LEAST_ESCAPES_FACING_CLOTH) continue
     kept.push(index)
     normals.push(nx, ny, nz)
