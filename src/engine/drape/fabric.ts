@@ -6,8 +6,6 @@ import { readTexture } from '../formats/image'
 import { LINEAR } from '../render/color'
 import type { Draped } from './drape'
 
-/** A blue that is far from any skin, so that G1's masks can tell the two apart. */
-
 export async function fabricOf({ texture, fabric_color = DEFAULT_FABRIC_COLOR }: MdConfig): Promise<Material> {
   const plain = { name: 'Fabric', roughness: 0.9, metallic: 0, alphaMode: 'OPAQUE' } as const
   if (texture) return { ...plain, baseColor: [1, 1, 1, 1], baseColorTexture: await readTexture(texture) }

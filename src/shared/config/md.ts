@@ -13,6 +13,7 @@ const BACKENDS = ['md', 'builtin'] as const
 type Backend = (typeof BACKENDS)[number]
 
 export const DEFAULT_PARTICLE_MM = 16
+/** A blue that is far from any skin, so that G1's masks can tell the two apart. */
 export const DEFAULT_FABRIC_COLOR = '#3b6ea5'
 
 const path = z.string().optional()
