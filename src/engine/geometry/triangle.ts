@@ -135,3 +135,8 @@ export function interpolate(
     values[indices[face * 3 + 2] * 3 + axis] * v
   )
 }
+
+/** The vertex of its face that has most weight at a point. */
+export function heaviestVertex(indices: Uint32Array, { face, u, v }: SurfacePoint): number {
+  return indices[face * 3 + (1 - u - v >= Math.max(u, v) ? 0 : u >= v ? 1 : 2)]
+}

@@ -4,7 +4,7 @@ import type { Mesh } from '../../shared/model'
 import { Bvh } from '../geometry/bvh'
 import { pointAt } from '../geometry/mesh'
 import { adjacencyOf, edgesOf } from '../geometry/topology'
-import { SurfacePoint } from '../geometry/triangle'
+import { heaviestVertex, SurfacePoint } from '../geometry/triangle'
 import type { Dice } from './dice'
 
 /** A hem farther than this from the skin, in metres, leaves an opening that lines find without aim. */
@@ -28,8 +28,7 @@ export class Gates {
     const tree = new Bvh(cloth)
     for (let i = 0; i < bare.length; i += 3) {
       if (!tree.closest(bare[i], bare[i + 1], bare[i + 2], WIDEST_GAP, this.hit)) continue
-      const { face, u, v } = this.hit
-      hem.add(cloth.indices[face * 3 + (1 - u - v > Math.max(u, v) ? 0 : u > v ? 1 : 2)])
+      hem.add(heaviestVertex(cloth.indices, this.hit))
     }
     const cellOf = (vertex: number): string =>
       pointAt(cloth.positions, vertex)

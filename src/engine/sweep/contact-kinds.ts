@@ -4,7 +4,7 @@ import type { Bvh } from '../geometry/bvh'
 import { armMask } from '../geometry/limbs'
 import { faceNormal } from '../geometry/mesh'
 import { SKIN_PROBE, type Solid } from '../geometry/solid'
-import { interpolate, type SurfacePoint } from '../geometry/triangle'
+import { heaviestVertex, interpolate, type SurfacePoint } from '../geometry/triangle'
 
 export const CLEAR = 0
 /** The nearest skin is itself covered, as in an armpit. */
@@ -33,9 +33,8 @@ export function isUnderBody(
 }
 
 /** The heaviest bone at the corner nearest to a point of the body. */
-export function boneAt({ mesh }: Wearer, { face, u, v }: SurfacePoint): number {
-  const corner = 1 - u - v >= Math.max(u, v) ? 0 : u >= v ? 1 : 2
-  return mesh.skin.joints[mesh.indices[face * 3 + corner] * INFLUENCES]
+export function boneAt({ mesh }: Wearer, at: SurfacePoint): number {
+  return mesh.skin.joints[heaviestVertex(mesh.indices, at) * INFLUENCES]
 }
 
 /** Finds arm and hand that the garment does not dress. */
