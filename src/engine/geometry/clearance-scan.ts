@@ -34,6 +34,7 @@ export interface ScanOptions {
 /** Queries look this much farther than they must, so that their answer outlasts small moves. */
 const LOOK_AHEAD = 0.005
 const VERTEX_LOOK_AHEAD = 0.02
+/** A sample that the caller passes over is not looked at again until the cloth has moved this far. */
 const IGNORED_FOR = 0.0015
 /** The gate's samples of a face, then its edges' midpoints. Longer faces get more of them. */
 const SAMPLES = Float64Array.of(...FACE_SAMPLES, 0.5, 0, 0, 0.5, 0.5, 0.5)

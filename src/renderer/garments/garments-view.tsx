@@ -54,7 +54,6 @@ function NoGarment(): ReactNode {
   }
   const choose = (
     <>
-      {' '}
       <Button variant="primary" icon={Plus} onPress={() => runCommand('garment.new')}>
         Choose a mesh…
       </Button>

@@ -9,6 +9,7 @@ import type { GarmentProps } from '../shell/define-plugin'
 import { shellClient, useWorkspace } from '../state/workspace'
 import { Button, IconButton } from '../ui/button'
 import { Select } from '../ui/fields'
+import { fileName } from '../ui/format'
 import { Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
 import { OutfitResults } from './outfit-results'
 import './outfit.css'
@@ -30,7 +31,7 @@ export function OutfitPanel({ garment }: GarmentProps): ReactNode {
   const garments = useWorkspace((state) => state.garments)
   const { paths, checked } = useOutfits((outfits) => outfits[configPath]) ?? { paths: [configPath] }
   const entryOf = (path: string) => garments?.get(path)
-  const nameOf = (path: string): string => entryOf(path)?.name ?? path.replace(/^.*[\\/]/, '')
+  const nameOf = (path: string): string => entryOf(path)?.name ?? fileName(path)
   const revisions = [garment, ...paths.map(entryOf)].map((entry) => entry?.revision).join()
   const shown = checked && sameJson(checked.paths, paths) ? checked : undefined
   const change = (changes: Partial<Outfit>): void =>
