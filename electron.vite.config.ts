@@ -14,8 +14,8 @@ export default defineConfig({
         input: {
           index: 'src/main/index.ts',
           cli: 'src/cli/main.ts',
-          worker: 'src/engine/worker.ts',
-          helper: 'src/engine/helper.ts',
+          worker: 'src/worker/worker.ts',
+          helper: 'src/worker/helper.ts',
         },
         // Chunks stay beside the entries: `engine/package-paths.ts` counts on that depth.
         output: {

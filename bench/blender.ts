@@ -2,8 +2,8 @@
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { EngineWorker } from '../src/engine/pipeline/engine-worker'
-import { findBlender } from '../src/engine/tools/discovery/find-tools'
+import { findBlender } from '../src/engine/adapters/discovery/find-tools'
+import { EngineWorker } from '../src/engine/services/worker/engine-worker'
 import { describeProblem } from '../src/shared/errors'
 import type { RunEvent, RunRequest, StepId } from '../src/shared/events'
 

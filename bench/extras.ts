@@ -1,9 +1,9 @@
 /** Hidden skin against pictures from all round, and each level of detail's poke at every frame. */
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { readBody } from '../src/engine/formats/gltf/read-body'
-import { readSkinnedGarment } from '../src/engine/formats/gltf/read-skinned'
-import { faceAreas } from '../src/engine/geometry/mesh'
+import { faceAreas } from '../src/engine/core/geometry/mesh'
+import { readBody } from '../src/engine/io/gltf/read-body'
+import { readSkinnedGarment } from '../src/engine/io/gltf/read-skinned'
 import type { PenetrationMetrics } from '../src/shared/reports'
 import { countHoles, movesOf } from '../test/helpers/holes'
 import { BODY, DRAPED, PACK, type Row, seconds, timeCli, writeConfig } from './harness'

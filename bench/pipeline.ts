@@ -1,7 +1,7 @@
 /** The whole CLI process beside the Blender baseline. */
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { userCachePath } from '../src/engine/settings/user-data'
+import { userCachePath } from '../src/engine/io/files/user-data'
 import {
   BODY,
   baselineOf,

@@ -1,9 +1,10 @@
 /** How many spoiled try-ons the verifier lets through and how many sound ones it withholds, and its time. */
 import { join } from 'node:path'
-import { decodeImage, type Image } from '../src/engine/formats/image'
-import { warp, wholeFrame } from '../src/engine/wardrobe/perception/raster'
-import type { Fault } from '../src/engine/wardrobe/ports'
-import { verifyCandidate } from '../src/engine/wardrobe/verifier/verify'
+import type { Image } from '../src/engine/core/image/image'
+import { readImage } from '../src/engine/io/image/read-image'
+import { warp, wholeFrame } from '../src/wardrobe/perception/raster'
+import type { Fault } from '../src/wardrobe/ports'
+import { verifyCandidate } from '../src/wardrobe/verifier/verify'
 import { median, type Row, seconds } from './harness'
 import { BAD, NOISE, seeded } from './verifier/candidates'
 import { copyOf, type ProductName, photoScene, renderScene, type Scene } from './verifier/scenes'
@@ -43,7 +44,7 @@ export interface Trial {
 export async function scenesOf(data: string, { photos, products, renders }: Split): Promise<Scene[]> {
   const scenes: Scene[] = []
   for (const name of photos) {
-    const base = await decodeImage(join(data, 'photos', `${name}.jpg`))
+    const base = await readImage(join(data, 'photos', `${name}.jpg`))
     for (const product of products) scenes.push(await photoScene(name, base, data, product))
   }
   for (const [body, outfit] of renders) {
@@ -72,7 +73,7 @@ export async function* trialsOf(scenes: Scene[], index: number, seed: number): A
 
 /** At the largest size that a reference is kept at, with the person in the base still to be found. */
 async function verifyMs(data: string): Promise<number> {
-  const small = await decodeImage(join(data, 'photos', 'body-j-front-mono.jpg'))
+  const small = await readImage(join(data, 'photos', 'body-j-front-mono.jpg'))
   const base = warp(small, wholeFrame(small), { width: 1536, height: 2048 })
   const { request } = await photoScene('large', base, data, 'jacket-red')
   const candidate = warp(request.candidate, wholeFrame(base), { width: 1152, height: 1536 })

@@ -1,9 +1,9 @@
 /** Measures the wardrobe through its worker, as the app uses it. */
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import type { ActionInput, ActionName, ActionResult, job } from '../src/engine/jobs/wardrobe'
-import { EngineWorker } from '../src/engine/pipeline/engine-worker'
-import { Store } from '../src/engine/wardrobe/store/store'
+import { EngineWorker } from '../src/engine/services/worker/engine-worker'
+import { Store } from '../src/wardrobe/store/store'
+import type { ActionInput, ActionName, ActionResult, job } from '../src/wardrobe/wardrobe'
 import { BODY, median, ms, type Row, timeCli } from './harness'
 
 const LISTED_ITEMS = 2000

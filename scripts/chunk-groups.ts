@@ -6,19 +6,19 @@ const engine = (...paths: string[]): RegExp => new RegExp(`src/engine/(${paths.j
 
 const GROUPS = {
   /** What the main thread needs to start a worker. */
-  base: engine('pipeline/engine-worker', 'pipeline/job', 'package-paths'),
+  base: engine('services/worker/engine-worker', 'core/threads/job', 'package-paths'),
   /** What a thread loads before it can use its cached bytecode. */
-  threads: engine('threads/'),
+  threads: engine('core/threads/'),
   /** All that a helper thread loads. */
-  tasks: engine('sweep/sweep-task', 'repair/pose-task'),
+  tasks: engine('measure/penetration/sweep-task', 'cloth/repair/pose-task'),
   /** A run that finds everything cached loads no more than this. */
-  planner: engine('pipeline/(run|garment-run|plan|step-runner|history|place)\\.ts', 'config/resolve'),
+  planner: engine('pipeline/\\w+/(run|garment-run|plan|step-runner|history|place)\\.ts', 'project/config/resolve'),
   /** The mesh stages and their gates. */
   mesh: engine(
-    'stages/(census|prepare|fit|reduce|skin|export)\\.ts',
-    'gates/(g2|g3|g5|budget)\\.ts',
-    'formats/gltf/(read-body|read-source|clip-pack)',
-    'formats/obj/read-obj',
+    'pipeline/stages/(census|prepare|fit|reduce|skin|export)\\.ts',
+    'pipeline/gates/(g2|g3|g5|budget)\\.ts',
+    'io/gltf/(read-body|read-source|clip-pack)',
+    'io/obj/read-obj',
   ),
 }
 

@@ -1,19 +1,12 @@
 /** Seeded ways to spoil a correct try-on, and the noise that any editor adds. */
-import { decodeImage, type Image } from '../../src/engine/formats/image'
-import { loadSharp } from '../../src/engine/formats/load-sharp'
-import { MIDDLE_ROW, shapeText } from '../../src/engine/render/font'
-import type { Anatomy } from '../../src/engine/wardrobe/perception/anatomy'
-import { shareAlong } from '../../src/engine/wardrobe/perception/body-parts'
-import { bodyLogit, headOf, middle } from '../../src/engine/wardrobe/perception/people'
-import {
-  between,
-  clamp,
-  distance,
-  type Point,
-  pointIn,
-  warp,
-  wholeFrame,
-} from '../../src/engine/wardrobe/perception/raster'
+import type { Image } from '../../src/engine/core/image/image'
+import { loadSharp } from '../../src/engine/core/image/load-sharp'
+import { MIDDLE_ROW, shapeText } from '../../src/engine/core/render/font'
+import { readImage } from '../../src/engine/io/image/read-image'
+import type { Anatomy } from '../../src/wardrobe/perception/anatomy'
+import { shareAlong } from '../../src/wardrobe/perception/body-parts'
+import { bodyLogit, headOf, middle } from '../../src/wardrobe/perception/people'
+import { between, clamp, distance, type Point, pointIn, warp, wholeFrame } from '../../src/wardrobe/perception/raster'
 import { copyOf, type Scene } from './scenes'
 
 /** A number from `low` up to `high`. */
@@ -217,7 +210,7 @@ export const BAD = {
 async function resaved({ width, height, data }: Image, scale: number, quality?: number): Promise<Image> {
   const image = (await loadSharp())(data, { raw: { width, height, channels: 4 } }).resize(Math.round(width * scale))
   const encoded = quality ? image.jpeg({ quality: Math.round(quality) }) : image.png({ compressionLevel: 0 })
-  return decodeImage((await encoded.toUint8Array()).data)
+  return readImage((await encoded.toUint8Array()).data)
 }
 
 export const NOISE = {

@@ -1,19 +1,20 @@
 /** Correct try-ons, made without an image model: real fabric laid into a photo's mask, and dressed renders. */
 import { join } from 'node:path'
-import { readBody } from '../../src/engine/formats/gltf/read-body'
-import { readSkinnedGarment } from '../../src/engine/formats/gltf/read-skinned'
-import { decodeImage, type Image } from '../../src/engine/formats/image'
-import { boundsOf } from '../../src/engine/geometry/mesh'
-import { frameBounds } from '../../src/engine/render/camera'
-import { drawScene } from '../../src/engine/render/draw'
-import { makePhotoMasks } from '../../src/engine/wardrobe/masks/photo-masks'
-import { type Anatomy, anatomyOf } from '../../src/engine/wardrobe/perception/anatomy'
-import { clamp, warp } from '../../src/engine/wardrobe/perception/raster'
-import { grow, maskWhere, resizeMask } from '../../src/engine/wardrobe/perception/regions'
-import type { Mask, VerifyRequest } from '../../src/engine/wardrobe/ports'
+import { boundsOf } from '../../src/engine/core/geometry/mesh'
+import type { Image } from '../../src/engine/core/image/image'
+import { frameBounds } from '../../src/engine/core/render/camera'
+import { drawScene } from '../../src/engine/core/render/draw'
+import { readBody } from '../../src/engine/io/gltf/read-body'
+import { readSkinnedGarment } from '../../src/engine/io/gltf/read-skinned'
+import { readImage } from '../../src/engine/io/image/read-image'
 import type { Vec3 } from '../../src/shared/model'
 import type { Category } from '../../src/shared/wardrobe/categories'
 import type { RenderManifest, WardrobeItem } from '../../src/shared/wardrobe/records'
+import { makePhotoMasks } from '../../src/wardrobe/masks/photo-masks'
+import { type Anatomy, anatomyOf } from '../../src/wardrobe/perception/anatomy'
+import { clamp, warp } from '../../src/wardrobe/perception/raster'
+import { grow, maskWhere, resizeMask } from '../../src/wardrobe/perception/regions'
+import type { Mask, VerifyRequest } from '../../src/wardrobe/ports'
 
 export interface Scene {
   name: string
@@ -63,7 +64,7 @@ async function anatomyIn(image: Image): Promise<Anatomy> {
 
 export async function photoScene(name: string, base: Image, data: string, product: ProductName): Promise<Scene> {
   const [category, itemName, left, top, right, bottom] = PRODUCTS[product]
-  const picture = await decodeImage(join(data, 'photos', `garment-${product}.jpg`))
+  const picture = await readImage(join(data, 'photos', `garment-${product}.jpg`))
   const item = itemOf(category, itemName)
   const [region] = (await makePhotoMasks({ base, view: 'front', items: [item] })).regions
   const anatomy = await anatomyIn(base)

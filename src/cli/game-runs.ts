@@ -1,5 +1,5 @@
 /** What the game's stages add to `garment run` and `garment signoff`. */
-import type { job as previewJob } from '../engine/jobs/import-preview'
+import type { job as previewJob } from '../engine/services/jobs/import-preview'
 import { InputError } from '../shared/errors'
 import { EXIT, type ExitCode, type RunRequest, type RunSummary } from '../shared/events'
 import { awaitsBlessing, verifyMetrics } from '../shared/game'
@@ -19,7 +19,7 @@ const RULE = '='.repeat(78)
 
 /** As `runMany`, but each set is verified whole, and the output ends with a tally and any bless banner. */
 export async function runIntoGame(runs: PlannedRun[], options: RunManyOptions): Promise<GarmentResult[]> {
-  const { runSetsTogether } = await import('../engine/tools/game/run-sets')
+  const { runSetsTogether } = await import('../engine/adapters/godot/run-sets')
   const reports = new Map<string, GateReport[]>()
   const summaries = await runSetsTogether(runs, async (some): Promise<RunSummary[]> => {
     const results = await runMany(some, options)

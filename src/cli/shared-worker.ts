@@ -1,4 +1,4 @@
-import { EngineWorker } from '../engine/pipeline/engine-worker'
+import { EngineWorker } from '../engine/services/worker/engine-worker'
 
 /** Commands that do their work in the job of the same name. */
 const WORKER_COMMANDS = ['run', 'gate', 'check']

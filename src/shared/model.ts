@@ -14,6 +14,13 @@ export interface Mesh {
   indices: Uint32Array
 }
 
+/** A blend shape: offsets that are added to a mesh at rest, in proportion to the target's weight, before skinning. */
+export interface MorphTarget {
+  name: string
+  /** Three numbers a vertex. */
+  positions: Float32Array
+}
+
 /**
  * A welded mesh: one vertex a position, so that a seam has one set of weights and cannot open.
  *
@@ -26,6 +33,7 @@ export interface Cloth extends Mesh {
   uvs: Float32Array
   /** An index into the owner's `materials` for each face. */
   faceMaterials: Uint16Array
+  targets?: MorphTarget[]
 }
 
 export interface Texture {

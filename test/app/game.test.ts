@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { skirtInGame } from '../engine/tools/game/in-game'
+import { skirtInGame } from '../engine/adapters/godot/in-game'
 import { expectPage, hasElectron, launchApp } from '../helpers/app'
 import { changeConfig, hasStandIns, STAND_IN_GODOT, standInGame } from '../helpers/game'
 import { copyOfSample } from '../helpers/sample'

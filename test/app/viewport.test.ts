@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
-import { decodeImage } from '../../src/engine/formats/image'
+import { readImage } from '../../src/engine/io/image/read-image'
 import { expectPage, hasElectron, launchApp } from '../helpers/app'
 import { asSource, fixtureSkirt } from '../helpers/fixture'
 import { writeObjFile } from '../helpers/fixture-files'
@@ -29,7 +29,7 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
 
   async function picture() {
     await page.locator('.viewport[aria-busy="false"] canvas[data-drawn]').waitFor()
-    return (await decodeImage(await view().screenshot())).data
+    return (await readImage(await view().screenshot())).data
   }
 
   async function countPixels(matches) {

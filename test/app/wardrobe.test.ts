@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { encodePng } from '../../src/engine/formats/image'
+import { encodePng } from '../../src/engine/core/image/image'
 import { expectPage, hasElectron, launchApp } from '../helpers/app'
 import { runCli } from '../helpers/cli'
 import { openAiStandIn, serveOnLoopback } from '../helpers/image-services'

@@ -1,7 +1,7 @@
 import { truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { encodePng } from '../../src/engine/formats/image'
+import { encodePng } from '../../src/engine/core/image/image'
 import { LIMITS } from '../../src/shared/limits'
 import { runCli } from '../helpers/cli'
 import { fixtureWorkspace } from '../helpers/fixture-files'

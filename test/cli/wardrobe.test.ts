@@ -3,11 +3,11 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import Database from 'libsql'
 import { beforeAll, describe, expect, it } from 'vitest'
-import { decodeImage } from '../../src/engine/formats/image'
+import { readImage } from '../../src/engine/io/image/read-image'
 import { packageRoot } from '../../src/engine/package-paths'
-import { loadMask, loadPicture } from '../../src/engine/wardrobe/pictures'
-import { createPhotoProfile } from '../../src/engine/wardrobe/profiles'
-import { DATABASE_FILE, Store } from '../../src/engine/wardrobe/store/store'
+import { loadMask, loadPicture } from '../../src/wardrobe/pictures'
+import { createPhotoProfile } from '../../src/wardrobe/profiles'
+import { DATABASE_FILE, Store } from '../../src/wardrobe/store/store'
 import { runCli } from '../helpers/cli'
 import { KILL_TIMEOUT_MS, killMoments } from '../helpers/kill'
 import { dataPath, hasSharedData } from '../helpers/shared-data'
@@ -49,7 +49,7 @@ describe('garment wardrobe', () => {
     const profile = store.profile()
     const base = await loadPicture(store, profile, profile.canonical_mockup_ref)
     const mask = await loadMask(store, profile, result.render_manifests[0].approved_edit_mask_refs[0])
-    const { data } = await decodeImage(result.images[0])
+    const { data } = await readImage(result.images[0])
     const changed = (inside) =>
       mask.data.filter((value, pixel) => value > 0 === inside && data[pixel * 4] !== base.data[pixel * 4]).length
     expect([changed(false), changed(true) > 50_000]).toEqual([0, true])

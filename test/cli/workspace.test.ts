@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { encodePng } from '../../src/engine/formats/image'
+import { encodePng } from '../../src/engine/core/image/image'
 import { runCli } from '../helpers/cli'
 import { fixtureWorkspace } from '../helpers/fixture-files'
 

@@ -1,7 +1,7 @@
 /** The shapes of `fixture.ts` as files. Each writer makes the folders that it needs and returns the path. */
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { bodyGlb, clipPackGlb, objFiles } from '../../src/engine/sample/sample-files'
+import { bodyGlb, clipPackGlb, objFiles } from '../../src/engine/services/sample/sample-files'
 import type { SourceMesh } from '../../src/shared/model'
 import { asSource, fixtureBody, fixtureClip, fixtureRig, fixtureSkirt } from './fixture'
 import { tempFolder } from './temp-folder'

@@ -2,7 +2,7 @@
 import { createServer } from 'node:http'
 import { buffer } from 'node:stream/consumers'
 import { onTestFinished } from 'vitest'
-import { decodeImage } from '../../src/engine/formats/image'
+import { readImage } from '../../src/engine/io/image/read-image'
 
 /** `answer(request)` gives a Response, or a promise that never settles. The server closes with the test. */
 export async function serveOnLoopback(answer) {
@@ -26,7 +26,7 @@ export async function serveOnLoopback(answer) {
 }
 
 const base64 = (bytes) => Buffer.from(bytes).toString('base64')
-const imageOf = async (file) => decodeImage(new Uint8Array(await file.arrayBuffer()))
+const imageOf = async (file) => readImage(new Uint8Array(await file.arrayBuffer()))
 const alphaIsZero = (image) => (pixel) => image.data[pixel * 4 + 3] === 0
 
 // In each of these, `draw(photo, isEdited)` gives the files to send back. `isEdited(pixel)` follows the service's mask.
@@ -49,7 +49,7 @@ export const openAiStandIn = (draw) => async (request) => {
 
 export const geminiStandIn = (draw) => async (request) => {
   const pictures = (await request.json()).contents[0].parts.filter((part) => part.inlineData)
-  const decode = (part) => part && decodeImage(Buffer.from(part.inlineData.data, 'base64'))
+  const decode = (part) => part && readImage(Buffer.from(part.inlineData.data, 'base64'))
   const mask = await decode(pictures.find((part) => part.imageMetadata?.referenceType === 'MASK'))
   const files = await draw(await decode(pictures[0]), (pixel) => mask?.data[pixel * 4] === 255)
   const parts = files.map((file) => ({ inlineData: { mimeType: 'image/png', data: base64(file) } }))

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { readBody } from '../../src/engine/formats/gltf/read-body'
-import { solidOf } from '../../src/engine/geometry/solid'
-import { loadPattern } from '../../src/engine/pattern/load-pattern'
-import { measuresOf } from '../../src/engine/pattern/measure'
+import { measuresOf } from '../../src/engine/cloth/pattern/measure'
+import { solidOf } from '../../src/engine/core/geometry/solid'
+import { readBody } from '../../src/engine/io/gltf/read-body'
+import { loadPattern } from '../../src/engine/pipeline/steps/load-pattern'
 import { copyOfSample } from './sample'
 import { tempFolder } from './temp-folder'
 

@@ -1,7 +1,7 @@
 import { existsSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { inject } from 'vitest'
-import { writeSampleWorkspace } from '../../src/engine/sample/write-sample'
+import { writeSampleWorkspace } from '../../src/engine/services/sample/write-sample'
 import { copyWritable } from './shared-data'
 import { tempFolder } from './temp-folder'
 

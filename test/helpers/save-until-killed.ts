@@ -1,6 +1,6 @@
 /** A program that saves a config as the app does, and is killed at its Nth call to the file system. */
 import fs from 'node:fs'
-import { keepDraft, readDocument, saveDraft } from '../../src/engine/config/editor/documents'
+import { keepDraft, readDocument, saveDraft } from '../../src/engine/services/config-editor/documents'
 
 const [configPath, text, calls] = process.argv.slice(2)
 const draft = { text, baseHash: (await readDocument(configPath)).saved.hash }

@@ -1,8 +1,8 @@
-import { partRules } from '../../src/engine/skinning/part-rules'
-import { skinGarment } from '../../src/engine/skinning/skin-garment'
-import { contactFigures, FrameMeter } from '../../src/engine/sweep/frame-meter'
-import { checkPenetration } from '../../src/engine/sweep/penetration-report'
-import { PosedScene } from '../../src/engine/sweep/posed-scene'
+import { skinGarment } from '../../src/engine/cloth/repair/skin-garment'
+import { partRules } from '../../src/engine/cloth/skin/part-rules'
+import { contactFigures, FrameMeter } from '../../src/engine/measure/penetration/frame-meter'
+import { checkPenetration } from '../../src/engine/measure/penetration/penetration-report'
+import { PosedScene } from '../../src/engine/measure/penetration/posed-scene'
 import { partSchema } from '../../src/shared/config/parts'
 import { penetrationSchema } from '../../src/shared/config/penetration'
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { resolveConfig } from '../../src/engine/config/resolve'
-import { runGarment } from '../../src/engine/pipeline/run'
+import { runGarment } from '../../src/engine/pipeline/runner/run'
+import { resolveConfig } from '../../src/engine/project/config/resolve'
 import { fixtureClip } from './fixture'
 import { fixtureWorkspace } from './fixture-files'
 

@@ -1,11 +1,11 @@
 /** A photo wardrobe of tiny pictures, whose editor and perception follow a script. */
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { encodePng } from '../../src/engine/formats/image'
-import { addItem } from '../../src/engine/wardrobe/items'
-import { createPhotoProfile } from '../../src/engine/wardrobe/profiles'
-import { Store } from '../../src/engine/wardrobe/store/store'
+import { encodePng } from '../../src/engine/core/image/image'
 import { WardrobeError } from '../../src/shared/wardrobe/codes'
+import { addItem } from '../../src/wardrobe/items'
+import { createPhotoProfile } from '../../src/wardrobe/profiles'
+import { Store } from '../../src/wardrobe/store/store'
 import { tempFolder } from './temp-folder'
 
 const SIDE = 8

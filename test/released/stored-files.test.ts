@@ -7,18 +7,18 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { brotliDecompressSync } from 'node:zlib'
 import { beforeEach, expect, it, vi } from 'vitest'
-import { readCensus } from '../../src/engine/config/read-census'
-import { resolveConfig } from '../../src/engine/config/resolve'
-import { decodeImage } from '../../src/engine/formats/image'
-import { readCheckpoint } from '../../src/engine/pipeline/checkpoints'
-import { listRuns, readRun } from '../../src/engine/pipeline/history'
-import { readWorkState } from '../../src/engine/pipeline/work-state'
-import { settingsStore } from '../../src/engine/settings/settings'
-import { trustedFolders } from '../../src/engine/settings/trusted-folders'
-import { configHash, readRecord } from '../../src/engine/signoff/record'
-import { readLook } from '../../src/engine/wardrobe/looks'
-import { shownImage } from '../../src/engine/wardrobe/pictures'
-import { Store } from '../../src/engine/wardrobe/store/store'
+import { readImage } from '../../src/engine/io/image/read-image'
+import { trustedFolders } from '../../src/engine/io/trust/trusted-folders'
+import { readCheckpoint } from '../../src/engine/pipeline/checkpoints/checkpoints'
+import { listRuns, readRun } from '../../src/engine/pipeline/runner/history'
+import { configHash, readRecord } from '../../src/engine/pipeline/shipped/signoff-record'
+import { resolveConfig } from '../../src/engine/project/config/resolve'
+import { settingsStore } from '../../src/engine/project/settings/settings'
+import { readCensus } from '../../src/engine/project/work/read-census'
+import { readWorkState } from '../../src/engine/project/work/work-state'
+import { readLook } from '../../src/wardrobe/looks'
+import { shownImage } from '../../src/wardrobe/pictures'
+import { Store } from '../../src/wardrobe/store/store'
 import { runCli } from '../helpers/cli'
 import { copyOfSample } from '../helpers/sample'
 import { tempFolder } from '../helpers/temp-folder'
@@ -97,5 +97,5 @@ it('opens the wardrobe, with its failed and its verified attempt', async () => {
   const [{ outfit, attempts }] = readLook(session, {}).views
   expect(attempts.map(({ verification_run }) => verification_run.verdict === 'pass')).toEqual([false, true])
   const png = await shownImage(session, { kind: 'revision', id: outfit.current_revision_id })
-  expect(await decodeImage(png)).toMatchObject({ width: 8, height: 8 })
+  expect(await readImage(png)).toMatchObject({ width: 8, height: 8 })
 })

@@ -9,9 +9,9 @@ export function register(program: Command): void {
     .option('--remove', 'take the permission back')
     .action(async (folder: string | undefined, { remove = false }: { remove?: boolean }) => {
       const [{ setReadable }, { trustedFolders }, { isFolder }] = await Promise.all([
-        import('../../engine/settings/reach'),
-        import('../../engine/settings/trusted-folders'),
-        import('../../engine/config/workspace'),
+        import('../../engine/io/trust/reach'),
+        import('../../engine/io/trust/trusted-folders'),
+        import('../../engine/project/config/workspace'),
       ])
       if (folder === undefined) {
         if (remove) throw new InputError({ message: '--remove needs a folder.', fix: '`garment allow` lists them.' })

@@ -18,12 +18,12 @@ export function register(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (configPath: string, { restore, workspace, json }: BackupsOptions) => {
       if (restore) {
-        const { restoreBackup } = await import('../../engine/signoff/restore')
+        const { restoreBackup } = await import('../../engine/pipeline/signoff/restore')
         const [path] = await restoreBackup({ configPath, workspace }, restore)
         return json ? printJson({ restored: path }) : terminal.line(`Restored ${shortPath(path)}`)
       }
-      const { resolveConfig } = await import('../../engine/config/resolve')
-      const { listBackups } = await import('../../engine/pipeline/backups')
+      const { resolveConfig } = await import('../../engine/project/config/resolve')
+      const { listBackups } = await import('../../engine/project/work/backups')
       const backups = listBackups((await resolveConfig({ configPath, workspace })).workDir)
       if (json) return printJson(backups)
       if (backups.length === 0) terminal.line('No copies have been kept for this garment.')

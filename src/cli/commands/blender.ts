@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
-import type { job as blenderJob } from '../../engine/jobs/blender'
+import type { job as blenderJob } from '../../engine/services/jobs/blender'
 import { EDIT_CHOICES, EDITABLE_STAGES, type EditableStage, type EditChoice } from '../../shared/blender'
 import { EXIT } from '../../shared/events'
 import { interruptSignal } from '../interrupt'
@@ -50,7 +50,7 @@ async function act(config: string, { writeOnly, edits, ...options }: BlenderOpti
     terminal.line(copy ? `The edits are set aside in ${shortPath(copy)}.` : 'The next run keeps the edits.')
     return
   }
-  const { openInBlender } = await import('../../engine/tools/blender/open')
+  const { openInBlender } = await import('../../engine/services/worker/open-in-blender')
   const request = { ...garment, action: writeOnly ? 'write' : 'open' } as const
   const path = await openInBlender(request, { call, run: (run) => worker.run(run, hooks) })
   if (!path) process.exitCode = EXIT.cancelled

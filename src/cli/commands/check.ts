@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
-import type { job as checkJob } from '../../engine/jobs/check'
+import type { job as checkJob } from '../../engine/services/jobs/check'
 import { interruptSignal } from '../interrupt'
 import { amount, oneOf, repeated, wholeNumber } from '../options'
 import { plain, printWarning, terminal } from '../print'

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
-import type { job as compareJob } from '../../engine/jobs/compare-engines'
+import type { job as compareJob } from '../../engine/services/jobs/compare-engines'
 import {
   comparisonNotes,
   comparisonRows,
@@ -32,7 +32,7 @@ export function register(program: Command): void {
 }
 
 async function compare(config: string, { json, ...options }: CompareOptions): Promise<void> {
-  const { comparisonRun } = await import('../../engine/tools/studio/compare-run')
+  const { comparisonRun } = await import('../../engine/services/compare/compare-run')
   const request = await comparisonRun({ ...options, configPath: resolve(config) })
   const [worker, signal] = [sharedWorker(), interruptSignal()]
   if (!json) terminal.transient?.("Running the studio's scripts...")

@@ -13,7 +13,7 @@ export function register(program: Command): void {
 
 async function demo(folder: string): Promise<void> {
   const signal = interruptSignal()
-  const { writeSampleWorkspace } = await import('../../engine/sample/write-sample')
+  const { writeSampleWorkspace } = await import('../../engine/services/sample/write-sample')
   const { configs, changed } = await writeSampleWorkspace(folder)
   terminal.line(
     `The sample is in ${shortPath(folder) || '.'}: a mannequin, three clips and ${configs.length} garments.`,

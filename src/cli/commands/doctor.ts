@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path'
 import type { Command } from 'commander'
+import { findAbove } from '../../engine/io/files/find-above'
 import type { ToolStatus } from '../../shared/tools'
 import { gameOption, workspaceOption } from '../options'
 import { plain, printJson, terminal } from '../print'
@@ -20,9 +21,9 @@ export function register(program: Command): void {
     .addOption(workspaceOption())
     .option('--json', 'print the tools as JSON')
     .action(async ({ blender, game, workspace, json }: DoctorOptions) => {
-      const [{ surveyOthers, surveyTools }, { findAbove, isFolder }] = await Promise.all([
-        import('../../engine/tools/discovery/survey'),
-        import('../../engine/config/workspace'),
+      const [{ surveyOthers, surveyTools }, { isFolder }] = await Promise.all([
+        import('../../engine/services/tools/survey'),
+        import('../../engine/project/config/workspace'),
       ])
       const around = findAbove(process.cwd(), (folder) => isFolder(join(folder, 'configs')))
       const request = { blender, gameDir: game, workspace: resolve(workspace ?? around ?? '.') }

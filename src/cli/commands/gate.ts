@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { job as gateJob } from '../../engine/jobs/gate'
+import type { job as gateJob } from '../../engine/services/jobs/gate'
 import { GATES, type GateId } from '../../shared/reports'
 import { interruptSignal } from '../interrupt'
 import { oneOf } from '../options'

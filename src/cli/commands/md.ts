@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { job as scriptJob } from '../../engine/jobs/md-script'
+import type { job as scriptJob } from '../../engine/services/jobs/md-script'
 import { MD_STAGES, type MdStage } from '../../shared/md-bridge'
 import { interruptSignal } from '../interrupt'
 import { oneOf, workspaceOption } from '../options'
@@ -32,14 +32,14 @@ export function register(program: Command): void {
 }
 
 async function install({ json }: Options): Promise<void> {
-  const installation = await (await import('../../engine/tools/md/install')).installPlugin()
+  const installation = await (await import('../../engine/adapters/md/install')).installPlugin()
   if (json) return printJson(installation)
   terminal.line(`The plug-in is at ${plain(installation.scriptPath)}`)
   terminal.line(plain(installation.instruction))
 }
 
 async function ping({ workspace, json }: Options): Promise<void> {
-  const { bridgeStatus } = await import('../../engine/tools/md/choose-bridge')
+  const { bridgeStatus } = await import('../../engine/adapters/md/choose-bridge')
   const status = await bridgeStatus(workspace, interruptSignal())
   const { detail, instruction, mdVersion, pluginVersion } = status
   const versions = pluginVersion && `(MD ${mdVersion}, plug-in ${pluginVersion})`

@@ -33,9 +33,9 @@ export function register(program: Command): void {
 }
 
 async function writeNewConfig(meshPath: string, options: Options): Promise<void> {
-  const { proposeConfig } = await import('../../engine/config/propose')
-  const { findWorkspace } = await import('../../engine/config/workspace')
-  const { createConfig } = await import('../../engine/workspace/config-files')
+  const { proposeConfig } = await import('../../engine/services/propose/propose')
+  const { findWorkspace } = await import('../../engine/project/config/workspace')
+  const { createConfig } = await import('../../engine/project/workspace/config-files')
   const workspace = findWorkspace(join(process.cwd(), 'new.json'), options.workspace)
   const { body: bodyPath, anim: packs, fromBody, refit: mayRefit } = options
   const request = { meshPath, bodyPath, workspace, packs, name: options.name, fromBody, mayRefit }

@@ -16,7 +16,7 @@ export function register(program: Command): void {
     .addOption(workspaceOption())
     .addOption(gameOption())
     .action(async (configPath: string, { qc, workspace, game }: Options) => {
-      const { previewResolved } = await import('../../engine/config/resolve')
+      const { previewResolved } = await import('../../engine/project/config/resolve')
       const { text, warnings } = await previewResolved({ configPath, qc, workspace, gameDir: game })
       for (const warning of warnings) console.error(`warning: ${warning}`)
       process.stdout.write(text)

@@ -101,7 +101,7 @@ async function run(configPaths: string[], options: RunOptions): Promise<void> {
   if (!junit) return
   const [{ junitReport }, { writeAtomic }] = await Promise.all([
     import('../junit'),
-    import('../../engine/files/atomic'),
+    import('../../engine/io/files/atomic'),
   ])
   await writeAtomic(resolve(junit), junitReport(results))
 }

@@ -1,9 +1,9 @@
 /** What all the wardrobe's commands share. */
 import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
-import type { ActionInput, ActionName, ActionResult, job } from '../../engine/jobs/wardrobe'
 import { CATEGORIES, type Category, categoryOf } from '../../shared/wardrobe/categories'
 import type { TryOnProgress } from '../../shared/wardrobe/requests'
+import type { ActionInput, ActionName, ActionResult, job } from '../../wardrobe/wardrobe'
 import { interruptSignal } from '../interrupt'
 import { plain, printJson, terminal } from '../print'
 import { sharedWorker } from '../shared-worker'

@@ -14,8 +14,7 @@ interface SetOptions extends Common {
   agree?: boolean
 }
 
-const providers = (): Promise<typeof import('../../engine/wardrobe/providers')> =>
-  import('../../engine/wardrobe/providers')
+const providers = (): Promise<typeof import('../../wardrobe/providers')> => import('../../wardrobe/providers')
 
 export function registerEditor(wardrobe: Command): void {
   const editor = wardrobe.command('editor').description('the image editor for photos, which all your wardrobes share')

@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { app, net, protocol, session } from 'electron'
-import { isWithin } from '../../engine/files/within'
+import { isWithin } from '../../engine/io/files/within'
 import { builtPath } from '../../engine/package-paths'
 import { PAGE_HEADERS } from '../host/core/page-headers'
 

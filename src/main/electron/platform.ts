@@ -1,5 +1,5 @@
 import { app, type BrowserWindow, dialog, Notification, nativeTheme, safeStorage, shell } from 'electron'
-import { userDataPath } from '../../engine/settings/user-data'
+import { userDataPath } from '../../engine/io/files/user-data'
 import type { PickRequest } from '../../shared/api/shell'
 import type { Platform } from '../host/core/platform'
 import { setApplicationMenu } from './menu'

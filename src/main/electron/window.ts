@@ -1,7 +1,7 @@
 import { BrowserWindow, nativeTheme, screen } from 'electron'
 import * as z from 'zod'
+import { jsonStore } from '../../engine/io/files/json-store'
 import { builtPath } from '../../engine/package-paths'
-import { jsonStore } from '../../engine/settings/json-store'
 
 const placementSchema = z.object({
   bounds: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }).optional(),

@@ -1,4 +1,4 @@
-import type { job } from '../../engine/jobs/drape-preview'
+import type { job } from '../../engine/services/jobs/drape-preview'
 import { drapeCheckApi } from '../../shared/api/drape-check'
 import { serve } from './core/host'
 import { projectRef } from './core/project'

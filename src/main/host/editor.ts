@@ -1,10 +1,10 @@
-import { portablePath } from '../../engine/files/portable-path'
+import { portablePath } from '../../engine/io/files/portable-path'
 import { editorApi } from '../../shared/api/editor'
 import { serve } from './core/host'
 import { projectRef } from './core/project'
 
 const configPaths = () => import('./core/config-paths')
-const documents = () => import('../../engine/config/editor/documents')
+const documents = () => import('../../engine/services/config-editor/documents')
 
 export default serve(editorApi, (host) => {
   let lastTask: Promise<unknown> = Promise.resolve()
@@ -37,7 +37,7 @@ export default serve(editorApi, (host) => {
       })
     },
     async preview({ configPath, text, qc }) {
-      const { previewDraft } = await import('../../engine/config/editor/preview')
+      const { previewDraft } = await import('../../engine/services/config-editor/preview')
       const ref = await projectRef(host, configPath)
       const outside = await (await configPaths()).pathFindings(host, ref.configPath, text)
       // Of all that a config names, the preview reads only its parents.
@@ -46,7 +46,7 @@ export default serve(editorApi, (host) => {
       return { findings: [...findings, ...outside], resolved }
     },
     async choices({ configPath, text }) {
-      const { choicesFor } = await import('../../engine/config/editor/choices')
+      const { choicesFor } = await import('../../engine/services/config-editor/choices')
       const ref = await projectRef(host, configPath)
       const outside = await (await configPaths()).pathFindings(host, ref.configPath, text)
       return choicesFor(outside.length > 0 ? ref : { ...ref, text })

@@ -21,7 +21,7 @@ export default serve(garmentsApi, (host) => {
   }
 
   async function changeFiles(action: 'duplicateConfig' | 'renameConfig', path: string, name: string): Promise<string> {
-    const files = await import('../../engine/workspace/config-files')
+    const files = await import('../../engine/project/workspace/config-files')
     const made = await files[action]({ ...(await idleRef(path)), name })
     await catalog.refresh()
     return made

@@ -13,10 +13,10 @@ const NOT_ASKED: BridgeStatus = {
 }
 
 async function statusIn(workspace: string | undefined, signal: AbortSignal): Promise<BridgeStatus> {
-  const { studioBridgeTool } = await import('../../engine/tools/md/studio-tools')
-  const { isTrusted } = await import('../../engine/tools/studio/trust')
+  const { studioBridgeTool } = await import('../../engine/adapters/md/studio-tools')
+  const { isTrusted } = await import('../../engine/adapters/studio/trust')
   if (workspace && studioBridgeTool(workspace) && !(await isTrusted(workspace).catch(() => false))) return NOT_ASKED
-  return (await import('../../engine/tools/md/choose-bridge')).bridgeStatus(workspace, signal)
+  return (await import('../../engine/adapters/md/choose-bridge')).bridgeStatus(workspace, signal)
 }
 
 export default serve(mdApi, (host) => {
@@ -60,7 +60,7 @@ export default serve(mdApi, (host) => {
   return {
     ping,
     async install() {
-      const installation = await (await import('../../engine/tools/md/install')).installPlugin()
+      const installation = await (await import('../../engine/adapters/md/install')).installPlugin()
       pingAfresh()
       return installation
     },

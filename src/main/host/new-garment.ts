@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join, parse } from 'node:path'
-import type { ProposalRequest } from '../../engine/config/propose'
-import { namesIn, writeAtomic } from '../../engine/files/atomic'
-import type { job } from '../../engine/jobs/propose'
-import { EngineWorker } from '../../engine/pipeline/engine-worker'
+import { namesIn, writeAtomic } from '../../engine/io/files/atomic'
+import type { job } from '../../engine/services/jobs/propose'
+import type { ProposalRequest } from '../../engine/services/propose/propose'
+import { EngineWorker } from '../../engine/services/worker/engine-worker'
 import { BODY_EXTENSIONS, type DraftGarment, newGarmentApi } from '../../shared/api/new-garment'
 import { hasExtension } from '../../shared/api/shell'
 import { fileNameFault } from '../../shared/config/file-name'
@@ -64,7 +64,7 @@ export default serve(newGarmentApi, (host) => {
       const { workspace } = host
       const [{ text }, { createConfig }] = await Promise.all([
         propose(draft),
-        import('../../engine/workspace/config-files'),
+        import('../../engine/project/workspace/config-files'),
       ])
       const configPath = await createConfig({ workspace, name: draft.name, text })
       await catalog.refresh()

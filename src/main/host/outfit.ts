@@ -1,4 +1,4 @@
-import type { job } from '../../engine/jobs/outfit'
+import type { job } from '../../engine/services/jobs/outfit'
 import { outfitApi } from '../../shared/api/outfit'
 import { serve } from './core/host'
 import { projectRef } from './core/project'

@@ -1,5 +1,5 @@
-import type { job } from '../../engine/jobs/pattern'
-import type { job as proposeJob } from '../../engine/jobs/propose-pattern'
+import type { job } from '../../engine/services/jobs/pattern'
+import type { job as proposeJob } from '../../engine/services/jobs/propose-pattern'
 import { patternApi } from '../../shared/api/pattern'
 import { catalogOf } from './catalog/catalog'
 import { serve } from './core/host'
@@ -21,7 +21,7 @@ export default serve(patternApi, (host) => ({
     const start = 'pattern' in given ? { pattern: await host.access.check(given.pattern) } : given
     const request = { name, start, workspace, bodyPath: await host.access.check(bodyPath) }
     const text = await patternWorker(host).call<typeof proposeJob>('propose-pattern', request)
-    const { createConfig } = await import('../../engine/workspace/config-files')
+    const { createConfig } = await import('../../engine/project/workspace/config-files')
     const configPath = await createConfig({ workspace, name, text })
     await catalogOf(host).refresh()
     return configPath

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { jsonStore } from '../../engine/settings/json-store'
-import { settingsStore } from '../../engine/settings/settings'
+import { jsonStore } from '../../engine/io/files/json-store'
+import { settingsStore } from '../../engine/project/settings/settings'
 import { settingsApi } from '../../shared/api/settings'
 import { toProblem } from '../../shared/errors'
 import { serve } from './core/host'

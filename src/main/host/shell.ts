@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { version } from '../../../package.json'
-import { isWithin } from '../../engine/files/within'
+import { isWithin } from '../../engine/io/files/within'
 import { type FolderListing, shellApi } from '../../shared/api/shell'
 import type { Access } from './core/access'
 import { serve } from './core/host'

@@ -10,7 +10,7 @@ export default serve(toolsApi, (host) => {
   async function search(): Promise<void> {
     const turn = ++searches
     searchedWith = JSON.stringify((await host.settings()).tools)
-    const { surveyTools } = await import('../../engine/tools/discovery/survey')
+    const { surveyTools } = await import('../../engine/services/tools/survey')
     const found = await surveyTools({ workspace: host.openFolder })
     if (turn !== searches) return
     latest = found

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises'
-import type { job, Queries } from '../../engine/jobs/preview'
+import type { job, Queries } from '../../engine/services/jobs/preview'
 import { viewportApi } from '../../shared/api/viewport'
 import { serve } from './core/host'
 import { projectRef } from './core/project'

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
-import { EngineWorker } from '../../../src/engine/pipeline/engine-worker'
+import { EngineWorker } from '../../../src/engine/services/worker/engine-worker'
 import { catalogOf } from '../../../src/main/host/catalog/catalog'
 import { runQueueOf } from '../../../src/main/host/runs/queue'
 import { asSource, fixtureSkirt } from '../../helpers/fixture'

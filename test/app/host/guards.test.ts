@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { settingsStore } from '../../../src/engine/settings/settings'
+import { settingsStore } from '../../../src/engine/project/settings/settings'
 import { tempFolder } from '../../helpers/temp-folder'
 import { startHost } from './start-host'
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { islandsOfParts } from '../../../src/engine/prepare/part-map'
+import { islandsOfParts } from '../../../src/engine/cloth/prepare/part-map'
 import { islandEdits } from '../../../src/renderer/viewport/island-edits'
 
 const islands = ['Front', 'Back', 'Belt', 'Bow', 'Hem'].map((name, index) => ({ index, groups: [name], materials: [] }))

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { dirname, join } from 'node:path'
-import { isWithin } from '../../../engine/files/within'
+import { isWithin } from '../../../engine/io/files/within'
 import { type GarmentEntry, garmentsApi } from '../../../shared/api/garments'
 import type { GarmentStatus } from '../../../shared/status'
 import { type Host, perHost } from '../core/host'

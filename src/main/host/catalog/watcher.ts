@@ -1,7 +1,8 @@
 import { dirname, join, relative, sep } from 'node:path'
 import { type FSWatcher, watch } from 'chokidar'
-import { findAbove, isFolder } from '../../../engine/config/workspace'
-import { isWithin } from '../../../engine/files/within'
+import { findAbove } from '../../../engine/io/files/find-above'
+import { isWithin } from '../../../engine/io/files/within'
+import { isFolder } from '../../../engine/project/config/workspace'
 
 /** How long a file's size must hold still. Exporters pause between parts; configs and state arrive in one piece. */
 const QUIET_MS = { records: 50, inputs: 300 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import { followLinks, isWithin } from '../../../engine/files/within'
+import { followLinks, isWithin } from '../../../engine/io/files/within'
 import { InputError } from '../../../shared/errors'
 
 /** Keeps the renderer to what the user opened: the workspace, and what they picked in a dialog or dropped. */

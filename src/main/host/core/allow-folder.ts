@@ -1,4 +1,4 @@
-import { setReadable } from '../../../engine/settings/reach'
+import { setReadable } from '../../../engine/io/trust/reach'
 import { describeProblem, type Problem } from '../../../shared/errors'
 import type { Host } from './host'
 

@@ -1,9 +1,9 @@
 /** A config names files to read and folders to write, so text from the page is held to what the user opened. */
 import { join } from 'node:path'
-import { parentPath, readConfigFile } from '../../../engine/config/chain'
-import { absolutePath, isPathEntry } from '../../../engine/config/paths'
-import { isWithin } from '../../../engine/files/within'
-import { listConfigs } from '../../../engine/workspace/list-configs'
+import { isWithin } from '../../../engine/io/files/within'
+import { parentPath, readConfigFile } from '../../../engine/project/config/chain'
+import { absolutePath, isPathEntry } from '../../../engine/project/config/paths'
+import { listConfigs } from '../../../engine/project/workspace/list-configs'
 import type { Finding } from '../../../shared/config/finding'
 import { formatPath, type KeyPath } from '../../../shared/config/json'
 import { entriesOf } from '../../../shared/config/shape'

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
 import type * as z from 'zod'
-import { settingsStore } from '../../../engine/settings/settings'
+import { settingsStore } from '../../../engine/project/settings/settings'
 import type { ApiEvent, Area, Method, ResultOf } from '../../../shared/api/define'
 import { type PickRequest, shellApi } from '../../../shared/api/shell'
 import { InputError } from '../../../shared/errors'

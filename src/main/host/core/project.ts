@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { isWithin } from '../../../engine/files/within'
+import { isWithin } from '../../../engine/io/files/within'
 import { InputError } from '../../../shared/errors'
 import type { Host } from './host'
 

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { jsonStore } from '../../../engine/settings/json-store'
+import { jsonStore } from '../../../engine/io/files/json-store'
 import type { Platform } from './platform'
 
 const store = jsonStore('secrets.json', z.object({ encrypted: z.record(z.string(), z.string()).default({}) }))

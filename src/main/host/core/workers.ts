@@ -1,5 +1,5 @@
-import type { Errands, job } from '../../../engine/jobs/desk'
-import { EngineWorker } from '../../../engine/pipeline/engine-worker'
+import type { Errands, job } from '../../../engine/services/jobs/desk'
+import { EngineWorker } from '../../../engine/services/worker/engine-worker'
 import { type Host, perHost } from './host'
 
 /** A thread that starts on first use and ends with the app. `preload` names the job that it will mostly do. */

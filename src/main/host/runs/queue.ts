@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
-import { withStep } from '../../../engine/pipeline/summary'
-import { runSetsTogether } from '../../../engine/tools/game/run-sets'
+import { runSetsTogether } from '../../../engine/adapters/godot/run-sets'
+import { withStep } from '../../../engine/pipeline/runner/summary'
 import { queueFraction, type RunQueue, runsApi } from '../../../shared/api/runs'
 import type { RunEvent, RunRequest, RunSummary } from '../../../shared/events'
 import { catalogOf } from '../catalog/catalog'

@@ -1,5 +1,5 @@
-import { resolveConfig } from '../../../engine/config/resolve'
-import { isTrusted, setTrusted } from '../../../engine/tools/studio/trust'
+import { isTrusted, setTrusted } from '../../../engine/adapters/studio/trust'
+import { resolveConfig } from '../../../engine/project/config/resolve'
 import { type ScriptQuestion, studioApi } from '../../../shared/api/studio'
 import type { RunRequest } from '../../../shared/events'
 import { type Host, perHost } from '../core/host'
@@ -29,7 +29,7 @@ class Consent {
 
 async function questionFor(request: RunRequest): Promise<ScriptQuestion | undefined> {
   const resolution = await resolveConfig(request)
-  const { planSteps, STEP_TABLE, stageRange } = await import('../../../engine/pipeline/plan')
+  const { planSteps, STEP_TABLE, stageRange } = await import('../../../engine/pipeline/plan/plan')
   const scripts = planSteps(resolution, stageRange(resolution, request), STEP_TABLE)
     .filter(({ state }) => state === 'pending')
     .flatMap(({ id }) => STEP_TABLE[id]?.scripts?.(resolution) ?? [])

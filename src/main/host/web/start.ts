@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rename } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 
-import { userDataPath } from '../../../engine/settings/user-data'
+import { userDataPath } from '../../../engine/io/files/user-data'
 import { Host } from '../core/host'
 import { isWorkspace, openFirstWorkspace } from '../core/open-workspace'
 import type { Platform } from '../core/platform'

@@ -1,0 +1,117 @@
+/** Runs one of the game's scripts, and believes it only when its exit code and a fresh report agree. */
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
+import { basename, dirname, sep } from 'node:path'
+import * as z from 'zod'
+import { InputError } from '../../../shared/errors'
+import { EXIT } from '../../../shared/events'
+import type { GateFailure, GateId, GateReport } from '../../../shared/reports'
+import { removePath } from '../../io/files/atomic'
+import { lastWords, type ProcessContext, type ProcessResult, runProcess } from '../../io/process/run-process'
+import { readScriptJson } from '../../io/process/script-json'
+import { requireBash } from '../discovery/find-tools'
+import { type Subject, timeLimitMs } from './project'
+import { freshArtifacts } from './script-artifacts'
+
+export interface Verdict extends Pick<GateReport, 'pass' | 'metrics' | 'failures'> {
+  warnings: string[]
+  /** The keys of a script's report beyond the contract's, and its `artifacts` as written, as `script_artifacts`. */
+  extra?: Record<string, unknown>
+  /** Those of its artifacts that it wrote, as absolute paths. */
+  files?: string[]
+}
+
+export interface ScriptCall {
+  gameDir: string
+  script: string
+  args: string[]
+  env?: Record<string, string>
+}
+
+const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value))
+
+const point = z.tuple([z.number(), z.number(), z.number()]).optional().catch(undefined)
+const word = z.string().optional().catch(undefined)
+
+/** Other keys are kept. Those to which our own reports give a meaning must have our form. */
+const failureSchema = z
+  .looseObject({
+    ...{ part: z.string().catch('game'), detail: z.string(), frame: z.coerce.string().nullish() },
+    ...{ at: point, outward: point, rule: word, picture: word, bones: z.array(z.string()).optional().catch(undefined) },
+  })
+  .transform((failure): GateFailure => ({ ...failure, frame: failure.frame ?? undefined }))
+  .or(z.unknown().transform((value): GateFailure => ({ part: 'game', detail: asText(value) })))
+
+const reportSchema = z.looseObject({
+  gate: z.string().optional(),
+  pass: z.boolean(),
+  metrics: z.record(z.string(), z.unknown()).catch({}),
+  failures: z.array(failureSchema).catch([]),
+  warnings: z.array(z.unknown().transform(asText)).catch([]),
+})
+
+/** Git Bash takes `C:/a/b` as it is, where it would read a backslash as an escape. */
+export function bashPath(path: string): string {
+  return path.replaceAll(sep, '/')
+}
+
+export async function runScript(context: Subject & ProcessContext, call: ScriptCall): Promise<ProcessResult> {
+  const { gameDir, script, args, env } = call
+  return runProcess({
+    ...{ context, env, cwd: gameDir, name: basename(script), timeoutMs: timeLimitMs(context) },
+    file: (await requireBash()).path,
+    isBash: true,
+    args: [bashPath(script), ...args],
+  })
+}
+
+/** `call` must have the script write to `reportPath`. Nothing is left there: the gate writes the report that stays. */
+export async function scriptVerdict(
+  context: Subject & ProcessContext,
+  call: ScriptCall & { gate: GateId; reportPath: string; outDir?: string },
+): Promise<Verdict> {
+  await removePath(call.reportPath)
+  mkdirSync(dirname(call.reportPath), { recursive: true })
+  const startMs = Date.now()
+  try {
+    const verdict = believed(call, await runScript(context, call))
+    const folders = [context.workDir, call.gameDir, call.outDir ?? dirname(call.reportPath)]
+    const files = freshArtifacts(verdict.extra?.script_artifacts, folders, startMs)
+    return { ...verdict, files: files.filter((file) => file !== call.reportPath) }
+  } finally {
+    await removePath(call.reportPath)
+  }
+}
+
+export function scriptError(script: string, { exitCode, output }: ProcessResult, what: string): InputError {
+  const hasCrlf = readFileSync(script).includes('\r\n') && process.platform !== 'win32'
+  return new InputError({
+    file: script,
+    message: `The game's script exited with ${exitCode}${what}.${lastWords(output)}`,
+    fix: hasCrlf ? 'It has Windows line endings: save it with LF.' : 'The log has all that it said.',
+  })
+}
+
+function believed(
+  { script, gate, reportPath }: { script: string; gate: GateId; reportPath: string },
+  result: ProcessResult,
+): Verdict {
+  const refuse = (what: string): InputError => scriptError(script, result, what)
+  const report = readScriptJson(reportPath, reportSchema)
+  if (result.exitCode !== EXIT.pass && result.exitCode !== EXIT.gateFailed) {
+    const reason = report?.failures[0]?.detail
+    throw refuse(` and could not check the garment${reason ? ` (${reason})` : ''}`)
+  }
+  // Bash itself exits with 2 on a syntax error, so that is no verdict either without a report.
+  if (!existsSync(reportPath)) throw refuse(' but wrote no report, so nothing is known to have been checked')
+  if (!report) throw refuse(' but its report is cut short, or is no gate report')
+  const { gate: named = gate, pass, metrics, failures, warnings, artifacts, ...others } = report
+  const verdict = { pass, metrics, failures, warnings, extra: { ...others, script_artifacts: artifacts } }
+  if (!named.toLowerCase().startsWith(gate)) throw refuse(` but its report is about ${named}`)
+  if (verdict.pass !== (result.exitCode === EXIT.pass))
+    throw refuse(` but its report says that it ${verdict.pass ? 'passed' : 'failed'}`)
+  if (verdict.pass && verdict.failures.length > 0)
+    throw refuse(` but its report lists a failure: ${verdict.failures[0].detail}`)
+  if (!verdict.pass && verdict.failures.length === 0)
+    verdict.failures.push({ part: 'game', detail: `${basename(script)} gave no reason.${lastWords(result.output)}` })
+  return verdict
+}

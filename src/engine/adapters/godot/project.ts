@@ -1,0 +1,104 @@
+/** The game's repo, and where a garment's files sit in it. */
+import { existsSync, realpathSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join } from 'node:path'
+import type { Config } from '../../../shared/config/schema'
+import { InputError } from '../../../shared/errors'
+import { TOOLS } from '../../../shared/tools'
+import { markFile } from '../../io/files/file-mark'
+import { portablePath } from '../../io/files/portable-path'
+import { exportFileNames } from '../../project/config/file-names'
+import type { StepContext } from '../../project/work/step-context'
+
+export const SCRIPTS = { import: 'tools/targeted_reimport.sh', verify: 'tools/clothing_motion_qa.sh' } as const
+const DEFAULT_TIMEOUT_S = 600
+
+/** A step's context or a resolution. */
+export type Subject = Pick<StepContext, 'config' | 'configPath' | 'workspace' | 'workDir' | 'gameDir'>
+export type Exported = Pick<Config, 'name' | 'catalog' | 'verify'> & {
+  export: NonNullable<Config['export']>
+  parts: Record<string, { slot: string }>
+}
+
+export interface Asset {
+  slot: string
+  path: string
+}
+
+export function requireExport({ config, configPath }: Subject): Exported {
+  if (config.export) return { ...config, export: config.export }
+  throw new InputError({
+    file: configPath,
+    place: 'export',
+    message: "The game's stages need to know the garment's set, gender and folder.",
+    fix: 'Add an export block.',
+  })
+}
+
+export function assetsOf(garment: Exported): Asset[] {
+  return Object.entries(exportFileNames(garment)).map(([slot, name]) => ({
+    slot,
+    path: join(garment.export.out_dir, name),
+  }))
+}
+
+/** The garment's GLBs in `out_dir`, all of which must be there. */
+export function requireAssets(subject: Subject): Asset[] {
+  const assets = assetsOf(requireExport(subject))
+  if (assets.length === 0)
+    throw new InputError({ file: subject.configPath, place: 'parts', message: 'There are no parts.' })
+  const missing = assets.find(({ path }) => !existsSync(path))
+  if (missing) throw new InputError({ file: missing.path, message: 'This GLB is missing.', fix: 'Run export first.' })
+  return assets
+}
+
+/** A GLB in `out_dir` that is not the one last exported: a watcher's run places nothing, and a restore goes back. */
+export async function outdatedAsset(subject: Subject): Promise<string | undefined> {
+  for (const { path } of requireAssets(subject)) {
+    const made = await markFile(join(subject.workDir, 'export', basename(path)))
+    if (made.sha256 && made.sha256 !== (await markFile(path)).sha256) return path
+  }
+  return undefined
+}
+
+/** The game's script for a stage; nothing for a Godot project without it. */
+export function scriptOf(gameDir: string, stage: keyof typeof SCRIPTS): string | undefined {
+  const script = join(gameDir, SCRIPTS[stage])
+  return existsSync(script) ? script : undefined
+}
+
+export function isGodotProject(folder: string): boolean {
+  return existsSync(join(folder, 'project.godot'))
+}
+
+export function requireGame({ gameDir }: Subject, stage: keyof typeof SCRIPTS): { gameDir: string; script?: string } {
+  if (!gameDir)
+    throw new InputError({ message: `No game repo was found, and ${stage} needs one.`, fix: TOOLS.game.howToGet })
+  const script = scriptOf(gameDir, stage)
+  if (script || isGodotProject(gameDir)) return { gameDir, script }
+  const message = `This is no game repo: it has neither project.godot nor ${SCRIPTS[stage]}.`
+  throw new InputError({ file: gameDir, message, fix: TOOLS.game.howToGet })
+}
+
+/** How Godot names a file or folder; nothing for one outside the game. */
+export function resPath(gameDir: string | undefined, path: string): string | undefined {
+  if (!gameDir) return undefined
+  const isInside = (way: string): boolean => !isAbsolute(way) && !/^\.\.(\/|$)/.test(way)
+  const asWritten = portablePath(gameDir, path)
+  const way = isInside(asWritten) ? asWritten : portablePath(withoutLinks(gameDir), withoutLinks(path))
+  return isInside(way) ? `res://${way === '.' ? '' : way}` : undefined
+}
+
+/** For a path whose last parts may not exist yet. */
+function withoutLinks(path: string): string {
+  if (existsSync(path)) return realpathSync(path)
+  return dirname(path) === path ? path : join(withoutLinks(dirname(path)), basename(path))
+}
+
+/** The test bed's number for a gender. */
+export function genderIndex(gender: string): 0 | 1 {
+  return /^f/i.test(gender) ? 1 : 0
+}
+
+export function timeLimitMs({ config }: Subject): number {
+  return (config.verify?.timeout_s ?? DEFAULT_TIMEOUT_S) * 1000
+}

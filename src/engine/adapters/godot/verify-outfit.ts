@@ -1,0 +1,120 @@
+/** Captures a set's frames by either route, and says how much the verdict proves. */
+import { existsSync, readFileSync } from 'node:fs'
+import { join, parse } from 'node:path'
+import { InputError } from '../../../shared/errors'
+import { type CapturedFrame, NO_BASELINE, type VerifyMetrics } from '../../../shared/game'
+import type { GateFailure, GateReport } from '../../../shared/reports'
+import { hashBytes } from '../../io/files/hash'
+import { readStored, writeStored } from '../../io/files/stored'
+import { keepCopy } from '../../project/work/backups'
+import type { StepContext } from '../../project/work/step-context'
+import { requireBash } from '../discovery/find-tools'
+import { type CapturePlan, picturesIn, planCapture } from './capture-plan'
+import { gameWorkFolder, withGameToItself } from './game-lock'
+import { type Neighbour, outfitOf } from './neighbours'
+import { assetsOf, outdatedAsset, requireAssets, resPath, type Subject } from './project'
+import { keepArtifacts } from './script-artifacts'
+import { type Captured, captureInGame } from './script-capture'
+
+const VERSION = 1
+
+/** Throws why the garment cannot be verified, if it cannot. */
+export async function requireVerifier(subject: Subject): Promise<CapturePlan> {
+  const plan = planCapture(subject)
+  const outdated = await outdatedAsset(subject)
+  if (outdated)
+    throw new InputError({
+      file: outdated,
+      message: 'This is not the GLB that was last exported.',
+      fix: 'Run the garment from export.',
+    })
+  if (plan.script) await requireBash()
+  return plan
+}
+
+export async function verifyOutfit(context: StepContext): Promise<GateReport<VerifyMetrics>> {
+  await requireVerifier(context)
+  const { members, strangers } = await outfitOf(context)
+  const absent = watchSetMates(context, members)
+  return withGameToItself(context, async () => {
+    const plan = planCapture(context, context.request.blessBaseline)
+    const { frames: names, caveats, ...verdict } = await captureOnce(context, plan, members)
+    const frames = await keepFrames(context, plan, names)
+    caveats.push(...baselineCaveats(plan, frames), ...absent)
+    if (plan.script && requireAssets(context).some(({ path }) => !resPath(plan.gameDir, path)))
+      caveats.push('export.out_dir is outside the game, so the game wore other files than these.')
+    const sharing = plan.script
+      ? strangers.map(({ name }) => `${name} is another outfit with the same baseline. Give it its own verify.slug.`)
+      : []
+    const capture = {
+      ...{ frames, caveats, mode: plan.mode, baseline_dir: plan.baselineDir, out_dir: plan.outDir },
+      qc: context.request.qc,
+      garments: members.map(({ name }) => name),
+    }
+    const others = verdict.files?.filter((file) => !names.some((name) => join(plan.outDir, name) === file))
+    return {
+      ...verdict.extra,
+      gate: 'g6',
+      pass: verdict.pass,
+      checked_at_stage: 'verify',
+      metrics: { ...verdict.metrics, in_engine: Boolean(plan.script), capture },
+      failures: verdict.failures.map((failure) => withPicture(failure, frames)),
+      warnings: [...caveats, ...sharing, ...verdict.warnings],
+      artifacts: [...frames.map(({ picture }) => picture), ...(await keepArtifacts(context, 'g6', others))],
+    }
+  })
+}
+
+/** The verdict lapses when another garment of the set changes. Gives a caveat for each that is not exported yet. */
+function watchSetMates(context: StepContext, members: Neighbour[]): string[] {
+  const own = requireAssets(context).map(({ path }) => path.toLowerCase())
+  return members.flatMap((member) => {
+    const paths = assetsOf(member).flatMap(({ path }) => (own.includes(path.toLowerCase()) ? [] : [path]))
+    for (const path of paths) context.dependOn(path)
+    return paths.every((path) => existsSync(path))
+      ? []
+      : [`${member.name} belongs to the set, but has not been exported.`]
+  })
+}
+
+/** The garments of one batch share a capture; a later run never reuses it. */
+async function captureOnce(context: StepContext, plan: CapturePlan, members: Neighbour[]): Promise<Captured> {
+  const { batch } = context.request
+  const file = join(gameWorkFolder(context), `capture-${hashBytes(plan.outDir).slice(0, 12)}.json`)
+  const key = JSON.stringify([batch, plan])
+  const last = readStored<{ key: string; by: string; captured: Captured }>(file, VERSION)
+  if (batch && last?.key === key) {
+    context.log('info', `The set was captured together with ${last.by}.`)
+    return last.captured
+  }
+  await writeStored(file, VERSION, {}, { durable: false })
+  if (plan.mode === 'bless')
+    for (const name of picturesIn(plan.baselineDir))
+      await keepCopy(context.workDir, join(plan.baselineDir, name), 'replaced')
+  const captured = plan.script
+    ? await captureInGame(context, plan, plan.script)
+    : await (await import('./raster-capture')).captureWithRasteriser(context, plan, members)
+  if (batch) await writeStored(file, VERSION, { key, by: context.config.name, captured }, { durable: false })
+  return captured
+}
+
+/** Copies the frames into the work folder, where the next capture cannot change what this report shows. */
+async function keepFrames(context: StepContext, plan: CapturePlan, names: string[]): Promise<CapturedFrame[]> {
+  const baseline = picturesIn(plan.baselineDir)
+  for (const name of new Set([...baseline, ...names])) context.dependOn(join(plan.baselineDir, name))
+  const frames = names.map((name) => ({ name, picture: `qc/g6/${name}`, has_baseline: baseline.includes(name) }))
+  for (const { name, picture } of frames) await context.write(picture, readFileSync(join(plan.outDir, name)))
+  return frames
+}
+
+function baselineCaveats({ mode }: CapturePlan, frames: CapturedFrame[]): string[] {
+  const unblessed = frames.filter((frame) => !frame.has_baseline).length
+  if (mode === 'capture') return [NO_BASELINE]
+  return unblessed > 0 ? [`There is no blessed baseline for ${unblessed} of the ${frames.length} frames.`] : []
+}
+
+function withPicture(failure: GateFailure, frames: CapturedFrame[]): GateFailure {
+  const named =
+    failure.frame && frames.find(({ name }) => [name, parse(name).base, parse(name).name].includes(failure.frame ?? ''))
+  return named ? { ...failure, picture: named.picture } : failure
+}

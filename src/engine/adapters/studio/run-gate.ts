@@ -1,0 +1,80 @@
+/** One of the studio's `gates/*.py`. Its verdict counts only if its exit code and a freshly written report agree. */
+import { join, resolve } from 'node:path'
+import * as z from 'zod'
+import { valueAt } from '../../../shared/config/json'
+import type { Config } from '../../../shared/config/schema'
+import { EXIT } from '../../../shared/events'
+import type { GateId, GateReport } from '../../../shared/reports'
+import { STEPS, stepLabel } from '../../../shared/steps'
+import { portablePath } from '../../io/files/portable-path'
+import { readScriptJson } from '../../io/process/script-json'
+import { snapshotPath } from '../../project/work/find-snapshot'
+import type { Gate, StepContext } from '../../project/work/step-context'
+import { reportFile } from '../../project/work/work-state'
+import { runStudioScript, type StudioCall, scriptFault } from './run-script'
+
+const text = z.unknown().transform((value) => (typeof value === 'string' ? value : (JSON.stringify(value) ?? '')))
+const list = <Item extends z.ZodType>(item: Item) => z.array(item).catch([])
+
+/** Keys beyond the contract's are kept, but for those of a failure that our own reports give a meaning. */
+const reportSchema = z.looseObject({
+  pass: z.boolean(),
+  metrics: z.record(z.string(), z.unknown()).catch({}),
+  failures: list(
+    z.union([
+      z.looseObject({
+        part: text.nullish().transform((part) => part ?? ''),
+        detail: text.default(''),
+        frame: text.nullish().transform((frame) => frame ?? undefined),
+        at: z.tuple([z.number(), z.number(), z.number()]).optional().catch(undefined),
+        bones: z.array(z.string()).optional().catch(undefined),
+      }),
+      text.transform((detail) => ({ part: '', detail })),
+    ]),
+  ),
+  warnings: list(text),
+  artifacts: list(z.string()),
+})
+
+function kindOf({ gates }: Config, gate: GateId): 'plain' | 'blender' {
+  const isSweep = gate === 'g3' || gate === 'g5'
+  return gates?.[gate]?.kind ?? (isSweep ? (gates?.g5?.kind ?? 'blender') : 'plain')
+}
+
+/** The script finds the snapshot in `resolved.json`, so only another one is named. */
+function snapshotFlag({ resolution: { resolved } }: StudioCall, context: StepContext): string[] {
+  const path = snapshotPath(context)
+  const named = valueAt(resolved, ['expect', 'drape', 'snapshot']) ?? valueAt(resolved, ['md', 'snapshot'])
+  return path === named ? [] : ['--snapshot', path]
+}
+
+export function studioGate(call: StudioCall, gate: GateId): Gate {
+  return async (context) => {
+    const { script } = call
+    const flags = gate === 'g3' ? ['--rest'] : gate === 'g1' ? snapshotFlag(call, context) : []
+    const args = ['--config', context.resolvedPath, '--work', context.workDir, ...flags]
+    const result = await runStudioScript(context, { script, kind: kindOf(context.config, gate), args })
+    const { exitCode, written } = result
+    const fault = (what: string): Error =>
+      scriptFault(script, `${stepLabel(gate)} ended with code ${exitCode}${what}`, result)
+    if (exitCode !== EXIT.pass && exitCode !== EXIT.gateFailed) throw fault(', so it could not check the garment')
+    if (!written.includes(reportFile(gate))) throw fault(` but wrote no ${reportFile(gate)}`)
+    const report = readScriptJson(join(context.workDir, reportFile(gate)), reportSchema)
+    if (!report) throw fault(`, but ${reportFile(gate)} is not a gate's report`)
+    if (report.pass !== (exitCode === EXIT.pass)) throw fault(`, but its report says "pass": ${report.pass}`)
+    const [{ stage }] = STEPS.filter(({ id }) => id === gate)
+    const artifacts = await adoptArtifacts(context, report.artifacts, written)
+    return { ...report, gate, checked_at_stage: stage, artifacts } satisfies GateReport
+  }
+}
+
+/** Only what this run drew in the work folder is shown: an older picture would be of another garment. */
+async function adoptArtifacts(context: StepContext, listed: string[], written: string[]): Promise<string[]> {
+  const { workDir } = context
+  const paths = listed.map((path) => portablePath(workDir, resolve(workDir, path.replaceAll('\\', '/'))))
+  const fresh = paths.filter((path) => written.includes(path))
+  for (const path of paths)
+    if (fresh.includes(path)) await context.adopt(path)
+    else context.log('warn', `The report lists ${path}, which the gate did not write to the work folder.`)
+  return fresh
+}

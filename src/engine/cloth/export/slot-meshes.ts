@@ -1,0 +1,15 @@
+import type { Part, Skin } from '../../../shared/model'
+import { nodeOfPart } from '../../core/names/node-names'
+import { joinCloths, joinSkins } from '../../io/gltf/assemble'
+import type { GlbMesh } from '../../io/gltf/write-glb'
+
+export type SkinnedPart = Part & { skin: Skin }
+
+/** The nodes of one slot's file. */
+export function slotMeshes(parts: SkinnedPart[], slot: string): GlbMesh[] {
+  const inSlot = parts.filter((part) => part.slot === slot)
+  return [...new Set(inSlot.map(nodeOfPart))].map((name) => {
+    const held = inSlot.filter((part) => nodeOfPart(part) === name)
+    return { name, mesh: joinCloths(held.map((part) => part.mesh)), skin: joinSkins(held.map((part) => part.skin)) }
+  })
+}

@@ -1,0 +1,101 @@
+/**
+ * Removing a face changes a picture only if a line from outside meets that face first. So skin under cloth may go where
+ * no such line is found in any pose. Exported cloth is double-sided, so it stops a line from either side.
+ */
+import { vec3 } from 'gl-matrix'
+import type { Body, Garment, Mesh, Part, Pose, Vec3 } from '../../../shared/model'
+import { Bvh } from '../../core/geometry/bvh'
+import { gather } from '../../core/geometry/cloth'
+import { countUpTo } from '../../core/geometry/join'
+import { mergeMeshes, pointAt, vertexNormals } from '../../core/geometry/mesh'
+import { poseMesh, skinMatrices } from '../../core/geometry/rig'
+import { SurfacePoint } from '../../core/geometry/triangle'
+import { viewAxes } from '../../core/render/camera'
+import { posePart } from '../../measure/penetration/posed-scene'
+import type { ExportPoses } from '../export/export-poses'
+import { SightSearch } from './sight-search'
+
+/** Skin farther than this from the cloth, in metres, stops no line: in play a hand or a foot may be anywhere. */
+const NEAR_CLOTH = 0.15
+/** A clip's frames are much like their neighbours and share the search. A held pose has no such help. */
+const HELD_POSE_ROUNDS = 4
+
+/** The faces of the body that the garment hides in all of the poses. Cloth that lets light through hides none. */
+export function findHiddenFaces(
+  body: Body,
+  garment: Garment,
+  { frames, held }: Omit<ExportPoses, 'clips'>,
+  afterPose?: (done: number, total: number) => void,
+): Uint32Array {
+  const cover = garment.parts.filter((part) => part.kind === 'cloth').map((part) => opaqueOf(part, garment))
+  if (!cover.some(({ mesh }) => mesh.indices.length > 0)) return new Uint32Array()
+  const cloth = new Bvh(mergeMeshes(cover.map(({ mesh }) => mesh)))
+  const { positions, indices } = body.mesh
+  const isNear = nearVertices(positions, cloth)
+  const near = countUpTo(indices.length / 3).filter((face) => cornersOf(indices, face).some((vertex) => isNear[vertex]))
+  const skin = { positions, indices: gather(indices, 3, near) }
+  const isCovered = coveredVertices(body.mesh, isNear, cloth)
+  const isUnseen = Uint8Array.from(near, (face) => +cornersOf(indices, face).every((vertex) => isCovered[vertex]))
+  const bare = positions.filter((_, i) => isNear[(i / 3) | 0] && !isCovered[(i / 3) | 0])
+  const search = new SightSearch(skin, cloth.mesh, bare, isUnseen)
+  // Held poses come again at the end, to take up the lines that the clips have found.
+  const poses = [...held, ...frames, ...held]
+  for (const [index, pose] of poses.entries()) {
+    if (!isUnseen.includes(1)) break
+    dress(search.lines.dressed.positions, body, cover, pose)
+    search.look(held.includes(pose) ? HELD_POSE_ROUNDS : 1)
+    afterPose?.(index + 1, poses.length)
+  }
+  return gather(near, 1, withoutSlivers(skin, isUnseen))
+}
+
+const cornersOf = (indices: Uint32Array, face: number): Uint32Array => indices.subarray(face * 3, face * 3 + 3)
+
+function opaqueOf(part: Part, { materials }: Garment): Part {
+  const { indices, faceMaterials } = part.mesh
+  const faces = countUpTo(faceMaterials.length).filter(
+    (face) => (materials[faceMaterials[face]]?.alphaMode ?? 'OPAQUE') === 'OPAQUE',
+  )
+  return { ...part, mesh: { ...part.mesh, indices: gather(indices, 3, faces) } }
+}
+
+function nearVertices(positions: Float32Array, cloth: Bvh): Uint8Array {
+  const hit = new SurfacePoint()
+  return new Uint8Array(positions.length / 3).map(
+    (_, vertex) => +cloth.closest(...pointAt(positions, vertex), NEAR_CLOTH, hit),
+  )
+}
+
+/** Skin is covered when there is cloth 45° to every side of its normal. A nostril that looks down on a shirt is not. */
+function coveredVertices(skin: Mesh, isNear: Uint8Array, cloth: Bvh): Uint8Array {
+  const normals = vertexNormals(skin)
+  return isNear.map((near, vertex) => {
+    if (!near) return 0
+    const { right, up, toEye } = viewAxes(pointAt(normals, vertex))
+    const meetsCloth = (side: Vec3, sign: number): boolean => {
+      const direction: Vec3 = [0, 0, 0]
+      vec3.normalize(direction, vec3.scaleAndAdd(direction, toEye, side, sign))
+      return cloth.blocks(...pointAt(skin.positions, vertex), ...direction, Infinity)
+    }
+    return +[right, up].every((side) => meetsCloth(side, 1) && meetsCloth(side, -1))
+  })
+}
+
+function dress(positions: Float32Array, body: Body, cover: Part[], pose: Pose): void {
+  const matrices = skinMatrices(body.rig, pose)
+  poseMesh(body.mesh, matrices, positions)
+  let first = body.mesh.positions.length
+  for (const part of cover) {
+    positions.set(posePart(part, matrices), first)
+    first += part.mesh.positions.length
+  }
+}
+
+/** A face with seen skin at all three corners is more likely missed than hidden. */
+function withoutSlivers({ positions, indices }: Mesh, isUnseen: Uint8Array): Uint32Array {
+  const touchesSeen = new Uint8Array(positions.length / 3)
+  indices.forEach((vertex, corner) => {
+    if (!isUnseen[(corner / 3) | 0]) touchesSeen[vertex] = 1
+  })
+  return countUpTo(isUnseen.length).filter((face) => cornersOf(indices, face).some((vertex) => !touchesSeen[vertex]))
+}

@@ -1,0 +1,57 @@
+import type { Part, Rig, Vec3 } from '../../../shared/model'
+import { gather } from '../../core/geometry/cloth'
+import { findLimbs } from '../../core/geometry/limbs'
+import { worldMatrices } from '../../core/geometry/rig'
+import { jointPosition } from '../../core/geometry/turn-bones'
+import { gatherSkin } from '../../io/gltf/surfaces'
+import { thinSeams } from './part-seams'
+import { type Reduced, reduceCloth } from './reduce-cloth'
+
+export interface ReducedPart {
+  part: Part
+  /** Absent for a part that was within its budget, which is left as it was. */
+  reduced?: Reduced
+}
+
+/** Brings each part to its budget. Vertices that are left keep their places and weights, and seams stay closed. */
+export async function reduceParts(parts: Part[], budgets: number[], rig: Rig): Promise<ReducedPart[]> {
+  const isOver = parts.map((part, index) => part.mesh.indices.length / 3 > budgets[index])
+  if (!isOver.includes(true)) return parts.map((part) => ({ part }))
+  const joints = bendingJoints(rig)
+  const sewn = await thinSeams(
+    parts.map((part) => part.mesh),
+    budgets,
+  )
+  const results: ReducedPart[] = []
+  for (const [index, part] of parts.entries()) {
+    if (!isOver[index]) {
+      results.push({ part })
+      continue
+    }
+    const start = sewn?.[index]
+    const options = { triangles: budgets[index], joints, isLocked: start?.isLocked }
+    const reduced = await reduceCloth(start?.cloth ?? part.mesh, options)
+    const vertices = start ? gather(start.vertices, 1, reduced.vertices) : reduced.vertices
+    results.push({ part: { ...part, mesh: reduced.cloth, ...weightsOf(part, vertices) }, reduced })
+  }
+  return results
+}
+
+/** The weights and the bind pose of the chosen vertices. */
+function weightsOf(
+  { skin, binding }: Pick<Part, 'skin' | 'binding'>,
+  vertices: Uint32Array,
+): Pick<Part, 'skin' | 'binding'> {
+  return {
+    ...(skin && { skin: gatherSkin(skin, vertices) }),
+    ...(binding && { binding: { ...binding, positions: gather(binding.positions, 3, vertices) } }),
+  }
+}
+
+function bendingJoints(rig: Rig): Vec3[] {
+  const { l, r } = findLimbs(rig)
+  const world = worldMatrices(rig)
+  return [l, r]
+    .flatMap((limb) => [limb.upperArm, limb.forearm, limb.thigh, limb.shin])
+    .flatMap((node) => (node === undefined ? [] : [jointPosition(world, node)]))
+}

@@ -1,0 +1,160 @@
+import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifier'
+import type { Cloth, Vec3 } from '../../../shared/model'
+import { compactCloth, compactIndices, gather } from '../../core/geometry/cloth'
+import { keepLayerOrder } from './layer-order'
+import { SEAM_RULES, type SeamRule, seamLocks } from './seam-locks'
+import { type Charted, chartCloth, mendUvs, uvsInMetres } from './uv-charts'
+
+export interface SimplifyOptions {
+  triangles: number
+  /** Cloth near these points bends, so it keeps more loops. */
+  joints: Vec3[]
+  /** 1 for each vertex that must stay, such as those of a seam with another part. */
+  isLocked?: Uint8Array
+  /** Cloth in close layers, such as pleats, needs faces that follow its folds more than it needs even ones. */
+  isLayered?: boolean
+  /** False where no cloth lies on other cloth, which saves looking for layers that cross. */
+  canCross?: boolean
+}
+
+export interface Simplified {
+  cloth: Cloth
+  /** The old index of each vertex that is left. */
+  vertices: Uint32Array
+  /** The simplifier's estimate of how far the surface moved, in metres. */
+  error: number
+  /** Faces that had to be laid across a UV seam. */
+  facesAcrossSeams: number
+}
+
+/** A quick first pass on a dense mesh stops at this many times the budget, or at this error in metres. */
+const FIRST_PASS_FACTOR = 4
+const FIRST_PASS_ERROR = 0.001
+/** A looser rule on seams is tried only above this error, and taken only if it divides the error by this much. */
+const HARMLESS_ERROR = 0.006
+const SEAM_PREFERENCE = 1.5
+/** Pleats that move more than this pass through each other, and look speckled. */
+const HARMLESS_IN_LAYERS = 0.002
+/** A chart with less area than this many of the faces to come is a scrap. */
+const SCRAP_FACES = 4
+/** The weight of a metre of texture slip against position error. */
+const UV_WEIGHT = 10
+const JOINT_RADIUS = 0.1
+/** Favouring every point would spend most of the budget on joints. */
+const JOINT_STRIDE = 2
+/** meshoptimizer's flag for a vertex that matters more. */
+const PRIORITY = 4
+
+interface Pass {
+  wedges: Uint32Array
+  error: number
+}
+
+/** Reduces cloth to a triangle count, crossing as few seams as it can. It stops short if the mesh allows no more. */
+export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Promise<Simplified> {
+  await MeshoptSimplifier.ready
+  const cloth = chartCloth(source)
+  const simplifier = new Simplifier(cloth, options)
+  const start = simplifier.thinOut()
+  const isMet = (pass: Pass): boolean => pass.wedges.length <= options.triangles * 3
+  let best = simplifier.pass(start, 'keep')
+  for (const rule of SEAM_RULES.slice(1)) {
+    if (isMet(best) && best.error <= (options.isLayered ? HARMLESS_IN_LAYERS : HARMLESS_ERROR)) break
+    const looser = simplifier.pass(start, rule)
+    const isBetter = isMet(best)
+      ? isMet(looser) && looser.error * SEAM_PREFERENCE < best.error
+      : looser.wedges.length < best.wedges.length
+    if (isBetter && looser.wedges.length > 0) best = looser
+    else if (isMet(best)) break
+  }
+  const { facesAcrossSeams, ...surface } = mendUvs(cloth, best.wedges)
+  const indices = gather(cloth.vertexOfWedge, 1, best.wedges)
+  const { cloth: reduced, vertices } = compactCloth({ positions: cloth.positions, indices, ...surface })
+  const finer = { positions: cloth.positions, indices: gather(cloth.vertexOfWedge, 1, start) }
+  if (options.canCross !== false)
+    keepLayerOrder(reduced, finer, options.isLocked && gather(options.isLocked, 1, vertices))
+  return { cloth: reduced, vertices, error: best.error, facesAcrossSeams }
+}
+
+/** Runs meshoptimizer on wedges, which it takes for vertices with a seam between them. */
+class Simplifier {
+  private readonly scrapArea: number
+
+  constructor(
+    private readonly cloth: Charted,
+    private readonly options: SimplifyOptions,
+  ) {
+    this.scrapArea = (SCRAP_FACES * cloth.chartAreas.reduce((sum, area) => sum + area, 0)) / options.triangles
+  }
+
+  /** Takes off the bulk of a dense mesh by shape alone, which is several times faster, and keeps every seam. */
+  thinOut(): Uint32Array {
+    const { wedges } = this.cloth
+    const target = this.options.triangles * FIRST_PASS_FACTOR * 3
+    if (wedges.length < target * 2) return wedges
+    const { indices, kept, points, locks } = this.gathered(wedges, 'keep')
+    const flags = this.flags()
+    const [thinned] = MeshoptSimplifier.simplifyWithAttributes(
+      indices,
+      points,
+      3,
+      new Float32Array(),
+      0,
+      [],
+      locks,
+      target,
+      FIRST_PASS_ERROR,
+      flags,
+    )
+    return gather(kept, 1, thinned)
+  }
+
+  pass(wedges: Uint32Array, rule: SeamRule): Pass {
+    const { cloth, options } = this
+    const { indices, kept, points, locks } = this.gathered(wedges, rule)
+    const flags = this.flags()
+    if (rule !== 'keep') flags.push('Permissive')
+    if (rule === 'cross all') flags.push('Prune')
+    // The jump in UV at a seam would outweigh everything else, and so keep the seam.
+    const uvWeight = rule === 'keep' ? UV_WEIGHT : 0
+    const [simplified, error] = MeshoptSimplifier.simplifyWithAttributes(
+      indices,
+      points,
+      3,
+      uvsInMetres(cloth, kept),
+      2,
+      [uvWeight, uvWeight],
+      locks,
+      Math.min(indices.length, options.triangles * 3),
+      1,
+      flags,
+    )
+    return { wedges: gather(kept, 1, simplified), error }
+  }
+
+  private flags(): SimplifierFlags[] {
+    return this.options.isLayered
+      ? ['ErrorAbsolute', 'PreserveFolds']
+      : ['ErrorAbsolute', 'PreserveFolds', 'RegularizeLight']
+  }
+
+  /** Only the wedges in use: the simplifier would take an unused one for a seam. */
+  private gathered(wedges: Uint32Array, rule: SeamRule) {
+    const { cloth } = this
+    const { indices, kept } = compactIndices(wedges, cloth.vertexOfWedge.length)
+    const points = gather(cloth.positions, 3, gather(cloth.vertexOfWedge, 1, kept))
+    const locks = gather(seamLocks(cloth, rule, this.scrapArea, this.options.isLocked), 1, kept)
+    if (!this.options.isLayered) favourJoints(points, this.options.joints, locks)
+    return { indices, kept, points, locks }
+  }
+}
+
+/** Flags the points that are near a joint, in place, so that the simplifier holds on to them longer. */
+function favourJoints(points: Float32Array, joints: Vec3[], locks: Uint8Array): void {
+  for (const [x, y, z] of joints) {
+    for (let i = 0; i < points.length; i += 3 * JOINT_STRIDE) {
+      const squared = (points[i] - x) ** 2 + (points[i + 1] - y) ** 2 + (points[i + 2] - z) ** 2
+      if (squared < JOINT_RADIUS ** 2) locks[i / 3] |= PRIORITY
+    }
+  }
+}

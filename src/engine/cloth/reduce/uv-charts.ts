@@ -1,0 +1,144 @@
+import { vec3 } from 'gl-matrix'
+import type { Cloth } from '../../../shared/model'
+import { gather, wedgeVertices } from '../../core/geometry/cloth'
+import { faceAreas, pointAt } from '../../core/geometry/mesh'
+import { piecesOf } from '../../core/geometry/topology'
+
+/** A cloth whose mirror lines are seams too, with its charts: the pieces that its UV seams cut it into. */
+export interface Charted extends Cloth {
+  vertexOfWedge: Uint32Array
+  chartOfWedge: Int32Array
+  /** In square metres. */
+  chartAreas: Float64Array
+  /** The largest face at each wedge. */
+  faceOfWedge: Uint32Array
+  /** The size of one unit of UV on each chart, or 0 without UVs. */
+  metresPerUv: Float64Array
+}
+
+export function chartCloth(source: Cloth): Charted {
+  const uvAreas = signedUvAreas(source)
+  const cloth = splitMirrors(source, uvAreas)
+  const { wedges } = cloth
+  const areas = faceAreas(cloth)
+  const { count, ofVertex: chartOfWedge } = piecesOf(wedges, cloth.uvs.length / 2)
+  const chartAreas = new Float64Array(count)
+  const faceOfWedge = new Uint32Array(chartOfWedge.length)
+  const largest = new Float32Array(chartOfWedge.length).fill(-1)
+  const chartUvAreas = new Float64Array(count)
+  for (let face = 0; face < areas.length; face++) {
+    chartAreas[chartOfWedge[wedges[face * 3]]] += areas[face]
+    chartUvAreas[chartOfWedge[wedges[face * 3]]] += Math.abs(uvAreas[face])
+    for (let corner = face * 3; corner < face * 3 + 3; corner++) {
+      if (areas[face] <= largest[wedges[corner]]) continue
+      largest[wedges[corner]] = areas[face]
+      faceOfWedge[wedges[corner]] = face
+    }
+  }
+  const metresPerUv = chartUvAreas.map((uvArea, chart) => (uvArea > 0 ? Math.sqrt(chartAreas[chart] / uvArea) : 0))
+  return { ...cloth, vertexOfWedge: wedgeVertices(cloth), chartOfWedge, chartAreas, faceOfWedge, metresPerUv }
+}
+
+/** The chosen wedges' UVs in metres of cloth from the first on each chart, since fabrics differ in scale and tile. */
+export function uvsInMetres({ uvs, chartOfWedge, metresPerUv }: Charted, wedges: Uint32Array): Float32Array {
+  const firsts = new Int32Array(metresPerUv.length).fill(-1)
+  const metres = new Float32Array(wedges.length * 2)
+  for (let i = 0; i < wedges.length; i++) {
+    const chart = chartOfWedge[wedges[i]]
+    if (firsts[chart] < 0) firsts[chart] = wedges[i]
+    for (let axis = 0; axis < 2; axis++) {
+      metres[i * 2 + axis] = (uvs[wedges[i] * 2 + axis] - uvs[firsts[chart] * 2 + axis]) * metresPerUv[chart]
+    }
+  }
+  return metres
+}
+
+/** Each face's area in the texture, negative where the texture is mirrored. */
+export function signedUvAreas({ wedges, uvs }: Cloth): Float32Array {
+  const areas = new Float32Array(wedges.length / 3)
+  for (let face = 0; face < areas.length; face++) {
+    const a = wedges[face * 3] * 2
+    const b = wedges[face * 3 + 1] * 2
+    const c = wedges[face * 3 + 2] * 2
+    areas[face] = ((uvs[b] - uvs[a]) * (uvs[c + 1] - uvs[a + 1]) - (uvs[c] - uvs[a]) * (uvs[b + 1] - uvs[a + 1])) / 2
+  }
+  return areas
+}
+
+/** Gives mirrored faces their own wedges. A face laid across a mirror line would smear the texture. */
+function splitMirrors(cloth: Cloth, uvAreas: Float32Array): Cloth {
+  const count = cloth.uvs.length / 2
+  const isUpright = new Uint8Array(count)
+  for (let corner = 0; corner < cloth.wedges.length; corner++) {
+    if (uvAreas[(corner / 3) | 0] > 0) isUpright[cloth.wedges[corner]] = 1
+  }
+  const wedges = cloth.wedges.slice()
+  const copies = new Uint32Array(count)
+  const copied: number[] = []
+  for (let corner = 0; corner < wedges.length; corner++) {
+    const wedge = wedges[corner]
+    if (!isUpright[wedge] || uvAreas[(corner / 3) | 0] >= 0) continue
+    copies[wedge] ||= count + copied.push(wedge) - 1
+    wedges[corner] = copies[wedge]
+  }
+  return { ...cloth, wedges, uvs: appended(cloth.uvs, gather(cloth.uvs, 2, copied)) }
+}
+
+function appended(values: Float32Array, more: ArrayLike<number>): Float32Array {
+  const all = new Float32Array(values.length + more.length)
+  all.set(values)
+  all.set(more, values.length)
+  return all
+}
+
+/**
+ * Gives simplified faces their UVs and materials. A face whose corners lie on different charts would smear all the
+ * texture between them, so it joins the largest, and its other corners continue that chart's mapping. The error then
+ * stays within the face.
+ */
+export function mendUvs(
+  source: Charted,
+  simplified: Uint32Array,
+): Pick<Cloth, 'wedges' | 'uvs' | 'faceMaterials'> & { facesAcrossSeams: number } {
+  const { chartOfWedge, chartAreas, vertexOfWedge, faceOfWedge } = source
+  const wedges = simplified.slice()
+  const faceMaterials = new Uint16Array(wedges.length / 3)
+  const added: number[] = []
+  // Faces that continue one chart to one vertex share the result, so that the texture runs on between them.
+  const continued = new Map<number, number>()
+  const keyOf = (wedge: number, chart: number): number => vertexOfWedge[wedge] * chartAreas.length + chart
+  for (const wedge of simplified) continued.set(keyOf(wedge, chartOfWedge[wedge]), wedge)
+  let facesAcrossSeams = 0
+  for (let face = 0; face < faceMaterials.length; face++) {
+    let home = wedges[face * 3]
+    for (let corner = face * 3 + 1; corner < face * 3 + 3; corner++) {
+      if (chartAreas[chartOfWedge[wedges[corner]]] > chartAreas[chartOfWedge[home]]) home = wedges[corner]
+    }
+    faceMaterials[face] = source.faceMaterials[faceOfWedge[home]]
+    let isAcross = false
+    for (let corner = face * 3; corner < face * 3 + 3; corner++) {
+      if (chartOfWedge[wedges[corner]] === chartOfWedge[home]) continue
+      isAcross = true
+      const key = keyOf(wedges[corner], chartOfWedge[home])
+      const wedge = continued.get(key) ?? chartOfWedge.length + added.length / 2
+      if (!continued.has(key)) added.push(...extendMapping(source, faceOfWedge[home], vertexOfWedge[wedges[corner]]))
+      continued.set(key, wedge)
+      wedges[corner] = wedge
+    }
+    if (isAcross) facesAcrossSeams++
+  }
+  return { wedges, uvs: appended(source.uvs, added), faceMaterials, facesAcrossSeams }
+}
+
+/** The UV that a vertex would have if a face's mapping went on across its plane. */
+function extendMapping({ positions, indices, wedges, uvs }: Cloth, face: number, vertex: number): number[] {
+  const origin = pointAt(positions, indices[face * 3])
+  const [ab, ac, ap] = [indices[face * 3 + 1], indices[face * 3 + 2], vertex].map((end) =>
+    vec3.subtract([0, 0, 0], pointAt(positions, end), origin),
+  )
+  const determinant = vec3.dot(ab, ab) * vec3.dot(ac, ac) - vec3.dot(ab, ac) ** 2 || Infinity
+  const u = (vec3.dot(ac, ac) * vec3.dot(ap, ab) - vec3.dot(ab, ac) * vec3.dot(ap, ac)) / determinant
+  const v = (vec3.dot(ab, ab) * vec3.dot(ap, ac) - vec3.dot(ab, ac) * vec3.dot(ap, ab)) / determinant
+  const [a, b, c] = [0, 1, 2].map((corner) => wedges[face * 3 + corner] * 2)
+  return [0, 1].map((axis) => uvs[a + axis] * (1 - u - v) + uvs[b + axis] * u + uvs[c + axis] * v)
+}

@@ -1,0 +1,98 @@
+/** Finds how a garment was worn: where it goes on the body, and the pose and build of the avatar it was draped on. */
+import type { RefitConfig } from '../../../shared/config/refit'
+import { InputError } from '../../../shared/errors'
+import type { Body, Mesh, Vec3 } from '../../../shared/model'
+import { Bvh } from '../../core/geometry/bvh'
+import { type Alignment, unalignPoint } from '../prepare/align'
+import { dummyOf } from './dummy'
+import { type Figure, figureOf } from './figure'
+import { limbAxes, limbsThroughCloth } from './limb-axes'
+import { outerPoints } from './outer-points'
+import { withoutOutliers } from './outliers'
+import { listStarts, startsFrom } from './starts'
+import { Trial } from './trial'
+
+export interface Wearing {
+  figure: Figure
+  alignment: Alignment
+  /** The figure's freedoms, and the skinning matrices that they give. */
+  values: Float64Array
+  matrices: Float64Array
+  slim: number
+  misfit: number
+  /** Whether it fits almost as well back to front. */
+  isFacingUnsure: boolean
+}
+
+type Wishes = { align?: Alignment } & Partial<Pick<RefitConfig, 'size' | 'lift_mm'>>
+
+const CLOTH_POINTS = 1200
+const FEWEST_POINTS = 200
+/** Each round improves the trials that are left on more points, and keeps the best. */
+const ROUNDS = [
+  { steps: 8, cloth: 150, skin: 500, kept: 12 },
+  { steps: 14, cloth: 350, skin: 1000, kept: 3 },
+  { steps: 20, cloth: CLOTH_POINTS, skin: Infinity, kept: 1 },
+]
+const HELD_STEPS = 15
+const CROSSING_COST = 0.25
+const CLOSE_CALL = 0.12
+const LEEWAY = 0.025
+/** A garment that may take any size finds some place where it half fits, so more is asked of it. */
+const WORST_MISFITS = { inUnits: 1, free: 0.6 }
+
+/** `cloth` is in source units. With `align`, the search starts from there alone. Throws if nothing fits. */
+export function findWearing(cloth: Mesh, body: Body, wishes: Wishes = {}): Wearing {
+  const { align: given, size = 1, lift_mm = 0 } = wishes
+  const figure = figureOf(body)
+  const dummy = dummyOf(figure)
+  const bvh = new Bvh(cloth)
+  const outer = withoutOutliers(outerPoints(bvh, CLOTH_POINTS))
+  if (outer.points.length < FEWEST_POINTS * 3) refuse('it is flat, with no inside for a body', given)
+  const starts = given ? startsFrom(figure, outer.points, given) : listStarts(figure, outer.points)
+  if (starts.length === 0) refuse('at no size does it have the proportions of clothing', given)
+  const crossings = ({ pose, alignment }: Trial): string[] =>
+    limbsThroughCloth(
+      bvh,
+      limbAxes(figure, pose.matrices).map((axis) => axis.map((point) => unalignPoint(point, alignment))),
+      (LEEWAY * figure.size) / alignment.scale_z,
+    )
+  let trials = starts.map((start) => new Trial(dummy, outer, start))
+  let isFacingUnsure = false
+  for (const round of ROUNDS) {
+    const ranked = trials.map((trial) => {
+      trial.improve(round.steps, round.cloth, round.skin)
+      return { trial, cost: trial.cost + CROSSING_COST * crossings(trial).length }
+    })
+    const [first] = ranked.sort((a, b) => a.cost - b.cost)
+    const turned = ranked.find(({ trial }) => trial.alignment.rotate_z_deg !== first.trial.alignment.rotate_z_deg)
+    if (turned) isFacingUnsure = turned.cost - first.cost < CLOSE_CALL
+    trials = ranked.slice(0, round.kept).map(({ trial }) => trial)
+  }
+  const [best] = trials
+  const crossed = crossings(best)
+  if (crossed.length > 0) refuse(`however it is worn, the ${crossed.join(' and the ')} would pass through it`, given)
+  if (!(best.misfit < WORST_MISFITS[best.start.isInUnits ? 'inUnits' : 'free']))
+    refuse('its shape follows the body in no size or pose', given)
+  if (size !== 1 || lift_mm !== 0) {
+    best.hold(size, lift_mm / 1000)
+    best.improve(HELD_STEPS, CLOTH_POINTS, Infinity)
+  }
+  const { alignment, values, pose, slim, misfit } = best
+  return { figure, alignment: rounded(alignment), values, matrices: pose.matrices, slim, misfit, isFacingUnsure }
+}
+
+/** Short enough to read in a config, and still within a millimetre or so. */
+function rounded(alignment: Alignment): Alignment {
+  const offset = alignment.offset.map((value) => Math.round(value * 1000) / 1000 + 0) as Vec3
+  return { ...alignment, scale_z: Number(alignment.scale_z.toPrecision(4)), offset }
+}
+
+function refuse(reason: string, given?: Alignment): never {
+  throw new InputError({
+    message: `The garment cannot be refitted: ${reason}.`,
+    fix: given
+      ? 'Remove "align", so that every unit, axis and height is tried.'
+      : 'Export one garment as it is draped on a standing person, without the avatar or props, or turn the refit off.',
+  })
+}

@@ -1,0 +1,92 @@
+/** Takes cloth from the body that wears it to ours at rest. */
+import type { Body, Mesh } from '../../../shared/model'
+import { boundsOf, faceAreas, pointAt } from '../../core/geometry/mesh'
+import { poseMesh } from '../../core/geometry/rig'
+import { solidOf } from '../../core/geometry/solid'
+import { type Alignment, alignPositions } from '../prepare/align'
+import { type Figure, skeletonOf } from './figure'
+import type { Wearing } from './find-wearing'
+import { type Gaps, grow } from './grow'
+import { limbAxes, limbOfVertices, middleOf } from './limb-axes'
+import { wornOnOther } from './other-body'
+import { scatter } from './outer-points'
+import { alterSleeves } from './sleeves'
+import { unpose } from './unpose'
+import type { WornBody } from './worn-body'
+
+const GAP_POINTS = 5000
+const EASE = 0.006
+/** The top of a skirt or trousers is taken in, over this height, until it is this near to the skin. */
+const WAISTBAND = 0.035
+const WAISTBAND_GAP = 0.015
+/** How much farther from the skin cloth may end than it began. A top needs more, to fall from chest and back. */
+const SPARE = { shoulders: 0.005, all: 0.012, fall: 0.025 }
+const UPWARD = 0.5
+/** Between bodies, cloth keeps its distance from the skin, give or take this share, if it was this near. */
+const SLACK = 0.4
+const CLOSE = 0.04
+
+/** `source` is in its file's units. Returns its new positions. */
+export async function refitDraped(source: Mesh, { figure, matrices, alignment }: Wearing): Promise<Float32Array> {
+  const cloth = { positions: alignPositions(source.positions, alignment), indices: source.indices }
+  const { body, size } = figure
+  const mesh = { indices: body.mesh.indices, skin: body.mesh.skin, positions: poseMesh(body.mesh, matrices) }
+  const worn = { mesh, axes: limbAxes(figure, matrices), limbs: limbOfVertices(body, figure), matrices, size }
+  const positions = await unpose(cloth, worn, (carrier, field) => alterSleeves(carrier, field, figure))
+  return grow(positions, drapedGaps(probe(cloth, positions, worn), figure), body.mesh, size)
+}
+
+/** `alignment` puts `source` on `other`. Returns its positions on `body`. */
+export async function refitBetweenBodies(
+  source: Mesh,
+  alignment: Alignment,
+  other: Body,
+  body: Body,
+): Promise<Float32Array> {
+  const cloth = { positions: alignPositions(source.positions, alignment), indices: source.indices }
+  const skeleton = skeletonOf(body)
+  const { size } = skeleton
+  const worn = wornOnOther(other, skeleton)
+  const positions = await unpose(cloth, worn)
+  const { points, wornGaps } = probe(cloth, positions, worn)
+  const least = wornGaps.map((gap) => Math.max(EASE / 2, Math.min(gap, CLOSE) * (1 - SLACK)) * size)
+  const most = wornGaps.map((gap) => (gap < CLOSE ? (gap * (1 + SLACK) + EASE) * size : Infinity))
+  return grow(positions, { points, least, most }, body.mesh, size)
+}
+
+/** Points of the cloth in the rest pose, and how far from the skin each was when worn, in a person's metres. */
+interface Probes {
+  points: Float32Array
+  wornGaps: Float32Array
+}
+
+function probe(cloth: Mesh, unposed: Float32Array, worn: WornBody): Probes {
+  const areas = faceAreas(cloth)
+  const before = scatter(cloth, GAP_POINTS, areas).points
+  const solid = solidOf(worn.mesh)
+  return {
+    points: scatter({ positions: unposed, indices: cloth.indices }, GAP_POINTS, areas).points,
+    wornGaps: new Float32Array(before.length / 3).map(
+      (_, index) => Math.max(0, solid.signedDistance(...pointAt(before, index))) / worn.size,
+    ),
+  }
+}
+
+function drapedGaps({ points, wornGaps }: Probes, figure: Figure): Gaps {
+  const { size, body } = figure
+  const top = boundsOf(points).max[2]
+  const [hips, shoulders] = [middleOf(figure, 'thigh')[2], middleOf(figure, 'upperArm')[2]]
+  const hangsFromTrunk = top > hips && top < shoulders
+  const solid = solidOf(body.mesh)
+  const most = wornGaps.map((wornGap, index) => {
+    const [x, y, z] = pointAt(points, index)
+    if (hangsFromTrunk && z > top - WAISTBAND * size) return WAISTBAND_GAP * size
+    const signed = solid.distanceToOutside(x, y, z)
+    // Raising the arms must leave neither pads on the shoulders nor wings under them.
+    const gap = Math.max(EASE, z > hips ? Math.min(wornGap, signed / size) : signed / size)
+    const isOnShoulder = z > shoulders && (z - solid.hit.z) / signed > UPWARD
+    const fall = hangsFromTrunk ? 0 : SPARE.fall * Math.min(1, ((y - solid.hit.y) / signed) ** 2 || 0)
+    return (gap + (isOnShoulder ? SPARE.shoulders : SPARE.all + fall)) * size
+  })
+  return { points, least: wornGaps.map(() => EASE * size), most }
+}

@@ -1,0 +1,45 @@
+import type { SkinnedMesh } from '../../../shared/model'
+import type { Transfer } from '../skin/transfer'
+import type { DemandList } from './demands'
+import { chooseSlots, linearise } from './linear-model'
+import { Solver } from './solver'
+
+const PASSES = 16
+
+/** The cloth under repair, and the step that changes it to meet a list of demands. */
+export class Mender {
+  /** Replaced, never changed, by each step. */
+  cloth: Pick<SkinnedMesh, 'positions' | 'skin'>
+  private readonly solver: Solver
+
+  constructor(
+    private readonly start: Float32Array,
+    readonly transfer: Transfer,
+    maxShiftMm: number,
+    private readonly allows: (vertex: number, bone: number) => boolean,
+  ) {
+    this.solver = new Solver(transfer.field, transfer.graph, maxShiftMm)
+    this.cloth = { positions: start, skin: transfer.field.limit() }
+  }
+
+  /** A vertex may use this many `bones` while solving. `matrices` are those of each pose that a demand may name. */
+  meet(demands: DemandList, matrices: Float64Array[], isLocked: Uint8Array, bones: number): void {
+    const { field, graph } = this.transfer
+    const { totalShifts } = this.solver
+    const slots = chooseSlots(field, graph, demands, bones, this.allows)
+    this.solver.solve(linearise(demands, this.cloth.positions, field, slots, matrices), isLocked, PASSES)
+    this.cloth = { positions: this.start.map((value, i) => value + totalShifts[i] / 1000), skin: field.limit() }
+  }
+
+  /** Gives a function that undoes every step from now on. */
+  save(): () => void {
+    const { cloth } = this
+    const shifts = this.solver.totalShifts.slice()
+    const weights = this.transfer.field.values.slice()
+    return () => {
+      this.cloth = cloth
+      this.solver.totalShifts.set(shifts)
+      this.transfer.field.values.set(weights)
+    }
+  }
+}

@@ -1,0 +1,152 @@
+import type { Mesh, Skin, SkinnedMesh, Wearer } from '../../../shared/model'
+import { Bvh } from '../../core/geometry/bvh'
+import { ClearanceScan, type NearPoint } from '../../core/geometry/clearance-scan'
+import { findLimbs, subtreeMask } from '../../core/geometry/limbs'
+import { boundsOf } from '../../core/geometry/mesh'
+import { poseMesh, skinMatrices } from '../../core/geometry/rig'
+import { Solid, solidOf } from '../../core/geometry/solid'
+import { edgeLength } from '../../core/geometry/topology'
+import { BareArms, boneAt, isUnderBody } from '../../measure/penetration/contact-kinds'
+import type { Demands } from './demands'
+import type { TrainingPose } from './training-poses'
+
+/** Skin under a millimetre from the cloth still shows, and frames between the trained ones come nearer. In metres. */
+const MARGIN = 0.0023
+/** Demands that are met by less than this are listed too, so that the solve does not trade them away unseen. */
+const WATCH = 0.001
+/** Skin with body, or with other cloth, this close over it is left alone: a push there only drives cloth into that. */
+const FOLD_REACH = 0.012
+const COVER_REACH = 0.04
+/**
+ * A demand that is missed by more millimetres than this counts for less: deep cloth's nearest skin is a poor guide.
+ * It is poorest in a full stride, and best at a fault that a check has found.
+ */
+const DEEP_MM = { stride: 1.2, shaping: 2, mending: 6 }
+/** A coarse scan: the margin absorbs what it misses. */
+const SCAN = { outsideOnly: false, sharpestRadius: 0.05 }
+const FACE_WEIGHT = 0.6
+const STRETCH_WEIGHT = 0.07
+/** Stretch is a ratio, so a millimetre counts for more on an edge shorter than this. */
+const TYPICAL_EDGE = 0.025
+
+/** The cloth under repair (its faces alone are probed), and what every pose's probe shares. */
+export class Subject {
+  readonly restBvh: Bvh
+  readonly bareArms: BareArms
+  readonly isLeg: Uint8Array
+  readonly restLengths: Float32Array
+  readonly within: Float32Array
+
+  constructor(
+    readonly cloth: SkinnedMesh,
+    readonly edges: Uint32Array,
+    readonly body: Wearer,
+  ) {
+    this.restBvh = new Bvh(cloth)
+    this.bareArms = new BareArms(body, () => this.restBvh)
+    const { l, r } = findLimbs(body.rig)
+    this.isLeg = subtreeMask(body.rig, [l.thigh, r.thigh])
+    this.restLengths = new Float32Array(edges.length / 2)
+    this.within = new Float32Array(cloth.positions.length / 3)
+  }
+
+  /** With a `region`, only the cloth that it marks is probed. */
+  update(positions: Float32Array, skin: Skin, region?: Uint8Array): void {
+    this.within.fill(-Infinity)
+    for (const vertex of this.cloth.indices) if (region?.[vertex] !== 0) this.within[vertex] = MARGIN + WATCH
+    this.cloth.positions.set(positions)
+    this.cloth.skin = skin
+    this.restBvh.refit()
+    for (let edge = 0; edge < this.restLengths.length; edge++) {
+      this.restLengths[edge] = edgeLength(this.cloth.positions, this.edges, edge)
+    }
+  }
+}
+
+/** Finds what one pose demands of the cloth, round after round. The first probe is the rest pose. */
+export class PoseProbe {
+  private readonly matrices: Float64Array
+  private deepMm = DEEP_MM.stride
+  private readonly posed: Mesh
+  private readonly posedBvh: Bvh
+  private readonly scan: ClearanceScan
+  private readonly direction = new Float64Array(3)
+
+  constructor(
+    private readonly index: number,
+    private readonly training: TrainingPose,
+    private readonly subject: Subject,
+  ) {
+    const { cloth, body } = subject
+    this.matrices = skinMatrices(body.rig, training.pose)
+    this.posed = { positions: poseMesh(cloth, this.matrices), indices: cloth.indices }
+    this.posedBvh = new Bvh(this.posed, subject.restBvh.tree)
+    const posedBody = { positions: poseMesh(body.mesh, this.matrices), indices: body.mesh.indices }
+    this.scan = new ClearanceScan(
+      this.posed,
+      new Solid(posedBody, solidOf(body.mesh), boundsOf(this.posed.positions)),
+      SCAN,
+    )
+  }
+
+  collect(demands: Demands, isMending: boolean): void {
+    if (!this.training.isStride) this.deepMm = isMending ? DEEP_MM.mending : DEEP_MM.shaping
+    poseMesh(this.subject.cloth, this.matrices, this.posed.positions)
+    this.posedBvh.refit()
+    this.scan.scan(this.subject.within, (point) => this.addContact(point, demands))
+    if (this.training.maxStretch < Infinity) this.addStretch(this.training.maxStretch, demands)
+  }
+
+  private addContact(point: NearPoint, demands: Demands): boolean {
+    if (this.index > 0 && this.isHarmless(point)) return false
+    const { a, b, c, u, v, away, clearance } = point
+    const slack = (clearance - MARGIN) * 1000
+    const weight = (this.training.importance * (a === b ? 1 : FACE_WEIGHT)) / Math.max(1, -slack / this.deepMm) ** 2
+    demands.add(
+      this.index,
+      boneAt(this.subject.body, this.scan.solid.hit),
+      a,
+      b,
+      c,
+      1 - u - v,
+      u,
+      v,
+      away,
+      slack,
+      weight,
+    )
+    return true
+  }
+
+  /** A hand that brushes the cloth, or skin in a fold. */
+  private isHarmless({ away, clearance }: NearPoint): boolean {
+    const { solid } = this.scan
+    const { hit } = solid
+    const [dx, dy, dz] = [away[0], away[1], away[2]]
+    // A leg moves on from under the cloth that happens to cover it; an armpit stays covered.
+    const reach = this.subject.isLeg[boneAt(this.subject.body, hit)] ? FOLD_REACH : COVER_REACH
+    const past = Math.max(0, clearance) + 0.0005
+    return (
+      isUnderBody(solid, hit, dx, dy, dz, FOLD_REACH) ||
+      this.posedBvh.blocks(hit.x + dx * past, hit.y + dy * past, hit.z + dz * past, dx, dy, dz, reach) ||
+      this.subject.bareArms.includes(hit)
+    )
+  }
+
+  private addStretch(maxStretch: number, demands: Demands): void {
+    const { edges, restLengths } = this.subject
+    const { positions } = this.posed
+    for (let edge = 0; edge < restLengths.length; edge++) {
+      const length = edgeLength(positions, edges, edge)
+      const slack = (restLengths[edge] * maxStretch - length) * 1000
+      if (slack > restLengths[edge] * 100 || length === 0) continue
+      const from = edges[edge * 2]
+      const to = edges[edge * 2 + 1]
+      for (let axis = 0; axis < 3; axis++)
+        this.direction[axis] = (positions[to * 3 + axis] - positions[from * 3 + axis]) / length
+      const weight =
+        (STRETCH_WEIGHT * Math.min(10, (TYPICAL_EDGE / restLengths[edge]) ** 2)) / Math.max(1, -slack / DEEP_MM.stride)
+      demands.add(this.index, -1, from, to, to, 1, -1, 0, this.direction, slack, weight)
+    }
+  }
+}

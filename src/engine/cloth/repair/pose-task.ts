@@ -1,0 +1,61 @@
+/** The part of repair that is done pose by pose, and so can be shared among threads. */
+import type { Skin, SkinnedMesh, Wearer } from '../../../shared/model'
+import { countUpTo } from '../../core/geometry/join'
+import type { Task } from '../../core/threads/task'
+import { FrameMeter } from '../../measure/penetration/frame-meter'
+import { PosedScene } from '../../measure/penetration/posed-scene'
+import { type DemandList, Demands } from './demands'
+import { PoseProbe, Subject } from './pose-probe'
+import type { TrainingPose } from './training-poses'
+
+export interface PoseSetup {
+  cloth: SkinnedMesh
+  edges: Uint32Array
+  body: Wearer
+  poses: TrainingPose[]
+}
+
+/** The cloth as it now is, and what to find out about it. */
+export interface PoseQuestion {
+  wanted: 'demands' | 'poke'
+  positions: Float32Array
+  skin: Skin
+  /** Marks the vertices round the faults that are being mended. Default: all of the cloth. */
+  region?: Uint8Array
+}
+
+/** What the gate would find in a pose: square metres of poke, and the vertices of the cloth under it. */
+export interface Poke {
+  pose: number
+  area: number
+  vertices: Set<number>
+}
+
+/** An item is a pose. */
+export const poseTask: Task<PoseSetup, PoseQuestion, DemandList | Poke> = {
+  name: 'repair',
+  start({ cloth, edges, body, poses }) {
+    const subject = new Subject({ ...cloth, positions: cloth.positions.slice() }, edges, body)
+    const probes: PoseProbe[] = []
+    const demands = new Demands()
+    const demandsOf = (pose: number, isMending: boolean): DemandList => {
+      probes[pose] ??= new PoseProbe(pose, poses[pose], subject)
+      probes[pose].collect(demands, isMending)
+      return demands.takeAll()
+    }
+    return ({ wanted, positions, skin, region }) => {
+      subject.update(positions, skin, region)
+      if (wanted === 'demands') return (pose) => demandsOf(pose, region !== undefined)
+      const scene = new PosedScene(body, [{ mesh: subject.cloth, skin }])
+      // The mesh holds the other layers' vertices too.
+      const isProbed = Uint8Array.from(subject.within, (reach) => +(reach > 0))
+      const meter = new FrameMeter(scene, 0, isProbed)
+      const focus = countUpTo(isProbed.length).filter((vertex) => isProbed[vertex])
+      return (pose) => {
+        scene.setPose(poses[pose].pose, focus)
+        const { pokeArea, pokeVertices } = meter.measure().total
+        return { pose, area: pokeArea, vertices: pokeVertices }
+      }
+    }
+  },
+}

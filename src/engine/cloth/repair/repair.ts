@@ -1,0 +1,58 @@
+/**
+ * Repair in motion: changes rest positions and weights so that the skin stays under the cloth in a set of poses.
+ * Each round poses the cloth, lists what every pose demands, and solves a linear model of those demands.
+ */
+import type { Clip, Mesh, SkinnedMesh, Wearer } from '../../../shared/model'
+import { withCrew } from '../../core/threads/crew'
+import type { Transfer } from '../skin/transfer'
+import { splitLayers, wearing } from './layers'
+import { Mender } from './mender'
+import { poseTask } from './pose-task'
+import { train } from './schedule'
+import { Trainer } from './trainer'
+import { chooseTraining } from './training-poses'
+
+export interface RepairSettings {
+  clips: Clip[]
+  maxShiftMm: number
+  progress?: (done: number, total: number) => void
+}
+
+export interface RepairLimits {
+  isLocked(vertex: number): boolean
+  allows(vertex: number, bone: number): boolean
+  layerOf(vertex: number): number
+}
+
+/** Changes the transfer's field in place. Layers are repaired from the inside out, each over those below it. */
+export async function repairCloth(
+  mesh: Mesh,
+  transfer: Transfer,
+  body: Wearer,
+  { clips, maxShiftMm, progress }: RepairSettings,
+  limits: RepairLimits,
+): Promise<SkinnedMesh> {
+  const mender = new Mender(mesh.positions, transfer, maxShiftMm, limits.allows)
+  const layers = splitLayers(mesh, limits.layerOf)
+  for (const [index, { layer, own, below }] of layers.entries()) {
+    // Layers above stay free, so that they give way as this one moves.
+    const isLocked = new Uint8Array(transfer.field.count).map(
+      (_, vertex) => +(limits.isLocked(vertex) || limits.layerOf(vertex) < layer),
+    )
+    if (own.every((vertex) => isLocked[vertex])) continue
+    const cloth: SkinnedMesh = { ...mender.cloth, indices: own }
+    const training = chooseTraining(body.rig, clips, cloth, transfer.field)
+    const setup = {
+      cloth,
+      edges: transfer.graph.edges,
+      body: wearing({ rig: body.rig, mesh: body.mesh }, { ...cloth, indices: below }),
+      poses: training.poses,
+    }
+    await withCrew(poseTask, setup, (crew) =>
+      train(new Trainer(crew, mender, body.rig, training.poses, isLocked), training, (share) =>
+        progress?.(Math.round((index + share) * 100), layers.length * 100),
+      ),
+    )
+  }
+  return { ...mender.cloth, indices: mesh.indices }
+}

@@ -1,0 +1,68 @@
+import type { Rig } from '../../../shared/model'
+import { skinMatrices } from '../../core/geometry/rig'
+import { type Crew, noOwners } from '../../core/threads/crew'
+import type { ClothGraph } from '../skin/cloth-graph'
+import { type DemandList, joinDemands } from './demands'
+import type { Mender } from './mender'
+import type { Poke, PoseQuestion } from './pose-task'
+import type { TrainingPose } from './training-poses'
+
+/** Round a fault, this many rings of vertices may move. */
+const FREE_RINGS = 2
+
+/** Puts one layer through poses, which are named by their number. */
+export class Trainer {
+  /** A pose stays with one thread, whose probe remembers where the cloth was clear. */
+  private readonly owners: Int32Array
+  private readonly matrices: Float64Array[] = []
+  private readonly isFaulty: Uint8Array
+  private region?: Uint8Array
+  private isHeld: Uint8Array
+
+  constructor(
+    private readonly crew: Crew<PoseQuestion, DemandList | Poke>,
+    readonly mender: Mender,
+    private readonly rig: Rig,
+    private readonly poses: TrainingPose[],
+    private readonly isLocked: Uint8Array,
+  ) {
+    this.owners = noOwners(poses.length)
+    this.isFaulty = new Uint8Array(isLocked.length)
+    this.isHeld = isLocked
+  }
+
+  /** From now on only the cloth round these and earlier faults moves or is measured, so that the rest stays clean. */
+  narrowTo(faults: Poke[]): void {
+    const { graph } = this.mender.transfer
+    for (const { vertices } of faults) for (const vertex of vertices) this.isFaulty[vertex] = 1
+    let isFree = this.isFaulty
+    for (let ring = 0; ring < FREE_RINGS; ring++) isFree = withNeighbours(isFree, graph)
+    this.region = withNeighbours(isFree, graph)
+    this.isHeld = this.isLocked.map((isLocked, vertex) => +(isLocked || !isFree[vertex]))
+  }
+
+  /** A vertex may use this many `bones` within the round. */
+  async round(poses: number[], bones: number): Promise<void> {
+    const lists = await this.crew.share(poses, this.question('demands'), { owners: this.owners })
+    for (const pose of poses) this.matrices[pose] ??= skinMatrices(this.rig, this.poses[pose].pose)
+    this.mender.meet(joinDemands(lists as DemandList[]), this.matrices, this.isHeld, bones)
+  }
+
+  /** The poses among these that poke. */
+  async faultsIn(poses: number[]): Promise<Poke[]> {
+    const pokes = (await this.crew.share(poses, this.question('poke'))) as Poke[]
+    return pokes.filter(({ vertices }) => vertices.size > 0)
+  }
+
+  private question(wanted: PoseQuestion['wanted']): PoseQuestion {
+    return { wanted, ...this.mender.cloth, region: this.region }
+  }
+}
+
+function withNeighbours(marks: Uint8Array, { starts, neighbours }: ClothGraph): Uint8Array {
+  const grown = marks.slice()
+  for (let vertex = 0; vertex < marks.length; vertex++) {
+    if (marks[vertex]) for (let link = starts[vertex]; link < starts[vertex + 1]; link++) grown[neighbours[link]] = 1
+  }
+  return grown
+}

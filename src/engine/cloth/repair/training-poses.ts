@@ -1,0 +1,170 @@
+import { quat, vec3 } from 'gl-matrix'
+import type { Clip, Pose, Rig, SkinnedMesh } from '../../../shared/model'
+import { frameTimes, samplePose } from '../../core/geometry/clip'
+import { findLimbs } from '../../core/geometry/limbs'
+import { matrixAt, poseMesh, skinMatrices } from '../../core/geometry/rig'
+import { type LimbStance, type Stance, stancePose } from '../../core/geometry/stance'
+import { stretchMeter } from '../../measure/penetration/cloth-figures'
+import { EXTREMES } from '../../measure/penetration/extremes'
+import type { WeightField } from '../skin/weight-field'
+
+export interface TrainingPose {
+  pose: Pose
+  /** How much a contact in this pose counts. */
+  importance: number
+  /** The ratio to which an edge may stretch in it, or Infinity. */
+  maxStretch: number
+  /** A full stride, which a long skirt cannot wholly clear. */
+  isStride: boolean
+}
+
+/** For each clip: the frames trained on from the start, and those held in reserve. Few clips get as many as three. */
+const FIRST_FRAMES = 4
+const RESERVE_FRAMES = 14
+const MOST_FRAMES_BETWEEN = 240
+const CLIPS_COUNTED = { least: 3, most: 12 }
+/** Poses nearer than this to one already chosen, in radians over the cloth's bones, would add nothing. */
+const SAME_POSE = 0.08
+/** The named clips come first; generic poses shape only what those leave open. */
+const REST_IMPORTANCE = 4
+const GENERIC_IMPORTANCE = 0.3
+const STRIDE_IMPORTANCE = 0.25
+/** An edge may stretch as far as the plain weights' worst frame did, held within these ratios. */
+const STRETCH = { least: 1.3, most: 2.1 }
+/** A clip that parts the thighs by more radians than this is a run. Holding a skirt back in it would bare the legs. */
+const RUN_SPREAD = 1.35
+
+const stride = (front: LimbStance, back: LimbStance, bendForward: number): Stance[] => [
+  { l: front, r: back, bendForward },
+  { l: back, r: front, bendForward },
+]
+
+/** Running, which few garments are repaired for and most will meet. */
+const STRIDES: Stance[] = [
+  ...stride(
+    { legForward: 70, knee: 25, armLift: -65, armSwing: -45, elbow: 80 },
+    { legForward: -45, knee: 30, armLift: -70, armSwing: 45, elbow: 100 },
+    25,
+  ),
+  ...stride(
+    { legForward: 80, knee: 80, armLift: -50, armSwing: -30, elbow: 90 },
+    { legForward: -10, knee: 60, armLift: -55, armSwing: 30, elbow: 90 },
+    25,
+  ),
+  ...stride(
+    { legForward: 45, knee: 120, armLift: -70, elbow: 90 },
+    { legForward: 35, knee: 45, armLift: -70, elbow: 90 },
+    25,
+  ),
+]
+
+/** The poses, and the numbers of those in each role. */
+export interface Training {
+  poses: TrainingPose[]
+  /** The rest pose and the clips' most different frames. Without clips, the synthetic extremes stand in for those. */
+  first: number[]
+  /** Poses that make the repair hold in other clips too. The gate looks at the extremes, and not at the strides. */
+  extremes: number[]
+  strides: number[]
+  /** The clips' next most different frames, to be trained on if they turn out to poke. */
+  reserve: number[]
+  /** The clips' other frames. */
+  between: number[]
+}
+
+export function chooseTraining(rig: Rig, clips: Clip[], cloth: SkinnedMesh, field: WeightField): Training {
+  const involvement = boneInvolvement(rig, field)
+  const fromStances = (stances: Stance[]): Pose[] => {
+    const poses = stances.flatMap((stance) => stancePose(rig, stance) ?? [])
+    return farthestPoses(poses, rig.rest, poses.length, involvement)
+  }
+  const extremes = fromStances(Object.values(EXTREMES))
+  const motions =
+    clips.length > 0
+      ? clips.map((clip) => frameTimes(clip, 'all').map((seconds) => samplePose(rig, clip, seconds)))
+      : extremes.map((pose) => [pose])
+  const counted = Math.min(CLIPS_COUNTED.most, Math.max(CLIPS_COUNTED.least, clips.length))
+  const frames = motions.flat()
+  const reserve = farthestPoses(frames, rig.rest, counted * (FIRST_FRAMES + RESERVE_FRAMES), involvement)
+  const others = frames.filter((pose) => !reserve.includes(pose))
+  const between = others.filter((_, index) => index % Math.ceil(others.length / MOST_FRAMES_BETWEEN) === 0)
+  const first = reserve.splice(0, counted * FIRST_FRAMES)
+  const limits = stretchLimits(rig, cloth, motions, first)
+  const named = (pose: Pose): TrainingPose => {
+    const maxStretch = limits.get(pose) ?? Infinity
+    return { pose, importance: 1, maxStretch, isStride: maxStretch === Infinity }
+  }
+  const free =
+    (importance: number, isStride = false) =>
+    (pose: Pose): TrainingPose => ({ pose, importance, maxStretch: Infinity, isStride })
+  const poses: TrainingPose[] = []
+  const add = (...more: TrainingPose[]): number[] => more.map((pose) => poses.push(pose) - 1)
+  return {
+    poses,
+    first: add(free(REST_IMPORTANCE)(rig.rest), ...first.map(named)),
+    extremes: add(...(clips.length > 0 ? extremes.map(free(GENERIC_IMPORTANCE)) : [])),
+    strides: add(...fromStances(STRIDES).map(free(STRIDE_IMPORTANCE, true))),
+    reserve: add(...reserve.map(named)),
+    between: add(...between.map(named)),
+  }
+}
+
+/** How far an edge may stretch in each frame of each motion, going by the plain weights in the `sampled` frames. */
+function stretchLimits(rig: Rig, cloth: SkinnedMesh, motions: Pose[][], sampled: Pose[]): Map<Pose, number> {
+  const stretchOf = stretchMeter(cloth)
+  const stretchIn = (pose: Pose): number => stretchOf(poseMesh(cloth, skinMatrices(rig, pose)))
+  const samples = motions.map((frames) => frames.filter((pose) => sampled.includes(pose)))
+  const peaks = samples.map((poses) => Math.max(0, ...poses.map(stretchIn)))
+  const shared = Math.min(STRETCH.most, Math.max(STRETCH.least, ...peaks))
+  const limits = peaks.map((peak, motion) => {
+    const isRun = samples[motion].some((pose) => thighSpread(rig, pose) > RUN_SPREAD)
+    return isRun && peak > STRETCH.most ? Infinity : Math.max(shared, peak)
+  })
+  return new Map(motions.flatMap((frames, motion) => frames.map((pose) => [pose, limits[motion]])))
+}
+
+/** How far a pose turns the thighs apart, in radians. */
+function thighSpread(rig: Rig, pose: Pose): number {
+  const { l, r } = findLimbs(rig)
+  if (l.thigh === undefined || r.thigh === undefined) return 0
+  const matrices = skinMatrices(rig, pose)
+  const [left, right] = [l.thigh, r.thigh].map((node) => matrixAt(matrices, node).subarray(8, 11))
+  return vec3.angle(left, right)
+}
+
+/** How much turning each bone deforms the cloth: most when it carries half of it, and not at all for none or all. */
+function boneInvolvement(rig: Rig, { bones, values, count }: WeightField): Float64Array {
+  const carried = new Float64Array(rig.names.length)
+  for (let i = 0; i < values.length; i++) carried[bones[i % bones.length]] += values[i] / count
+  for (let node = carried.length - 1; node >= 0; node--)
+    if (rig.parents[node] >= 0) carried[rig.parents[node]] += carried[node]
+  // A low power, since a knee under the last inches of a hem matters nearly as much as a hip.
+  return carried.map((share) => (share * (1 - share) > 1e-3 ? (share * (1 - share)) ** 0.15 : 0))
+}
+
+/** Up to `count` poses, each the farthest from the rest pose and from those before it. */
+function farthestPoses(poses: Pose[], rest: Pose, count: number, involvement: Float64Array): Pose[] {
+  const moving = [...involvement.keys()].filter((node) => involvement[node] > 0)
+  const rotations = (pose: Pose): Float32Array[] =>
+    moving.map((node) => pose.rotations.subarray(node * 4, node * 4 + 4))
+  const candidates = poses.map(rotations)
+  const gaps = poses.map(() => Infinity)
+  const approach = (pose: Pose): void => {
+    const own = rotations(pose)
+    candidates.forEach((other, index) => {
+      let squared = 0
+      for (let i = 0; i < moving.length; i++)
+        squared += involvement[moving[i]] * 4 * (1 - quat.dot(own[i], other[i]) ** 2)
+      gaps[index] = Math.min(gaps[index], squared)
+    })
+  }
+  approach(rest)
+  const chosen: Pose[] = []
+  while (chosen.length < count) {
+    const farthest = gaps.reduce((best, gap, index) => (gap > gaps[best] ? index : best), 0)
+    if (!(gaps[farthest] > SAME_POSE ** 2)) break
+    chosen.push(poses[farthest])
+    approach(poses[farthest])
+  }
+  return chosen
+}

@@ -1,0 +1,33 @@
+/** What the headless rasteriser draws. Everything is in engine space. */
+import type { Cloth, Material, Mesh, Vec3 } from '../../../shared/model'
+
+/** sRGB, 0 to 255. */
+export type Rgb = [number, number, number]
+
+export type SceneObject = {
+  /** Laid over the shaded surface: sRGB and opacity, four bytes a vertex. */
+  vertexPaint?: Uint8Array
+} & (
+  | { mesh: Mesh; color: Rgb /** Three bytes a face, in place of `color`. */; faceColors?: Uint8Array }
+  | { mesh: Cloth; materials: Material[] }
+)
+
+/** An orthographic camera, with Z up on the screen. */
+export interface Camera {
+  target: Vec3
+  /** From the target towards the eye: `[0, -1, 0]` sees the character's front. */
+  from: Vec3
+  /** How much the picture shows from top to bottom. */
+  height: number
+}
+
+/** Drawn over the picture, at a point of the scene. */
+export type Marker = { at: Vec3; color: Rgb } & ({ kind: 'ring'; radius: number } | { kind: 'label'; text: string })
+
+export interface Scene {
+  objects: SceneObject[]
+  camera: Camera
+  markers?: Marker[]
+  /** A line of text along the bottom. */
+  caption?: string
+}

@@ -1,0 +1,47 @@
+/** The threads that help this one. They start when work is about to be worth sharing, and end when left idle. */
+import { Worker } from 'node:worker_threads'
+import { builtPath } from '../../package-paths'
+
+const IDLE_MS = 30_000
+
+const running = new Set<Worker>()
+let allowed = 0
+let borrowers = 0
+let idle: NodeJS.Timeout | undefined
+
+/** The worker's host decides this for each job. Elsewhere there are none, and work stays on the calling thread. */
+export function allowHelpers(count: number): void {
+  allowed = count
+}
+
+/** A helper takes about 50 ms to start. Nothing waits for it. */
+export function startHelpers(): void {
+  while (running.size < allowed) {
+    const helper = new Worker(builtPath('main', 'helper.js'))
+    // A crew that is waiting reports a crash itself.
+    helper.on('error', () => {})
+    helper.once('exit', () => running.delete(helper))
+    helper.unref()
+    running.add(helper)
+  }
+  restartIdleClock()
+}
+
+/** The helpers that have been started, which stay until `giveBack` is called. */
+export function borrowHelpers(): { helpers: Worker[]; giveBack(): void } {
+  borrowers++
+  const giveBack = (): void => {
+    borrowers--
+    restartIdleClock()
+  }
+  return { helpers: [...running].slice(0, allowed), giveBack }
+}
+
+function restartIdleClock(): void {
+  clearTimeout(idle)
+  idle = setTimeout(() => {
+    if (borrowers > 0) return
+    for (const helper of running) void helper.terminate()
+    running.clear()
+  }, IDLE_MS).unref()
+}

@@ -1,0 +1,64 @@
+/** Moves meshes between spaces and joins them. */
+import { mat4 } from 'gl-matrix'
+import type { Cloth, Skin } from '../../../shared/model'
+import { concat } from '../../core/geometry/cloth'
+
+export interface SkinnedCloth extends Cloth {
+  skin: Skin
+}
+
+export function transformPoints(points: Float32Array, matrix: mat4): Float32Array {
+  const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz, , tx, ty, tz] = matrix
+  const moved = new Float32Array(points.length)
+  for (let i = 0; i < points.length; i += 3) {
+    const x = points[i]
+    const y = points[i + 1]
+    const z = points[i + 2]
+    moved[i] = xx * x + yx * y + zx * z + tx
+    moved[i + 1] = xy * x + yy * y + zy * z + ty
+    moved[i + 2] = xz * x + yz * y + zz * z + tz
+  }
+  return moved
+}
+
+/** The faces wound so that they still face outward after `matrix`, which may mirror them. */
+export function windFor(indices: Uint32Array, matrix: mat4): Uint32Array {
+  if (mat4.determinant(matrix) >= 0) return indices
+  const reversed = indices.slice()
+  for (let corner = 0; corner < indices.length; corner += 3) {
+    reversed[corner + 1] = indices[corner + 2]
+    reversed[corner + 2] = indices[corner + 1]
+  }
+  return reversed
+}
+
+export function joinCloths(cloths: Cloth[]): Cloth {
+  const indices = concat(cloths.map((cloth) => cloth.indices))
+  const wedges = concat(cloths.map((cloth) => cloth.wedges))
+  let corner = 0
+  let vertexCount = 0
+  let wedgeCount = 0
+  for (const cloth of cloths) {
+    const end = corner + cloth.indices.length
+    addToRange(indices, corner, end, vertexCount)
+    addToRange(wedges, corner, end, wedgeCount)
+    corner = end
+    vertexCount += cloth.positions.length / 3
+    wedgeCount += cloth.uvs.length / 2
+  }
+  return {
+    positions: concat(cloths.map((cloth) => cloth.positions)),
+    indices,
+    wedges,
+    uvs: concat(cloths.map((cloth) => cloth.uvs)),
+    faceMaterials: concat(cloths.map((cloth) => cloth.faceMaterials)),
+  }
+}
+
+export function joinSkins(skins: Skin[]): Skin {
+  return { joints: concat(skins.map((skin) => skin.joints)), weights: concat(skins.map((skin) => skin.weights)) }
+}
+
+function addToRange(values: Uint32Array, start: number, end: number, amount: number): void {
+  if (amount > 0) for (let i = start; i < end; i++) values[i] += amount
+}

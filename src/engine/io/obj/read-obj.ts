@@ -1,0 +1,51 @@
+import { readFile, stat } from 'node:fs/promises'
+import { InputError } from '../../../shared/errors'
+import { LIMITS } from '../../../shared/limits'
+import type { Cloth, SourceMesh } from '../../../shared/model'
+import { shareWedges } from '../../core/geometry/wedges'
+import { refuseLfsPointer } from '../files/lfs'
+import type { ReadHooks } from '../files/read-hooks'
+import { parseObj } from './parse-obj'
+import { readMaterials, type UvTransform } from './read-materials'
+import { triangulate } from './triangulate'
+
+const LFS_POINTER_BYTES = 1024
+
+/** Reads an OBJ with its materials, keeping the file's own vertices and the order of its faces. */
+export async function readObj(path: string, hooks: ReadHooks): Promise<SourceMesh> {
+  const stats = await stat(path).catch(() => undefined)
+  if (!stats?.isFile()) throw new InputError({ file: path, message: 'There is no such file.', fix: 'Check the path.' })
+  if (stats.size > LIMITS.sourceBytes) {
+    throw new InputError({ file: path, message: 'The file is over 1 GB.', fix: 'Export a lighter mesh.' })
+  }
+  const obj = parseObj(path)
+  if (obj.triangleCount === 0) {
+    if (stats.size < LFS_POINTER_BYTES) refuseLfsPointer(path, await readFile(path))
+    const noFaces = obj.positions.length ? 'The file has vertices but no faces.' : 'The file holds no OBJ mesh.'
+    const message = stats.size === 0 ? 'The file is empty.' : noFaces
+    throw new InputError({ file: path, message, fix: 'Export the garment again, with its patterns selected.' })
+  }
+  const notes = new Set(obj.notes)
+  const triangles = triangulate(obj)
+  const { materials, transforms, faceMaterials } = await readMaterials(path, obj, triangles, {
+    dependOn: hooks.dependOn,
+    note: (message) => notes.add(message),
+  })
+  for (const message of notes) hooks.note(message)
+  const { indices, cornerUvs, faceGroups } = triangles
+  const cloth = shareWedges({ positions: obj.positions, indices, wedges: cornerUvs, uvs: obj.uvs, faceMaterials })
+  if (obj.uvs.length > 2) placeUvs(cloth, transforms)
+  return { ...cloth, materials, groups: obj.groups, faceGroups }
+}
+
+/** Applies each material's repeat and offset, and turns v to run down the image. Wedges come in order of first use. */
+function placeUvs({ wedges, uvs, faceMaterials }: Cloth, transforms: UvTransform[]): void {
+  let next = 0
+  for (let corner = 0; corner < wedges.length; corner++) {
+    if (wedges[corner] !== next) continue
+    const { scale, offset } = transforms[faceMaterials[(corner / 3) | 0]]
+    uvs[next * 2] = uvs[next * 2] * scale[0] + offset[0]
+    uvs[next * 2 + 1] = 1 - (uvs[next * 2 + 1] * scale[1] + offset[1])
+    next++
+  }
+}

@@ -1,0 +1,83 @@
+import type { Mesh, Part, Pose, Wearer } from '../../../shared/model'
+import { Bvh } from '../../core/geometry/bvh'
+import { gather } from '../../core/geometry/cloth'
+import { type Joined, joinMeshes } from '../../core/geometry/join'
+import { boundsOf } from '../../core/geometry/mesh'
+import { poseMesh, skinMatrices } from '../../core/geometry/rig'
+import { Solid, solidOf } from '../../core/geometry/solid'
+
+/** As much of a part as posing needs. */
+export type Wearable = Pick<Part, 'skin' | 'binding'> & { mesh: Mesh }
+
+/** A body and its cloth in one pose at a time. Queries are built on first use and refitted from pose to pose. */
+export class PosedScene {
+  readonly joined: Joined
+  /** The parts as one mesh, in the current pose. */
+  cloth: Mesh
+  solid: Solid
+  private readonly restSolid: Solid
+  private posedCloth?: Mesh
+  private posedSolid?: Solid
+  private restClothBvh?: Bvh
+  private posedClothBvh?: Bvh
+  private posedClothIsFitted = false
+
+  constructor(
+    readonly body: Wearer,
+    readonly parts: Wearable[],
+  ) {
+    this.joined = joinMeshes(parts.map((part) => part.mesh))
+    this.restSolid = solidOf(body.mesh)
+    this.cloth = this.joined.mesh
+    this.solid = this.restSolid
+  }
+
+  /** Without a pose, the rest pose, which needs no skin. `focus` lists the cloth's vertices of interest, if not all. */
+  setPose(pose?: Pose, focus?: Uint32Array): void {
+    if (!pose) {
+      this.cloth = this.joined.mesh
+      this.solid = this.restSolid
+      return
+    }
+    const matrices = skinMatrices(this.body.rig, pose)
+    this.posedCloth ??= { positions: this.joined.mesh.positions.slice(), indices: this.joined.mesh.indices }
+    this.cloth = this.posedCloth
+    this.posedClothIsFitted = false
+    this.poseCloth(matrices)
+    const near = focus ? gather(this.cloth.positions, 3, focus) : this.cloth.positions
+    const bounds = near.length > 0 ? boundsOf(near) : undefined
+    const positions = poseMesh(this.body.mesh, matrices, this.posedSolid?.mesh.positions)
+    this.posedSolid?.refit(bounds)
+    this.posedSolid ??= new Solid({ positions, indices: this.body.mesh.indices }, this.restSolid, bounds)
+    this.solid = this.posedSolid
+  }
+
+  restCloth(): Bvh {
+    this.restClothBvh ??= new Bvh(this.joined.mesh)
+    return this.restClothBvh
+  }
+
+  currentCloth(): Bvh {
+    if (this.cloth === this.joined.mesh) return this.restCloth()
+    if (!this.posedClothIsFitted) this.posedClothBvh?.refit()
+    this.posedClothBvh ??= new Bvh(this.cloth, this.restCloth().tree)
+    this.posedClothIsFitted = true
+    return this.posedClothBvh
+  }
+
+  private poseCloth(matrices: Float64Array): void {
+    const target = this.cloth.positions
+    this.parts.forEach((part, index) => {
+      const positions = posePart(part, matrices)
+      const vertices = this.joined.vertices[index]
+      for (let vertex = 0; vertex < vertices.length; vertex++) {
+        for (let axis = 0; axis < 3; axis++) target[vertices[vertex] * 3 + axis] = positions[vertex * 3 + axis]
+      }
+    })
+  }
+}
+
+export function posePart({ mesh, skin, binding }: Wearable, matrices: Float64Array): Float32Array {
+  if (!skin) throw new Error('Cloth cannot be posed before it is skinned.')
+  return poseMesh({ positions: mesh.positions, skin, binding }, matrices)
+}

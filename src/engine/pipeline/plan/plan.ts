@@ -1,0 +1,43 @@
+import { InputError } from '../../../shared/errors'
+import type { RunRequest, StepResult } from '../../../shared/events'
+import { STAGES, type StageId } from '../../../shared/reports'
+import { STEPS } from '../../../shared/steps'
+import type { Resolution } from '../../project/config/resolve'
+import type { StepTable } from './entry'
+import { GAME_STEPS } from './game'
+import { MESH_STEPS } from './mesh'
+import { PATTERN_STEPS } from './pattern'
+import { withStudioEngine } from './studio-steps'
+
+export const BUILTIN_STEPS: StepTable = { ...PATTERN_STEPS, ...MESH_STEPS, ...GAME_STEPS }
+export const STEP_TABLE: StepTable = withStudioEngine(BUILTIN_STEPS)
+
+export interface StageRange {
+  from: StageId
+  to: StageId
+}
+
+const order = (stage: StageId): number => STAGES.indexOf(stage)
+
+/** `census` to `export`, or from `draft` for a pattern with no source. The game's stages run only when named. */
+export function stageRange({ config }: Resolution, asked: Pick<RunRequest, 'from' | 'to'>): StageRange {
+  const needsPattern = (config.md && !config.source) || (asked.to && order(asked.to) < order('census'))
+  const from = asked.from ?? (needsPattern ? 'draft' : 'census')
+  const to = asked.to ?? (order(from) > order('export') ? from : 'export')
+  if (order(from) > order(to))
+    throw new InputError({
+      message: `The run cannot go from ${from} back to ${to}.`,
+      fix: `The stages run in this order: ${STAGES.join(', ')}.`,
+    })
+  return { from, to }
+}
+
+/** Every step as it stands before a run: `pending`, `skipped`, or `not-run` outside the range. */
+export function planSteps(resolution: Resolution, { from, to }: StageRange, table: StepTable): StepResult[] {
+  return STEPS.map((step): StepResult => {
+    if (order(step.stage) < order(from) || order(step.stage) > order(to))
+      return { ...step, state: 'not-run', reason: `outside the range ${from} to ${to}` }
+    const reason = table[step.id]?.skip?.(resolution)
+    return reason ? { ...step, state: 'skipped', reason } : { ...step, state: 'pending' }
+  })
+}

@@ -1,0 +1,95 @@
+import { type Fault, faultsOf } from '../../../shared/advice'
+import type { Config } from '../../../shared/config/schema'
+import {
+  figuresOf,
+  frameTitle,
+  GATE_TITLES,
+  type PokeChart,
+  penetrationMetrics,
+  pokeChart,
+} from '../../../shared/qc-figures'
+import type { GateReport } from '../../../shared/reports'
+import { stepLabel } from '../../../shared/steps'
+import { type Html, html, notes, picture, table } from './html'
+
+/** A fault with more failures than this lists them folded away. */
+const OPEN_FAILURES = 3
+
+export interface GateDetails {
+  /** By artifact path. */
+  pictures: Map<string, Uint8Array | undefined>
+  badge: Html
+  waiver?: string
+  config?: Config
+}
+
+export function gateSection(report: GateReport, { pictures, badge, waiver, config }: GateDetails): Html {
+  const chart = report.gate === 'g5' ? pokeChart(report) : undefined
+  const frames = new Map(report.failures.map((failure) => [failure.picture, failure.frame]))
+  const caption = (path: string): string => {
+    const frame = frames.get(path)
+    return typeof frame === 'string' ? frameTitle(frame) : path
+  }
+  const figures = figuresOf(report).map(
+    ({ label, value, note }) => html`<div><dt>${label}</dt><dd>${value} <small>${note}</small></dd></div>`,
+  )
+  return html`<section id="${report.gate}">
+    <h2>${GATE_TITLES[report.gate]} <span class="quiet">${stepLabel(report.gate)}</span> ${badge}</h2>
+    ${notes(waiver === undefined ? [] : [`Accepted with this reason: ${waiver}`])}
+    ${notes(report.warnings)}
+    <dl class="figures">${figures}</dl>
+    ${chart && chartOf(chart)}
+    ${faultsOf(report, config).map(faultCard)}
+    <div class="pictures">${report.artifacts.map((path) => picture(pictures.get(path), caption(path)))}</div>
+    ${measurements(report)}
+  </section>`
+}
+
+function chartOf({ groups, topCm2, limitCm2 }: PokeChart): Html {
+  const percent = (share: number): string => `${(share * 100).toFixed(1)}%`
+  const columns = groups.map(
+    ({ title, bars }) =>
+      html`<div class="group" style="flex-grow:${bars.length}"><div class="bars">${bars.map(
+        ({ frame, height, failed }) =>
+          html`<i class="${failed && 'over'}" style="height:${percent(height)}" title="${frameTitle(frame.frame)}: ${frame.poke_cm2.toFixed(1)} cm²"></i>`,
+      )}<b style="bottom:${percent(limitCm2 / topCm2)}"></b></div><span>${title}</span></div>`,
+  )
+  return html`<h3>Poke in each frame <span class="quiet">0 to ${topCm2.toFixed(1)} cm², limit dashed, failing frames red</span></h3>
+    <div class="chart" role="img" aria-label="Poke in each frame. The table of every frame has the same figures.">${columns}</div>`
+}
+
+function faultCard({ title, explanation, remedies, failures }: Fault): Html {
+  const list = html`<ul class="failures">${failures.map(
+    ({ frame, part, detail }) =>
+      html`<li><strong>${frame === undefined ? part : frameTitle(frame)}</strong> ${detail}</li>`,
+  )}</ul>`
+  return html`<article>
+    <h3>${title}</h3>
+    <p>${explanation}</p>
+    <ul>${remedies.map(
+      ({ text, fix }) =>
+        html`<li>${text} ${fix?.edits.map(({ path, value }) => html`<code>${path.join('.')}: ${JSON.stringify(value)}</code> `)}</li>`,
+    )}</ul>
+    ${failures.length > OPEN_FAILURES ? html`<details><summary>${failures.length} failures</summary>${list}</details>` : list}
+  </article>`
+}
+
+function measurements(report: GateReport): Html {
+  const metrics = penetrationMetrics(report)
+  if (!metrics) {
+    return html`<details><summary>All measurements</summary><pre>${JSON.stringify(report.metrics, null, 2)}</pre></details>`
+  }
+  const clips = Object.entries(metrics.resolved_clips).map(([name, { clip, pack }]) => `${name} is ${clip} in ${pack}.`)
+  const rows = metrics.per_frame.map((frame) => [
+    frame.frame,
+    frame.poke_cm2.toFixed(1),
+    ...[frame.verts, frame.visible_verts, frame.buried_verts, frame.brushed_verts],
+    frame.max_depth_mm.toFixed(1),
+    frame.stretch_p99.toFixed(2),
+    frame.bones.slice(0, 3).join(', '),
+  ])
+  return html`<details><summary>Every frame</summary>
+    ${clips.map((line) => html`<p class="quiet">${line}</p>`)}
+    ${table(['Frame', 'Poke, cm²', 'Inside', 'Showing', 'Buried', 'Brushed', 'Depth, mm', 'Stretch', 'Bones'], rows)}
+  </details>`
+}

@@ -1,0 +1,28 @@
+import type { RunRequest, RunSummary } from '../../../shared/events'
+import type { JobHooks } from '../../core/threads/job'
+import { resolveConfig } from '../../project/config/resolve'
+import type { StepTable } from '../plan/entry'
+import { STEP_TABLE } from '../plan/plan'
+import { GarmentRun } from './garment-run'
+import { endSummary, newSummary } from './summary'
+
+/**
+ * Runs a range of one garment's stages and gates on this thread. It never rejects: the summary holds the verdict or
+ * the problem, and is also the last event. To be able to cancel a busy step, go through `EngineWorker`.
+ */
+export async function runGarment(
+  request: RunRequest,
+  hooks: JobHooks,
+  table: StepTable = STEP_TABLE,
+): Promise<RunSummary> {
+  let summary = newSummary(request.configPath)
+  try {
+    const { configPath, workspace, qc, gateStop, gameDir } = request
+    const resolution = await resolveConfig({ configPath, workspace, qc, gateStop, gameDir })
+    summary = await new GarmentRun(summary, resolution, request, hooks, table).perform()
+  } catch (error) {
+    summary = endSummary(summary, { error, cancelled: hooks.signal.aborted })
+  }
+  hooks.emit({ type: 'run-end', summary })
+  return summary
+}

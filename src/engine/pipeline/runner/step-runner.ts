@@ -1,0 +1,220 @@
+import { readFileSync } from 'node:fs'
+import { InputError, toProblem } from '../../../shared/errors'
+import type { RunRequest, StepId, StepIdentity } from '../../../shared/events'
+import { GATES, type GateReport, type StageId } from '../../../shared/reports'
+import { STEPS, stepLabel } from '../../../shared/steps'
+import {
+  CONTRACT_FILES,
+  handEditOf,
+  isEditable,
+  noteUnedited,
+  setLedgerEntry,
+} from '../../adapters/blender/checkpoint-files'
+import { loadBody } from '../../adapters/sources/body-cache'
+import { writeAtomic } from '../../io/files/atomic'
+import { markWritten } from '../../io/files/file-mark'
+import { hashInBackground } from '../../io/files/hash'
+import { jsonText } from '../../io/files/stored'
+import type { Checkpoints, StepContext } from '../../project/work/step-context'
+import type { WorkFolder } from '../../project/work/work-folder'
+import { reportFile, type StepRecord } from '../../project/work/work-state'
+import { checkpointFile, encodeCheckpoint, keepInMemory, loadCheckpoint } from '../checkpoints/checkpoints'
+import { type StepEntry, type StepTable, unavailable } from '../plan/entry'
+import { StepCache } from '../plan/step-cache'
+import type { RunVoice } from './run-voice'
+import { StepTrace, UNKNOWN_FILE } from './step-trace'
+
+export interface StepOutcome {
+  record: StepRecord
+  cached: boolean
+  /** A gate's. */
+  report?: GateReport
+}
+
+/** Runs single steps in a locked work folder, or reuses their results. */
+export class StepRunner {
+  readonly cache: StepCache
+  private readonly drawsPictures: boolean
+  private readonly checkpointWrites: Promise<void>[] = []
+  private body?: ReturnType<typeof loadBody>
+
+  constructor(
+    private readonly folder: WorkFolder,
+    private readonly table: StepTable,
+    private readonly request: RunRequest,
+    private readonly voice: RunVoice,
+    private readonly resolvedPath: string = folder.path('resolved.json'),
+  ) {
+    this.cache = new StepCache(folder.resolution, table, folder.state.steps)
+    this.drawsPictures = folder.resolution.config.expect.penetration?.max_render_frames !== 0
+  }
+
+  /** Refuses to start from results that are missing or out of date. `pending` are the steps about to run. */
+  async requireEarlierStages(pending: StepId[]): Promise<void> {
+    const needed = new Set(pending)
+    for (const id of needed) for (const stage of this.cache.upstream(id)) needed.add(stage)
+    const foreign = [...needed].filter((id) => !pending.includes(id) && !this.folder.state.steps[id])
+    // The game's stages take GLBs that were shipped before us, and a studio's scripts take their own checkpoints.
+    const isGameOnly = STEPS.every(({ id, group }) => group === 'game' || !pending.includes(id))
+    if (isGameOnly && foreign.includes('export')) return
+    if (this.folder.resolution.engine === 'studio' && foreign.length > 0)
+      return this.voice.log('warn', `What ${foreign.join(', ')} left in the work folder is taken as it stands.`)
+    for (const { id } of STEPS) {
+      const why = needed.has(id) && !pending.includes(id) && (await this.cache.whyUnusable(id))
+      if (why)
+        throw new InputError({
+          file: this.folder.resolution.configPath,
+          message: `${stepLabel(pending[0])} needs an up-to-date result of ${id}, but ${why}.`,
+          fix: `Run the garment from ${id}, or from the start.`,
+        })
+    }
+  }
+
+  /** Clears away each report that does not describe the present inputs, or whose gate is about to look again. */
+  async dropStaleReports(pending: StepId[] = []): Promise<void> {
+    for (const gate of GATES) {
+      const willRun = pending.includes(gate) && (this.request.force || this.cache.isNeverCached(gate))
+      if (willRun || this.cache.isSkipped(gate) || (await this.cache.whyUnusable(gate))) await this.dropOutputs(gate)
+    }
+  }
+
+  async run(step: StepIdentity): Promise<StepOutcome> {
+    return (await this.reuse(step)) ?? this.execute(step)
+  }
+
+  /** Waits for the checkpoints, which are written while later steps run. */
+  async finishWriting(): Promise<void> {
+    const writes = await Promise.allSettled(this.checkpointWrites.splice(0))
+    await this.folder.startSaving()
+    for (const write of writes) if (write.status === 'rejected') throw write.reason
+  }
+
+  private async reuse({ id, kind }: StepIdentity): Promise<StepOutcome | undefined> {
+    const [entry, record] = [this.table[id], this.folder.state.steps[id]]
+    if (!entry || !record || this.request.force || this.cache.isNeverCached(id)) return undefined
+    const lacksPictures = entry.draws && this.drawsPictures && !record.drewPictures
+    const why = lacksPictures ? 'it drew no pictures' : await this.cache.whyUnusable(id)
+    if (why) {
+      this.voice.log('debug', `Running again: ${why}.`)
+      return undefined
+    }
+    for (const warning of record.warnings) this.voice.log('warn', warning)
+    const report = kind === 'gate' ? JSON.parse(readFileSync(this.folder.path(reportFile(id)), 'utf8')) : undefined
+    return { record, cached: true, report }
+  }
+
+  private async execute({ id, kind, stage }: StepIdentity): Promise<StepOutcome> {
+    const { state } = this.folder
+    const entry = this.table[id]
+    if (!entry) throw unavailable(id)
+    const startMs = performance.now()
+    const trace = new StepTrace(id, this.folder, this.cache.recipe(id))
+    const { result, report } = await this.traced(id, trace, async () => {
+      for (const path of this.cache.declaredFiles(id)) trace.read(path)
+      const result = await this.perform(id, entry, this.context(trace))
+      const report = kind === 'gate' ? (result as GateReport) : undefined
+      if (report) await trace.context.write(reportFile(id), jsonText(report))
+      return { result, report }
+    })
+    const made = await trace.finish(!this.cache.isNeverCached(id))
+    const ms = Math.round(performance.now() - startMs)
+    const record: StepRecord = { ...made, ms, drewPictures: this.drawsPictures, pass: report?.pass }
+    if (!report && result !== undefined) await this.startCheckpoint(stage, record, result)
+    // A .blend checkpoint outlasts its stage: it may hold hand edits, or be wanted after a switch back of engines.
+    for (const path of Object.keys(state.steps[id]?.outputs ?? {}))
+      if (!(path in record.outputs) && !path.endsWith('.blend')) await this.folder.remove(this.folder.path(path))
+    state.steps[id] = record
+    this.cache.forgetVerdicts()
+    if (!report) await this.folder.startSaving()
+    return { record, cached: false, report }
+  }
+
+  /** Runs the step's code, unless hand edits stand in for it. */
+  private async perform(id: StepId, step: StepEntry, context: StepContext): Promise<unknown> {
+    const { resolution } = this.folder
+    const { engine, workDir, workspace } = resolution
+    const entry = await handEditOf(resolution, id)
+    if (entry && isEditable(id)) {
+      const { applyHandEdit } = await import('../../adapters/blender/hand-edits')
+      return applyHandEdit(context, { stage: id, entry, engine, lineage: await this.cache.lineage(id) })
+    }
+    if (step.scripts?.(resolution).length) await (await import('../../adapters/studio/trust')).requireTrust(workspace)
+    const code = await step.load(resolution)
+    if (engine !== 'studio' || !isEditable(id)) return code(context)
+    // What a script leaves behind when it crashes must not pass for a hand edit.
+    await setLedgerEntry(workDir, id, undefined)
+    const lineage = await this.cache.lineage(id)
+    await code(context)
+    return noteUnedited(workDir, id, { file: CONTRACT_FILES[id], madeBy: engine, lineage })
+  }
+
+  /** Remembers an error with what the step ran on, so that the garment reads as failing until that changes. */
+  private async traced<T>(step: StepId, trace: StepTrace, work: () => Promise<T>): Promise<T> {
+    try {
+      return await work()
+    } catch (error) {
+      if (!this.folder.hooks.signal?.aborted)
+        this.folder.state.error = { ...trace.quickBasis(), step, problem: toProblem(error) }
+      throw error
+    }
+  }
+
+  private async startCheckpoint(stage: StageId, record: StepRecord, value: unknown): Promise<void> {
+    const file = checkpointFile(stage)
+    const path = this.folder.path(file)
+    keepInMemory(stage, record.key, value)
+    record.outputs[file] = UNKNOWN_FILE
+    const bytes = await encodeCheckpoint(value)
+    const written = Promise.all([hashInBackground(bytes), writeAtomic(path, bytes, { durable: false })]).then(
+      ([sha256]) => {
+        record.outputs[file] = markWritten(path, sha256)
+      },
+    )
+    // `finishWriting` reports a failure; until then it must not count as unhandled.
+    written.catch(() => {})
+    this.checkpointWrites.push(written)
+  }
+
+  async dropOutputs(gate: StepId): Promise<void> {
+    for (const path of new Set([reportFile(gate), ...Object.keys(this.folder.state.steps[gate]?.outputs ?? {})]))
+      await this.folder.remove(this.folder.path(path))
+  }
+
+  private context(trace: StepTrace): StepContext {
+    const { resolution, hooks, state } = this.folder
+    const { config, configPath, workspace, workDir, gameDir } = resolution
+    const context: StepContext = {
+      ...{ config, configPath, workspace, workDir, gameDir },
+      resolvedPath: this.resolvedPath,
+      ...trace.context,
+      request: this.request,
+      drawsPictures: this.drawsPictures,
+      signal: hooks.signal ?? new AbortController().signal,
+      progress: (done, total, cloth) => this.voice.progress(done, total, cloth),
+      log: (level, message) => {
+        if (level === 'warn') trace.warnings.push(message)
+        this.voice.log(level, message)
+      },
+      body: async () => {
+        this.body ??= loadBody(config.body, context)
+        const { body, files } = await this.body.catch((error) => {
+          trace.read(config.body)
+          throw error
+        })
+        for (const [path, mark] of files) trace.read(path, mark)
+        return body
+      },
+      checkpoint: async <S extends keyof Checkpoints>(wanted: S) => {
+        const stage = this.cache.isSkipped(wanted) ? this.cache.upstream(wanted)[0] : wanted
+        const record = state.steps[stage]
+        if (record && resolution.engine === 'builtin')
+          return (await loadCheckpoint(workDir, stage, record)) as Checkpoints[S]
+        const { readWorkBlend } = await import('../../adapters/blender/work-checkpoint')
+        return (await readWorkBlend(context, stage)) as Checkpoints[S]
+      },
+      lend: async (work) => (await import('./lend')).lendFolder(this.folder, work),
+      trackProcess: (pid) => hooks.hold?.({ kind: 'process', pid }) ?? (() => {}),
+    }
+    return context
+  }
+}

@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto'
+import { createReadStream } from 'node:fs'
+import { basename, resolve } from 'node:path'
+import { asList } from '../../../shared/config/fields'
+import type { SignoffStatus } from '../../../shared/signoff'
+import { type FileMark, markFile, matchesMark } from '../../io/files/file-mark'
+import type { Resolution } from '../../project/config/resolve'
+import { configHash, type SignedFile, type SignoffRecord } from '../shipped/signoff-record'
+
+const TEXT_FILE = /\.(obj|mtl|gltf|jsonc?|py|sh)$/i
+
+async function hashText(path: string): Promise<string> {
+  const hash = createHash('sha256')
+  for await (const chunk of createReadStream(path, 'latin1')) hash.update(chunk.replaceAll('\r', ''), 'latin1')
+  return hash.digest('hex')
+}
+
+export async function signedFile(path: string, { sha256 }: FileMark): Promise<SignedFile> {
+  return sha256 && TEXT_FILE.test(path) ? { sha256, text_sha256: await hashText(path) } : { sha256 }
+}
+
+/** Each file that a record vouches for, by where it is on this machine. */
+export function signedFiles(
+  deep: Resolution,
+  record: SignoffRecord,
+): { name: string; path: string; file: SignedFile }[] {
+  const packs = [...asList(deep.config.skin.anim_pack), ...asList(deep.config.expect.penetration?.anim_pack)]
+  return [...Object.entries(record.inputs), ...Object.entries(record.outputs)].flatMap(([name, file]) => {
+    const path = resolve(deep.workspace, name)
+    const namesakes = name in record.inputs ? packs.filter((pack) => basename(pack) === basename(name)) : []
+    const moved = namesakes.filter(
+      (pack) => !Object.keys(record.inputs).some((input) => resolve(deep.workspace, input) === pack),
+    )
+    return [...(moved.length > 0 && !packs.includes(path) ? [] : [path]), ...moved].map((at) => ({
+      name,
+      path: at,
+      file,
+    }))
+  })
+}
+
+/**
+ * Holds a record against the garment as it is now. `deep` is its config resolved for deep QC.
+ * `marks`, by absolute path, spare the reading of files that have not been touched.
+ */
+export async function signoffStatus(
+  deep: Resolution,
+  record: SignoffRecord | 'damaged',
+  marks = new Map<string, FileMark>(),
+): Promise<SignoffStatus> {
+  if (record === 'damaged')
+    return { by: '', at: '', waivers: [], voidReasons: ['the sign-off record was edited or is damaged'] }
+  const voidReasons = record.config.sha256 === configHash(deep) ? [] : ['the config changed']
+  for (const { name, path, file } of signedFiles(deep, record)) {
+    const change = await changeOf(path, file, marks.get(path))
+    if (change) voidReasons.push(`${name} ${change}`)
+  }
+  return { by: record.by, at: record.at, note: record.note, waivers: record.waivers, voidReasons }
+}
+
+async function changeOf(path: string, signed: SignedFile, known?: FileMark): Promise<string | undefined> {
+  const { sha256 } = known && (await matchesMark(path, known)) ? known : await markFile(path)
+  if (sha256 === signed.sha256) return undefined
+  if (sha256 === null) return 'is missing'
+  if (signed.sha256 === null) return 'has appeared'
+  return signed.text_sha256 && signed.text_sha256 === (await hashText(path)) ? undefined : 'changed'
+}

@@ -1,0 +1,155 @@
+import type { PartConfig } from '../../../shared/config/parts'
+import { counted } from '../../../shared/counted'
+import { InputError } from '../../../shared/errors'
+import type { Body, Cloth, Garment, Material, Part, SourceMesh, Texture } from '../../../shared/model'
+import { faceIslands, forEachRun, listIslands } from '../../cloth/census/islands'
+import { surfaceOf } from '../../cloth/census/surface'
+import { islandsOf } from '../../cloth/census/take-census'
+import { type Alignment, alignPositions } from '../../cloth/prepare/align'
+import { cutBodyShell } from '../../cloth/prepare/body-shell'
+import { cutCloth, disownFaults } from '../../cloth/prepare/cloth-part'
+import { facesOfParts } from '../../cloth/prepare/part-map'
+import { SEAT_POINTS } from '../../cloth/prepare/seat'
+import { disownStrays, STRAY_METRES } from '../../cloth/prepare/strays'
+import { sampleByArea } from '../../core/geometry/area-sample'
+import { requireReadable } from '../../io/trust/reach'
+import type { Stage, StepContext } from '../../project/work/step-context'
+import { settleAlignment } from '../steps/settle-alignment'
+
+/** Turns the source into the config's parts: cleaned, welded and on the body, in metres. */
+export const run: Stage<Garment> = async (context) => {
+  const { config } = context
+  if (Object.keys(config.parts).length === 0) {
+    const fix = 'Add one, such as "Skirt": { "slot": "Legs" }.'
+    throw new InputError({ file: context.configPath, place: 'parts', message: 'The config has no parts.', fix })
+  }
+  const source = await context.checkpoint('census')
+  const body = await context.body()
+  const cloths = await prepareCloths(context, source, body)
+  const garment: Garment = { parts: [], materials: [] }
+  for (const [name, part] of Object.entries(config.parts)) {
+    const cloth = cloths.get(name)
+    const shape = cloth ? { mesh: cloth } : prepareShell(context, name, part, body)
+    requireReadable(context.configPath, part.texture)
+    const texture = part.texture
+      ? await (await import('../../io/image/read-image')).readTexture(part.texture)
+      : undefined
+    if (texture && shape.mesh.uvs.every((value, i, uvs) => value === uvs[i % 2])) {
+      context.log('warn', `${name} has no UVs, so its texture will show as one colour. Export the garment with UVs.`)
+    }
+    const mesh = adoptMaterials(garment, shape.mesh, cloth ? source.materials : body.materials, texture)
+    garment.parts.push({ ...shape, name, slot: part.slot, kind: part.type, layer: part.layer, mesh })
+    const vertices = counted(mesh.positions.length / 3, 'vertex', 'vertices')
+    context.log('info', `${name}: ${counted(mesh.indices.length / 3, 'triangle')}, ${vertices}.`)
+  }
+  return garment
+}
+
+async function prepareCloths(context: StepContext, source: SourceMesh, body: Body): Promise<Map<string, Cloth>> {
+  const { names, owners } = facesOfParts(context.config.parts, source, islandsOf(source), context.configPath)
+  warnOfUnowned(context, source, owners)
+  if (names.length === 0) return new Map()
+  disownFaults(source, owners)
+  const first = await placeParts(context, source, names, owners, body)
+  const parts = names.map((name) => context.config.parts[name])
+  const { dropped, kept } = disownStrays(source, owners, first.alignment, body.mesh, parts)
+  const far = `Over ${STRAY_METRES} m from the body`
+  if (kept.length > 0) context.log('warn', `${far}, and exported since a part asks for it: ${listIslands(kept)}.`)
+  if (dropped.length === 0) return first.cloths
+  context.log('warn', `${far}, and left out: ${listIslands(dropped)}. To keep it, list it in a part's "islands".`)
+  return (await placeParts(context, source, names, owners, body)).cloths
+}
+
+async function placeParts(
+  context: StepContext,
+  source: SourceMesh,
+  names: string[],
+  owners: Int32Array,
+  body: Body,
+): Promise<{ cloths: Map<string, Cloth>; alignment: Alignment }> {
+  const cloths = names.map((name, owner) => {
+    const cloth = cutCloth(source, owners, owner)
+    if (cloth.indices.length > 0) return cloth
+    throw new InputError({
+      file: context.configPath,
+      place: `parts.${name}`,
+      message: 'The part is empty: none of its faces has any area.',
+      fix: 'Give it other islands or groups, or export the garment again.',
+    })
+  })
+  const { refit } = context.config
+  const placed = refit
+    ? await (await import('../steps/refit-parts')).refitParts(context, refit, cloths, body)
+    : placeCloths(context, source, owners, cloths, body)
+  return { ...placed, cloths: new Map(placed.cloths.map((cloth, owner) => [names[owner], cloth])) }
+}
+
+function placeCloths(
+  context: StepContext,
+  source: SourceMesh,
+  owners: Int32Array,
+  cloths: Cloth[],
+  body: Body,
+): { cloths: Cloth[]; alignment: Alignment } {
+  const surface = surfaceOf(source)
+  const areas = surface.areas.slice()
+  for (let face = owners.indexOf(-1); face >= 0; face = owners.indexOf(-1, face + 1)) areas[face] = 0
+  const alignment = settleAlignment(context, sampleByArea(surface, areas, SEAT_POINTS).points, body.mesh)
+  return {
+    cloths: cloths.map((cloth) => ({ ...cloth, positions: alignPositions(cloth.positions, alignment) })),
+    alignment,
+  }
+}
+
+function warnOfUnowned(context: StepContext, source: SourceMesh, owners: Int32Array): void {
+  if (!owners.includes(-1)) return
+  const { ofFace } = faceIslands(source)
+  const islands = new Set<number>()
+  let faces = 0
+  forEachRun(source, (start, end) => {
+    if (owners[start] >= 0) return
+    islands.add(ofFace[start])
+    faces += end - start
+  })
+  context.log(
+    'warn',
+    `Left out, since no part takes them: ${counted(faces, 'triangle')} of ${listIslands([...islands])}.`,
+  )
+}
+
+function prepareShell(
+  context: StepContext,
+  name: string,
+  part: PartConfig,
+  body: Body,
+): Pick<Part, 'mesh' | 'skin' | 'binding'> {
+  const shell = part.band_z && cutBodyShell(body, part.band_z)
+  if (shell) return shell
+  throw new InputError({
+    file: context.configPath,
+    place: `parts.${name}.band_z`,
+    message: part.band_z ? 'No part of the body lies between these heights.' : 'A bodyshell needs a band.',
+    fix: 'Give the heights to cut between in metres, such as [0.95, 1.2].',
+  })
+}
+
+/** Adds the materials that a mesh uses to the garment's, and points the mesh at them. */
+function adoptMaterials(garment: Garment, mesh: Cloth, materials: Material[], texture?: Texture): Cloth {
+  const numbers = new Int32Array(materials.length).fill(-1)
+  const adopt = (old: number): number => {
+    const material = texture ? retextured(materials[old], texture) : materials[old]
+    const known = garment.materials.indexOf(material)
+    numbers[old] = known < 0 ? garment.materials.push(material) - 1 : known
+    return numbers[old]
+  }
+  const faceMaterials = mesh.faceMaterials.slice()
+  for (let face = 0; face < faceMaterials.length; face++) {
+    const number = numbers[faceMaterials[face]]
+    faceMaterials[face] = number < 0 ? adopt(faceMaterials[face]) : number
+  }
+  return { ...mesh, faceMaterials }
+}
+
+function retextured(material: Material, baseColorTexture: Texture): Material {
+  return { ...material, baseColor: [1, 1, 1, material.baseColor[3]], baseColorTexture }
+}

@@ -1,0 +1,38 @@
+import { join } from 'node:path'
+import { backendOf, isOurForm } from '../../../shared/config/md'
+import { readSource } from '../../adapters/sources/read-source'
+import { portablePath } from '../../io/files/portable-path'
+import { jsonText } from '../../io/files/stored'
+import {
+  DRAPE_FOLDER,
+  DRAPE_SNAPSHOT,
+  DRAPE_STEM,
+  PUBLISHED_FILE,
+  PUBLISHED_VERSION,
+  type Published,
+} from '../../project/work/published'
+import type { Stage, StepContext } from '../../project/work/step-context'
+import { publishMesh } from '../steps/publish-mesh'
+
+/** Keeps the drape as a numbered version, and notes it for census. */
+export const run: Stage = async (context) => {
+  const { config, workDir, workspace } = context
+  const made =
+    backendOf(config.md) === 'md'
+      ? await (await import('../steps/md-stage')).runInMd(context, 'publish')
+      : { mesh: join(workDir, DRAPE_FOLDER, `${DRAPE_STEM}.obj`), snapshot: join(workDir, DRAPE_SNAPSHOT) }
+  if (!made.mesh) return
+  // A studio's own script numbers its meshes itself.
+  const mesh = isOurForm(config.md) ? await keep(context, made.mesh, made.snapshot) : made.mesh
+  context.dependOn(mesh)
+  const published: Published = { mesh: portablePath(workDir, mesh) }
+  await context.write(PUBLISHED_FILE, jsonText({ version: PUBLISHED_VERSION, ...published }))
+  context.record('published', portablePath(workspace, mesh))
+  context.log('info', `Published ${portablePath(workspace, mesh)}.`)
+  if (config.source) context.log('warn', 'Census reads "source", not the published mesh. Remove "source" to use it.')
+}
+
+async function keep(context: StepContext, path: string, snapshot?: string): Promise<string> {
+  const mesh = await readSource(path, { dependOn: () => {}, note: (message) => context.log('warn', message) })
+  return publishMesh(context, mesh, snapshot)
+}

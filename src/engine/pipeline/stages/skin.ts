@@ -1,0 +1,49 @@
+import { asList } from '../../../shared/config/fields'
+import { InputError } from '../../../shared/errors'
+import type { Body, Garment } from '../../../shared/model'
+import type { RepairSettings } from '../../cloth/repair/repair'
+import { skinGarment } from '../../cloth/repair/skin-garment'
+import { type PartRules, partRules } from '../../cloth/skin/part-rules'
+import { startHelpers } from '../../core/threads/helpers'
+import { findClips } from '../../measure/penetration/find-clips'
+import type { Stage, StepContext } from '../../project/work/step-context'
+
+export const run: Stage<Garment> = async (context) => {
+  if (context.config.skin.repair) startHelpers()
+  const [body, garment] = await Promise.all([context.body(), context.checkpoint('bake')])
+  const repair = context.config.skin.repair ? await repairSettings(context, body) : undefined
+  const skinned = await skinGarment(garment, body, rulesByPart(context, body), repair)
+  context.log('info', `${Math.round(skinned.sureShare * 100)}% of the cloth matched the skin; the rest was filled in.`)
+  if (skinned.hasSkirt) context.log('info', 'Cloth that hangs round both legs follows both.')
+  if (skinned.trims > 0) context.log('info', `Loose trims that follow their cloth: ${skinned.trims}.`)
+  return skinned.garment
+}
+
+function rulesByPart({ config, configPath }: StepContext, body: Body): Record<string, PartRules> {
+  try {
+    return Object.fromEntries(
+      Object.entries(config.parts).map(([name, part]) => [name, partRules(name, part, body.rig)]),
+    )
+  } catch (error) {
+    throw error instanceof InputError ? new InputError({ file: configPath, ...error.problem }) : error
+  }
+}
+
+async function repairSettings(context: StepContext, body: Body): Promise<RepairSettings> {
+  const { anim_pack, repair_clips, max_shift_mm } = context.config.skin
+  const aliases = context.config.expect.penetration?.clip_aliases
+  const { found, notes } = await findClips(body, repair_clips, asList(anim_pack), {
+    aliases,
+    dependOn: context.dependOn,
+  })
+  if (found.length === 0) context.log('warn', 'No repair clip was found, so repair uses the synthetic poses alone.')
+  else for (const note of notes) context.log('warn', note)
+  return {
+    clips: found.map(({ clip }) => clip),
+    maxShiftMm: max_shift_mm,
+    progress: (done, total) => {
+      context.signal.throwIfAborted()
+      context.progress(done, total)
+    },
+  }
+}

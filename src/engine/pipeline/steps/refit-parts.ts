@@ -1,0 +1,74 @@
+/** The `prepare` stage's work for a config with `refit`. */
+
+import type { RefitConfig } from '../../../shared/config/refit'
+import { InputError } from '../../../shared/errors'
+import type { Body, Cloth, Mesh } from '../../../shared/model'
+import { loadBody } from '../../adapters/sources/body-cache'
+import type { Alignment } from '../../cloth/prepare/align'
+import { SEAT_POINTS } from '../../cloth/prepare/seat'
+import { describeWearing, poseRecord } from '../../cloth/refit/describe'
+import { findWearing } from '../../cloth/refit/find-wearing'
+import { scatter } from '../../cloth/refit/outer-points'
+import { refitBetweenBodies, refitDraped } from '../../cloth/refit/refit-cloth'
+import { gather } from '../../core/geometry/cloth'
+import { joinMeshes } from '../../core/geometry/join'
+import { portablePath } from '../../io/files/portable-path'
+import type { StepContext } from '../../project/work/step-context'
+import { settleAlignment } from './settle-alignment'
+
+interface Refitted {
+  positions: Float32Array
+  alignment: Alignment
+}
+
+/** `cloths` are in source units. They move as one, so that no seam between them opens. */
+export async function refitParts(
+  context: StepContext,
+  refit: RefitConfig,
+  cloths: Cloth[],
+  body: Body,
+): Promise<{ cloths: Cloth[]; alignment: Alignment }> {
+  const { mesh, vertices } = joinMeshes(cloths)
+  try {
+    const { positions, alignment } = refit.from_body
+      ? await fromOtherBody(context, refit.from_body, refit, mesh, body)
+      : await fromUnknownAvatar(context, refit, mesh, body)
+    return {
+      cloths: cloths.map((cloth, part) => ({ ...cloth, positions: gather(positions, 3, vertices[part]) })),
+      alignment,
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    throw error.problem.file ? error : new InputError({ file: context.configPath, place: 'refit', ...error.problem })
+  }
+}
+
+async function fromUnknownAvatar(context: StepContext, refit: RefitConfig, cloth: Mesh, body: Body): Promise<Refitted> {
+  const wearing = findWearing(cloth, body, { ...refit, align: context.config.align })
+  context.signal.throwIfAborted()
+  context.record('align', wearing.alignment)
+  context.record('refit', poseRecord(wearing))
+  context.log('info', `Refitting: ${describeWearing(wearing)}.`)
+  return { positions: await refitDraped(cloth, wearing), alignment: wearing.alignment }
+}
+
+async function fromOtherBody(
+  context: StepContext,
+  path: string,
+  refit: RefitConfig,
+  cloth: Mesh,
+  body: Body,
+): Promise<Refitted> {
+  if (refit.size !== 1 || refit.lift_mm !== 0) {
+    throw new InputError({
+      message: 'With "from_body" the garment keeps the size and height that it has there.',
+      fix: 'Remove "size" and "lift_mm", or "from_body".',
+    })
+  }
+  const { body: other, files } = await loadBody(path, context)
+  for (const file of files.keys()) context.dependOn(file)
+  const alignment = settleAlignment(context, scatter(cloth, SEAT_POINTS).points, other.mesh)
+  context.record('refit', { from_body: portablePath(context.workspace, path) })
+  context.log('info', 'Refitting from the body that it was made for.')
+  return { positions: await refitBetweenBodies(cloth, alignment, other, body), alignment }
+}

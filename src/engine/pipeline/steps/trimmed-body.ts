@@ -1,0 +1,57 @@
+import { basename } from 'node:path'
+import type { Body, Garment } from '../../../shared/model'
+import type { ExportFile } from '../../cloth/export/export-file'
+import { findHiddenFaces } from '../../cloth/hidden-skin/hidden-faces'
+import { withSolidMaterials } from '../../cloth/hidden-skin/solid-materials'
+import { selectFaces } from '../../core/geometry/cloth'
+import { countUpTo } from '../../core/geometry/join'
+import { gatherSkin } from '../../io/gltf/surfaces'
+import { writeGlb } from '../../io/gltf/write-glb'
+import { BODY_MASK_VERSION } from '../../project/work/newer-files'
+import type { StepContext } from '../../project/work/step-context'
+import { exportPoses } from './export-poses'
+
+/** `<stem>_body.glb`, the body without the skin that the garment hides, and `<stem>_body_mask.json`, which lists it. */
+export async function trimmedBodyFiles(
+  context: StepContext,
+  body: Body,
+  garment: Garment,
+  stem: string,
+): Promise<ExportFile[]> {
+  const { clips, ...poses } = await exportPoses(context, body, 'all', context.config.export?.hide_clips)
+  context.log('info', `Looking for skin that stays hidden in ${poses.frames.length + poses.held.length} poses.`)
+  const hidden = findHiddenFaces(body, await withSolidMaterials(garment), poses, (done, total) => {
+    context.signal.throwIfAborted()
+    context.progress(done, total)
+  })
+  const faceCount = body.mesh.indices.length / 3
+  if (hidden.length === 0)
+    context.log('warn', 'All of the skin can be seen in some pose, past the cloth or through it, so the body is whole.')
+  else context.log('info', 'Skin that can be seen up a hem or a sleeve, or down a collar, stays in the trimmed body.')
+  const isHidden = new Set(hidden)
+  const { cloth, vertices } = selectFaces(
+    body.mesh,
+    countUpTo(faceCount).filter((face) => !isHidden.has(face)),
+  )
+  const meshes = [{ name: 'BODY', mesh: cloth, skin: gatherSkin(body.mesh.skin, vertices) }]
+  const mask = {
+    version: BODY_MASK_VERSION,
+    body: basename(context.config.body),
+    faces: faceCount,
+    clips,
+    poses: poses.frames.length + poses.held.length,
+    hidden_faces: Array.from(hidden),
+  }
+  return [
+    {
+      name: `${stem}_body.glb`,
+      bytes: await writeGlb({ rig: body.rig, meshes, materials: body.materials }),
+      summary: `${faceCount - hidden.length} triangles`,
+    },
+    {
+      name: `${stem}_body_mask.json`,
+      bytes: new TextEncoder().encode(`${JSON.stringify(mask)}\n`),
+      summary: `${hidden.length} of the body's ${faceCount} triangles hidden`,
+    },
+  ]
+}

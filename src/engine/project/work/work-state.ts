@@ -1,0 +1,77 @@
+/** `work/<name>/state.json`: what each step last made and from what. Losing it costs one full run and nothing else. */
+import { join } from 'node:path'
+import type { Problem } from '../../../shared/errors'
+import type { RunRequest, RunSummary, StepId } from '../../../shared/events'
+import type { FileMark } from '../../io/files/file-mark'
+import { readStored, writeStored } from '../../io/files/stored'
+import { requireKnownHost } from '../../io/trust/reach'
+
+const VERSION = 1
+
+/** What a step was run on. */
+export interface StepBasis {
+  /** A hash of the engine, the step's settings and the keys of the stages before it. */
+  recipe: string
+  /** By path relative to the workspace. */
+  inputs: Record<string, FileMark>
+}
+
+export interface StepRecord extends StepBasis {
+  /** Names the result: a hash of the recipe and the inputs' content. */
+  key: string
+  /** By path relative to the work folder. */
+  outputs: Record<string, FileMark>
+  /** From an output to its destination, relative to the workspace. */
+  placements: Record<string, string>
+  /** For `_resolved`. */
+  recorded: Record<string, unknown>
+  warnings: string[]
+  drewPictures: boolean
+  ms: number
+  /** A gate's verdict. */
+  pass?: boolean
+}
+
+export type StepRecords = Partial<Record<StepId, StepRecord>>
+
+export interface WorkState {
+  /** The config that last ran here, relative to the workspace. */
+  config?: string
+  steps: StepRecords
+  /** The gates as the latest deep run left them, so that a light run does not erase its verdict. */
+  deepGates: StepRecords
+  /** The files that we wrote, relative to the work folder, as we left them. */
+  written: Record<string, FileMark>
+  /** The step that last ended in an error, until the next run. */
+  error?: StepBasis & { step: StepId; problem: Problem }
+  lastRun?: Pick<RunSummary, 'id' | 'startedAt' | 'qc'> & Pick<RunRequest, 'trigger'>
+}
+
+export function readWorkState(workDir: string): WorkState {
+  const file = join(workDir, 'state.json')
+  const state = { steps: {}, deepGates: {}, written: {}, ...readStored<WorkState>(file, VERSION) }
+  // A downloaded workspace may bring its own state, and only Windows signs in to what a path names.
+  if (process.platform === 'win32') for (const path of pathsIn(state)) requireKnownHost(file, path)
+  return state
+}
+
+function pathsIn({ config = '', steps, deepGates, written, error }: WorkState): string[] {
+  const records = [...Object.values(steps), ...Object.values(deepGates)]
+  return [
+    config,
+    ...[written, error?.inputs ?? {}, ...records.map(({ inputs }) => inputs)].flatMap(Object.keys),
+    ...records.flatMap(({ placements }) => Object.values(placements)),
+  ]
+}
+
+export function writeWorkState(workDir: string, state: WorkState): Promise<void> {
+  return writeStored(join(workDir, 'state.json'), VERSION, state, { durable: false })
+}
+
+export function reportFile(gate: StepId): string {
+  return `qc/${gate}.json`
+}
+
+export function lockFolder(workDir: string): string {
+  return join(workDir, '.lock')
+}

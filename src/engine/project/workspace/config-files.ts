@@ -1,0 +1,144 @@
+/** New, duplicate and rename. None of them replaces a file, and each keeps the text's comments and encoding. */
+import { existsSync } from 'node:fs'
+import { rename } from 'node:fs/promises'
+import { basename, dirname, extname, join, resolve } from 'node:path'
+import { editValue } from '../../../shared/config/edit'
+import { fileNameFault, titleOf } from '../../../shared/config/file-name'
+import { valueAt } from '../../../shared/config/json'
+import { InputError } from '../../../shared/errors'
+import { writeAtomic } from '../../io/files/atomic'
+import { writeError } from '../../io/files/file-error'
+import { lockHolder } from '../../io/files/lock'
+import { portablePath } from '../../io/files/portable-path'
+import { jsonText } from '../../io/files/stored'
+import {
+  type ConfigFile,
+  garmentName,
+  mergeChain,
+  parentPath,
+  readChain,
+  readConfigBytes,
+  readConfigFile,
+} from '../config/chain'
+import { encodeLike } from '../config/config-text'
+import { findConfigsFolder, findWorkspace } from '../config/workspace'
+import { lockFolder } from '../work/work-state'
+import { listConfigs } from './list-configs'
+
+interface NamedCopy {
+  configPath: string
+  name: string
+  workspace?: string
+}
+
+interface NewConfig {
+  workspace: string
+  name: string
+  /** The content, such as a proposal's. Without it, the config has just enough for the forms to take over. */
+  text?: string
+}
+
+/** Writes `<name>.json` among the workspace's configs and returns its path. */
+export async function createConfig({ workspace, name, text }: NewConfig): Promise<string> {
+  const others = await readOthers(workspace)
+  const isFlat = others.some(({ path }) => dirname(path) === resolve(workspace))
+  const path = resolve(workspace, isFlat ? '' : 'configs', `${name}.json`)
+  checkFree(name, path, others)
+  await writeAtomic(path, editValue(text ?? jsonText({ name, engine: 'builtin' }), ['name'], name))
+  return path
+}
+
+/** Returns the copy's path. It gets a set of its own, or both garments would export to the same files. */
+export async function duplicateConfig({ configPath, name, ...options }: NamedCopy): Promise<string> {
+  const workspace = findWorkspace(configPath, options.workspace)
+  const chain = await readChain(resolve(configPath), workspace)
+  const path = siblingPath(chain[0].path, name)
+  checkFree(name, path, await readOthers(workspace))
+  let text = editValue(chain[0].text, ['name'], name)
+  if (valueAt(mergeChain(chain), ['export', 'set']) !== undefined)
+    text = editValue(text, ['export', 'set'], titleOf(name))
+  await writeAtomic(path, encodeLike(readConfigBytes(chain[0].path), text, chain[0].path))
+  return path
+}
+
+/** Renames the file, its `name` and its work folder, and points its children at it. Returns the new path. */
+export async function renameConfig({ configPath, name, ...options }: NamedCopy): Promise<string> {
+  const workspace = findWorkspace(configPath, options.workspace)
+  const file = await readConfigFile(resolve(configPath))
+  const path = siblingPath(file.path, name)
+  const others = await readOthers(workspace, file.path)
+  checkFree(name, path, others)
+
+  const changes = workFolderMove(workspace, file, name, others)
+  if (file.json.name !== undefined) changes.push(rewrite(file, editValue(file.text, ['name'], name)))
+  changes.push(move(file.path, path))
+  for (const child of others.filter((other) => isSamePath(parentPath(other, workspace) ?? '', file.path))) {
+    const parent = portablePath(findConfigsFolder(child.path, workspace), path)
+    changes.push(rewrite(child, editValue(child.text, ['extends'], parent)))
+  }
+  await allOrNone(changes)
+  return path
+}
+
+/** Letter case is ignored everywhere, since Windows ignores it. */
+const isSamePath = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase()
+
+const siblingPath = (path: string, name: string): string => join(dirname(path), `${name}${extname(path)}`)
+
+/** A config that cannot be read still holds its file name. */
+async function readOthers(workspace: string, except?: string): Promise<ConfigFile[]> {
+  const files: ConfigFile[] = []
+  for (const path of await listConfigs(workspace)) {
+    if (path !== except) files.push(await readConfigFile(path).catch(() => ({ path, text: '', json: {} })))
+  }
+  return files
+}
+
+function checkFree(name: string, path: string, others: ConfigFile[]): void {
+  const fault = fileNameFault(name) ?? (name.startsWith('.') && 'starts with a dot, which hides a file')
+  if (fault) throw new InputError({ message: `The name "${name}" ${fault}.`, fix: 'Use letters, digits, _ and -.' })
+  const taken = others.find((other) => isSamePath(other.path, path) || isSamePath(String(garmentName(other)), name))
+  if (!taken) return
+  throw new InputError({ message: `${basename(taken.path)} already has the name "${name}".`, fix: 'Choose another.' })
+}
+
+interface Change {
+  apply(): Promise<void>
+  undo(): Promise<void>
+}
+
+function rewrite(file: ConfigFile, text: string): Change {
+  const before = readConfigBytes(file.path)
+  const after = encodeLike(before, text, file.path)
+  return { apply: () => writeAtomic(file.path, after), undo: () => writeAtomic(file.path, before) }
+}
+
+function move(from: string, to: string): Change {
+  return {
+    apply: () => rename(from, to).catch((error) => Promise.reject(writeError(error, from))),
+    undo: () => rename(to, from),
+  }
+}
+
+/** The results follow the garment, unless another config shares them. */
+function workFolderMove(workspace: string, file: ConfigFile, name: string, others: ConfigFile[]): Change[] {
+  const old = String(garmentName(file))
+  const [from, to] = [join(workspace, 'work', old), join(workspace, 'work', name)]
+  if (fileNameFault(old) || !existsSync(from) || others.some((other) => garmentName(other) === old)) return []
+  if (lockHolder(lockFolder(from))) throw new InputError({ message: `${old} is running.`, fix: 'Let it finish first.' })
+  if (isSamePath(from, to) || !existsSync(to)) return [move(from, to)]
+  throw new InputError({ file: to, message: 'Results under this name already exist.', fix: 'Choose another name.' })
+}
+
+async function allOrNone(changes: Change[]): Promise<void> {
+  const done: Change[] = []
+  try {
+    for (const change of changes) {
+      await change.apply()
+      done.unshift(change)
+    }
+  } catch (error) {
+    for (const change of done) await change.undo()
+    throw error
+  }
+}

@@ -1,0 +1,123 @@
+/** Open in Blender, and the artist's choices about what was edited there. */
+import { spawn } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
+import type { EditableStage, EditChoice } from '../../../shared/blender'
+import { asList } from '../../../shared/config/fields'
+import type { Config } from '../../../shared/config/schema'
+import { InputError } from '../../../shared/errors'
+import type { Body, Clip } from '../../../shared/model'
+import {
+  besideOthers,
+  CONTRACT_FILES,
+  handEditOf,
+  ledgerEntry,
+  noteUnedited,
+  setLedgerEntry,
+} from '../../adapters/blender/checkpoint-files'
+import type { BlenderContext } from '../../adapters/blender/run-script'
+import { blendCheckpoint } from '../../adapters/blender/write-checkpoint'
+import { requireBlender } from '../../adapters/discovery/find-tools'
+import { loadBody } from '../../adapters/sources/body-cache'
+import { removePath, writeAtomic } from '../../io/files/atomic'
+import { errorCode } from '../../io/files/file-error'
+import { childEnvironment } from '../../io/process/run-process'
+import { findClips } from '../../measure/penetration/find-clips'
+import { readCheckpoint } from '../../pipeline/checkpoints/checkpoints'
+import { STEP_TABLE } from '../../pipeline/plan/plan'
+import { StepCache } from '../../pipeline/plan/step-cache'
+import { keepCopy } from '../../project/work/backups'
+import type { WorkFolder } from '../../project/work/work-folder'
+
+/** A Blender that cannot open a window ends within this time. */
+const START_MS = 1500
+
+/** The stage's checkpoint, written if need be. There is none until the stage has run on the present inputs. */
+export async function checkpointToOpen(
+  folder: WorkFolder,
+  stage: EditableStage,
+  context: BlenderContext,
+): Promise<string | undefined> {
+  const { resolution } = folder
+  const { engine, workDir, config } = resolution
+  const entry = ledgerEntry(resolution, stage)
+  if (entry && (await handEditOf(resolution, stage))) return folder.path(entry.file)
+  const contractPath = folder.path(CONTRACT_FILES[stage])
+  if (engine === 'studio' && !entry && existsSync(contractPath)) {
+    await keepCopy(workDir, contractPath, 'replaced')
+    await noteUnedited(workDir, stage, { file: CONTRACT_FILES[stage], madeBy: engine, lineage: 'unknown' })
+    return contractPath
+  }
+  const cache = new StepCache(resolution, STEP_TABLE, folder.state.steps)
+  if (await cache.whyUnusable(stage)) return undefined
+  if (engine === 'studio') return contractPath
+  const lineage = await cache.lineage(stage)
+  const own = entry?.madeBy === engine ? entry : undefined
+  if (own?.lineage === lineage && own.key === folder.state.steps[stage]?.key && existsSync(folder.path(own.file)))
+    return folder.path(own.file)
+  const file = own?.file ?? (existsSync(contractPath) ? besideOthers(stage) : CONTRACT_FILES[stage])
+  const [{ body }, garment] = await Promise.all([loadBody(config.body, context), readCheckpoint(workDir, stage)])
+  const clips = stage === 'skin' ? await checkedClips(config, body) : []
+  const bytes = await blendCheckpoint({ body, garment, clips }, context)
+  // The artist may have saved in the meantime.
+  if (own && (await handEditOf(resolution, stage))) return folder.path(file)
+  if (!own && existsSync(folder.path(file))) throw inTheWay(folder.path(file))
+  await writeAtomic(folder.path(file), bytes)
+  await noteUnedited(workDir, stage, { file, madeBy: engine, lineage, key: folder.state.steps[stage]?.key })
+  return folder.path(file)
+}
+
+function inTheWay(file: string): InputError {
+  return new InputError({ file, message: 'This checkpoint is not ours to replace.', fix: 'Move it elsewhere.' })
+}
+
+/** So that the artist can scrub to the frame that failed. */
+async function checkedClips({ expect, skin }: Config, body: Body): Promise<Clip[]> {
+  const names = [...new Set([...skin.repair_clips, ...(expect.penetration?.clips ?? [])])]
+  const { found } = await findClips(body, names, asList(skin.anim_pack), { aliases: expect.penetration?.clip_aliases })
+  return [...new Map(found.map(({ clip }) => [clip.name, clip])).values()]
+}
+
+/** Kept edits go on standing in for the stage. Discarded ones go to the backups, and their copy's path is returned. */
+export async function chooseAboutEdits(
+  folder: WorkFolder,
+  stage: EditableStage,
+  choice: EditChoice,
+): Promise<string | undefined> {
+  const { workDir, configPath } = folder.resolution
+  const entry = await handEditOf(folder.resolution, stage)
+  if (!entry)
+    throw new InputError({ file: configPath, message: `There are no hand edits at ${stage}.`, fix: 'Check the stage.' })
+  if (folder.state.error?.step === stage) folder.state.error = undefined
+  if (choice === 'keep') {
+    await setLedgerEntry(workDir, stage, { ...entry, lineage: undefined })
+    return undefined
+  }
+  const { copy } = await keepCopy(workDir, folder.path(entry.file), 'replaced')
+  // The entry stays, so that restoring the copy brings the edits back into use.
+  await removePath(folder.path(entry.file))
+  return copy
+}
+
+/** Starts Blender with a window. It outlives us. */
+export async function launchBlender(path: string, context: BlenderContext): Promise<void> {
+  const blender = await requireBlender(context)
+  const env = childEnvironment(process.env, {}, process.platform)
+  const child = spawn(blender.path, [path], { detached: true, stdio: 'ignore', env })
+  const fault = await new Promise<string | undefined>((settle) => {
+    const timer = setTimeout(settle, START_MS, undefined)
+    const end = (why?: string): void => {
+      clearTimeout(timer)
+      settle(why)
+    }
+    child.on('error', (error) => end(errorCode(error)))
+    child.on('exit', (code, signal) => end(code === 0 ? undefined : `it ended with ${signal ?? `code ${code}`}`))
+  })
+  child.unref()
+  if (fault)
+    throw new InputError({
+      file: path,
+      message: `Blender did not open a window (${fault}).`,
+      fix: `Open ${basename(path)} in Blender yourself.`,
+    })
+}

@@ -1,0 +1,39 @@
+import { resolve } from 'node:path'
+import { penetrationSchema } from '../../../shared/config/penetration'
+import { InputError } from '../../../shared/errors'
+import type { OutfitReport } from '../../../shared/outfit'
+import { loadBody } from '../../adapters/sources/body-cache'
+import type { Job } from '../../core/threads/job'
+import { RunVoice } from '../../pipeline/runner/run-voice'
+import { checkOutfit } from '../outfit/check-outfit'
+import { readOutfit } from '../outfit/read-outfit'
+
+export interface CheckRequest {
+  /** Skinned GLBs or configs, innermost first. */
+  garmentPaths: string[]
+  bodyPath: string
+  /** Keys of `expect.penetration`, with absolute packs. */
+  limits: Record<string, unknown>
+}
+
+/** G5 on garments that are already skinned, with their seams and layers. It writes nothing. */
+export const job: Job<CheckRequest, OutfitReport> = async ({ garmentPaths, bodyPath, limits }, { emit, signal }) => {
+  const parsed = penetrationSchema.safeParse(limits)
+  if (!parsed.success) {
+    const [{ path, message }] = parsed.error.issues
+    throw new InputError({ place: path.join('.'), message: `${message}.`, fix: 'See garment check --help.' })
+  }
+  const voice = new RunVoice(emit)
+  voice.step = 'g5'
+  const { body } = await loadBody(resolve(bodyPath))
+  const paths = garmentPaths.map((path) => resolve(path))
+  const garments = await readOutfit(paths, body, (note) => voice.log('warn', note))
+  const parts = garments.flatMap(({ name, garment }) =>
+    garment.parts.flatMap((part) => [part.name, `${name}/${part.name}`]),
+  )
+  for (const name of parsed.data.ignore_parts) {
+    if (!parts.includes(name)) voice.log('warn', `There is no part ${name} to ignore.`)
+  }
+  const progress = (done: number, total: number): void => voice.progress(done, total)
+  return checkOutfit({ garments, body, limits: parsed.data, signal, log: voice.log, progress })
+}

@@ -1,0 +1,11 @@
+import type { Job } from '../../core/threads/job'
+import { type Proposal, type ProposalRequest, proposeConfig } from '../propose/propose'
+
+/** The proposal without its mesh, which is too large to be worth handing to another thread. */
+export const job: Job<
+  ProposalRequest,
+  Pick<Proposal, 'name' | 'config' | 'text' | 'refit' | 'summary' | 'notes'>
+> = async (request) => {
+  const { name, config, text, refit, summary, notes } = await proposeConfig(request)
+  return { name, config, text, refit, summary, notes }
+}

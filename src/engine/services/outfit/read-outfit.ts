@@ -1,0 +1,60 @@
+import { extname, parse } from 'node:path'
+import { InputError } from '../../../shared/errors'
+import type { Body, Garment } from '../../../shared/model'
+import { LEAST_NEAR, NEAR_MM, SEAT_POINTS } from '../../cloth/prepare/seat'
+import { sampleByArea } from '../../core/geometry/area-sample'
+import { faceAreas, mergeMeshes } from '../../core/geometry/mesh'
+import { solidOf } from '../../core/geometry/solid'
+import { readSkinnedFile } from '../../io/gltf/read-skinned'
+import type { WornGarment } from './check-outfit'
+
+/** Reads skinned GLBs, and for a config the GLBs that it last exported. Each is named after its file, and has no materials. */
+export async function readOutfit(
+  paths: string[],
+  body: Body,
+  note: (text: string) => void,
+  workspace?: string,
+): Promise<WornGarment[]> {
+  const outfit: WornGarment[] = []
+  for (const [index, path] of paths.entries()) {
+    if (paths.indexOf(path) < index) {
+      throw new InputError({ file: path, message: 'It is in the outfit twice.', fix: 'List each garment once.' })
+    }
+    const files = /^\.jsonc?$/i.test(extname(path)) ? await filesOfConfig(path, workspace) : [path]
+    const read = await Promise.all(files.map((file) => readSkinnedFile(file, body, note)))
+    for (const [i, { garment }] of read.entries()) checkWorn(files[i], garment, body)
+    const stem = parse(path).name
+    outfit.push({
+      name: outfit.some(({ name }) => name === stem) ? `${stem} (${index + 1})` : stem,
+      garment: { parts: read.flatMap(({ garment }) => garment.parts), materials: [] },
+      unwelded: read.flatMap(({ unwelded }) => unwelded),
+    })
+  }
+  return outfit
+}
+
+/** Cloth that is nowhere near the body would pass every check. Cloth deep inside it fails them, which says more. */
+function checkWorn(file: string, { parts }: Garment, body: Body): void {
+  const mesh = mergeMeshes(parts.map((part) => part.mesh))
+  const { points } = sampleByArea(mesh, faceAreas(mesh), SEAT_POINTS)
+  const { bvh, hit } = solidOf(body.mesh)
+  let near = 0
+  for (let i = 0; i < points.length; i += 3)
+    near += +bvh.closest(points[i], points[i + 1], points[i + 2], NEAR_MM / 1000, hit)
+  if (near >= LEAST_NEAR * SEAT_POINTS) return
+  throw new InputError({
+    file,
+    message: `It does not sit on the body: under ${LEAST_NEAR * 100}% of it is within ${NEAR_MM} mm of the skin.`,
+    fix: 'Check that it was skinned to this body, and exported at its scale and in its bind pose.',
+  })
+}
+
+async function filesOfConfig(configPath: string, workspace?: string): Promise<string[]> {
+  const [{ resolveConfig }, { exportedFiles }] = await Promise.all([
+    import('../../project/config/resolve'),
+    import('../preview/stages'),
+  ])
+  const files = exportedFiles(await resolveConfig({ configPath, workspace }))
+  if (files.length > 0) return files
+  throw new InputError({ file: configPath, message: 'Nothing has been exported.', fix: 'Run the garment.' })
+}

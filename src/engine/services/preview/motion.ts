@@ -1,0 +1,65 @@
+import type { ViewContacts, ViewFrame } from '../../../shared/api/viewport'
+import { asList } from '../../../shared/config/fields'
+import { penetrationSchema } from '../../../shared/config/penetration'
+import type { Config } from '../../../shared/config/schema'
+import { InputError } from '../../../shared/errors'
+import type { Body, Garment, Pose } from '../../../shared/model'
+import { frameTimes, samplePose } from '../../core/geometry/clip'
+import { gather, wedgeVertices } from '../../core/geometry/cloth'
+import { skinMatrices } from '../../core/geometry/rig'
+import { stampOf } from '../../io/files/file-mark'
+import { openClipPack } from '../../io/gltf/clip-pack'
+import { POKE } from '../../measure/penetration/contact-kinds'
+import { vertexContacts } from '../../measure/penetration/depth-paint'
+import { findClips } from '../../measure/penetration/find-clips'
+import { GapeBand } from '../../measure/penetration/gape'
+import { measuredParts } from '../../measure/penetration/sweep'
+
+/** The gate's packs, then repair's. One that is missing is for the gate to report. */
+export function packsOf({ expect, skin }: Config): string[] {
+  return [...new Set([...asList(expect.penetration?.anim_pack), ...asList(skin.anim_pack)])].filter(stampOf)
+}
+
+export async function clipNames(config: Config): Promise<string[]> {
+  const packs = await Promise.all(packsOf(config).map((path) => openClipPack(path)))
+  return [...new Set(packs.flatMap((pack) => pack.names))].sort()
+}
+
+export const matricesOf = (body: Body, pose: Pose): Float32Array => Float32Array.from(skinMatrices(body.rig, pose))
+
+export async function clipFrames(body: Body, config: Config, name: string): Promise<ViewFrame[]> {
+  const [match] = (await findClips(body, [name], packsOf(config))).found
+  if (!match) throw new InputError({ message: `No clip pack has ${name}.`, fix: 'Check anim_pack.' })
+  return frameTimes(match.clip, 'all').map((seconds) => ({
+    seconds,
+    matrices: matricesOf(body, samplePose(body.rig, match.clip, seconds)),
+  }))
+}
+
+/** What the gates would find in a pose, or at rest without one. */
+export function contactsOf(body: Body, garment: Garment, config: Config, pose?: Pose): ViewContacts {
+  const limits = config.expect.penetration ?? penetrationSchema.parse({})
+  const bare = new Float32Array(body.mesh.positions.length / 3)
+  for (const [name, band] of Object.entries(limits.gape)) {
+    for (const vertex of exposedVertices(() => new GapeBand(name, band, body, garment.parts), pose))
+      bare[vertex] = Infinity
+  }
+  const contacts = measuredParts(garment, limits).length > 0 ? vertexContacts(body, garment, pose, limits) : []
+  return {
+    body: [gather(bare, 1, wedgeVertices(body.mesh))],
+    garment: contacts.map(({ depthsMm, kinds }, part) => {
+      const signed = depthsMm.map((depth, vertex) => (kinds[vertex] === POKE ? depth : -depth))
+      return gather(signed, 1, wedgeVertices(garment.parts[part].mesh))
+    }),
+  }
+}
+
+/** A band that cannot be checked is the gate's to report, and must not hide the poke. */
+function exposedVertices(makeBand: () => GapeBand, pose?: Pose): number[] {
+  try {
+    return makeBand().measure(pose).vertices
+  } catch (error) {
+    if (error instanceof InputError) return []
+    throw error
+  }
+}

@@ -1,0 +1,127 @@
+/** The engine's answers to the 3D view and the QC panel. They only read, so they need no lock. */
+import { join } from 'node:path'
+import type { DraftGarment } from '../../../shared/api/new-garment'
+import type {
+  IslandParts,
+  ViewContacts,
+  ViewFrame,
+  ViewModel,
+  ViewOutline,
+  ViewStage,
+} from '../../../shared/api/viewport'
+import type { Body } from '../../../shared/model'
+import type { GateReport, PoseRef } from '../../../shared/reports'
+import type { GarmentRef } from '../../../shared/status'
+import { loadBody } from '../../adapters/sources/body-cache'
+import { islandsOf } from '../../cloth/census/take-census'
+import type { Alignment } from '../../cloth/prepare/align'
+import { islandsOfParts } from '../../cloth/prepare/part-map'
+import { stampOf } from '../../io/files/file-mark'
+import { loadPose } from '../../measure/penetration/pose-list'
+import { type Resolution, resolveConfig } from '../../project/config/resolve'
+import { listExports, readExport } from './exports'
+import { clipFrames, clipNames, contactsOf, matricesOf, packsOf } from './motion'
+import { currentSource, placedPositions } from './placed-source'
+import { latestReports } from './reports'
+import { garmentAt, sourcePathOf, stagesWithRepair } from './stages'
+import { thumbnailOf } from './thumbnail'
+import { bodyModel, garmentModel, sourceModel } from './view-model'
+
+type Staged = GarmentRef & { stage: ViewStage }
+
+/** Deep QC names every clip pack that light QC does. */
+const resolve = ({ configPath, workspace, gameDir }: GarmentRef): Promise<Resolution> =>
+  resolveConfig({ configPath, workspace, gameDir, qc: 'deep' })
+
+async function resolveWithBody(ref: GarmentRef): Promise<Resolution & { body: Body }> {
+  const resolution = await resolve(ref)
+  return { ...resolution, body: (await loadBody(resolution.config.body)).body }
+}
+
+async function placedModel(
+  path: string,
+  body: Body,
+  align?: Alignment,
+  refit?: DraftGarment['refit'],
+): Promise<ViewModel> {
+  const source = await currentSource(path)
+  if (align && refit) {
+    const { refitSource } = await import('./refit-source')
+    return sourceModel(source, await refitSource(source, body, align, refit.fromBody))
+  }
+  return sourceModel(source, placedPositions(source, body, align))
+}
+
+export const QUERIES = {
+  async outline(ref: GarmentRef): Promise<ViewOutline> {
+    const resolution = await resolve(ref)
+    const { config } = resolution
+    return {
+      bodyVersion: `${config.body} ${stampOf(config.body)}`,
+      stages: await stagesWithRepair(resolution),
+      motionVersion: JSON.stringify([packsOf(config).map(stampOf), config.expect.penetration]),
+      exports: listExports(resolution),
+    }
+  },
+
+  body: async (ref: GarmentRef): Promise<ViewModel> => bodyModel((await resolveWithBody(ref)).body),
+
+  async garment(request: Staged & { file?: string }): Promise<ViewModel> {
+    const resolution = await resolveWithBody(request)
+    const { body, config } = resolution
+    if (request.file) return garmentModel(await readExport(resolution, request.file, body), body.rig)
+    if (request.stage === 'census') return placedModel(sourcePathOf(resolution), body, config.align)
+    return garmentModel(await garmentAt(resolution, request.stage, body), body.rig)
+  },
+
+  clipNames: async (ref: GarmentRef): Promise<string[]> => clipNames((await resolve(ref)).config),
+
+  async clip(request: GarmentRef & { clip: string }): Promise<ViewFrame[]> {
+    const { body, config } = await resolveWithBody(request)
+    return clipFrames(body, config, request.clip)
+  },
+
+  async pose(
+    request: Staged & { pose: PoseRef; withContacts: boolean; before?: ViewStage },
+  ): Promise<{ matrices: Float32Array; contacts?: ViewContacts }> {
+    const resolution = await resolveWithBody(request)
+    const { body, config } = resolution
+    const pose = await loadPose(body, request.pose, packsOf(config))
+    const matrices = matricesOf(body, pose)
+    if (!request.withContacts || request.stage === 'census') return { matrices }
+    const contactsAt = async (stage: Exclude<ViewStage, 'census'>): Promise<ViewContacts> =>
+      contactsOf(
+        body,
+        await garmentAt(resolution, stage, body),
+        config,
+        request.pose.source === 'rest' ? undefined : pose,
+      )
+    const before = request.before && request.before !== 'census' ? await contactsAt(request.before) : undefined
+    return { matrices, contacts: { ...(await contactsAt(request.stage)), before: before?.garment } }
+  },
+
+  async islandParts(request: GarmentRef & { parts: Parameters<typeof islandsOfParts>[0] }): Promise<IslandParts> {
+    const islands = islandsOf(await currentSource(sourcePathOf(await resolve(request))))
+    return {
+      islands: islands.map(({ index, tris, groups }) => ({ index, tris, groups })),
+      parts: islandsOfParts(request.parts, islands),
+    }
+  },
+
+  async loose(request: {
+    meshPath: string
+    bodyPath: string
+    align?: Alignment
+    refit?: DraftGarment['refit']
+  }): Promise<{ body: ViewModel; garment: ViewModel }> {
+    const { body } = await loadBody(request.bodyPath)
+    return { body: bodyModel(body), garment: await placedModel(request.meshPath, body, request.align, request.refit) }
+  },
+
+  reports: async (ref: GarmentRef): Promise<GateReport[]> => latestReports((await resolve(ref)).workDir),
+
+  artifactPath: async (request: GarmentRef & { path: string }): Promise<string> =>
+    join((await resolve(request)).workDir, request.path),
+
+  thumbnail: async (ref: GarmentRef): Promise<Uint8Array | undefined> => thumbnailOf(await resolve(ref)),
+}

@@ -1,0 +1,87 @@
+/** Turns the engine's welded meshes into what the 3D view draws: a vertex for each wedge. */
+import type { ViewMesh, ViewModel } from '../../../shared/api/viewport'
+import type { Body, Cloth, Garment, Material, Part, Rig, SourceMesh, Texture } from '../../../shared/model'
+import { faceIslands } from '../../cloth/census/islands'
+import { gather, wedgeVertices } from '../../core/geometry/cloth'
+import { boundsOf } from '../../core/geometry/mesh'
+import { shadingNormals } from '../../core/geometry/normals'
+import { facesByMaterial } from '../../io/gltf/draw-arrays'
+import { gatherSkin } from '../../io/gltf/surfaces'
+
+type Shape = Pick<Part, 'mesh' | 'skin' | 'binding'> & { name?: string }
+
+export function bodyModel({ mesh, materials, rig }: Body): ViewModel {
+  return modelOf([{ mesh, skin: mesh.skin, binding: mesh.binding }], materials, rig)
+}
+
+export function garmentModel({ parts, materials }: Garment, rig: Rig): ViewModel {
+  return modelOf(parts, materials, rig)
+}
+
+/** `positions` are the source's own, placed on the body. */
+export function sourceModel(source: SourceMesh, positions: Float32Array): ViewModel {
+  const model = modelOf([{ mesh: { ...source, positions } }], source.materials)
+  model.meshes[0].islands = gather(Uint32Array.from(faceIslands(source).ofVertex), 1, wedgeVertices(source))
+  return model
+}
+
+function modelOf(shapes: Shape[], materials: Material[], rig?: Rig): ViewModel {
+  const corners = shapes.flatMap(({ mesh }) => Object.values(boundsOf(gather(mesh.positions, 3, wedgeVertices(mesh)))))
+  return {
+    meshes: shapes.map(meshOf),
+    materials: materials.map(drawnMaterial),
+    bounds: boundsOf(Float32Array.from(corners.flat())),
+    bones: rig && bonesOf(shapes, rig),
+  }
+}
+
+function meshOf({ name, mesh, skin, binding }: Shape): ViewMesh {
+  const bound: Cloth = binding ? { ...mesh, positions: binding.positions } : mesh
+  const vertices = wedgeVertices(mesh)
+  const indices = new Uint32Array(mesh.wedges.length)
+  let start = 0
+  const groups = facesByMaterial(mesh).map(({ material, faces }) => {
+    const group = { start, count: faces.length * 3, material }
+    indices.set(gather(mesh.wedges, 3, faces), start)
+    start += group.count
+    return group
+  })
+  return {
+    part: name,
+    positions: gather(bound.positions, 3, vertices),
+    normals: shadingNormals(bound),
+    uvs: mesh.uvs.slice(),
+    indices,
+    groups,
+    skin: skin && gatherSkin(skin, vertices),
+    toRest: binding?.toRest.slice(),
+  }
+}
+
+/** Keeps the two textures that the view draws. Bytes are copied, or their whole file would be sent with them. */
+function drawnMaterial(material: Material): Material {
+  const { baseColorTexture, normalTexture, occlusionTexture, metallicRoughnessTexture, emissiveTexture, ...plain } =
+    material
+  return { ...plain, baseColorTexture: detached(baseColorTexture), normalTexture: detached(normalTexture) }
+}
+
+const copies = new WeakMap<Uint8Array, Uint8Array>()
+
+/** Materials that share a texture share its copy. */
+function detached(texture: Texture | undefined): Texture | undefined {
+  if (!texture) return undefined
+  const bytes = copies.get(texture.bytes) ?? new Uint8Array(texture.bytes)
+  copies.set(texture.bytes, bytes)
+  return { ...texture, bytes }
+}
+
+function bonesOf(shapes: Shape[], rig: Rig): ViewModel['bones'] {
+  const totals = new Float64Array(rig.names.length)
+  for (const { skin } of shapes) {
+    for (let slot = 0; skin && slot < skin.joints.length; slot++) totals[skin.joints[slot]] += skin.weights[slot]
+  }
+  return rig.names
+    .map((name, node) => ({ node, name }))
+    .filter(({ node }) => totals[node] > 0)
+    .sort((a, b) => totals[b.node] - totals[a.node])
+}

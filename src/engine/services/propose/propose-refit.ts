@@ -1,0 +1,109 @@
+/** The `align` and `refit` blocks of a new config, for a garment that does not fit its body. */
+import { basename, dirname, join } from 'node:path'
+import { InputError } from '../../../shared/errors'
+import type { Body, Mesh } from '../../../shared/model'
+import { loadBody } from '../../adapters/sources/body-cache'
+import { type Alignment, alignText, turnedRound } from '../../cloth/prepare/align'
+import { fittingSeats, isMadeFor } from '../../cloth/prepare/seat'
+import { describeWearing } from '../../cloth/refit/describe'
+import { isHumanoid, skeletonOf } from '../../cloth/refit/figure'
+import { findWearing } from '../../cloth/refit/find-wearing'
+import { limbAxes } from '../../cloth/refit/limb-axes'
+import { namesIn } from '../../io/files/atomic'
+
+export interface RefitProposal {
+  alignment: Alignment
+  fromBody?: string
+  /** Completes "Refit: ". */
+  description: string
+  doubt?: string
+  /** A skinned garment has been through a reduction, and needs no second one. */
+  isFinished?: boolean
+}
+
+export interface Misfit {
+  /** The cloth, and points spread over it, in source units. */
+  cloth: Mesh
+  points: Float32Array
+  meshPath: string
+  body: Body
+  bodyPath: string
+  /** The body that the user says it was made for. */
+  fromBody?: string
+}
+
+/** A folder with more models than this is no folder of bodies. */
+const MOST_NEIGHBOURS = 12
+/** A garment may suit some body by chance, but it clears only the one that it was made for. */
+const MOST_INSIDE = 0.03
+const SAME_JOINT = 0.003
+
+/**
+ * Undefined for a garment that is skinned to this very skeleton and clears the body, and for a body that is no humanoid. Throws, with the
+ * reason, if it cannot be fitted.
+ */
+export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | undefined> {
+  const { cloth, points, meshPath, body, fromBody } = misfit
+  const skinned = isGltf(meshPath) ? await loadHumanoid(meshPath).catch(unlessBadInput) : undefined
+  const madeFor = (path: string, alignment: Alignment): RefitProposal => ({
+    alignment,
+    fromBody: path,
+    isFinished: skinned !== undefined,
+    description: `made for ${basename(path)}`,
+  })
+  try {
+    if (fromBody) {
+      const [seat] = fittingSeats(points, (await loadHumanoid(fromBody)).mesh)
+      if (seat) return madeFor(fromBody, seat.alignment)
+      const fix = 'Name the body that it was draped on, or none.'
+      throw new InputError({ message: `The garment does not sit on ${basename(fromBody)} in any unit.`, fix })
+    }
+    if (!isHumanoid(body.rig)) return undefined
+    const isSkinnedTo = (wearer?: Body): boolean => Boolean(skinned && wearer && haveSameJoints(skinned, wearer))
+    const [own] = isSkinnedTo(body) ? fittingSeats(points, body.mesh) : []
+    if (own && own.sunk <= MOST_INSIDE) return undefined
+    if (own)
+      return { ...madeFor(misfit.bodyPath, own.alignment), description: 'made for a slimmer body on this skeleton' }
+    for (const path of neighboursOf(misfit.bodyPath).filter((other) => other !== meshPath)) {
+      const other = await loadHumanoid(path).catch(unlessBadInput)
+      const [seat] = other ? fittingSeats(points, other.mesh) : []
+      if (seat && ((isMadeFor(seat) && seat.inside <= MOST_INSIDE) || isSkinnedTo(other)))
+        return madeFor(path, seat.alignment)
+    }
+    const wearing = findWearing(cloth, body)
+    const { alignment, isFacingUnsure } = wearing
+    const doubt = isFacingUnsure
+      ? `It fits almost as well back to front. To turn it, set ${alignText(turnedRound(alignment))}.`
+      : undefined
+    return { alignment, description: describeWearing(wearing), doubt }
+  } catch (error) {
+    throw error instanceof InputError && !error.problem.file
+      ? new InputError({ file: meshPath, place: 'refit', ...error.problem })
+      : error
+  }
+}
+
+async function loadHumanoid(path: string): Promise<Body> {
+  const { body } = await loadBody(path)
+  skeletonOf(body)
+  return body
+}
+
+function isGltf(path: string): boolean {
+  return /\.(glb|gltf)$/i.test(path)
+}
+
+function haveSameJoints(first: Body, second: Body): boolean {
+  const [ours, theirs] = [first, second].map((body) => limbAxes(skeletonOf(body)).slice(1).flat(2))
+  return ours.every((value, i) => Math.abs(value - theirs[i]) < SAME_JOINT)
+}
+
+function unlessBadInput(error: unknown): undefined {
+  if (!(error instanceof InputError)) throw error
+}
+
+function neighboursOf(bodyPath: string): string[] {
+  const folder = dirname(bodyPath)
+  const names = namesIn(folder).filter((name) => isGltf(name) && name !== basename(bodyPath))
+  return names.length > MOST_NEIGHBOURS ? [] : names.sort().map((name) => join(folder, name))
+}

@@ -1,0 +1,41 @@
+/** What the CLI and the app both do to open a stage in Blender, on their own threads. */
+import { join } from 'node:path'
+import { type CheckpointState, EDITABLE_STAGES, HAND_EDITS_PLACE } from '../../../shared/blender'
+import { InputError } from '../../../shared/errors'
+import type { RunRequest, RunSummary } from '../../../shared/events'
+import { handEditOf, ledgerEntry } from '../../adapters/blender/checkpoint-files'
+import { stampOf } from '../../io/files/file-mark'
+import type { Resolution } from '../../project/config/resolve'
+import { readWorkState } from '../../project/work/work-state'
+import type { BlenderRequest } from '../jobs/blender'
+
+interface Engine {
+  /** Has the `blender` job done. */
+  call(request: BlenderRequest): Promise<string | undefined>
+  run(request: RunRequest): Promise<RunSummary | undefined>
+}
+
+/** Runs the garment as far as the stage first, if it has to. Gives the checkpoint's path; nothing after a cancel. */
+export async function openInBlender(request: BlenderRequest, engine: Engine): Promise<string | undefined> {
+  const ready = await engine.call(request)
+  if (ready) return ready
+  const { configPath, workspace, blender, stage } = request
+  const summary = await engine.run({ configPath, workspace, blender, to: stage, gateStop: false })
+  if (!summary || summary.status === 'cancelled') return undefined
+  const path = summary.problem ? undefined : await engine.call(request)
+  if (path) return path
+  throw new InputError(summary.problem ?? { message: `The inputs of ${stage} changed meanwhile.`, fix: 'Try again.' })
+}
+
+export function checkpointStates(resolution: Resolution): Promise<CheckpointState[]> {
+  const { error } = readWorkState(resolution.workDir)
+  return Promise.all(
+    EDITABLE_STAGES.map(async (stage): Promise<CheckpointState> => {
+      const entry = ledgerEntry(resolution, stage)
+      const path = entry && join(resolution.workDir, entry.file)
+      if (!path || !stampOf(path)) return { stage, edits: 'none' }
+      const isAsking = error?.step === stage && error.problem.place === HAND_EDITS_PLACE
+      return { stage, path, edits: (await handEditOf(resolution, stage)) ? (isAsking ? 'asking' : 'in-use') : 'none' }
+    }),
+  )
+}

@@ -1,0 +1,271 @@
+/** Making a look, and making it again. Everything that can refuse a request is asked before an editor is called. */
+import { InputError } from '../../shared/errors'
+import { WardrobeError } from '../../shared/wardrobe/codes'
+import { nextStep } from '../../shared/wardrobe/guidance'
+import type { EditScope, Outfit, Profile, View, WardrobeItem } from '../../shared/wardrobe/records'
+import type { Look, TryOnRequest } from '../../shared/wardrobe/requests'
+import { findLook, readLook } from '../looks'
+import { loadMask, loadPicture } from '../pictures'
+import { unionOf } from '../pixels'
+import type { Editor } from '../ports'
+import { changeProfile } from '../readiness'
+import { loadReference, missingView, referenceIdOf } from '../references'
+import type { Session } from '../session'
+import { newId, now, ownerOf } from '../store/store'
+import { approvedItems, chooseItems, refuseRivals, tasteOf } from '../style/choose'
+import { complimentFor } from '../style/compliment'
+import { scoreOutfit } from '../style/score'
+import { cleanRevisionId, isPicturedEyewear, requireEyewearReady, showsEyes, wearEyewear } from './eyewear'
+import { type Fitting, fitterFor } from './fitting'
+import { passCapabilityGate } from './manifest'
+import { renderView, type ViewJob } from './render-view'
+
+interface LookRequest {
+  profile?: string
+  /** A look's id, or that of one of its outfits for that view alone. Default: the latest look. */
+  id?: string
+}
+
+interface Plan {
+  profile: Profile
+  items: WardrobeItem[]
+  request: TryOnRequest
+  /** Outfits to add revisions to, in place of a new look. */
+  earlier?: Outfit[]
+  fix?: { note: string; itemId?: string }
+}
+
+export async function tryOn(session: Session, request: TryOnRequest): Promise<Look> {
+  const profile = session.store.profile(request.profile)
+  const look = await dress(session, { profile, request, items: chooseItems(session.store, profile, request) })
+  const lacking = askedViews(profile, request).filter((view) => !profile.allowed_generation_views.includes(view))
+  return { ...look, warnings: lacking.map((view) => missingView(profile, view).refusal) }
+}
+
+/** From the clean base again. If the references have changed since, it is a new look. */
+export async function regenerate(session: Session, request: LookRequest): Promise<Look> {
+  const plan = planAgain(session, request)
+  return dress(session, isOnCurrentBase(plan) ? plan : { ...plan, earlier: undefined })
+}
+
+/** Has the editor mend an accepted look, within one item's region if one is named. */
+export async function fixLook(
+  session: Session,
+  request: LookRequest & { note: string; itemId?: string },
+): Promise<Look> {
+  const plan = planAgain(session, request)
+  const earlier = plan.earlier.filter((outfit) => cleanRevisionId(session, outfit))
+  if (earlier.length === 0)
+    throw new InputError({ message: 'This look has no accepted clothing to fix.', fix: 'Regenerate it.' })
+  if (earlier[0].editor === 'character')
+    throw new InputError({
+      message: 'A character is drawn exactly as its garments are.',
+      fix: 'Mend the garment, export it and add it again.',
+    })
+  if (!isOnCurrentBase(plan))
+    throw new WardrobeError('ANGLE_POSE_LOCK_FAILED', 'The reference of this look has been replaced.', 'Regenerate it.')
+  const [item] = approvedItems(session.store, plan.profile, request.itemId ? [request.itemId] : [])
+  if (item && !earlier[0].wardrobe_item_ids.includes(item.item_id))
+    throw new InputError({ message: `${item.name} is not in this look.` })
+  return dress(session, { ...plan, earlier, fix: { note: request.note, itemId: item?.item_id } })
+}
+
+/** Puts eyewear on a look's accepted views, in place of any that they wear. With no look yet, on the reference. */
+export async function tryOnEyewear(session: Session, request: LookRequest & { itemId: string }): Promise<Look> {
+  const { store } = session
+  const profile = store.profile(request.profile)
+  const [item] = approvedItems(store, profile, [request.itemId])
+  if (item.category !== 'eyewear') throw new InputError({ message: `${item.name} is not eyewear.` })
+  requireEyewearReady(profile)
+  const isWearable = (outfit: Outfit): boolean => outfit.current_revision_id !== '' && showsEyes(outfit)
+  const id = request.id ?? store.all('outfits', profile).findLast(isWearable)?.look_id
+  if (!id) return dress(session, { profile, items: [item], request: {} })
+  const outfits = findLook(store, profile, id).filter(isWearable)
+  if (outfits.length === 0)
+    throw new WardrobeError(
+      'EYEWEAR_TRY_ON_NOT_READY',
+      'This look has no accepted view of the face.',
+      'Try it on from the front first.',
+    )
+  const clothes = outfits[0].wardrobe_item_ids
+    .flatMap((one) => store.find('wardrobe_items', profile, one) ?? [])
+    .filter((one) => one.category !== 'eyewear')
+  if (item.garment_ref)
+    return tryOn(session, { profile: profile.profile_id, itemIds: [...clothes, item].map((one) => one.item_id) })
+  const worn: Outfit[] = []
+  for (const outfit of outfits) worn.push(await wearEyewear(session, profile, outfit, item))
+  return finish(session, { profile, items: [...clothes, item], request: {} }, worn)
+}
+
+function planAgain({ store }: Session, request: LookRequest): Plan & { earlier: Outfit[] } {
+  const profile = store.profile(request.profile)
+  const earlier = findLook(store, profile, request.id)
+  const items = approvedItems(
+    store,
+    profile,
+    earlier.flatMap((outfit) => outfit.wardrobe_item_ids),
+  )
+  return {
+    profile,
+    items,
+    earlier,
+    request: { views: earlier.map((outfit) => outfit.generation_view), editor: earlier[0].editor },
+  }
+}
+
+function isOnCurrentBase({ profile, earlier }: Plan & { earlier: Outfit[] }): boolean {
+  return earlier.every(
+    (outfit) => profile.pose_lock_reference_ids_by_view[outfit.generation_view] === outfit.clean_base_reference_id,
+  )
+}
+
+async function dress(session: Session, plan: Plan): Promise<Look> {
+  const { store } = session
+  const { profile, items, request } = plan
+  refuseRivals(items)
+  const eyewear = items.find(isPicturedEyewear)
+  const clothes = items.filter((item) => !isPicturedEyewear(item))
+  if (eyewear) requireEyewearReady(profile)
+  const photoEditor = clothes.length > 0 ? await externalEditor(session, plan) : undefined
+  const outfits = plan.earlier ?? newOutfits(session, plan, clothes)
+  if (eyewear && !outfits.some(showsEyes))
+    throw new WardrobeError('EYEWEAR_TRY_ON_NOT_READY', 'Eyewear is fitted from the front.', 'Add the front view.')
+  const fitter = clothes.length > 0 ? await fitterFor(session, profile, clothes) : undefined
+  const faces = await Promise.all(profile.face_reference_ids.map((id) => loadReference(store, profile, id)))
+
+  const fittings: (Fitting | undefined)[] = []
+  for (const outfit of outfits) {
+    session.signal?.throwIfAborted()
+    const maskRef = store
+      .all('outfit_revisions', profile, ['outfit_id', outfit.outfit_id])
+      .findLast((one) => one.edit_scope !== 'eyewear')?.approved_edit_mask_ref
+    const earlier = maskRef && !profile.character ? await loadMask(store, profile, maskRef) : undefined
+    fittings.push(
+      await fitter?.fit(outfit.generation_view, { earlier, strokes: request.strokes?.[outfit.generation_view] }),
+    )
+  }
+
+  const done: Outfit[] = []
+  for (const [index, draft] of outfits.entries()) {
+    const fitting = fittings[index]
+    const editor = photoEditor ?? fitting?.editor
+    let outfit: Outfit = { ...draft, error: null, notes: fitter?.clashes ?? [] }
+    if (fitting && editor) {
+      const parentId = cleanRevisionId(session, outfit)
+      outfit = await renderView(session, {
+        ...fitting,
+        profile,
+        outfit,
+        editor,
+        faces,
+        parentId,
+        reason: reasonOf(plan),
+        scope: scopeOf(clothes),
+        fix: await fixOf(session, plan, fitting, parentId),
+        onAccept: { clean_pre_eyewear_revision_id: null, wardrobe_item_ids: clothes.map((item) => item.item_id) },
+      })
+    }
+    if (eyewear && showsEyes(outfit) && !outfit.error) outfit = await wearEyewear(session, profile, outfit, eyewear)
+    done.push(outfit)
+  }
+  return finish(session, plan, done)
+}
+
+async function externalEditor({ services }: Session, { profile, request }: Plan): Promise<Editor | undefined> {
+  if ((request.editor ?? profile.kind) === 'character') {
+    if (profile.character) return undefined
+    throw new WardrobeError(
+      'OUTFIT_LOCAL_EDIT_UNAVAILABLE',
+      'The character editor cannot dress a photo.',
+      'Use the photo editor.',
+    )
+  }
+  const editor = await services.photoEditor()
+  passCapabilityGate(editor)
+  return editor
+}
+
+function askedViews(profile: Profile, { views }: TryOnRequest): View[] {
+  if (views === 'all') return profile.allowed_generation_views
+  return views?.length ? [...new Set(views)] : profile.automatic_generation_views
+}
+
+function newOutfits({ store }: Session, { profile, request }: Plan, clothes: WardrobeItem[]): Outfit[] {
+  if (clothes.length > 0 && !profile.ready_for_outfit_generation) {
+    const step = nextStep(profile, store.all('image_references', profile))
+    throw new WardrobeError(
+      'VERIFIER_INPUT_MISSING',
+      `${profile.display_name} needs a full-body front and two face references.`,
+      step,
+    )
+  }
+  const asked = askedViews(profile, request)
+  const views = asked.filter((view) => profile.allowed_generation_views.includes(view))
+  if (views.length === 0) throw missingView(profile, asked[0] ?? 'front')
+  const look_id = newId('look')
+  const outfits = views.map(
+    (view): Outfit => ({
+      outfit_id: newId('outfit'),
+      look_id,
+      ...ownerOf(profile),
+      wardrobe_item_ids: clothes.map((item) => item.item_id),
+      clean_base_reference_id: referenceIdOf(profile, view),
+      clean_pre_eyewear_revision_id: null,
+      generation_view: view,
+      pose_lock_reference_id: referenceIdOf(profile, view),
+      render_manifest_id: '',
+      current_revision_id: '',
+      score: null,
+      score_breakdown: null,
+      notes: [],
+      error: null,
+      editor: request.editor ?? profile.kind,
+      created_at: now(),
+    }),
+  )
+  return clothes.length > 0 ? outfits : outfits.filter(showsEyes)
+}
+
+function reasonOf({ profile, request: { views } }: Plan): ViewJob['reason'] {
+  if (views?.length) return 'explicit'
+  return profile.reference_mode === 'front_only' ? 'default_front_only' : 'automatic_available_view'
+}
+
+function scopeOf(clothes: WardrobeItem[]): EditScope {
+  const shoes = clothes.filter((item) => item.category === 'footwear').length
+  return shoes === 0 ? 'clothing' : shoes === clothes.length ? 'footwear' : 'full_try_on'
+}
+
+async function fixOf(
+  { store }: Session,
+  { profile, fix }: Plan,
+  { items }: Fitting,
+  revisionId: string | null,
+): Promise<ViewJob['fix']> {
+  const accepted = revisionId ? store.find('outfit_revisions', profile, revisionId) : undefined
+  if (!fix || !accepted) return undefined
+  const named = items.filter(({ item }) => item.item_id === fix.itemId)
+  const mask = unionOf((named.length > 0 ? named : items).map(({ region }) => region))
+  return {
+    image: await loadPicture(store, profile, accepted.image_ref),
+    mask,
+    instruction: fix.note,
+    revisionId: accepted.revision_id,
+  }
+}
+
+/** Only an accepted look gets a score or a compliment. */
+function finish(session: Session, { profile, items, request, earlier }: Plan, outfits: Outfit[]): Look {
+  const { store } = session
+  const accepted = outfits.filter((outfit) => outfit.current_revision_id && !outfit.error)
+  let compliment: string | undefined
+  changeProfile(store, profile, (current) => {
+    if (accepted.length === 0) return undefined
+    const score = scoreOutfit(items, tasteOf(store, current, request), accepted[0].notes.length)
+    for (const outfit of accepted) if (!earlier || outfit.score === null) store.put('outfits', { ...outfit, ...score })
+    const given = complimentFor(current, items, accepted[0].current_revision_id, request.occasion)
+    compliment = given?.text
+    return given && { last_compliment: given }
+  })
+  return { ...readLook(session, { profile: profile.profile_id, id: outfits[0].look_id }), compliment }
+}

@@ -1,0 +1,41 @@
+import type { FailureClass, RuleId } from '../../shared/wardrobe/codes'
+import type { Fault, Inspection, Mask } from '../ports'
+
+export function blocking(failureClass: FailureClass, rule: RuleId, region: string, evidence: string): Fault {
+  return {
+    failure_class: failureClass,
+    rule_id: rule,
+    severity: 'blocking',
+    region,
+    evidence,
+    repair_instruction: null,
+    permitted_mask_scope: null,
+  }
+}
+
+/** What a look at one item found. `blemish` is at the comparison's size. */
+export interface ItemFinding {
+  fault?: Fault
+  blemish?: Mask
+}
+
+export function unfaithful(region: string, evidence: string): ItemFinding {
+  return { fault: blocking('GARMENT_FIDELITY', 'OUTFIT-R007', region, evidence) }
+}
+
+export function blemished(region: string, itemName: string, blemish: Mask): ItemFinding {
+  const fault: Fault = {
+    ...blocking('LOCAL_ARTIFACT', 'OUTFIT-R007', region, `${itemName} has a small mark that the item does not have.`),
+    severity: 'repairable',
+    repair_instruction: `Remove the mark, continuing the fabric of ${itemName} around it.`,
+    permitted_mask_scope: `the mark on the ${region}`,
+  }
+  return { fault, blemish }
+}
+
+/** The verdict on a candidate that could not even be laid over the base. */
+export function refused(fault: Fault, checked: string[]): Inspection {
+  return { faults: [fault], identity_confidence: 'insufficient', checked }
+}
+
+export const percent = (share: number): string => `${Number((share * 100).toFixed(share < 0.1 ? 1 : 0))}%`
