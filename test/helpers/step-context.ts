@@ -17,7 +17,7 @@ export function stepContext({ config = {}, body = undefined, checkpoints = {}, .
     request: { configPath: 'configs/garment.json' },
     drawsPictures: true,
     signal: new AbortController().signal,
-    log: (level, message) => seen.logs.push({ level, message }),
+    log: (level, message, concern) => seen.logs.push({ level, message, concern }),
     progress: () => {},
     body: async () => given(body, 'body'),
     checkpoint: async (stage) => given(checkpoints[stage], `${stage} checkpoint`),

@@ -191,7 +191,8 @@ export class StepRunner {
       drawsPictures: this.drawsPictures,
       signal: hooks.signal ?? new AbortController().signal,
       progress: (done, total, cloth) => this.voice.progress(done, total, cloth),
-      log: (level, message) => {
+      log: (level, message, concern) => {
+        if (concern) trace.concerns.push({ id: concern, message })
         if (level === 'warn') trace.warnings.push(message)
         this.voice.log(level, message)
       },

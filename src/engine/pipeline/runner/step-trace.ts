@@ -1,4 +1,5 @@
 import { isAbsolute, resolve } from 'node:path'
+import type { Concern } from '../../../shared/concerns'
 import type { StepId } from '../../../shared/events'
 import { type FileMark, markFile, stampOf } from '../../io/files/file-mark'
 import { hashBytes } from '../../io/files/hash'
@@ -15,6 +16,7 @@ type Traced = Pick<StepContext, 'dependOn' | 'write' | 'adopt' | 'place' | 'reco
 /** Follows what a running step reads and writes, and makes its record. */
 export class StepTrace {
   readonly warnings: string[] = []
+  readonly concerns: Concern[] = []
   private readonly inputs = new Map<string, { stamp: string; mark: Promise<FileMark> }>()
   private readonly made: Pick<StepRecord, 'outputs' | 'placements' | 'recorded'> = {
     outputs: {},
@@ -79,7 +81,13 @@ export class StepTrace {
     const basis = await this.basis()
     const files = Object.entries({ ...basis.inputs, ...(repeatable ? {} : this.made.outputs) })
     const content = files.map(([path, mark]) => [path, mark === UNKNOWN_FILE ? Math.random() : mark.sha256])
-    return { ...basis, ...this.made, key: hashBytes(JSON.stringify([this.recipe, content])), warnings: this.warnings }
+    return {
+      ...basis,
+      ...this.made,
+      key: hashBytes(JSON.stringify([this.recipe, content])),
+      warnings: this.warnings,
+      concerns: this.concerns,
+    }
   }
 
   private outputPath(relativePath: string): string {

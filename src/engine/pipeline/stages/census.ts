@@ -26,13 +26,15 @@ export const run: Stage<SourceMesh> = async (context) => {
   const notes: string[] = []
   const source = await readSource(path, {
     dependOn: (file) => context.dependOn(file),
-    note: (message) => notes.push(message),
+    note: (message, concern) => {
+      notes.push(message)
+      context.log('warn', message, concern)
+    },
     context,
   })
   context.signal.throwIfAborted()
   const census = takeCensus(source, basename(path), notes)
   context.log('info', `${counted(census.tris, 'triangle')} in ${counted(census.islands.length, 'island')}.`)
-  for (const note of notes) context.log('warn', note)
   for (const { kind, message } of census.findings) context.log(kind === 'avatar' ? 'warn' : 'info', message)
   if (context.drawsPictures) {
     const { drawCensus } = await import('../../cloth/census/picture')

@@ -1,5 +1,6 @@
 /** `work/<name>/state.json`: what each step last made and from what. Losing it costs one full run and nothing else. */
 import { join } from 'node:path'
+import type { Concern } from '../../../shared/concerns'
 import type { Problem } from '../../../shared/errors'
 import type { RunRequest, RunSummary, StepId } from '../../../shared/events'
 import type { FileMark } from '../../io/files/file-mark'
@@ -26,6 +27,8 @@ export interface StepRecord extends StepBasis {
   /** For `_resolved`. */
   recorded: Record<string, unknown>
   warnings: string[]
+  /** Those of the warnings that need a waiver. */
+  concerns?: Concern[]
   drewPictures: boolean
   ms: number
   /** A gate's verdict. */
