@@ -4,12 +4,11 @@ import { skinGarment } from '../src/engine/cloth/repair/skin-garment'
 import { partRules } from '../src/engine/cloth/skin/part-rules'
 import { matchToSkin } from '../src/engine/cloth/skin/skin-match'
 import { frameTimes, samplePose } from '../src/engine/core/geometry/clip'
+import { Deformer } from '../src/engine/core/geometry/deformer'
 import { displacement } from '../src/engine/core/geometry/mesh'
-import { skinMatrices } from '../src/engine/core/geometry/rig'
 import { readBody } from '../src/engine/io/gltf/read-body'
 import { readSkinnedGarment } from '../src/engine/io/gltf/read-skinned'
 import { findClips } from '../src/engine/measure/penetration/find-clips'
-import { posePart } from '../src/engine/measure/penetration/posed-scene'
 import { partSchema } from '../src/shared/config/parts'
 import type { Part } from '../src/shared/model'
 import { BODY, PACK, type Row } from './harness'
@@ -18,7 +17,7 @@ export async function benchWeights(workspace: string): Promise<Row[]> {
   const body = await readBody(join(workspace, BODY))
   const { found } = await findClips(body, ['Idle', 'Walk', 'Dance'], [join(workspace, PACK)])
   const poses = found.flatMap(({ clip }) =>
-    frameTimes(clip, 'all').map((at) => skinMatrices(body.rig, samplePose(body.rig, clip, at))),
+    frameTimes(clip, 'all').map((at) => new Deformer(body.rig, samplePose(body.rig, clip, at))),
   )
   const rows: Row[] = []
   for (const outfit of ['Female_Peasant', 'Female_Ranger']) {
@@ -26,9 +25,9 @@ export async function benchWeights(workspace: string): Promise<Row[]> {
     const meanErrorMm = (parts: Part[]): string => {
       let [sum, count] = [0, 0]
       for (const [index, { mesh, skin }] of parts.entries()) {
-        for (const matrices of poses) {
-          const posed = posePart({ mesh, skin }, matrices)
-          sum += displacement(posePart(artists.parts[index], matrices), posed).mean * posed.length
+        for (const deformer of poses) {
+          const posed = deformer.part({ mesh, skin })
+          sum += displacement(deformer.part(artists.parts[index]), posed).mean * posed.length
           count += posed.length
         }
       }

@@ -5,6 +5,8 @@
  * Matrices are column-major 4x4, quaternions are x, y, z, w, and both are packed into flat arrays.
  */
 
+import type { Driver } from './driver'
+
 export type Vec3 = [number, number, number]
 
 export interface Mesh {
@@ -143,6 +145,8 @@ export interface Part {
   /** On cloth, from the `skin` stage on. */
   skin?: Skin
   binding?: SkinnedMesh['binding']
+  /** Sets the weights of the mesh's corrective shapes from the pose. Without it they stay at zero. */
+  driver?: Driver
 }
 
 /** What each mesh stage from `prepare` on takes and gives. */

@@ -3,15 +3,14 @@ import fc from 'fast-check'
 import { mat4, vec3 } from 'gl-matrix'
 import { Bvh } from '../../src/engine/core/geometry/bvh'
 import { samplePose } from '../../src/engine/core/geometry/clip'
+import { Deformer } from '../../src/engine/core/geometry/deformer'
 import { boundsOf, mergeMeshes, pointAt } from '../../src/engine/core/geometry/mesh'
-import { poseMesh, skinMatrices } from '../../src/engine/core/geometry/rig'
 import { Solid, solidOf } from '../../src/engine/core/geometry/solid'
 import { stancePose } from '../../src/engine/core/geometry/stance'
 import { Raster } from '../../src/engine/core/render/raster'
 import type { Surface } from '../../src/engine/core/render/surface'
 import { EXTREMES } from '../../src/engine/measure/penetration/extremes'
 import { findClips } from '../../src/engine/measure/penetration/find-clips'
-import { posePart } from '../../src/engine/measure/penetration/posed-scene'
 import type { Body, Clip, Garment, Mesh, Pose, Vec3 } from '../../src/shared/model'
 
 export interface HoleCheck {
@@ -55,9 +54,9 @@ export function countHoles(body: Body, garment: Garment, hidden: ArrayLike<numbe
   for (let moment = 0; moment < moments; moment++) {
     const clip = pick(clips)
     const pose = clip && moment % 4 > 0 ? samplePose(body.rig, clip, roll() * clip.seconds) : pick(poses)
-    const matrices = skinMatrices(body.rig, pose)
-    const cloth = mergeMeshes(garment.parts.map((part) => ({ ...part.mesh, positions: posePart(part, matrices) })))
-    const skin = new Solid({ ...body.mesh, positions: poseMesh(body.mesh, matrices) }, solidOf(body.mesh))
+    const deformer = new Deformer(body.rig, pose)
+    const cloth = mergeMeshes(garment.parts.map((part) => ({ ...part.mesh, positions: deformer.part(part) })))
+    const skin = new Solid({ ...body.mesh, positions: deformer.mesh(body.mesh) }, solidOf(body.mesh))
     const dressed = mergeMeshes([skin.mesh, cloth])
     const clothTree = new Bvh(cloth)
     for (let view = 0; view < VIEWS_A_MOMENT; view++) {

@@ -1,11 +1,10 @@
 /** The fixed cameras and the look of a character's pictures. A camera depends on the posed body alone. */
 
+import { Deformer } from '../../engine/core/geometry/deformer'
 import { boundsOf } from '../../engine/core/geometry/mesh'
-import { poseMesh, skinMatrices } from '../../engine/core/geometry/rig'
 import { frameBounds } from '../../engine/core/render/camera'
 import { type Drawing, type DrawOptions, drawScene } from '../../engine/core/render/draw'
 import type { Camera, SceneObject } from '../../engine/core/render/scene'
-import { posePart } from '../../engine/measure/penetration/posed-scene'
 import type { Body, Garment, Pose, Vec3 } from '../../shared/model'
 import type { View } from '../../shared/wardrobe/records'
 
@@ -24,12 +23,12 @@ const FOLD_DARKNESS = 0.35
 const FOLD_REACHES = [0.01, 0.024]
 
 export function posedBody({ mesh, materials, rig }: Body, pose: Pose): SceneObject {
-  return { mesh: { ...mesh, positions: poseMesh(mesh, skinMatrices(rig, pose)) }, materials }
+  return { mesh: { ...mesh, positions: new Deformer(rig, pose).mesh(mesh) }, materials }
 }
 
 export function posedGarment({ parts, materials }: Garment, { rig }: Body, pose: Pose): SceneObject[] {
-  const matrices = skinMatrices(rig, pose)
-  return parts.map((part) => ({ mesh: { ...part.mesh, positions: posePart(part, matrices) }, materials }))
+  const deformer = new Deformer(rig, pose)
+  return parts.map((part) => ({ mesh: { ...part.mesh, positions: deformer.part(part) }, materials }))
 }
 
 /** All views share one scale, so that they line up side by side. */

@@ -1,11 +1,10 @@
 import type { Body, Garment, Pose, Vec3 } from '../../../shared/model'
+import { Deformer } from '../../core/geometry/deformer'
 import { boundsOf } from '../../core/geometry/mesh'
-import { poseMesh, skinMatrices } from '../../core/geometry/rig'
 import type { Image } from '../../core/image/image'
 import { frameBounds } from '../../core/render/camera'
 import { drawScene } from '../../core/render/draw'
 import type { Rgb, SceneObject } from '../../core/render/scene'
-import { posePart } from '../../measure/penetration/posed-scene'
 
 const VIEW = { width: 320, height: 512 }
 /** From the front and from behind, each a little to one side. */
@@ -19,12 +18,12 @@ const SKIN: Rgb = [226, 196, 172]
 
 /** Two views side by side. The camera follows the body alone, so a changed garment cannot move it. */
 export async function drawOutfit(body: Body, garments: Garment[], pose: Pose): Promise<Image> {
-  const matrices = skinMatrices(body.rig, pose)
-  const positions = poseMesh(body.mesh, matrices)
+  const deformer = new Deformer(body.rig, pose)
+  const positions = deformer.mesh(body.mesh)
   const objects: SceneObject[] = [
     { mesh: { positions, indices: body.mesh.indices }, color: SKIN },
     ...garments.flatMap(({ parts, materials }) =>
-      parts.map((part) => ({ mesh: { ...part.mesh, positions: posePart(part, matrices) }, materials })),
+      parts.map((part) => ({ mesh: { ...part.mesh, positions: deformer.part(part) }, materials })),
     ),
   ]
   const width = VIEW.width * EYES.length

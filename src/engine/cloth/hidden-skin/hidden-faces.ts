@@ -6,12 +6,11 @@ import { vec3 } from 'gl-matrix'
 import type { Body, Garment, Mesh, Part, Pose, Vec3 } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
 import { gather } from '../../core/geometry/cloth'
+import { Deformer } from '../../core/geometry/deformer'
 import { countUpTo } from '../../core/geometry/join'
 import { mergeMeshes, pointAt, vertexNormals } from '../../core/geometry/mesh'
-import { poseMesh, skinMatrices } from '../../core/geometry/rig'
 import { SurfacePoint } from '../../core/geometry/triangle'
 import { viewAxes } from '../../core/render/camera'
-import { posePart } from '../../measure/penetration/posed-scene'
 import type { ExportPoses } from '../export/export-poses'
 import { SightSearch } from './sight-search'
 
@@ -82,11 +81,11 @@ function coveredVertices(skin: Mesh, isNear: Uint8Array, cloth: Bvh): Uint8Array
 }
 
 function dress(positions: Float32Array, body: Body, cover: Part[], pose: Pose): void {
-  const matrices = skinMatrices(body.rig, pose)
-  poseMesh(body.mesh, matrices, positions)
+  const deformer = new Deformer(body.rig, pose)
+  deformer.mesh(body.mesh, positions)
   let first = body.mesh.positions.length
   for (const part of cover) {
-    positions.set(posePart(part, matrices), first)
+    positions.set(deformer.part(part), first)
     first += part.mesh.positions.length
   }
 }

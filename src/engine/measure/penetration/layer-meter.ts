@@ -1,12 +1,12 @@
 import type { Body, Garment, Mesh, Pose, Vec3 } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
 import { concat } from '../../core/geometry/cloth'
+import { Deformer } from '../../core/geometry/deformer'
 import { FACE_SAMPLES, SAMPLES_PER_FACE } from '../../core/geometry/face-samples'
 import { faceAreas, faceAreaVectors, mergeMeshes } from '../../core/geometry/mesh'
 import { outwardSides } from '../../core/geometry/outward-sides'
-import { skinMatrices } from '../../core/geometry/rig'
 import { interpolate } from '../../core/geometry/triangle'
-import { PosedScene, posePart } from './posed-scene'
+import { PosedScene } from './posed-scene'
 
 /** How far under cloth an outer layer is looked for, and how far above it anything that hides it, in metres. */
 const REACH = 0.05
@@ -55,10 +55,10 @@ export class LayerMeter {
   /** One crossing for each pair of garments, with no area where they are in order. Without a pose, at rest. */
   measure(pose?: Pose): Crossing[] {
     this.scene.setPose(pose)
-    const matrices = skinMatrices(this.body.rig, pose ?? this.body.rig.rest)
+    const deformer = new Deformer(this.body.rig, pose ?? this.body.rig.rest)
     this.cloths.forEach((parts, garment) => {
       if (parts.length === 0) return
-      this.meshes[garment].positions.set(concat(parts.map((part) => posePart(part, matrices))))
+      this.meshes[garment].positions.set(concat(parts.map((part) => deformer.part(part))))
       this.trees[garment].refit()
     })
     return this.meshes.flatMap((_, outer) => this.meshes.slice(0, outer).map((_, inner) => this.crossing(inner, outer)))

@@ -1,13 +1,13 @@
-import type { Mesh, Part, Pose, Wearer } from '../../../shared/model'
+import type { Mesh, Pose, Wearer } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
 import { gather } from '../../core/geometry/cloth'
+import { type Deformable, Deformer } from '../../core/geometry/deformer'
 import { type Joined, joinMeshes } from '../../core/geometry/join'
 import { boundsOf } from '../../core/geometry/mesh'
-import { poseMesh, skinMatrices } from '../../core/geometry/rig'
+import { poseMesh } from '../../core/geometry/rig'
 import { Solid, solidOf } from '../../core/geometry/solid'
 
-/** As much of a part as posing needs. */
-export type Wearable = Pick<Part, 'skin' | 'binding'> & { mesh: Mesh }
+export type Wearable = Deformable & { mesh: Mesh }
 
 /** A body and its cloth in one pose at a time. Queries are built on first use and refitted from pose to pose. */
 export class PosedScene {
@@ -39,14 +39,14 @@ export class PosedScene {
       this.solid = this.restSolid
       return
     }
-    const matrices = skinMatrices(this.body.rig, pose)
+    const deformer = new Deformer(this.body.rig, pose)
     this.posedCloth ??= { positions: this.joined.mesh.positions.slice(), indices: this.joined.mesh.indices }
     this.cloth = this.posedCloth
     this.posedClothIsFitted = false
-    this.poseCloth(matrices)
+    this.poseCloth(deformer)
     const near = focus ? gather(this.cloth.positions, 3, focus) : this.cloth.positions
     const bounds = near.length > 0 ? boundsOf(near) : undefined
-    const positions = poseMesh(this.body.mesh, matrices, this.posedSolid?.mesh.positions)
+    const positions = deformer.mesh(this.body.mesh, this.posedSolid?.mesh.positions)
     this.posedSolid?.refit(bounds)
     this.posedSolid ??= new Solid({ positions, indices: this.body.mesh.indices }, this.restSolid, bounds)
     this.solid = this.posedSolid
@@ -65,10 +65,10 @@ export class PosedScene {
     return this.posedClothBvh
   }
 
-  private poseCloth(matrices: Float64Array): void {
+  private poseCloth(deformer: Deformer): void {
     const target = this.cloth.positions
     this.parts.forEach((part, index) => {
-      const positions = posePart(part, matrices)
+      const positions = deformer.part(part)
       const vertices = this.joined.vertices[index]
       for (let vertex = 0; vertex < vertices.length; vertex++) {
         for (let axis = 0; axis < 3; axis++) target[vertices[vertex] * 3 + axis] = positions[vertex * 3 + axis]

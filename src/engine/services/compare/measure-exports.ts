@@ -7,8 +7,8 @@ import type { Config } from '../../../shared/config/schema'
 import type { EngineComparison, ExportFigures } from '../../../shared/engine-comparison'
 import type { Body, Garment, Mesh, Pose, Vec3 } from '../../../shared/model'
 import { loadBody } from '../../adapters/sources/body-cache'
+import { Deformer } from '../../core/geometry/deformer'
 import { boundsOf, mergeMeshes } from '../../core/geometry/mesh'
-import { poseMesh, skinMatrices } from '../../core/geometry/rig'
 import { encodePng } from '../../core/image/image'
 import { frameBounds } from '../../core/render/camera'
 import { drawScene } from '../../core/render/draw'
@@ -72,16 +72,12 @@ async function readExports(workDir: string, body: Body): Promise<{ garment: Garm
 }
 
 function posed({ parts }: Garment, { rig }: Body, pose: Pose): Mesh {
-  const matrices = skinMatrices(rig, pose)
-  return mergeMeshes(
-    parts.map(({ mesh, skin, binding }) =>
-      skin ? { ...mesh, positions: poseMesh({ positions: mesh.positions, skin, binding }, matrices) } : mesh,
-    ),
-  )
+  const deformer = new Deformer(rig, pose)
+  return mergeMeshes(parts.map((part) => (part.skin ? { ...part.mesh, positions: deformer.part(part) } : part.mesh)))
 }
 
 async function draw(garment: Garment, body: Body, pose: Pose, camera: Camera): Promise<Uint8Array> {
-  const skin = { indices: body.mesh.indices, positions: poseMesh(body.mesh, skinMatrices(body.rig, pose)) }
+  const skin = { indices: body.mesh.indices, positions: new Deformer(body.rig, pose).mesh(body.mesh) }
   const objects = [
     { mesh: skin, color: SKIN },
     { mesh: posed(garment, body, pose), color: CLOTH },

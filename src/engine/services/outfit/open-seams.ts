@@ -1,7 +1,7 @@
 import type { Rig, SkinnedMesh, Vec3 } from '../../../shared/model'
 import { concat } from '../../core/geometry/cloth'
+import { Deformer } from '../../core/geometry/deformer'
 import { mergeMeshes, pointAt } from '../../core/geometry/mesh'
-import { poseMesh, skinMatrices } from '../../core/geometry/rig'
 import { distanceBetween } from '../../core/geometry/topology'
 import { weldPositions } from '../../core/geometry/weld'
 import { WELD_METRES } from '../../io/gltf/bind-pose'
@@ -23,8 +23,8 @@ export function findOpenSeam(meshes: SkinnedMesh[], rig: Rig, frames: SweepFrame
   const twins = twinsOf(meshes)
   let worst: OpenSeam | undefined
   for (const { label, pose } of twins.length > 0 ? frames : []) {
-    const matrices = skinMatrices(rig, pose ?? rig.rest)
-    const positions = concat(meshes.map((mesh) => poseMesh(mesh, matrices)))
+    const deformer = new Deformer(rig, pose ?? rig.rest)
+    const positions = concat(meshes.map((mesh) => deformer.mesh(mesh)))
     const seam: OpenSeam = { vertices: 0, gap: 0, frame: label, at: [0, 0, 0] }
     for (let i = 0; i < twins.length; i += 2) {
       const gap = distanceBetween(positions, twins[i], twins[i + 1])

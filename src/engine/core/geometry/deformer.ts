@@ -1,0 +1,66 @@
+/** From a frame of animation to posed meshes, as the game draws them: morph targets first, then skinning. */
+import type { Driver } from '../../../shared/driver'
+import type { MorphTarget, Part, Pose, Rig, SkinnedMesh } from '../../../shared/model'
+import { driveTargets } from './drive'
+import { poseMesh, skinMatrices, worldMatrices } from './rig'
+
+/** Morph target weights by name. They apply to every mesh that has a target of that name. */
+export type Sliders = Readonly<Record<string, number>>
+
+/** As much of a part as posing needs. */
+export interface Deformable extends Pick<Part, 'skin' | 'binding' | 'driver'> {
+  mesh: { positions: Float32Array; targets?: MorphTarget[] }
+}
+
+/** One frame of a rig. Make one for each frame, and pose the body and every part with it. */
+export class Deformer {
+  /** For each node, the matrix from the rest pose to this frame's. */
+  readonly matrices: Float64Array
+  private readonly driven = new Map<Driver, Map<string, number>>()
+
+  /** Without a `pose`, meshes stay at rest: they need no skin, and their drivers are not asked. */
+  constructor(
+    readonly rig: Rig,
+    readonly pose?: Pose,
+    readonly sliders: Sliders = {},
+  ) {
+    this.matrices = skinMatrices(rig, pose ?? rig.rest)
+  }
+
+  /** The weight of each of the part's morph targets. A slider overrides the driver. */
+  weights({ mesh, driver }: Deformable): number[] {
+    const driven = driver && this.drive(driver)
+    return (mesh.targets ?? []).map(({ name }) =>
+      Object.hasOwn(this.sliders, name) ? this.sliders[name] : (driven?.get(name) ?? 0),
+    )
+  }
+
+  /** The part's positions in this frame, written into `target`. */
+  part(part: Deformable, target: Float32Array = new Float32Array(part.mesh.positions.length)): Float32Array {
+    const { mesh, skin, binding } = part
+    const bound = this.pose && binding
+    target.set((bound ?? mesh).positions)
+    for (const [index, weight] of this.weights(part).entries()) {
+      const offsets = weight === 0 ? undefined : mesh.targets?.[index].positions
+      if (offsets) for (let i = 0; i < offsets.length; i++) target[i] += weight * offsets[i]
+    }
+    if (!this.pose) return target
+    if (!skin) throw new Error('Cloth cannot be posed before it is skinned.')
+    return poseMesh(
+      { positions: target, skin, binding: bound && { ...bound, positions: target } },
+      this.matrices,
+      target,
+    )
+  }
+
+  /** The same for a mesh that holds its own skin, such as a body's. */
+  mesh(mesh: Omit<SkinnedMesh, 'indices'> & Deformable['mesh'], target?: Float32Array): Float32Array {
+    return this.part({ mesh, skin: mesh.skin, binding: mesh.binding }, target)
+  }
+
+  private drive(driver: Driver): Map<string, number> | undefined {
+    if (this.pose && !this.driven.has(driver))
+      this.driven.set(driver, driveTargets(driver, this.rig, worldMatrices(this.rig, this.pose)))
+    return this.driven.get(driver)
+  }
+}
