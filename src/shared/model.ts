@@ -9,6 +9,8 @@ import type { Driver } from './driver'
 
 export type Vec3 = [number, number, number]
 
+export type JsonObject = Record<string, unknown>
+
 export interface Mesh {
   /** Three numbers a vertex. */
   positions: Float32Array
@@ -87,6 +89,8 @@ export interface Rig {
   /** The nodes that the file's skin lists as joints, in its order. The rest only carry transforms. */
   joints: number[]
   rest: Pose
+  /** On a garment's rig: how many of the first nodes are the body's. The rest are the garment's extra bones. */
+  bodyNodes?: number
 }
 
 export interface SkinnedMesh extends Mesh {
@@ -147,12 +151,19 @@ export interface Part {
   binding?: SkinnedMesh['binding']
   /** Sets the weights of the mesh's corrective shapes from the pose. Without it they stay at zero. */
   driver?: Driver
+  /** The `extras` of the part's node in a GLB. */
+  extras?: JsonObject
 }
 
 /** What each mesh stage from `prepare` on takes and gives. */
 export interface Garment {
   parts: Part[]
   materials: Material[]
+  /** The body's rig with the garment's extra bones after it. A garment that adds no bones has none. */
+  rig?: Rig
+  /** The `extras` and `extensions` at the root of a GLB. */
+  extras?: JsonObject
+  extensions?: JsonObject
   /** After a repair: the parts as the plain weight transfer left them, to show what it gained. */
   unrepaired?: Part[]
 }

@@ -10,6 +10,11 @@ export function slotMeshes(parts: SkinnedPart[], slot: string): GlbMesh[] {
   const inSlot = parts.filter((part) => part.slot === slot)
   return [...new Set(inSlot.map(nodeOfPart))].map((name) => {
     const held = inSlot.filter((part) => nodeOfPart(part) === name)
-    return { name, mesh: joinCloths(held.map((part) => part.mesh)), skin: joinSkins(held.map((part) => part.skin)) }
+    return {
+      name,
+      mesh: joinCloths(held.map((part) => part.mesh)),
+      skin: joinSkins(held.map((part) => part.skin)),
+      extras: Object.assign({}, ...held.map((part) => part.extras)),
+    }
   })
 }

@@ -39,6 +39,19 @@ export function compactIndices(indices: Uint32Array, count: number): { indices: 
   return { indices: compact, kept: kept.subarray(0, used) }
 }
 
+/** Everything that a cloth holds for each vertex, for the chosen vertices. */
+export function gatherVertices(
+  { positions, targets }: Cloth,
+  vertices: ArrayLike<number>,
+): Pick<Cloth, 'positions' | 'targets'> {
+  return {
+    positions: gather(positions, 3, vertices),
+    ...(targets && {
+      targets: targets.map((target) => ({ ...target, positions: gather(target.positions, 3, vertices) })),
+    }),
+  }
+}
+
 /** Drops the vertices and wedges that no face uses. `vertices` gives the old index of each vertex that is left. */
 export function compactCloth(cloth: Cloth): { cloth: Cloth; vertices: Uint32Array } {
   const vertices = compactIndices(cloth.indices, cloth.positions.length / 3)
@@ -46,7 +59,7 @@ export function compactCloth(cloth: Cloth): { cloth: Cloth; vertices: Uint32Arra
   return {
     vertices: vertices.kept,
     cloth: {
-      positions: gather(cloth.positions, 3, vertices.kept),
+      ...gatherVertices(cloth, vertices.kept),
       indices: vertices.indices,
       wedges: wedges.indices,
       uvs: gather(cloth.uvs, 2, wedges.kept),

@@ -35,5 +35,5 @@ export function shareWedges(cloth: Cloth): Cloth {
     wedges[corner] = wedge
   }
   const kept = gather(givenWedges, 1, firsts.subarray(0, count))
-  return { positions: cloth.positions, indices, faceMaterials, wedges, uvs: gather(uvs, 2, kept) }
+  return { ...cloth, wedges, uvs: gather(uvs, 2, kept) }
 }

@@ -46,7 +46,17 @@ export function joinCloths(cloths: Cloth[]): Cloth {
     vertexCount += cloth.positions.length / 3
     wedgeCount += cloth.uvs.length / 2
   }
+  const targets = [...new Set(cloths.flatMap((cloth) => cloth.targets?.map(({ name }) => name) ?? []))].map((name) => ({
+    name,
+    positions: concat(
+      cloths.map(
+        ({ targets, positions }) =>
+          targets?.find((target) => target.name === name)?.positions ?? new Float32Array(positions.length),
+      ),
+    ),
+  }))
   return {
+    ...(targets.length > 0 && { targets }),
     positions: concat(cloths.map((cloth) => cloth.positions)),
     indices,
     wedges,

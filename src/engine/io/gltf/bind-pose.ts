@@ -2,7 +2,7 @@
 import { mat4 } from 'gl-matrix'
 import { InputError } from '../../../shared/errors'
 import type { Rig, Skin, SkinnedMesh } from '../../../shared/model'
-import { concat, gather, selectFaces } from '../../core/geometry/cloth'
+import { concat, gather, gatherVertices, selectFaces } from '../../core/geometry/cloth'
 import { matrixAt, poseMesh, worldMatrices } from '../../core/geometry/rig'
 import { weldPositions } from '../../core/geometry/weld'
 import { checkPlaced } from './accessors'
@@ -96,7 +96,11 @@ function bindPiece(
   const skin = renumberBones(weights, nodes)
   const cloth = clothOf(group, poseMesh({ positions: stored, skin }, matrices), matrixAt(matrices, bones[0] ?? 0))
   checkPlaced(file, `mesh ${name}`, cloth.positions, cloth.uvs)
-  return { cloth: { ...cloth, skin }, stored, bones, matrices }
+  const targets = group[0].targets.map(({ name, positions }) => {
+    const shape = poseMesh({ positions: stored.map((value, i) => value + positions[i]), skin }, matrices)
+    return { name, positions: shape.map((value, i) => value - cloth.positions[i]) }
+  })
+  return { cloth: { ...cloth, skin, targets }, stored, bones, matrices }
 }
 
 /**
@@ -139,7 +143,10 @@ export function weldRestMesh(mesh: RestMesh): RestMesh {
   const indices = gather(remap, 1, mesh.indices)
   const origins = new Uint32Array(positions.length / 3)
   for (let corner = indices.length - 1; corner >= 0; corner--) origins[indices[corner]] = mesh.indices[corner]
-  const { cloth, vertices } = selectFaces({ ...mesh, positions, indices }, facesWithArea(indices))
+  const { cloth, vertices } = selectFaces(
+    { ...mesh, ...gatherVertices(mesh, origins), positions, indices },
+    facesWithArea(indices),
+  )
   const kept = gather(origins, 1, vertices)
   const binding = mesh.binding && { ...mesh.binding, positions: gather(mesh.binding.positions, 3, kept) }
   return { ...cloth, skin: gatherSkin(mesh.skin, kept), ...(binding && { binding }) }

@@ -2,12 +2,15 @@
 import { mat4 } from 'gl-matrix'
 import type { Cloth, Material, Skin } from '../../../shared/model'
 import { compactIndices, gather, wedgeVertices } from '../../core/geometry/cloth'
+import { localDeformations, turnVectors } from '../../core/geometry/local-deformation'
 import { shadingNormals, splitFolds } from '../../core/geometry/normals'
 import { GLTF_TO_ENGINE } from '../../core/geometry/rig'
 import { transformPoints } from './assemble'
 import { gatherSkin } from './surfaces'
 
 const ENGINE_TO_GLTF = mat4.transpose(mat4.create(), GLTF_TO_ENGINE)
+/** A normal that a morph target changes by less than this is left alone, which keeps the target sparse. */
+const SMALLEST_TURN = 1e-4
 
 export interface DrawArrays {
   material: number
@@ -17,6 +20,8 @@ export interface DrawArrays {
   uvs: Float32Array
   tangents?: Float32Array
   skin: Skin
+  /** Each morph target's offsets. */
+  targets: { positions: Float32Array; normals: Float32Array }[]
 }
 
 /** The faces of each material in use, in the order that they are written. */
@@ -34,6 +39,13 @@ export function drawArrays(cloth: Cloth, skin: Skin, materials: Material[]): Pro
   const mesh = splitFolds(cloth)
   const normals = shadingNormals(mesh)
   const vertexOfWedge = wedgeVertices(mesh)
+  const targets = (mesh.targets ?? []).map(({ positions }) => {
+    const shape = mesh.positions.map((value, i) => value + positions[i])
+    const matrices = localDeformations(mesh.indices, mesh.positions, shape)
+    const turned = turnVectors(normals, { kind: 'normal' }, matrices, vertexOfWedge)
+    const offsets = turned.map((value, i) => (Math.abs(value - normals[i]) < SMALLEST_TURN ? 0 : value - normals[i]))
+    return { positions: transformPoints(positions, ENGINE_TO_GLTF), normals: transformPoints(offsets, ENGINE_TO_GLTF) }
+  })
   return Promise.all(
     facesByMaterial(mesh).map(({ material, faces }) => {
       const { indices, kept } = compactIndices(gather(mesh.wedges, 3, faces), vertexOfWedge.length)
@@ -45,6 +57,10 @@ export function drawArrays(cloth: Cloth, skin: Skin, materials: Material[]): Pro
         normals: transformPoints(gather(normals, 3, kept), ENGINE_TO_GLTF),
         uvs: gather(mesh.uvs, 2, kept),
         skin: gatherSkin(skin, vertices),
+        targets: targets.map((target) => ({
+          positions: gather(target.positions, 3, vertices),
+          normals: gather(target.normals, 3, kept),
+        })),
       }
       return materials[material]?.normalTexture ? withTangents(arrays) : arrays
     }),
@@ -52,7 +68,15 @@ export function drawArrays(cloth: Cloth, skin: Skin, materials: Material[]): Pro
 }
 
 /** Adds MikkTSpace tangents. A vertex on the fold of mirrored UVs becomes two, one for each hand. */
-async function withTangents({ material, indices, positions, normals, uvs, skin }: DrawArrays): Promise<DrawArrays> {
+async function withTangents({
+  material,
+  indices,
+  positions,
+  normals,
+  uvs,
+  skin,
+  targets,
+}: DrawArrays): Promise<DrawArrays> {
   const { MeshoptTangents } = await import('meshoptimizer/tangents')
   await MeshoptTangents.ready
   const ofCorners = MeshoptTangents.generateTangents(indices, positions, 3, normals, 3, uvs, 2, ['Compatible'])
@@ -73,6 +97,10 @@ async function withTangents({ material, indices, positions, normals, uvs, skin }
     normals: gather(normals, 3, vertices),
     uvs: gather(uvs, 2, vertices),
     tangents,
+    targets: targets.map((target) => ({
+      positions: gather(target.positions, 3, vertices),
+      normals: gather(target.normals, 3, vertices),
+    })),
     skin: gatherSkin(skin, vertices),
   }
 }

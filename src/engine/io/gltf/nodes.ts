@@ -1,8 +1,13 @@
 import { MathUtils, type mat4 as Matrix, type vec3, type vec4 } from '@gltf-transform/core'
 import { quat } from 'gl-matrix'
 import type { Rig } from '../../../shared/model'
+import { type ExtraBone, extendRig } from '../../core/geometry/extend-rig'
 import { firstNonFinite } from './accessors'
+import { matchBones } from './bone-names'
 import { damaged, entry, type GltfFile, givenName } from './file'
+
+/** The key in a node's `extras` that marks a bone which a garment adds to the body's rig. */
+export const EXTRA_BONE = 'garment_bone'
 
 /** Some of a file's nodes as a rig, with the way from the file's numbering to the rig's. */
 interface FileRig {
@@ -86,6 +91,24 @@ export function rigOf(file: GltfFile, { order, parents }: NodeTree, joints: numb
     rest,
   }
   return { rig, ofFileNode }
+}
+
+/** The body's rig with the file's marked extra bones, or the same rig if the file has none. */
+export function withExtraBones(file: GltfFile, { order, parents }: NodeTree, body: Rig): Rig {
+  const bones: ExtraBone[] = []
+  const ofFileNode = matchBones(
+    Array.from(parents, (_, node) => nodeName(file, node)),
+    body,
+  )
+  // File order is the order that they were written in, which has parents first.
+  for (const node of order.toSorted((a, b) => a - b)) {
+    const parent = ofFileNode[parents[node]] ?? -1
+    if (!entry(file, 'nodes', node).extras?.[EXTRA_BONE] || ofFileNode[node] >= 0 || parent < 0) continue
+    const [translation, rotation, scale] = localTransform(file, node)
+    ofFileNode[node] = body.names.length + bones.length
+    bones.push({ name: nodeName(file, node), parent, translation, rotation, scale })
+  }
+  return bones.length > 0 ? extendRig(body, bones) : body
 }
 
 function localTransform(file: GltfFile, node: number): [vec3, vec4, vec3] {

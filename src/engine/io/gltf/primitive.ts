@@ -1,6 +1,6 @@
 /** Turns one primitive's accessors into triangles, in the mesh's own space. */
 import type { GLTF } from '@gltf-transform/core'
-import { INFLUENCES, type Skin } from '../../../shared/model'
+import { INFLUENCES, type MorphTarget, type Skin } from '../../../shared/model'
 import type { Accessors } from './accessors'
 import { damaged, type GltfFile } from './file'
 import { heaviestInfluences } from './influences'
@@ -17,8 +17,7 @@ interface PrimitivePlan {
   mapping: UvMapping
   uvs?: number
   influences: { joints: number; weights: number }[]
-  /** The shape keys that are switched on. */
-  morphs: { offsets: number; weight: number }[]
+  morphs: { name: string; offsets: number; weight: number }[]
 }
 
 export interface Triangles {
@@ -28,6 +27,7 @@ export interface Triangles {
   uvs: Float32Array
   /** Its joints count along the skin's joint list. */
   skin?: Skin
+  targets: MorphTarget[]
 }
 
 /** Points and lines have no faces. */
@@ -42,7 +42,12 @@ export function faceCount({ mode = TRIANGLES }: GLTF.IMeshPrimitive, corners: nu
 export function planPrimitive(
   file: GltfFile,
   source: GLTF.IMeshPrimitive,
-  { place, skinned, morphWeights }: { place: string; skinned: boolean; morphWeights: number[] },
+  {
+    place,
+    skinned,
+    morphWeights,
+    targetNames,
+  }: { place: string; skinned: boolean; morphWeights: number[]; targetNames: unknown },
 ): PrimitivePlan {
   const { attributes, targets = [] } = source
   const mapping = materialMapping(file, source.material)
@@ -51,8 +56,12 @@ export function planPrimitive(
     influences.push({ joints: attributes[`JOINTS_${set}`], weights: attributes[`WEIGHTS_${set}`] })
   }
   const morphs = targets
-    .map((target, index) => ({ offsets: target.POSITION, weight: morphWeights[index] }))
-    .filter(({ offsets, weight }) => offsets !== undefined && weight)
+    .map((target, index) => ({
+      name: String((Array.isArray(targetNames) && targetNames[index]) || `morph_${index}`),
+      offsets: target.POSITION,
+      weight: morphWeights[index] ?? 0,
+    }))
+    .filter(({ offsets }) => offsets !== undefined)
   const uvs = attributes[`TEXCOORD_${mapping.texCoord}`] ?? attributes.TEXCOORD_0
   return { place, source, mapping, uvs, influences, morphs }
 }
@@ -71,10 +80,11 @@ export function readTriangles(file: GltfFile, plan: PrimitivePlan, accessors: Ac
     if (values.length === count * size) return values
     throw damaged(file, place, 'Its attributes have different numbers of vertices.')
   }
-  for (const { offsets, weight } of plan.morphs) {
+  const targets = plan.morphs.map(({ name, offsets, weight }) => {
     const shape = perVertex(accessors.floats(offsets, 'VEC3', `${place}, shape key vertex`), 3)
-    positions = positions.map((value, i) => value + weight * shape[i])
-  }
+    if (weight) positions = positions.map((value, i) => value + weight * shape[i])
+    return { name, positions: weight ? shape.map((value) => value * (1 - weight)) : shape }
+  })
   const corners =
     source.indices === undefined
       ? new Uint32Array(count).map((_, corner) => corner)
@@ -90,7 +100,7 @@ export function readTriangles(file: GltfFile, plan: PrimitivePlan, accessors: Ac
     weights: perVertex(accessors.floats(weights, 'VEC4', `${place}, weights of vertex`), INFLUENCES),
   }))
   const skin = sets.length > 0 ? heaviestInfluences(sets) : undefined
-  return { positions, indices: triangulate(source, corners), uvs, skin }
+  return { positions, indices: triangulate(source, corners), uvs, skin, targets }
 }
 
 function firstAtLeast(values: Uint32Array, limit: number): number {

@@ -1,10 +1,10 @@
-import type { Body, Garment, Part, Rig } from '../../../shared/model'
+import type { Body, Garment, JsonObject, Part, Rig } from '../../../shared/model'
 import { partOfNode } from '../../core/names/node-names'
 import { type RestMesh, restMesh, weldRestMesh } from './bind-pose'
 import { letterCaseNote, matchBones } from './bone-names'
-import { damaged, type GltfFile, withGltf } from './file'
+import { damaged, entry, type GltfFile, withGltf } from './file'
 import { type Note, readMaterials } from './materials'
-import { nodeName, nodeTree } from './nodes'
+import { nodeName, nodeTree, withExtraBones } from './nodes'
 import { meshNodes, readScene, type Scene } from './scene'
 
 /** A garment that is already skinned, as a game would wear it: its own bind matrices on the body's bones, by name. */
@@ -19,7 +19,8 @@ export function readSkinnedFile(
   note: Note,
 ): Promise<{ garment: Garment; unwelded: RestMesh[] }> {
   return withGltf(path, undefined, async (file) => {
-    const { worn, materials } = await wearMeshes(file, body.rig, note)
+    const rig = withExtraBones(file, nodeTree(file), body.rig)
+    const { worn, materials } = await wearMeshes(file, rig, note)
     const names = new Set<string>()
     const parts = worn.map((node): Part => {
       const { skin, binding, ...mesh } = weldRestMesh(node.mesh)
@@ -28,9 +29,25 @@ export function readSkinnedFile(
       let name = wanted
       for (let copy = 2; names.has(name); copy++) name = `${wanted}_${copy}`
       names.add(name)
-      return { name, slot: 'Body', kind, layer: 0, mesh, skin, ...(binding && { binding }) }
+      return {
+        name,
+        slot: 'Body',
+        kind,
+        layer: 0,
+        mesh,
+        skin,
+        ...(binding && { binding }),
+        ...(node.extras && { extras: node.extras }),
+      }
     })
-    const garment = { parts, materials: await readMaterials(file, materials, note) }
+    const { extras, extensions } = file.json
+    const garment = {
+      parts,
+      materials: await readMaterials(file, materials, note),
+      ...(rig !== body.rig && { rig }),
+      ...(extras && { extras }),
+      ...(extensions && { extensions }),
+    }
     return { garment, unwelded: worn.map((node) => node.mesh) }
   })
 }
@@ -40,7 +57,7 @@ export async function wearMeshes(
   file: GltfFile,
   rig: Rig,
   note: Note,
-): Promise<{ worn: { name: string; mesh: RestMesh }[]; materials: Scene['materials'] }> {
+): Promise<{ worn: { name: string; mesh: RestMesh; extras?: JsonObject }[]; materials: Scene['materials'] }> {
   const { meshes, materials } = await readScene(file, meshNodes(file, nodeTree(file)))
   const recased = new Set<string>()
   const worn = meshes.map((mesh) => {
@@ -49,7 +66,11 @@ export async function wearMeshes(
     nodes.forEach((node, joint) => {
       if (node >= 0 && rig.names[node] !== names[joint]) recased.add(names[joint])
     })
-    return { name: mesh.name, mesh: restMesh(file, [mesh], rig, () => nodes) }
+    return {
+      name: mesh.name,
+      mesh: restMesh(file, [mesh], rig, () => nodes),
+      extras: entry(file, 'nodes', mesh.node).extras,
+    }
   })
   if (recased.size > 0) note(letterCaseNote(file.path, [...recased]))
   return { worn, materials }

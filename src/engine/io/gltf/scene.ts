@@ -109,7 +109,12 @@ function planMeshes(file: GltfFile, nodes: number[]) {
       const limit = `${LIMITS.sourceTriangles / 1e6} million triangles or ${(LIMITS.sourceTriangles * 3) / 1e6} million vertices`
       throw new InputError({ file: file.path, message: `It has over ${limit}.`, fix: 'Export it with less detail.' })
     }
-    const options = { place: `mesh ${name}`, skinned: !!skin, morphWeights: given.weights ?? mesh.weights ?? [] }
+    const options = {
+      place: `mesh ${name}`,
+      skinned: !!skin,
+      morphWeights: given.weights ?? mesh.weights ?? [],
+      targetNames: mesh.extras?.targetNames,
+    }
     return { node, name, skin, instancing, plans: primitives.map((source) => planPrimitive(file, source, options)) }
   })
 }

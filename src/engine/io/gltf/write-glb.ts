@@ -3,6 +3,7 @@ import {
   Document,
   type Skin as FileSkin,
   type GLTF,
+  type JSONDocument,
   type Node,
   type Primitive,
   type Scene,
@@ -12,29 +13,50 @@ import {
   type vec4,
 } from '@gltf-transform/core'
 import { mat4 } from 'gl-matrix'
-import type { Clip, Cloth, Material, Rig, Skin } from '../../../shared/model'
+import type { Clip, Cloth, JsonObject, Material, Rig, Skin } from '../../../shared/model'
 import { GLTF_TO_ENGINE, matrixAt, worldMatrices } from '../../core/geometry/rig'
 import { type DrawArrays, drawArrays } from './draw-arrays'
 import { LocalIO } from './file'
 import { heaviestInfluences, renumberBones } from './influences'
+import { EXTRA_BONE } from './nodes'
 import { materialWriter } from './write-materials'
 
 export interface GlbMesh {
   name: string
   mesh: Cloth
   skin: Skin
+  /** The `extras` of the mesh's node. */
+  extras?: JsonObject
 }
 
 interface GlbContent {
+  /** Its nodes are the file's first, with the same numbers. */
   rig: Rig
   /** In engine space, in the rig's rest pose. A file with none is a clip pack. */
   meshes: GlbMesh[]
   materials: Material[]
   clips?: Clip[]
+  /** For the root of the file. The extensions are listed as used and not as required. */
+  extras?: JsonObject
+  extensions?: JsonObject
+}
+
+/** Adds what a `Document` has no place for to the JSON, before it is packed. */
+class AmendingIO extends LocalIO {
+  constructor(private readonly amend: (json: GLTF.IGLTF) => void) {
+    super()
+  }
+
+  override async writeJSON(...given: Parameters<LocalIO['writeJSON']>): Promise<JSONDocument> {
+    const written = await super.writeJSON(...given)
+    this.amend(written.json)
+    return written
+  }
 }
 
 /** An uncompressed GLB with double-sided materials. The same content gives the same bytes. */
-export async function writeGlb({ rig, meshes, materials, clips = [] }: GlbContent): Promise<Uint8Array> {
+export async function writeGlb(content: GlbContent): Promise<Uint8Array> {
+  const { rig, meshes, materials, clips = [], extras, extensions = {} } = content
   const document = new Document()
   document.createBuffer()
   const scene = document.createScene('Scene')
@@ -43,16 +65,22 @@ export async function writeGlb({ rig, meshes, materials, clips = [] }: GlbConten
   const fileSkin = addSkin(document, rig, nodes)
   const jointOfNode = rig.names.map((_, node) => rig.joints.indexOf(node))
   const material = materialWriter(document, materials)
-  for (const { name, mesh, skin } of meshes) {
+  for (const { name, mesh, skin, extras = {} } of meshes) {
     const fileMesh = document.createMesh(name)
+    const targetNames = mesh.targets?.map((target) => target.name) ?? []
+    fileMesh.setWeights(targetNames.map(() => 0))
     for (const arrays of await drawArrays(mesh, renumberBones(heaviestInfluences([skin]), jointOfNode), materials)) {
-      const primitive = addPrimitive(document, arrays)
+      const primitive = addPrimitive(document, arrays, targetNames)
       fileMesh.addPrimitive(materials[arrays.material] ? primitive.setMaterial(material(arrays.material)) : primitive)
     }
-    scene.addChild(document.createNode(name).setMesh(fileMesh).setSkin(fileSkin))
+    scene.addChild(document.createNode(name).setMesh(fileMesh).setSkin(fileSkin).setExtras(extras))
   }
   for (const clip of clips) addClip(document, clip, nodes)
-  return new LocalIO().setVertexLayout(VertexLayout.SEPARATE).writeBinary(document)
+  const io = new AmendingIO((json) => {
+    if (extras) json.extras = extras
+    if (Object.keys(extensions).length > 0) Object.assign(json, { extensions, extensionsUsed: Object.keys(extensions) })
+  })
+  return io.setVertexLayout(VertexLayout.SEPARATE).writeBinary(document)
 }
 
 function addAccessor(document: Document, type: GLTF.AccessorType, values: ArrayBufferView): Accessor {
@@ -63,10 +91,18 @@ function addAccessor(document: Document, type: GLTF.AccessorType, values: ArrayB
     .setArray(values as TypedArray)
 }
 
-function addNodes(document: Document, scene: Scene, { names, parents, rest }: Rig): Node[] {
+/** Sparse where that is smaller: an offset takes 12 bytes, and its index up to 4 more. */
+function addOffsets(document: Document, offsets: Float32Array): Accessor {
+  let moved = 0
+  for (let i = 0; i < offsets.length; i += 3) if (offsets[i] || offsets[i + 1] || offsets[i + 2]) moved++
+  return addAccessor(document, 'VEC3', offsets).setSparse(moved * 16 < offsets.length * 4)
+}
+
+function addNodes(document: Document, scene: Scene, { names, parents, rest, bodyNodes = Infinity }: Rig): Node[] {
   const nodes = names.map((name, node) =>
     document
       .createNode(name)
+      .setExtras(node < bodyNodes ? {} : { [EXTRA_BONE]: true })
       .setTranslation([...rest.translations.subarray(node * 3, node * 3 + 3)] as vec3)
       .setRotation([...rest.rotations.subarray(node * 4, node * 4 + 4)] as vec4)
       .setScale([...rest.scales.subarray(node * 3, node * 3 + 3)] as vec3),
@@ -91,7 +127,8 @@ function addSkin(document: Document, rig: Rig, nodes: Node[]): FileSkin {
   return skin.setInverseBindMatrices(addAccessor(document, 'MAT4', inverseBinds))
 }
 
-function addPrimitive(document: Document, { indices, positions, normals, uvs, tangents, skin }: DrawArrays): Primitive {
+function addPrimitive(document: Document, arrays: DrawArrays, targetNames: string[]): Primitive {
+  const { indices, positions, normals, uvs, tangents, skin, targets } = arrays
   const primitive = document
     .createPrimitive()
     .setIndices(addAccessor(document, 'SCALAR', positions.length / 3 < 2 ** 16 ? new Uint16Array(indices) : indices))
@@ -100,6 +137,14 @@ function addPrimitive(document: Document, { indices, positions, normals, uvs, ta
     .setAttribute('TEXCOORD_0', addAccessor(document, 'VEC2', uvs))
     .setAttribute('JOINTS_0', addAccessor(document, 'VEC4', skin.joints))
     .setAttribute('WEIGHTS_0', addAccessor(document, 'VEC4', skin.weights))
+  for (const [index, target] of targets.entries()) {
+    primitive.addTarget(
+      document
+        .createPrimitiveTarget(targetNames[index])
+        .setAttribute('POSITION', addOffsets(document, target.positions))
+        .setAttribute('NORMAL', addOffsets(document, target.normals)),
+    )
+  }
   return tangents ? primitive.setAttribute('TANGENT', addAccessor(document, 'VEC4', tangents)) : primitive
 }
 
