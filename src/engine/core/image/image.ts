@@ -1,8 +1,10 @@
+import { imageDimensionsFromData } from 'image-dimensions'
 import type { Sharp } from 'sharp'
 import { InputError, toProblem } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
 import type { Texture } from '../../../shared/model'
 import { loadSharp } from './load-sharp'
+import { stripMetadata } from './strip-metadata'
 
 /** Eight-bit sRGB with straight alpha, four bytes a pixel, from the top left. */
 export interface Image {
@@ -40,44 +42,21 @@ export async function encodePng({ width, height, data }: Image): Promise<Uint8Ar
   return PNG.sync.write(png, { filterType: rowAbove, deflateLevel: 1 })
 }
 
-/** A texture that glTF can hold. A PNG or JPEG keeps its bytes; others become PNG. `file` is named in messages. */
+/**
+ * A texture that glTF can hold, with no metadata. A PNG or JPEG keeps its compressed pixels, and other formats become
+ * PNG. `file` is named in messages.
+ */
 export async function textureOf(bytes: Uint8Array, name: string, file = name): Promise<Texture> {
   if (bytes.length > LIMITS.imageBytes) throw tooManyBytes(file)
-  const view = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
-  const header = pngHeader(view) ?? jpegHeader(view)
-  if (!header) {
-    const { data } = await withSharp(bytes, file, true, (image) => image.png().toUint8Array())
-    return { name, mimeType: 'image/png', bytes: data }
+  const header = imageDimensionsFromData(bytes)
+  if (header?.type === 'png' || header?.type === 'jpeg') {
+    if (header.width * header.height > LIMITS.imagePixels) throw tooLarge(file)
+    const stripped = stripMetadata(bytes, header.type)
+    if (!stripped) throw new InputError({ file, message: 'The image is cut short.', fix: SAVE_AGAIN })
+    if (stripped.isPortable) return { name, mimeType: `image/${header.type}`, bytes: stripped.bytes }
   }
-  if (!header.whole) throw new InputError({ file, message: 'The image is cut short.', fix: SAVE_AGAIN })
-  if (header.pixels > LIMITS.imagePixels) throw tooLarge(file)
-  return { name, mimeType: header.mimeType, bytes }
-}
-
-interface Header {
-  mimeType: Texture['mimeType']
-  pixels: number
-  /** Whether the file has its closing mark. */
-  whole: boolean
-}
-
-function pngHeader(bytes: Buffer): Header | undefined {
-  if (bytes.length < 24 || bytes.toString('hex', 0, 8) !== '89504e470d0a1a0a') return undefined
-  const pixels = bytes.readUInt32BE(16) * bytes.readUInt32BE(20)
-  return { mimeType: 'image/png', pixels, whole: bytes.lastIndexOf('IEND') > 0 }
-}
-
-/** Walks the segments to the frame header. A JPEG that a game could not show, such as a CMYK one, gives nothing. */
-function jpegHeader(bytes: Buffer): Header | undefined {
-  if (bytes.toString('hex', 0, 2) !== 'ffd8') return undefined
-  for (let at = 2; at + 10 <= bytes.length && bytes[at] === 0xff; at += 2 + bytes.readUInt16BE(at + 2)) {
-    const isFrame = bytes[at + 1] >= 0xc0 && bytes[at + 1] <= 0xc2
-    if (!isFrame) continue
-    if (bytes[at + 9] > 3) return undefined
-    const pixels = bytes.readUInt16BE(at + 5) * bytes.readUInt16BE(at + 7)
-    return { mimeType: 'image/jpeg', pixels, whole: bytes.lastIndexOf('ffd9', undefined, 'hex') > at }
-  }
-  return undefined
+  const { data } = await withSharp(bytes, file, true, (image) => image.png().toUint8Array())
+  return { name, mimeType: 'image/png', bytes: data }
 }
 
 async function withSharp<Result>(

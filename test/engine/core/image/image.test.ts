@@ -60,3 +60,35 @@ it('refuses too many pixels from the header alone', async () => {
   await expect(readTexture(file('huge.jpg', jpeg))).rejects.toThrow('16384 x 16384')
   await expect(readImage(jpeg)).rejects.toThrow('16384 x 16384')
 })
+
+const noise = () =>
+  sharp({ create: { width: 64, height: 48, channels: 3, noise: { type: 'gaussian', mean: 128, sigma: 60 } } })
+const PRIVATE = { IFD0: { Artist: 'Private author' }, IFD3: { GPSLatitudeRef: 'S', GPSLatitude: '41/1 17/1 0/1' } }
+
+it.each([
+  ['PNG', (image) => image.png()],
+  ['paletted PNG', (image) => image.png({ palette: true })],
+  ['JPEG', (image) => image.jpeg()],
+  ['progressive JPEG', (image) => image.jpeg({ progressive: true })],
+])('removes the metadata of a %s and keeps its compressed pixels', async (_, encode) => {
+  const tagged = await encode(
+    noise().withExif(PRIVATE).withXmp('<x:xmpmeta xmlns:x="adobe:ns:meta/">Private note</x:xmpmeta>'),
+  ).toBuffer()
+  // Phones append a second picture, with metadata of its own.
+  const bytes = Buffer.concat([tagged, tagged])
+  expect(bytes.includes('Private author')).toBe(true)
+  const clean = Buffer.from((await readTexture(file('photo', bytes))).bytes)
+  expect(clean.includes('Private')).toBe(false)
+  const { exif, xmp, comments } = await sharp(clean).metadata()
+  expect([exif, xmp, comments]).toEqual([undefined, undefined, undefined])
+  expect(tagged.includes(clean.subarray(-400))).toBe(true)
+  expect(await readImage(clean, { asStored: true })).toEqual(await readImage(tagged, { asStored: true }))
+})
+
+it.each([
+  ['WebP', (image) => image.webp()],
+  ['CMYK JPEG', (image) => image.toColourspace('cmyk').jpeg()],
+])('turns a %s into a PNG without its metadata', async (_, encode) => {
+  const { mimeType, bytes } = await readTexture(file('photo', await encode(noise().withExif(PRIVATE)).toBuffer()))
+  expect([mimeType, Buffer.from(bytes).includes('Private')]).toEqual(['image/png', false])
+})
