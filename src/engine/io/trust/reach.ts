@@ -4,16 +4,13 @@
  */
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { dirname, join, relative, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import { findAbove } from '../files/find-above'
 import { hostOf, isOnOtherHost } from '../files/network-path'
 import { followLinks, isWithin } from '../files/within'
 import { trustedFolders } from './trusted-folders'
 
-/** What artists and their programs call the folders of a texture library. */
-const LIBRARY_FOLDER =
-  /(?<!\p{L})(textures?|fabrics?|materials?|sourceimages|marvelous ?designer)(?!\p{L})|(^|[\\/])(tex|maps)$/iu
 const PROJECT_MARKS = ['configs', 'project.godot', '.git']
 
 /** Whether `owner`, a mesh or a config, may use a file that exists. Links count as what they lead to. */
@@ -26,7 +23,6 @@ export function mayRead(owner: string, file: string): boolean {
   // A folder that holds all of the user's files is nobody's project.
   if ([home, project].some((near) => near && isWithin(near, target) && !isWithin(near, followLinks(homedir()))))
     return true
-  if (LIBRARY_FOLDER.test(relative(home, dirname(target)))) return true
   const { folders, readable } = trustedFolders.readNow()
   // Scripts that are allowed to run can read anything already.
   return readable.some((folder) => isWithin(folder, target)) || folders.some((folder) => isWithin(folder, home))

@@ -43,9 +43,6 @@ beforeEach(() => {
 describe('a texture that a mesh names', () => {
   it.each([
     ['export/a.obj', 'export/any/folder/wool.png'],
-    ['export/a.obj', 'Textures/wool.png'],
-    ['export/a.obj', 'tex/wool.png'],
-    ['export/a.obj', 'Documents/Marvelous Designer/Assets/wool.png'],
     ['project/garments/a.obj', 'project/scans/wool.png'],
     ['game/clothing/garments/a.obj', 'game/assets/wool.png'],
     ['repo/meshes/a.obj', 'repo/images/wool.png'],
@@ -67,6 +64,14 @@ describe('a texture that a mesh names', () => {
     await setTrusted(tempFolder(), true)
     expect(await textureOf(path)).toEqual(PNG)
   })
+
+  it.each(['Documents/Divorce materials', 'Textures', 'tex', 'Documents/Marvelous Designer'])(
+    'is refused in %s, whatever the folder is called',
+    async (folder) => {
+      const scan = put(join(home, folder, 'scan.png'), PNG)
+      await expect(read(objNaming(join(home, 'export', 'a.obj'), scan))).rejects.toMatchObject(refusalOf(dirname(scan)))
+    },
+  )
 
   it('is judged by where a link leads', async () => {
     const pictures = dirname(put(join(home, 'Pictures', 'me.png'), PNG))

@@ -1,16 +1,19 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { readSource } from '../../../../src/engine/adapters/sources/read-source'
+import { setReadable } from '../../../../src/engine/io/trust/reach'
 import { describeProblem, toProblem } from '../../../../src/shared/errors'
 import { quadDocument, saveJson } from '../../../helpers/gltf-files'
 import { tempFolder } from '../../../helpers/temp-folder'
 
 const DIARY = 'Dear-diary '.repeat(100)
-// In a folder that any mesh may read, so that only the file's kind keeps it private.
 const diary = join(tempFolder(), 'textures', 'diary.txt')
 mkdirSync(dirname(diary))
 writeFileSync(diary, DIARY)
+// The folder is allowed, so that only the file's kind keeps it private.
+vi.stubEnv('GARMENT_USER_DATA', tempFolder())
+await setReadable(dirname(diary), true)
 
 /** All that the page could be told of a mesh: its data and notes, or its fault. */
 async function told(path) {
