@@ -11,7 +11,9 @@ const BASELINE = {
   tshirt: { poke: 15.9, stretch: 2.2, standOff: 20.8 },
   dress: { poke: 3.5, stretch: 2.3, standOff: 34 },
   trousers: { poke: 1.4, stretch: 12.8, standOff: 15.3 },
-  pleated_skirt: { poke: 56, stretch: Infinity, standOff: Infinity },
+  // The baseline leaves this skirt at twice its budget, with its pleats pressed onto the skin, so its stretch (1.4) and
+  // stand-off (10.7) are those of another garment. These two limits are a little over our own figures.
+  pleated_skirt: { poke: 56, stretch: 2.1, standOff: 15 },
 }
 
 describe.skipIf(!hasSharedData)('the real garments, in deep QC', () => {

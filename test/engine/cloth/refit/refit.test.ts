@@ -111,7 +111,7 @@ describe('on the sample mannequin', () => {
       moved(mergeMeshes([rest, panel]), ([x, y, z]) => [x * 100, y * 100, (z - top) * 100]),
       body,
     )
-    expect(alignment.scale_z * 100).toBeCloseTo(1, 0.8)
+    expect(Math.abs(alignment.scale_z * 100 - 1)).toBeLessThan(0.079)
     expect(Math.abs(alignment.offset[2] - top)).toBeLessThan(0.06)
   })
 
@@ -129,7 +129,8 @@ describe('on the sample mannequin', () => {
       await prepared(source, { align, refit: { lift_mm: 40 } }),
     ]
     expect(plain.context.recorded).toMatchObject({ align: { up: 'y' }, refit: { pose: { hips_turn_deg: 0 } } })
-    expect(boundsOf(lifted.mesh.positions).max[2] - boundsOf(plain.mesh.positions).max[2]).toBeCloseTo(0.04, 1.7)
+    const raised = boundsOf(lifted.mesh.positions).max[2] - boundsOf(plain.mesh.positions).max[2]
+    expect(Math.abs(raised - 0.04)).toBeLessThan(0.01)
   })
 
   it('proposes no refit for a garment that fits', async () => {
