@@ -1,6 +1,7 @@
 /** Lifts the front of a pair of glasses out of its product photo. */
 
 import type { Image } from '../../engine/core/image/image'
+import { piecesOf } from '../../engine/core/image/pieces'
 import type { EyewearDetails } from '../../shared/wardrobe/records'
 import { colourAt, typicalColour } from '../perception/colour'
 import { tilt } from '../perception/faces'
@@ -25,7 +26,6 @@ import {
   inverse,
   maskOfPieces,
   maskWhere,
-  piecesOf,
   pixelsOf,
   withoutHoles,
 } from '../perception/regions'

@@ -1,4 +1,6 @@
 /** The part of a person that each category of clothing takes. */
+
+import { boxAround, piecesOf } from '../../engine/core/image/pieces'
 import type { Category } from '../../shared/wardrobe/categories'
 import type { Anatomy } from '../perception/anatomy'
 import { type Part, shareAlong } from '../perception/body-parts'
@@ -6,7 +8,7 @@ import { labDistance, meanColour, toLab } from '../perception/colour'
 import { MESH } from '../perception/faces'
 import { headOf, middle } from '../perception/people'
 import { between, distance, type Point } from '../perception/raster'
-import { boxAround, grow, maskOfPieces, maskWhere, piecesOf, pixelsOf } from '../perception/regions'
+import { grow, maskOfPieces, maskWhere, pixelsOf } from '../perception/regions'
 import type { Mask } from '../ports'
 import type { Cut } from './cut'
 

@@ -1,12 +1,13 @@
 /** What a full-length photo shows where. No network names clothes, so skin and hair are followed by their colour. */
 import type { Image } from '../../engine/core/image/image'
+import { type Box, boxAround, piecesOf } from '../../engine/core/image/pieces'
 import type { Mask } from '../ports'
 import { type BodyParts, divideBody, type Part } from './body-parts'
 import { colourAt, type Palette, paletteOf, type Triple, typicalColour } from './colour'
 import { type Face, faceOf, MESH } from './faces'
 import { findPeople, headOf, middle, type Person, silhouette, torsoLength } from './people'
 import { between, blur, distance, fitted, type Point, type Raster, shrink } from './raster'
-import { type Box, boxAround, erode, grow, maskOfPieces, piecesOf, pixelsOf, withoutHoles } from './regions'
+import { erode, grow, maskOfPieces, pixelsOf, withoutHoles } from './regions'
 
 /** Masks are at the raster's size; `person` and `face` are in the picture's own pixels, `scale` to one of these. */
 export interface Anatomy extends BodyParts {

@@ -1,8 +1,9 @@
 /** Finds the item in a product photo, which may lie on a floor or hang on a door. */
 import type { Image } from '../../engine/core/image/image'
+import { piecesOf } from '../../engine/core/image/pieces'
 import type { Mask } from '../ports'
 import { blur, fitted, type Raster, shrink } from './raster'
-import { erode, grow, maskOfPieces, maskWhere, piecesOf, pixelsOf, resizeMask, withoutHoles } from './regions'
+import { erode, grow, maskOfPieces, maskWhere, pixelsOf, resizeMask, withoutHoles } from './regions'
 
 export interface Product {
   raster: Raster

@@ -1,19 +1,7 @@
 /** Set operations on masks. A pixel is in a mask when its value is not 0. */
+import { type Piece, piecesOf } from '../../engine/core/image/pieces'
 import type { Mask } from '../ports'
 import { cellStarts, type Size } from './raster'
-
-export interface Box {
-  left: number
-  top: number
-  /** One past the last column and row. */
-  right: number
-  bottom: number
-}
-
-/** A connected piece of a mask. */
-export interface Piece extends Box {
-  pixels: number[]
-}
 
 export function maskWhere({ width, height }: Size, holds: (pixel: number, x: number, y: number) => unknown): Mask {
   const data = new Uint8Array(width * height)
@@ -93,49 +81,10 @@ export function grow(mask: Mask, radius: number): Mask {
 
 export const erode = (mask: Mask, radius: number): Mask => inverse(grow(inverse(mask), radius))
 
-/** The mask's pieces, joined at corners too, the largest first. */
-export function piecesOf({ width, height, data }: Mask): Piece[] {
-  const waiting = data.slice()
-  const pieces: Piece[] = []
-  for (let seed = 0; seed < data.length; seed++) {
-    if (!waiting[seed]) continue
-    waiting[seed] = 0
-    const piece = { pixels: [seed], left: width, top: height, right: 0, bottom: 0 }
-    for (const pixel of piece.pixels) {
-      const x = pixel % width
-      const y = (pixel - x) / width
-      piece.left = Math.min(piece.left, x)
-      piece.top = Math.min(piece.top, y)
-      piece.right = Math.max(piece.right, x + 1)
-      piece.bottom = Math.max(piece.bottom, y + 1)
-      for (let row = Math.max(0, y - 1); row <= Math.min(height - 1, y + 1); row++) {
-        for (let column = Math.max(0, x - 1); column <= Math.min(width - 1, x + 1); column++) {
-          if (waiting[row * width + column]) piece.pixels.push(row * width + column)
-          waiting[row * width + column] = 0
-        }
-      }
-    }
-    pieces.push(piece)
-  }
-  return pieces.sort((a, b) => b.pixels.length - a.pixels.length)
-}
-
 /** The mask with every enclosed gap of at most `largest` pixels filled. */
 export function withoutHoles(mask: Mask, largest = Number.POSITIVE_INFINITY): Mask {
   const isHole = ({ left, top, right, bottom, pixels }: Piece): boolean =>
     left > 0 && top > 0 && right < mask.width && bottom < mask.height && pixels.length <= largest
   const holes = maskOfPieces(mask, piecesOf(inverse(mask)).filter(isHole))
   return maskWhere(mask, (pixel) => mask.data[pixel] || holes.data[pixel])
-}
-
-export function boxAround(boxes: Box[]): Box {
-  return boxes.reduce(
-    (all, box) => ({
-      left: Math.min(all.left, box.left),
-      top: Math.min(all.top, box.top),
-      right: Math.max(all.right, box.right),
-      bottom: Math.max(all.bottom, box.bottom),
-    }),
-    boxes[0] ?? { left: 0, top: 0, right: 0, bottom: 0 },
-  )
 }

@@ -1,7 +1,8 @@
 /** What has changed outside the mask. Any change is a fault; its place and shape only decide what it is called. */
 import type { Image } from '../../engine/core/image/image'
+import { type Piece, piecesOf } from '../../engine/core/image/pieces'
 import { clamp, cutOut, type Frame, type Raster, sharesIn } from '../perception/raster'
-import { grow, maskOfPieces, maskWhere, type Piece, piecesOf, pixelsOf, shareIn } from '../perception/regions'
+import { grow, maskOfPieces, maskWhere, pixelsOf, shareIn } from '../perception/regions'
 import type { Fault, Mask } from '../ports'
 import { differences } from './compare'
 import { blocking, percent } from './faults'

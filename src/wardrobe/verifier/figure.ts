@@ -1,5 +1,6 @@
+import { type Box, boxAround, piecesOf } from '../../engine/core/image/pieces'
 import type { Raster } from '../perception/raster'
-import { type Box, boxAround, maskWhere, piecesOf } from '../perception/regions'
+import { maskWhere } from '../perception/regions'
 import type { Mask } from '../ports'
 
 /** Where the person is in the base, at the comparison's size. It names what has changed and sets the scale. */

@@ -1,6 +1,7 @@
+import { type Piece, piecesOf } from '../../engine/core/image/pieces'
 import type { Product } from '../perception/product'
 import { brightness, quantile } from '../perception/raster'
-import { grow, maskWhere, type Piece, piecesOf, pixelsOf } from '../perception/regions'
+import { grow, maskWhere, pixelsOf } from '../perception/regions'
 import type { Mask } from '../ports'
 
 /** Levels above or below the cloth. A print may pass for faint lettering, so each strength is compared on its own. */

@@ -1,4 +1,5 @@
-import { grow, maskOfPieces, piecesOf } from '../perception/regions'
+import { piecesOf } from '../../engine/core/image/pieces'
+import { grow, maskOfPieces } from '../perception/regions'
 import type { ItemInput, Mask } from '../ports'
 import { blemished, blocking, type ItemFinding, percent, unfaithful } from './faults'
 

@@ -1,11 +1,12 @@
 /** The checks that need the perception models. Only photos import this file. */
 
 import type { Image } from '../../engine/core/image/image'
+import { boxAround, piecesOf } from '../../engine/core/image/pieces'
 import { WardrobeError } from '../../shared/wardrobe/codes'
 import { anatomyOf } from '../perception/anatomy'
 import { findPeople, type JointName, type Person, readPose, torsoLength } from '../perception/people'
 import { distance, type Raster } from '../perception/raster'
-import { boxAround, piecesOf, resizeMask } from '../perception/regions'
+import { resizeMask } from '../perception/regions'
 import type { Fault, VerifyRequest } from '../ports'
 import type { Overlay } from './align'
 import { blocking, type ItemFinding, percent } from './faults'

@@ -1,5 +1,6 @@
 import { SIDES } from '../../core/geometry/limbs'
-import { DEGREE, restArmLift } from './figure'
+import { restArmLift } from '../../core/geometry/stance'
+import { DEGREE } from './figure'
 import type { Wearing } from './find-wearing'
 
 /** Arms this many degrees apart are named one by one. */
@@ -14,7 +15,10 @@ export function poseRecord(wearing: Wearing): { pose: Record<string, number>; sl
         kind
       ]
       const side = SIDES.find((one) => name === `arm_lift_${one}`)
-      return [`${name}_${suffix}`, Math.round((values[index] + (side ? restArmLift(figure, side) : 0)) / unit) + 0]
+      return [
+        `${name}_${suffix}`,
+        Math.round((values[index] + (side ? restArmLift(figure.body.rig, side) : 0)) / unit) + 0,
+      ]
     }),
   )
   return { pose, slimmer: Number(slim.toFixed(2)), misfit: Number(misfit.toFixed(2)) }

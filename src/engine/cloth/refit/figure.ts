@@ -5,6 +5,7 @@ import type { Body, Rig, Vec3 } from '../../../shared/model'
 import { findLimbs, type LimbBone, SIDES, type Side } from '../../core/geometry/limbs'
 import { boundsOf } from '../../core/geometry/mesh'
 import { matrixAt, worldMatrices } from '../../core/geometry/rig'
+import { restArmLift } from '../../core/geometry/stance'
 import { jointPosition } from '../../core/geometry/turn-bones'
 
 /** One number of a pose: radians for a turn, metres for a slide, a share of the bone for a stretch. */
@@ -118,7 +119,7 @@ export function figureOf(body: Body): Figure {
     const outward = side === 'l' ? 1 : -1
     const parent = body.rig.parents[upperArm]
     const shoulder = spine.includes(parent) ? upperArm : parent
-    const lift = restArmLift(skeleton, side)
+    const lift = restArmLift(body.rig, side)
     const forward: Vec3 = [Math.sin(lift), 0, -outward * Math.cos(lift)]
     add('slide', 'shoulder_width', shoulder, [outward, 0, 0], [0.03])
     add('slide', `shoulder_lift_${side}`, shoulder, [0, 0, 1], [0.016])
@@ -132,12 +133,6 @@ export function figureOf(body: Body): Figure {
     add('turn', `knee_${side}`, shin, [1, 0, 0], [6, -8, 45])
   }
   return { ...skeleton, body, freedoms, joints }
-}
-
-/** The upper arm's angle from horizontal at rest, in radians: negative in an A-pose. */
-export function restArmLift({ pivots, sides }: Skeleton, side: Side): number {
-  const [shoulder, elbow] = [pivots[sides[side].upperArm], pivots[sides[side].forearm]]
-  return Math.atan2(elbow[2] - shoulder[2], Math.abs(elbow[0] - shoulder[0]))
 }
 
 export function poseFigure({ body, pivots, joints }: Figure, values: Float64Array): FigurePose {

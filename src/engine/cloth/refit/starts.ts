@@ -2,9 +2,10 @@
 import type { Vec3 } from '../../../shared/model'
 import { SIDES } from '../../core/geometry/limbs'
 import { boundsOf, pointAt } from '../../core/geometry/mesh'
+import { restArmLift } from '../../core/geometry/stance'
 import { type Alignment, alignPositions } from '../prepare/align'
 import { UNITS } from '../prepare/seat'
-import { DEGREE, type Figure, restArmLift } from './figure'
+import { DEGREE, type Figure } from './figure'
 import { middleOf } from './limb-axes'
 import { meanOf, type Start } from './trial'
 
@@ -72,7 +73,8 @@ export function startsFrom(figure: Figure, points: Float32Array, alignment: Alig
   return (mayHaveSleeves ? ARM_LIFTS : [0]).map((lift) => {
     const values = new Float64Array(freedoms.length)
     for (const side of SIDES) {
-      values[freedoms.findIndex(({ name }) => name === `arm_lift_${side}`)] = lift * DEGREE - restArmLift(figure, side)
+      values[freedoms.findIndex(({ name }) => name === `arm_lift_${side}`)] =
+        lift * DEGREE - restArmLift(figure.body.rig, side)
     }
     return {
       alignment: { scale_z, up, rotate_z_deg, offset: centred },

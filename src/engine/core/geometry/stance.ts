@@ -27,10 +27,9 @@ export interface Stance extends Partial<Record<Side, LimbStance>> {
 /** The rig in that stance, or undefined when it has none of the bones that the stance moves. */
 export function stancePose(rig: Rig, stance: Stance): Pose | undefined {
   const limbs = findLimbs(rig)
-  const world = worldMatrices(rig)
   const share = (degrees?: number): number | undefined => degrees && degrees / limbs.spine.length
   const turns = [
-    ...SIDES.flatMap((side) => limbTurns(limbs[side], stance[side] ?? {}, side, world)),
+    ...SIDES.flatMap((side) => limbTurns(limbs[side], stance[side] ?? {}, side, restArmLift(rig, side))),
     ...limbs.spine.flatMap((node) => [
       ...turn(node, [1, 0, 0], share(stance.bendForward)),
       ...turn(node, [0, 0, 1], share(stance.twist)),
@@ -39,10 +38,9 @@ export function stancePose(rig: Rig, stance: Stance): Pose | undefined {
   return turns.length > 0 ? turnBones(rig, turns) : undefined
 }
 
-function limbTurns(limb: Limbs[Side], stance: LimbStance, side: Side, world: Float64Array): Turn[] {
+function limbTurns(limb: Limbs[Side], stance: LimbStance, side: Side, restLift: number): Turn[] {
   // The character faces -Y, so its left is +X.
   const outward = side === 'l' ? 1 : -1
-  const restLift = restLiftRadians(limb, world)
   const lift = stance.armLift === undefined ? undefined : stance.armLift - (restLift * 180) / Math.PI
   return [
     ...turn(limb.upperArm, [0, -outward, 0], lift),
@@ -55,8 +53,11 @@ function limbTurns(limb: Limbs[Side], stance: LimbStance, side: Side, world: Flo
   ]
 }
 
-function restLiftRadians({ upperArm, forearm }: Limbs[Side], world: Float64Array): number {
+/** The upper arm's angle from horizontal at rest, in radians: negative in an A-pose, and 0 for a rig with no such arm. */
+export function restArmLift(rig: Rig, side: Side): number {
+  const { upperArm, forearm } = findLimbs(rig)[side]
   if (upperArm === undefined || forearm === undefined) return 0
+  const world = worldMatrices(rig)
   const [shoulder, elbow] = [jointPosition(world, upperArm), jointPosition(world, forearm)]
   return Math.atan2(elbow[2] - shoulder[2], Math.abs(elbow[0] - shoulder[0]))
 }
