@@ -9,8 +9,8 @@ const MAY_IMPORT = {
   engine: [],
   wardrobe: ['engine'],
   worker: ['engine', 'wardrobe'],
-  main: ['engine', 'wardrobe'],
-  cli: ['engine', 'wardrobe', 'main/host'],
+  main: ['engine', 'wardrobe', 'worker'],
+  cli: ['engine', 'wardrobe', 'worker', 'main/host'],
   preload: [],
 }
 

@@ -3,9 +3,9 @@ import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { findBlender } from '../src/engine/adapters/discovery/find-tools'
-import { EngineWorker } from '../src/engine/services/worker/engine-worker'
 import { describeProblem } from '../src/shared/errors'
 import type { RunEvent, RunRequest, StepId } from '../src/shared/events'
+import { EngineWorker } from '../src/worker/engine-worker'
 
 interface Row {
   work: string

@@ -4,9 +4,9 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { runProcess } from '../src/engine/io/process/run-process'
-import { EngineWorker } from '../src/engine/services/worker/engine-worker'
 import { describeProblem } from '../src/shared/errors'
 import type { RunRequest } from '../src/shared/events'
+import { EngineWorker } from '../src/worker/engine-worker'
 import { changeConfig, hasStandIns, STAND_IN_GODOT, standInGame } from '../test/helpers/game'
 
 interface Row {

@@ -1,9 +1,8 @@
 /** Measures the wardrobe through its worker, as the app uses it. */
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { EngineWorker } from '../src/engine/services/worker/engine-worker'
 import { Store } from '../src/wardrobe/store/store'
-import type { ActionInput, ActionName, ActionResult, job } from '../src/wardrobe/wardrobe'
+import { EngineWorker } from '../src/worker/engine-worker'
 import { BODY, median, ms, type Row, timeCli } from './harness'
 
 const LISTED_ITEMS = 2000
@@ -12,25 +11,24 @@ const ROUNDS = 5
 export async function benchWardrobe(workspace: string): Promise<Row[]> {
   const folder = join(workspace, 'wardrobe')
   const worker = new EngineWorker()
-  const act = <Name extends ActionName>(name: Name, input: ActionInput<Name>): Promise<ActionResult<Name>> =>
-    worker.call<typeof job>('wardrobe', { name, input, folder }) as Promise<ActionResult<Name>>
+  const wardrobe = worker.service('wardrobe', { folder })
   try {
-    await act('createCharacterProfile', { name: 'Bench', bodyPath: join(workspace, BODY) })
+    await wardrobe.createCharacterProfile({ name: 'Bench', bodyPath: join(workspace, BODY) })
     for (const [name, category] of [
       ['skirt', 'bottom'],
       ['tshirt', 'top'],
     ] as const) {
       timeCli(workspace, ['run', `configs/${name}.json`, '--no-gate-stop'])
       const exported = join(workspace, 'work', name, 'export')
-      await act('addItem', { path: join(exported, readdirSync(exported)[0]), category, approve: true })
+      await wardrobe.addItem({ path: join(exported, readdirSync(exported)[0]), category, approve: true })
     }
     const views = await timed(async () => {
-      const look = await act('tryOn', {})
+      const look = await wardrobe.tryOn({})
       if (look.views.filter(({ outfit }) => outfit.current_revision_id).length !== 3)
         throw new Error('A view was withheld.')
     })
     fillWardrobe(folder)
-    const listing = await timed(() => act('profileContents', {}))
+    const listing = await timed(() => wardrobe.profileContents({}))
     return [
       { work: 'Wardrobe: three verified character views', measured: views, target: '1000 ms' },
       { work: 'Wardrobe: 2,000 items listed', measured: listing, target: '200 ms' },

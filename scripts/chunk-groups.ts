@@ -6,7 +6,7 @@ const engine = (...paths: string[]): RegExp => new RegExp(`src/engine/(${paths.j
 
 const GROUPS = {
   /** What the main thread needs to start a worker. */
-  base: engine('services/worker/engine-worker', 'core/threads/job', 'package-paths'),
+  base: /src\/(worker\/engine-worker|engine\/package-paths)/,
   /** What a thread loads before it can use its cached bytecode. */
   threads: engine('core/threads/'),
   /** All that a helper thread loads. */

@@ -1,5 +1,4 @@
 /** What the game's stages add to `garment run` and `garment signoff`. */
-import type { job as previewJob } from '../engine/services/jobs/import-preview'
 import { InputError } from '../shared/errors'
 import { EXIT, type ExitCode, type RunRequest, type RunSummary } from '../shared/events'
 import { awaitsBlessing, verifyMetrics } from '../shared/game'
@@ -67,7 +66,7 @@ export async function dryRunImport(
   const exitCode = worstExitCode(earlier)
   if (exitCode >= EXIT.error) return exitCode
   for (const run of runs) {
-    const lines = await sharedWorker().call<typeof previewJob>('import-preview', run, { signal: options.signal })
+    const lines = await sharedWorker().service('importPreview').dryRunImport(run, { signal: options.signal })
     if (options.json) printJson({ type: 'dry-run', config: run.configPath, lines })
     else
       terminal.line(

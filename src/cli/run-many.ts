@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os'
 import { resolve } from 'node:path'
 import { endSummary, newSummary } from '../engine/pipeline/runner/summary'
-import type { BatchEntry, BatchRequest, job as batchJob } from '../engine/services/jobs/batch'
-import { EngineWorker } from '../engine/services/worker/engine-worker'
+import type { BatchEntry, BatchRequest } from '../engine/services/jobs/batch'
 import { InputError } from '../shared/errors'
 import { EXIT, type ExitCode, type RunEvent, type RunRequest, type RunSummary } from '../shared/events'
 import type { GateReport } from '../shared/reports'
+import { EngineWorker } from '../worker/engine-worker'
 import { type Output, printJson, runPrinter, terminal, verdictLine } from './print'
 import { sharedWorker } from './shared-worker'
 
@@ -30,7 +30,9 @@ export async function chooseGarments(request: Omit<BatchRequest, 'cwd'>, signal?
   const garments =
     configPaths.length === 1 && !configPaths[0].includes('*')
       ? [{ configPath: resolve(configPaths[0]), workspace }]
-      : await sharedWorker().call<typeof batchJob>('batch', { ...request, cwd: process.cwd() }, { signal })
+      : await sharedWorker()
+          .service('batch')
+          .chooseBatch({ ...request, cwd: process.cwd() }, { signal })
   return garments.map((garment) => ({ ...garment, gameDir }))
 }
 

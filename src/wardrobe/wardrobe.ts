@@ -1,4 +1,4 @@
-/** Every wardrobe action, by name, for the app's workers and the CLI's. */
+/** Every wardrobe action, for the app's workers and the CLI's. */
 
 import type { Job } from '../engine/core/threads/job'
 import { userDataPath } from '../engine/io/files/user-data'
@@ -58,13 +58,11 @@ const actions = {
   shownImage,
 }
 type Actions = typeof actions
-export type ActionName = keyof Actions
-export type ActionInput<Name extends ActionName> = Parameters<Actions[Name]>[1]
-export type ActionResult<Name extends ActionName> = Awaited<ReturnType<Actions[Name]>>
+export type WardrobeJobs = {
+  [Name in keyof Actions]: Job<Parameters<Actions[Name]>[1], Awaited<ReturnType<Actions[Name]>>, TryOnProgress>
+}
 
-interface WardrobeCall {
-  name: ActionName
-  input: unknown
+export interface SessionOptions {
   /** Default: the wardrobe in the user's own folder. */
   folder?: string
   userId?: string
@@ -72,14 +70,17 @@ interface WardrobeCall {
   apiKey?: string
 }
 
-export const job: Job<WardrobeCall, unknown, TryOnProgress> = async (
-  { name, input, folder, userId, apiKey },
-  { emit, signal },
-) => {
-  const store = new Store(folder ?? userDataPath('wardrobe'), userId)
-  try {
-    return await actions[name]({ store, services: realServices(apiKey), emit, signal }, input as never)
-  } finally {
-    store.close()
-  }
+/** Each action as a job that opens the store for as long as it runs. */
+export function wardrobeJobs({ folder, userId, apiKey }: SessionOptions = {}): WardrobeJobs {
+  const asJob =
+    (action: Actions[keyof Actions]): Job<never, unknown, TryOnProgress> =>
+    async (input, { emit, signal }) => {
+      const store = new Store(folder ?? userDataPath('wardrobe'), userId)
+      try {
+        return await action({ store, services: realServices(apiKey), emit, signal }, input)
+      } finally {
+        store.close()
+      }
+    }
+  return Object.fromEntries(Object.entries(actions).map(([name, action]) => [name, asJob(action)])) as WardrobeJobs
 }

@@ -1,32 +1,39 @@
-/** The entry of a helper thread, which takes a share of a crew's items: see `threads/crew.ts`. */
-import { on } from 'node:events'
-import { type MessagePort, parentPort } from 'node:worker_threads'
-import { type HelperReply, type HelperRequest, type Task, type TaskName, takeItems } from '../engine/core/threads/task'
+/** The entry of a helper thread, which takes a share of a task's items: see `engine/core/threads/pool.ts`. */
+import { basename } from 'node:path'
+import { parentPort } from 'node:worker_threads'
+import { connect } from '../engine/core/threads/rpc'
+import { type HelperApi, type Task, takeItems } from '../engine/core/threads/task'
 
-type AnyTask = Task<never, never, unknown>
+type AnyTask = Task<unknown, unknown, unknown>
 
-const TASKS: Record<TaskName, () => Promise<AnyTask>> = {
-  sweep: async () => (await import('../engine/measure/penetration/sweep-task')).sweepTask,
-  repair: async () => (await import('../engine/cloth/repair/pose-task')).poseTask,
-  pictures: async () => (await import('../engine/measure/penetration/picture-task')).pictureTask,
+const taskFiles = import.meta.glob<Record<string, Partial<AnyTask> | undefined>>('../engine/**/*-task.ts')
+
+async function loadTask(name: string): Promise<AnyTask> {
+  const path = Object.keys(taskFiles).find((file) => basename(file) === `${name}-task.ts`)
+  const task = path && Object.values(await taskFiles[path]()).find((value) => value?.start && value.name === name)
+  if (!task) throw new Error(`No file called ${name}-task.ts exports a task named ${name}.`)
+  return task as AnyTask
 }
 
-/** An error ends the thread, and the crew passes it on. */
-async function serve(port: MessagePort): Promise<void> {
-  const crews = new Map<number, { thread: number; beginRound: ReturnType<AnyTask['start']> }>()
-  for await (const [request] of on(port, 'message') as AsyncIterable<[HelperRequest]>) {
-    const { crew } = request
-    const joined = crews.get(crew)
-    if (request.type === 'start') {
-      const task = await TASKS[request.name]()
-      crews.set(crew, { thread: request.thread, beginRound: task.start(request.setup as never) })
-    } else if (request.type === 'round' && joined) {
-      const outputs = await takeItems(request.round, joined.thread, joined.beginRound(request.round.input as never))
-      if (outputs.size > 0) port.postMessage({ crew, outputs } satisfies HelperReply)
-    } else {
-      crews.delete(crew)
-    }
-  }
+const pools = new Map<number, { thread: number; beginRound: ReturnType<AnyTask['start']> }>()
+let lastCall: Promise<unknown> = Promise.resolve()
+
+/** Calls run in the order in which they came, because a round may change what the next one works on. */
+function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  const result = lastCall.then(work)
+  lastCall = result.catch(() => {})
+  return result
 }
 
-if (parentPort) void serve(parentPort)
+const api: HelperApi = {
+  start: (pool, thread, taskName, setup) =>
+    inTurn(async () => void pools.set(pool, { thread, beginRound: (await loadTask(taskName)).start(setup) })),
+  round: (pool, round) =>
+    inTurn(async () => {
+      const started = pools.get(pool)
+      return started ? takeItems(round, started.thread, started.beginRound(round.input)) : new Map()
+    }),
+  end: (pool) => inTurn(async () => void pools.delete(pool)),
+}
+
+if (parentPort) connect(parentPort, api)

@@ -1,47 +1,32 @@
-/** The entry of the engine's worker thread. It runs one job at a time for `pipeline/engine-worker.ts`. */
-import { basename } from 'node:path'
-import { parentPort, workerData } from 'node:worker_threads'
+/** The entry of the engine's worker thread. It runs one job at a time for `engine-worker.ts`. */
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { allowHelpers } from '../engine/core/threads/helpers'
-import type { HostMessage, Job, Resource, WorkerMessage } from '../engine/core/threads/job'
-import { toProblem } from '../shared/errors'
-
-const jobs = new Map(
-  Object.entries(
-    import.meta.glob<{ job: Job<unknown, unknown, unknown> }>([
-      '../engine/services/jobs/*.ts',
-      '../wardrobe/wardrobe.ts',
-    ]),
-  ).map(([path, load]) => [basename(path, '.ts'), load]),
-)
-const post = (message: WorkerMessage): void => parentPort?.postMessage(message)
+import type { Resource } from '../engine/core/threads/job'
+import { connect } from '../engine/core/threads/rpc'
+import { type HostApi, SERVICES, type Service, type ServiceName, type WorkerApi } from './services'
 
 let current = new AbortController()
 let resourceCount = 0
 
+const load = (service: ServiceName, options?: unknown): Promise<Service> => SERVICES[service](options as never)
+
+const api: WorkerApi = {
+  async run({ service, options, job, input }, helpers) {
+    current = new AbortController()
+    const { signal } = current
+    allowHelpers(helpers)
+    const jobs = await load(service, options)
+    return jobs[job](input as never, { emit: (event) => void host.emit.asEvent(event), signal, hold })
+  },
+  cancel: () => current.abort(),
+}
+const host = connect<HostApi>(parentPort as MessagePort, api)
+
+/** The message leaves before this returns, so the host has it even if the job never yields again. */
 function hold(resource: Resource): () => void {
   const id = resourceCount++
-  post({ type: 'hold', id, resource })
-  return () => post({ type: 'release', id })
+  void host.hold.asEvent(id, resource)
+  return () => void host.release.asEvent(id)
 }
 
-async function start(name: string, input: unknown): Promise<void> {
-  current = new AbortController()
-  const { signal } = current
-  try {
-    const load = jobs.get(name)
-    if (!load) throw new Error(`There is no job named ${name}.`)
-    const { job } = await load()
-    const result = await job(input, { emit: (event) => post({ type: 'event', event }), signal, hold })
-    post({ type: 'result', result })
-  } catch (error) {
-    post({ type: 'problem', problem: toProblem(error) })
-  }
-}
-
-parentPort?.on('message', (message: HostMessage) => {
-  if (message.type === 'cancel') return current.abort()
-  allowHelpers(message.helpers)
-  void start(message.name, message.input)
-})
-
-void jobs.get(workerData?.preload)?.()
+if (workerData?.preload) void load(workerData.preload)

@@ -65,7 +65,7 @@ describe.skipIf(!hasElectron)('the window', () => {
       const { prototype } = process.getBuiltinModule('node:worker_threads').Worker
       const post = prototype.postMessage
       prototype.postMessage = function (message) {
-        if (message.name !== 'run') return post.call(this, message)
+        if (message.a?.[0]?.service !== 'run') return post.call(this, message)
         prototype.postMessage = post
         void this.terminate()
       }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
-import type { job as blenderJob } from '../../engine/services/jobs/blender'
+import type { BlenderRequest } from '../../engine/services/blender/open-in-blender'
 import { EDIT_CHOICES, EDITABLE_STAGES, type EditableStage, type EditChoice } from '../../shared/blender'
 import { EXIT } from '../../shared/events'
 import { interruptSignal } from '../interrupt'
@@ -42,15 +42,15 @@ export function register(program: Command): void {
 async function act(config: string, { writeOnly, edits, ...options }: BlenderOptions): Promise<void> {
   const hooks = { signal: interruptSignal(), emit: printWarning }
   const worker = sharedWorker()
-  const call = (request: Parameters<typeof blenderJob>[0]): Promise<string | undefined> =>
-    worker.call<typeof blenderJob>('blender', request, hooks)
+  const call = (request: BlenderRequest): Promise<string | undefined> =>
+    worker.service('blender').actOnCheckpoint(request, hooks)
   const garment = { ...options, configPath: resolve(config) }
   if (edits) {
     const copy = await call({ ...garment, action: edits })
     terminal.line(copy ? `The edits are set aside in ${shortPath(copy)}.` : 'The next run keeps the edits.')
     return
   }
-  const { openInBlender } = await import('../../engine/services/worker/open-in-blender')
+  const { openInBlender } = await import('../../engine/services/blender/open-in-blender')
   const request = { ...garment, action: writeOnly ? 'write' : 'open' } as const
   const path = await openInBlender(request, { call, run: (run) => worker.run(run, hooks) })
   if (!path) process.exitCode = EXIT.cancelled

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
-import type { job as checkJob } from '../../engine/services/jobs/check'
 import { interruptSignal } from '../interrupt'
 import { amount, oneOf, repeated, wholeNumber } from '../options'
 import { plain, printWarning, terminal } from '../print'
@@ -72,7 +71,7 @@ async function check(garmentPaths: string[], options: CheckOptions): Promise<voi
   }
   const request = { garmentPaths, bodyPath: options.body, limits }
   const hooks = { signal: interruptSignal(), emit: printWarning }
-  const report = await sharedWorker().call<typeof checkJob>('check', request, hooks)
+  const report = await sharedWorker().service('check').checkGarments(request, hooks)
   giveVerdict(report, options.json)
   for (const { inner, outer, rest_cm2, mean_cm2, worst_cm2 } of options.json ? [] : report.metrics.layers) {
     terminal.line(plain(`${inner} through ${outer}: ${rest_cm2} cm² at rest, mean ${mean_cm2}, worst ${worst_cm2}`))

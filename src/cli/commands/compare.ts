@@ -1,6 +1,5 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
-import type { job as compareJob } from '../../engine/services/jobs/compare-engines'
 import {
   comparisonNotes,
   comparisonRows,
@@ -39,7 +38,7 @@ async function compare(config: string, { json, ...options }: CompareOptions): Pr
   const { problem } = await worker.run(request, { signal })
   signal.throwIfAborted()
   if (problem) throw new InputError(problem)
-  const comparison = await worker.call<typeof compareJob>('compare-engines', request, { signal })
+  const comparison = await worker.service('compare').compareEngines(request, { signal })
   const { studio, builtin } = comparison
   if (json) printJson({ ...comparison, studio: withoutPicture(studio), builtin: withoutPicture(builtin) })
   else print(comparison)

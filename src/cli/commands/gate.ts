@@ -1,5 +1,4 @@
 import type { Command } from 'commander'
-import type { job as gateJob } from '../../engine/services/jobs/gate'
 import { GATES, type GateId } from '../../shared/reports'
 import { interruptSignal } from '../interrupt'
 import { oneOf } from '../options'
@@ -35,6 +34,6 @@ export function register(program: Command): void {
       if (options.snapshot && id !== 'g1') command.error('error: --snapshot goes with g1 alone')
       const request = { ...options, gate: rest ? 'g3' : id, resolvedPath: config, workDir: work }
       const hooks = { signal: interruptSignal(), emit: printWarning }
-      giveVerdict(await sharedWorker().call<typeof gateJob>('gate', request, hooks), json)
+      giveVerdict(await sharedWorker().service('gate').runGate(request, hooks), json)
     })
 }

@@ -1,5 +1,4 @@
 import type { Command } from 'commander'
-import type { job as scriptJob } from '../../engine/services/jobs/md-script'
 import { MD_STAGES, type MdStage } from '../../shared/md-bridge'
 import { interruptSignal } from '../interrupt'
 import { oneOf, workspaceOption } from '../options'
@@ -51,7 +50,7 @@ async function ping({ workspace, json }: Options): Promise<void> {
 async function script(configPath: string, options: Options & { stage: MdStage | 'all' }): Promise<void> {
   const request = { configPath, stage: options.stage, workspace: options.workspace }
   const hooks = { signal: interruptSignal(), emit: printWarning }
-  const written = await sharedWorker().call<typeof scriptJob>('md-script', request, hooks)
+  const written = await sharedWorker().service('mdScript').writeScript(request, hooks)
   if (options.json) printJson(written)
   else terminal.line(`${shortPath(written.path)} (allow it ${written.timeout_s} s)`)
 }

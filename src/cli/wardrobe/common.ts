@@ -3,7 +3,8 @@ import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
 import { CATEGORIES, type Category, categoryOf } from '../../shared/wardrobe/categories'
 import type { TryOnProgress } from '../../shared/wardrobe/requests'
-import type { ActionInput, ActionName, ActionResult, job } from '../../wardrobe/wardrobe'
+import type { WardrobeJobs } from '../../wardrobe/wardrobe'
+import type { CallOptions } from '../../worker/engine-worker'
 import { interruptSignal } from '../interrupt'
 import { plain, printJson, terminal } from '../print'
 import { sharedWorker } from '../shared-worker'
@@ -33,22 +34,21 @@ export function profileCommand(parent: Command, name: string, description: strin
 
 let signal: AbortSignal | undefined
 
-export function act<Name extends ActionName>(
-  options: Common,
-  name: Name,
-  input: ActionInput<Name>,
-): Promise<ActionResult<Name>> {
+type Input<Name extends keyof WardrobeJobs> = Parameters<WardrobeJobs[Name]>[0]
+type Result<Name extends keyof WardrobeJobs> = Promise<Awaited<ReturnType<WardrobeJobs[Name]>>>
+type Wardrobe = {
+  [Name in keyof WardrobeJobs]: (input: Input<Name>, options: CallOptions<TryOnProgress>) => Result<Name>
+}
+
+/** Runs a job of the wardrobe in the store, and for the profile, that the command line names. */
+export function act<Name extends keyof WardrobeJobs>(options: Common, name: Name, input: Input<Name>): Result<Name> {
   signal ??= interruptSignal()
   const emit = ({ view, attempt, stage }: TryOnProgress): void => {
     if (!options.json) terminal.transient?.(`  ${view}, attempt ${attempt}: ${stage}`)
   }
-  const call = {
-    name,
-    input: { profile: options.profile, ...input },
-    folder: options.store && resolve(options.store),
-    userId: options.user,
-  }
-  return sharedWorker().call<typeof job>('wardrobe', call, { emit, signal }) as Promise<ActionResult<Name>>
+  const session = { folder: options.store && resolve(options.store), userId: options.user }
+  const wardrobe: Wardrobe = sharedWorker().service('wardrobe', session)
+  return wardrobe[name]({ profile: options.profile, ...input }, { emit, signal })
 }
 
 export function print(options: Common, records: unknown, lines: string[]): void {

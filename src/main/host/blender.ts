@@ -1,7 +1,7 @@
 import { dirname } from 'node:path'
 import { resolveConfig } from '../../engine/project/config/resolve'
-import type { BlenderRequest, job as blenderJob } from '../../engine/services/jobs/blender'
-import { checkpointStates, openInBlender } from '../../engine/services/worker/open-in-blender'
+import type { BlenderRequest } from '../../engine/services/blender/open-in-blender'
+import { checkpointStates, openInBlender } from '../../engine/services/blender/open-in-blender'
 import { blenderApi } from '../../shared/api/blender'
 import { catalogOf } from './catalog/catalog'
 import { type Host, serve } from './core/host'
@@ -14,7 +14,7 @@ export default serve(blenderApi, (host) => {
 
   async function call(request: BlenderRequest): Promise<string | undefined> {
     try {
-      return await runWorker(host).call<typeof blenderJob>('blender', request)
+      return await runWorker(host).service('blender').actOnCheckpoint(request)
     } finally {
       await catalog.refresh([request.configPath], [request.configPath])
     }

@@ -1,6 +1,4 @@
-import type { FrameRequest, job as frameJob } from '../../engine/services/jobs/game-frame'
-import type { job as viewJob } from '../../engine/services/jobs/game-view'
-import type { job as previewJob } from '../../engine/services/jobs/import-preview'
+import type { FrameRequest } from '../../engine/services/jobs/game-frame'
 import { type FramePictures, type GameView, gameApi } from '../../shared/api/game'
 import { InputError } from '../../shared/errors'
 import { verifyMetrics } from '../../shared/game'
@@ -11,21 +9,25 @@ import { hostWorker } from './core/workers'
 import { runQueueOf, runWorker } from './runs/queue'
 import { consentOf } from './studio/consent'
 
-const gameWorker = hostWorker('game-view')
+const gameWorker = hostWorker('gameView')
 
 export default serve(gameApi, (host) => {
   /** The frames that the page has been given at full size, each after the id of its capture. */
   const shown = new Set<string>()
 
   async function view(configPath: string): Promise<GameView> {
-    return gameWorker(host).call<typeof viewJob>('game-view', await projectRef(host, configPath))
+    return gameWorker(host)
+      .service('gameView')
+      .gameView(await projectRef(host, configPath))
   }
 
   async function pictures(request: FrameRequest): Promise<FramePictures> {
-    return gameWorker(host).call<typeof frameJob>('game-frame', {
-      ...request,
-      ...(await projectRef(host, request.configPath)),
-    })
+    return gameWorker(host)
+      .service('gameFrame')
+      .gameFrame({
+        ...request,
+        ...(await projectRef(host, request.configPath)),
+      })
   }
 
   async function isVerified(configPath: string): Promise<boolean> {
@@ -70,7 +72,7 @@ export default serve(gameApi, (host) => {
         throw new InputError({ message: 'A run is under way.', fix: 'Try again when it has ended.' })
       // After a no, the job itself refuses to run the script.
       await consentOf(host).allows({ ...ref, from: 'import' }, new AbortController().signal)
-      return runWorker(host).call<typeof previewJob>('import-preview', ref)
+      return runWorker(host).service('importPreview').dryRunImport(ref)
     },
   }
 })

@@ -1,17 +1,16 @@
 import { existsSync } from 'node:fs'
 import { join, parse } from 'node:path'
 import { namesIn, writeAtomic } from '../../engine/io/files/atomic'
-import type { job } from '../../engine/services/jobs/propose'
 import type { ProposalRequest } from '../../engine/services/propose/propose'
-import { EngineWorker } from '../../engine/services/worker/engine-worker'
 import { BODY_EXTENSIONS, type DraftGarment, newGarmentApi } from '../../shared/api/new-garment'
 import { hasExtension } from '../../shared/api/shell'
 import { fileNameFault } from '../../shared/config/file-name'
 import { InputError, toProblem } from '../../shared/errors'
+import { EngineWorker, type RemoteService } from '../../worker/engine-worker'
 import { catalogOf } from './catalog/catalog'
 import { askToAllow } from './core/allow-folder'
 import { serve } from './core/host'
-import { askDesk } from './core/workers'
+import { records } from './core/workers'
 
 /** `skirt`, else `skirt_2`, and so on. */
 function freeName(wanted: string, isTaken: (name: string) => boolean): string {
@@ -24,7 +23,7 @@ export default serve(newGarmentApi, (host) => {
   const catalog = catalogOf(host)
 
   /** A mesh may be huge, so it gets a thread of its own: nothing waits on it, and its memory is given back. */
-  async function propose(draft: Omit<ProposalRequest, 'workspace'>): ReturnType<typeof job> {
+  async function propose(draft: Omit<ProposalRequest, 'workspace'>): ReturnType<RemoteService<'propose'>['propose']> {
     const [meshPath, bodyPath] = await Promise.all([
       host.access.check(draft.meshPath),
       host.access.check(draft.bodyPath),
@@ -33,7 +32,10 @@ export default serve(newGarmentApi, (host) => {
     const request = { meshPath, bodyPath, packs, name: draft.name, mayRefit: draft.mayRefit, workspace: host.workspace }
     const worker = new EngineWorker()
     try {
-      return await worker.call<typeof job>('propose', request).finally(() => worker.close())
+      return await worker
+        .service('propose')
+        .propose(request)
+        .finally(() => worker.close())
     } catch (error) {
       if (await askToAllow(host, toProblem(error))) return propose(draft)
       throw error
@@ -43,7 +45,7 @@ export default serve(newGarmentApi, (host) => {
   return {
     async bodies() {
       const folder = join(host.workspace, 'bodies')
-      const worn = await askDesk(host, 'wornBodies', host.workspace)
+      const worn = await records(host).wornBodies(host.workspace)
       const bodies = [...new Set([...worn, ...namesIn(folder).map((name) => join(folder, name))])].filter(
         (path) => hasExtension(path, BODY_EXTENSIONS) && existsSync(path),
       )

@@ -1,4 +1,3 @@
-import type { job } from '../../engine/services/jobs/outfit'
 import { outfitApi } from '../../shared/api/outfit'
 import { serve } from './core/host'
 import { projectRef } from './core/project'
@@ -9,6 +8,8 @@ const outfitWorker = hostWorker('outfit')
 export default serve(outfitApi, (host) => ({
   async check({ configPath, paths }) {
     const checked = await Promise.all(paths.map((path) => host.access.check(path)))
-    return outfitWorker(host).call<typeof job>('outfit', { ...(await projectRef(host, configPath)), paths: checked })
+    return outfitWorker(host)
+      .service('outfit')
+      .checkExports({ ...(await projectRef(host, configPath)), paths: checked })
   },
 }))

@@ -5,7 +5,7 @@ import { InputError } from '../../shared/errors'
 import { catalogOf } from './catalog/catalog'
 import { serve } from './core/host'
 import { projectRef } from './core/project'
-import { askDesk } from './core/workers'
+import { records } from './core/workers'
 import { startAutoRerun } from './runs/auto-rerun'
 import { runQueueOf, runWorker } from './runs/queue'
 
@@ -33,12 +33,12 @@ export default serve(runsApi, (host) => {
     },
     cancel: () => queue.cancel(),
     queue: () => queue.state,
-    history: async ({ configPath }) => askDesk(host, 'listRuns', await workDirOf(configPath)),
-    log: async ({ configPath, id }) => askDesk(host, 'runLog', await workDirOf(configPath), id),
+    history: async ({ configPath }) => records(host).listRuns(await workDirOf(configPath)),
+    log: async ({ configPath, id }) => records(host).runLog({ workDir: await workDirOf(configPath), id }),
     compare: async ({ configPath, before, after }) =>
-      askDesk(host, 'compare', await workDirOf(configPath), before, after),
+      records(host).compareRuns({ workDir: await workDirOf(configPath), before, after }),
     async openReport({ configPath, id }) {
-      const folder = await askDesk(host, 'runFolder', await workDirOf(configPath), id)
+      const folder = await records(host).runFolder({ workDir: await workDirOf(configPath), id })
       await host.platform.openLink(pathToFileURL(join(folder, 'report.html')).href)
     },
   }

@@ -3,7 +3,7 @@ import { type Candidate, signoffApi } from '../../shared/api/signoff'
 import { catalogOf } from './catalog/catalog'
 import { serve } from './core/host'
 import { projectRef } from './core/project'
-import { askDesk } from './core/workers'
+import { records } from './core/workers'
 import { runQueueOf } from './runs/queue'
 
 export default serve(signoffApi, (host) => {
@@ -15,26 +15,30 @@ export default serve(signoffApi, (host) => {
 
   return {
     async runDeep(candidates) {
-      const requests = (await checked(candidates)).map((one) => askDesk(host, 'signoffRun', host.workspace, one))
+      const requests = (await checked(candidates)).map((one) =>
+        records(host).signoffRun({ ...one, workspace: host.workspace }),
+      )
       return runQueueOf(host).add(await Promise.all(requests))
     },
     review: async (candidates) =>
-      Promise.all((await checked(candidates)).map((one) => askDesk(host, 'verdictOf', host.workspace, one))),
+      Promise.all(
+        (await checked(candidates)).map((one) => records(host).verdictOf({ ...one, workspace: host.workspace })),
+      ),
     async sign({ garments, by, note }) {
       const candidates = await checked(garments)
-      await askDesk(host, 'sign', host.workspace, candidates, by, note)
+      await records(host).sign({ workspace: host.workspace, candidates, by, note })
       await catalog.refresh(candidates.map((one) => one.configPath))
     },
     accountName: () => userInfo().username,
     async backups({ configPath }) {
       const { workDir } = await catalog.status((await projectRef(host, configPath)).configPath)
-      return workDir ? askDesk(host, 'listBackups', workDir) : []
+      return workDir ? records(host).listBackups(workDir) : []
     },
     async restore({ configPath, backupId }) {
       const ref = await projectRef(host, configPath)
       const paths = await (backupId
-        ? askDesk(host, 'restoreBackup', ref, backupId)
-        : askDesk(host, 'restoreSignedOff', ref))
+        ? records(host).restoreBackup({ ref, backupId })
+        : records(host).restoreSignedOff(ref))
       await catalog.refresh([ref.configPath])
       return paths
     },

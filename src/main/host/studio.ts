@@ -1,7 +1,6 @@
 import { askBeforeScripts, isTrusted, setTrusted } from '../../engine/adapters/studio/trust'
 import { resolveConfig } from '../../engine/project/config/resolve'
 import { comparisonRun } from '../../engine/services/compare/compare-run'
-import type { job as compareJob } from '../../engine/services/jobs/compare-engines'
 import { studioApi } from '../../shared/api/studio'
 import { InputError } from '../../shared/errors'
 import { serve } from './core/host'
@@ -25,6 +24,6 @@ export default serve(studioApi, (host) => ({
     const [summary] = await runQueueOf(host).add([request])
     if (!summary || summary.status === 'cancelled') return undefined
     if (summary.problem) throw new InputError(summary.problem)
-    return runWorker(host).call<typeof compareJob>('compare-engines', request)
+    return runWorker(host).service('compare').compareEngines(request)
   },
 }))

@@ -1,13 +1,10 @@
 import { readFile } from 'node:fs/promises'
-import type { job, Queries } from '../../engine/services/jobs/preview'
 import { viewportApi } from '../../shared/api/viewport'
+import type { GarmentRef } from '../../shared/status'
+import type { RemoteService } from '../../worker/engine-worker'
 import { serve } from './core/host'
 import { projectRef } from './core/project'
 import { hostWorker } from './core/workers'
-
-type Query = keyof Queries
-type Input<Name extends Query> = Parameters<Queries[Name]>[0]
-type Answer<Name extends Query> = Promise<Awaited<ReturnType<Queries[Name]>>>
 
 /** Not the thread that runs use, so the view never waits for one. */
 const previewWorker = hostWorker('preview')
@@ -15,26 +12,24 @@ const previewWorker = hostWorker('preview')
 export default serve(viewportApi, (host) => {
   let thumbnails: Promise<unknown> = Promise.resolve()
 
-  function ask<Name extends Query>(query: Name, input: Input<Name>): Answer<Name> {
-    return previewWorker(host).call<typeof job>('preview', { query, input }) as Answer<Name>
-  }
-
-  function aboutGarment<Name extends Exclude<Query, 'loose'>>(query: Name): (input: Input<Name>) => Answer<Name> {
-    return async (input): Answer<Name> => await ask(query, { ...input, ...(await projectRef(host, input.configPath)) })
-  }
+  const preview = (): RemoteService<'preview'> => previewWorker(host).service('preview')
+  const inWorkspace = async <Input extends { configPath: string }>(input: Input): Promise<Input & GarmentRef> => ({
+    ...input,
+    ...(await projectRef(host, input.configPath)),
+  })
 
   return {
-    outline: aboutGarment('outline'),
-    body: aboutGarment('body'),
-    garment: aboutGarment('garment'),
-    clipNames: aboutGarment('clipNames'),
-    clip: aboutGarment('clip'),
-    pose: aboutGarment('pose'),
-    islandParts: aboutGarment('islandParts'),
-    reports: aboutGarment('reports'),
-    picture: async (input) => readFile(await host.access.check(await aboutGarment('artifactPath')(input))),
+    outline: async (input) => preview().outline(await inWorkspace(input)),
+    body: async (input) => preview().body(await inWorkspace(input)),
+    garment: async (input) => preview().garment(await inWorkspace(input)),
+    clipNames: async (input) => preview().clipNames(await inWorkspace(input)),
+    clip: async (input) => preview().clip(await inWorkspace(input)),
+    pose: async (input) => preview().pose(await inWorkspace(input)),
+    islandParts: async (input) => preview().islandParts(await inWorkspace(input)),
+    reports: async (input) => preview().reports(await inWorkspace(input)),
+    picture: async (input) => readFile(await host.access.check(await preview().artifactPath(await inWorkspace(input)))),
     loose: async ({ meshPath, bodyPath, align, refit }) =>
-      ask('loose', {
+      preview().loose({
         meshPath: await host.access.check(meshPath),
         bodyPath: await host.access.check(bodyPath),
         align,
@@ -42,7 +37,7 @@ export default serve(viewportApi, (host) => {
       }),
     // They join the thread's queue one at a time, so a long list cannot hold up the view.
     thumbnail(input) {
-      const thumbnail = thumbnails.then(() => aboutGarment('thumbnail')(input))
+      const thumbnail = thumbnails.then(async () => preview().thumbnail(await inWorkspace(input)))
       thumbnails = thumbnail.catch(() => undefined)
       return thumbnail
     },

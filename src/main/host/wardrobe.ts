@@ -5,7 +5,7 @@ import { type EditorStatus, wardrobeApi } from '../../shared/api/wardrobe'
 import type { ProviderSettings } from '../../shared/wardrobe/providers'
 import type { Look, TryOnProgress } from '../../shared/wardrobe/requests'
 import { keyFromEnvironment, readEditorSetup, recipientOf, saveEditorSetup } from '../../wardrobe/providers'
-import type { ActionInput, ActionName, ActionResult, job } from '../../wardrobe/wardrobe'
+import type { CallOptions, RemoteService } from '../../worker/engine-worker'
 import { type Host, serve } from './core/host'
 import { projectRef } from './core/project'
 import { hostWorker } from './core/workers'
@@ -13,20 +13,9 @@ import { hostWorker } from './core/workers'
 /** Lists and pictures have a thread of their own, so that a try-on does not hold them up. */
 const workers = { quick: hostWorker('wardrobe'), slow: hostWorker('wardrobe') }
 
-const secretName = (provider: ProviderSettings): string => `image-editor ${recipientOf(provider)}`
+type Wardrobe = RemoteService<'wardrobe'>
 
-function caller(host: Host, pace: keyof typeof workers) {
-  return <Name extends ActionName>(
-    name: Name,
-    input: ActionInput<Name>,
-    { apiKey, signal }: { apiKey?: string; signal?: AbortSignal } = {},
-  ) => {
-    const emit = (progress: TryOnProgress): void => host.send(wardrobeApi, 'progress', progress)
-    return workers[pace](host).call<typeof job>('wardrobe', { name, input, apiKey }, { emit, signal }) as Promise<
-      ActionResult<Name>
-    >
-  }
-}
+const secretName = (provider: ProviderSettings): string => `image-editor ${recipientOf(provider)}`
 
 async function editorStatus(host: Host): Promise<EditorStatus> {
   const setup = await readEditorSetup()
@@ -37,19 +26,19 @@ async function editorStatus(host: Host): Promise<EditorStatus> {
 }
 
 export default serve(wardrobeApi, (host) => {
-  const [quick, slow] = [caller(host, 'quick'), caller(host, 'slow')]
+  const quick = (): Wardrobe => workers.quick(host).service('wardrobe')
+  const slow = (apiKey?: string): Wardrobe => workers.slow(host).service('wardrobe', { apiKey })
   let dressing = new AbortController()
   let firstSample: Promise<unknown> | undefined
 
-  async function dress<Name extends 'tryOn' | 'tryOnEyewear' | 'regenerate' | 'fixLook'>(
-    name: Name,
-    input: ActionInput<Name>,
+  async function dress(
+    job: (wardrobe: Wardrobe, options: CallOptions<TryOnProgress>) => Promise<Look>,
   ): Promise<Look | undefined> {
     const { signal } = dressing
     const { provider } = await readEditorSetup()
     const apiKey = provider && (await host.secrets.get(secretName(provider)))
     try {
-      return await slow(name, input, { apiKey, signal })
+      return await job(slow(apiKey), { emit: (progress) => host.send(wardrobeApi, 'progress', progress), signal })
     } catch (error) {
       if (signal.aborted) return undefined
       throw error
@@ -64,10 +53,10 @@ export default serve(wardrobeApi, (host) => {
   }
 
   const addSample = (): Promise<unknown> =>
-    slow('addSample', { pack: isSampleWorkspace(host.workspace) ? packs()[0] : undefined })
+    slow().addSample({ pack: isSampleWorkspace(host.workspace) ? packs()[0] : undefined })
 
   async function addSampleOnce(): Promise<void> {
-    if (!isSampleWorkspace(host.workspace) || (await quick('overview', {})).hadSample) return
+    if (!isSampleWorkspace(host.workspace) || (await quick().overview({})).hadSample) return
     firstSample ??= addSample().finally(() => (firstSample = undefined))
     await firstSample
   }
@@ -75,41 +64,41 @@ export default serve(wardrobeApi, (host) => {
   return {
     async profiles() {
       await addSampleOnce()
-      return (await quick('overview', {})).profiles
+      return (await quick().overview({})).profiles
     },
-    contents: (request) => quick('profileContents', request),
+    contents: (request) => quick().profileContents(request),
     async createProfile({ name, bodyPath }) {
       if (bodyPath)
-        await slow('createCharacterProfile', { name, bodyPath: await host.access.check(bodyPath), packs: packs() })
-      else await quick('createPhotoProfile', { name })
+        await slow().createCharacterProfile({ name, bodyPath: await host.access.check(bodyPath), packs: packs() })
+      else await quick().createPhotoProfile({ name })
     },
     addSample: async () => void (await addSample()),
-    updateProfile: async (request) => void (await slow('updateProfile', request)),
-    switchProfile: async (request) => void (await quick('switchProfile', request)),
-    deleteProfile: async (request) => void (await slow('deleteProfile', request)),
-    noteHandoff: async (request) => void (await quick('noteHandoff', request)),
-    addReference: async (request) => slow('addReference', { ...request, path: await host.access.check(request.path) }),
-    answerEyewear: async (request) => void (await slow('answerEyewear', request)),
-    addItem: async (request) => slow('addItem', { ...request, path: await host.access.check(request.path) }),
+    updateProfile: async (request) => void (await slow().updateProfile(request)),
+    switchProfile: async (request) => void (await quick().switchProfile(request)),
+    deleteProfile: async (request) => void (await slow().deleteProfile(request)),
+    noteHandoff: async (request) => void (await quick().noteHandoff(request)),
+    addReference: async (request) => slow().addReference({ ...request, path: await host.access.check(request.path) }),
+    answerEyewear: async (request) => void (await slow().answerEyewear(request)),
+    addItem: async (request) => slow().addItem({ ...request, path: await host.access.check(request.path) }),
     async addGarment({ configPath }) {
       // Added afterwards, the sample's garment would take the place of the user's.
       await addSampleOnce()
-      return slow('addGarment', await projectRef(host, configPath))
+      return slow().addGarment(await projectRef(host, configPath))
     },
-    updateItem: async (request) => void (await quick('updateItem', request)),
-    shuffle: (request) => quick('randomOutfits', request),
-    mask: (request) => slow('previewMask', request),
-    tryOn: (request) => dress('tryOn', request),
-    tryOnEyewear: (request) => dress('tryOnEyewear', request),
-    regenerate: (request) => dress('regenerate', request),
-    fix: (request) => dress('fixLook', request),
+    updateItem: async (request) => void (await quick().updateItem(request)),
+    shuffle: (request) => quick().randomOutfits(request),
+    mask: (request) => slow().previewMask(request),
+    tryOn: (request) => dress((wardrobe, options) => wardrobe.tryOn(request, options)),
+    tryOnEyewear: (request) => dress((wardrobe, options) => wardrobe.tryOnEyewear(request, options)),
+    regenerate: (request) => dress((wardrobe, options) => wardrobe.regenerate(request, options)),
+    fix: (request) => dress((wardrobe, options) => wardrobe.fixLook(request, options)),
     cancel() {
       dressing.abort()
       dressing = new AbortController()
     },
-    look: (request) => quick('readLook', request),
-    exportLook: async (request) => quick('exportLook', { ...request, folder: await host.access.check(request.folder) }),
-    image: (request) => quick('shownImage', request),
+    look: (request) => quick().readLook(request),
+    exportLook: async (request) => quick().exportLook({ ...request, folder: await host.access.check(request.folder) }),
+    image: (request) => quick().shownImage(request),
     editor: () => editorStatus(host),
     async setEditor({ provider, agreed, key }) {
       const before = (await readEditorSetup()).provider

@@ -4,7 +4,7 @@ import { type WorkspaceInfo, workspaceApi } from '../../shared/api/workspace'
 import { InputError } from '../../shared/errors'
 import { serve } from './core/host'
 import { openWorkspace } from './core/open-workspace'
-import { askDesk } from './core/workers'
+import { records } from './core/workers'
 
 const NEW_FOLDERS = ['configs', 'bodies', 'anim', 'sources', 'textures']
 
@@ -24,7 +24,7 @@ export default serve(workspaceApi, (host) => {
     },
     async openSample() {
       const folder = join(host.platform.documentsFolder, 'Garment Studio Sample')
-      await askDesk(host, 'writeSample', folder)
+      await records(host).writeSample(folder)
       await openWorkspace(host, folder)
     },
     async openRecent({ folder }) {

@@ -33,7 +33,7 @@ export interface Poke {
 
 /** An item is a pose. */
 export const poseTask: Task<PoseSetup, PoseQuestion, DemandList | Poke> = {
-  name: 'repair',
+  name: 'pose',
   start({ cloth, edges, body, poses }) {
     const subject = new Subject({ ...cloth, positions: cloth.positions.slice() }, edges, body)
     const probes: PoseProbe[] = []

@@ -3,7 +3,7 @@
  * Each round poses the cloth, lists what every pose demands, and solves a linear model of those demands.
  */
 import type { Clip, Mesh, SkinnedMesh, Wearer } from '../../../shared/model'
-import { withCrew } from '../../core/threads/crew'
+import { withWorkerPool } from '../../core/threads/pool'
 import type { Transfer } from '../skin/transfer'
 import { splitLayers, wearing } from './layers'
 import { Mender } from './mender'
@@ -48,8 +48,8 @@ export async function repairCloth(
       body: wearing({ rig: body.rig, mesh: body.mesh }, { ...cloth, indices: below }),
       poses: training.poses,
     }
-    await withCrew(poseTask, setup, (crew) =>
-      train(new Trainer(crew, mender, body.rig, training.poses, isLocked), training, (share) =>
+    await withWorkerPool(poseTask, setup, (pool) =>
+      train(new Trainer(pool, mender, body.rig, training.poses, isLocked), training, (share) =>
         progress?.(Math.round((index + share) * 100), layers.length * 100),
       ),
     )

@@ -1,6 +1,6 @@
 import type { Rig } from '../../../shared/model'
 import { skinMatrices } from '../../core/geometry/rig'
-import { type Crew, noOwners } from '../../core/threads/crew'
+import { noOwners, type WorkerPool } from '../../core/threads/pool'
 import type { ClothGraph } from '../skin/cloth-graph'
 import { type DemandList, joinDemands } from './demands'
 import type { Mender } from './mender'
@@ -20,7 +20,7 @@ export class Trainer {
   private isHeld: Uint8Array
 
   constructor(
-    private readonly crew: Crew<PoseQuestion, DemandList | Poke>,
+    private readonly pool: WorkerPool<PoseQuestion, DemandList | Poke>,
     readonly mender: Mender,
     private readonly rig: Rig,
     private readonly poses: TrainingPose[],
@@ -43,14 +43,14 @@ export class Trainer {
 
   /** A vertex may use this many `bones` within the round. */
   async round(poses: number[], bones: number): Promise<void> {
-    const lists = await this.crew.share(poses, this.question('demands'), { owners: this.owners })
+    const lists = await this.pool.map(poses, this.question('demands'), { owners: this.owners })
     for (const pose of poses) this.matrices[pose] ??= skinMatrices(this.rig, this.poses[pose].pose)
     this.mender.meet(joinDemands(lists as DemandList[]), this.matrices, this.isHeld, bones)
   }
 
   /** The poses among these that poke. */
   async faultsIn(poses: number[]): Promise<Poke[]> {
-    const pokes = (await this.crew.share(poses, this.question('poke'))) as Poke[]
+    const pokes = (await this.pool.map(poses, this.question('poke'))) as Poke[]
     return pokes.filter(({ vertices }) => vertices.size > 0)
   }
 

@@ -1,10 +1,12 @@
 /** The threads that help this one. They start when work is about to be worth sharing, and end when left idle. */
 import { Worker } from 'node:worker_threads'
 import { builtPath } from '../../package-paths'
+import { connectToThread } from './rpc'
+import type { HelperApi } from './task'
 
 const IDLE_MS = 30_000
 
-const running = new Set<Worker>()
+const running = new Map<Worker, HelperApi>()
 let allowed = 0
 let borrowers = 0
 let idle: NodeJS.Timeout | undefined
@@ -17,31 +19,28 @@ export function allowHelpers(count: number): void {
 /** A helper takes about 50 ms to start. Nothing waits for it. */
 export function startHelpers(): void {
   while (running.size < allowed) {
-    const helper = new Worker(builtPath('main', 'helper.js'))
-    // A crew that is waiting reports a crash itself.
-    helper.on('error', () => {})
-    helper.once('exit', () => running.delete(helper))
-    helper.unref()
-    running.add(helper)
+    const thread = new Worker(builtPath('main', 'helper.js'))
+    thread.once('exit', () => running.delete(thread))
+    running.set(thread, connectToThread<HelperApi>(thread, 'A helper thread'))
   }
   restartIdleClock()
 }
 
 /** The helpers that have been started, which stay until `giveBack` is called. */
-export function borrowHelpers(): { helpers: Worker[]; giveBack(): void } {
+export function borrowHelpers(): { helpers: HelperApi[]; giveBack(): void } {
   borrowers++
   const giveBack = (): void => {
     borrowers--
     restartIdleClock()
   }
-  return { helpers: [...running].slice(0, allowed), giveBack }
+  return { helpers: [...running.values()].slice(0, allowed), giveBack }
 }
 
 function restartIdleClock(): void {
   clearTimeout(idle)
   idle = setTimeout(() => {
     if (borrowers > 0) return
-    for (const helper of running) void helper.terminate()
+    for (const thread of running.keys()) void thread.terminate()
     running.clear()
   }, IDLE_MS).unref()
 }

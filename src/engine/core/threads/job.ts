@@ -1,5 +1,4 @@
-/** The protocol between the engine's worker thread and its host. */
-import type { Problem } from '../../../shared/errors'
+/** What a job is: a function that the app or the CLI has the engine's worker thread run. See `src/worker/services.ts`. */
 import type { RunEvent } from '../../../shared/events'
 
 /** Something that must not outlive its job, even when the job's thread is ended in a busy loop. */
@@ -12,14 +11,5 @@ export interface JobHooks<Event = RunEvent> {
   hold?(resource: Resource): () => void
 }
 
-/** Each file under `engine/jobs/` exports one of these as `job`. Its input, events and result must be cloneable. */
+/** A job's input, events and result must be cloneable. */
 export type Job<Input, Result, Event = RunEvent> = (input: Input, hooks: JobHooks<Event>) => Promise<Result>
-
-export type HostMessage = { type: 'start'; name: string; input: unknown; helpers: number } | { type: 'cancel' }
-
-export type WorkerMessage =
-  | { type: 'event'; event: unknown }
-  | { type: 'hold'; id: number; resource: Resource }
-  | { type: 'release'; id: number }
-  | { type: 'result'; result: unknown }
-  | { type: 'problem'; problem: Problem }

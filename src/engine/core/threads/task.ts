@@ -1,13 +1,12 @@
-/** Work that several threads share item by item, and the protocol between them. */
-
-export type TaskName = 'sweep' | 'repair' | 'pictures'
+/** Work that several threads share item by item. */
 
 /**
  * Each thread calls `start` once, what that returns once a round, and what that returns once for each item that it
  * takes. Setup, input and output must be cloneable, and an output must not depend on which other items a thread took.
  */
 export interface Task<Setup, Input, Output> {
-  name: TaskName
+  /** A helper thread finds the task by this: it must be exported from a file of the engine called `<name>-task.ts`. */
+  name: string
   start(setup: Setup): (input: Input) => (item: number) => Output | Promise<Output>
 }
 
@@ -18,13 +17,13 @@ export interface Round<Input> {
   owners: Int32Array
 }
 
-export type HelperRequest =
-  | { type: 'start'; crew: number; thread: number; name: TaskName; setup: unknown }
-  | { type: 'round'; crew: number; round: Round<unknown> }
-  | { type: 'end'; crew: number }
-
-/** A helper answers a round only if it took an item. */
-export type HelperReply = { crew: number; outputs: Map<number, unknown> }
+/** What a helper thread serves. `pool` numbers one use of a task, and `thread` is the helper's number in `owners`. */
+export interface HelperApi {
+  start(pool: number, thread: number, taskName: string, setup: unknown): Promise<void>
+  /** The outputs of the items that this helper took. */
+  round(pool: number, round: Round<unknown>): Promise<Map<number, unknown>>
+  end(pool: number): Promise<void>
+}
 
 /** Does the items that this thread had before, and each that is still free when it comes to it. */
 export async function takeItems<Output>(

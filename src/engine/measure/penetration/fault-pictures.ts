@@ -1,5 +1,5 @@
 import type { Body, Garment } from '../../../shared/model'
-import { shareOnce } from '../../core/threads/crew'
+import { parallelMap } from '../../core/threads/pool'
 import { pictureTask } from './picture-task'
 import type { MeasuredFrame } from './sweep'
 import type { FrameFailure } from './verdict'
@@ -35,7 +35,7 @@ export async function picturesOf(
   const keyOf = ({ failure }: FrameFailure): string => JSON.stringify([failure.part, failure.at])
   const known = (failed: FrameFailure): Uint8Array | undefined => pictures.get(failed.frame)?.get(keyOf(failed))
   const failures = wanted.filter((failed) => !known(failed))
-  const drawn = await shareOnce(pictureTask, { body: { rig, mesh }, parts, failures }, failures.length)
+  const drawn = await parallelMap(pictureTask, { body: { rig, mesh }, parts, failures }, failures.length)
   for (const [index, failed] of failures.entries())
     pictures.set(failed.frame, (pictures.get(failed.frame) ?? new Map()).set(keyOf(failed), drawn[index]))
   return wanted.map((failed) => known(failed) as Uint8Array)

@@ -22,7 +22,7 @@ const TOUCHED: Rgb = [250, 168, 40]
 
 /** An item is a failure, and its output a PNG. */
 export const pictureTask: Task<{ body: Wearer; parts: Part[]; failures: FrameFailure[] }, void, Uint8Array> = {
-  name: 'pictures',
+  name: 'picture',
   start:
     ({ body, parts, failures }) =>
     () =>

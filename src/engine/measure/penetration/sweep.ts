@@ -5,8 +5,8 @@ import { sumOf } from '../../core/geometry/area-sample'
 import { joinMeshes } from '../../core/geometry/join'
 import { faceAreas } from '../../core/geometry/mesh'
 import { solidOf } from '../../core/geometry/solid'
-import { shareOnce } from '../../core/threads/crew'
 import { startHelpers } from '../../core/threads/helpers'
+import { parallelMap } from '../../core/threads/pool'
 import { standOff } from './cloth-figures'
 import type { SweepFrame } from './pose-list'
 import { type FrameMeasures, sweepTask } from './sweep-task'
@@ -54,7 +54,7 @@ export async function sweep(
     poses: frames.map(({ pose }) => pose),
     limits,
   }
-  const measures = await shareOnce(sweepTask, setup, frames.length, afterFrame)
+  const measures = await parallelMap(sweepTask, setup, frames.length, afterFrame)
   const areas = faceAreas(rest)
   return {
     parts,

@@ -36,7 +36,7 @@ interface Candidate extends BatchEntry {
 }
 
 /** Chooses the garments of a command that takes several, in an order that is the same on every machine. */
-export const job: Job<BatchRequest, BatchEntry[]> = async ({ configPaths, cwd, gameDir, set, ...request }) => {
+export const chooseBatch: Job<BatchRequest, BatchEntry[]> = async ({ configPaths, cwd, gameDir, set, ...request }) => {
   const all = configPaths.length === 0 ? workspaceAround(request.workspace ?? cwd, !request.workspace) : undefined
   const workspace = all ?? request.workspace
   const paths = all ? await listConfigs(all) : [...new Set(configPaths.flatMap((path) => expanded(resolve(cwd, path))))]

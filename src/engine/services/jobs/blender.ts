@@ -1,19 +1,16 @@
-import type { EditableStage, EditChoice } from '../../../shared/blender'
-import type { RunRequest } from '../../../shared/events'
 import { requireBlender } from '../../adapters/discovery/find-tools'
 import type { Job } from '../../core/threads/job'
 import { RunVoice } from '../../pipeline/runner/run-voice'
 import { resolveConfig } from '../../project/config/resolve'
 import { WorkFolder } from '../../project/work/work-folder'
 import { checkpointToOpen, chooseAboutEdits, launchBlender } from '../blender/editing'
-
-export interface BlenderRequest extends Pick<RunRequest, 'configPath' | 'workspace' | 'blender'> {
-  stage: EditableStage
-  action: 'open' | 'write' | EditChoice
-}
+import type { BlenderRequest } from '../blender/open-in-blender'
 
 /** Gives the checkpoint's path, or nothing if the stage must run first. After `discard`, gives the kept copy's path. */
-export const job: Job<BlenderRequest, string | undefined> = async ({ stage, action, ...request }, hooks) => {
+export const actOnCheckpoint: Job<BlenderRequest, string | undefined> = async (
+  { stage, action, ...request },
+  hooks,
+) => {
   const resolution = await resolveConfig(request)
   const { log } = new RunVoice(hooks.emit)
   const trackProcess = (pid: number): (() => void) => hooks.hold?.({ kind: 'process', pid }) ?? (() => {})

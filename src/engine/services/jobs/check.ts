@@ -17,7 +17,10 @@ export interface CheckRequest {
 }
 
 /** G5 on garments that are already skinned, with their seams and layers. It writes nothing. */
-export const job: Job<CheckRequest, OutfitReport> = async ({ garmentPaths, bodyPath, limits }, { emit, signal }) => {
+export const checkGarments: Job<CheckRequest, OutfitReport> = async (
+  { garmentPaths, bodyPath, limits },
+  { emit, signal },
+) => {
   const parsed = penetrationSchema.safeParse(limits)
   if (!parsed.success) {
     const [{ path, message }] = parsed.error.issues

@@ -19,7 +19,7 @@ interface PreviewRequest {
 }
 
 /** Measures as G1 does, but writes nothing, and shows how far it got where G1 would stop. */
-export const job: Job<PreviewRequest, DrapePreview | null> = async ({ bands, drape, ...ref }) => {
+export const previewDrape: Job<PreviewRequest, DrapePreview | null> = async ({ bands, drape, ...ref }) => {
   const { config, workspace, workDir } = await resolveConfig(ref)
   const source = {
     config: { ...config, expect: { drape: { ...drape, snapshot: config.expect.drape?.snapshot } } },

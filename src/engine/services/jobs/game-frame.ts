@@ -14,7 +14,7 @@ export interface FrameRequest extends GarmentRef {
 }
 
 /** One of G6's frames, with its baseline and their difference if it was compared. */
-export const job: Job<FrameRequest, FramePictures> = async ({ captureId, name, isThumbnail, ...ref }) => {
+export const gameFrame: Job<FrameRequest, FramePictures> = async ({ captureId, name, isThumbnail, ...ref }) => {
   const resolution = await resolveConfig(ref)
   const { mode } = await currentCapture(resolution.workDir, captureId)
   const path = framePath(resolution.workDir, name)

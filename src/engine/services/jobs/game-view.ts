@@ -11,7 +11,7 @@ import { type Resolution, resolveConfig } from '../../project/config/resolve'
 
 const GAME_GATES: GameGate[] = ['g8', 'g7', 'g6']
 
-export const job: Job<GarmentRef, GameView> = async (ref) => {
+export const gameView: Job<GarmentRef, GameView> = async (ref) => {
   const resolution = await resolveConfig(ref)
   const { gameDir, workDir } = resolution
   const { members } = await outfitOf(resolution)

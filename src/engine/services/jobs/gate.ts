@@ -23,7 +23,7 @@ export interface GateRequest {
 }
 
 /** Has one gate look at what a work folder holds, and writes its report there. */
-export const job: Job<GateRequest, GateReport> = async (request, hooks) => {
+export const runGate: Job<GateRequest, GateReport> = async (request, hooks) => {
   const { gate, resolvedPath, workDir, blender, snapshot } = request
   if (!isFolder(workDir))
     throw new InputError({ file: workDir, message: 'There is no such work folder.', fix: 'Check --work.' })

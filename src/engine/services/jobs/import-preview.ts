@@ -8,7 +8,7 @@ import { whileLocked } from '../../project/work/work-folder'
 import { lockFolder } from '../../project/work/work-state'
 
 /** Import's dry run. It is no step of a run, so it leaves no verdict and no history. */
-export const job: Job<GarmentRef, string[]> = async ({ configPath, workspace, gameDir }, hooks) => {
+export const dryRunImport: Job<GarmentRef, string[]> = async ({ configPath, workspace, gameDir }, hooks) => {
   const resolution = await resolveConfig({ configPath, workspace, gameDir })
   if (resolution.gameDir && scriptOf(resolution.gameDir, 'import')) await requireTrust(resolution.workspace)
   const trackProcess = (pid: number): (() => void) => hooks.hold?.({ kind: 'process', pid }) ?? (() => {})

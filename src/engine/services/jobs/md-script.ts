@@ -20,7 +20,10 @@ interface ScriptRequest {
 }
 
 /** Writes a garment's `md_script.py` and sends it nowhere. */
-export const job: Job<ScriptRequest, { path: string; timeout_s: number }> = async ({ stage, ...ref }, hooks) => {
+export const writeScript: Job<ScriptRequest, { path: string; timeout_s: number }> = async (
+  { stage, ...ref },
+  hooks,
+) => {
   const resolution = await resolveConfig(ref)
   const { config, workDir } = resolution
   const { log } = new RunVoice(hooks.emit)

@@ -16,7 +16,7 @@ interface OutfitRequest {
 const MOST_PICTURES = 3
 
 /** The app's outfit check. Its pictures come back with the report; it writes nothing. */
-export const job: Job<OutfitRequest, OutfitResult> = async ({ configPath, workspace, paths }, { signal }) => {
+export const checkExports: Job<OutfitRequest, OutfitResult> = async ({ configPath, workspace, paths }, { signal }) => {
   const { config } = await resolveConfig({ configPath, workspace, qc: 'deep' })
   const { body } = await loadBody(config.body)
   const notes: string[] = []

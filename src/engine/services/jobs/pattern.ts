@@ -11,8 +11,12 @@ import type { Job } from '../../core/threads/job'
 import { readPattern } from '../../pipeline/steps/load-pattern'
 import { resolveConfig } from '../../project/config/resolve'
 
+export { proposePattern } from '../propose/propose-pattern'
+
 /** Drafts and draws a pattern, and writes nothing. */
-export const job: Job<{ configPath: string; workspace: string; text: string }, PatternPreview> = async (request) => {
+export const previewPattern: Job<{ configPath: string; workspace: string; text: string }, PatternPreview> = async (
+  request,
+) => {
   const { config, configPath } = await resolveConfig(request)
   const { body } = await loadBody(config.body)
   const { template, particle_mm = DEFAULT_PARTICLE_MM } = config.md ?? {}

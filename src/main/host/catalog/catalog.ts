@@ -4,7 +4,7 @@ import { isWithin } from '../../../engine/io/files/within'
 import { type GarmentEntry, garmentsApi } from '../../../shared/api/garments'
 import type { GarmentStatus } from '../../../shared/status'
 import { type Host, perHost } from '../core/host'
-import { askDesk } from '../core/workers'
+import { records } from '../core/workers'
 import type { WorkspaceWatcher } from './watcher'
 
 interface Known {
@@ -39,7 +39,7 @@ class Catalog extends EventEmitter<{ inputsChanged: [configPaths: string[]] }> {
 
   async status(configPath: string): Promise<GarmentStatus> {
     const workspace = this.host.workspace
-    return this.known.get(configPath)?.status ?? askDesk(this.host, 'garmentStatus', { configPath, workspace })
+    return this.known.get(configPath)?.status ?? records(this.host).garmentStatus({ configPath, workspace })
   }
 
   /** Settles once every file that is known so far is being watched. */
@@ -55,8 +55,8 @@ class Catalog extends EventEmitter<{ inputsChanged: [configPaths: string[]] }> {
       if (!workspace || known !== this.known) return
       const some = configPaths && configPaths.length <= MOST_SINGLY && configPaths.filter((path) => known.has(path))
       const statuses = await (some
-        ? Promise.all(some.map((configPath) => askDesk(this.host, 'garmentStatus', { configPath, workspace })))
-        : askDesk(this.host, 'listGarments', workspace))
+        ? Promise.all(some.map((configPath) => records(this.host).garmentStatus({ configPath, workspace })))
+        : records(this.host).listGarments(workspace))
       if (known === this.known) this.take(statuses, !some, new Set(touched))
     })
     this.lastUpdate = done.catch(() => undefined)

@@ -1,9 +1,9 @@
-import type { Errands, job } from '../../../engine/services/jobs/desk'
-import { EngineWorker } from '../../../engine/services/worker/engine-worker'
+import { EngineWorker, type RemoteService } from '../../../worker/engine-worker'
+import type { ServiceName } from '../../../worker/services'
 import { type Host, perHost } from './host'
 
-/** A thread that starts on first use and ends with the app. `preload` names the job that it will mostly do. */
-export function hostWorker(preload: string): (host: Host) => EngineWorker {
+/** A thread that starts on first use and ends with the app. `preload` names the service that it will mostly run. */
+export function hostWorker(preload: ServiceName): (host: Host) => EngineWorker {
   return perHost((host) => {
     const worker = new EngineWorker({ preload })
     host.onClose(() => worker.close())
@@ -11,13 +11,7 @@ export function hostWorker(preload: string): (host: Host) => EngineWorker {
   })
 }
 
-const deskWorker = hostWorker('desk')
+const recordsWorker = hostWorker('records')
 
-/** Has one of `engine/jobs/desk.ts`'s errands done, on a thread that no run holds up. */
-export function askDesk<Name extends keyof Errands>(
-  host: Host,
-  name: Name,
-  ...args: Parameters<Errands[Name]>
-): Promise<Awaited<ReturnType<Errands[Name]>>> {
-  return deskWorker(host).call<typeof job>('desk', { name, args }) as Promise<Awaited<ReturnType<Errands[Name]>>>
-}
+/** Status, history and sign-off, on a thread that no run holds up. */
+export const records = (host: Host): RemoteService<'records'> => recordsWorker(host).service('records')

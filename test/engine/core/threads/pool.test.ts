@@ -1,12 +1,21 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { noOwners, withCrew } from '../../../../src/engine/core/threads/crew'
+import { noOwners, withWorkerPool } from '../../../../src/engine/core/threads/pool'
 import { takeItems } from '../../../../src/engine/core/threads/task'
-import { EngineWorker } from '../../../../src/engine/services/worker/engine-worker'
+import { EngineWorker } from '../../../../src/worker/engine-worker'
 import { copyOfSample } from '../../../helpers/sample'
 
 describe('shared work', () => {
+  it('names each task after its file, where a helper thread looks for it', async () => {
+    const files = Object.entries(import.meta.glob('../../../../src/engine/**/*-task.ts'))
+    expect(files.length).toBeGreaterThan(0)
+    for (const [path, load] of files) {
+      const tasks = Object.values(await load()).filter((value) => value?.start)
+      expect(tasks.map(({ name }) => `${name}-task.ts`)).toEqual([basename(path)])
+    }
+  })
+
   it('gives each item to one thread, and to the same one in the next round', async () => {
     const round = { input: undefined, items: [4, 0, 2, 1], owners: noOwners(5) }
     const take = async (thread) => [...(await takeItems(round, thread, async (item) => item)).keys()]
@@ -19,13 +28,13 @@ describe('shared work', () => {
   it('answers in the order asked, and stops where its progress throws', async () => {
     const done = []
     const task = { name: 'sweep', start: (base) => (step) => (item) => done.push(item) && base + step * item }
-    await withCrew(task, 100, async (crew) => {
-      expect(await crew.share([3, 1], 10)).toEqual([130, 110])
-      expect(await crew.share([], 10)).toEqual([])
+    await withWorkerPool(task, 100, async (pool) => {
+      expect(await pool.map([3, 1], 10)).toEqual([130, 110])
+      expect(await pool.map([], 10)).toEqual([])
       const progress = () => {
         throw new Error('Cancelled')
       }
-      await expect(crew.share([5, 6, 7], 1, { progress })).rejects.toThrow('Cancelled')
+      await expect(pool.map([5, 6, 7], 1, { progress })).rejects.toThrow('Cancelled')
     })
     expect(done).toEqual([3, 1, 5])
   })

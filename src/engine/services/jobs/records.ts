@@ -1,10 +1,13 @@
-/** The app's short errands. They read and hash files, so they run in a worker and leave the window's process free. */
+/**
+ * Status, history and sign-off for the app. These jobs read and hash files, so they run in a worker and leave the
+ * window's process free.
+ */
 import type { Candidate, Verdict } from '../../../shared/api/signoff'
 import { compareRuns } from '../../../shared/compare-runs'
 import { describeProblem, toProblem } from '../../../shared/errors'
 import type { Waivers } from '../../../shared/events'
+import type { GarmentRef } from '../../../shared/status'
 import { withOutcomes } from '../../../shared/step-outcome'
-import type { Job } from '../../core/threads/job'
 import { listRuns, readRun } from '../../pipeline/runner/history'
 import { restoreBackup, restoreSignedOff } from '../../pipeline/signoff/restore'
 import { reviewSignoff, signoffRun } from '../../pipeline/signoff/review'
@@ -15,10 +18,13 @@ import { resolveConfig } from '../../project/config/resolve'
 import { listBackups } from '../../project/work/backups'
 import { listConfigs } from '../../project/workspace/list-configs'
 
+type InWorkspace<Request> = Request & { workspace: string }
+type RunRef = { workDir: string; id: string }
+
 const reasonsOf = (waivers: Candidate['waivers']): Waivers =>
   Object.fromEntries(waivers.map(({ gate, reason }) => [gate, reason]))
 
-async function verdictOf(workspace: string, { configPath, waivers: given }: Candidate): Promise<Verdict> {
+async function verdictOf({ workspace, configPath, waivers: given }: InWorkspace<Candidate>): Promise<Verdict> {
   try {
     const ref = { configPath, workspace }
     const faults = (await reviewSignoff(ref)).blockers
@@ -30,13 +36,14 @@ async function verdictOf(workspace: string, { configPath, waivers: given }: Cand
   }
 }
 
-async function sign(workspace: string, candidates: Candidate[], by: string, note: string): Promise<void> {
-  const verdicts = await Promise.all(candidates.map((candidate) => verdictOf(workspace, candidate)))
+async function sign(request: InWorkspace<{ candidates: Candidate[]; by: string; note: string }>): Promise<void> {
+  const { workspace, candidates, by, note } = request
+  const verdicts = await Promise.all(candidates.map((candidate) => verdictOf({ ...candidate, workspace })))
   const garments = verdicts.map(({ configPath, waivers }) => ({ configPath, workspace, waivers: reasonsOf(waivers) }))
   await signOff({ garments, by, note })
 }
 
-/** The commonest first. */
+/** The bodies that the workspace's garments are worn on, the commonest first. */
 async function wornBodies(workspace: string): Promise<string[]> {
   const counts = new Map<string, number>()
   for (const configPath of await listConfigs(workspace)) {
@@ -46,28 +53,24 @@ async function wornBodies(workspace: string): Promise<string[]> {
   return [...counts].sort(([, a], [, b]) => b - a).map(([body]) => body)
 }
 
-const errands = {
+export const RECORD_JOBS = {
   wornBodies,
-  listGarments,
-  garmentStatus,
+  listGarments: (workspace: string) => listGarments(workspace),
+  garmentStatus: (ref: GarmentRef) => garmentStatus(ref),
   listRuns,
-  runLog(workDir: string, id: string) {
+  runLog({ workDir, id }: RunRef) {
     const { log, summary } = readRun(workDir, id)
     return withOutcomes(log, summary.steps)
   },
-  runFolder: (workDir: string, id: string) => readRun(workDir, id).folder,
-  compare: (workDir: string, before: string, after: string) =>
+  runFolder: ({ workDir, id }: RunRef) => readRun(workDir, id).folder,
+  compareRuns: ({ workDir, before, after }: { workDir: string; before: string; after: string }) =>
     compareRuns(readRun(workDir, before), readRun(workDir, after)),
-  signoffRun: (workspace: string, { configPath, waivers }: Candidate) =>
+  signoffRun: ({ workspace, configPath, waivers }: InWorkspace<Candidate>) =>
     signoffRun({ configPath, workspace }, reasonsOf(waivers)),
   verdictOf,
   sign,
   listBackups,
-  restoreBackup,
+  restoreBackup: ({ ref, backupId }: { ref: GarmentRef; backupId: string }) => restoreBackup(ref, backupId),
   restoreSignedOff,
   writeSample: async (folder: string) => (await import('../sample/write-sample')).writeSampleWorkspace(folder),
 }
-export type Errands = typeof errands
-
-export const job: Job<{ name: keyof Errands; args: unknown[] }, unknown> = async ({ name, args }) =>
-  (errands[name] as (...args: unknown[]) => unknown)(...args)

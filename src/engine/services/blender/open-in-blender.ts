@@ -1,13 +1,23 @@
 /** What the CLI and the app both do to open a stage in Blender, on their own threads. */
 import { join } from 'node:path'
-import { type CheckpointState, EDITABLE_STAGES, HAND_EDITS_PLACE } from '../../../shared/blender'
+import {
+  type CheckpointState,
+  EDITABLE_STAGES,
+  type EditableStage,
+  type EditChoice,
+  HAND_EDITS_PLACE,
+} from '../../../shared/blender'
 import { InputError } from '../../../shared/errors'
 import type { RunRequest, RunSummary } from '../../../shared/events'
 import { handEditOf, ledgerEntry } from '../../adapters/blender/checkpoint-files'
 import { stampOf } from '../../io/files/file-mark'
 import type { Resolution } from '../../project/config/resolve'
 import { readWorkState } from '../../project/work/work-state'
-import type { BlenderRequest } from '../jobs/blender'
+
+export interface BlenderRequest extends Pick<RunRequest, 'configPath' | 'workspace' | 'blender'> {
+  stage: EditableStage
+  action: 'open' | 'write' | EditChoice
+}
 
 interface Engine {
   /** Has the `blender` job done. */
