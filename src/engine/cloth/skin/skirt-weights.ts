@@ -4,16 +4,11 @@ import { smoothStep } from '../../core/geometry/smooth-step'
 import { SurfacePoint } from '../../core/geometry/triangle'
 import type { Leg, Legs } from './legs'
 import type { Matches } from './skin-match'
-import { SkirtBones } from './skirt-bones'
 
 /** Added to both distances, in metres, so that cloth lying on one leg near the other does not change leg at a step. */
 const SOFTENING = 0.035
 /** The power of distance by which a leg's pull falls off. Lower, a striding leg passes through; higher, the middle tears. */
 const SHARPNESS = 4.7
-/** How much of the legs' weight goes to skirt bones, on tight cloth and on cloth that hangs this far out or more. */
-const TIGHT_SWING = 0.2
-const LOOSE_SWING = 0.8
-const LOOSE_DISTANCE = 0.06
 /** A body's own weights change from thigh to shin over about this many metres. */
 const KNEE_BLEND = 0.02
 
@@ -39,7 +34,6 @@ export function followBothLegs(
     shin: leg.shin ?? leg.thigh,
     footBones: marked(subtreeMask(body.rig, [leg.foot])),
   }))
-  const skirtBones = SkirtBones.of(body, legs)
   const fade = Math.max(0.05, legs.hipHeight - legs.crotchHeight)
   for (let vertex = 0; vertex < isSkirt.length; vertex++) {
     const x = cloth.positions[vertex * 3]
@@ -53,13 +47,10 @@ export function followBothLegs(
     left.surface.closest(x, y, z, Infinity, onLeft)
     right.surface.closest(x, y, z, Infinity, onRight)
     const leftShare = 1 / (1 + ((onLeft.distance + SOFTENING) / (onRight.distance + SOFTENING)) ** SHARPNESS)
-    const looseness = smoothStep(matches.distances[vertex] / LOOSE_DISTANCE)
-    const swing = skirtBones ? TIGHT_SWING + (LOOSE_SWING - TIGHT_SWING) * looseness : 0
     if (share === 1) row.fill(0)
     else for (let bone = 0; bone < row.length; bone++) row[bone] *= 1 - share
-    weights.addFrom(vertex, body.mesh.skin, left.surface.mesh.indices, onLeft, share * (1 - swing) * leftShare)
-    weights.addFrom(vertex, body.mesh.skin, right.surface.mesh.indices, onRight, share * (1 - swing) * (1 - leftShare))
-    skirtBones?.addTo(row, [x, y, z], share * swing)
+    weights.addFrom(vertex, body.mesh.skin, left.surface.mesh.indices, onLeft, share * leftShare)
+    weights.addFrom(vertex, body.mesh.skin, right.surface.mesh.indices, onRight, share * (1 - leftShare))
     // A long hem must not flap with the foot.
     for (const { shin, footBones } of ankles) {
       row[shin] += weightOn(row, footBones)

@@ -159,7 +159,7 @@ describe('weights', () => {
     expect(onLeg(vertices.at(-1), 'L') + onLeg(vertices.at(-1), 'R')).toBeCloseTo(1, 4)
   })
 
-  it('use skirt bones where the rig has them, and not in surface mode', async () => {
+  it('go to no skirt bone, which nothing drives, unless the config names it', async () => {
     const bones = body.rig.names.map((name, node) => ({
       name,
       parent: body.rig.names[body.rig.parents[node]],
@@ -176,9 +176,7 @@ describe('weights', () => {
       ['skirt_back', 0.15],
     ].map(([name, y]) => ({ name, parent: 'Hips', at: [0, y, 0.85] }))
     const wearer = { ...body, rig: buildRig([...bones, ...extra]) }
-    const front = 24 * 8 + 18
-    expect((await skinOf(fixtureSkirt(), {}, wearer))[front].skirt_front).toBeGreaterThan(0.5)
-    expect((await skinOf(fixtureSkirt(), { weights: 'surface' }, wearer))[front].skirt_front).toBeUndefined()
+    expect(await skinOf(fixtureSkirt(), {}, wearer)).toEqual(await skinOf(fixtureSkirt()))
     expect((await skinOf(fixtureSkirt(), { weights: 'rigid:skirt_back' }, wearer))[0].skirt_back).toBe(1)
   })
 
