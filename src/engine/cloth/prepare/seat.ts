@@ -22,6 +22,9 @@ const SUNK_MM = 10
 const MOST_SUNK = 0.01
 /** With less of its area near the skin, a garment may sit only by chance. */
 export const BARELY_NEAR = 0.12
+/** A cape is at least this many metres long. This share of its top fifth is near skin, and most of the rest is not. */
+const SHORTEST_CAPE = 0.5
+const LEAST_NEAR_AT_TOP = 0.1
 const SEARCH_POINTS = 160
 const SEARCH_STEP = 0.02
 
@@ -43,6 +46,8 @@ export interface Seat {
   deep: number
   underground: number
   sits: boolean
+  /** Whether it hangs beside the body from its top alone, as a cape does. */
+  hangs: boolean
   /** From 1, for cloth that goes round the skin near it, to -1, for cloth that the skin goes round. */
   wrap: number
   bounds: Bounds
@@ -59,6 +64,8 @@ export function measureSeat(points: Float32Array, alignment: Alignment, body: Me
   const share = 3 / placed.length
   const floor = floorOf(body) - UNDERGROUND_MM / 1000
   let [near, inside, sunk, deep, underground, wrap] = [0, 0, 0, 0, 0, 0]
+  const length = bounds.max[2] - bounds.min[2]
+  let [top, nearAtTop] = [0, 0]
   for (let i = 0; i < placed.length; i += 3) {
     const x = placed[i]
     const y = placed[i + 1]
@@ -67,13 +74,18 @@ export function measureSeat(points: Float32Array, alignment: Alignment, body: Me
     if (distance < 0) inside += share
     if (distance < -SUNK_MM / 1000) sunk += share
     if (distance < -DEEP_MM / 1000) deep += share
+    const isAtTop = placed[i + 2] > bounds.max[2] - length / 5
+    if (isAtTop) top += share
     if (Math.abs(distance) >= reach) continue
     near += share
+    if (isAtTop) nearAtTop += share
     const outward = (x - solid.hit.x) * (x - middleX) + (y - solid.hit.y) * (y - middleY)
     wrap += (share * outward) / (distance * Math.sqrt((x - middleX) ** 2 + (y - middleY) ** 2)) || 0
   }
-  const sits = near >= LEAST_NEAR && deep <= MOST_DEEP && underground <= MOST_UNDERGROUND
-  return { alignment, near, inside, sunk, deep, underground, sits, wrap: near && wrap / near, bounds }
+  const touchesAtTop = nearAtTop > LEAST_NEAR_AT_TOP * top && nearAtTop > near / 2
+  const hangs = length >= SHORTEST_CAPE && touchesAtTop && wrap <= 0 && sunk <= MOST_SUNK
+  const sits = (near >= LEAST_NEAR || hangs) && deep <= MOST_DEEP && underground <= MOST_UNDERGROUND
+  return { alignment, near, inside, sunk, deep, underground, sits, hangs, wrap: near && wrap / near, bounds }
 }
 
 /** Zero, unless the body reaches lower: a dress form has no legs. */
@@ -84,13 +96,13 @@ function floorOf({ positions }: Mesh): number {
 }
 
 /** Read in too small a unit, a garment may hang between the legs and be near skin without being worn. */
-function isPlausible({ sits, wrap }: Seat): boolean {
-  return sits && wrap > LEAST_WRAP
+function isPlausible({ sits, hangs, wrap }: Seat): boolean {
+  return sits && (hangs || wrap > LEAST_WRAP)
 }
 
 /** Whether the garment was draped on this very body, in its rest pose. Any other needs a refit. */
-export function isMadeFor({ near, sunk }: Seat): boolean {
-  return near >= BARELY_NEAR && sunk <= MOST_SUNK
+export function isMadeFor({ near, sunk, hangs }: Seat): boolean {
+  return (hangs || near >= BARELY_NEAR) && sunk <= MOST_SUNK
 }
 
 /** The seat when turned round, if that halves the share of the cloth that is inside the body. */

@@ -176,7 +176,7 @@ function guessAlignment(
   }
   const turned = seatIfBackToFront(points, seat, body.mesh)
   if (turned) return { alignment: seat.alignment, doubt: backToFrontAdvice(seat, turned) }
-  if (rivals.length === 0 && seat.near < BARELY_NEAR) {
+  if (rivals.length === 0 && seat.near < BARELY_NEAR && !seat.hangs) {
     const doubt = `The garment barely touches the body in ${describeUnits(seat.alignment)}, its best fit: check "align".`
     return { alignment: seat.alignment, doubt }
   }
