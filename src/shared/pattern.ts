@@ -38,6 +38,8 @@ export interface Panel {
   /** A closed outline of either winding, numbered from 0 as its author numbered it. */
   edges: Edge[]
   placement: Placement
+  /** Ranges of y that are dyed dark, when the config names no fabric. */
+  stripes?: [number, number][]
 }
 
 export interface EdgeRef {

@@ -17,6 +17,7 @@ export const STARTING_KINDS: Option<TemplateName | 'pattern'>[] = [
   { id: 'tshirt', label: 'T-shirt' },
   { id: 'dress', label: 'Dress' },
   { id: 'trousers', label: 'Trousers' },
+  { id: 'cape', label: 'Cape' },
   { id: 'pattern', label: 'GarmentCode file' },
 ]
 

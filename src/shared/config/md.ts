@@ -6,7 +6,7 @@ import * as z from 'zod'
 import { field } from './fields'
 import { isObject, type Json } from './json'
 
-export const TEMPLATE_NAMES = ['skirt', 'strip_skirt', 'bodice', 'tshirt', 'dress', 'trousers'] as const
+export const TEMPLATE_NAMES = ['skirt', 'strip_skirt', 'bodice', 'tshirt', 'dress', 'trousers', 'cape'] as const
 export type TemplateName = (typeof TEMPLATE_NAMES)[number]
 
 const BACKENDS = ['md', 'builtin'] as const

@@ -42,6 +42,10 @@ export const TEMPLATE_PARAMS = {
     ease,
     waist_m: waist,
   }),
+  cape: z.strictObject({
+    length: metres('Length', 'From the side of the neck to the hem.', 0.3, 1.8),
+    flare: field(z.number().min(1).max(3).optional(), 'Flare', "The hem's width over the shoulders'."),
+  }),
 } satisfies Record<TemplateName, z.ZodObject>
 
 export type TemplateParams<Name extends TemplateName> = z.infer<(typeof TEMPLATE_PARAMS)[Name]>

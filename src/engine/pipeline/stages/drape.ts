@@ -9,7 +9,7 @@ import { solidOf } from '../../core/geometry/solid'
 import { requireReadable } from '../../io/trust/reach'
 import { DRAPE_FOLDER, DRAPE_SNAPSHOT, DRAPE_STEM } from '../../project/work/published'
 import type { Stage, StepContext } from '../../project/work/step-context'
-import { fabricOf, inFabric } from '../steps/fabric'
+import { fabricOf, inFabric, printedFabric } from '../steps/fabric'
 import { loadPattern, patternFile } from '../steps/load-pattern'
 
 /** Sews the pattern on the body and lets it hang. */
@@ -28,9 +28,10 @@ async function drapeBuiltin(context: StepContext): Promise<void> {
   const draped = await drape(pattern, wearer, spacing, { signal, watch: context.progress }).catch((error) => {
     throw error instanceof InputError ? new InputError({ file: patternFile(context), ...error.problem }) : error
   })
-  const garment = inFabric(draped, fabric)
+  const garment = inFabric(draped, await printedFabric(pattern, md, fabric))
   context.log('info', `${counted(garment.indices.length / 3, 'triangle')} draped, with every seam shut.`)
-  await context.write(DRAPE_SNAPSHOT, await frontSnapshot(body.mesh, garment))
+  // The snapshot is in the plain fabric, because G1 cannot tell flax from skin.
+  await context.write(DRAPE_SNAPSHOT, await frontSnapshot(body.mesh, { ...garment, materials: [fabric] }))
   if (md.snapshot) await context.place(DRAPE_SNAPSHOT, md.snapshot)
   // Millimetres, as Marvelous Designer exports, so that one `align` serves both back ends.
   const positions = garment.positions.map((metres) => metres * 1000)

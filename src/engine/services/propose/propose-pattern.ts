@@ -24,6 +24,7 @@ const PARTS: Record<TemplateName, { slot: string; tris: number }> = {
   tshirt: { slot: 'Body', tris: 3000 },
   dress: { slot: 'Body', tris: 4000 },
   trousers: { slot: 'Legs', tris: 3000 },
+  cape: { slot: 'Body', tris: 2500 },
 }
 
 /** The text of a first config for a pattern. A body that cannot be measured, or a file that cannot be read, is refused. */

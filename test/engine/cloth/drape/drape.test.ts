@@ -6,7 +6,7 @@ import { fittingRoom, writtenSkirt } from '../../../helpers/pattern'
 import { dataPath, hasSharedData } from '../../../helpers/shared-data'
 
 const COARSE = 0.026
-const OPENINGS = { skirt: 2, strip_skirt: 2, bodice: 4, tshirt: 4, dress: 4, trousers: 3 }
+const OPENINGS = { skirt: 2, strip_skirt: 2, bodice: 4, tshirt: 4, dress: 4, trousers: 3, cape: 2 }
 
 /** One piece with the right number of openings has no open seam. */
 function expectWorn(mesh, { solid }, openings) {

@@ -9,15 +9,15 @@ import { type NamedEdge, Sketch, symmetric } from './sketch'
 type Params = Required<TemplateParams<'bodice'>>
 
 export function bodiceDefaults({ armpitZ, waistZ, size }: Measures): Params {
-  return { top_m: armpitZ + 0.035 * size, bottom_m: waistZ, strap: 0.03 * size, ease: 0.03 * size }
+  return { top_m: armpitZ + 0.078 * size, bottom_m: waistZ, strap: 0.03 * size, ease: 0.03 * size }
 }
 
 /** A pari: a close-fitting band with a straight top edge and a strap over each shoulder. */
 export function bodice(body: Measures, { top_m, bottom_m, strap, ease }: Params): Pattern {
   const sketch = new Sketch()
   const { size } = body
-  const topZ = Math.min(top_m, body.shoulder[1] - 0.04 * size)
-  const underarmZ = Math.min(topZ, body.armpitZ - 0.01 * size)
+  const topZ = Math.min(top_m, body.shoulder[1] - 0.025 * size)
+  const underarmZ = Math.min(topZ, body.armpitZ + 0.025 * size)
   const bottomZ = Math.min(bottom_m, underarmZ - 0.04 * size)
   const widest = Math.max(...spread(bottomZ, underarmZ).map((z) => body.torso(z).girth))
   const hem: Vec2 = [(body.torso(bottomZ).girth + ease) / 4, 0]
@@ -30,7 +30,7 @@ export function bodice(body: Measures, { top_m, bottom_m, strap, ease }: Params)
   const half: NamedEdge[] = [
     { ...line('hem', [0, 0], hem), elastic: 0.96 },
     line('side', hem, underarm),
-    { ...line('underarm', ...bezier(underarm, [outer + 0.02 * size, underarm[1]], [outer, topY])), elastic: 0.88 },
+    { ...line('underarm', ...bezier(underarm, [underarm[0] - 0.045 * size, topY], [outer, topY])), elastic: 0.82 },
     line('strap outside', [outer, topY], [outer, strapY]),
     line('shoulder', [outer, strapY], [inner, strapY]),
     line('strap inside', [inner, strapY], [inner, topY]),

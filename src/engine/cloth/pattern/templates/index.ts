@@ -3,6 +3,7 @@ import type { TemplateParams } from '../../../../shared/config/pattern-forms'
 import type { Pattern } from '../../../../shared/pattern'
 import type { Measures } from '../measure'
 import { bodice, bodiceDefaults } from './bodice'
+import { cape, capeDefaults } from './cape'
 import { dress, dressDefaults } from './dress'
 import { skirt, skirtDefaults } from './skirt'
 import { stripSkirt, stripSkirtDefaults } from './strip-skirt'
@@ -21,6 +22,7 @@ const TEMPLATES: { [Name in TemplateName]: Template<Required<TemplateParams<Name
   tshirt: { defaults: tshirtDefaults, draft: tshirt },
   dress: { defaults: dressDefaults, draft: dress },
   trousers: { defaults: trousersDefaults, draft: trousers },
+  cape: { defaults: capeDefaults, draft: cape },
 }
 
 /** What each of a template's parameters is on this body when it is left out. */

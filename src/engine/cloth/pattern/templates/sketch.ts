@@ -12,9 +12,10 @@ export class Sketch {
   readonly pattern: Pattern = { panels: [], seams: [] }
   private readonly panels = new Map<string, NamedEdge[]>()
 
-  add(name: string, edges: NamedEdge[], placement: Placement): void {
+  add(name: string, edges: NamedEdge[], placement: Placement, stripes?: Panel['stripes']): void {
     this.panels.set(name, edges)
-    this.pattern.panels.push({ name, edges: edges.map(({ name: _, ...edge }) => edge), placement } satisfies Panel)
+    const unnamed = edges.map(({ name: _, ...edge }) => edge)
+    this.pattern.panels.push({ name, edges: unnamed, placement, ...(stripes && { stripes }) })
   }
 
   sew(a: End, b: End, gathered = false): void {

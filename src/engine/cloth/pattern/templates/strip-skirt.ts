@@ -8,35 +8,49 @@ import { WAIST_ELASTIC } from './skirt'
 
 type Params = Required<TemplateParams<'strip_skirt'>>
 
+/** A strand is a rolled flax leaf: this share of its place on the band, and no wider than this many metres. */
+const STRAND_FILL = 0.95
+const WIDEST_STRAND = 0.016
+/** Where the flax is scraped and takes the dye, in shares of a strand's length. */
+const STRIPES = [
+  [0.14, 0.2],
+  [0.32, 0.44],
+  [0.54, 0.6],
+  [0.7, 0.82],
+  [0.95, 1.01],
+]
+
 export function stripSkirtDefaults(body: Measures): Params {
   const waist_m = body.waistZ - 0.25 * (body.waistZ - body.hipZ)
-  return { length: waist_m - body.kneeZ, strands: 40, band: 0.05 * body.size, waist_m }
+  return { length: waist_m - body.kneeZ, strands: 60, band: 0.05 * body.size, waist_m }
 }
 
-/** A piupiu: loose strands that hang from a waistband. */
+/** A piupiu: thin, striped strands that hang loose from a waistband. */
 export function stripSkirt(body: Measures, { length, strands, band, waist_m }: Params): Pattern {
   const sketch = new Sketch()
-  const [top, bottom] = [waist_m, waist_m - band].map((z) => body.torso(z).girth + 0.03 * body.size)
+  const [top, bottom] = [waist_m, waist_m - band].map((z) => body.torso(z).girth + 0.01 * body.size)
   const pitch = bottom / strands
   const hips = body.torsoBetween(body.kneeZ, waist_m)
   const wrapRadius = Math.max(hips.max[0] - hips.min[0], hips.max[1] - hips.min[1]) / 2 + CLEARANCE
   const halves = { front: Math.ceil(strands / 2), back: Math.floor(strands / 2) }
   const drop = Math.max(length - band, band)
-  // A strand is as wide as it must be to cover the hips, and narrows to its place on the band.
-  const strand = strandEdges(pitch / 2, hips.girth / strands / 2, drop)
+  const strand = strandEdges(pitch / 2, Math.min(pitch * STRAND_FILL, WIDEST_STRAND * body.size) / 2, drop)
   const waist = { elastic: WAIST_ELASTIC * Math.min(1, top / bottom), holdZ: waist_m }
   let number = 0
   for (const side of ['front', 'back'] as const) {
     const origin = moved([body.centreX, middleOf(hips)[1], waist_m - band], OUTWARD[side], wrapRadius)
     const placement: Placement = { ...facing('hips', OUTWARD[side], origin), wrapRadius }
     const count = halves[side]
-    sketch.add(`band_${side}`, bandEdges(count, pitch, band, waist), placement)
+    sketch.add(`band_${side}`, bandEdges(count, pitch, band, waist), placement, [[0.25 * band, 0.75 * band]])
     for (let slot = 0; slot < count; slot++) {
       const name = `strand_${++number}`
       const x = (slot + 0.5 - count / 2) * pitch
       const outward = moved([0, 0, 0], OUTWARD[side], Math.cos(x / wrapRadius))
       const turned = moved(outward, placement.across, Math.sin(x / wrapRadius))
-      sketch.add(name, strand, facing('hips', turned, placePoint(placement, [x, 0])))
+      // Every other group of three is dyed a little lower, which makes the piupiu's chequered bands.
+      const lowered = 0.04 * (Math.floor((number - 1) / 3) % 2)
+      const stripes = STRIPES.map(([from, to]): Vec2 => [-(to + lowered) * drop, -(from + lowered) * drop])
+      sketch.add(name, strand, facing('hips', turned, placePoint(placement, [x, 0])), stripes)
       sketch.sew([name, 'top'], [`band_${side}`, `slot ${slot}`])
     }
   }
@@ -60,7 +74,7 @@ function bandEdges(count: number, pitch: number, depth: number, waist: Omit<Edge
 function strandEdges(halfNeck: number, halfWidth: number, drop: number): NamedEdge[] {
   const side = (sign: number): Vec2[] => [
     [sign * halfNeck, 0],
-    [sign * halfWidth, -0.25 * drop],
+    [sign * halfWidth, -0.04 * drop],
     [sign * halfWidth, -drop],
   ]
   const [right, left] = [side(1), side(-1)]
