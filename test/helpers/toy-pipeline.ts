@@ -21,9 +21,25 @@ const CONFIG = {
 
 const passOn = (stage, from) => async (context) => ({ text: `${(await context.checkpoint(from)).text} ${stage}` })
 
+const ofParts = ({ parts }, ...keys) => Object.values(parts).map((part) => keys.map((key) => part[key]))
+
+/** The config values that each stand-in reads, after the real step. */
+const READS = {
+  g2: ({ expect }) => expect.islands,
+  prepare: (config) => [config.align, config.refit, ofParts(config, 'slot', 'layer', 'texture')],
+  fit: (config) => ofParts(config, 'offset_mm'),
+  g3: ({ expect: { penetration } }) => [penetration.max_verts, penetration.max_poke_cm2, penetration.ignore_parts],
+  reduce: ({ parts, expect }) => Object.keys(parts).map((name) => parts[name].tris ?? expect.budget?.[name]?.tris),
+  budget: ({ expect }) => expect.budget,
+  skin: (config) => [config.skin, ofParts(config, 'weights', 'exclude_bones'), config.expect.penetration?.clip_aliases],
+  g5: ({ expect }) => expect.penetration,
+  export: (config) => config.export,
+}
+
 /** Stages that pass a line of text along. A source that holds the word `broken` is refused. */
 const STAGES = {
   census: async ({ config, workspace, dependOn }) => {
+    dependOn(config.source)
     const text = readFileSync(config.source, 'utf8')
     dependOn(join(workspace, 'cloth.mtl'))
     if (text.includes('broken')) throw new InputError({ file: config.source, message: 'It is broken.' })
@@ -49,7 +65,7 @@ const STAGES = {
 
 /** Fails, with a picture, while the source holds `fail:<gate>`. No pack has a clip named `Haka`. */
 const toyGate = (gate, stage) => async (context) => {
-  const { clips = [], ignore_parts = [] } = context.config.expect.penetration ?? {}
+  const { clips = [], ignore_parts = [] } = gate === 'g5' ? context.config.expect.penetration : {}
   const pass = !readFileSync(context.config.source, 'utf8').includes(`fail:${gate}`)
   const artifacts = pass ? [] : [`qc/${gate}_frame_001.png`]
   for (const picture of artifacts) await context.write(picture, 'picture')
@@ -100,6 +116,7 @@ export function toyWorkspace(config = {}, root = tempFolder()) {
   for (const { id, kind, stage } of STEPS) {
     const load = async () => (context) => {
       calls.push(id)
+      JSON.stringify(READS[id]?.(context.config))
       return (code[id] ?? (kind === 'gate' ? toyGate(id, stage) : async () => {}))(context)
     }
     if (STEP_TABLE[id] && (kind === 'gate' || STAGES[id])) table[id] = { ...STEP_TABLE[id], load }

@@ -1,17 +1,26 @@
 /** The .blend checkpoints in a work folder, and `hand-edits.json`, which tells an artist's edits from what a stage made. */
+
 import { join } from 'node:path'
 import { EDITABLE_STAGES, type EditableStage } from '../../../shared/blender'
 import type { StepId } from '../../../shared/events'
+import type { StageId } from '../../../shared/reports'
 import { namesIn } from '../../io/files/atomic'
 import { markFile, stampOf } from '../../io/files/file-mark'
 import { readStored, writeStored } from '../../io/files/stored'
 import type { Resolution } from '../../project/config/resolve'
 import type { Engine } from '../../project/config/workspace'
+import type { SettingsRead } from '../../project/work/work-state'
 
 const VERSION = 1
 const LEDGER = 'hand-edits.json'
 
 export const CONTRACT_FILES: Record<EditableStage, string> = { fit: '20_fit.blend', skin: '50_skin.blend' }
+
+/**
+ * What a checkpoint's stage and each stage before it read: their settings, and their files' `hashContent` by path
+ * relative to the workspace. Unlike a cache key, it outlasts an update of Garment Studio.
+ */
+export type Lineage = Partial<Record<StageId, { settings: SettingsRead; files: Record<string, string | null> }>>
 
 export interface LedgerEntry {
   /** In the work folder. */
@@ -22,8 +31,9 @@ export interface LedgerEntry {
   stamp: string
   /** The key of the built-in stage's result that it holds. */
   key?: string
-  /** What it was made from; see `StepCache.lineage`. Absent when the artist has chosen to keep the edits on the next inputs. */
-  lineage?: string
+  lineage: Lineage
+  /** The artist has chosen to keep the edits on the inputs of the next run. */
+  isKept?: boolean
 }
 
 type Ledger = Partial<Record<EditableStage, LedgerEntry>>

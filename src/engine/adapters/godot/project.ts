@@ -25,7 +25,7 @@ export interface Asset {
 }
 
 export function requireExport({ config, configPath }: Subject): Exported {
-  if (config.export) return { ...config, export: config.export }
+  if (config.export) return config as ReturnType<typeof requireExport>
   throw new InputError({
     file: configPath,
     place: 'export',

@@ -1,4 +1,5 @@
 /** What the runner knows of a step before loading its code. Entries stay light: the app reads them for every garment. */
+import type { JsonObject } from '../../../shared/config/json'
 import { InputError } from '../../../shared/errors'
 import type { StepId } from '../../../shared/events'
 import type { StageId } from '../../../shared/reports'
@@ -12,10 +13,8 @@ export type StepCode = (context: StepContext) => Promise<unknown>
 export interface StepEntry {
   /** The stages whose results it reads. A skipped stage passes on those before it. */
   after: StageId[]
-  /** Every part of the config that can change its result, as JSON, and no more. */
-  settings?(resolution: Resolution): unknown
-  /** The files that it reads, other than the body and those that it names through `dependOn`. */
-  files?(resolution: Resolution): (string | undefined)[]
+  /** For a script, whose reads nobody can follow: all that it is taken to read. Our own code needs no such list. */
+  scriptInput?(resolution: Resolution): { config: JsonObject; files: string[] } | undefined
   /** Why the step does not apply to this garment, if it does not. */
   skip?(resolution: Resolution): string | undefined
   /** For work whose result depends on more than its files and settings: MD's and the game's. */

@@ -6,8 +6,8 @@ import type { StepId } from '../../../shared/events'
 import { scriptOf } from '../../adapters/godot/project'
 import { loadBuiltin, type StepEntry, type StepTable } from './entry'
 
-function gameStep(id: StepId, settings?: StepEntry['settings']): StepEntry {
-  return { after: ['export'], neverCached: true, settings, load: () => loadBuiltin(id) }
+function gameStep(id: StepId): StepEntry {
+  return { after: ['export'], neverCached: true, load: () => loadBuiltin(id) }
 }
 
 function scriptsOf(stage: 'import' | 'verify'): StepEntry['scripts'] {
@@ -15,10 +15,10 @@ function scriptsOf(stage: 'import' | 'verify'): StepEntry['scripts'] {
 }
 
 export const GAME_STEPS: StepTable = {
-  register: gameStep('register', ({ config, gameDir }) => [config.catalog, gameDir]),
-  g8: gameStep('g8', ({ config, gameDir }) => [config.catalog, gameDir]),
-  import: gameStep('import', ({ gameDir }) => gameDir),
-  g7: { ...gameStep('g7', ({ gameDir }) => gameDir), scripts: scriptsOf('import') },
-  verify: gameStep('verify', ({ gameDir }) => gameDir),
-  g6: { ...gameStep('g6', ({ config, gameDir }) => [config.verify, gameDir]), scripts: scriptsOf('verify') },
+  register: gameStep('register'),
+  g8: gameStep('g8'),
+  import: gameStep('import'),
+  g7: { ...gameStep('g7'), scripts: scriptsOf('import') },
+  verify: gameStep('verify'),
+  g6: { ...gameStep('g6'), scripts: scriptsOf('verify') },
 }

@@ -2,14 +2,12 @@
 import { backendOf } from '../../../shared/config/md'
 import type { StageId } from '../../../shared/reports'
 import { mdScripts } from '../../adapters/md/studio-tools'
-import type { Resolution } from '../../project/config/resolve'
 import { loadBuiltin, type StepEntry, type StepTable } from './entry'
 
 /** The built-in drape is repeatable, so it is reused. What Marvelous Designer holds cannot be known from files. */
-function stage(id: StageId, after: StageId[], settings: (resolution: Resolution) => unknown): StepEntry {
+function stage(id: StageId, after: StageId[]): StepEntry {
   return {
     after,
-    settings,
     skip: ({ config }) => (config.md ? undefined : 'the config has no md block'),
     neverCached: ({ config }) => backendOf(config.md) === 'md',
     scripts: ({ config, workspace }) => mdScripts(workspace, config.md),
@@ -18,18 +16,14 @@ function stage(id: StageId, after: StageId[], settings: (resolution: Resolution)
 }
 
 export const PATTERN_STEPS: StepTable = {
-  draft: {
-    ...stage('draft', [], ({ config }) => ({ ...config.md, snapshot: undefined, export_dir: undefined })),
-    files: ({ config }) => [config.md?.texture],
-  },
-  drape: stage('drape', ['draft'], ({ config }) => config.md?.snapshot),
+  draft: stage('draft', []),
+  drape: stage('drape', ['draft']),
   g1: {
     after: ['drape'],
     neverCached: true,
     draws: true,
-    settings: ({ config }) => [config.expect.bands, config.expect.drape],
     skip: ({ config }) => (config.expect.bands ? undefined : 'the config has no expect.bands'),
     load: () => loadBuiltin('g1'),
   },
-  publish: stage('publish', ['drape'], ({ config }) => [config.name, config.md?.export_dir, Boolean(config.source)]),
+  publish: stage('publish', ['drape']),
 }

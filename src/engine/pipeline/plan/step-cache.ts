@@ -2,26 +2,29 @@ import { join, resolve } from 'node:path'
 import type { StepId } from '../../../shared/events'
 import type { StageId } from '../../../shared/reports'
 import { handEditOf } from '../../adapters/blender/checkpoint-files'
-import { markFile, matchesMark } from '../../io/files/file-mark'
-import { hashBytes } from '../../io/files/hash'
-import { portableJson, portablePath } from '../../io/files/portable-path'
+import { type FileMark, matchesMark, stampOf } from '../../io/files/file-mark'
+import { portablePath } from '../../io/files/portable-path'
 import type { Resolution } from '../../project/config/resolve'
 import type { StepBasis, StepRecords } from '../../project/work/work-state'
 import type { StepTable } from './entry'
+import { changedSetting, settingsOf } from './settings'
 
-/** Says whether recorded results still follow from the config and the files. Each "why" is undefined if they do. */
+/**
+ * Says whether recorded results still follow from the config and the files. Each "why" is undefined if they do, and
+ * otherwise names the first key or file that changed, even where an earlier stage read it.
+ */
 export class StepCache {
-  private readonly verdicts = new Map<StepId, Promise<string | undefined>>()
+  private readonly staleness = new Map<StepId, Promise<string | undefined>>()
 
   constructor(
-    private readonly resolution: Resolution,
+    readonly resolution: Resolution,
     private readonly table: StepTable,
-    private readonly records: StepRecords,
+    readonly records: StepRecords,
   ) {}
 
   /** Call when a step has run. */
-  forgetVerdicts(): void {
-    this.verdicts.clear()
+  invalidate(): void {
+    this.staleness.clear()
   }
 
   isSkipped(id: StepId): boolean {
@@ -33,17 +36,19 @@ export class StepCache {
     return (this.table[id]?.after ?? []).flatMap((stage) => (this.isSkipped(stage) ? this.upstream(stage) : [stage]))
   }
 
-  declaredFiles(id: StepId): string[] {
-    return (this.table[id]?.files?.(this.resolution) ?? []).filter((path) => path !== undefined)
+  /** `upstream`, and the stages before those, nearest first. */
+  ancestors(id: StepId): StageId[] {
+    const stages = new Set(this.upstream(id))
+    for (const stage of stages) for (const earlier of this.upstream(stage)) stages.add(earlier)
+    return [...stages]
   }
 
-  recipe(id: StepId): string {
-    const { engine, workspace } = this.resolution
-    const upstreamKeys = this.upstream(id).map((stage) => this.records[stage]?.key)
-    const settings = this.table[id]?.settings?.(this.resolution)
-    return hashBytes(
-      portableJson(workspace, [__ENGINE_BUILD__, engine, id, settings, this.declaredFiles(id), upstreamKeys]),
-    )
+  upstreamKeys(id: StepId): StepBasis['upstream'] {
+    return Object.fromEntries(this.upstream(id).map((stage) => [stage, this.records[stage]?.key ?? '']))
+  }
+
+  settings(id: StepId): ReturnType<typeof settingsOf> {
+    return settingsOf(this.resolution, this.table[id])
   }
 
   isNeverCached(id: StepId): boolean {
@@ -51,41 +56,32 @@ export class StepCache {
     return typeof rule === 'function' ? rule(this.resolution) : Boolean(rule)
   }
 
-  /**
-   * Names the settings and files that a stage follows from, once the stages before it are up to date. Unlike its key,
-   * it outlasts an update of Garment Studio, and leaves out the stage's own hand edits.
-   */
-  async lineage(id: StepId): Promise<string> {
-    const { engine, workspace } = this.resolution
-    const stages = new Set([id])
-    for (const stage of stages) for (const earlier of this.upstream(stage)) stages.add(earlier)
-    const own = await Promise.all(this.declaredFiles(id).map(markFile))
-    const facts = [...stages].map((stage) => [
-      stage,
-      this.table[stage]?.settings?.(this.resolution),
-      (stage === id ? own : Object.values(this.records[stage]?.inputs ?? {})).map((mark) => mark.sha256),
-    ])
-    return hashBytes(portableJson(workspace, [engine, facts]))
-  }
-
   /** Why a step's record, or that of a stage before it, no longer follows from the inputs. */
   whyStale(id: StepId): Promise<string | undefined> {
     const record = this.records[id]
-    const verdict = this.verdicts.get(id) ?? (record ? this.whyChanged(id, record) : Promise.resolve('it has not run'))
-    this.verdicts.set(id, verdict)
-    return verdict
+    const why = this.staleness.get(id) ?? (record ? this.whyChanged(id, record) : Promise.resolve('it has not run'))
+    this.staleness.set(id, why)
+    return why
   }
 
   /** Why running the step now would not be running it on `basis`. */
   async whyChanged(id: StepId, basis: StepBasis): Promise<string | undefined> {
-    for (const stage of this.upstream(id)) if (await this.whyStale(stage)) return `${stage} is out of date`
-    if (basis.recipe !== this.recipe(id)) return 'its settings, an earlier stage or Garment Studio changed'
-    for (const [path, mark] of Object.entries(basis.inputs))
-      if (!(await matchesMark(resolve(this.resolution.workspace, path), mark))) return `${path} changed`
+    if (basis.build !== __ENGINE_BUILD__) return 'Garment Studio was updated'
     const { workspace, workDir } = this.resolution
+    for (const stage of this.upstream(id)) {
+      const why = this.records[stage] ? await this.whyStale(stage) : `${stage} has not run`
+      if (why) return why
+    }
+    const setting = changedSetting(workspace, this.settings(id), basis.settings)
+    if (setting) return setting
+    for (const [path, mark] of Object.entries(basis.inputs)) {
+      const change = await changeOf(resolve(workspace, path), mark)
+      if (change) return `${path} ${change}`
+    }
     const edited = (await handEditOf(this.resolution, id))?.file
-    const isNew = edited && !(portablePath(workspace, join(workDir, edited)) in basis.inputs)
-    return isNew ? `${edited} was edited by hand` : undefined
+    if (edited && !(portablePath(workspace, join(workDir, edited)) in basis.inputs))
+      return `${edited} was edited by hand`
+    return changedUpstream(basis.upstream, this.upstreamKeys(id))
   }
 
   /** As `whyStale`, but the step's own files must be as it left them too. */
@@ -96,4 +92,15 @@ export class StepCache {
       if (!(await matchesMark(join(this.resolution.workDir, path), mark))) return `${path} is missing or was changed`
     return undefined
   }
+}
+
+async function changeOf(path: string, mark: FileMark): Promise<string | undefined> {
+  if (await matchesMark(path, mark)) return undefined
+  if (mark.sha256 === null) return 'has appeared'
+  return stampOf(path) ? 'changed' : 'is missing'
+}
+
+function changedUpstream(before: StepBasis['upstream'], now: StepBasis['upstream']): string | undefined {
+  const stage = Object.keys({ ...before, ...now }).find((stage) => before[stage] !== now[stage])
+  return stage && (stage in now ? `${stage} has a new result` : `${stage} has been switched on or off`)
 }

@@ -49,13 +49,10 @@ function studioEntry(id: StepId, own: StepEntry, script: string): StepEntry {
   return {
     ...own,
     scripts: () => [script],
-    settings: ({ resolved }) => without(resolved, isGate ? RUN_KEYS : [...RUN_KEYS, ...GATE_KEYS]),
-    files: (resolution) => [
-      ...scriptsIn(resolution.workspace),
-      ...(isGate ? scriptsIn(join(resolution.workspace, 'gates')) : []),
-      ...(own.files?.(resolution) ?? []),
-      resolution.config.body,
-    ],
+    scriptInput: ({ resolved, workspace }) => ({
+      config: without(resolved, isGate ? RUN_KEYS : [...RUN_KEYS, ...GATE_KEYS]),
+      files: [...scriptsIn(workspace), ...(isGate ? scriptsIn(join(workspace, 'gates')) : [])],
+    }),
     load: async (resolution) => {
       const call = { resolution, script }
       if (isGate) return (await import('../../adapters/studio/run-gate')).studioGate(call, id as GateId)
@@ -85,8 +82,7 @@ function byEngine(id: StepId, builtin: StepEntry): StepEntry {
   return {
     ...builtin,
     scripts: (resolution) => chosen(resolution).scripts?.(resolution) ?? [],
-    settings: (resolution) => chosen(resolution).settings?.(resolution),
-    files: (resolution) => chosen(resolution).files?.(resolution) ?? [],
+    scriptInput: (resolution) => chosen(resolution).scriptInput?.(resolution),
     skip: (resolution) => chosen(resolution).skip?.(resolution),
     load: (resolution) => chosen(resolution).load(resolution),
   }

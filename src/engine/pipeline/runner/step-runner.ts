@@ -11,6 +11,7 @@ import {
   setLedgerEntry,
 } from '../../adapters/blender/checkpoint-files'
 import { loadBody } from '../../adapters/sources/body-cache'
+import { withoutProxies } from '../../core/without-proxies'
 import { writeAtomic } from '../../io/files/atomic'
 import { markWritten } from '../../io/files/file-mark'
 import { hashInBackground } from '../../io/files/hash'
@@ -20,6 +21,7 @@ import type { WorkFolder } from '../../project/work/work-folder'
 import { reportFile, type StepRecord } from '../../project/work/work-state'
 import { checkpointFile, encodeCheckpoint, keepInMemory, loadCheckpoint } from '../checkpoints/checkpoints'
 import { type StepEntry, type StepTable, unavailable } from '../plan/entry'
+import { lineageOf } from '../plan/lineage'
 import { StepCache } from '../plan/step-cache'
 import type { RunVoice } from './run-voice'
 import { StepTrace, UNKNOWN_FILE } from './step-trace'
@@ -108,10 +110,9 @@ export class StepRunner {
     const entry = this.table[id]
     if (!entry) throw unavailable(id)
     const startMs = performance.now()
-    const trace = new StepTrace(id, this.folder, this.cache.recipe(id))
+    const trace = new StepTrace(id, this.folder, this.cache)
     const { result, report } = await this.traced(id, trace, async () => {
-      for (const path of this.cache.declaredFiles(id)) trace.read(path)
-      const result = await this.perform(id, entry, this.context(trace))
+      const result = withoutProxies(await this.perform(id, entry, trace))
       const report = kind === 'gate' ? (result as GateReport) : undefined
       if (report) await trace.context.write(reportFile(id), jsonText(report))
       return { result, report }
@@ -124,26 +125,25 @@ export class StepRunner {
     for (const path of Object.keys(state.steps[id]?.outputs ?? {}))
       if (!(path in record.outputs) && !path.endsWith('.blend')) await this.folder.remove(this.folder.path(path))
     state.steps[id] = record
-    this.cache.forgetVerdicts()
+    this.cache.invalidate()
     if (!report) await this.folder.startSaving()
     return { record, cached: false, report }
   }
 
   /** Runs the step's code, unless hand edits stand in for it. */
-  private async perform(id: StepId, step: StepEntry, context: StepContext): Promise<unknown> {
+  private async perform(id: StepId, step: StepEntry, trace: StepTrace): Promise<unknown> {
     const { resolution } = this.folder
     const { engine, workDir, workspace } = resolution
+    const context = this.context(id, trace)
     const entry = await handEditOf(resolution, id)
-    if (entry && isEditable(id)) {
-      const { applyHandEdit } = await import('../../adapters/blender/hand-edits')
-      return applyHandEdit(context, { stage: id, entry, engine, lineage: await this.cache.lineage(id) })
-    }
+    if (entry && isEditable(id))
+      return (await import('./hand-edits')).applyHandEdit({ stage: id, entry, cache: this.cache, trace, context })
     if (step.scripts?.(resolution).length) await (await import('../../adapters/studio/trust')).requireTrust(workspace)
     const code = await step.load(resolution)
     if (engine !== 'studio' || !isEditable(id)) return code(context)
     // What a script leaves behind when it crashes must not pass for a hand edit.
     await setLedgerEntry(workDir, id, undefined)
-    const lineage = await this.cache.lineage(id)
+    const lineage = await lineageOf(this.cache, id, trace.quickBasis())
     await code(context)
     return noteUnedited(workDir, id, { file: CONTRACT_FILES[id], madeBy: engine, lineage })
   }
@@ -180,11 +180,15 @@ export class StepRunner {
       await this.folder.remove(this.folder.path(path))
   }
 
-  private context(trace: StepTrace): StepContext {
+  private context(id: StepId, trace: StepTrace): StepContext {
     const { resolution, hooks, state } = this.folder
-    const { config, configPath, workspace, workDir, gameDir } = resolution
+    const { configPath, workspace, workDir } = resolution
+    const { config } = trace
     const context: StepContext = {
-      ...{ config, configPath, workspace, workDir, gameDir },
+      ...{ config, configPath, workspace, workDir },
+      get gameDir() {
+        return trace.resolved.game_dir
+      },
       resolvedPath: this.resolvedPath,
       ...trace.context,
       request: this.request,
@@ -197,16 +201,16 @@ export class StepRunner {
         this.voice.log(level, message)
       },
       body: async () => {
-        this.body ??= loadBody(config.body, context)
-        const { body, files } = await this.body.catch((error) => {
-          trace.read(config.body)
-          throw error
-        })
+        const path = config.body
+        this.body ??= loadBody(path, context)
+        const { body, files } = await this.body
         for (const [path, mark] of files) trace.read(path, mark)
         return body
       },
       checkpoint: async <S extends keyof Checkpoints>(wanted: S) => {
         const stage = this.cache.isSkipped(wanted) ? this.cache.upstream(wanted)[0] : wanted
+        if (!this.cache.ancestors(id).includes(stage))
+          throw new Error(`${id} reads ${stage}, but does not come after it.`)
         const record = state.steps[stage]
         if (record && resolution.engine === 'builtin')
           return (await loadCheckpoint(workDir, stage, record)) as Checkpoints[S]

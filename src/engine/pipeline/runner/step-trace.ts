@@ -1,12 +1,17 @@
 import { isAbsolute, resolve } from 'node:path'
 import type { Concern } from '../../../shared/concerns'
+import type { Config } from '../../../shared/config/schema'
 import type { StepId } from '../../../shared/events'
+import { withoutProxies } from '../../core/without-proxies'
 import { type FileMark, markFile, stampOf } from '../../io/files/file-mark'
 import { hashBytes } from '../../io/files/hash'
 import { portablePath } from '../../io/files/portable-path'
+import { inputFilesAt } from '../../project/config/input-files'
 import type { StepContext } from '../../project/work/step-context'
 import type { WorkFolder } from '../../project/work/work-folder'
-import type { StepBasis, StepRecord } from '../../project/work/work-state'
+import type { SettingsRead, StepBasis, StepRecord } from '../../project/work/work-state'
+import { pointerTo, presentSettings, RESOLVED, storedSetting, watchReads } from '../plan/settings'
+import type { StepCache } from '../plan/step-cache'
 
 /** Matches no file, so a record that holds it is never reused. */
 export const UNKNOWN_FILE: FileMark = { sha256: '', bytes: -1 }
@@ -15,8 +20,12 @@ type Traced = Pick<StepContext, 'dependOn' | 'write' | 'adopt' | 'place' | 'reco
 
 /** Follows what a running step reads and writes, and makes its record. */
 export class StepTrace {
+  /** The config to give the step. Each value that it reads joins its basis, as does the file that a value names. */
+  readonly config: Config
+  readonly resolved: ReturnType<StepCache['settings']>[typeof RESOLVED]
   readonly warnings: string[] = []
   readonly concerns: Concern[] = []
+  private readonly settings: SettingsRead = {}
   private readonly inputs = new Map<string, { stamp: string; mark: Promise<FileMark> }>()
   private readonly made: Pick<StepRecord, 'outputs' | 'placements' | 'recorded'> = {
     outputs: {},
@@ -27,8 +36,18 @@ export class StepTrace {
   constructor(
     private readonly id: StepId,
     private readonly folder: WorkFolder,
-    private readonly recipe: string,
-  ) {}
+    private readonly cache: StepCache,
+  ) {
+    const settings = cache.settings(id)
+    const onRead = (path: string[], value: unknown, isListed: boolean): void => this.noteSetting(path, value, isListed)
+    this.config = watchReads(folder.resolution.config, [], onRead)
+    this.resolved = watchReads(settings[RESOLVED], [RESOLVED], onRead)
+    const { script } = withoutProxies({ engine: this.resolved.engine, script: this.resolved.script })
+    if (!script) return
+    // The files that the script's config names are inputs too.
+    withoutProxies(watchReads(script.config, [], (path, value) => this.readNamedFiles(path, value)))
+    for (const path of script.files) this.read(path)
+  }
 
   readonly context: Traced = {
     dependOn: (path) => this.read(resolve(path)),
@@ -46,13 +65,39 @@ export class StepTrace {
       this.made.placements[relativePath] = portablePath(this.folder.resolution.workspace, destination)
     },
     record: (key, value) => {
-      this.made.recorded[key] = value
+      this.made.recorded[key] = withoutProxies(value)
     },
   }
 
   /** The file is hashed while the step works. Give `mark` for one that was read earlier. */
   read(path: string, mark?: Promise<FileMark>): void {
-    if (!this.inputs.has(path)) this.inputs.set(path, { stamp: stampOf(path), mark: mark ?? markFile(path) })
+    const known = this.inputs.get(path)
+    if (mark || !known) this.inputs.set(path, { stamp: known?.stamp ?? stampOf(path), mark: mark ?? markFile(path) })
+  }
+
+  /** Counts these settings as read, for a step whose code does not run. */
+  readSettings(settings: SettingsRead): void {
+    Object.assign(
+      this.settings,
+      presentSettings(this.folder.resolution.workspace, this.cache.settings(this.id), settings),
+    )
+  }
+
+  private noteSetting(path: string[], value: unknown, isListed: boolean): void {
+    const pointer = pointerTo(path)
+    if (!isListed && pointer in this.settings) return
+    this.settings[pointer] = storedSetting(this.folder.resolution.workspace, value, isListed)
+    this.readNamedFiles(path, value)
+  }
+
+  private readNamedFiles(path: string[], value: unknown): void {
+    for (const file of inputFilesAt(path, value)) this.read(file)
+  }
+
+  /** Sorted, so that the order in which the step read them changes no key. */
+  private withInputs(inputs: StepBasis['inputs']): StepBasis {
+    const settings = Object.fromEntries(Object.entries(this.settings).sort(([a], [b]) => (a < b ? -1 : 1)))
+    return { build: __ENGINE_BUILD__, upstream: this.cache.upstreamKeys(this.id), settings, inputs }
   }
 
   /** What the step ran on, by stamps alone: refusing a huge file must not wait for its hash. */
@@ -62,7 +107,7 @@ export class StepTrace {
       portablePath(workspace, path),
       stamp ? { ...UNKNOWN_FILE, stamp } : { sha256: null, bytes: 0 },
     ])
-    return { recipe: this.recipe, inputs: Object.fromEntries(inputs) }
+    return this.withInputs(Object.fromEntries(inputs))
   }
 
   private async basis(): Promise<StepBasis> {
@@ -73,7 +118,7 @@ export class StepTrace {
       const mark = input?.stamp === stampOf(path) ? await input.mark : UNKNOWN_FILE
       inputs[portablePath(this.folder.resolution.workspace, path)] = mark
     }
-    return { recipe: this.recipe, inputs }
+    return this.withInputs(inputs)
   }
 
   /** `repeatable` says that the same basis always gives the same outputs. */
@@ -84,7 +129,7 @@ export class StepTrace {
     return {
       ...basis,
       ...this.made,
-      key: hashBytes(JSON.stringify([this.recipe, content])),
+      key: hashBytes(JSON.stringify([this.id, { ...basis, inputs: content }])),
       warnings: this.warnings,
       concerns: this.concerns,
     }

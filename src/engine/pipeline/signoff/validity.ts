@@ -1,22 +1,13 @@
-import { createHash } from 'node:crypto'
-import { createReadStream } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { asList } from '../../../shared/config/fields'
 import type { SignoffStatus } from '../../../shared/signoff'
+import { hashText, isTextFile } from '../../io/files/content-hash'
 import { type FileMark, markFile, matchesMark } from '../../io/files/file-mark'
 import type { Resolution } from '../../project/config/resolve'
 import { configHash, type SignedFile, type SignoffRecord } from '../shipped/signoff-record'
 
-const TEXT_FILE = /\.(obj|mtl|gltf|jsonc?|py|sh)$/i
-
-async function hashText(path: string): Promise<string> {
-  const hash = createHash('sha256')
-  for await (const chunk of createReadStream(path, 'latin1')) hash.update(chunk.replaceAll('\r', ''), 'latin1')
-  return hash.digest('hex')
-}
-
 export async function signedFile(path: string, { sha256 }: FileMark): Promise<SignedFile> {
-  return sha256 && TEXT_FILE.test(path) ? { sha256, text_sha256: await hashText(path) } : { sha256 }
+  return sha256 && isTextFile(path) ? { sha256, text_sha256: await hashText(path) } : { sha256 }
 }
 
 /** Each file that a record vouches for, by where it is on this machine. */

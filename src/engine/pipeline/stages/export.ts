@@ -14,7 +14,8 @@ export const run: Stage = async (context) => {
   const { config, configPath } = context
   const [body, garment] = await Promise.all([context.body(), context.checkpoint('skin')])
   const names = exportFileNames({
-    ...config,
+    name: config.name,
+    export: config.export,
     parts: Object.fromEntries(garment.parts.map((part) => [part.name, part])),
   })
   checkSlotsDiffer(Object.keys(names), configPath)

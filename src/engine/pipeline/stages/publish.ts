@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { backendOf, isOurForm } from '../../../shared/config/md'
 import { readSource } from '../../adapters/sources/read-source'
 import { portablePath } from '../../io/files/portable-path'
-import { jsonText } from '../../io/files/stored'
+import { writeStored } from '../../io/files/stored'
 import {
   DRAPE_FOLDER,
   DRAPE_SNAPSHOT,
@@ -26,7 +26,9 @@ export const run: Stage = async (context) => {
   const mesh = isOurForm(config.md) ? await keep(context, made.mesh, made.snapshot) : made.mesh
   context.dependOn(mesh)
   const published: Published = { mesh: portablePath(workDir, mesh) }
-  await context.write(PUBLISHED_FILE, jsonText({ version: PUBLISHED_VERSION, ...published }))
+  // Census reads this file, and the runner writes over no step's input.
+  await writeStored(join(workDir, PUBLISHED_FILE), PUBLISHED_VERSION, published)
+  context.dependOn(join(workDir, PUBLISHED_FILE))
   context.record('published', portablePath(workspace, mesh))
   context.log('info', `Published ${portablePath(workspace, mesh)}.`)
   if (config.source) context.log('warn', 'Census reads "source", not the published mesh. Remove "source" to use it.')

@@ -6,6 +6,7 @@ import { stepLabel } from '../../../shared/steps'
 import { editableFiles } from '../../adapters/blender/checkpoint-files'
 import type { FileMark } from '../../io/files/file-mark'
 import { composeConfig, type ResolveRequest } from '../../project/config/compose'
+import { inputFilesOf } from '../../project/config/input-files'
 import { type Resolution, resolveConfig } from '../../project/config/resolve'
 import { findWorkspace } from '../../project/config/workspace'
 import { readWorkState, type WorkState } from '../../project/work/work-state'
@@ -68,12 +69,10 @@ async function resolvedStatus(ref: GarmentRef, light: Resolution, table: StepTab
   const steps = withWaivers(await judgeSteps({ light, deep }, state, table), signoff)
   const planned = planSteps(light, stageRange(light, {}), table)
   const required = steps.filter((_, index) => planned[index].state === 'pending')
-  const declared = Object.values(table).flatMap((entry) => entry.files?.(deep ?? light) ?? [])
   const signed = deep && typeof record === 'object' ? signedFiles(deep, record).map(({ path }) => path) : []
   const watched = [
     ...files,
-    config.body,
-    ...declared,
+    ...inputFilesOf((deep ?? light).config),
     ...editableFiles(light),
     ...marks.keys(),
     ...signed,

@@ -17,10 +17,23 @@ export interface Published {
   mesh: string
 }
 
+interface SourceReader {
+  config: Config
+  workDir: string
+  dependOn?(path: string): void
+}
+
 /** The mesh that census reads: the config's `source`, or else the one last published from its pattern. */
-export function sourceOf({ config, workDir }: { config: Config; workDir: string }): string | undefined {
-  if (config.source || !config.md) return config.source
-  const published = readStored<Published>(join(workDir, PUBLISHED_FILE), PUBLISHED_VERSION)
+export function sourceOf({ config, workDir, dependOn }: SourceReader): string | undefined {
+  const source = config.source || !config.md ? config.source : publishedMesh(workDir, dependOn)
+  if (source) dependOn?.(source)
+  return source
+}
+
+function publishedMesh(workDir: string, dependOn: SourceReader['dependOn']): string | undefined {
+  const file = join(workDir, PUBLISHED_FILE)
+  dependOn?.(file)
+  const published = readStored<Published>(file, PUBLISHED_VERSION)
   if (!published) return undefined
   requireKnownHost(workDir, published.mesh)
   return resolve(workDir, published.mesh)

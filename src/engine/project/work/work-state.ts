@@ -1,6 +1,8 @@
 /** `work/<name>/state.json`: what each step last made and from what. Losing it costs one full run and nothing else. */
+
 import { join } from 'node:path'
 import type { Concern } from '../../../shared/concerns'
+import type { Json } from '../../../shared/config/json'
 import type { Problem } from '../../../shared/errors'
 import type { RunRequest, RunSummary, StepId } from '../../../shared/events'
 import type { FileMark } from '../../io/files/file-mark'
@@ -9,16 +11,25 @@ import { requireKnownHost } from '../../io/trust/reach'
 
 const VERSION = 1
 
+/**
+ * The config values that a step read, by JSON pointer. An absent key is null, a block is `{}`, and a block whose keys
+ * the step listed is `{ keys }`. Paths are relative to the workspace.
+ */
+export type SettingsRead = Record<string, Json>
+
 /** What a step was run on. */
 export interface StepBasis {
-  /** A hash of the engine, the step's settings and the keys of the stages before it. */
-  recipe: string
+  /** Names the engine's source code. */
+  build: string
+  /** The keys of the stages that it follows. */
+  upstream: Record<string, string>
+  settings: SettingsRead
   /** By path relative to the workspace. */
   inputs: Record<string, FileMark>
 }
 
 export interface StepRecord extends StepBasis {
-  /** Names the result: a hash of the recipe and the inputs' content. */
+  /** Names the result: a hash of its basis. */
   key: string
   /** By path relative to the work folder. */
   outputs: Record<string, FileMark>

@@ -1,4 +1,5 @@
 /** Open in Blender, and the artist's choices about what was edited there. */
+
 import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
@@ -24,10 +25,12 @@ import { errorCode } from '../../io/files/file-error'
 import { childEnvironment } from '../../io/process/run-process'
 import { findClips } from '../../measure/penetration/find-clips'
 import { readCheckpoint } from '../../pipeline/checkpoints/checkpoints'
+import { lineageOf } from '../../pipeline/plan/lineage'
 import { STEP_TABLE } from '../../pipeline/plan/plan'
 import { StepCache } from '../../pipeline/plan/step-cache'
 import { keepCopy } from '../../project/work/backups'
 import type { WorkFolder } from '../../project/work/work-folder'
+import type { StepRecord } from '../../project/work/work-state'
 
 /** A Blender that cannot open a window ends within this time. */
 const START_MS = 1500
@@ -45,16 +48,15 @@ export async function checkpointToOpen(
   const contractPath = folder.path(CONTRACT_FILES[stage])
   if (engine === 'studio' && !entry && existsSync(contractPath)) {
     await keepCopy(workDir, contractPath, 'replaced')
-    await noteUnedited(workDir, stage, { file: CONTRACT_FILES[stage], madeBy: engine, lineage: 'unknown' })
+    await noteUnedited(workDir, stage, { file: CONTRACT_FILES[stage], madeBy: engine, lineage: {} })
     return contractPath
   }
   const cache = new StepCache(resolution, STEP_TABLE, folder.state.steps)
   if (await cache.whyUnusable(stage)) return undefined
   if (engine === 'studio') return contractPath
-  const lineage = await cache.lineage(stage)
+  const record = folder.state.steps[stage] as StepRecord
   const own = entry?.madeBy === engine ? entry : undefined
-  if (own?.lineage === lineage && own.key === folder.state.steps[stage]?.key && existsSync(folder.path(own.file)))
-    return folder.path(own.file)
+  if (own?.key === record.key && existsSync(folder.path(own.file))) return folder.path(own.file)
   const file = own?.file ?? (existsSync(contractPath) ? besideOthers(stage) : CONTRACT_FILES[stage])
   const [{ body }, garment] = await Promise.all([loadBody(config.body, context), readCheckpoint(workDir, stage)])
   const clips = stage === 'skin' ? await checkedClips(config, body) : []
@@ -63,7 +65,8 @@ export async function checkpointToOpen(
   if (own && (await handEditOf(resolution, stage))) return folder.path(file)
   if (!own && existsSync(folder.path(file))) throw inTheWay(folder.path(file))
   await writeAtomic(folder.path(file), bytes)
-  await noteUnedited(workDir, stage, { file, madeBy: engine, lineage, key: folder.state.steps[stage]?.key })
+  const lineage = await lineageOf(cache, stage, record)
+  await noteUnedited(workDir, stage, { file, madeBy: engine, lineage, key: record.key })
   return folder.path(file)
 }
 
@@ -90,7 +93,7 @@ export async function chooseAboutEdits(
     throw new InputError({ file: configPath, message: `There are no hand edits at ${stage}.`, fix: 'Check the stage.' })
   if (folder.state.error?.step === stage) folder.state.error = undefined
   if (choice === 'keep') {
-    await setLedgerEntry(workDir, stage, { ...entry, lineage: undefined })
+    await setLedgerEntry(workDir, stage, { ...entry, isKept: true })
     return undefined
   }
   const { copy } = await keepCopy(workDir, folder.path(entry.file), 'replaced')

@@ -93,8 +93,9 @@ describe('the cache', () => {
     const toy = toyWorkspace()
     const { census } = toy.code
     toy.code.census = (context) => {
+      const result = census(context)
       toy.write('cloth.obj', 'saved during the run')
-      return census(context)
+      return result
     }
     await toy.run()
     toy.code.census = census
@@ -143,7 +144,10 @@ describe('--from', () => {
 
   it.each([
     ['census, but cloth.obj changed', (toy) => toy.write('cloth.obj', 'new')],
-    ['fit, but its settings', (toy) => toy.configure({ parts: { Skirt: { offset_mm: 9 } } })],
+    [
+      'fit, but parts.Skirt.offset_mm changed from 4 to 9',
+      (toy) => toy.configure({ parts: { Skirt: { offset_mm: 9 } } }),
+    ],
     ['reduce, but checkpoints/reduce.cbor is missing', (toy) => rmSync(toy.path('work/toy/checkpoints/reduce.cbor'))],
     ['census, but it has not run', (toy) => rmSync(toy.workDir, { recursive: true })],
   ])('refuses to go on: needs %s', async (message, spoil) => {
