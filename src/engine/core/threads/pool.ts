@@ -1,4 +1,5 @@
 /** Shares a task's items between this thread and the helper threads. */
+import { withoutProxies } from '../without-proxies'
 import { borrowHelpers } from './helpers'
 import { type Task, takeItems } from './task'
 
@@ -26,10 +27,12 @@ let poolCount = 0
 /** Runs `use` with this thread and any started helpers at a task. Results are the same with any number of them. */
 export async function withWorkerPool<Setup, Input, Output, Result>(
   task: Task<Setup, Input, Output>,
-  setup: Setup,
+  given: Setup,
   use: (pool: WorkerPool<Input, Output>) => Promise<Result>,
 ): Promise<Result> {
   const id = poolCount++
+  // Done with or without helpers, so that what a step has read of its config does not depend on the cores.
+  const setup = withoutProxies(given)
   const { helpers, giveBack } = borrowHelpers()
   let failure: unknown
   const noteFailure = (error: unknown): void => {
