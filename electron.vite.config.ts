@@ -19,10 +19,9 @@ export default defineConfig({
         },
         // Chunks stay beside the entries: `engine/package-paths.ts` counts on that depth.
         output: {
-          // CommonJS starts sooner, and its bytecode can be kept: see `engine/threads/code-cache.ts`.
-          format: 'cjs',
           entryFileNames: '[name].js',
-          chunkFileNames: '[name]-[hash].js',
+          // Without a hash in its name, a chunk replaces its older self in Node's compile cache.
+          chunkFileNames: '[name].chunk.js',
           codeSplitting: { groups: chunkGroups },
         },
       },

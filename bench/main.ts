@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { copyFolder, type Row, SHARED } from './harness'
+import { benchNode, isShippedNode, rerunOn, SHIPPED_MAJOR } from './shipped-node'
 
 const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   pipeline: async (workspace) => (await import('./pipeline')).benchPipeline(workspace),
@@ -27,10 +28,15 @@ if (unknown || !existsSync(join(SHARED, 'data'))) {
   process.exit(3)
 }
 
+const node = benchNode()
+if (node) process.exit(rerunOn(node))
+
 const workspace = mkdtempSync(join(tmpdir(), 'garment-bench-'))
 try {
   copyFolder(join(SHARED, 'data'), workspace)
   console.log(`${cpus().length} x ${cpus()[0]?.model}, Node ${process.versions.node}`)
+  if (!isShippedNode)
+    console.log(`These are not the figures of Node ${SHIPPED_MAJOR}, which we ship. Name one in GARMENT_BENCH_NODE.`)
   for (const name of names) {
     const rows = await BENCHMARKS[name](workspace)
     console.log(`\n## ${name}\n\n| Work | Measured | Target |\n|---|---|---|`)

@@ -34,7 +34,9 @@ export async function benchPipeline(workspace: string): Promise<Row[]> {
   const plain = (name: string): string =>
     writeConfig(workspace, `plain_${name}`, { extends: `${name}.json`, ...BASELINE_WORK })
   return [
-    ...CONFIGS.map((name) => beside("The baseline's work", name, plain(name), '10x, 500 MB')),
+    ...[drapeSleevedDress(workspace), ...CONFIGS].map((name) =>
+      beside("The baseline's work", name, plain(name), '10x, 500 MB'),
+    ),
     ...DRAPED.map((name) => beside('Deep QC with all defaults', name, `configs/${name}.json`, '3x')),
     ...['skirt', 'pleated_skirt'].map((name) => ({
       work: `Rerun with nothing changed: ${name}`,
@@ -49,13 +51,23 @@ export async function benchPipeline(workspace: string): Promise<Row[]> {
   ]
 }
 
+/** Drapes the dress template with long sleeves, and gives the name of a config that has the drape as its source. */
+function drapeSleevedDress(workspace: string): string {
+  const md = { template: 'dress', params: { sleeve: 0.45 }, particle_mm: 13 }
+  const pattern = writeConfig(workspace, 'sleeves', { body: BODY, md, parts: { Dress: { slot: 'Body' } } })
+  timeCli(workspace, ['run', pattern, '--to', 'publish'])
+  const { export: _output, ...dress } = JSON.parse(readFileSync(join(workspace, 'configs', 'dress.json'), 'utf8'))
+  writeConfig(workspace, 'sleeved_dress', { ...dress, source: 'work/sleeves/published/sleeves_v001.obj' })
+  return 'sleeved_dress'
+}
+
 function firstRun(workspace: string, config: string): Row {
   const times = [1, 2, 3].map(() => {
-    rmSync(userCachePath('code'), { recursive: true, force: true })
+    rmSync(userCachePath('compiled'), { recursive: true, force: true })
     return timeCli(workspace, ['run', config, ...DEEP, '--force']).ms
   })
   return {
-    work: "The baseline's work on the dress, with no bytecode kept",
+    work: "The baseline's work on the dress, with an empty compile cache",
     measured: seconds(median(times)),
     target: '',
   }

@@ -5,6 +5,5 @@ import { NOTICES_FILE, thirdPartyNotices } from './build/notices.mjs'
 import { vendorFiles } from './build/vendor.mjs'
 
 await Promise.all([vendorFiles(), writeFile(join('out', NOTICES_FILE), thirdPartyNotices())])
-await writeFile(join('out', 'main', 'package.json'), JSON.stringify({ type: 'commonjs' }))
 // npm does this only when it makes a link, and a global install from git has made that already.
 await chmod(join('out', 'main', 'cli.js'), 0o755)

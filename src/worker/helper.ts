@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import { parentPort } from 'node:worker_threads'
 import { connect } from '../engine/core/threads/rpc'
 import { type HelperApi, type Task, takeItems } from '../engine/core/threads/task'
+import { enableCompileCache } from './compile-cache'
 
 type AnyTask = Task<unknown, unknown, unknown>
 
@@ -36,4 +37,5 @@ const api: HelperApi = {
   end: (pool) => inTurn(async () => void pools.delete(pool)),
 }
 
+enableCompileCache()
 if (parentPort) connect(parentPort, api)

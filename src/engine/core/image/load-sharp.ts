@@ -1,7 +1,7 @@
 import { createRequire, Module } from 'node:module'
 import type sharp from 'sharp'
 
-const require = createRequire(import.meta.url)
+const requireHere = createRequire(import.meta.url)
 let loaded: typeof sharp | undefined
 
 /**
@@ -10,7 +10,7 @@ let loaded: typeof sharp | undefined
  */
 export async function loadSharp(): Promise<typeof sharp> {
   if (!loaded && process.platform === 'linux' && process.versions.electron) swapInWebAssembly()
-  loaded ??= require('sharp') as typeof sharp
+  loaded ??= requireHere('sharp') as typeof sharp
   return loaded
 }
 
@@ -19,7 +19,7 @@ export async function loadSharp(): Promise<typeof sharp> {
  * sharp has no switch for choosing a build, so its WebAssembly one takes the native one's place in the module cache.
  */
 function swapInWebAssembly(): void {
-  const native = require.resolve(`@img/sharp-linux-${process.arch}/sharp.node`)
-  const exports: unknown = require('@img/sharp-wasm32/sharp.node')
-  require.cache[native] = Object.assign(new Module(native), { exports, loaded: true })
+  const native = requireHere.resolve(`@img/sharp-linux-${process.arch}/sharp.node`)
+  const exports: unknown = requireHere('@img/sharp-wasm32/sharp.node')
+  requireHere.cache[native] = Object.assign(new Module(native), { exports, loaded: true })
 }

@@ -15,7 +15,6 @@ export interface BrowserAppOptions {
   port: number
 }
 
-/** `open` is an ES module, which the CommonJS build can only import like this. */
 async function openOutside(target: string): Promise<void> {
   await (await import('open')).default(target)
 }
