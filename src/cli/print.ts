@@ -1,10 +1,11 @@
 /** How runs and reports read in a terminal. */
 import { isAbsolute, relative } from 'node:path'
+import { failsUnseen } from '../shared/advice'
 import { describeProblem } from '../shared/errors'
 import type { LogLine, RunEvent, RunStatus, RunSummary, StepResult, StepState } from '../shared/events'
 import { figuresOf } from '../shared/qc-figures'
 import type { GateFailure, GateReport } from '../shared/reports'
-import { stepLabel } from '../shared/steps'
+import { rangeText, stepLabel } from '../shared/steps'
 
 export interface Output {
   line(text: string): void
@@ -17,6 +18,8 @@ const COLORS = { dim: 2, red: 31, green: 32, yellow: 33 } as const
 type Color = keyof typeof COLORS
 
 const SHOWN_FAILURES = 8
+const UNSEEN_ADVICE =
+  'Nothing shows: this cloth is inside the body where nobody can see it. To count only what shows, add "count": "visible" to expect.penetration.'
 const DETAIL_INDENT = ' '.repeat(6)
 const CLEAR_LINE = '\r\u001b[K'
 
@@ -76,6 +79,7 @@ function reportLines(report: GateReport, shown: number): string[] {
     ...(figures.length > 0 ? [figures.join(', ')] : []),
     ...report.failures.slice(0, shown).map((failure) => `- ${failureText(failure)}`),
     ...(hidden > 0 ? [`- and ${hidden} more, in the report`] : []),
+    ...(failsUnseen(report) ? [UNSEEN_ADVICE] : []),
     ...(report.warnings ?? []).map((warning) => `warning: ${warning}`),
   ].map((line) => `${DETAIL_INDENT}${plain(line)}`)
 }
@@ -100,19 +104,21 @@ function stepLine({ id, kind, state, cached, ms, reason }: StepResult): string |
   return `  ${stepLabel(id).padEnd(9)}${paint(color, verdict.padEnd(9))}${paint('dim', plain(notes))}`.trimEnd()
 }
 
-export function verdictLine({ name, status, steps, qc, ms }: RunSummary): string {
+export function verdictLine({ name, status, steps, qc, ms, partial, unchecked = [] }: RunSummary): string {
   const [word, color] = RUN_WORDS[status]
   const named = (state: StepState): string[] => {
     const labels = steps.filter((step) => step.state === state).map((step) => stepLabel(step.id))
     return labels.length > 0 ? [`${labels.join(', ')} ${state}`] : []
   }
-  const facts = [...named('failed'), ...named('waived'), ...(qc ? [`${qc.mode} QC`] : []), duration(ms)]
+  const scope = [qc && `${qc.mode} QC`, partial && rangeText(partial)].filter((fact) => fact !== undefined)
+  const facts = [...named('failed'), ...named('waived'), ...scope, ...unchecked, duration(ms)]
   return `${paint(color, word)} ${plain(name)} (${facts.join('; ')})`
 }
 
 function printSummary(summary: RunSummary, output: Output): void {
   if (summary.problem) output.error(`error: ${plain(describeProblem(summary.problem))}`)
   output.line(verdictLine(summary))
+  if (summary.withheld) output.line(`  ${paint('yellow', plain(summary.withheld))}`)
   for (const path of summary.outputs) output.line(`  output  ${shortPath(path)}`)
   if (summary.reportPath) output.line(`  report  ${shortPath(summary.reportPath)}`)
   if (summary.reminder) output.line(summary.reminder)

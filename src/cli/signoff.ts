@@ -1,17 +1,16 @@
 /** What `garment signoff` does, once its command line has been read. */
 import { userInfo } from 'node:os'
 import { parse } from 'node:path'
-import { readRecord } from '../engine/pipeline/shipped/signoff-record'
 import { isInGameStep } from '../engine/pipeline/signoff/in-game'
 import { restoreSignedOff } from '../engine/pipeline/signoff/restore'
 import { resolveDeep, reviewSignoff, signoffRun } from '../engine/pipeline/signoff/review'
 import { signOff } from '../engine/pipeline/signoff/sign-off'
-import { signoffStatus } from '../engine/pipeline/signoff/validity'
+import { tiedToSeenFaults } from '../engine/pipeline/signoff/waivers'
+import { standingOf } from '../engine/pipeline/status/standing'
 import { describeProblem, InputError, toProblem } from '../shared/errors'
 import { EXIT, type ExitCode, type RunSummary, type Waivers } from '../shared/events'
-import type { GateId } from '../shared/reports'
+import { type WaiverId, waiverLabel } from '../shared/signoff'
 import type { GarmentRef } from '../shared/status'
-import { stepLabel } from '../shared/steps'
 import { runIntoGame } from './game-runs'
 import { plain, printJson, shortPath, terminal } from './print'
 import { type PlannedRun, worstExitCode } from './run-many'
@@ -19,7 +18,7 @@ import { type PlannedRun, worstExitCode } from './run-many'
 export interface WaiverOption {
   /** A config file's name without its extension. Absent: every garment given. */
   garment?: string
-  gate: GateId
+  gate: WaiverId
   reason: string
 }
 
@@ -38,10 +37,11 @@ function say(json: boolean | undefined, event: object, lines: string[]): void {
   else for (const line of lines) terminal.line(plain(line))
 }
 
-function waiversFor(garment: GarmentRef, options: WaiverOption[]): Waivers {
+async function waiversFor(garment: GarmentRef, options: WaiverOption[]): Promise<Waivers> {
   const general = options.filter((option) => !option.garment)
   const own = options.filter((option) => option.garment === nameOf(garment))
-  return Object.fromEntries([...general, ...own].map(({ gate, reason }) => [gate, reason]))
+  const reasons = Object.fromEntries([...general, ...own].map(({ gate, reason }) => [gate, reason]))
+  return tiedToSeenFaults((await resolveDeep(garment)).workDir, reasons)
 }
 
 function stoppedInGame({ steps }: RunSummary): boolean {
@@ -57,7 +57,9 @@ export async function runAndSign(
   const { by = userInfo().username, note, waive = [], force, json } = options
   const stray = waive.find(({ garment }) => garment && !chosen.some((other) => nameOf(other) === garment))
   if (stray) throw new InputError({ message: `--waive names ${stray.garment}, which is not being signed off.` })
-  const garments = chosen.map((garment) => ({ ...garment, waivers: waiversFor(garment, waive) }))
+  const garments = await Promise.all(
+    chosen.map(async (garment) => ({ ...garment, waivers: await waiversFor(garment, waive) })),
+  )
   const runs = garments.map(async (garment) => ({ ...garment, ...(await signoffRun(garment, garment.waivers)), force }))
   const results = await runIntoGame(await Promise.all(runs), { signal, json })
   // A game that cannot be run leaves G6 skipped, which the review weighs against the waivers.
@@ -95,15 +97,13 @@ export async function checkSignoffs(garments: GarmentRef[], json?: boolean): Pro
 async function checkSignoff(garment: GarmentRef, json?: boolean): Promise<ExitCode> {
   const event = { type: 'signoff', config: garment.configPath }
   try {
-    const deep = await resolveDeep(garment)
-    const record = readRecord(deep)
-    const signoff = record && (await signoffStatus(deep, record))
+    const { light, signoff } = await standingOf(garment, { state: { steps: {}, deepGates: {}, written: {} } })
     const valid = signoff?.voidReasons.length === 0
     const word = valid ? 'SIGNED OFF' : signoff ? 'VOID' : 'NOT SIGNED OFF'
     say(json, { ...event, valid, signoff }, [
-      `${word} ${deep.config.name}${signoff?.by ? ` (${signoff.by}, ${signoff.at.slice(0, 10)})` : ''}`,
+      `${word} ${light.config.name}${signoff?.by ? ` (${signoff.by}, ${signoff.at.slice(0, 10)})` : ''}`,
       ...(signoff?.voidReasons ?? []).map((reason) => `  ${reason}`),
-      ...(signoff?.waivers ?? []).map(({ gate, reason }) => `  ${stepLabel(gate)} waived: ${reason}`),
+      ...(signoff?.waivers ?? []).map(({ gate, reason }) => `  ${waiverLabel(gate)} waived: ${reason}`),
     ])
     return valid ? EXIT.pass : EXIT.gateFailed
   } catch (error) {

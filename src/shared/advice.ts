@@ -63,6 +63,14 @@ export function faultsOf(report: GateReport, config?: Config): Fault[] {
   return faults.sort((a, b) => severity(b.failures[0]) - severity(a.failures[0]))
 }
 
+/** Whether the gate failed only on cloth that nobody can see, and so would pass with `count: "visible"`. */
+export function failsUnseen(report: GateReport): boolean {
+  const frames = frameMetricsOf(report)
+  const isUnseen = (failure: GateFailure): boolean =>
+    causeOf(report, failure, frames.get(failure.frame ?? '')) === 'hidden'
+  return report.failures.length > 0 && report.failures.every(isUnseen)
+}
+
 export const isGape = ({ rule = '' }: Pick<GateFailure, 'rule'>): boolean => /gape|exposed/.test(rule)
 
 function causeOf(report: GateReport, failure: GateFailure, frame?: FrameMetrics): Cause {
@@ -71,7 +79,8 @@ function causeOf(report: GateReport, failure: GateFailure, frame?: FrameMetrics)
   if (isGape(failure)) return 'gape'
   if (failure.frame === undefined) return 'other'
   const limits = penetrationMetrics(report)?.limits
-  if (!limits) return 'studio'
+  // A sign-off record keeps our limits, but not our frames.
+  if (!limits) return 'limits' in report.metrics ? 'poke' : 'studio'
   if (!frame) return 'poke'
   const allowed = frame.source === 'rest' ? limits.max_verts_rest : limits.max_verts
   return frame.visible_verts <= allowed && frame.poke_cm2 <= limits.max_poke_cm2 ? 'hidden' : 'poke'

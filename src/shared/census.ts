@@ -47,3 +47,8 @@ export interface Census extends CensusBounds {
   /** Relative to `work/<name>/`. Absent when the run drew no pictures. */
   picture?: string
 }
+
+/** How many of the source's vertices no face uses. */
+export function strayVertices(findings: CensusFinding[]): number {
+  return findings.find(({ kind }) => kind === 'stray_vertices')?.count ?? 0
+}

@@ -3,6 +3,7 @@ import type { QcMode } from './config/schema'
 import type { Problem } from './errors'
 import type { Mesh } from './model'
 import type { GateId, GateReport, StageId } from './reports'
+import type { WaiverId } from './signoff'
 
 export const EXIT = { pass: 0, gateFailed: 2, error: 3, cancelled: 130 } as const
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT]
@@ -11,8 +12,8 @@ export type LogLevel = 'debug' | 'info' | 'warn' | 'error'
 export type StageGroup = 'pattern' | 'mesh' | 'game'
 export type StepId = StageId | GateId
 
-/** The written reason for which each named gate may fail. */
-export type Waivers = Partial<Record<GateId, string>>
+/** The written reason for accepting each gate's failure or each concern. With a `fault`, it holds for that alone. */
+export type Waivers = Partial<Record<WaiverId, string | { reason: string; fault: string }>>
 
 export interface RunRequest {
   configPath: string
@@ -80,8 +81,16 @@ export interface RunSummary {
   /** Lines that say how hard this run looks. */
   banner: string[]
   warnings: string[]
-  /** Absolute paths of the exported files: in `out_dir`, or under `work/` after a watcher's run. */
+  /** The range, where it leaves out some of the garment's usual stages. */
+  partial?: { from: StageId; to: StageId }
+  /** What the verdict does not cover, such as "clipping not checked". */
+  unchecked?: string[]
+  /** The input files that differ from those of the run before, relative to the workspace. */
+  changedInputs?: string[]
+  /** Absolute paths of the exported files: in `out_dir`, or under `work/` if they were withheld. */
   outputs: string[]
+  /** Why the files were not put in `out_dir`, as a sentence. */
+  withheld?: string
   /** The HTML report. */
   reportPath?: string
   reminder?: string

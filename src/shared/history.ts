@@ -20,7 +20,7 @@ export interface Backup {
   copy: string
   sha256: string
   bytes: number
-  /** `replaced`: someone else wrote or changed the file. */
-  reason: 'replaced' | 'signed-off'
+  /** `replaced`: someone else wrote or changed the file. `leftover`: the config no longer exports it. */
+  reason: 'replaced' | 'signed-off' | 'leftover'
   keptAt: string
 }

@@ -1,9 +1,21 @@
+import { CONCERN_TITLES, type ConcernId } from './concerns'
 import type { Waivers } from './events'
-import type { GateId } from './reports'
+import { GATES, type GateId } from './reports'
 import type { GarmentRef } from './status'
+import { stepLabel } from './steps'
+
+export type WaiverId = GateId | ConcernId
+export const WAIVER_IDS = [...GATES, ...(Object.keys(CONCERN_TITLES) as ConcernId[])]
+
+export const isConcern = (id: WaiverId): id is ConcernId => id in CONCERN_TITLES
+
+/** `G5`, or `"A texture is missing"`. */
+export function waiverLabel(id: WaiverId): string {
+  return isConcern(id) ? `"${CONCERN_TITLES[id]}"` : stepLabel(id)
+}
 
 export interface Waiver {
-  gate: GateId
+  gate: WaiverId
   reason: string
   /** What was accepted. */
   fault: string
@@ -15,6 +27,8 @@ export interface SignoffStatus {
   at: string
   note?: string
   waivers: Waiver[]
+  /** What the signed run warned of. */
+  warnings?: string[]
   /** What has changed since. The sign-off holds while there is nothing here. */
   voidReasons: string[]
 }
@@ -22,8 +36,8 @@ export interface SignoffStatus {
 /** Something that stands in the way of a sign-off. */
 export interface Blocker {
   message: string
-  /** Present when a written reason for this gate would clear it. */
-  gate?: GateId
+  /** Present when a written reason under this id would clear it. */
+  gate?: WaiverId
   /** No fault has been found: deep QC has yet to run on the present inputs. */
   needsRun?: true
 }

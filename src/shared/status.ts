@@ -1,6 +1,7 @@
 /** Where a garment stands, worked out from its files as they are now. */
 import type { Problem } from './errors'
 import type { RunSummary, StepIdentity } from './events'
+import type { Shipped } from './shipped'
 import type { SignoffStatus } from './signoff'
 
 export interface GarmentRef {
@@ -9,9 +10,34 @@ export interface GarmentRef {
   gameDir?: string
 }
 
-/** A `base` config is only there to be extended; a `broken` one cannot be resolved. */
+/**
+ * A `base` config is only there to be extended; a `broken` one cannot be resolved. A `partial` garment is up to date as
+ * far as it has been run. An `unexported` one has passed, but `out_dir` does not hold its files.
+ */
 export type GarmentState =
-  'base' | 'broken' | 'never-run' | 'stale' | 'failing' | 'light-pass' | 'deep-pass' | 'signed-off'
+  | 'base'
+  | 'broken'
+  | 'never-run'
+  | 'partial'
+  | 'stale'
+  | 'unexported'
+  | 'failing'
+  | 'light-pass'
+  | 'deep-pass'
+  | 'signed-off'
+
+export const STATE_WORDS: Record<GarmentState, string> = {
+  base: 'Base config',
+  broken: 'Broken config',
+  'never-run': 'Never run',
+  partial: 'Partly run',
+  stale: 'Stale',
+  unexported: 'Not exported yet',
+  failing: 'Failing',
+  'light-pass': 'Light pass',
+  'deep-pass': 'Deep pass',
+  'signed-off': 'Signed off',
+}
 
 export interface StepStatus extends StepIdentity {
   state: 'not-run' | 'stale' | 'passed' | 'failed' | 'waived' | 'error' | 'skipped'
@@ -38,6 +64,8 @@ export interface GarmentStatus {
   lastRun?: Pick<RunSummary, 'id' | 'startedAt' | 'qc'>
   /** The latest sign-off, void or not. */
   signoff?: SignoffStatus
+  /** Absent for a config that cannot be resolved. */
+  shipped?: Shipped
   /** The configs, inputs, placed GLBs and sign-off record whose change can change this status. */
   files: string[]
 }

@@ -4,7 +4,7 @@ import type { LogLevel, LogLine, StepResult, StepState } from './events'
 const OUTCOMES: Partial<Record<StepState, [LogLevel, string]>> = {
   passed: ['debug', 'Done'],
   failed: ['error', 'Failed'],
-  waived: ['warn', 'Failed, and waived'],
+  waived: ['warn', 'Waived'],
   error: ['error', 'Stopped'],
   cancelled: ['warn', 'Cancelled'],
 }

@@ -29,3 +29,8 @@ export const STEPS: readonly StepIdentity[] = STAGES.flatMap((stage): StepIdenti
 export function stepLabel(id: StepIdentity['id']): string {
   return /^g\d$/.test(id) ? id.toUpperCase() : id
 }
+
+/** `export only`, or `census to fit only`. */
+export function rangeText({ from, to }: { from: StageId; to: StageId }): string {
+  return `${from === to ? from : `${from} to ${to}`} only`
+}

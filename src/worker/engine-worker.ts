@@ -62,9 +62,12 @@ export class EngineWorker {
     try {
       return await this.service('run').runGarment(request, { emit: follow, signal, cores })
     } catch (error) {
-      if (latest.status === 'running')
-        follow({ type: 'run-end', summary: endSummary(latest, { error, cancelled: signal?.aborted }) })
-      return latest
+      if (latest.status !== 'running') return latest
+      const summary = endSummary(latest, { error, cancelled: signal?.aborted })
+      // If the disk refuses, the garment's next run writes this one's ending.
+      await (await import('../engine/pipeline/runner/history')).recordEnding(summary).catch(() => {})
+      follow({ type: 'run-end', summary })
+      return summary
     }
   }
 

@@ -39,9 +39,10 @@ async function writeNewConfig(meshPath: string, options: Options): Promise<void>
   const workspace = findWorkspace(join(process.cwd(), 'new.json'), options.workspace)
   const { body: bodyPath, anim: packs, fromBody, refit: mayRefit } = options
   const request = { meshPath, bodyPath, workspace, packs, name: options.name, fromBody, mayRefit }
-  const { name, config, text, summary, notes } = await proposeConfig(request)
+  const { name, text, summary, notes } = await proposeConfig(request)
   const path = await createConfig({ workspace, name, text })
-  if (options.json) return printJson({ path, config, notes })
+  const { readConfigFile } = await import('../../engine/project/config/chain')
+  if (options.json) return printJson({ path, config: (await readConfigFile(path)).json, notes })
   const shown = shortPath(path)
   console.log(`Wrote ${shown}`)
   for (const line of summary) console.log(`  ${line}`)

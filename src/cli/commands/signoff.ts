@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { GATES } from '../../shared/reports'
+import { WAIVER_IDS } from '../../shared/signoff'
 import { interruptSignal } from '../interrupt'
 import { gameOption, oneOf, workspaceOption } from '../options'
 import { chooseGarments } from '../run-many'
@@ -31,7 +31,11 @@ export function register(program: Command): void {
     .option('--all', 'every garment of the workspace outside configs/tests/')
     .option('--by <name>', 'who signs (default: your user name)')
     .option('--note <text>', 'a remark for the record')
-    .option('--waive <[garment:]gate=reason>', 'accept a failing gate; repeat it for several', parseWaiver)
+    .option(
+      '--waive <[garment:]gate=reason>',
+      'accept a failing gate, or a warning that needs a waiver; repeat it for several',
+      parseWaiver,
+    )
     .option('--force', 'ignore the cache')
     .addOption(new Option('--check', 'run nothing: exit 0 if the sign-off holds, 2 if not').conflicts(SIGNING))
     .addOption(new Option('--restore', 'put the last signed-off GLBs back').conflicts([...SIGNING, 'check']))
@@ -56,5 +60,5 @@ export function register(program: Command): void {
 function parseWaiver(text: string, earlier: WaiverOption[] = []): WaiverOption[] {
   const [, garment, gate, reason] = /^(?:([^=]+):)?(\w+)=(.*\S.*)$/s.exec(text) ?? []
   if (!reason) throw new InvalidArgumentError('Give the gate and a reason, such as "g5=Hidden by the cloak".')
-  return [...earlier, { garment, gate: oneOf(GATES)(gate), reason }]
+  return [...earlier, { garment, gate: oneOf(WAIVER_IDS)(gate), reason }]
 }

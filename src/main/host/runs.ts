@@ -33,7 +33,10 @@ export default serve(runsApi, (host) => {
     },
     cancel: () => queue.cancel(),
     queue: () => queue.state,
-    history: async ({ configPath }) => records(host).listRuns(await workDirOf(configPath)),
+    async history({ configPath }) {
+      const { workDir } = await catalogOf(host).status((await projectRef(host, configPath)).configPath)
+      return workDir ? records(host).listRuns(workDir) : []
+    },
     log: async ({ configPath, id }) => records(host).runLog({ workDir: await workDirOf(configPath), id }),
     compare: async ({ configPath, before, after }) =>
       records(host).compareRuns({ workDir: await workDirOf(configPath), before, after }),

@@ -1,29 +1,28 @@
 import { FolderOpen, Package, Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Button as AriaButton } from 'react-aria-components'
-import type { ExportedFile } from '../../shared/api/viewport'
-import { useLoaded } from '../api/use-loaded'
+import { checksText, SHIPPED_WORDS, type Shipped, type ShippedFile } from '../../shared/shipped'
 import { useConfigEditor } from '../config-editor/store'
 import type { GarmentProps } from '../shell/define-plugin'
 import { runGarments, useActivity } from '../state/runs'
 import { shellClient, useGarmentStatus } from '../state/workspace'
 import { Button, IconButton } from '../ui/button'
-import { formatBytes } from '../ui/format'
-import { Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
+import { formatBytes, formatTime, withShortPaths } from '../ui/format'
+import { Badge, Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
 import { showError } from '../ui/toasts'
-import { viewportClient } from '../viewport/store'
 import { ExportOptions } from './export-options'
 import { FilePreview } from './file-preview'
 import './export.css'
 
-const KIND_NAMES: Record<ExportedFile['kind'], string> = {
+const KIND_NAMES: Record<ShippedFile['kind'], string> = {
   garment: 'The garment',
   lod: 'Level of detail',
   body: 'Body without covered skin',
   mask: 'List of the covered faces',
+  other: 'Goes with the garment',
 }
 
-/** What the game gets: the files of the latest export, each in 3D, and the choices that add to them. */
+/** What the game gets: the files in the output folder, each in 3D, and the choices that add to them. */
 export function ExportPanel({ garment }: GarmentProps): ReactNode {
   if (garment.state !== 'base' && garment.state !== 'broken') return <Exports garment={garment} />
   return (
@@ -34,61 +33,85 @@ export function ExportPanel({ garment }: GarmentProps): ReactNode {
 }
 
 function Exports({ garment }: GarmentProps): ReactNode {
-  const { configPath, revision } = garment
-  const { value: outline, problem } = useLoaded(() => viewportClient.outline({ configPath }), configPath, revision)
+  const { value: status, problem } = useGarmentStatus(garment)
   const [wanted, setWanted] = useState<string>()
-  const files = outline?.exports ?? []
+  const shipped = status?.shipped
+  const files = shipped?.files.filter(({ state }) => state !== 'missing') ?? []
   const shown = files.find(({ name }) => name === wanted) ?? files.at(0)
+  // A file that is no mesh shows the mesh that it goes with.
+  const meshKind = shown?.kind === 'mask' ? 'body' : shown?.kind === 'other' ? 'garment' : undefined
+  const mesh = meshKind ? files.find(({ kind }) => kind === meshKind) : shown
   return (
     <div className="export-panel">
       <div className="scroll stack padded">
         {problem && <ProblemNotice problem={problem} />}
         <ul aria-label="Exported files">
           {files.map((file) => (
-            <FileRow key={file.name} file={file} isShown={file === shown} onShow={() => setWanted(file.name)} />
+            <FileRow key={file.path} file={file} isShown={file === shown} onShow={() => setWanted(file.name)} />
           ))}
         </ul>
         <ExportOptions />
-        {files.length > 0 && <Staleness garment={garment} />}
+        {shipped && files.length > 0 && <NotCurrent garment={garment} shipped={shipped} />}
       </div>
-      {outline && shown && <FilePreview key={configPath} configPath={configPath} outline={outline} file={shown} />}
-      {outline && !shown && (
-        <EmptyState icon={Package} title="Nothing has been exported" actions={<RunButton garment={garment} />}>
-          A run writes a GLB for each slot. Deep QC does so only once its gates pass.
+      {mesh && <FilePreview key={garment.configPath} garment={garment} file={mesh} />}
+      {shipped && !shown && (
+        <EmptyState
+          icon={Package}
+          title={garment.state === 'unexported' ? 'Not exported yet' : 'Nothing has been exported'}
+          actions={<RunButton garment={garment} />}
+        >
+          {garment.state === 'unexported'
+            ? 'The garment has passed, and its files wait in the work folder.'
+            : 'A run writes a GLB for each slot. Deep QC does so only once its gates pass.'}
         </EmptyState>
       )}
-      {!outline && !problem && <Busy />}
+      {!status && !problem && <Busy />}
     </div>
   )
 }
 
-function RunButton({ garment }: GarmentProps): ReactNode {
-  const isRunning = useActivity(garment.configPath) !== undefined
-  const run = (): unknown => runGarments({ configPaths: [garment.configPath], qc: 'deep' }).catch(showError)
+/** A garment that has passed needs only its files put in place. */
+function RunButton({ garment: { configPath, state } }: GarmentProps): ReactNode {
+  const isRunning = useActivity(configPath) !== undefined
+  const isDirty = useConfigEditor((editor) => editor.isDirty)
+  const isMade = state === 'unexported' && !isDirty
+  const run = (): unknown =>
+    runGarments({ configPaths: [configPath], ...(isMade ? { from: 'census' } : { qc: 'deep' }) }).catch(showError)
   return (
     <Button icon={Play} isPending={isRunning} onPress={run}>
-      Check and export
+      {isMade ? 'Export now' : 'Check and export'}
     </Button>
   )
 }
 
-function Staleness({ garment }: GarmentProps): ReactNode {
+function NotCurrent({ garment, shipped }: GarmentProps & { shipped: Shipped }): ReactNode {
   const isDirty = useConfigEditor((editor) => editor.isDirty)
-  const step = useGarmentStatus(garment).value?.steps.find(({ id }) => id === 'export')
-  const isCurrent = !step || step.state === 'passed' || garment.state === 'signed-off'
-  if (isCurrent && !isDirty) return null
+  const why = isDirty ? 'The config has unsaved changes.' : shipped.whyNotCurrent
+  if (!why) return null
+  const isWaiting = garment.state === 'unexported' && !isDirty
   return (
-    <Notice tone="warn" title="These files are out of date">
-      {garment.state === 'failing' && <p className="muted">{garment.detail}</p>}
-      <div className="row">
+    <Notice tone="warn" title={isWaiting ? 'Not exported yet' : 'These files are out of date'}>
+      <p className="muted">{withShortPaths(why)}</p>
+      {garment.state === 'failing' && <p className="muted">{withShortPaths(garment.detail)}</p>}
+      <div className="row wrap">
         <RunButton garment={garment} />
+        {shipped.waitingIn && garment.state === 'failing' && (
+          <Button
+            variant="quiet"
+            icon={FolderOpen}
+            onPress={() => shellClient.reveal({ path: shipped.waitingIn ?? '' })}
+          >
+            Show the new files
+          </Button>
+        )}
       </div>
     </Notice>
   )
 }
 
-function FileRow({ file, isShown, onShow }: { file: ExportedFile; isShown: boolean; onShow(): void }): ReactNode {
-  const { name, path, kind, bytes } = file
+function FileRow({ file, isShown, onShow }: { file: ShippedFile; isShown: boolean; onShow(): void }): ReactNode {
+  const { name, path, kind, bytes, state, isSigned, run, checks } = file
+  const hasFailed = Object.values(checks?.gates ?? {}).includes('failed')
   return (
     <li className="export-file row">
       <AriaButton className="grow" aria-pressed={isShown} onPress={onShow}>
@@ -97,7 +120,14 @@ function FileRow({ file, isShown, onShow }: { file: ExportedFile; isShown: boole
         </p>
         <p className="ellipsis muted small">
           {KIND_NAMES[kind]}, {formatBytes(bytes)}
+          {run && `, ${formatTime(run.startedAt)}`}
         </p>
+        {isShown && <p className="muted small">{checksText(file)}</p>}
+        <div className="row wrap">
+          <Badge tone={state === 'current' ? 'neutral' : 'warn'}>{SHIPPED_WORDS[state]}</Badge>
+          {isSigned && <Badge tone="accent">As signed off</Badge>}
+          {hasFailed && <Badge tone="bad">Failed a gate</Badge>}
+        </div>
       </AriaButton>
       <IconButton icon={FolderOpen} label={`Show ${name} in its folder`} onPress={() => shellClient.reveal({ path })} />
     </li>

@@ -1,7 +1,8 @@
 import { Grid3x3 } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
-import type { ExportedFile, ViewOutline } from '../../shared/api/viewport'
+import type { ShippedFile } from '../../shared/shipped'
 import { useLoaded } from '../api/use-loaded'
+import type { GarmentProps } from '../shell/define-plugin'
 import { IconToggle } from '../ui/button'
 import { ProblemNotice } from '../ui/states'
 import { framing } from '../viewport/orbit'
@@ -9,17 +10,13 @@ import { ViewStatus } from '../viewport/overlays'
 import { SceneView } from '../viewport/scene-view'
 import { viewportClient } from '../viewport/store'
 
-interface FilePreviewProps {
-  configPath: string
-  outline: ViewOutline
-  file: ExportedFile
-}
-
-/** An exported GLB, read back: a garment on the body, or a trimmed body alone, which also stands for its mask. */
-export function FilePreview({ configPath, outline, file }: FilePreviewProps): ReactNode {
-  const { name, kind, version } = (file.kind === 'mask' && outline.exports.find(({ kind }) => kind === 'body')) || file
+/** An exported GLB, read back: a garment on the body, or a trimmed body alone. */
+export function FilePreview({ garment: entry, file }: GarmentProps & { file: ShippedFile }): ReactNode {
+  const { configPath, revision } = entry
+  const { name, kind, version } = file
+  const outline = useLoaded(() => viewportClient.outline({ configPath }), configPath, revision).value
   const [wireframe, setWireframe] = useState(false)
-  const body = useLoaded(() => viewportClient.body({ configPath }), 'body', outline.bodyVersion)
+  const body = useLoaded(() => viewportClient.body({ configPath }), 'body', outline?.bodyVersion)
   const load = async () => ({ kind, model: await viewportClient.garment({ configPath, stage: 'export', file: name }) })
   const read = useLoaded(load, 'file', `${name} ${version}`)
   const goal = useMemo(() => body.value && framing(body.value.bounds), [body.value])

@@ -3,6 +3,7 @@ import {
   Check,
   CheckCheck,
   CircleDashed,
+  CircleDotDashed,
   CircleX,
   Clock,
   FileWarning,
@@ -10,9 +11,10 @@ import {
   Layers,
   LoaderCircle,
   type LucideIcon,
+  PackageOpen,
 } from 'lucide-react'
 import type { GarmentEntry } from '../../shared/api/garments'
-import type { GarmentState } from '../../shared/status'
+import { type GarmentState, STATE_WORDS } from '../../shared/status'
 import { useActivity } from '../state/runs'
 import type { Tone } from '../ui/states'
 
@@ -22,21 +24,26 @@ interface Look {
   icon: LucideIcon
 }
 
-const LOOKS: Record<GarmentState | 'running' | 'queued', Look> = {
-  base: { label: 'Base config', tone: 'neutral', icon: Layers },
-  broken: { label: 'Broken config', tone: 'bad', icon: FileWarning },
-  'never-run': { label: 'Never run', tone: 'neutral', icon: CircleDashed },
-  stale: { label: 'Stale', tone: 'warn', icon: History },
-  failing: { label: 'Failing', tone: 'bad', icon: CircleX },
-  'light-pass': { label: 'Light pass', tone: 'good', icon: Check },
-  'deep-pass': { label: 'Deep pass', tone: 'good', icon: CheckCheck },
-  'signed-off': { label: 'Signed off', tone: 'accent', icon: BadgeCheck },
+const LOOKS: Record<GarmentState, Omit<Look, 'label'>> = {
+  base: { tone: 'neutral', icon: Layers },
+  broken: { tone: 'bad', icon: FileWarning },
+  'never-run': { tone: 'neutral', icon: CircleDashed },
+  stale: { tone: 'warn', icon: History },
+  partial: { tone: 'neutral', icon: CircleDotDashed },
+  unexported: { tone: 'warn', icon: PackageOpen },
+  failing: { tone: 'bad', icon: CircleX },
+  'light-pass': { tone: 'good', icon: Check },
+  'deep-pass': { tone: 'good', icon: CheckCheck },
+  'signed-off': { tone: 'accent', icon: BadgeCheck },
+}
+
+const ACTIVITY_LOOKS: Record<'running' | 'queued', Look> = {
   running: { label: 'Running', tone: 'accent', icon: LoaderCircle },
   queued: { label: 'Waiting', tone: 'neutral', icon: Clock },
 }
 
 export function lookOf({ state, signoffNote }: GarmentEntry): Look {
-  const look = LOOKS[state]
+  const look = { ...LOOKS[state], label: STATE_WORDS[state] }
   if (!signoffNote) return look
   if (signoffNote === 'void') return { ...look, label: `${look.label}, sign-off void` }
   return { ...look, label: `${look.label} with waiver`, tone: state === 'signed-off' ? 'warn' : look.tone }
@@ -45,5 +52,5 @@ export function lookOf({ state, signoffNote }: GarmentEntry): Look {
 /** How a garment's state is worded and coloured, a run in progress included. */
 export function useLook(garment: GarmentEntry): Look {
   const activity = useActivity(garment.configPath)
-  return activity ? LOOKS[activity] : lookOf(garment)
+  return activity ? ACTIVITY_LOOKS[activity] : lookOf(garment)
 }

@@ -2,21 +2,21 @@ import { Columns2, FileText, History, ScrollText } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Cell, Column, Row, type Selection, Table, TableBody, TableHeader } from 'react-aria-components'
 import type { RunSummary } from '../../shared/events'
-import { stepLabel } from '../../shared/steps'
+import { rangeText, stepLabel } from '../../shared/steps'
 import { useLoaded } from '../api/use-loaded'
 import type { GarmentProps } from '../shell/define-plugin'
 import { runsClient } from '../state/runs'
 import { Button } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
 import { Checkbox } from '../ui/fields'
-import { formatDuration, formatTime } from '../ui/format'
+import { fileName, formatDuration, formatTime } from '../ui/format'
 import { Busy, EmptyState, ProblemNotice } from '../ui/states'
 import { CompareDialog } from './compare-dialog'
 import { LogView } from './log-view'
 import { StateBadge } from './step-look'
 
 export default function HistoryPanel({ garment: { configPath, revision, state } }: GarmentProps): ReactNode {
-  const hasWork = state !== 'broken' && state !== 'base'
+  const hasWork = state !== 'base'
   const history = useLoaded(async () => (hasWork ? runsClient.history({ configPath }) : []), configPath, revision)
   const [selection, setSelection] = useState<Selection>(new Set())
   const runs = history.value
@@ -44,7 +44,7 @@ export default function HistoryPanel({ garment: { configPath, revision, state } 
             <Column isRowHeader>Started</Column>
             <Column>QC</Column>
             <Column>Result</Column>
-            <Column>Failed at</Column>
+            <Column>Notes</Column>
             <Column>Took</Column>
           </TableHeader>
           <TableBody items={runs}>
@@ -60,7 +60,7 @@ export default function HistoryPanel({ garment: { configPath, revision, state } 
                 <Cell>
                   <StateBadge state={run.status} />
                 </Cell>
-                <Cell>{faultySteps(run)}</Cell>
+                <Cell>{notesOf(run)}</Cell>
                 <Cell>{formatDuration(run.ms)}</Cell>
               </Row>
             )}
@@ -71,11 +71,16 @@ export default function HistoryPanel({ garment: { configPath, revision, state } 
   )
 }
 
-function faultySteps({ steps }: RunSummary): string {
-  return steps
-    .filter((step) => ['failed', 'waived', 'error'].includes(step.state))
-    .map((step) => stepLabel(step.id))
-    .join(', ')
+/** What went wrong, what the run left out, and what was new in it. */
+function notesOf({ steps, partial, unchecked = [], changedInputs = [], withheld }: RunSummary): string {
+  const faults = Object.entries({ failed: 'failed', waived: 'waived', error: 'stopped' }).flatMap(([state, word]) => {
+    const labels = steps.filter((step) => step.state === state).map((step) => stepLabel(step.id))
+    return labels.length > 0 ? `${labels.join(', ')} ${word}` : []
+  })
+  const changed = changedInputs.length > 0 && `${changedInputs.map(fileName).join(', ')} changed`
+  return [...faults, partial && rangeText(partial), ...unchecked, withheld && 'not exported', changed]
+    .filter(Boolean)
+    .join('; ')
 }
 
 function RunActions({ configPath, runs }: { configPath: string; runs: RunSummary[] }): ReactNode {

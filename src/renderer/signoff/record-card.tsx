@@ -1,7 +1,8 @@
 import { BadgeCheck, BadgeX, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { SignoffStatus } from '../../shared/signoff'
-import { stepLabel } from '../../shared/steps'
+import { counted } from '../../shared/counted'
+import type { Backup } from '../../shared/history'
+import { type SignoffStatus, waiverLabel } from '../../shared/signoff'
 import { useAction } from '../api/use-action'
 import { useLoaded } from '../api/use-loaded'
 import type { GarmentProps } from '../shell/define-plugin'
@@ -13,7 +14,7 @@ import { signoffClient } from './store'
 
 /** The garment's latest sign-off, and what has voided it if anything has. */
 export function RecordCard({ signoff }: { signoff: SignoffStatus }): ReactNode {
-  const { by, at, note, waivers, voidReasons } = signoff
+  const { by, at, note, waivers, warnings = [], voidReasons } = signoff
   const isVoid = voidReasons.length > 0
   return (
     <Notice
@@ -25,9 +26,19 @@ export function RecordCard({ signoff }: { signoff: SignoffStatus }): ReactNode {
       {note && <p>{note}</p>}
       {waivers.map(({ gate, reason }) => (
         <p key={gate}>
-          <strong>{stepLabel(gate)} waived:</strong> {reason}
+          <strong>{waiverLabel(gate)} waived:</strong> {reason}
         </p>
       ))}
+      {warnings.length > 0 && (
+        <details>
+          <summary className="muted">{counted(warnings.length, 'warning')} at the time</summary>
+          <ul className="void-reasons">
+            {warnings.map((warning) => (
+              <li key={warning}>{warning}</li>
+            ))}
+          </ul>
+        </details>
+      )}
       {isVoid && (
         <ul className="void-reasons">
           {voidReasons.map((reason) => (
@@ -39,7 +50,13 @@ export function RecordCard({ signoff }: { signoff: SignoffStatus }): ReactNode {
   )
 }
 
-/** Signed-off GLBs, and other people's files that an export replaced. */
+const KEPT_BECAUSE: Record<Backup['reason'], string> = {
+  'signed-off': 'Signed off',
+  replaced: 'Replaced by an export',
+  leftover: 'No longer exported',
+}
+
+/** Signed-off GLBs, our own leftovers, and other people's files that an export replaced. */
 export function KeptCopies({ garment: { configPath, revision, signoffNote } }: GarmentProps): ReactNode {
   const backups = useLoaded(() => signoffClient.backups({ configPath }), configPath, revision).value ?? []
   const restore = useAction(async (backupId?: string) => {
@@ -62,7 +79,7 @@ export function KeptCopies({ garment: { configPath, revision, signoffNote } }: G
             <div className="grow" title={path}>
               <div className="ellipsis">{fileName(path)}</div>
               <div className="muted small">
-                {reason === 'signed-off' ? 'Signed off' : 'Replaced by an export'}, {formatTime(keptAt)}
+                {KEPT_BECAUSE[reason]}, {formatTime(keptAt)}
               </div>
             </div>
             <Button variant="quiet" icon={Undo2} onPress={() => restore.start(id)}>

@@ -1,10 +1,11 @@
-import { CircleCheck, CircleDashed, CircleX, Undo2 } from 'lucide-react'
+import { CircleCheck, CircleDashed, CircleX, Undo2, WandSparkles } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useState } from 'react'
-import { faultsOf } from '../../shared/advice'
+import { failsUnseen, faultsOf } from '../../shared/advice'
 import type { Verdict } from '../../shared/api/signoff'
-import type { GateId } from '../../shared/reports'
-import { stepLabel } from '../../shared/steps'
+import { CONCERN_TITLES } from '../../shared/concerns'
+import { isConcern, type WaiverId, waiverLabel } from '../../shared/signoff'
+import { useConfigEditor } from '../config-editor/store'
 import { useReports } from '../qc/reports'
 import { type GarmentProps, showPanel } from '../shell/define-plugin'
 import { selectGarment, useWorkspace } from '../state/workspace'
@@ -12,6 +13,7 @@ import { Button, IconButton } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
 import { TextField } from '../ui/fields'
 import { Badge, Notice } from '../ui/states'
+import { applyEdits } from '../viewport/edits'
 import { addWaiver, withdrawWaiver } from './store'
 
 interface VerdictProps {
@@ -27,14 +29,14 @@ export function VerdictCard({
 }: VerdictProps): ReactNode {
   const garment = useWorkspace((state) => state.garments?.get(configPath))
 
-  function showFault(gate: GateId): void {
+  function showFault(gate: WaiverId): void {
     selectGarment(configPath)
     showPanel(gate === 'g6' ? 'game' : 'qc')
   }
-  function askForReason(gate: GateId, fault: string): void {
+  function askForReason(gate: WaiverId, fault: string): void {
     function accept(reason: string): void {
       addWaiver(configPath, { gate, fault, reason })
-      onWaived()
+      if (!isConcern(gate)) onWaived()
     }
     showDialog((close) => <WaiverDialog gate={gate} fault={fault} onAccept={accept} onClose={close} />)
   }
@@ -60,7 +62,7 @@ export function VerdictCard({
         <Notice
           key={gate}
           tone="warn"
-          title={`${stepLabel(gate)} is waived`}
+          title={`${waiverLabel(gate)} is waived`}
           actions={
             <IconButton icon={Undo2} label="Withdraw the waiver" onPress={() => withdrawWaiver(configPath, gate)} />
           }
@@ -74,7 +76,7 @@ export function VerdictCard({
             {gate && garment ? <GateFaults {...{ garment, gate, message }} /> : <p className="selectable">{message}</p>}
             {gate && (
               <div className="row wrap">
-                <Button onPress={() => showFault(gate)}>Show the fault</Button>
+                {!isConcern(gate) && <Button onPress={() => showFault(gate)}>Show the fault</Button>}
                 <Button onPress={() => askForReason(gate, message)}>Accept with a reason…</Button>
               </div>
             )}
@@ -85,18 +87,41 @@ export function VerdictCard({
 }
 
 /** A failed gate in the QC tab's words. `message` is what the record would hold. */
-function GateFaults({ garment, gate, message }: GarmentProps & { gate: GateId; message: string }): ReactNode {
+function GateFaults({ garment, gate, message }: GarmentProps & { gate: WaiverId; message: string }): ReactNode {
   const report = useReports(garment).value?.find((one) => one.gate === gate && !one.pass)
+  const isOpen = useConfigEditor((editor) => editor.configPath === garment.configPath)
+  if (isConcern(gate)) {
+    return (
+      <p className="selectable">
+        <strong>{CONCERN_TITLES[gate]}.</strong> {message}
+      </p>
+    )
+  }
+  if (report && failsUnseen(report)) {
+    const { fix } = faultsOf(report)[0].remedies[0]
+    return (
+      <>
+        <p className="selectable" title={message}>
+          {waiverLabel(gate)} failed, but nothing shows: the cloth is inside the body only where nobody can see it.
+        </p>
+        {fix && isOpen && (
+          <Button icon={WandSparkles} onPress={() => applyEdits(fix.edits)}>
+            {fix.label}
+          </Button>
+        )}
+      </>
+    )
+  }
   const titles = report ? [...new Set(faultsOf(report).map(({ title }) => `${title}.`))] : []
   return (
     <p className="selectable" title={message}>
-      {titles.length > 0 ? `${stepLabel(gate)} failed. ${titles.join(' ')}` : message}
+      {titles.length > 0 ? `${waiverLabel(gate)} failed. ${titles.join(' ')}` : message}
     </p>
   )
 }
 
 interface WaiverProps {
-  gate: GateId
+  gate: WaiverId
   fault: string
   onAccept(reason: string): void
   onClose(): void
@@ -106,10 +131,14 @@ function WaiverDialog({ gate, fault, onAccept, onClose }: WaiverProps): ReactNod
   const [reason, setReason] = useState('')
   return (
     <Dialog
-      title={`Accept the ${stepLabel(gate)} failure`}
+      title={isConcern(gate) ? CONCERN_TITLES[gate] : `Accept the ${waiverLabel(gate)} failure`}
       width={500}
       onClose={onClose}
-      action={{ label: 'Accept and run on', isDisabled: !reason.trim(), run: () => onAccept(reason.trim()) }}
+      action={{
+        label: isConcern(gate) ? 'Accept' : 'Accept and run on',
+        isDisabled: !reason.trim(),
+        run: () => onAccept(reason.trim()),
+      }}
     >
       <Notice tone="warn">{fault}</Notice>
       <TextField
@@ -119,7 +148,7 @@ function WaiverDialog({ gate, fault, onAccept, onClose }: WaiverProps): ReactNod
         maxLength={2000}
         value={reason}
         onChange={setReason}
-        description="It goes into the sign-off record, and the garment list shows that there is a waiver."
+        description="It covers this fault alone. It goes into the sign-off record, and the garment list shows that there is a waiver."
       />
     </Dialog>
   )

@@ -1,14 +1,13 @@
 import * as z from 'zod'
 import type { RunSummary } from '../events'
 import type { Backup } from '../history'
-import { GATES } from '../reports'
-import type { Blocker } from '../signoff'
+import { type Blocker, WAIVER_IDS } from '../signoff'
 import { defineArea, garmentRef, nothing, takes } from './define'
 
 /** A waiver names the fault that the artist saw, and holds for that fault alone. */
-const waiver = z.object({ gate: z.enum(GATES), fault: z.string(), reason: z.string().trim().min(1).max(2000) })
+const waiver = z.object({ gate: z.enum(WAIVER_IDS), fault: z.string(), reason: z.string().trim().min(1).max(2000) })
 const candidates = z
-  .array(garmentRef.extend({ waivers: z.array(waiver).max(GATES.length) }))
+  .array(garmentRef.extend({ waivers: z.array(waiver).max(WAIVER_IDS.length) }))
   .min(1)
   .max(10_000)
 export type Candidate = z.infer<typeof candidates>[number]

@@ -44,22 +44,12 @@ export interface ViewModel {
 }
 
 /** One of the files that the latest export wrote. */
-export interface ExportedFile {
-  name: string
-  /** In the output folder if it was placed there, and else under `work/`. */
-  path: string
-  bytes: number
-  kind: 'garment' | 'lod' | 'body' | 'mask'
-  version: string
-}
-
 /** What there is to see of a garment. A version changes when the thing does, and only then. */
 export interface ViewOutline {
   bodyVersion: string
   stages: { stage: ViewStage; version: string }[]
   /** Of the clip packs and the limits, which decide what a pose looks like. */
   motionVersion: string
-  exports: ExportedFile[]
 }
 
 /**

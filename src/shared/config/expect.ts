@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { bandsSchema, drapeCheckSchema } from './drape-check'
-import { field, range } from './fields'
+import { count, field, range } from './fields'
 import { penetrationSchema } from './penetration'
 
 const inSourceUnits = { unit: 'source units' }
@@ -12,11 +12,17 @@ const islandSchema = z.looseObject({
   z_min: field(range.optional(), 'Bottom', "The island's lowest point.", inSourceUnits),
   z_max: field(range.optional(), 'Top', "The island's highest point.", inSourceUnits),
   z_span: field(range.optional(), 'Height', 'From its lowest point to its highest.', inSourceUnits),
+  area: field(range.optional(), 'Area', "The island's area.", { unit: 'source units²' }),
   x: field(range.optional(), 'Across', 'The whole island lies within this stretch from side to side.', inSourceUnits),
 })
 
 const islandsSchema = z.looseObject({
   count: field(range.optional(), 'Count', 'How many islands the source has.'),
+  max_stray_verts: field(
+    count.optional(),
+    'Stray vertices',
+    'The most vertices that no face uses. A file that is cut short has many.',
+  ),
   require_all_mapped: field(
     z.boolean().default(false),
     'Require all mapped',

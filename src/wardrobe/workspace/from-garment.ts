@@ -1,14 +1,12 @@
 /** From the pipeline to the wardrobe: an exported garment, and the sample. */
-import { existsSync } from 'node:fs'
 import { mkdtemp, readFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, extname, join } from 'node:path'
 import { removePath } from '../../engine/io/files/atomic'
 import { hashBytes } from '../../engine/io/files/hash'
 import { runGarment } from '../../engine/pipeline/runner/run'
-import { garmentStatus } from '../../engine/pipeline/status/garment-status'
+import { standingOf } from '../../engine/pipeline/status/standing'
 import { exportFileNames } from '../../engine/project/config/file-names'
-import { resolveConfig } from '../../engine/project/config/resolve'
 import { writeSampleWorkspace } from '../../engine/services/sample/write-sample'
 import { asList } from '../../shared/config/fields'
 import { InputError } from '../../shared/errors'
@@ -42,22 +40,18 @@ export async function addGarment(
   request: GarmentRef & { details?: ItemDetails },
 ): Promise<WardrobeItem[]> {
   const { details, ...ref } = request
-  const [{ config, workDir }, status] = await Promise.all([resolveConfig(ref), garmentStatus(ref)])
-  const files = Object.entries(exportFileNames(config)).map(([slot, name]) => ({
-    slot,
-    path: [workDir && join(workDir, 'export', name), config.export && join(config.export.out_dir, name)].find(
-      (path) => path && existsSync(path),
-    ),
-  }))
-  if (
-    !config.body ||
-    status.steps.find((step) => step.id === 'export')?.state !== 'passed' ||
-    files.some(({ path }) => !path)
+  const { light, shipped } = await standingOf(ref)
+  const { config } = light
+  if (shipped.whyNotCurrent) {
+    const message = `${config.name} has no export that is up to date. ${shipped.whyNotCurrent}`
+    throw new InputError({ message, fix: 'Run it first.' })
+  }
+  const files = Object.entries(exportFileNames(config)).flatMap(([slot, name]) =>
+    shipped.files.filter((file) => file.name === name).map(({ path }) => ({ slot, path })),
   )
-    throw new InputError({ message: `${config.name} has no export that is up to date.`, fix: 'Run it first.' })
   const { profile_id: profile } = await characterWith(session, config.body, asList(config.skin.anim_pack))
   const added: WardrobeItem[] = []
-  for (const { slot, path = '' } of files) {
+  for (const { slot, path } of files) {
     const parts = Object.keys(config.parts).filter((part) => config.parts[part].slot === slot)
     const name = files.length > 1 ? `${config.name} (${slot})` : config.name
     const source_store = `${config.name}/${slot}`

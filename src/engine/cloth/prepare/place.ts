@@ -9,6 +9,7 @@ import {
   bestCorrection,
   DEEP_MM,
   fittingSeats,
+  isMadeFor,
   LEAST_NEAR,
   MOST_DEEP,
   MOST_UNDERGROUND,
@@ -19,27 +20,29 @@ import {
   UNITS,
 } from './seat'
 
+/** Tries a refit, and says how to ask for it if it works. */
+type RefitAdvice = () => Promise<string | undefined>
+
 /**
  * `points` are spread evenly over the cloth, in source units. Without `given`, the units and the up axis are worked out.
  * An error has the place `align` and no file.
  */
-export function placeGarment(
+export async function placeGarment(
   points: Float32Array,
   body: Mesh,
   given: Alignment | undefined,
   log: Reporter['log'],
-): Alignment {
+  refitAdvice?: RefitAdvice,
+): Promise<Alignment> {
   const refuse = (message: string, fix: string): never => {
     throw new InputError({ place: 'align', message, fix })
   }
-  const seat = given ? measureSeat(points, given, body) : onlyFittingSeat(points, body, refuse)
+  const correction = (): Promise<string> => correctionAdvice(points, body, given, refitAdvice)
+  const seat = given ? measureSeat(points, given, body) : await onlyFittingSeat(points, body, refuse, correction)
   const turned = seatIfBackToFront(points, seat, body)
   const advice = turned && backToFrontAdvice(seat, turned)
   if (!seat.sits) {
-    refuse(
-      `The garment does not sit on the body: ${whyNot(seat, body)}.`,
-      advice ?? correctionAdvice(points, body, given),
-    )
+    refuse(`The garment does not sit on the body: ${whyNot(seat, body)}.`, advice ?? (await correction()))
   }
   if (advice) log('warn', advice)
   if (!given) log('info', `The source is in ${describeUnits(seat.alignment)}.`)
@@ -54,7 +57,12 @@ export function backToFrontAdvice(seat: Seat, turned: Seat): string {
   return `The garment looks back to front: ${percent(seat.inside)} of it is inside the body, and ${percent(turned.inside)} when turned round. To turn it, set ${alignText(turned.alignment)}.`
 }
 
-function onlyFittingSeat(points: Float32Array, body: Mesh, refuse: (message: string, fix: string) => never): Seat {
+async function onlyFittingSeat(
+  points: Float32Array,
+  body: Mesh,
+  refuse: (message: string, fix: string) => never,
+  correction: () => Promise<string>,
+): Promise<Seat> {
   const seats = fittingSeats(points, body)
   if (seats.length === 1) return seats[0]
   if (seats.length > 1) {
@@ -73,7 +81,7 @@ function onlyFittingSeat(points: Float32Array, body: Mesh, refuse: (message: str
   })
   return refuse(
     'The garment does not sit on the body in any unit, with Y or Z up.',
-    `${correctionAdvice(points, body)} The body reaches ${heights(boundsOf(body.positions))}; with Y up the garment would reach:${choices.join('')}`,
+    `${await correction()} The body reaches ${heights(boundsOf(body.positions))}; with Y up the garment would reach:${choices.join('')}`,
   )
 }
 
@@ -85,11 +93,25 @@ function whyNot({ near, deep, underground, bounds }: Seat, body: Mesh): string {
   return `${percent(near)} of it is within ${NEAR_MM} mm of the skin, and at least ${percent(LEAST_NEAR)} must be. It reaches ${heights(bounds)} and the body ${heights(boundsOf(body.positions))}`
 }
 
-function correctionAdvice(points: Float32Array, body: Mesh, given?: Alignment): string {
+/**
+ * Only what has been tried: other units, a refit, or a move along the body. A move comes last, since cloth that was
+ * made for another body may clear this one anywhere, as a shirt does round the ankles.
+ */
+async function correctionAdvice(
+  points: Float32Array,
+  body: Mesh,
+  given?: Alignment,
+  refitAdvice?: RefitAdvice,
+): Promise<string> {
   const seat = bestCorrection(points, body, given)
-  if (!seat) return 'Export it as draped on this body, place it with "align", or add "refit": {}.'
-  const advice = `It would sit with ${alignText(seat.alignment)} (${describeUnits(seat.alignment)}, ${heights(seat.bounds)}).`
-  return seat.alignment.offset.some(Boolean) ? `${advice} That height is a guess: check it in the viewport.` : advice
+  const sits = seat && isMadeFor(seat)
+  const advice =
+    sits && `It sits with ${alignText(seat.alignment)} (${describeUnits(seat.alignment)}, ${heights(seat.bounds)}).`
+  if (advice && !seat.alignment.offset.some(Boolean)) return advice
+  const refit = await refitAdvice?.()
+  if (refit) return refit
+  if (advice) return `${advice} That height is a guess: check it in the viewport.`
+  return `No other unit or height${refitAdvice ? ', and no refit,' : ''} puts it on this body. Export it as draped on this body, or place it with "align".`
 }
 
 function heights({ min, max }: Seat['bounds']): string {

@@ -65,27 +65,26 @@ function badge(state: StepState | RunStatus): Html {
 const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`)
 
 function header(summary: RunSummary, reports: GateReport[]): Html {
-  const { name, status, qc, startedAt, ms, outputs, reminder } = summary
+  const { name, status, qc, startedAt, ms, outputs, withheld, reminder } = summary
   return html`<header class="${status}">
     <h1>${name} ${badge(status)} ${qc && html`<span class="badge" style="--tone:var(--accent)">${qc.mode} QC</span>`}</h1>
     <p class="verdict">${verdict(summary, reports)}</p>
     <p class="quiet">${startedAt.slice(0, 16).replace('T', ' ')} UTC · ${duration(ms)} · ${summary.configPath}</p>
-    ${outputs.map((path) => html`<p>Exported <code>${path}</code></p>`)}
-    ${notes([...summary.warnings, ...(reminder ? [reminder] : [])])}
+    ${outputs.map((path) => html`<p>${withheld ? 'Not exported:' : 'Exported'} <code>${path}</code></p>`)}
+    ${notes([...summary.warnings, ...[withheld, reminder].filter((note) => note !== undefined)])}
   </header>`
 }
 
-function verdict({ status, problem }: RunSummary, reports: GateReport[]): Html {
+function verdict({ status, problem, unchecked = [] }: RunSummary, reports: GateReport[]): Html {
   if (problem) return html`The run could not finish. ${describeProblem(problem)}`
   if (status === 'cancelled') return html`The run was cancelled.`
   const failed = reports
     .filter((report) => !report.pass)
     .map(({ gate }, i) => html`${i > 0 && ', '}<a href="#${gate}">${GATE_TITLES[gate]}</a>`)
-  if (failed.length > 0)
-    return html`${status === 'waived' ? 'Failed, and accepted with a reason' : 'Failed'}: ${failed}.`
+  if (failed.length > 0) return html`${status === 'waived' ? 'Accepted with a reason' : 'Failed'}: ${failed}.`
   if (reports.length === 0) return html`No gate ran, so nothing was checked.`
   const moved = reports.some((report) => report.gate === 'g5')
-  return html`Every gate that ran has passed.${!moved && ' The garment was not checked in motion.'}`
+  return html`Every gate that ran has passed.${!moved && ' The garment was not checked in motion.'}${unchecked.length > 0 && ` Note: ${unchecked.join('; ')}.`}`
 }
 
 function stepsSection({ steps, banner }: RunSummary): Html {

@@ -4,7 +4,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises'
 import { backendOf } from '../../../shared/config/md'
 import { describeProblem } from '../../../shared/errors'
 import type { RunEvent, RunRequest, RunSummary, StepId, StepResult } from '../../../shared/events'
-import { type GateReport, STAGES } from '../../../shared/reports'
+import { type GateId, type GateReport, STAGES } from '../../../shared/reports'
 import { STEPS, stepLabel } from '../../../shared/steps'
 import { withMdToItself } from '../../adapters/md/md-lock'
 import type { JobHooks } from '../../core/threads/job'
@@ -15,12 +15,17 @@ import { WorkFolder } from '../../project/work/work-folder'
 import { reportFile, type StepRecord } from '../../project/work/work-state'
 import type { StepTable } from '../plan/entry'
 import { planSteps, stageRange } from '../plan/plan'
-import { placeOutputs } from '../shipped/place'
+import { reportOf } from '../shipped/find-report'
+import { noteChecks } from '../shipped/ship'
+import { checksOf } from '../shipped/shipped'
+import { type Standing, standingOf } from '../status/standing'
 import { bannerLines, reminderLine } from './banner'
 import { pruneRuns, RunRecorder } from './history'
+import { placePatternFiles, shipMeshFiles } from './run-outputs'
 import { RunVoice } from './run-voice'
-import { type StepOutcome, StepRunner } from './step-runner'
+import { StepRunner } from './step-runner'
 import { endSummary, withStep } from './summary'
+import { earlierFailures, gateVerdict, uncheckedBy } from './verdict'
 
 const REPORT_PAGE = 'report.html'
 
@@ -35,6 +40,8 @@ interface Locked {
 export class GarmentRun {
   private readonly voice = new RunVoice((event) => this.emit(event))
   private readonly reports: GateReport[] = []
+  /** The results of the mesh stages, whose files are shipped together after the last mesh step. */
+  private readonly made: StepRecord[] = []
   private recorder?: RunRecorder
 
   constructor(
@@ -44,13 +51,16 @@ export class GarmentRun {
     private readonly hooks: JobHooks,
     private readonly table: StepTable,
   ) {
-    const range = stageRange(resolution, request)
+    const [range, usual] = [stageRange(resolution, request), stageRange(resolution, {})]
+    const isPartial =
+      STAGES.indexOf(range.from) > STAGES.indexOf('census') || STAGES.indexOf(range.to) < STAGES.indexOf(usual.to)
     this.summary = {
       ...summary,
       name: resolution.config.name,
       workDir: resolution.workDir,
       qc: { mode: resolution.qcMode.mode, gateStop: resolution.qcMode.gate_stop },
       steps: planSteps(resolution, range, table),
+      partial: isPartial ? range : undefined,
       banner: bannerLines(resolution, range),
       warnings: resolution.warnings,
       reminder: reminderLine(resolution, request),
@@ -67,6 +77,7 @@ export class GarmentRun {
         await this.attempt(() => this.runSteps(locked))
         this.voice.step = undefined
         await this.attempt(() => locked.runner.finishWriting())
+        if (this.summary.status === 'running') await this.attempt(() => this.weighUp(folder))
         if (this.summary.status === 'running') this.summary = endSummary(this.summary)
         await this.attempt(() => this.writeUp(locked))
         await this.attempt(() => folder.save())
@@ -133,7 +144,8 @@ export class GarmentRun {
     return undefined
   }
 
-  private async begin({ folder, runner }: Locked): Promise<void> {
+  private async begin(locked: Locked): Promise<void> {
+    const { folder, runner } = locked
     const { workspace, configPath, config } = this.resolution
     const { id, startedAt, qc } = this.summary
     const [earlier, own] = [folder.state.config, portablePath(workspace, configPath)]
@@ -147,55 +159,106 @@ export class GarmentRun {
     })
     for (const stage of STAGES) if (runner.cache.isSkipped(stage)) delete folder.state.steps[stage]
     await folder.remove(folder.path(REPORT_PAGE))
-    await runner.dropStaleReports(this.pending())
+    await this.dropStaleReports(locked)
     await this.writeResolved(folder, runner)
     await runner.requireEarlierStages(this.pending())
-    for (const { id, state } of this.summary.steps)
-      if (state === 'not-run' && folder.state.steps[id]?.pass === false && !(await runner.cache.whyStale(id)))
-        this.voice.log('warn', `${stepLabel(id)} fails on these inputs, but lies outside this run.`)
+    if (this.summary.partial) await this.carryFailures(folder)
   }
 
-  private async runStep({ folder, runner }: Locked, step: StepResult): Promise<StepResult['state']> {
+  private standing({ state }: WorkFolder): Promise<Standing> {
+    return standingOf(this.resolution, { table: this.table, state })
+  }
+
+  /** A report stays while it describes the present inputs in either QC mode, unless its gate must look again. */
+  private async dropStaleReports({ folder, runner }: Locked): Promise<void> {
+    const pending = this.pending()
+    let standing: Standing | undefined
+    for (const { id } of STEPS.filter(({ kind }) => kind === 'gate')) {
+      const looksAgain = pending.includes(id) && (this.request.force || runner.cache.isNeverCached(id))
+      if (!looksAgain && !runner.cache.isSkipped(id) && !(await runner.cache.whyUnusable(id))) continue
+      if (!pending.includes(id) && folder.state.steps[id]) {
+        standing ??= await this.standing(folder)
+        if (standing.steps.some((step) => step.id === id && step.isReportCurrent)) continue
+      }
+      await runner.dropOutputs(id)
+    }
+  }
+
+  /** A partial run takes on the failures of the gates that it starts after. */
+  private async carryFailures(folder: WorkFolder): Promise<void> {
+    const standing = await this.standing(folder)
+    for (const { id, kind, stage, group, record } of earlierFailures(standing, this.summary)) {
+      const report = await reportOf(this.resolution.workDir, id as GateId, record)
+      if (report) this.show(report)
+      const verdict = report && (await gateVerdict(report, this.request, async () => standing))
+      const reason = verdict?.reason ?? 'an earlier run found this on the same inputs'
+      this.setStep({ id, kind, stage, group, state: verdict?.state ?? 'failed', reason, cached: true })
+    }
+  }
+
+  private show(report: GateReport): void {
+    this.reports.push(report)
+    this.emit({ type: 'report', report })
+  }
+
+  private async runStep(locked: Locked, step: StepResult): Promise<StepResult['state']> {
+    const { folder, runner } = locked
     const startMs = performance.now()
     this.voice.step = step.id
     this.setStep({ ...step, state: 'running' })
-    const outcome = await runner.run(step)
-    const { record, cached, report } = outcome
+    const before = folder.state.steps[step.id]
+    const { record, cached, report } = await runner.run(step)
+    if (before) this.noteChangedInputs(before, record)
     if (!cached && Object.keys(record.recorded).length > 0) await this.writeResolved(folder, runner)
-    // A new drape leaves every later report behind; other stages' changes were foreseen at the start.
-    if (!cached && step.kind === 'stage' && step.group === 'pattern') await runner.dropStaleReports()
-    await this.place(folder, record)
-    if (report) {
-      this.reports.push(report)
-      if (this.summary.qc?.mode === 'deep') folder.state.deepGates[report.gate] = record
-      this.emit({ type: 'report', report })
+    if (step.kind === 'stage' && step.group === 'pattern') {
+      // A new drape leaves every later report behind; other stages' changes were foreseen at the start.
+      if (!cached) await this.dropStaleReports(locked)
+      this.addOutputs({ outputs: await placePatternFiles(folder, record, this.request) })
     }
-    const verdict = this.verdictOf(outcome)
-    this.setStep({ ...step, ...verdict, cached, ms: Math.round(performance.now() - startMs) })
+    if (step.kind === 'stage' && step.group === 'mesh') this.made.push(record)
+    if (report && this.summary.qc?.mode === 'deep') folder.state.deepGates[report.gate] = record
+    if (report) this.show(report)
+    const standing = (): Promise<Standing> => this.standing(folder)
+    const verdict = report ? await gateVerdict(report, this.request, standing) : { state: 'passed' as const }
+    const result = { ...step, ...verdict, cached }
+    if (
+      step.group === 'mesh' &&
+      !this.summary.steps.some(({ group, state }) => group === 'mesh' && state === 'pending')
+    ) {
+      const summary = withStep(this.summary, result)
+      this.addOutputs(await shipMeshFiles(folder, this.made, { summary, request: this.request, standing }))
+    }
+    this.setStep({ ...result, ms: Math.round(performance.now() - startMs) })
     return verdict.state
   }
 
-  private verdictOf({ report }: StepOutcome): Pick<StepResult, 'state' | 'reason'> {
-    if (!report || report.pass) return { state: 'passed' }
-    const reason = this.request.waivers?.[report.gate]?.trim()
-    return reason ? { state: 'waived', reason } : { state: 'failed' }
+  private addOutputs({ outputs, withheld }: Pick<RunSummary, 'outputs' | 'withheld'>): void {
+    this.summary = { ...this.summary, outputs: [...this.summary.outputs, ...outputs], withheld }
+  }
+
+  private noteChangedInputs(before: StepRecord, { inputs }: StepRecord): void {
+    const changed = Object.keys(inputs).filter(
+      (path) => path in before.inputs && before.inputs[path].sha256 !== inputs[path].sha256,
+    )
+    if (changed.length > 0)
+      this.summary = {
+        ...this.summary,
+        changedInputs: [...new Set([...(this.summary.changedInputs ?? []), ...changed])],
+      }
+  }
+
+  /** Says what the verdict leaves out, and notes the gates' verdicts on the files that are shipped. */
+  private async weighUp(folder: WorkFolder): Promise<void> {
+    const standing = await this.standing(folder)
+    const waived = new Set(this.summary.steps.filter(({ state }) => state === 'waived').map(({ id }) => id))
+    const steps = standing.steps.map((step) => (waived.has(step.id) ? { ...step, state: 'waived' as const } : step))
+    for (const { record } of steps) if (record) noteChecks(folder, record, checksOf(steps))
+    this.summary = { ...this.summary, unchecked: uncheckedBy(standing, this.summary) }
   }
 
   private stopAfter(gate: StepId): void {
     for (const step of this.summary.steps)
       if (step.state === 'pending') this.setStep({ ...step, state: 'not-run', reason: `${stepLabel(gate)} failed` })
-  }
-
-  private async place(folder: WorkFolder, record: StepRecord): Promise<void> {
-    const { placements, outputs } = record
-    const wanted = Object.keys(placements).length > 0
-    const places = wanted && this.request.trigger !== 'watcher'
-    if (places) await placeOutputs(folder, record)
-    else if (wanted) this.voice.log('info', 'A watcher started this run, so its files stay in the work folder.')
-    const paths = places
-      ? Object.values(placements).map((path) => resolve(this.resolution.workspace, path))
-      : Object.keys(outputs).flatMap((path) => (path.startsWith('export/') ? [folder.path(path)] : []))
-    this.summary = { ...this.summary, outputs: [...this.summary.outputs, ...paths] }
   }
 
   /** `resolved.json`, with what the steps that are up to date have worked out. */

@@ -28,6 +28,7 @@ export class RunRecorder {
   ) {}
 
   static async start(workDir: string, summary: RunSummary): Promise<RunRecorder> {
+    await settleLastRun(workDir)
     const folder = runFolder(workDir, summary.id)
     await writeStored(join(folder, 'run.json'), VERSION, summary, SCRATCH)
     try {
@@ -54,6 +55,19 @@ export class RunRecorder {
     closeSync(this.events)
     await writeStored(join(this.folder, 'run.json'), VERSION, summary, SCRATCH)
   }
+}
+
+/** Writes the ending of a run whose thread was stopped before it could. */
+export async function recordEnding(summary: RunSummary): Promise<void> {
+  const file = summary.workDir && join(runFolder(summary.workDir, summary.id), 'run.json')
+  if (file && existsSync(file)) await writeStored(file, VERSION, summary, SCRATCH)
+}
+
+/** A run that was killed could not write its ending, so the next one does. Call it while holding the lock. */
+async function settleLastRun(workDir: string): Promise<void> {
+  const [id] = runIds(workDir)
+  const stored = id ? readableSummary(workDir, id) : undefined
+  if (stored?.status === 'running') await recordEnding({ ...cutOff(workDir, stored), workDir })
 }
 
 /** Removes the oldest runs of each QC mode. A folder that we cannot read as a run is left alone. */
@@ -101,17 +115,21 @@ function readableSummary(workDir: string, id: string): RunSummary | undefined {
   }
 }
 
-/** A run that never wrote its ending is pieced together from its events. Unless it is under way, it was cut off. */
+/** A run that never wrote its ending was cut off, unless it is under way. */
 function settled(workDir: string, stored: RunSummary): RunSummary {
   if (stored.status !== 'running') return stored
-  let summary = stored
-  for (const event of readEvents(runFolder(workDir, stored.id)))
-    if (event.type === 'step') summary = withStep(summary, event.step)
-  if (lockHolder(lockFolder(workDir)) && readWorkState(workDir).lastRun?.id === stored.id) return summary
-  return {
-    ...endSummary(summary, { cancelled: true }),
-    ms: summary.steps.reduce((sum, step) => sum + (step.ms ?? 0), 0),
-  }
+  const isUnderWay = lockHolder(lockFolder(workDir)) && readWorkState(workDir).lastRun?.id === stored.id
+  return isUnderWay ? piecedTogether(workDir, stored) : cutOff(workDir, stored)
+}
+
+function piecedTogether(workDir: string, stored: RunSummary): RunSummary {
+  const steps = readEvents(runFolder(workDir, stored.id)).flatMap((event) => (event.type === 'step' ? event.step : []))
+  return steps.reduce(withStep, stored)
+}
+
+function cutOff(workDir: string, stored: RunSummary): RunSummary {
+  const summary = endSummary(piecedTogether(workDir, stored), { cancelled: true })
+  return { ...summary, ms: summary.steps.reduce((sum, step) => sum + (step.ms ?? 0), 0) }
 }
 
 function readEvents(folder: string): RunEvent[] {

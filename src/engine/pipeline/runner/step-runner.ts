@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { InputError, toProblem } from '../../../shared/errors'
 import type { RunRequest, StepId, StepIdentity } from '../../../shared/events'
-import { GATES, type GateReport, type StageId } from '../../../shared/reports'
+import type { GateReport, StageId } from '../../../shared/reports'
 import { STEPS, stepLabel } from '../../../shared/steps'
 import {
   CONTRACT_FILES,
@@ -69,14 +69,6 @@ export class StepRunner {
           message: `${stepLabel(pending[0])} needs an up-to-date result of ${id}, but ${why}.`,
           fix: `Run the garment from ${id}, or from the start.`,
         })
-    }
-  }
-
-  /** Clears away each report that does not describe the present inputs, or whose gate is about to look again. */
-  async dropStaleReports(pending: StepId[] = []): Promise<void> {
-    for (const gate of GATES) {
-      const willRun = pending.includes(gate) && (this.request.force || this.cache.isNeverCached(gate))
-      if (willRun || this.cache.isSkipped(gate) || (await this.cache.whyUnusable(gate))) await this.dropOutputs(gate)
     }
   }
 

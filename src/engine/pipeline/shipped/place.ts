@@ -1,61 +1,50 @@
 /** Puts a step's outputs where the config wants them, among other people's files. */
 import { readFileSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import { isTrusted } from '../../adapters/studio/trust'
-import { type FileMark, isSameFile, markFile, matchesMark } from '../../io/files/file-mark'
-import { hashBytes } from '../../io/files/hash'
+import { markFile, matchesMark } from '../../io/files/file-mark'
 import { portablePath } from '../../io/files/portable-path'
-import { readStored, writeStored } from '../../io/files/stored'
 import { followLinks, isWithin } from '../../io/files/within'
 import { requireKnownHost } from '../../io/trust/reach'
-import { exportFileNames } from '../../project/config/file-names'
-import { type Resolution, resolveConfig } from '../../project/config/resolve'
+import type { Resolution } from '../../project/config/resolve'
 import { keepCopy } from '../../project/work/backups'
-import { type WorkFolder, whileLocked } from '../../project/work/work-folder'
+import type { WorkFolder } from '../../project/work/work-folder'
 import type { StepRecord, WorkState } from '../../project/work/work-state'
+import { claimDestinations } from './claims'
 import { maybeSignedOff } from './signoff-record'
 
-const VERSION = 1
 const OUR_KINDS = /\.(glb|glb\.import|png|jpe?g)$|_body_mask\.json$/i
 
-/** Which garment last placed a file. */
-interface Claim {
-  name: string
-  config: string
+/** A file that a step made. `from` is relative to the work folder, and `to` is absolute. */
+export interface Output {
+  from: string
+  to: string
+  sha256: string | null
 }
 
-/** Where a garment's GLBs go. */
-export function exportDestinations({ config }: Resolution): string[] {
-  const folder = config.export?.out_dir
-  return folder ? Object.values(exportFileNames(config)).map((name) => join(folder, name)) : []
+export function outputsOf({ workspace }: Resolution, { placements, outputs }: StepRecord): Output[] {
+  return Object.entries(placements).map(([from, to]) => ({
+    from,
+    to: resolve(workspace, to),
+    sha256: outputs[from].sha256,
+  }))
 }
 
-/** Paths that differ in letter case alone are one file on Windows, so they are one everywhere. */
-export function destinationKey(workspace: string, destination: string): string {
-  return portablePath(workspace, destination).normalize().toLowerCase()
+/** Places files that the game does not ship, such as a drape's snapshot. */
+export async function placeOutputs(folder: WorkFolder, outputs: Output[]): Promise<void> {
+  await claimDestinations(
+    folder,
+    outputs.map(({ to }) => to),
+  )
+  await copyOutputs(folder, outputs)
 }
 
-export function sharedFileError(configPath: string, otherConfigPath: string, destination: string): InputError {
-  return new InputError({
-    file: configPath,
-    message: `This garment and ${basename(otherConfigPath)} would both write ${destination}.`,
-    fix: 'Give one of them its own name and its own export.set, slot or out_dir.',
-  })
-}
-
-/** Places all of a record's files, once none of them is found to be an input or another garment's. */
-export async function placeOutputs(folder: WorkFolder, record: StepRecord): Promise<void> {
-  const { workspace, workDir } = folder.resolution
-  const placements = Object.entries(record.placements).map(([from, to]) => ({ from, to: resolve(workspace, to) }))
-  const claims = join(dirname(workDir), '.placed')
-  await whileLocked(join(claims, 'lock'), folder.hooks, async () => {
-    for (const { to } of placements) folder.refuseInput(to)
-    for (const { to } of placements) await claimDestination(folder.resolution, claims, to)
-  })
-  for (const { from, to } of placements)
-    if (!(await holds(workDir, folder.state, to, record.outputs[from])))
-      await replacePlaced(folder, to, readFileSync(folder.path(from)))
+/** The destinations must have been claimed. */
+export async function copyOutputs(folder: WorkFolder, outputs: Output[]): Promise<void> {
+  for (const output of outputs)
+    if (!(await isPlaced(folder.resolution.workDir, folder.state, output)))
+      await replacePlaced(folder, output.to, readFileSync(folder.path(output.from)))
 }
 
 /**
@@ -82,43 +71,7 @@ export async function replacePlaced(folder: WorkFolder, path: string, data: Uint
   await folder.save()
 }
 
-/** Why a step's files are not all at their destinations. */
-export async function whyUnplaced(
-  { workspace, workDir }: Resolution,
-  state: WorkState,
-  record: StepRecord | undefined,
-): Promise<string | undefined> {
-  for (const [from, to] of Object.entries(record?.placements ?? {}))
-    if (record && !(await holds(workDir, state, resolve(workspace, to), record.outputs[from])))
-      return `${to} is not the file that it made`
-  return undefined
-}
-
-async function holds(workDir: string, state: WorkState, path: string, { sha256 }: FileMark): Promise<boolean> {
-  const placed = state.written[portablePath(workDir, path)]
-  return placed?.sha256 === sha256 && matchesMark(path, placed)
-}
-
-/** A config that extends another under the same name is a variant of it. A copy that kept the name is not. */
-function isSameGarment(one: Resolution, other: Resolution): boolean {
-  const builtOn = ({ files }: Resolution, { configPath }: Resolution): boolean =>
-    files.some((file) => isSameFile(file, configPath))
-  return one.config.name === other.config.name && (builtOn(one, other) || builtOn(other, one))
-}
-
-async function claimDestination(resolution: Resolution, claims: string, destination: string): Promise<void> {
-  const { workspace, configPath, config } = resolution
-  const key = destinationKey(workspace, destination)
-  const file = join(claims, `${hashBytes(key).slice(0, 20)}.json`)
-  const own: Claim = { name: config.name, config: portablePath(workspace, configPath) }
-  const claim = readStored<Claim>(file, VERSION)
-  if (claim?.name === own.name && claim.config === own.config) return
-  if (claim) requireKnownHost(file, claim.config)
-  // A claim lapses when its config is gone, or no longer writes the file.
-  const other =
-    claim && (await resolveConfig({ configPath: resolve(workspace, claim.config), workspace }).catch(() => undefined))
-  if (other && !isSameGarment(resolution, other))
-    if (exportDestinations(other).some((path) => destinationKey(workspace, path) === key))
-      throw sharedFileError(configPath, other.configPath, destination)
-  await writeStored(file, VERSION, own, { durable: false })
+export async function isPlaced(workDir: string, state: WorkState, { to, sha256 }: Output): Promise<boolean> {
+  const placed = state.written[portablePath(workDir, to)]
+  return placed?.sha256 === sha256 && matchesMark(to, placed)
 }

@@ -26,6 +26,8 @@ export interface SignoffRecord {
   at: string
   note?: string
   waivers: Waiver[]
+  /** All that the run warned of. Records from before 0.3.0 have none. */
+  warnings?: string[]
   config: { path: string; sha256: string }
   inputs: Record<string, SignedFile>
   outputs: Record<string, SignedFile>

@@ -8,6 +8,7 @@ import type { Resolution } from '../../project/config/resolve'
 import { backupBytes, keepingReplaced, listBackups } from '../../project/work/backups'
 import { WorkFolder } from '../../project/work/work-folder'
 import { replacePlaced, requirePlaceable } from '../shipped/place'
+import { retireLeftovers } from '../shipped/ship'
 import { readRecord, recordPath } from '../shipped/signoff-record'
 import { resolveDeep } from './review'
 
@@ -38,8 +39,9 @@ export async function restoreSignedOff(ref: GarmentRef): Promise<string[]> {
       })
     wanted.push(backup)
   }
-  await restore(resolution, wanted)
-  return outputs.map(({ path }) => path)
+  const paths = outputs.map(({ path }) => path)
+  await restore(resolution, wanted, paths)
+  return paths
 }
 
 /** Puts one of `listBackups` back where it came from, and returns that path. */
@@ -56,8 +58,8 @@ export async function restoreBackup(ref: GarmentRef, id: string): Promise<string
   return [backup.path]
 }
 
-/** Every copy is proven whole before the first is put back. */
-async function restore(resolution: Resolution, backups: Backup[]): Promise<void> {
+/** Every copy is proven whole before the first is put back. With `only`, our other files leave `out_dir`. */
+async function restore(resolution: Resolution, backups: Backup[], only?: string[]): Promise<void> {
   for (const { path } of backups) await requirePlaceable(resolution, path)
   const contents = await Promise.all(backups.map(backupBytes))
   await WorkFolder.open(resolution, {}, async (folder) => {
@@ -65,5 +67,7 @@ async function restore(resolution: Resolution, backups: Backup[]): Promise<void>
       if (!folder.isInput(path)) await replacePlaced(folder, path, contents[index])
       // A studio's MD script replaces meshes and snapshots that later steps read.
       else await keepingReplaced(resolution.workDir, [path], () => writeAtomic(path, contents[index]))
+    if (only) await retireLeftovers(folder, only)
+    await folder.save()
   })
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { RunRequest, Waivers } from '../../../shared/events'
 import type { GateId, GateReport } from '../../../shared/reports'
-import type { Blocker, Waiver } from '../../../shared/signoff'
+import type { Blocker, Waiver, WaiverId } from '../../../shared/signoff'
 import type { GarmentRef } from '../../../shared/status'
 import { stepLabel } from '../../../shared/steps'
 import type { ResolveRequest } from '../../project/config/compose'
@@ -11,9 +11,11 @@ import { readWorkState, reportFile, type StepRecord, type WorkState } from '../.
 import type { StepTable } from '../plan/entry'
 import { planSteps, STEP_TABLE } from '../plan/plan'
 import { StepCache } from '../plan/step-cache'
-import { whyUnplaced } from '../shipped/place'
+import { readShipped } from '../shipped/shipped'
+import { judgeSteps } from '../shipped/step-status'
 import { isInGameStep, skippedG6 } from './in-game'
-import { blindSpots, signoffRange, waivableFault } from './rules'
+import { blindSpots, concernFaults, signoffRange } from './rules'
+import { reasonFor, waivableFault } from './waivers'
 
 export interface Review {
   /** None when the garment can be signed off. */
@@ -28,30 +30,37 @@ export function resolveDeep({ configPath, workspace, gameDir, gamesBeside }: Res
   return resolveConfig({ configPath, workspace, gameDir, gamesBeside, qc: 'deep' })
 }
 
-/** The run that a sign-off needs. It takes the drape as it stands: a new one would not be what the artist saw. */
-export async function signoffRun(ref: GarmentRef, waivers?: Waivers): Promise<RunRequest> {
+/** The run that a sign-off needs. It drapes only if it must: a new drape might not be the one that the artist saw. */
+export async function signoffRun(ref: GarmentRef, waivers?: Waivers, table = STEP_TABLE): Promise<RunRequest> {
   const { configPath, workspace, gameDir } = ref
-  const { to } = signoffRange(await resolveDeep(ref))
-  return { configPath, workspace, gameDir, qc: 'deep', from: 'census', to, waivers }
+  const deep = await resolveDeep(ref)
+  const { from, to } = signoffRange(deep)
+  const cache = new StepCache(deep, table, readWorkState(deep.workDir).steps)
+  let mustDrape = false
+  for (const { id, group, state } of planSteps(deep, { from, to }, table))
+    mustDrape ||= group === 'pattern' && state === 'pending' && (await cache.whyUnusable(id)) !== undefined
+  return { configPath, workspace, gameDir, qc: 'deep', from: mustDrape ? from : 'census', to, waivers }
 }
 
 /** What stands between a garment, as it was last run, and its sign-off. */
-export async function reviewSignoff(ref: GarmentRef, waivers: Waivers = {}): Promise<Pick<Review, 'blockers'>> {
+export async function reviewSignoff(
+  ref: GarmentRef,
+  given: Waivers = {},
+): Promise<Pick<Review, 'blockers' | 'waivers'>> {
   const deep = await resolveDeep(ref)
-  const { blockers } = await review(deep, readWorkState(deep.workDir), waivers, STEP_TABLE)
-  return { blockers }
+  const { blockers, waivers } = await review(deep, readWorkState(deep.workDir), given, STEP_TABLE)
+  return { blockers, waivers }
 }
 
 export async function review(deep: Resolution, state: WorkState, given: Waivers, table: StepTable): Promise<Review> {
   const result: Review = { blockers: [], waivers: [], reports: [], records: [] }
   const cache = new StepCache(deep, table, state.steps)
-  for (const { id, kind, state: planned } of planSteps(deep, signoffRange(deep), table)) {
+  const shipped = await readShipped(deep, state, await judgeSteps({ light: deep, deep }, state, table))
+  for (const { id, kind, group, state: planned } of planSteps(deep, signoffRange(deep), table)) {
     if (planned !== 'pending') continue
     const record = state.steps[id]
-    const isLight = kind === 'gate' && record?.key !== state.deepGates[id]?.key
-    const why = isLight
-      ? 'it last ran in light QC'
-      : ((await cache.whyUnusable(id)) ?? (await whyUnplaced(deep, state, record)))
+    const isLight = kind === 'gate' && group !== 'pattern' && record?.key !== state.deepGates[id]?.key
+    const why = isLight ? 'it last ran in light QC' : await cache.whyUnusable(id)
     if (why || !record) {
       // After a failed gate, the steps that it held back are no news.
       if (result.blockers.length > 0) break
@@ -66,6 +75,10 @@ export async function review(deep: Resolution, state: WorkState, given: Waivers,
     result.records.push(record)
     if (kind === 'gate') judge(result, readReport(deep, id as GateId), given)
   }
+  if (result.blockers.length === 0 && deep.config.export && shipped.whyNotCurrent)
+    result.blockers.push({ message: `Run deep QC first. ${shipped.whyNotCurrent}`, needsRun: true })
+  for (const fault of concernFaults(deep, result.records))
+    if (!result.blockers.some(({ needsRun }) => needsRun)) waiveOrBlock(result, fault, given)
   if (!deep.config.export) result.blockers.push({ message: 'Nothing is exported. Add an export block to the config.' })
   const g5 = result.reports.find((report) => report.gate === 'g5')
   result.blockers.push(...blindSpots(deep.config, g5).map((message) => ({ message })))
@@ -82,9 +95,9 @@ function judge(result: Review, report: GateReport, given: Waivers): void {
   if (message) waiveOrBlock(result, { gate: report.gate, message }, given)
 }
 
-function waiveOrBlock({ waivers, blockers }: Review, blocker: Blocker & { gate: GateId }, given: Waivers): void {
+function waiveOrBlock({ waivers, blockers }: Review, blocker: Blocker & { gate: WaiverId }, given: Waivers): void {
   const { gate, message: fault } = blocker
-  const reason = given[gate]?.trim()
+  const reason = reasonFor(given, gate, fault)
   if (reason) waivers.push({ gate, reason, fault })
   else blockers.push(blocker)
 }

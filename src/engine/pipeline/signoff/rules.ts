@@ -1,11 +1,15 @@
 /** What a sign-off asks of a garment. */
+
+import { homedir } from 'node:os'
+import { dirname, sep } from 'node:path'
+import type { Concern, ConcernId } from '../../../shared/concerns'
 import type { Config } from '../../../shared/config/schema'
-import { verifyMetrics } from '../../../shared/game'
 import { penetrationMetrics } from '../../../shared/qc-figures'
 import type { GateReport } from '../../../shared/reports'
-import { stepLabel } from '../../../shared/steps'
+import type { Blocker } from '../../../shared/signoff'
 import { studioBlindSpots } from '../../adapters/studio/blind-spots'
 import type { Resolution } from '../../project/config/resolve'
+import type { StepRecord } from '../../project/work/work-state'
 import { type StageRange, stageRange } from '../plan/plan'
 
 /** The stages that must be up to date, each with its gate. Some faults show only in the game, if there is one. */
@@ -13,15 +17,34 @@ export function signoffRange(resolution: Resolution): StageRange {
   return stageRange(resolution, { to: resolution.gameDir && resolution.config.export ? 'verify' : 'export' })
 }
 
-/** What in a gate's report can be accepted only with a written reason. */
-export function waivableFault(report: GateReport): string | undefined {
-  const { gate, pass, failures } = report
-  const caveats = verifyMetrics(report)?.capture.caveats ?? []
-  if (pass) return caveats.length > 0 ? `G6 proves too little. ${caveats.join(' ')}` : undefined
-  const [first, ...more] = failures
-  const place = [first?.part, first?.frame].filter(Boolean).join(', ')
-  const others = more.length > 0 ? ` (and ${more.length} more)` : ''
-  return first ? `${stepLabel(gate)} failed: ${place}: ${first.detail}${others}` : `${stepLabel(gate)} failed.`
+/** One fault for each kind of warning that needs a waiver. No path of this machine is left in it. */
+export function concernFaults(resolution: Resolution, records: StepRecord[]): (Blocker & { gate: ConcernId })[] {
+  const concerns = [...records.flatMap((record) => record.concerns ?? []), ...ignoredParts(resolution.config)]
+  return [...new Set(concerns.map(({ id }) => id))].map((gate) => {
+    const messages = new Set(concerns.filter(({ id }) => id === gate).map(({ message }) => message))
+    return { gate, message: portableText(resolution, [...messages].join(' ')) }
+  })
+}
+
+function ignoredParts({ parts, expect }: Config): Concern[] {
+  const ignored = (expect.penetration?.ignore_parts ?? []).filter((name) => parts[name]?.type === 'cloth')
+  return ignored.map((name) => ({
+    id: 'ignored_parts',
+    message: `${name} is exported, but it is in ignore_parts, so no gate checked it for clipping.`,
+  }))
+}
+
+/** A message with its paths relative to the workspace, the game or the user's home folder. */
+export function portableText({ workspace, gameDir }: Resolution, text: string): string {
+  const roots = [
+    [workspace, ''],
+    [gameDir, '<game>/'],
+    [homedir(), '~/'],
+  ]
+  return roots.reduce(
+    (rest, [root, name = '']) => (root && dirname(root) !== root ? rest.replaceAll(root + sep, name) : rest),
+    text,
+  )
 }
 
 /** Why G5 cannot be said to have looked. No waiver covers this: it accepts a known fault, not an unknown one. */

@@ -12,6 +12,7 @@ import { STEP_TABLE } from '../plan/plan'
 import { configHash, readRecord, recordPath, recordText, type SignoffRecord } from '../shipped/signoff-record'
 import { isInGameStep } from './in-game'
 import { type Review, resolveDeep, review } from './review'
+import { portableText } from './rules'
 import { signedFile } from './validity'
 
 type Signer = Pick<SignoffRecord, 'by' | 'at' | 'note'>
@@ -65,12 +66,18 @@ function blocked({ configPath, config }: Resolution, { blockers }: Review): Inpu
   return new InputError({ file: configPath, message: `${config.name} cannot be signed off. ${reasons}` })
 }
 
+function warningsOf(deep: Resolution, { records, reports }: Review): string[] {
+  const warnings = [deep, ...records, ...reports].flatMap((source) => source.warnings ?? [])
+  return [...new Set(warnings.map((warning) => portableText(deep, warning)))]
+}
+
 async function makeRecord(deep: Resolution, found: Review, signer: Signer): Promise<SignoffRecord> {
   const { workspace } = deep
   const record: SignoffRecord = {
     name: deep.config.name,
     ...signer,
     waivers: found.waivers,
+    warnings: warningsOf(deep, found),
     config: { path: portablePath(workspace, deep.configPath), sha256: configHash(deep) },
     inputs: {},
     outputs: {},

@@ -12,9 +12,13 @@ import { facesOfParts } from '../../cloth/prepare/part-map'
 import { SEAT_POINTS } from '../../cloth/prepare/seat'
 import { disownStrays, STRAY_METRES } from '../../cloth/prepare/strays'
 import { sampleByArea } from '../../core/geometry/area-sample'
+import { joinMeshes } from '../../core/geometry/join'
 import { requireReadable } from '../../io/trust/reach'
 import type { Stage, StepContext } from '../../project/work/step-context'
-import { settleAlignment } from '../steps/settle-alignment'
+import { settleAlignment, triedRefit } from '../steps/settle-alignment'
+
+/** With more of the cloth's area than this in no part, a sign-off needs a waiver. */
+const MOST_LEFT_OUT = 0.1
 
 /** Turns the source into the config's parts: cleaned, welded and on the body, in metres. */
 export const run: Stage<Garment> = async (context) => {
@@ -56,7 +60,8 @@ async function prepareCloths(context: StepContext, source: SourceMesh, body: Bod
   const far = `Over ${STRAY_METRES} m from the body`
   if (kept.length > 0) context.log('warn', `${far}, and exported since a part asks for it: ${listIslands(kept)}.`)
   if (dropped.length === 0) return first.cloths
-  context.log('warn', `${far}, and left out: ${listIslands(dropped)}. To keep it, list it in a part's "islands".`)
+  const leftOut = `${far}, and left out: ${listIslands(dropped)}. To keep it, list it in a part's "islands".`
+  context.log('warn', leftOut, unownedShare(source, owners) > MOST_LEFT_OUT ? 'left_out' : undefined)
   return (await placeParts(context, source, names, owners, body)).cloths
 }
 
@@ -80,21 +85,23 @@ async function placeParts(
   const { refit } = context.config
   const placed = refit
     ? await (await import('../steps/refit-parts')).refitParts(context, refit, cloths, body)
-    : placeCloths(context, source, owners, cloths, body)
+    : await placeCloths(context, source, owners, cloths, body)
   return { ...placed, cloths: new Map(placed.cloths.map((cloth, owner) => [names[owner], cloth])) }
 }
 
-function placeCloths(
+async function placeCloths(
   context: StepContext,
   source: SourceMesh,
   owners: Int32Array,
   cloths: Cloth[],
   body: Body,
-): { cloths: Cloth[]; alignment: Alignment } {
+): Promise<{ cloths: Cloth[]; alignment: Alignment }> {
   const surface = surfaceOf(source)
   const areas = surface.areas.slice()
   for (let face = owners.indexOf(-1); face >= 0; face = owners.indexOf(-1, face + 1)) areas[face] = 0
-  const alignment = settleAlignment(context, sampleByArea(surface, areas, SEAT_POINTS).points, body.mesh)
+  const refitAdvice = (): Promise<string | undefined> => triedRefit(joinMeshes(cloths).mesh, body, context.config.align)
+  const { points } = sampleByArea(surface, areas, SEAT_POINTS)
+  const alignment = await settleAlignment(context, points, body.mesh, refitAdvice)
   return {
     cloths: cloths.map((cloth) => ({ ...cloth, positions: alignPositions(cloth.positions, alignment) })),
     alignment,
@@ -111,10 +118,27 @@ function warnOfUnowned(context: StepContext, source: SourceMesh, owners: Int32Ar
     islands.add(ofFace[start])
     faces += end - start
   })
-  context.log(
-    'warn',
-    `Left out, since no part takes them: ${counted(faces, 'triangle')} of ${listIslands([...islands])}.`,
-  )
+  const share = unownedShare(source, owners)
+  const amount = `${counted(faces, 'triangle')} of ${listIslands([...islands])}`
+  if (share <= MOST_LEFT_OUT) context.log('warn', `Left out, since no part takes them: ${amount}.`)
+  else
+    context.log(
+      'warn',
+      `Left out, since no part takes them: ${amount}, ${Math.round(share * 100)}% of the cloth.`,
+      'left_out',
+    )
+}
+
+/** The share of the source's cloth, by area, that lies in no part. The avatar is not cloth. */
+function unownedShare(source: SourceMesh, owners: Int32Array): number {
+  const [islands, { ofFace }, { areas, faults }] = [islandsOf(source), faceIslands(source), surfaceOf(source)]
+  let [all, unowned] = [0, 0]
+  for (let face = 0; face < owners.length; face++) {
+    if (faults[face] || islands[ofFace[face]].avatar) continue
+    all += areas[face]
+    if (owners[face] < 0) unowned += areas[face]
+  }
+  return all && unowned / all
 }
 
 function prepareShell(

@@ -1,4 +1,4 @@
-import type { Census, CensusIsland } from '../../../shared/census'
+import { type Census, type CensusIsland, strayVertices } from '../../../shared/census'
 import { type Range, rangeEnds } from '../../../shared/config/fields'
 import type { Config } from '../../../shared/config/schema'
 import type { GateFailure, GateReport } from '../../../shared/reports'
@@ -22,12 +22,13 @@ const MEASURES = {
   z_min: ['lowest point', (island) => [island.z_min]],
   z_max: ['highest point', (island) => [island.z_max]],
   z_span: ['height', (island) => [Number((island.z_max - island.z_min).toPrecision(12))]],
+  area: ['area', (island) => [island.area]],
   x: ['x extent', (island) => [island.x_min, island.x_max]],
 } satisfies Record<string, [string, (island: CensusIsland) => number[]]>
 
 export function checkCensus(
   { parts, expect }: Config,
-  { islands }: Pick<Census, 'islands'>,
+  { islands, findings }: Pick<Census, 'islands'> & Partial<Pick<Census, 'findings'>>,
 ): GateReport<CensusMetrics> {
   const taken = islandsOfParts(parts, islands)
   const failures = missingIslands(parts, islands.length)
@@ -35,6 +36,13 @@ export function checkCensus(
   if (count !== undefined && !isWithin([islands.length], count)) {
     const detail = `The source's island count is ${islands.length}; expected ${rangeText(count)}.`
     failures.push({ part: 'source', rule: 'count', detail })
+  }
+
+  const strays = strayVertices(findings ?? [])
+  const mostStrays = expect.islands?.max_stray_verts ?? Infinity
+  if (strays > mostStrays) {
+    const detail = `No face uses ${strays} of the source's vertices; expected at most ${mostStrays}. The file may be cut short.`
+    failures.push({ part: 'source', rule: 'max_stray_verts', detail })
   }
 
   const checked: number[] = []

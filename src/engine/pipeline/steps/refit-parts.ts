@@ -67,7 +67,7 @@ async function fromOtherBody(
   }
   const { body: other, files } = await loadBody(path, context)
   for (const file of files.keys()) context.dependOn(file)
-  const alignment = settleAlignment(context, scatter(cloth, SEAT_POINTS).points, other.mesh)
+  const alignment = await settleAlignment(context, scatter(cloth, SEAT_POINTS).points, other.mesh)
   context.record('refit', { from_body: portablePath(context.workspace, path) })
   context.log('info', 'Refitting from the body that it was made for.')
   return { positions: await refitBetweenBodies(cloth, alignment, other, body), alignment }

@@ -5,6 +5,7 @@ import type { Concern } from '../../../shared/concerns'
 import type { Json } from '../../../shared/config/json'
 import type { Problem } from '../../../shared/errors'
 import type { RunRequest, RunSummary, StepId } from '../../../shared/events'
+import type { FileChecks } from '../../../shared/shipped'
 import type { FileMark } from '../../io/files/file-mark'
 import { readStored, writeStored } from '../../io/files/stored'
 import { requireKnownHost } from '../../io/trust/reach'
@@ -48,6 +49,16 @@ export interface StepRecord extends StepBasis {
 
 export type StepRecords = Partial<Record<StepId, StepRecord>>
 
+/** A file that a run put in `out_dir`. */
+export interface Placement {
+  sha256: string | null
+  /** The config that ran, relative to the workspace. */
+  config: string
+  run?: Pick<RunSummary, 'id' | 'startedAt'>
+  /** As the last run on the file's own inputs left them. */
+  checks?: FileChecks
+}
+
 export interface WorkState {
   /** The config that last ran here, relative to the workspace. */
   config?: string
@@ -56,6 +67,8 @@ export interface WorkState {
   deepGates: StepRecords
   /** The files that we wrote, relative to the work folder, as we left them. */
   written: Record<string, FileMark>
+  /** By path relative to the workspace. Read it through `placementsOf`. */
+  placed?: Record<string, Placement>
   /** The step that last ended in an error, until the next run. */
   error?: StepBasis & { step: StepId; problem: Problem }
   lastRun?: Pick<RunSummary, 'id' | 'startedAt' | 'qc'> & Pick<RunRequest, 'trigger'>
@@ -69,11 +82,12 @@ export function readWorkState(workDir: string): WorkState {
   return state
 }
 
-function pathsIn({ config = '', steps, deepGates, written, error }: WorkState): string[] {
+function pathsIn({ config = '', steps, deepGates, written, placed = {}, error }: WorkState): string[] {
   const records = [...Object.values(steps), ...Object.values(deepGates)]
   return [
     config,
-    ...[written, error?.inputs ?? {}, ...records.map(({ inputs }) => inputs)].flatMap(Object.keys),
+    ...Object.values(placed).map((placement) => placement.config),
+    ...[written, placed, error?.inputs ?? {}, ...records.map(({ inputs }) => inputs)].flatMap(Object.keys),
     ...records.flatMap(({ placements }) => Object.values(placements)),
   ]
 }

@@ -4,7 +4,8 @@ import { rename } from 'node:fs/promises'
 import { basename, dirname, extname, join, resolve } from 'node:path'
 import { editValue } from '../../../shared/config/edit'
 import { fileNameFault, titleOf } from '../../../shared/config/file-name'
-import { valueAt } from '../../../shared/config/json'
+import { valueAt, withValue } from '../../../shared/config/json'
+import { parseJsonc } from '../../../shared/config/jsonc'
 import { InputError } from '../../../shared/errors'
 import { writeAtomic } from '../../io/files/atomic'
 import { writeError } from '../../io/files/file-error'
@@ -24,6 +25,7 @@ import { encodeLike } from '../config/config-text'
 import { findConfigsFolder, findWorkspace } from '../config/workspace'
 import { lockFolder } from '../work/work-state'
 import { listConfigs } from './list-configs'
+import { withOwnExport } from './own-export'
 
 interface NamedCopy {
   configPath: string
@@ -44,7 +46,8 @@ export async function createConfig({ workspace, name, text }: NewConfig): Promis
   const isFlat = others.some(({ path }) => dirname(path) === resolve(workspace))
   const path = resolve(workspace, isFlat ? '' : 'configs', `${name}.json`)
   checkFree(name, path, others)
-  await writeAtomic(path, editValue(text ?? jsonText({ name, engine: 'builtin' }), ['name'], name))
+  const named = editValue(text ?? jsonText({ name, engine: 'builtin' }), ['name'], name)
+  await writeAtomic(path, await withOwnExport(workspace, named, parseJsonc(named, path)))
   return path
 }
 
@@ -55,13 +58,15 @@ export async function duplicateConfig({ configPath, name, ...options }: NamedCop
   const path = siblingPath(chain[0].path, name)
   checkFree(name, path, await readOthers(workspace))
   let text = editValue(chain[0].text, ['name'], name)
-  if (valueAt(mergeChain(chain), ['export', 'set']) !== undefined)
-    text = editValue(text, ['export', 'set'], titleOf(name))
+  if (valueAt(mergeChain(chain), ['export', 'set']) !== undefined) {
+    const copy = withValue(mergeChain(chain), ['export', 'set'], titleOf(name))
+    text = await withOwnExport(workspace, editValue(text, ['export', 'set'], titleOf(name)), copy)
+  }
   await writeAtomic(path, encodeLike(readConfigBytes(chain[0].path), text, chain[0].path))
   return path
 }
 
-/** Renames the file, its `name` and its work folder, and points its children at it. Returns the new path. */
+/** Renames the file, its `name`, its work folder and its sign-off record, and points its children at it. Returns the new path. */
 export async function renameConfig({ configPath, name, ...options }: NamedCopy): Promise<string> {
   const workspace = findWorkspace(configPath, options.workspace)
   const file = await readConfigFile(resolve(configPath))
@@ -69,7 +74,7 @@ export async function renameConfig({ configPath, name, ...options }: NamedCopy):
   const others = await readOthers(workspace, file.path)
   checkFree(name, path, others)
 
-  const changes = workFolderMove(workspace, file, name, others)
+  const changes = [...workFolderMove(workspace, file, name, others), ...signoffMove(workspace, file, name, others)]
   if (file.json.name !== undefined) changes.push(rewrite(file, editValue(file.text, ['name'], name)))
   changes.push(move(file.path, path))
   for (const child of others.filter((other) => isSamePath(parentPath(other, workspace) ?? '', file.path))) {
@@ -128,6 +133,14 @@ function workFolderMove(workspace: string, file: ConfigFile, name: string, other
   if (lockHolder(lockFolder(from))) throw new InputError({ message: `${old} is running.`, fix: 'Let it finish first.' })
   if (isSamePath(from, to) || !existsSync(to)) return [move(from, to)]
   throw new InputError({ file: to, message: 'Results under this name already exist.', fix: 'Choose another name.' })
+}
+
+/** The new name voids the sign-off, but its record still guards the signed GLBs, and is no later namesake's. */
+function signoffMove(workspace: string, file: ConfigFile, name: string, others: ConfigFile[]): Change[] {
+  const old = String(garmentName(file))
+  const [from, to] = [old, name].map((one) => join(workspace, 'signoffs', `${one}.json`))
+  const isOwn = !fileNameFault(old) && existsSync(from) && !others.some((other) => garmentName(other) === old)
+  return isOwn && (isSamePath(from, to) || !existsSync(to)) ? [move(from, to)] : []
 }
 
 async function allOrNone(changes: Change[]): Promise<void> {

@@ -21,15 +21,12 @@ import { listConfigs } from '../../project/workspace/list-configs'
 type InWorkspace<Request> = Request & { workspace: string }
 type RunRef = { workDir: string; id: string }
 
-const reasonsOf = (waivers: Candidate['waivers']): Waivers =>
-  Object.fromEntries(waivers.map(({ gate, reason }) => [gate, reason]))
+const byId = (waivers: Candidate['waivers']): Waivers =>
+  Object.fromEntries(waivers.map(({ gate, ...waiver }) => [gate, waiver]))
 
 async function verdictOf({ workspace, configPath, waivers: given }: InWorkspace<Candidate>): Promise<Verdict> {
   try {
-    const ref = { configPath, workspace }
-    const faults = (await reviewSignoff(ref)).blockers
-    const waivers = given.filter(({ gate, fault }) => faults.some((one) => one.gate === gate && one.message === fault))
-    const blockers = waivers.length > 0 ? (await reviewSignoff(ref, reasonsOf(waivers))).blockers : faults
+    const { blockers, waivers } = await reviewSignoff({ configPath, workspace }, byId(given))
     return { configPath, waivers, blockers, needsRun: blockers.length > 0 && blockers.every((one) => one.needsRun) }
   } catch (error) {
     return { configPath, waivers: [], blockers: [{ message: describeProblem(toProblem(error)) }], needsRun: false }
@@ -38,8 +35,7 @@ async function verdictOf({ workspace, configPath, waivers: given }: InWorkspace<
 
 async function sign(request: InWorkspace<{ candidates: Candidate[]; by: string; note: string }>): Promise<void> {
   const { workspace, candidates, by, note } = request
-  const verdicts = await Promise.all(candidates.map((candidate) => verdictOf({ ...candidate, workspace })))
-  const garments = verdicts.map(({ configPath, waivers }) => ({ configPath, workspace, waivers: reasonsOf(waivers) }))
+  const garments = candidates.map(({ configPath, waivers }) => ({ configPath, workspace, waivers: byId(waivers) }))
   await signOff({ garments, by, note })
 }
 
@@ -66,7 +62,7 @@ export const RECORD_JOBS = {
   compareRuns: ({ workDir, before, after }: { workDir: string; before: string; after: string }) =>
     compareRuns(readRun(workDir, before), readRun(workDir, after)),
   signoffRun: ({ workspace, configPath, waivers }: InWorkspace<Candidate>) =>
-    signoffRun({ configPath, workspace }, reasonsOf(waivers)),
+    signoffRun({ configPath, workspace }, byId(waivers)),
   verdictOf,
   sign,
   listBackups,

@@ -1,6 +1,7 @@
 import { extname, parse } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import type { Body, Garment } from '../../../shared/model'
+import { garmentFiles } from '../../../shared/shipped'
 import { LEAST_NEAR, NEAR_MM, SEAT_POINTS } from '../../cloth/prepare/seat'
 import { sampleByArea } from '../../core/geometry/area-sample'
 import { faceAreas, mergeMeshes } from '../../core/geometry/mesh'
@@ -8,7 +9,7 @@ import { solidOf } from '../../core/geometry/solid'
 import { readSkinnedFile } from '../../io/gltf/read-skinned'
 import type { WornGarment } from './check-outfit'
 
-/** Reads skinned GLBs, and for a config the GLBs that it last exported. Each is named after its file, and has no materials. */
+/** Reads skinned GLBs, and for a config the GLBs that it ships. Each is named after its file, and has no materials. */
 export async function readOutfit(
   paths: string[],
   body: Body,
@@ -20,7 +21,7 @@ export async function readOutfit(
     if (paths.indexOf(path) < index) {
       throw new InputError({ file: path, message: 'It is in the outfit twice.', fix: 'List each garment once.' })
     }
-    const files = /^\.jsonc?$/i.test(extname(path)) ? await filesOfConfig(path, workspace) : [path]
+    const files = /^\.jsonc?$/i.test(extname(path)) ? await filesOfConfig(path, note, workspace) : [path]
     const read = await Promise.all(files.map((file) => readSkinnedFile(file, body, note)))
     for (const [i, { garment }] of read.entries()) checkWorn(files[i], garment, body)
     const stem = parse(path).name
@@ -49,12 +50,12 @@ function checkWorn(file: string, { parts }: Garment, body: Body): void {
   })
 }
 
-async function filesOfConfig(configPath: string, workspace?: string): Promise<string[]> {
-  const [{ resolveConfig }, { exportedFiles }] = await Promise.all([
-    import('../../project/config/resolve'),
-    import('../preview/stages'),
-  ])
-  const files = exportedFiles(await resolveConfig({ configPath, workspace }))
-  if (files.length > 0) return files
-  throw new InputError({ file: configPath, message: 'Nothing has been exported.', fix: 'Run the garment.' })
+async function filesOfConfig(configPath: string, note: (text: string) => void, workspace?: string): Promise<string[]> {
+  const { standingOf } = await import('../../pipeline/status/standing')
+  const { shipped } = await standingOf({ configPath, workspace })
+  const files = garmentFiles(shipped)
+  if (files.length === 0)
+    throw new InputError({ file: configPath, message: 'Nothing has been exported.', fix: 'Run the garment.' })
+  if (shipped.whyNotCurrent) note(`${shipped.whyNotCurrent} The files in the output folder were measured as they are.`)
+  return files.map(({ path }) => path)
 }

@@ -19,10 +19,10 @@ import { islandsOfParts } from '../../cloth/prepare/part-map'
 import { stampOf } from '../../io/files/file-mark'
 import { loadPose } from '../../measure/penetration/pose-list'
 import { type Resolution, resolveConfig } from '../../project/config/resolve'
-import { listExports, readExport } from './exports'
+import { readExport } from './exports'
 import { clipFrames, clipNames, contactsOf, matricesOf, packsOf } from './motion'
 import { currentSource, placedPositions } from './placed-source'
-import { latestReports } from './reports'
+import { presentReports } from './reports'
 import { garmentAt, sourcePathOf, stagesWithRepair } from './stages'
 import { thumbnailOf } from './thumbnail'
 import { bodyModel, garmentModel, sourceModel } from './view-model'
@@ -60,7 +60,6 @@ export const QUERIES = {
       bodyVersion: `${config.body} ${stampOf(config.body)}`,
       stages: await stagesWithRepair(resolution),
       motionVersion: JSON.stringify([packsOf(config).map(stampOf), config.expect.penetration]),
-      exports: listExports(resolution),
     }
   },
 
@@ -69,7 +68,7 @@ export const QUERIES = {
   async garment(request: Staged & { file?: string }): Promise<ViewModel> {
     const resolution = await resolveWithBody(request)
     const { body, config } = resolution
-    if (request.file) return garmentModel(await readExport(resolution, request.file, body), body.rig)
+    if (request.file) return garmentModel(await readExport(resolution, body, request.file), body.rig)
     if (request.stage === 'census') return placedModel(sourcePathOf(resolution), body, config.align)
     return garmentModel(await garmentAt(resolution, request.stage, body), body.rig)
   },
@@ -118,7 +117,7 @@ export const QUERIES = {
     return { body: bodyModel(body), garment: await placedModel(request.meshPath, body, request.align, request.refit) }
   },
 
-  reports: async (ref: GarmentRef): Promise<GateReport[]> => latestReports((await resolve(ref)).workDir),
+  reports: (ref: GarmentRef): Promise<GateReport[]> => presentReports(ref),
 
   artifactPath: async (request: GarmentRef & { path: string }): Promise<string> =>
     join((await resolve(request)).workDir, request.path),

@@ -3,9 +3,11 @@ import { join } from 'node:path'
 import * as z from 'zod'
 import { InputError, toProblem } from '../../../shared/errors'
 import type { GateId, GateReport, StageId } from '../../../shared/reports'
-import { STEPS } from '../../../shared/steps'
+import type { GarmentRef } from '../../../shared/status'
 import { errorCode } from '../../io/files/file-error'
 import { decodeText } from '../../io/files/text'
+import { findReport, reportHash } from '../../pipeline/shipped/find-report'
+import { standingOf } from '../../pipeline/status/standing'
 
 /** A studio's gates leave out what they have nothing to say about. */
 const reportSchema = z.looseObject({
@@ -24,16 +26,43 @@ const reportSchema = z.looseObject({
   artifacts: z.array(z.string()).catch([]),
 })
 
-/** The reports under `qc/`, in the order that their gates run. */
-export async function latestReports(workDir: string): Promise<GateReport[]> {
-  const gates = STEPS.filter(({ kind }) => kind === 'gate')
-  return (await Promise.all(gates.map(({ id, stage }) => readReport(workDir, id as GateId, stage)))).flat()
+const FROM_RECORD = 'This report comes from the sign-off record. Run deep QC to see its frames and pictures.'
+
+/**
+ * Each gate's report on the present inputs, in the order that the gates run. Where the latest report is of other inputs
+ * or a lighter look, it gives way to the one that a past run or the sign-off keeps. A report is out of date only if
+ * there is none better.
+ */
+export async function presentReports(ref: GarmentRef): Promise<GateReport[]> {
+  const { light, steps, holding } = await standingOf(ref)
+  const reports = steps
+    .filter(({ kind }) => kind === 'gate')
+    .map(async ({ id, stage, record }): Promise<GateReport[]> => {
+      const gate = id as GateId
+      const signed = holding?.reports[gate]
+      const hashes = [reportHash(gate, record), signed?.sha256]
+      // A pass in light QC says less than the sign-off does.
+      if (signed && record?.pass) hashes.reverse()
+      for (const hash of hashes) {
+        const folder = await findReport(light.workDir, gate, hash)
+        if (folder !== undefined) return readReport(light.workDir, folder, gate, stage)
+      }
+      if (signed) return [{ ...signed, artifacts: [], warnings: [...(signed.warnings ?? []), FROM_RECORD] }]
+      return holding ? [] : readReport(light.workDir, '', gate, stage)
+    })
+  return (await Promise.all(reports)).flat()
 }
 
-async function readReport(workDir: string, gate: GateId, stage: StageId): Promise<GateReport[]> {
-  const file = join(workDir, 'qc', `${gate}.json`)
+/** `folder` is relative to the work folder, and so are the paths of the report's pictures that come back. */
+async function readReport(workDir: string, folder: string, gate: GateId, stage: StageId): Promise<GateReport[]> {
+  const file = join(workDir, folder, 'qc', `${gate}.json`)
   try {
-    return [{ ...reportSchema.parse(JSON.parse(decodeText(await readFile(file)))), gate, checked_at_stage: stage }]
+    const report: Omit<GateReport, 'gate' | 'checked_at_stage'> = reportSchema.parse(
+      JSON.parse(decodeText(await readFile(file))),
+    )
+    const failures = report.failures.map((one) => (one.picture ? { ...one, picture: folder + one.picture } : one))
+    const artifacts = report.artifacts.map((path) => folder + path)
+    return [{ ...report, failures, artifacts, gate, checked_at_stage: stage }]
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return []
     const reason = error instanceof z.ZodError ? 'it has no verdict' : toProblem(error).message

@@ -14,7 +14,7 @@ export function startAutoRerun(host: Host): void {
     await queue.idle()
     const due = (await catalog.list()).filter(
       ({ configPath, state }) =>
-        changed.includes(configPath) && (state === 'stale' || state === 'never-run') && !queue.has(configPath),
+        changed.includes(configPath) && ['stale', 'partial', 'never-run'].includes(state) && !queue.has(configPath),
     )
     const { workspace } = host
     await queue.add(due.map(({ configPath }) => ({ configPath, workspace, qc: 'light', trigger: 'watcher' })))

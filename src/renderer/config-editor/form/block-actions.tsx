@@ -141,12 +141,13 @@ function UseCensus({ path }: { path: KeyPath }): ReactNode {
   const census = useChoices((choices) => choices.census)
   function fill(): void {
     if (!census) return
-    const { count, mapped } = expectIslands(census)
+    const { count, max_stray_verts, mapped } = expectIslands(census)
     change((text, layers) => {
       // What a parent expects of other islands would be merged back in.
       const dropped = Object.fromEntries(keysAt(layers.inherited, [...path, 'mapped']).map((key) => [key, null]))
       const counted = withEdit(text, layers, [...path, 'count'], count)
-      return withEdit(counted, layers, [...path, 'mapped'], { ...dropped, ...mapped } as JsonObject)
+      const limited = withEdit(counted, layers, [...path, 'max_stray_verts'], max_stray_verts)
+      return withEdit(limited, layers, [...path, 'mapped'], { ...dropped, ...mapped } as JsonObject)
     })
   }
   return (

@@ -56,14 +56,11 @@ describe('a failed gate', () => {
     expect(JSON.parse(toy.read('work/toy/qc/g3.json')).pass).toBe(false)
   })
 
-  it('is named by a run that starts after it', async () => {
+  it('fails a run that starts after it', async () => {
     const toy = toyWorkspace()
     toy.write('cloth.obj', 'fail:g5')
     await toy.run({ qc: 'deep' })
-    const { events } = await toy.run({ qc: 'deep', from: 'export' })
-    expect(events).toContainEqual(
-      expect.objectContaining({ level: 'warn', message: expect.stringMatching(/^G5 fails/) }),
-    )
+    expect(await toy.run({ qc: 'deep', from: 'export' })).toMatchObject({ exitCode: 2, states: { g5: 'failed' } })
   })
 
   it('lets the run go on only with a written reason', async () => {

@@ -36,7 +36,7 @@ describe('a sign-off', () => {
   it.each([
     ['no run', {}, () => {}, 'Run deep QC first'],
     ['a light run', {}, (toy) => toy.run(), 'Run deep QC first'],
-    ['a watcher’s run', {}, (toy) => toy.run({ qc: 'deep', trigger: 'watcher' }), 'export is not up to date'],
+    ['a watcher’s run', {}, (toy) => toy.run({ qc: 'deep', trigger: 'watcher' }), 'Nothing has been exported'],
     ['older inputs', {}, (toy) => toy.run({ qc: 'deep' }).then(() => toy.write('body.glb', 'new')), 'body.glb changed'],
     ['no penetration block', { expect: { penetration: null } }, undefined, 'Penetration is not checked'],
     ['all parts ignored', { expect: { penetration: { ignore_parts: ['Skirt'] } } }, undefined, 'no part'],

@@ -15,7 +15,7 @@ describe("a garment's state", () => {
     expect(await stateOf(toy)).toBe('never-run')
     expect(toy.exists('work')).toBe(false)
     await toy.run({ to: 'fit' })
-    expect(await statusOf(toy)).toMatchObject({ state: 'stale', detail: 'reduce has not run.' })
+    expect(await statusOf(toy)).toMatchObject({ state: 'partial', detail: 'The last run ended before reduce.' })
     await toy.run()
     expect(await stateOf(toy)).toBe('light-pass')
     await toy.run({ qc: 'deep' })
@@ -27,12 +27,12 @@ describe("a garment's state", () => {
     const toy = toyWorkspace()
     await toy.run({ qc: 'deep' })
     toy.write('flax.png', 'repainted')
-    expect(await statusOf(toy)).toMatchObject({ state: 'stale', detail: 'prepare is out of date: flax.png changed.' })
+    expect(await statusOf(toy)).toMatchObject({ state: 'stale', detail: 'Since the last run, flax.png changed.' })
     expect(await stepsOf(toy)).toMatchObject({ g2: 'passed', fit: 'stale', bake: 'skipped', g5: 'stale' })
     toy.write('flax.png', 'flax.png')
     expect(await stateOf(toy)).toBe('deep-pass')
     rmSync(toy.path(TOY_GLB))
-    expect(await stateOf(toy)).toBe('stale')
+    expect(await stateOf(toy)).toBe('unexported')
   })
 
   it('keeps failing when only deep QC finds the fault', async () => {

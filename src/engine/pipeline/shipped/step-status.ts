@@ -1,14 +1,22 @@
 import type { StepIdentity } from '../../../shared/events'
 import type { StepStatus } from '../../../shared/status'
 import { STEPS } from '../../../shared/steps'
+import { portablePath } from '../../io/files/portable-path'
 import type { Resolution } from '../../project/config/resolve'
 import type { StepRecord, WorkState } from '../../project/work/work-state'
 import type { StepTable } from '../plan/entry'
 import { StepCache } from '../plan/step-cache'
-import { whyUnplaced } from '../shipped/place'
+import { reportHash } from './find-report'
+import { isPlaced, outputsOf } from './place'
 
-/** `isDeep` marks a gate whose deep verdict is up to date. */
-export type JudgedStep = StepStatus & { isDeep?: boolean }
+export interface JudgedStep extends StepStatus {
+  /** The result of the present inputs, if there is one. Of a gate's two, a failure comes first and then the deep one. */
+  record?: StepRecord
+  /** The gate's deep verdict is up to date. */
+  isDeep?: boolean
+  /** The gate's latest report, in either QC mode, describes the present inputs. */
+  isReportCurrent?: boolean
+}
 
 /** Judges each step's record against the config in both QC modes. Without `deep`, there has been no deep run. */
 export async function judgeSteps(
@@ -33,14 +41,32 @@ export async function judgeSteps(
     const deepRecord = state.deepGates[id] && inDeep && !(await inDeep.whyStale(id)) ? state.deepGates[id] : undefined
     const current = [deepRecord, reason ? undefined : record].filter((candidate) => candidate !== undefined)
     if (current.length === 0) return { ...step, state: 'stale', reason, ms: record.ms }
-    const verdict = current.every(({ pass }) => pass) ? 'passed' : 'failed'
-    return { ...step, state: verdict, ms: record.ms, isDeep: deepRecord !== undefined }
+    const deciding = current.find(({ pass }) => !pass) ?? current[0]
+    const verdict = deciding.pass ? 'passed' : 'failed'
+    const isReportCurrent = current.some((one) => reportHash(id, one) === reportHash(id, record))
+    return {
+      ...step,
+      state: verdict,
+      ms: record.ms,
+      record: deciding,
+      isDeep: deepRecord !== undefined,
+      isReportCurrent,
+    }
   }
 
   async function judgeStage(step: StepIdentity, record: StepRecord, stale?: string): Promise<JudgedStep> {
-    const mustBePlaced = state.lastRun?.trigger !== 'watcher'
-    const reason = stale ?? (mustBePlaced ? await whyUnplaced(light, state, record) : undefined)
-    return { ...step, state: reason ? 'stale' : 'passed', reason, ms: record.ms }
+    const reason = stale ?? (step.group === 'pattern' ? await whyUnplaced(record) : undefined)
+    return reason
+      ? { ...step, state: 'stale', reason, ms: record.ms }
+      : { ...step, state: 'passed', ms: record.ms, record }
+  }
+
+  /** For a drape's snapshot. The files in `out_dir` are `readShipped`'s to judge. */
+  async function whyUnplaced(record: StepRecord): Promise<string | undefined> {
+    for (const output of state.lastRun?.trigger === 'watcher' ? [] : outputsOf(light, record))
+      if (!(await isPlaced(light.workDir, state, output)))
+        return `${portablePath(light.workspace, output.to)} is not the file that it made`
+    return undefined
   }
 
   const steps: JudgedStep[] = []

@@ -1,0 +1,45 @@
+/** A waiver covers the fault that was seen, and no other. */
+import { faultsOf } from '../../../shared/advice'
+import type { Waivers } from '../../../shared/events'
+import { verifyMetrics } from '../../../shared/game'
+import type { GateId, GateReport } from '../../../shared/reports'
+import type { WaiverId } from '../../../shared/signoff'
+import { STEPS, stepLabel } from '../../../shared/steps'
+import { readWorkState } from '../../project/work/work-state'
+import { reportOf } from '../shipped/find-report'
+
+/** What in a gate's report can be accepted only with a written reason: the worst frame of each part and cause. */
+export function waivableFault(report: GateReport): string | undefined {
+  const caveats = verifyMetrics(report)?.capture.caveats ?? []
+  if (report.pass) return caveats.length > 0 ? `G6 proves too little. ${caveats.join(' ')}` : undefined
+  const faults = faultsOf(report).map(({ failures: [worst, ...more] }) => {
+    const place = [worst.part, worst.frame].filter(Boolean).join(', ')
+    return `${place}: ${worst.detail}${more.length > 0 ? ` (and ${more.length} more)` : ''}`
+  })
+  return `${stepLabel(report.gate)} failed${faults.length > 0 ? `: ${faults.join('; ')}` : '.'}`
+}
+
+/** The reason for which `fault` is accepted, if one was given for it. */
+export function reasonFor(waivers: Waivers | undefined, id: WaiverId, fault: string | undefined): string | undefined {
+  const given = waivers?.[id]
+  if (typeof given !== 'object') return given?.trim() || undefined
+  return (given.fault === fault && given.reason.trim()) || undefined
+}
+
+/**
+ * Ties each bare reason to the fault that its gate showed in the last deep run, so that a command which is repeated
+ * after a change does not accept what nobody has seen. The game's gates give other figures each time, and stay untied.
+ */
+export async function tiedToSeenFaults(workDir: string, waivers: Waivers): Promise<Waivers> {
+  const { deepGates } = readWorkState(workDir)
+  const tied = { ...waivers }
+  for (const { id } of STEPS.filter(({ kind, group }) => kind === 'gate' && group !== 'game')) {
+    const gate = id as GateId
+    const reason = waivers[gate]
+    if (typeof reason !== 'string') continue
+    const report = await reportOf(workDir, gate, deepGates[gate])
+    const fault = report && waivableFault(report)
+    if (fault) tied[gate] = { reason, fault }
+  }
+  return tied
+}

@@ -1,0 +1,69 @@
+/** All that is known of a garment's present inputs: its steps, its sign-off and what is shipped. */
+
+import { resolve } from 'node:path'
+import type { Shipped } from '../../../shared/shipped'
+import type { SignoffStatus } from '../../../shared/signoff'
+import type { FileMark } from '../../io/files/file-mark'
+import type { ResolveRequest } from '../../project/config/compose'
+import { type Resolution, resolveConfig } from '../../project/config/resolve'
+import { readWorkState, type WorkState } from '../../project/work/work-state'
+import type { StepTable } from '../plan/entry'
+import { planSteps, STEP_TABLE, stageRange } from '../plan/plan'
+import { readShipped } from '../shipped/shipped'
+import { readRecord, type SignoffRecord } from '../shipped/signoff-record'
+import { type JudgedStep, judgeSteps } from '../shipped/step-status'
+import { resolveDeep } from '../signoff/review'
+import { signoffStatus } from '../signoff/validity'
+
+export interface Standing {
+  light: Resolution
+  /** Absent until there has been a deep run or a sign-off. */
+  deep?: Resolution
+  state: WorkState
+  /** With the waivers of a sign-off that holds. */
+  steps: JudgedStep[]
+  /** Those of them that a run with no range given performs. */
+  usualSteps: JudgedStep[]
+  record?: SignoffRecord
+  signoff?: SignoffStatus
+  /** The record, while the sign-off holds. */
+  holding?: SignoffRecord
+  shipped: Shipped
+}
+
+/** It reads only files that were touched, and writes nothing. A run gives the `state` that it has not yet saved. */
+export async function standingOf(
+  { configPath, workspace, gameDir, gamesBeside }: ResolveRequest,
+  { table = STEP_TABLE, state: given }: { table?: StepTable; state?: WorkState } = {},
+): Promise<Standing> {
+  const ref = { configPath, workspace, gameDir, gamesBeside }
+  const light = await resolveConfig({ ...ref, qc: 'light' })
+  const state = given ?? readWorkState(light.workDir)
+  const stored = readRecord(light)
+  const needsDeep = stored || state.lastRun?.qc?.mode === 'deep' || Object.keys(state.deepGates).length > 0
+  const deep = needsDeep ? await resolveDeep(ref) : undefined
+  const record = stored === 'damaged' ? undefined : stored
+  const judged = deep && stored && (await signoffStatus(deep, stored, knownMarks(light, state)))
+  const signoff = judged && { ...judged, warnings: record?.warnings }
+  const holding = signoff?.voidReasons.length === 0 ? record : undefined
+  const steps = (await judgeSteps({ light, deep }, state, table)).map((step): JudgedStep => {
+    const waiver = step.state === 'failed' && holding?.waivers.find(({ gate }) => gate === step.id)
+    return waiver ? { ...step, state: 'waived', reason: waiver.reason } : step
+  })
+  const shipped = await readShipped(light, state, steps, record && { record, holds: holding !== undefined })
+  const planned = planSteps(light, stageRange(light, {}), table)
+  const usualSteps = steps.filter((_, index) => planned[index].state === 'pending')
+  return { light, deep, state, steps, usualSteps, record, signoff, holding, shipped }
+}
+
+/** What the cache knows of the garment's inputs and placed files, by absolute path. */
+export function knownMarks({ workspace, workDir }: Resolution, state: WorkState): Map<string, FileMark> {
+  const inputs: Record<string, FileMark> = {}
+  for (const basis of [state.error, ...Object.values(state.deepGates), ...Object.values(state.steps)])
+    Object.assign(inputs, basis?.inputs)
+  const placed = Object.entries(state.written).filter(([path]) => path.startsWith('../'))
+  return new Map([
+    ...Object.entries(inputs).map(([path, mark]) => [resolve(workspace, path), mark] as const),
+    ...placed.map(([path, mark]) => [resolve(workDir, path), mark] as const),
+  ])
+}
