@@ -257,6 +257,11 @@ const GENERAL: Record<Exclude<GateId, 'budget'>, [string, string, string]> = {
   ],
   g3: UNCHECKED,
   g5: UNCHECKED,
+  lods: [
+    'Skin shows through a level of detail',
+    'With so few triangles, the cloth cuts across the body where it bends.',
+    'Give that level a larger share or untick it. If it is seen only from far away, raise its limit in expect.lods.',
+  ],
   g8: [
     'The catalogue entry would not work in the game',
     'A name, slot or file in it does not match what the game looks for.',

@@ -1,5 +1,13 @@
 /** What the HTML report and the app both show of a gate report. A studio's own gates may report less than ours. */
-import type { BudgetMetrics, FrameMetrics, GateId, GateReport, PenetrationMetrics, PoseRef } from './reports'
+import type {
+  BudgetMetrics,
+  FrameMetrics,
+  GateId,
+  GateReport,
+  LodMetrics,
+  PenetrationMetrics,
+  PoseRef,
+} from './reports'
 
 export const GATE_TITLES: Record<GateId, string> = {
   g1: 'Drape placement',
@@ -7,6 +15,7 @@ export const GATE_TITLES: Record<GateId, string> = {
   g3: 'Fit at rest',
   budget: 'Triangles and outline',
   g5: 'Fit in motion',
+  lods: 'Levels of detail',
   g8: 'Catalogue entry',
   g7: 'Game import',
   g6: 'In the game',
@@ -58,6 +67,7 @@ export function figuresOf(report: GateReport): Figure[] {
   const penetration = penetrationMetrics(report)
   if (penetration) return penetrationFigures(penetration, report.gate === 'g3')
   if (report.gate === 'budget') return budgetFigures(report.metrics as Partial<BudgetMetrics>)
+  if (report.gate === 'lods') return lodFigures(report.metrics as Partial<LodMetrics>)
   if (report.gate === 'g2' && typeof report.metrics.count === 'number')
     return [{ label: 'Islands', value: whole(report.metrics.count) }]
   const { worst_error_m: worstM } = report.metrics
@@ -68,6 +78,14 @@ export function figuresOf(report: GateReport): Figure[] {
       label: key.charAt(0).toUpperCase() + key.slice(1).replaceAll('_', ' '),
       value: typeof value === 'number' ? String(Number(value.toFixed(3))) : value ? 'yes' : 'no',
     }))
+}
+
+function lodFigures({ levels = [] }: Partial<LodMetrics>): Figure[] {
+  return levels.map(({ share, worst_poke_cm2, max_poke_cm2 }) => ({
+    label: `Worst poke at ${Number((share * 100).toFixed(1))}%`,
+    value: `${worst_poke_cm2.toFixed(1)} cm²`,
+    note: `limit ${max_poke_cm2.toFixed(1)}`,
+  }))
 }
 
 function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figure[] {

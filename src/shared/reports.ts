@@ -8,7 +8,7 @@ export const STAGES = [
 ] as const
 export type StageId = (typeof STAGES)[number]
 
-export const GATES = ['g1', 'g2', 'g3', 'budget', 'g5', 'g8', 'g7', 'g6'] as const
+export const GATES = ['g1', 'g2', 'g3', 'budget', 'g5', 'lods', 'g8', 'g7', 'g6'] as const
 export type GateId = (typeof GATES)[number]
 
 export interface GateFailure {
@@ -93,6 +93,11 @@ export type PenetrationMetrics = {
   stand_off_mm: number
   /** The same frames with the weights and positions that the garment had before `skin.repair`. */
   before_repair?: Pick<PenetrationMetrics, 'mean_poke_cm2' | 'worst_poke_cm2' | 'stretch_p99' | 'stand_off_mm'>
+}
+
+/** One entry for each of `export.lods`. The worst is over every pose, and the mean over clip frames. */
+export type LodMetrics = {
+  levels: { share: number; worst_poke_cm2: number; mean_poke_cm2: number; max_poke_cm2: number }[]
 }
 
 export type BudgetMetrics = {

@@ -7,6 +7,7 @@ const GATE_OF_STAGE: Partial<Record<StageId, GateId>> = {
   fit: 'g3',
   reduce: 'budget',
   skin: 'g5',
+  export: 'lods',
   register: 'g8',
   import: 'g7',
   verify: 'g6',

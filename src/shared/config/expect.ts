@@ -44,10 +44,22 @@ const budgetSchema = z.looseObject({
   ),
 })
 
+const area = z.number().min(0)
+
+const lodsSchema = z.looseObject({
+  max_poke_cm2: field(
+    z.union([area, z.array(area).min(1)]).optional(),
+    'Poke area',
+    "The most skin that may show in a frame, for all levels or for each. Default: the garment's max_poke_cm2 or 1, plus 2 divided by the level's share.",
+    { unit: 'cm²' },
+  ),
+})
+
 export const expectSchema = z.looseObject({
   islands: field(islandsSchema.optional(), 'Islands (G2)', 'What the census must find.'),
   penetration: field(penetrationSchema.optional(), 'Poke-through (G3, G5)', 'Limits on cloth inside the body.'),
   budget: field(z.record(z.string(), budgetSchema).optional(), 'Budget', 'Limits on each part after reduce.'),
+  lods: field(lodsSchema.optional(), 'Levels of detail', 'Limits on skin that shows through each of export.lods.'),
   bands: field(bandsSchema.optional(), 'Bands (G1)', "Where the draped garment's edges must lie."),
   drape: field(drapeCheckSchema.optional(), 'Drape measurement', 'How G1 reads the snapshot.'),
 })

@@ -5,6 +5,11 @@ function withoutPenetration({ config }: Resolution): string | undefined {
   return config.expect.penetration ? undefined : 'the config has no expect.penetration'
 }
 
+function withoutLevels(resolution: Resolution): string | undefined {
+  const hasLevels = resolution.engine === 'builtin' && resolution.config.export?.lods?.length
+  return hasLevels ? withoutPenetration(resolution) : 'no levels of detail are exported'
+}
+
 export const MESH_STEPS: StepTable = {
   census: { after: [], draws: true, load: () => loadBuiltin('census') },
   // Never skipped: it checks the parts' island numbers even without `expect.islands`.
@@ -26,4 +31,5 @@ export const MESH_STEPS: StepTable = {
   skin: { after: ['bake'], load: () => loadBuiltin('skin') },
   g5: { after: ['skin'], skip: withoutPenetration, load: () => loadBuiltin('g5') },
   export: { after: ['skin'], load: () => loadBuiltin('export') },
+  lods: { after: ['export'], skip: withoutLevels, load: () => loadBuiltin('lods') },
 }

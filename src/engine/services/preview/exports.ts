@@ -3,8 +3,8 @@ import { InputError } from '../../../shared/errors'
 import type { Body, Garment } from '../../../shared/model'
 import { garmentFiles } from '../../../shared/shipped'
 import type { GarmentRef } from '../../../shared/status'
-import { readSkinnedGarment } from '../../io/gltf/read-skinned'
 import { standingOf } from '../../pipeline/status/standing'
+import { readSlots } from '../../pipeline/steps/read-slots'
 
 /** The file of that name, or else the GLBs of all slots as one garment. */
 export async function readExport(ref: GarmentRef, body: Body, name?: string): Promise<Garment> {
@@ -16,13 +16,8 @@ export async function readExport(ref: GarmentRef, body: Body, name?: string): Pr
     const message = name ? `${name} was not exported.` : 'Nothing has been exported.'
     throw new InputError({ file: ref.configPath, message, fix: 'Run the garment.' })
   }
-  const [garment, ...others] = await Promise.all(files.map(({ path }) => readSkinnedGarment(path, body)))
-  for (const { parts, materials } of others) {
-    for (const part of parts) {
-      const faceMaterials = part.mesh.faceMaterials.map((material) => material + garment.materials.length)
-      garment.parts.push({ ...part, mesh: { ...part.mesh, faceMaterials } })
-    }
-    garment.materials.push(...materials)
-  }
-  return garment
+  return readSlots(
+    files.map(({ path }) => path),
+    body,
+  )
 }
