@@ -39,7 +39,8 @@ def emit(material: Any, source: Json, output: str) -> None:
     emission = tree.nodes.new("ShaderNodeEmission")
     emission.inputs["Color"].default_value = [*source["constant"], 1] if output == "Color" else [1, 1, 1, 1]
     if "image" in source:
-        tree.links.new(add_image(material, source["image"], is_data=True).outputs[output], emission.inputs["Color"])
+        image = add_image(material, source["image"], is_data=True, uv_layer=source.get("uvLayer", ""))
+        tree.links.new(image.outputs[output], emission.inputs["Color"])
     tree.links.new(emission.outputs[0], find_node(material, "OUTPUT_MATERIAL").inputs["Surface"])
 
 

@@ -12,6 +12,8 @@ def build_object(entry: Json, materials: list[Any], *, with_normals: bool = Fals
     positions = read_array(f"{key}.positions", "f4").reshape(-1, 3)
     mesh.from_pydata(positions.tolist(), [], read_array(f"{key}.indices", "i4").reshape(-1, 3).tolist())
     mesh.uv_layers.new(name="UVMap").data.foreach_set("uv", read_array(f"{key}.uvs", "f4"))
+    for name in entry["uvLayers"]:
+        mesh.uv_layers.new(name=name).data.foreach_set("uv", read_array(f"{key}.{name}", "f4"))
     for material in materials:
         mesh.materials.append(material)
     mesh.polygons.foreach_set("material_index", read_array(f"{key}.materials", "u2").astype("i4"))
@@ -38,12 +40,16 @@ def new_material(name: str) -> Any:
     return material
 
 
-def add_image(material: Any, file: str, *, is_data: bool) -> Any:
+def add_image(material: Any, file: str, *, is_data: bool, uv_layer: str = "") -> Any:
     node = material.node_tree.nodes.new("ShaderNodeTexImage")
     node.image = bpy.data.images.load(str(folder / file))
     node.image.alpha_mode = "CHANNEL_PACKED"
     if is_data:
         node.image.colorspace_settings.name = "Non-Color"
+    if uv_layer:
+        uvs = material.node_tree.nodes.new("ShaderNodeUVMap")
+        uvs.uv_map = uv_layer
+        material.node_tree.links.new(uvs.outputs["UV"], node.inputs["Vector"])
     return node
 
 
@@ -54,9 +60,13 @@ def build_material(entry: Json) -> Any:
     shader.inputs["Roughness"].default_value = entry["roughness"]
     shader.inputs["Metallic"].default_value = entry["metallic"]
     if file := entry["textures"].get("baseColorTexture"):
-        links.new(add_image(material, file, is_data=False).outputs["Color"], shader.inputs["Base Color"])
+        image = add_image(material, file, is_data=False, uv_layer=entry["uvLayers"].get("baseColorTexture", ""))
+        links.new(image.outputs["Color"], shader.inputs["Base Color"])
     if file := entry["textures"].get("normalTexture"):
         normal_map = material.node_tree.nodes.new("ShaderNodeNormalMap")
-        links.new(add_image(material, file, is_data=True).outputs["Color"], normal_map.inputs["Color"])
+        normal_map.uv_map = entry["uvLayers"].get("normalTexture", "")
+        normal_map.inputs["Strength"].default_value = entry.get("normalScale", 1)
+        image = add_image(material, file, is_data=True, uv_layer=normal_map.uv_map)
+        links.new(image.outputs["Color"], normal_map.inputs["Color"])
         links.new(normal_map.outputs["Normal"], shader.inputs["Normal"])
     return material

@@ -17,6 +17,16 @@ from objects import find_node
 
 INFLUENCES = 4
 SCENERY = (bpy.types.World, bpy.types.Camera, bpy.types.Light, bpy.types.Brush, bpy.types.Screen)
+ATTRIBUTE_FIELDS = {
+    "FLOAT": ("value", 1),
+    "FLOAT2": ("vector", 2),
+    "FLOAT_VECTOR": ("vector", 3),
+    "FLOAT_COLOR": ("color", 4),
+    "BYTE_COLOR": ("color", 4),
+}
+READ_INPUTS = ("Base Color", "Normal", "Alpha")
+
+not_kept: list[str] = []
 
 
 def is_strange(path: str, hosts: list[str]) -> bool:
@@ -66,7 +76,45 @@ def write_weights(key: str, mesh: Any, group_names: list[str], bones: list[str])
     write_array(f"{key}.weights", "f4", weights)
 
 
-def write_mesh(key: str, source: Any, materials: list[Any], bones: list[str]) -> Json:
+def corner_attributes(mesh: Any, first_uvs: Any, world: Any) -> dict[str, Any]:
+    """Normals, further UV sets, colours and attributes whose names start with an underscore, under glTF's names."""
+    found = {}
+    for number, layer in enumerate(layer for layer in mesh.uv_layers if layer != first_uvs):
+        found[f"TEXCOORD_{number + 1}"] = column(layer.data, "uv", "f4", 2)
+    rows = {"CORNER": slice(None), "POINT": column(mesh.loops, "vertex_index", "i4", 1).ravel()}
+    colors = 0
+    for attribute in mesh.attributes:
+        if attribute.domain not in rows or attribute.data_type not in ATTRIBUTE_FIELDS:
+            continue
+        field, size = ATTRIBUTE_FIELDS[attribute.data_type]
+        if attribute.name.startswith("_"):
+            name = attribute.name.upper()
+        elif field == "color":
+            name, colors = f"COLOR_{colors}", colors + 1
+        else:
+            continue
+        found[name] = column(attribute.data, field, "f4", size)[rows[attribute.domain]]
+    if hasattr(mesh, "calc_normals_split"):  # Gone since 4.1.
+        mesh.calc_normals_split()
+    return {**found, "NORMAL": column(mesh.loops, "normal", "f4", 3) @ np.linalg.pinv(world[:3, :3])}
+
+
+def write_targets(key: str, source: Any, mesh: Any, world: Any) -> list[str]:
+    """A shape key that is switched on is already part of the mesh, and keeps the rest of its way."""
+    blocks = list(source.data.shape_keys.key_blocks)[1:] if source.data.shape_keys else []
+    if blocks and len(mesh.vertices) != len(source.data.vertices):
+        not_kept.append(f"The shape keys of {source.name} are left out, because a modifier changes its vertices.")
+        return []
+    for index, block in enumerate(blocks):
+        offsets = column(block.data, "co", "f4", 3) - column(block.relative_key.data, "co", "f4", 3)
+        value = 0 if block.mute else block.value
+        if value:
+            not_kept.append(f"The shape key {block.name} is set to {value:g}. That shape is kept as the one at 0.")
+        write_array(f"{key}.target{index}", "f4", (1 - value) * offsets @ world[:3, :3].T)
+    return [block.name for block in blocks]
+
+
+def write_mesh(key: str, source: Any, materials: list[Any], bones: list[str], *, is_source: bool) -> Json:
     """In world space, with its modifiers applied and its own sharing of vertices."""
     graph = bpy.context.evaluated_depsgraph_get()
     evaluated = source.evaluated_get(graph)
@@ -87,7 +135,14 @@ def write_mesh(key: str, source: Any, materials: list[Any], bones: list[str]) ->
     skinned = bool(bones) and len(source.vertex_groups) > 0
     if skinned:
         write_weights(key, mesh, source.vertex_groups.keys(), bones)
-    return {"key": key, "name": source.name, "part": source.get("garment_part"), "skinned": skinned}
+    entry = {"key": key, "name": source.name, "part": source.get("garment_part"), "skinned": skinned}
+    if not is_source:
+        return entry
+    attributes = corner_attributes(mesh, layer, world)
+    for index, values in enumerate(attributes.values()):
+        write_array(f"{key}.attribute{index}", "f4", values[corners])
+    sizes = {name: values.shape[1] for name, values in attributes.items()}
+    return {**entry, "attributes": sizes, "targets": write_targets(key, source, mesh, world)}
 
 
 def image_behind(socket: Any) -> Any:
@@ -111,6 +166,11 @@ def write_image(image: Any, name: str) -> bool:
     return (folder / name).is_file()
 
 
+def is_moved(mapping: Any) -> bool:
+    location, rotation, scale = (mapping.inputs[name].default_value for name in ("Location", "Rotation", "Scale"))
+    return any(location) or any(rotation) or any(value != 1 for value in scale)
+
+
 def describe_material(index: int, material: Any) -> Json:
     entry: Json = {"name": "Default", "baseColor": [0.8, 0.8, 0.8, 1], "roughness": 0.5, "metallic": 0, "textures": {}}
     if material is None:
@@ -126,17 +186,26 @@ def describe_material(index: int, material: Any) -> Json:
     entry["baseColor"] = [*color, inputs["Alpha"].default_value]
     entry["roughness"], entry["metallic"] = inputs["Roughness"].default_value, inputs["Metallic"].default_value
     entry["cutOut"] = inputs["Alpha"].is_linked
+    entry["doubleSided"] = not material.use_backface_culling
+    if normal_map := find_node(material, "NORMAL_MAP"):
+        entry["normalScale"] = normal_map.inputs["Strength"].default_value
+    lost = [socket.name for socket in inputs if socket.name not in READ_INPUTS and image_behind(socket)]
+    if any(node.type == "MAPPING" and is_moved(node) for node in material.node_tree.nodes):
+        lost.append("texture mapping")
+    if lost:
+        not_kept.append(f"The material {material.name} loses its {', '.join(lost)}. Export it as GLB to keep them.")
     return entry
 
 
-def write_scene(objects: list[Any], bones: list[Any]) -> Json:
+def write_scene(objects: list[Any], bones: list[Any], *, is_source: bool = False) -> Json:
     materials: list[Any] = []
     names = [bone.name for bone in bones]
-    meshes = [write_mesh(str(index), source, materials, names) for index, source in enumerate(objects)]
+    meshes = [write_mesh(str(index), source, materials, names, is_source=is_source) for index, source in enumerate(objects)]
     return {
         "meshes": meshes,
         "materials": [describe_material(index, material) for index, material in enumerate(materials)],
         "bones": [{"name": bone.name, "parent": bone.parent.name if bone.parent else None} for bone in bones],
+        "notKept": not_kept,
     }
 
 
@@ -145,7 +214,9 @@ def scene_meshes() -> list[Any]:
 
 
 def read_source() -> Json:
-    return write_scene([found for found in scene_meshes() if found.visible_get() and not found.hide_render], [])
+    meshes = [found for found in scene_meshes() if found.visible_get() and not found.hide_render]
+    rigs = dict.fromkeys(filter(None, (found.find_armature() for found in meshes)))
+    return write_scene(meshes, [bone for rig in rigs for bone in rig.data.bones if bone.use_deform], is_source=True)
 
 
 def read_checkpoint() -> Json:

@@ -25,10 +25,20 @@ export interface MorphTarget {
   positions: Float32Array
 }
 
+/** `size` numbers a wedge. */
+export interface Attribute {
+  size: number
+  values: Float32Array
+}
+
+/** By glTF's names: NORMAL, TANGENT, COLOR_0, TEXCOORD_1, _WIND. `core/geometry/attributes.ts` says how each is treated. */
+export type Attributes = Record<string, Attribute>
+
 /**
  * A welded mesh: one vertex a position, so that a seam has one set of weights and cannot open.
  *
- * UVs stay split. A face corner names a wedge, and a wedge belongs to exactly one vertex and one material.
+ * UVs and attributes stay split. A face corner names a wedge, and a wedge belongs to exactly one vertex and one
+ * material. Renumber a cloth only through `core/geometry/cloth.ts`, which carries every field.
  */
 export interface Cloth extends Mesh {
   /** Three wedge indices a face, parallel to `indices`. */
@@ -38,13 +48,38 @@ export interface Cloth extends Mesh {
   /** An index into the owner's `materials` for each face. */
   faceMaterials: Uint16Array
   targets?: MorphTarget[]
+  attributes?: Attributes
+  /**
+   * Where the vertices were when the vectors among the attributes were authored, if they have moved since. A step may
+   * therefore replace `positions` alone: the vectors are turned to match when the cloth is drawn or written.
+   */
+  authoredPositions?: Float32Array
 }
 
+/** As KHR_texture_transform has it: UVs are scaled, then turned by radians, then moved. */
+export interface UvTransform {
+  offset: number[]
+  rotation: number
+  scale: number[]
+}
+
+/** An image, and how one slot of a material reads it. */
 export interface Texture {
   name: string
   mimeType: 'image/png' | 'image/jpeg'
   bytes: Uint8Array
+  /** The number of its UV set, where that is not the first. */
+  texCoord?: number
+  transform?: UvTransform
+  /** glTF's constants. Without them the image repeats. */
+  sampler?: { wrapS?: number; wrapT?: number; minFilter?: number; magFilter?: number }
+  /** Of a normal map. */
+  scale?: number
+  /** Of an occlusion map. */
+  strength?: number
 }
+
+export type TextureSlot = Extract<keyof Material, `${string}Texture`>
 
 export interface Material {
   name: string
@@ -60,6 +95,13 @@ export interface Material {
   occlusionTexture?: Texture
   metallicRoughnessTexture?: Texture
   emissiveTexture?: Texture
+  /** Absent where the source's format has no such setting. Thin cloth must be seen from inside, so that means true. */
+  doubleSided?: boolean
+  /** glTF's material extensions as the source has them, with a `Texture` in place of each reference to one. */
+  extensions?: JsonObject
+  extras?: JsonObject
+  /** What takes its place in each variant of KHR_materials_variants, such as a colourway. */
+  variants?: { name: string; material: Material }[]
 }
 
 export const INFLUENCES = 4
@@ -112,6 +154,8 @@ export interface Wearer {
 export interface Body extends Wearer {
   mesh: Cloth & SkinnedMesh
   materials: Material[]
+  /** A sentence on each thing in the body's file that a copy of the body, such as a trimmed one, would lack. */
+  notKept?: string[]
 }
 
 export interface Track {
@@ -137,6 +181,8 @@ export interface SourceMesh extends Cloth {
   /** OBJ groups or objects; glTF node or mesh names. */
   groups: string[]
   faceGroups: Uint32Array
+  /** For a skinned source: the names that its JOINTS_0 attribute counts along. */
+  bones?: string[]
 }
 
 export interface Part {

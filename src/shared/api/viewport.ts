@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { CensusIsland } from '../census'
 import { alignSchema, partSchema } from '../config/parts'
-import type { Material, Skin, Vec3 } from '../model'
+import type { Attribute, Material, Skin, Vec3 } from '../model'
 import type { GateReport, PoseRef } from '../reports'
 import { defineArea, garmentRef, pathText, takes } from './define'
 
@@ -25,7 +25,11 @@ export interface ViewMesh {
   indices: Uint32Array
   /** Worked out from the faces when absent. */
   normals?: Float32Array
+  /** As the base colour reads them, and as the normal map does. */
   uvs?: Float32Array
+  normalUvs?: Float32Array
+  /** The source's vertex colours, which tint its materials. */
+  tint?: Attribute
   /** Runs of `indices`, each with its material. */
   groups?: { start: number; count: number; material: number }[]
   skin?: Skin

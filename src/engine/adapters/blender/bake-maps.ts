@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import type { Cloth, Material, Texture, Vec3 } from '../../../shared/model'
+import { mapTextures, SPECULAR_GLOSSINESS, texturesOf, withOwnBaseColor } from '../../core/geometry/textures'
 import type { Image } from '../../core/image/image'
 import { toSrgb } from '../../core/render/color'
 import { readImage } from '../../io/image/read-image'
@@ -32,7 +33,7 @@ export interface WantedMap {
   samples: number
   alpha: boolean
   /** For each of the garment's materials, what to carry over: an image's stored values, or else a constant. */
-  sources?: { image?: string; constant: Vec3 }[]
+  sources?: { image?: string; uvLayer?: string; constant: Vec3 }[]
 }
 
 /** Normal, occlusion and colour, and every other texture in use, which new UVs would otherwise scramble. */
@@ -44,8 +45,9 @@ export function wantedMaps(prefix: string, used: Material[], entries: MaterialEn
     const isColor = key === 'baseColorTexture'
     const isTextured = used.some((material) => material[key])
     if (!isColor && !isTextured) return []
-    const sources = entries.map(({ textures, baseColor: [red, green, blue] }) => ({
+    const sources = entries.map(({ textures, uvLayers, baseColor: [red, green, blue] }) => ({
       image: textures[key],
+      uvLayer: uvLayers?.[key],
       constant: isColor ? ([red, green, blue].map((linear) => toSrgb(linear) / 255) as Vec3) : WHITE,
     }))
     const side = isColor && isTextured ? SIDES.pattern : used.length > 1 || isTextured ? SIDES.detail : SIDES.plain
@@ -105,10 +107,41 @@ async function mayBeBlack(folder: string, { sources = [] }: WantedMap, mesh: Clo
   return true
 }
 
-/** A colour without a texture has gone into the map; one that tints a texture stays a factor. */
-export function bakedMaterial(material: Material, part: string, maps: Partial<Record<TextureKey, Texture>>): Material {
+/** Whether a material has a texture that is not baked and reads the first UV set. */
+export function needsFirstUvs({ extensions = {} }: Material): boolean {
+  return texturesOf({ extensions } as Material).some((texture) => !texture.texCoord)
+}
+
+/**
+ * A colour without a texture has gone into the map; one that tints a texture stays a factor. The textures of extensions
+ * are not baked, and find the UVs that they were made for in the set `oldUvs`.
+ */
+export function bakedMaterial(
+  given: Material,
+  part: string,
+  maps: Partial<Record<TextureKey, Texture>>,
+  oldUvs = 0,
+): Material {
+  const { variants, extensions, ...material } = withOwnBaseColor(given)
   const baseColor: Material['baseColor'] = material.baseColorTexture
     ? material.baseColor
     : [...WHITE, material.baseColor[3]]
-  return { ...material, ...maps, name: `${part}_${material.name}`, baseColor }
+  const moved = (texture: Texture): Texture =>
+    oldUvs && !texture.texCoord ? { ...texture, texCoord: oldUvs } : texture
+  return {
+    ...material,
+    ...maps,
+    name: `${part}_${material.name}`,
+    baseColor,
+    ...(extensions && { extensions: mapTextures(extensions, moved) }),
+  }
+}
+
+/** What a bake takes from a material, as sentences. */
+export function lostInBake({ name, occlusionTexture, variants, extensions }: Material): string[] {
+  return [
+    occlusionTexture && `The baked occlusion replaces the occlusion map of the material ${name}.`,
+    variants && `The variants of the material ${name} are left out, because a bake has one look.`,
+    extensions?.[SPECULAR_GLOSSINESS] && `The material ${name} loses ${SPECULAR_GLOSSINESS} in the bake.`,
+  ].filter((message) => typeof message === 'string')
 }

@@ -1,9 +1,11 @@
 /** Meshes and materials on their way to and from Blender: a file an array, and UVs a corner, with v running up. */
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Cloth, Material, Skin } from '../../../shared/model'
+import type { Attributes, Cloth, Material, Skin } from '../../../shared/model'
+import { isUvSet } from '../../core/geometry/attributes'
 import { gather } from '../../core/geometry/cloth'
-import { shadingNormals, splitFolds } from '../../core/geometry/normals'
+import { withNormals } from '../../core/geometry/normals'
+import { isMapped, mappedUvs } from '../../core/geometry/textures'
 import { shareWedges } from '../../core/geometry/wedges'
 import { textureOf } from '../../core/image/image'
 
@@ -23,12 +25,20 @@ export interface MeshEntry {
   /** The part that it was written for, which outlasts a change of its name. */
   part?: string | null
   skinned: boolean
+  /** To Blender: the textures that read UVs of their own, each from the file and the UV layer that has its key. */
+  uvLayers?: TextureKey[]
+  /** From Blender: the size of each attribute, which has a value a corner, and the names of the shape keys. */
+  attributes?: Record<string, number>
+  targets?: string[]
 }
 
-export interface MaterialEntry extends Pick<Material, 'name' | 'baseColor' | 'roughness' | 'metallic'> {
+export interface MaterialEntry extends Pick<Material, 'name' | 'baseColor' | 'roughness' | 'metallic' | 'doubleSided'> {
   /** File names. */
   textures: Partial<Record<TextureKey, string>>
   cutOut?: boolean
+  normalScale?: number
+  /** To Blender: the UV layer of each texture that does not read the first. */
+  uvLayers?: Partial<Record<TextureKey, string>>
 }
 
 export interface SceneEntry {
@@ -36,6 +46,8 @@ export interface SceneEntry {
   materials: MaterialEntry[]
   /** What a skin's joints index. */
   bones: { name: string; parent: string | null }[]
+  /** A sentence on each thing in a source that is left out. */
+  notKept?: string[]
 }
 
 function flipV(uvs: Float32Array): Float32Array {
@@ -43,26 +55,48 @@ function flipV(uvs: Float32Array): Float32Array {
   return uvs
 }
 
-export function writeMesh(folder: string, key: string, name: string, mesh: Cloth, skin?: Skin): MeshEntry {
+/** With `materials`, the mesh also gets the UVs that their textures read. */
+export function writeMesh(
+  folder: string,
+  key: string,
+  name: string,
+  mesh: Cloth,
+  { skin, materials = [] }: { skin?: Skin; materials?: Material[] } = {},
+): MeshEntry {
   // The normals that the GLB will have, since a baked normal map is relative to them.
-  const folded = splitFolds(mesh)
+  const shaded = withNormals(mesh)
+  const uvLayers = TEXTURE_KEYS.filter((slot) => materials.some((material) => isMapped(material[slot])))
   const arrays = {
     positions: mesh.positions,
     indices: mesh.indices,
     uvs: flipV(gather(mesh.uvs, 2, mesh.wedges)),
-    normals: gather(shadingNormals(folded), 3, folded.wedges),
+    normals: gather((shaded.attributes as Attributes).NORMAL.values, 3, shaded.wedges),
+    ...Object.fromEntries(
+      uvLayers.map((slot) => [slot, flipV(gather(mappedUvs(mesh, materials, slot), 2, mesh.wedges))]),
+    ),
     materials: mesh.faceMaterials,
     ...skin,
   }
   for (const [kind, values] of Object.entries(arrays)) writeFileSync(join(folder, `${key}.${kind}`), values)
-  return { key, name, skinned: skin !== undefined }
+  return { key, name, skinned: skin !== undefined, uvLayers }
 }
 
-export function readMesh(folder: string, { key, skinned }: MeshEntry): { mesh: Cloth; skin?: Skin } {
+export function readMesh(
+  folder: string,
+  { key, skinned, attributes, targets }: MeshEntry,
+): { mesh: Cloth; skin?: Skin } {
   // A copy, since a Buffer need not start on a multiple of four bytes.
   const bytes = (kind: string): ArrayBuffer => new Uint8Array(readFileSync(join(folder, `${key}.${kind}`))).buffer
   const indices = new Uint32Array(bytes('indices'))
+  const named = Object.entries(attributes ?? {}).map(([name, size], index) => {
+    const values = new Float32Array(bytes(`attribute${index}`))
+    return [name, { size, values: isUvSet(name) ? flipV(values) : values }]
+  })
   const mesh = shareWedges({
+    ...(named.length > 0 && { attributes: Object.fromEntries(named) }),
+    ...(targets?.length && {
+      targets: targets.map((name, index) => ({ name, positions: new Float32Array(bytes(`target${index}`)) })),
+    }),
     positions: new Float32Array(bytes('positions')),
     indices,
     wedges: indices.map((_, corner) => corner),
@@ -77,6 +111,7 @@ export function writeMaterials(folder: string, materials: Material[]): MaterialE
   return materials.map((material, index) => {
     const { name, baseColor, roughness, metallic } = material
     const textures: MaterialEntry['textures'] = {}
+    const uvLayers = Object.fromEntries(TEXTURE_KEYS.filter((key) => isMapped(material[key])).map((key) => [key, key]))
     for (const key of TEXTURE_KEYS) {
       const texture = material[key]
       if (!texture) continue
@@ -84,17 +119,18 @@ export function writeMaterials(folder: string, materials: Material[]): MaterialE
       writeFileSync(join(folder, file), texture.bytes)
       textures[key] = file
     }
-    return { name, baseColor, roughness, metallic, textures }
+    return { name, baseColor, roughness, metallic, textures, uvLayers, normalScale: material.normalTexture?.scale }
   })
 }
 
 /** `origin` is the file to name if an image is damaged. */
 export async function readMaterial(folder: string, entry: MaterialEntry, origin: string): Promise<Material> {
-  const { textures, cutOut, ...factors } = entry
+  const { textures, cutOut, normalScale = 1, ...factors } = entry
   const material: Material = { ...factors, alphaMode: factors.baseColor[3] < 1 ? 'BLEND' : cutOut ? 'MASK' : 'OPAQUE' }
   for (const key of TEXTURE_KEYS) {
     const file = textures[key]
     if (file) material[key] = await textureOf(readFileSync(join(folder, file)), `${entry.name}_${key}`, origin)
   }
+  if (material.normalTexture && normalScale !== 1) material.normalTexture.scale = normalScale
   return material
 }

@@ -3,6 +3,7 @@ import type { Config } from '../../../shared/config/schema'
 import { InputError } from '../../../shared/errors'
 import type { Garment, Material, Part, Rig, Skin } from '../../../shared/model'
 import { compactCloth } from '../../core/geometry/cloth'
+import { hasSameFaces, transferAttributes } from '../../core/geometry/transfer-attributes'
 import { nodeOfPart, partOfNode } from '../../core/names/node-names'
 import { matchBones, someNames } from '../../io/gltf/bone-names'
 import { firstUnweighted, heaviestInfluences, renumberBones, weightedBones } from '../../io/gltf/influences'
@@ -22,6 +23,7 @@ interface CheckpointRequest {
    * only the body's bones. Its materials stand in for the file's of the same name, as Blender shows only some of each.
    */
   before?: Garment
+  warn?(message: string): void
 }
 
 export async function readBlendCheckpoint(request: CheckpointRequest, context?: BlenderContext): Promise<Garment> {
@@ -55,7 +57,13 @@ function readPart(folder: string, scene: SceneEntry, entry: MeshEntry, request: 
   const candidates = [entry.part, kind === 'bodyshell' ? shells[0] : undefined]
   const name = candidates.find((candidate) => candidate && Object.hasOwn(parts, candidate)) ?? byName.name
   const { mesh, skin } = readMesh(folder, entry)
-  const { cloth, vertices } = compactCloth(mesh)
+  const earlier = request.before?.parts.find((part) => part.name === name)?.mesh
+  if (earlier && (earlier.attributes || earlier.targets) && !hasSameFaces(earlier, mesh)) {
+    request.warn?.(
+      `The faces of ${name} were changed by hand, so its attributes and morph targets are those of the nearest cloth.`,
+    )
+  }
+  const { cloth, vertices } = compactCloth(earlier ? transferAttributes(earlier, mesh) : mesh)
   const part: Part = { name, kind, slot: parts[name]?.slot ?? 'Body', layer: parts[name]?.layer ?? 0, mesh: cloth }
   if (!request.isSkinned && (kind === 'cloth' || !skin)) return part
   const weights = skin && heaviestInfluences([onRig(gatherSkin(skin, vertices), scene, entry, request)])

@@ -3,8 +3,10 @@ import { join } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import type { Body, SourceMesh } from '../../../shared/model'
 import { concat } from '../../core/geometry/cloth'
+import { withSourceSkin } from '../../core/geometry/source-skin'
 import type { ReadHooks } from '../../io/files/read-hooks'
 import { joinCloths } from '../../io/gltf/assemble'
+import { heaviestInfluences } from '../../io/gltf/influences'
 import { readBody } from '../../io/gltf/read-body'
 import { convertFile } from './convert'
 import { readMaterial, readMesh } from './exchange'
@@ -23,14 +25,19 @@ export async function readConvertedSource(
   const { folder, scene, linked } = await convertFile(path, 'source', context)
   for (const [file, sha256] of Object.entries(linked)) {
     dependOn(file)
-    if (!sha256) note(`It links to ${file}, which is missing.`)
+    if (!sha256) note(`It links to ${file}, which is missing.`, 'textures')
   }
-  const cloths = scene.meshes.map((entry) => readMesh(folder, entry).mesh)
+  for (const message of scene.notKept ?? []) note(message, 'not_kept')
+  const cloths = scene.meshes.map((entry) => {
+    const { mesh, skin } = readMesh(folder, entry)
+    return skin ? withSourceSkin(mesh, heaviestInfluences([skin])) : mesh
+  })
   if (cloths.every((cloth) => cloth.indices.length === 0))
     throw new InputError({ file: path, message: 'It has no visible mesh with faces.', fix: 'Unhide the garment.' })
   return {
     ...joinCloths(cloths),
     materials: await Promise.all(scene.materials.map((entry) => readMaterial(folder, entry, path))),
+    bones: scene.bones.map((bone) => bone.name),
     groups: scene.meshes.map((entry) => entry.name),
     faceGroups: concat(cloths.map((cloth, group) => new Uint32Array(cloth.faceMaterials.length).fill(group))),
   }

@@ -19,7 +19,10 @@ export function blendCheckpoint(
       bones: rig.names,
       materials: writeMaterials(folder, garment.materials),
       meshes: garment.parts.map((part, index) => ({
-        ...writeMesh(folder, String(index), nodeOfPart(part), part.mesh, part.skin),
+        ...writeMesh(folder, String(index), nodeOfPart(part), part.mesh, {
+          skin: part.skin,
+          materials: garment.materials,
+        }),
         part: part.name,
       })),
     }

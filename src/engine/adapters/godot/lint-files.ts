@@ -5,8 +5,7 @@ import { materialNameFault, nodeNameFault } from '../../core/names/godot-names'
 import { namesIn } from '../../io/files/atomic'
 import { portablePath } from '../../io/files/portable-path'
 import { someNames } from '../../io/gltf/bone-names'
-import { type DependOn, withGltf } from '../../io/gltf/file'
-import { nodeName } from '../../io/gltf/nodes'
+import { type DependOn, nodeName, withGltf } from '../../io/gltf/file'
 import type { Asset } from './project'
 
 export interface GlbNames {

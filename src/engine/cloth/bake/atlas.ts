@@ -4,7 +4,7 @@ import type { Cloth } from '../../../shared/model'
 import { gather, wedgeVertices } from '../../core/geometry/cloth'
 import { faceAreas } from '../../core/geometry/mesh'
 import { piecesOf } from '../../core/geometry/topology'
-import { shareWedges } from '../../core/geometry/wedges'
+import { withCornerValues } from '../../core/geometry/wedges'
 
 const PACKING = { resolution: 512, padding: 2, bilinear: true, blockAlign: true }
 const NUDGE_MM = 0.37
@@ -65,7 +65,7 @@ function withAtlasUvs(cloth: Cloth, atlas: Atlas): Cloth {
     uvs.set([uv[0] / atlas.width, uv[1] / atlas.height], wedge * 2)
   }
   settleSlivers(cloth, wedges, isPlaced)
-  return shareWedges({ ...cloth, wedges, uvs })
+  return withCornerValues(cloth, undefined, gather(uvs, 2, wedges))
 }
 
 /** xatlas leaves out faces with no area. Each takes the texel of a neighbour's corner, which has its colour. */

@@ -2,7 +2,7 @@
 import { InputError } from '../../../shared/errors'
 import type { Material, Part, Rig } from '../../../shared/model'
 import { materialNameFault, nodeNameFault } from '../../core/names/godot-names'
-import { firstNonFinite } from '../../io/gltf/accessors'
+import { firstNonFinite } from '../../io/gltf/document'
 import { firstUnweighted, weightedBones } from '../../io/gltf/influences'
 import type { GlbMesh } from '../../io/gltf/write-glb'
 import type { SkinnedPart } from './slot-meshes'

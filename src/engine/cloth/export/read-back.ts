@@ -4,6 +4,7 @@ import { concat } from '../../core/geometry/cloth'
 import { facesByMaterial } from '../../io/gltf/draw-arrays'
 import { LocalIO } from '../../io/gltf/file'
 import { wearMeshes } from '../../io/gltf/read-skinned'
+import { Scene } from '../../io/gltf/scene'
 import type { GlbMesh } from '../../io/gltf/write-glb'
 
 const TOLERANCE_MM = 0.1
@@ -13,7 +14,8 @@ const TOLERANCE_MM = 0.1
  * fitted position, so the file has no hole or open seam that the meshes lacked. Gives the largest error in millimetres.
  */
 export async function checkReadBack(path: string, bytes: Uint8Array, meshes: GlbMesh[], rig: Rig): Promise<number> {
-  const { worn } = await wearMeshes({ path, ...(await new LocalIO().binaryToJSON(bytes)) }, rig, () => {})
+  const file = { path, ...(await new LocalIO().binaryToJSON(bytes)) }
+  const worn = wearMeshes(file, await Scene.of(file), rig, () => {})
   let worstMm = 0
   for (const { name, mesh } of meshes) {
     const refuse = (message: string, fix: string): InputError =>

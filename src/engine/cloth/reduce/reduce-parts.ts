@@ -1,9 +1,12 @@
-import type { Part, Rig, Vec3 } from '../../../shared/model'
+import type { Cloth, Material, Part, Rig, Vec3 } from '../../../shared/model'
+import { mapAttributes } from '../../core/geometry/attributes'
 import { gather } from '../../core/geometry/cloth'
 import { findLimbs } from '../../core/geometry/limbs'
 import { worldMatrices } from '../../core/geometry/rig'
+import { doubleSided } from '../../core/geometry/textures'
 import { jointPosition } from '../../core/geometry/turn-bones'
 import { gatherSkin } from '../../io/gltf/surfaces'
+import { withoutShading, withShadingOf } from './keep-shading'
 import { thinSeams } from './part-seams'
 import { type Reduced, reduceCloth } from './reduce-cloth'
 
@@ -18,10 +21,10 @@ export async function reduceParts(parts: Part[], budgets: number[], rig: Rig): P
   const isOver = parts.map((part, index) => part.mesh.indices.length / 3 > budgets[index])
   if (!isOver.includes(true)) return parts.map((part) => ({ part }))
   const joints = bendingJoints(rig)
-  const sewn = await thinSeams(
-    parts.map((part) => part.mesh),
-    budgets,
+  const plain = parts.map((part, index) =>
+    isOver[index] ? withoutShading(part.mesh) : { ...part.mesh, attributes: undefined },
   )
+  const sewn = await thinSeams(plain, budgets)
   const results: ReducedPart[] = []
   for (const [index, part] of parts.entries()) {
     if (!isOver[index]) {
@@ -30,11 +33,33 @@ export async function reduceParts(parts: Part[], budgets: number[], rig: Rig): P
     }
     const start = sewn?.[index]
     const options = { triangles: budgets[index], joints, isLocked: start?.isLocked }
-    const reduced = await reduceCloth(start?.cloth ?? part.mesh, options)
+    const reduced = await reduceCloth(
+      start ? { ...start.cloth, ...ownOf(start.cloth, plain[index]) } : plain[index],
+      options,
+    )
     const vertices = start ? gather(start.vertices, 1, reduced.vertices) : reduced.vertices
-    results.push({ part: { ...part, mesh: reduced.cloth, ...weightsOf(part, vertices) }, reduced })
+    results.push({
+      part: { ...part, mesh: withShadingOf(part.mesh, reduced.cloth, vertices), ...weightsOf(part, vertices) },
+      reduced,
+    })
   }
   return results
+}
+
+/** The materials, with those of cloth that has lost its inner shell made double-sided, since its inside would vanish. */
+export function materialsAfter(results: ReducedPart[], materials: Material[]): Material[] {
+  const thinned = new Set(
+    results.flatMap(({ part, reduced }) => (reduced?.shellFaces ? [...new Set(part.mesh.faceMaterials)] : [])),
+  )
+  return materials.map((material, index) => (thinned.has(index) ? doubleSided(material) : material))
+}
+
+/** Seams are thinned on all parts as one, which gives each the attributes and morph targets of the others too. */
+function ownOf({ attributes, targets }: Cloth, own: Cloth): Pick<Cloth, 'attributes' | 'targets'> {
+  return {
+    attributes: mapAttributes(attributes, ({ values }, name) => (own.attributes?.[name] ? values : undefined)),
+    targets: own.targets && targets?.filter(({ name }) => own.targets?.some((target) => target.name === name)),
+  }
 }
 
 /** The weights and the bind pose of the chosen vertices. */

@@ -2,6 +2,7 @@ import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifie
 import type { Cloth, Vec3 } from '../../../shared/model'
 import { compactCloth, compactIndices, gather } from '../../core/geometry/cloth'
 import { keepLayerOrder } from './layer-order'
+import { withPaint } from './paint'
 import { SEAM_RULES, type SeamRule, seamLocks } from './seam-locks'
 import { type Charted, chartCloth, mendUvs, uvsInMetres } from './uv-charts'
 
@@ -69,7 +70,7 @@ export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Pr
   }
   const { facesAcrossSeams, ...surface } = mendUvs(cloth, best.wedges)
   const indices = gather(cloth.vertexOfWedge, 1, best.wedges)
-  const { cloth: reduced, vertices } = compactCloth({ positions: cloth.positions, indices, ...surface })
+  const { cloth: reduced, vertices } = compactCloth({ ...source, indices, ...surface })
   const finer = { positions: cloth.positions, indices: gather(cloth.vertexOfWedge, 1, start) }
   if (options.canCross !== false)
     keepLayerOrder(reduced, finer, options.isLocked && gather(options.isLocked, 1, vertices))
@@ -98,9 +99,7 @@ class Simplifier {
       indices,
       points,
       3,
-      new Float32Array(),
-      0,
-      [],
+      ...withPaint(this.cloth, kept, []),
       locks,
       target,
       FIRST_PASS_ERROR,
@@ -121,9 +120,7 @@ class Simplifier {
       indices,
       points,
       3,
-      uvsInMetres(cloth, kept),
-      2,
-      [uvWeight, uvWeight],
+      ...withPaint(cloth, kept, [{ size: 2, values: uvsInMetres(cloth, kept), weight: uvWeight }]),
       locks,
       Math.min(indices.length, options.triangles * 3),
       1,

@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix'
 import type { Cloth } from '../../../shared/model'
-import { gather, wedgeVertices } from '../../core/geometry/cloth'
+import { appendWedges, type WedgeMix, wedgeVertices } from '../../core/geometry/cloth'
 import { faceAreas, pointAt } from '../../core/geometry/mesh'
 import { piecesOf } from '../../core/geometry/topology'
 
@@ -74,21 +74,14 @@ function splitMirrors(cloth: Cloth, uvAreas: Float32Array): Cloth {
   }
   const wedges = cloth.wedges.slice()
   const copies = new Uint32Array(count)
-  const copied: number[] = []
+  const copied: WedgeMix[] = []
   for (let corner = 0; corner < wedges.length; corner++) {
     const wedge = wedges[corner]
     if (!isUpright[wedge] || uvAreas[(corner / 3) | 0] >= 0) continue
-    copies[wedge] ||= count + copied.push(wedge) - 1
+    copies[wedge] ||= count + copied.push({ like: wedge, wedges: [wedge], weights: [1] }) - 1
     wedges[corner] = copies[wedge]
   }
-  return { ...cloth, wedges, uvs: appended(cloth.uvs, gather(cloth.uvs, 2, copied)) }
-}
-
-function appended(values: Float32Array, more: ArrayLike<number>): Float32Array {
-  const all = new Float32Array(values.length + more.length)
-  all.set(values)
-  all.set(more, values.length)
-  return all
+  return { ...cloth, wedges, ...appendWedges(cloth, copied) }
 }
 
 /**
@@ -99,11 +92,11 @@ function appended(values: Float32Array, more: ArrayLike<number>): Float32Array {
 export function mendUvs(
   source: Charted,
   simplified: Uint32Array,
-): Pick<Cloth, 'wedges' | 'uvs' | 'faceMaterials'> & { facesAcrossSeams: number } {
+): Pick<Cloth, 'wedges' | 'uvs' | 'attributes' | 'faceMaterials'> & { facesAcrossSeams: number } {
   const { chartOfWedge, chartAreas, vertexOfWedge, faceOfWedge } = source
   const wedges = simplified.slice()
   const faceMaterials = new Uint16Array(wedges.length / 3)
-  const added: number[] = []
+  const added: WedgeMix[] = []
   // Faces that continue one chart to one vertex share the result, so that the texture runs on between them.
   const continued = new Map<number, number>()
   const keyOf = (wedge: number, chart: number): number => vertexOfWedge[wedge] * chartAreas.length + chart
@@ -120,18 +113,19 @@ export function mendUvs(
       if (chartOfWedge[wedges[corner]] === chartOfWedge[home]) continue
       isAcross = true
       const key = keyOf(wedges[corner], chartOfWedge[home])
-      const wedge = continued.get(key) ?? chartOfWedge.length + added.length / 2
-      if (!continued.has(key)) added.push(...extendMapping(source, faceOfWedge[home], vertexOfWedge[wedges[corner]]))
+      const wedge = continued.get(key) ?? chartOfWedge.length + added.length
+      if (!continued.has(key))
+        added.push({ like: wedges[corner], ...extendMapping(source, faceOfWedge[home], vertexOfWedge[wedges[corner]]) })
       continued.set(key, wedge)
       wedges[corner] = wedge
     }
     if (isAcross) facesAcrossSeams++
   }
-  return { wedges, uvs: appended(source.uvs, added), faceMaterials, facesAcrossSeams }
+  return { wedges, ...appendWedges(source, added), faceMaterials, facesAcrossSeams }
 }
 
-/** The UV that a vertex would have if a face's mapping went on across its plane. */
-function extendMapping({ positions, indices, wedges, uvs }: Cloth, face: number, vertex: number): number[] {
+/** The mix of a face's wedges that gives the UV that a vertex would have if the mapping went on across its plane. */
+function extendMapping({ positions, indices, wedges }: Cloth, face: number, vertex: number): Omit<WedgeMix, 'like'> {
   const origin = pointAt(positions, indices[face * 3])
   const [ab, ac, ap] = [indices[face * 3 + 1], indices[face * 3 + 2], vertex].map((end) =>
     vec3.subtract([0, 0, 0], pointAt(positions, end), origin),
@@ -139,6 +133,5 @@ function extendMapping({ positions, indices, wedges, uvs }: Cloth, face: number,
   const determinant = vec3.dot(ab, ab) * vec3.dot(ac, ac) - vec3.dot(ab, ac) ** 2 || Infinity
   const u = (vec3.dot(ac, ac) * vec3.dot(ap, ab) - vec3.dot(ab, ac) * vec3.dot(ap, ac)) / determinant
   const v = (vec3.dot(ab, ab) * vec3.dot(ap, ac) - vec3.dot(ab, ac) * vec3.dot(ap, ab)) / determinant
-  const [a, b, c] = [0, 1, 2].map((corner) => wedges[face * 3 + corner] * 2)
-  return [0, 1].map((axis) => uvs[a + axis] * (1 - u - v) + uvs[b + axis] * u + uvs[c + axis] * v)
+  return { wedges: wedges.subarray(face * 3, face * 3 + 3), weights: [1 - u - v, u, v] }
 }

@@ -4,7 +4,7 @@
  */
 import { vec3 } from 'gl-matrix'
 import type { Cloth, Vec3 } from '../../../shared/model'
-import { gather } from '../../core/geometry/cloth'
+import { appendWedges, gather, type WedgeMix } from '../../core/geometry/cloth'
 import { linkEdges, nextCorner, OPEN } from '../../core/geometry/edge-links'
 import { countUpTo } from '../../core/geometry/join'
 import { faceAreas, faceNormal, pointAt } from '../../core/geometry/mesh'
@@ -181,12 +181,12 @@ function splitEdges(cloth: Cloth, touches: Map<number, Touch>): Cloth {
   const indices = lengthened(cloth.indices, new Uint32Array((face + count) * 3))
   const wedges = lengthened(cloth.wedges, new Uint32Array(indices.length))
   const faceMaterials = lengthened(cloth.faceMaterials, new Uint16Array(face + count))
-  const uvs = lengthened(cloth.uvs, new Float32Array((wedge + count) * 2))
+  const mixes: WedgeMix[] = []
   for (const [whole, { corner, points }] of cuts) {
     const [end, apex] = [nextCorner(corner), nextCorner(nextCorner(corner))]
-    const [from, to] = [wedges[corner] * 2, wedges[end] * 2]
+    const ends = [wedges[corner], wedges[end]]
     for (const { vertex, share } of points.sort((a, b) => a.share - b.share)) {
-      for (const axis of [0, 1]) uvs[wedge * 2 + axis] = uvs[from + axis] * (1 - share) + uvs[to + axis] * share
+      mixes.push({ like: ends[Math.round(share)], wedges: ends, weights: [1 - share, share] })
       indices.set([indices[corner], vertex, indices[apex]], face * 3)
       wedges.set([wedges[corner], wedge, wedges[apex]], face * 3)
       faceMaterials[face++] = faceMaterials[whole]
@@ -194,10 +194,10 @@ function splitEdges(cloth: Cloth, touches: Map<number, Touch>): Cloth {
       wedges[corner] = wedge++
     }
   }
-  return { positions: cloth.positions, indices, wedges, uvs, faceMaterials }
+  return { ...cloth, ...appendWedges(cloth, mixes), indices, wedges, faceMaterials }
 }
 
-function lengthened<T extends Uint16Array | Uint32Array | Float32Array>(values: T, longer: T): T {
+function lengthened<T extends Uint16Array | Uint32Array>(values: T, longer: T): T {
   longer.set(values)
   return longer
 }

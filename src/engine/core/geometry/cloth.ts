@@ -1,4 +1,6 @@
-import type { Cloth } from '../../../shared/model'
+/** The one remap. Whatever renumbers a cloth's vertices or wedges goes through these, so that no field is left behind. */
+import type { Cloth, Mesh } from '../../../shared/model'
+import { isUvSet, mapAttributes, PARTING } from './attributes'
 
 type NumberArray = Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array
 
@@ -41,15 +43,71 @@ export function compactIndices(indices: Uint32Array, count: number): { indices: 
 
 /** Everything that a cloth holds for each vertex, for the chosen vertices. */
 export function gatherVertices(
-  { positions, targets }: Cloth,
+  { positions, targets, authoredPositions }: Cloth,
   vertices: ArrayLike<number>,
-): Pick<Cloth, 'positions' | 'targets'> {
+): Pick<Cloth, 'positions' | 'targets' | 'authoredPositions'> {
   return {
     positions: gather(positions, 3, vertices),
     ...(targets && {
       targets: targets.map((target) => ({ ...target, positions: gather(target.positions, 3, vertices) })),
     }),
+    ...(authoredPositions && { authoredPositions: gather(authoredPositions, 3, vertices) }),
   }
+}
+
+type WedgeData = Pick<Cloth, 'uvs' | 'attributes'>
+
+/** Everything that a cloth holds for each wedge, for the chosen wedges. */
+export function gatherWedges({ uvs, attributes }: WedgeData, wedges: ArrayLike<number>): WedgeData {
+  return {
+    uvs: gather(uvs, 2, wedges),
+    ...(attributes && { attributes: mapAttributes(attributes, ({ size, values }) => gather(values, size, wedges)) }),
+  }
+}
+
+/** A new wedge. Its UVs, in every set, are a weighted sum of other wedges'. The rest is a copy of the wedge `like`. */
+export interface WedgeMix {
+  like: number
+  wedges: ArrayLike<number>
+  weights: number[]
+}
+
+/** The cloth's wedges with new ones after them. */
+export function appendWedges(cloth: WedgeData, mixes: WedgeMix[]): WedgeData {
+  const copies = mixes.map(({ like }) => like)
+  const extended = (values: Float32Array, size: number, isMixed: boolean): Float32Array => {
+    const added = gather(values, size, copies)
+    for (let i = 0; isMixed && i < added.length; i++) {
+      const { wedges, weights } = mixes[(i / size) | 0]
+      added[i] = weights.reduce((sum, weight, k) => sum + weight * values[wedges[k] * size + (i % size)], 0)
+    }
+    return concat([values, added])
+  }
+  return {
+    uvs: extended(cloth.uvs, 2, true),
+    attributes: mapAttributes(cloth.attributes, ({ size, values }, name) => extended(values, size, isUvSet(name))),
+  }
+}
+
+/**
+ * The cloth on the vertices of `welded`, which has the same faces. `origins` gives the old vertex that each new one
+ * takes its morph targets from. Where merged vertices had other offsets, their wedges keep the difference.
+ */
+export function mergeVertices(cloth: Cloth, welded: Mesh): { cloth: Cloth; origins: Uint32Array } {
+  const { indices, wedges } = cloth
+  const origins = new Uint32Array(welded.positions.length / 3)
+  for (let corner = indices.length - 1; corner >= 0; corner--) origins[welded.indices[corner]] = indices[corner]
+  const merged = { ...cloth, ...gatherVertices(cloth, origins), positions: welded.positions, indices: welded.indices }
+  for (const { name, positions: offsets } of cloth.targets ?? []) {
+    const earlier = cloth.attributes?.[PARTING + name]?.values
+    const values = new Float32Array((cloth.uvs.length / 2) * 3)
+    for (let corner = 0; corner < indices.length; corner++) {
+      const [own, kept, at] = [indices[corner] * 3, origins[welded.indices[corner]] * 3, wedges[corner] * 3]
+      for (let i = 0; i < 3; i++) values[at + i] = offsets[own + i] - offsets[kept + i] + (earlier?.[at + i] ?? 0)
+    }
+    if (values.some(Boolean)) merged.attributes = { ...merged.attributes, [PARTING + name]: { size: 3, values } }
+  }
+  return { cloth: merged, origins }
 }
 
 /** Drops the vertices and wedges that no face uses. `vertices` gives the old index of each vertex that is left. */
@@ -62,7 +120,7 @@ export function compactCloth(cloth: Cloth): { cloth: Cloth; vertices: Uint32Arra
       ...gatherVertices(cloth, vertices.kept),
       indices: vertices.indices,
       wedges: wedges.indices,
-      uvs: gather(cloth.uvs, 2, wedges.kept),
+      ...gatherWedges(cloth, wedges.kept),
       faceMaterials: cloth.faceMaterials,
     },
   }

@@ -62,21 +62,26 @@ export type VectorKind = 'normal' | 'tangent' | 'offset'
 
 /**
  * Vectors of `size` numbers, of which the first three are turned by the 3x3 matrix that `matrixOf` names for each.
- * Without `matrixOf`, each vector has its own matrix. A zero vector stays zero.
+ * A zero vector stays zero.
  */
 export function turnVectors(
   vectors: Float32Array,
   { kind, size = 3 }: { kind: VectorKind; size?: number },
   matrices: ArrayLike<number>,
-  matrixOf?: ArrayLike<number>,
+  matrixOf: ArrayLike<number>,
 ): Float32Array {
   const turned = vectors.slice()
   const m = new Float64Array(9)
+  let loaded = -1
+  let hand = 1
   for (let row = 0, at = 0; at < vectors.length; row++, at += size) {
-    const first = (matrixOf ? matrixOf[row] : row) * 9
-    for (let i = 0; i < 9; i++) m[i] = matrices[first + i]
-    const hand = kind !== 'offset' && mat3.determinant(m) < 0 ? -1 : 1
-    if (kind === 'normal') mat3.transpose(m, mat3.adjoint(m, m))
+    const first = matrixOf[row] * 9
+    if (first !== loaded) {
+      loaded = first
+      for (let i = 0; i < 9; i++) m[i] = matrices[first + i]
+      hand = kind !== 'offset' && mat3.determinant(m) < 0 ? -1 : 1
+      if (kind === 'normal') mat3.transpose(m, mat3.adjoint(m, m))
+    }
     const x = m[0] * vectors[at] + m[3] * vectors[at + 1] + m[6] * vectors[at + 2]
     const y = m[1] * vectors[at] + m[4] * vectors[at + 1] + m[7] * vectors[at + 2]
     const z = m[2] * vectors[at] + m[5] * vectors[at + 1] + m[8] * vectors[at + 2]

@@ -1,5 +1,6 @@
 import type { Cloth, Mesh } from '../../../shared/model'
-import { compactIndices, gather } from './cloth'
+import { withTurnedAttributes } from './authored'
+import { compactIndices, gatherWedges } from './cloth'
 import { nextCorner } from './edge-links'
 import { faceAreaVectors } from './mesh'
 
@@ -81,12 +82,26 @@ export function splitFolds<T extends Cloth>(cloth: T): T {
   return {
     ...cloth,
     wedges,
-    uvs: gather(
-      cloth.uvs,
-      2,
+    ...gatherWedges(
+      cloth,
       kept.map((key) => key >> 1),
     ),
   }
+}
+
+/** The cloth as it is drawn: with a NORMAL attribute that is the artist's where there is one, and else from the faces. Without `splitsFolds` its wedges keep their numbers. */
+export function withNormals<T extends Cloth>(given: T, splitsFolds = true): T {
+  const turned = withTurnedAttributes(given)
+  const isMissing = (values: Float32Array, at: number): boolean => !(values[at] || values[at + 1] || values[at + 2])
+  const own = turned.attributes?.NORMAL?.values
+  if (own && !turned.wedges.some((wedge) => isMissing(own, wedge * 3))) return turned
+  const cloth = splitsFolds ? splitFolds(turned) : turned
+  const values = shadingNormals(cloth)
+  const authored = cloth.attributes?.NORMAL?.values
+  for (let at = 0; authored && at < values.length; at += 3) {
+    if (!isMissing(authored, at)) values.set(authored.subarray(at, at + 3), at)
+  }
+  return { ...cloth, attributes: { ...cloth.attributes, NORMAL: { size: 3, values } } }
 }
 
 /** A unit normal a wedge: smooth across UV seams, and on the side that the wedge's own faces are wound to. */

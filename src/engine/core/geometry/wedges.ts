@@ -1,15 +1,23 @@
-import type { Cloth } from '../../../shared/model'
-import { gather } from './cloth'
+import type { Attributes, Cloth } from '../../../shared/model'
+import { gather, gatherWedges } from './cloth'
+import { countUpTo } from './join'
 
 /** Past this many UVs at one vertex a corner may get a wedge of its own, which keeps a huge fan linear. */
 const MOST_COMPARED = 32
 
 /**
- * Gives corners one wedge when they have the same vertex, material and UV, and separate ones otherwise.
- * The given `wedges` need only point into `uvs`: they may be shared between vertices.
+ * Gives corners one wedge when they have the same vertex, material, UV and attributes, and separate ones otherwise.
+ * The given `wedges` need only point at values: they may be shared between vertices.
  */
 export function shareWedges(cloth: Cloth): Cloth {
   const { indices, faceMaterials, wedges: givenWedges, uvs } = cloth
+  const columns = [{ size: 2, values: uvs }, ...Object.values(cloth.attributes ?? {})]
+  const areAlike = (a: number, b: number): boolean => {
+    for (const { size, values } of columns) {
+      for (let i = 0; i < size; i++) if (values[a * size + i] !== values[b * size + i]) return false
+    }
+    return true
+  }
   const latest = new Int32Array(cloth.positions.length / 3).fill(-1)
   const earlier = new Int32Array(indices.length)
   /** The first corner of each wedge. */
@@ -24,7 +32,7 @@ export function shareWedges(cloth: Cloth): Cloth {
     for (let compared = 1; wedge >= 0; wedge = compared++ < MOST_COMPARED ? earlier[wedge] : -1) {
       const other = givenWedges[firsts[wedge]]
       if (faceMaterials[(firsts[wedge] / 3) | 0] !== material) continue
-      if (other === given || (uvs[other * 2] === uvs[given * 2] && uvs[other * 2 + 1] === uvs[given * 2 + 1])) break
+      if (other === given || areAlike(other, given)) break
     }
     if (wedge < 0) {
       wedge = count++
@@ -35,5 +43,16 @@ export function shareWedges(cloth: Cloth): Cloth {
     wedges[corner] = wedge
   }
   const kept = gather(givenWedges, 1, firsts.subarray(0, count))
-  return { ...cloth, wedges, uvs: gather(uvs, 2, kept) }
+  return { ...cloth, wedges, ...gatherWedges(cloth, kept) }
+}
+
+/** The cloth with more attributes, or other UVs, that are given for each face corner. */
+export function withCornerValues(cloth: Cloth, attributes: Attributes | undefined, uvs?: Float32Array): Cloth {
+  const own = gatherWedges(cloth, cloth.wedges)
+  return shareWedges({
+    ...cloth,
+    wedges: countUpTo(cloth.wedges.length),
+    uvs: uvs ?? own.uvs,
+    attributes: (own.attributes || attributes) && { ...own.attributes, ...attributes },
+  })
 }

@@ -1,5 +1,6 @@
 import type { Cloth, Material } from '../../../shared/model'
 import { smoothNormals } from '../geometry/normals'
+import { mappedUvs } from '../geometry/textures'
 import { project, viewAxes } from './camera'
 import { LINEAR } from './color'
 import type { Camera, SceneObject } from './scene'
@@ -71,7 +72,10 @@ export class Surface {
     this.normals = turnToView(normals, camera)
     this.sides = sides
     this.current = finishes[0]
-    this.cloth = 'materials' in object ? object.mesh : undefined
+    this.cloth =
+      'materials' in object
+        ? { ...object.mesh, uvs: mappedUvs(object.mesh, object.materials, 'baseColorTexture') }
+        : undefined
     this.faceColors = 'color' in object ? object.faceColors : undefined
     this.paint = object.vertexPaint
     this.seeThrough = finishes.some((finish) => finish.alphaMode !== 'OPAQUE')
@@ -98,9 +102,19 @@ export class Surface {
     weights[2] = planes[3] * column + planes[4] * row + planes[5]
     weights[0] = 1 - weights[1] - weights[2]
     const { texture, color } = this.current
-    if (!texture || !this.cloth) return
-    this.sample(this.cloth, face, texture)
+    const painted = this.cloth?.attributes?.COLOR_0
+    if (!this.cloth || !(texture || painted)) return
+    if (texture) this.sample(this.cloth, face, texture)
+    else this.color.fill(1)
     for (let i = 0; i < 4; i++) this.color[i] *= color[i]
+    if (!painted) return
+    const { size, values } = painted
+    const { wedges } = this.cloth
+    for (let i = 0; i < size; i++) {
+      let sum = 0
+      for (let corner = 0; corner < 3; corner++) sum += weights[corner] * values[wedges[face * 3 + corner] * size + i]
+      this.color[i] *= Math.min(1, Math.max(0, sum))
+    }
   }
 
   /** Works out what is the same all over a face, since neighbouring pixels mostly share one. */

@@ -1,6 +1,7 @@
 /** Moves meshes between spaces and joins them. */
 import { mat4 } from 'gl-matrix'
 import type { Cloth, Skin } from '../../../shared/model'
+import { joinAttributes } from '../../core/geometry/attributes'
 import { concat } from '../../core/geometry/cloth'
 
 export interface SkinnedCloth extends Cloth {
@@ -46,6 +47,7 @@ export function joinCloths(cloths: Cloth[]): Cloth {
     vertexCount += cloth.positions.length / 3
     wedgeCount += cloth.uvs.length / 2
   }
+  const attributes = joinAttributes(cloths)
   const targets = [...new Set(cloths.flatMap((cloth) => cloth.targets?.map(({ name }) => name) ?? []))].map((name) => ({
     name,
     positions: concat(
@@ -57,6 +59,10 @@ export function joinCloths(cloths: Cloth[]): Cloth {
   }))
   return {
     ...(targets.length > 0 && { targets }),
+    ...(attributes && { attributes }),
+    ...(cloths.some((cloth) => cloth.authoredPositions) && {
+      authoredPositions: concat(cloths.map((cloth) => cloth.authoredPositions ?? cloth.positions)),
+    }),
     positions: concat(cloths.map((cloth) => cloth.positions)),
     indices,
     wedges,

@@ -2,17 +2,17 @@
 import { mat4 } from 'gl-matrix'
 import { InputError } from '../../../shared/errors'
 import type { Rig, Skin, SkinnedMesh } from '../../../shared/model'
-import { concat, gather, gatherVertices, selectFaces } from '../../core/geometry/cloth'
-import { matrixAt, poseMesh, worldMatrices } from '../../core/geometry/rig'
+import { concat, gather, mergeVertices, selectFaces } from '../../core/geometry/cloth'
+import { matrixAt, worldMatrices } from '../../core/geometry/rig'
 import { weldPositions } from '../../core/geometry/weld'
-import { checkPlaced } from './accessors'
 import { joinCloths, joinSkins, type SkinnedCloth, transformPoints } from './assemble'
 import { someNames } from './bone-names'
+import { checkPlaced } from './document'
 import { damaged, type GltfFile } from './file'
 import { firstUnweighted, renumberBones, weightedBones } from './influences'
-import { nodeName } from './nodes'
-import type { FileSkin, SceneMesh, Surface } from './scene'
-import { clothOf, gatherSkin, sharingVertices } from './surfaces'
+import type { Surface } from './primitive'
+import type { FileSkin, SceneMesh } from './scene'
+import { gatherSkin, skinnedCloth } from './surfaces'
 
 /** Exporters round their matrices. Entries this close are taken as equal: 0.05 mm at a metre. */
 const SAME_MATRIX = 5e-5
@@ -35,9 +35,7 @@ interface BoundPiece {
 /** The meshes as one, with the file's own vertices, faces and order. */
 export function restMesh(file: GltfFile, meshes: SceneMesh[], rig: Rig, jointNodes: JointNodes): RestMesh {
   const world = worldMatrices(rig)
-  const pieces = meshes.flatMap((mesh) =>
-    sharingVertices(mesh.surfaces).map((group) => bindPiece(file, mesh, group, world, jointNodes)),
-  )
+  const pieces = meshes.flatMap((mesh) => mesh.groups.map((group) => bindPiece(file, mesh, group, world, jointNodes)))
   const cloths = pieces.map((piece) => piece.cloth)
   const binding = sharedBinding(pieces, rig)
   return { ...joinCloths(cloths), skin: joinSkins(cloths.map((cloth) => cloth.skin)), ...(binding && { binding }) }
@@ -81,7 +79,7 @@ function bindPiece(
   }
   const joints = checkedBones(file, name, fileSkin, weights)
   const nodes = jointNodes(fileSkin)
-  const lacking = joints.filter((joint) => nodes[joint] < 0).map((joint) => nodeName(file, fileSkin.joints[joint]))
+  const lacking = joints.filter((joint) => nodes[joint] < 0).map((joint) => fileSkin.joints[joint].getName())
   if (lacking.length > 0) {
     throw refuse(
       `It is weighted to bones that the body lacks: ${someNames(lacking)}.`,
@@ -94,13 +92,9 @@ function bindPiece(
     throw refuse('One of its bones is scaled to nothing.', 'Clear the scale of the armature and its bones.')
   }
   const skin = renumberBones(weights, nodes)
-  const cloth = clothOf(group, poseMesh({ positions: stored, skin }, matrices), matrixAt(matrices, bones[0] ?? 0))
-  checkPlaced(file, `mesh ${name}`, cloth.positions, cloth.uvs)
-  const targets = group[0].targets.map(({ name, positions }) => {
-    const shape = poseMesh({ positions: stored.map((value, i) => value + positions[i]), skin }, matrices)
-    return { name, positions: shape.map((value, i) => value - cloth.positions[i]) }
-  })
-  return { cloth: { ...cloth, skin, targets }, stored, bones, matrices }
+  const cloth = skinnedCloth(group, skin, matrices, bones[0] ?? 0)
+  checkPlaced(file, `mesh ${name}`, cloth.positions, ...(cloth.targets ?? []).map((target) => target.positions))
+  return { cloth: { ...cloth, skin }, stored, bones, matrices }
 }
 
 /**
@@ -140,13 +134,8 @@ function sameMatrix(a: mat4, b: mat4): boolean {
 /** One vertex a position, without the faces that this collapses or the vertices that no face uses. */
 export function weldRestMesh(mesh: RestMesh): RestMesh {
   const { positions, remap } = weldPositions(mesh.positions, WELD_METRES)
-  const indices = gather(remap, 1, mesh.indices)
-  const origins = new Uint32Array(positions.length / 3)
-  for (let corner = indices.length - 1; corner >= 0; corner--) origins[indices[corner]] = mesh.indices[corner]
-  const { cloth, vertices } = selectFaces(
-    { ...mesh, ...gatherVertices(mesh, origins), positions, indices },
-    facesWithArea(indices),
-  )
+  const { cloth: welded, origins } = mergeVertices(mesh, { positions, indices: gather(remap, 1, mesh.indices) })
+  const { cloth, vertices } = selectFaces(welded, facesWithArea(welded.indices))
   const kept = gather(origins, 1, vertices)
   const binding = mesh.binding && { ...mesh.binding, positions: gather(mesh.binding.positions, 3, kept) }
   return { ...cloth, skin: gatherSkin(mesh.skin, kept), ...(binding && { binding }) }

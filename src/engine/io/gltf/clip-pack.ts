@@ -1,11 +1,11 @@
-import type { GLTF } from '@gltf-transform/core'
+import type { AnimationSampler } from '@gltf-transform/core'
 import { InputError } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
 import type { Body, Clip, Track } from '../../../shared/model'
-import { type Accessors, checkPlaced, decodeAccessors } from './accessors'
 import { someNames } from './bone-names'
+import { checkPlaced, readDocument, usableFloats } from './document'
 import { blamingFile, type DependOn, damaged, type GltfFile, givenName, withGltf } from './file'
-import { nodeTree, rigOf } from './nodes'
+import { orderedNodes, rigOf } from './nodes'
 import { type BoneLink, linkBones, retargetValues } from './retarget'
 
 const INTERPOLATIONS = ['LINEAR', 'STEP', 'CUBICSPLINE']
@@ -19,7 +19,7 @@ export interface ClipPack {
 interface Channel {
   link: BoneLink
   path: Track['path']
-  sampler: GLTF.IAnimationSampler
+  sampler: AnimationSampler
 }
 
 export function openClipPack(path: string, dependOn?: DependOn): Promise<ClipPack> {
@@ -33,32 +33,32 @@ export function openClipPack(path: string, dependOn?: DependOn): Promise<ClipPac
 }
 
 async function bindClips(file: GltfFile, names: string[], wanted: string[], body: Body): ReturnType<ClipPack['bind']> {
-  const tree = nodeTree(file)
-  const { rig: nodes, ofFileNode } = rigOf(file, tree, tree.order)
-  const joints = file.json.skins?.flatMap((skin) => skin.joints.map((joint) => ofFileNode[joint]))
+  const missing = wanted.find((name) => !names.includes(name))
+  const fix = `Its clips are ${someNames(names)}.`
+  if (missing !== undefined) throw new InputError({ file: file.path, message: `It has no clip named ${missing}.`, fix })
+  const document = await readDocument(
+    file,
+    wanted.map((name) => names.indexOf(name)),
+  )
+  const order = orderedNodes(file, document)
+  const { rig: nodes, indexOf } = rigOf(file, order, order)
+  const inFile = document.getRoot().listNodes()
+  const joints = file.json.skins?.flatMap((skin) => skin.joints.map((joint) => indexOf(inFile[joint])))
   const pack = { ...nodes, joints: joints ?? nodes.joints }
   const { links, notes } = linkBones(file.path, pack, body)
   const linksOf = pack.names.map((): BoneLink[] => [])
   for (const link of links) linksOf[link.packNode].push(link)
 
-  const channels = wanted.map((name) => {
-    const animation = file.json.animations?.[names.indexOf(name)]
-    const fix = `Its clips are ${someNames(names)}.`
-    if (!animation) throw new InputError({ file: file.path, message: `It has no clip named ${name}.`, fix })
-    const bound = animation.channels.flatMap(({ target: { node, path }, sampler }): Channel[] => {
-      if (node === undefined || (path !== 'translation' && path !== 'rotation' && path !== 'scale')) return []
-      return linksOf[ofFileNode[node]].map((link) => ({ link, path, sampler: animation.samplers[sampler] }))
-    })
-    if (bound.length === 0) notes.push(`The clip ${name} moves none of the body's bones.`)
-    return bound
-  })
-  const accessors = await decodeAccessors(
-    file,
-    channels.flat().flatMap(({ sampler }) => [sampler.input, sampler.output]),
-  )
+  const animations = document.getRoot().listAnimations()
   const clips = wanted.map((name, index) => {
-    const tracks = channels[index].map((channel) => {
-      const track = readTrack(file, name, channel, accessors)
+    const channels = animations[index].listChannels().flatMap((channel): Channel[] => {
+      const [node, path, sampler] = [channel.getTargetNode(), channel.getTargetPath(), channel.getSampler()] as const
+      if (!node || !sampler || (path !== 'translation' && path !== 'rotation' && path !== 'scale')) return []
+      return linksOf[indexOf(node)].map((link) => ({ link, path, sampler }))
+    })
+    if (channels.length === 0) notes.push(`The clip ${name} moves none of the body's bones.`)
+    const tracks = channels.map((channel) => {
+      const track = readTrack(file, name, channel)
       const values = retargetValues(track, channel.link, pack, body.rig)
       if (values !== track.values) checkPlaced(file, `clip ${name}`, values)
       return { ...track, node: channel.link.node, values }
@@ -68,15 +68,10 @@ async function bindClips(file: GltfFile, names: string[], wanted: string[], body
   return { clips, notes }
 }
 
-function readTrack(
-  file: GltfFile,
-  clip: string,
-  { path, sampler }: Channel,
-  accessors: Accessors,
-): Omit<Track, 'node'> {
-  const { input, output, interpolation = 'LINEAR' } = sampler
-  const times = accessors.floats(input, 'SCALAR', `clip ${clip}, key`)
-  const values = accessors.floats(output, path === 'rotation' ? 'VEC4' : 'VEC3', `clip ${clip}, key`)
+function readTrack(file: GltfFile, clip: string, { path, sampler }: Channel): Omit<Track, 'node'> {
+  const interpolation = sampler.getInterpolation()
+  const times = usableFloats(file, sampler.getInput(), 'SCALAR', `clip ${clip}, key`)
+  const values = usableFloats(file, sampler.getOutput(), path === 'rotation' ? 'VEC4' : 'VEC3', `clip ${clip}, key`)
   const perKey = (path === 'rotation' ? 4 : 3) * (interpolation === 'CUBICSPLINE' ? 3 : 1)
   if (times.length === 0 || values.length !== times.length * perKey) {
     throw damaged(file, `clip ${clip}`, 'A track has different numbers of times and values.')

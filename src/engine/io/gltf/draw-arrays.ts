@@ -1,10 +1,12 @@
 /** Splits welded cloth into the per-material vertex arrays that glTF stores, in glTF's space. */
-import { mat4 } from 'gl-matrix'
-import type { Cloth, Material, Skin } from '../../../shared/model'
-import { compactIndices, gather, wedgeVertices } from '../../core/geometry/cloth'
+import { mat3, mat4 } from 'gl-matrix'
+import type { Attributes, Cloth, Material, Skin, Texture } from '../../../shared/model'
+import { isColor, isSourceSkin, mapAttributes, PARTING, turnAttributes } from '../../core/geometry/attributes'
+import { compactIndices, gather, gatherWedges, wedgeVertices } from '../../core/geometry/cloth'
 import { localDeformations, turnVectors } from '../../core/geometry/local-deformation'
-import { shadingNormals, splitFolds } from '../../core/geometry/normals'
+import { withNormals } from '../../core/geometry/normals'
 import { GLTF_TO_ENGINE } from '../../core/geometry/rig'
+import { texturesOf, uvSet } from '../../core/geometry/textures'
 import { transformPoints } from './assemble'
 import { gatherSkin } from './surfaces'
 
@@ -15,10 +17,8 @@ const SMALLEST_TURN = 1e-4
 export interface DrawArrays {
   material: number
   indices: Uint32Array
-  positions: Float32Array
-  normals: Float32Array
-  uvs: Float32Array
-  tangents?: Float32Array
+  /** All but the skin, by glTF's names. */
+  attributes: Attributes
   skin: Skin
   /** Each morph target's offsets. */
   targets: { positions: Float32Array; normals: Float32Array }[]
@@ -35,72 +35,107 @@ export function facesByMaterial({ faceMaterials }: Cloth): { material: number; f
   return Object.values(groups)
 }
 
-export function drawArrays(cloth: Cloth, skin: Skin, materials: Material[]): Promise<DrawArrays[]> {
-  const mesh = splitFolds(cloth)
-  const normals = shadingNormals(mesh)
+export async function drawArrays(cloth: Cloth, skin: Skin, materials: Material[]): Promise<DrawArrays[]> {
+  const mesh = inGltfSpace(withNormals(cloth))
   const vertexOfWedge = wedgeVertices(mesh)
-  const targets = (mesh.targets ?? []).map(({ positions }) => {
-    const shape = mesh.positions.map((value, i) => value + positions[i])
-    const matrices = localDeformations(mesh.indices, mesh.positions, shape)
-    const turned = turnVectors(normals, { kind: 'normal' }, matrices, vertexOfWedge)
-    const offsets = turned.map((value, i) => (Math.abs(value - normals[i]) < SMALLEST_TURN ? 0 : value - normals[i]))
-    return { positions: transformPoints(positions, ENGINE_TO_GLTF), normals: transformPoints(offsets, ENGINE_TO_GLTF) }
-  })
-  return Promise.all(
-    facesByMaterial(mesh).map(({ material, faces }) => {
-      const { indices, kept } = compactIndices(gather(mesh.wedges, 3, faces), vertexOfWedge.length)
-      const vertices = gather(vertexOfWedge, 1, kept)
-      const arrays = {
-        material,
-        indices,
-        positions: transformPoints(gather(mesh.positions, 3, vertices), ENGINE_TO_GLTF),
-        normals: transformPoints(gather(normals, 3, kept), ENGINE_TO_GLTF),
-        uvs: gather(mesh.uvs, 2, kept),
-        skin: gatherSkin(skin, vertices),
-        targets: targets.map((target) => ({
-          positions: gather(target.positions, 3, vertices),
-          normals: gather(target.normals, 3, kept),
-        })),
-      }
-      return materials[material]?.normalTexture ? withTangents(arrays) : arrays
-    }),
-  )
+  const targets = wedgeTargets(mesh, vertexOfWedge)
+  const drawn: DrawArrays[] = []
+  for (const { material, faces } of facesByMaterial(mesh)) {
+    const wedges = gather(mesh.wedges, 3, faces)
+    const { indices, kept, tangents } = await withTangents(mesh, wedges, vertexOfWedge, materials[material])
+    const vertices = gather(vertexOfWedge, 1, kept)
+    const own = gatherWedges(mesh, kept)
+    const attributes: Attributes = {
+      POSITION: { size: 3, values: gather(mesh.positions, 3, vertices) },
+      ...mapAttributes(own.attributes, ({ values }, name) => {
+        if (name.startsWith(PARTING) || isSourceSkin(name)) return undefined
+        return isColor(name) ? values.map((value) => Math.min(1, Math.max(0, value))) : values
+      }),
+      ...(tangents && { TANGENT: { size: 4, values: tangents } }),
+    }
+    // glTF wants every UV set up to the last that the mesh has or a texture reads.
+    const read = materials[material] ? texturesOf(materials[material]).map(({ texCoord = 0 }) => texCoord) : []
+    const held = Object.keys(attributes).map((name) => Number(/^TEXCOORD_(\d+)$/.exec(name)?.[1] ?? 0))
+    for (let set = 0; set <= Math.max(...read, ...held); set++)
+      attributes[`TEXCOORD_${set}`] = { size: 2, values: uvSet(own, set) }
+    drawn.push({
+      ...{ material, indices, attributes, skin: gatherSkin(skin, vertices) },
+      targets: targets.map(({ positions, normals }) => ({
+        positions: gather(positions, 3, kept),
+        normals: gather(normals, 3, kept),
+      })),
+    })
+  }
+  return drawn
 }
 
-/** Adds MikkTSpace tangents. A vertex on the fold of mirrored UVs becomes two, one for each hand. */
-async function withTangents({
-  material,
-  indices,
-  positions,
-  normals,
-  uvs,
-  skin,
-  targets,
-}: DrawArrays): Promise<DrawArrays> {
+function inGltfSpace(cloth: Cloth): Cloth {
+  return {
+    ...cloth,
+    positions: transformPoints(cloth.positions, ENGINE_TO_GLTF),
+    attributes: turnAttributes(
+      cloth.attributes,
+      mat3.fromMat4([], ENGINE_TO_GLTF),
+      new Uint8Array(cloth.uvs.length / 2),
+    ),
+    targets: cloth.targets?.map(({ name, positions }) => ({
+      name,
+      positions: transformPoints(positions, ENGINE_TO_GLTF),
+    })),
+  }
+}
+
+/** What each morph target adds to the position and the normal of each wedge. */
+function wedgeTargets(
+  { positions, indices, targets = [], attributes = {} }: Cloth,
+  vertexOfWedge: Uint32Array,
+): DrawArrays['targets'] {
+  const normals = attributes.NORMAL.values
+  return targets.map((target) => {
+    const shape = positions.map((value, i) => value + target.positions[i])
+    const turned = turnVectors(normals, { kind: 'normal' }, localDeformations(indices, positions, shape), vertexOfWedge)
+    const parting = attributes[PARTING + target.name]?.values
+    const offsets = gather(target.positions, 3, vertexOfWedge)
+    return {
+      positions: parting ? offsets.map((value, i) => value + parting[i]) : offsets,
+      normals: turned.map((value, i) => (Math.abs(value - normals[i]) < SMALLEST_TURN ? 0 : value - normals[i])),
+    }
+  })
+}
+
+/**
+ * Numbers the wedges that some faces use. Authored tangents stay if all are there. Otherwise, where the mesh or the
+ * material has a use for tangents, they are MikkTSpace's, and a wedge on the fold of mirrored UVs becomes two.
+ */
+async function withTangents(
+  mesh: Cloth,
+  wedges: Uint32Array,
+  vertexOfWedge: Uint32Array,
+  material: Material | undefined,
+): Promise<{ indices: Uint32Array; kept: Uint32Array; tangents?: Float32Array }> {
+  const { NORMAL, TANGENT } = mesh.attributes as Attributes
+  const { indices, kept } = compactIndices(wedges, vertexOfWedge.length)
+  const anisotropy = material?.extensions?.KHR_materials_anisotropy as { anisotropyTexture?: Texture } | undefined
+  if (!TANGENT && !material?.normalTexture && !anisotropy) return { indices, kept }
+  const authored = TANGENT && gather(TANGENT.values, 4, kept)
+  const isWhole = (_: number, row: number): boolean =>
+    Math.abs(authored[row * 4 + 3]) === 1 && authored.subarray(row * 4, row * 4 + 3).some(Boolean)
+  if (authored && kept.every(isWhole)) return { indices, kept, tangents: authored }
+
   const { MeshoptTangents } = await import('meshoptimizer/tangents')
   await MeshoptTangents.ready
+  const positions = gather(mesh.positions, 3, gather(vertexOfWedge, 1, kept))
+  const normals = gather(NORMAL.values, 3, kept)
+  const uvs = gather(uvSet(mesh, (material?.normalTexture ?? anisotropy?.anisotropyTexture)?.texCoord), 2, kept)
   const ofCorners = MeshoptTangents.generateTangents(indices, positions, 3, normals, 3, uvs, 2, ['Compatible'])
-  const handed = indices.map((vertex, corner) => vertex * 2 + (ofCorners[corner * 4 + 3] < 0 ? 1 : 0))
-  const split = compactIndices(handed, (positions.length / 3) * 2)
-  const vertices = split.kept.map((key) => key >> 1)
-  const tangents = new Float32Array(vertices.length * 4)
+  const handed = wedges.map((wedge, corner) => wedge * 2 + (ofCorners[corner * 4 + 3] < 0 ? 1 : 0))
+  const split = compactIndices(handed, vertexOfWedge.length * 2)
+  const tangents = new Float32Array(split.kept.length * 4)
   for (let corner = 0; corner < indices.length; corner++) {
     const target = split.indices[corner] * 4
     for (let axis = 0; axis < 3; axis++) tangents[target + axis] = ofCorners[corner * 4 + axis]
     // glTF's v runs down the image while a normal map's green points up it.
     tangents[target + 3] = -ofCorners[corner * 4 + 3]
   }
-  return {
-    material,
-    indices: split.indices,
-    positions: gather(positions, 3, vertices),
-    normals: gather(normals, 3, vertices),
-    uvs: gather(uvs, 2, vertices),
-    tangents,
-    targets: targets.map((target) => ({
-      positions: gather(target.positions, 3, vertices),
-      normals: gather(target.normals, 3, vertices),
-    })),
-    skin: gatherSkin(skin, vertices),
-  }
+  return { indices: split.indices, kept: split.kept.map((key) => key >> 1), tangents }
 }

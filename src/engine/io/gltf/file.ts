@@ -1,4 +1,4 @@
-/** Opens a glTF or GLB file as far as its JSON. Readers then decode only the accessors that they need. */
+/** Opens a glTF or GLB file as far as its JSON. `document.ts` then decodes what a reader needs of it. */
 import { readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { unescape as unescapeUri } from 'node:querystring'
@@ -139,8 +139,27 @@ export function givenName({ name }: { name?: unknown }): string | undefined {
   return typeof name === 'string' && name ? name : undefined
 }
 
+/** A node with no name of its own has its mesh's, or else one from its number. */
+export function nodeName(file: GltfFile, index: number): string {
+  const node = entry(file, 'nodes', index)
+  return (
+    givenName(node) ??
+    (node.mesh === undefined ? undefined : givenName(entry(file, 'meshes', node.mesh))) ??
+    `Node_${index}`
+  )
+}
+
 type Lists =
-  'accessors' | 'bufferViews' | 'buffers' | 'images' | 'materials' | 'meshes' | 'nodes' | 'skins' | 'textures'
+  | 'accessors'
+  | 'bufferViews'
+  | 'buffers'
+  | 'images'
+  | 'materials'
+  | 'meshes'
+  | 'nodes'
+  | 'samplers'
+  | 'skins'
+  | 'textures'
 
 /** An entry of one of the file's lists, which another entry has referred to. */
 export function entry<L extends Lists>(file: GltfFile, list: L, index: number): NonNullable<GLTF.IGLTF[L]>[number] {

@@ -1,28 +1,81 @@
+import type { Node } from '@gltf-transform/core'
+import { mat4, vec3 } from 'gl-matrix'
 import { InputError } from '../../../shared/errors'
-import type { Body } from '../../../shared/model'
+import type { Body, Mesh } from '../../../shared/model'
+import { gather } from '../../core/geometry/cloth'
+import { boundsOf, faceAreas, mergeMeshes } from '../../core/geometry/mesh'
+import { GLTF_TO_ENGINE, worldMatrices } from '../../core/geometry/rig'
+import { jointPosition } from '../../core/geometry/turn-bones'
 import { restMesh, weldRestMesh } from './bind-pose'
-import { type DependOn, damaged, entry, withGltf } from './file'
+import { someNames } from './bone-names'
+import { type DependOn, damaged, withGltf } from './file'
 import { readMaterials } from './materials'
-import { nodeTree, rigOf } from './nodes'
-import { meshNodes, readScene } from './scene'
+import { descend, rigOf } from './nodes'
+import { Scene, type SceneMesh } from './scene'
+import { placedCloth } from './surfaces'
+
+/** A mesh with less than this share of the skin's area is a prop. Two hands have about three times as much. */
+const PROP_SHARE = 0.02
+/** A mesh over this many times the body's size is scenery. */
+const SCENERY_FACTOR = 2
+/** A floor or a backdrop has bones on it but not in it. They must lie this share of the body's size inside. */
+const INSIDE_SHARE = 0.002
 
 /** All of a character's skinned meshes as one welded mesh in the rest pose, with its skeleton. */
 export function readBody(path: string, dependOn?: DependOn): Promise<Body> {
   return withGltf(path, dependOn, async (file) => {
-    const tree = nodeTree(file)
-    const skinned = meshNodes(file, tree).filter((node) => entry(file, 'nodes', node).skin !== undefined)
-    if (skinned.length === 0) {
+    const scene = await Scene.of(file)
+    const meshes = scene.meshNodes.filter((node) => node.getSkin()).map((node) => scene.read(node))
+    if (meshes.length === 0) {
       throw new InputError({
         file: path,
         message: 'The body has no skin: none of its meshes is bound to a skeleton.',
         fix: 'Export the character with its armature and weights.',
       })
     }
-    const { meshes, materials } = await readScene(file, skinned)
     const joints = meshes.flatMap((mesh) => mesh.skin?.joints ?? [])
-    const { rig, ofFileNode } = rigOf(file, tree, joints)
-    const mesh = weldRestMesh(restMesh(file, meshes, rig, (skin) => skin.joints.map((joint) => ofFileNode[joint])))
+    const { rig, indexOf } = rigOf(file, scene.order, joints)
+    const mesh = weldRestMesh(restMesh(file, meshes, rig, (skin) => skin.joints.map(indexOf)))
     if (mesh.indices.length === 0) throw damaged(file, undefined, 'It has no face with any area.')
-    return { mesh, materials: await readMaterials(file, materials, () => {}), rig }
+    const notKept = [...scene.notKept]
+    const body = {
+      mesh,
+      rig,
+      notKept,
+      materials: await readMaterials(file, scene.materials, (text) => notKept.push(text)),
+    }
+
+    const unskinned = scene.meshNodes.filter((node) => !node.getSkin())
+    if (unskinned.length === 0) return body
+    notKept.push(`Meshes with no skin are left out: ${someNames(unskinned.map((node) => node.getName()))}.`)
+    const carried = new Set<Node>(descend(joints.filter((joint) => !joints.includes(joint.getParentNode() as Node))))
+    const lost = unskinned.find((node) => !carried.has(node) && isPartOfBody(placed(scene.read(node)), body))
+    if (!lost) return body
+    throw new InputError({
+      file: path,
+      place: `mesh ${lost.getName()}`,
+      message: 'It lies round bones of the body but has no skin, so it would neither move nor be checked.',
+      fix: 'Export it with its armature and weights. If it is a prop, parent it to a bone or leave it out.',
+    })
   })
+}
+
+function placed({ node, groups }: SceneMesh): Mesh {
+  const matrix = mat4.multiply(mat4.create(), GLTF_TO_ENGINE, node.getWorldMatrix())
+  return mergeMeshes(groups.map((group) => placedCloth(group, matrix)))
+}
+
+function isPartOfBody(mesh: Mesh, { mesh: skin, rig }: Body): boolean {
+  const [own, whole] = [mesh, skin].map((each) => {
+    const { min, max } = boundsOf(gather(each.positions, 3, each.indices))
+    return { min, max, size: vec3.distance(min, max), area: faceAreas(each).reduce((sum, area) => sum + area, 0) }
+  })
+  const world = worldMatrices(rig)
+  const bones = rig.joints.map((joint) => jointPosition(world, joint))
+  const skeleton = boundsOf(Float32Array.from(bones.flat()))
+  const size = Math.max(whole.size, vec3.distance(skeleton.min, skeleton.max))
+  if (own.area < whole.area * PROP_SHARE || own.size > size * SCENERY_FACTOR) return false
+  return bones.some((bone) =>
+    bone.every((at, axis) => Math.min(at - own.min[axis], own.max[axis] - at) > size * INSIDE_SHARE),
+  )
 }

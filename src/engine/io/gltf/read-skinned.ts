@@ -2,10 +2,10 @@ import type { Body, Garment, JsonObject, Part, Rig } from '../../../shared/model
 import { partOfNode } from '../../core/names/node-names'
 import { type RestMesh, restMesh, weldRestMesh } from './bind-pose'
 import { letterCaseNote, matchBones } from './bone-names'
-import { damaged, entry, type GltfFile, withGltf } from './file'
+import { damaged, type GltfFile, withGltf } from './file'
 import { type Note, readMaterials } from './materials'
-import { nodeName, nodeTree, withExtraBones } from './nodes'
-import { meshNodes, readScene, type Scene } from './scene'
+import { withExtraBones } from './nodes'
+import { Scene } from './scene'
 
 /** A garment that is already skinned, as a game would wear it: its own bind matrices on the body's bones, by name. */
 export async function readSkinnedGarment(path: string, body: Body, note: Note = () => {}): Promise<Garment> {
@@ -19,8 +19,9 @@ export function readSkinnedFile(
   note: Note,
 ): Promise<{ garment: Garment; unwelded: RestMesh[] }> {
   return withGltf(path, undefined, async (file) => {
-    const rig = withExtraBones(file, nodeTree(file), body.rig)
-    const { worn, materials } = await wearMeshes(file, rig, note)
+    const scene = await Scene.of(file)
+    const rig = withExtraBones(file, scene.document, body.rig)
+    const worn = wearMeshes(file, scene, rig, note)
     const names = new Set<string>()
     const parts = worn.map((node): Part => {
       const { skin, binding, ...mesh } = weldRestMesh(node.mesh)
@@ -43,7 +44,7 @@ export function readSkinnedFile(
     const { extras, extensions } = file.json
     const garment = {
       parts,
-      materials: await readMaterials(file, materials, note),
+      materials: await readMaterials(file, scene.materials, note),
       ...(rig !== body.rig && { rig }),
       ...(extras && { extras }),
       ...(extensions && { extensions }),
@@ -53,25 +54,26 @@ export function readSkinnedFile(
 }
 
 /** Each mesh node of a file on another file's rig, not yet welded. */
-export async function wearMeshes(
+export function wearMeshes(
   file: GltfFile,
+  scene: Scene,
   rig: Rig,
   note: Note,
-): Promise<{ worn: { name: string; mesh: RestMesh; extras?: JsonObject }[]; materials: Scene['materials'] }> {
-  const { meshes, materials } = await readScene(file, meshNodes(file, nodeTree(file)))
+): { name: string; mesh: RestMesh; extras?: JsonObject }[] {
   const recased = new Set<string>()
-  const worn = meshes.map((mesh) => {
-    const names = mesh.skin?.joints.map((joint) => nodeName(file, joint)) ?? []
+  const worn = scene.meshNodes.map((node) => {
+    const mesh = scene.read(node)
+    const names = mesh.skin?.joints.map((joint) => joint.getName()) ?? []
     const nodes = matchBones(names, rig)
-    nodes.forEach((node, joint) => {
-      if (node >= 0 && rig.names[node] !== names[joint]) recased.add(names[joint])
+    nodes.forEach((bone, joint) => {
+      if (bone >= 0 && rig.names[bone] !== names[joint]) recased.add(names[joint])
     })
     return {
       name: mesh.name,
       mesh: restMesh(file, [mesh], rig, () => nodes),
-      extras: entry(file, 'nodes', mesh.node).extras,
+      extras: Object.keys(node.getExtras()).length > 0 ? node.getExtras() : undefined,
     }
   })
   if (recased.size > 0) note(letterCaseNote(file.path, [...recased]))
-  return { worn, materials }
+  return worn
 }

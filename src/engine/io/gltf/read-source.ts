@@ -1,87 +1,85 @@
 import { mat4 } from 'gl-matrix'
 import { type Cloth, INFLUENCES, type SourceMesh } from '../../../shared/model'
-import { concat, gather } from '../../core/geometry/cloth'
-import { matrixAt, poseMesh, worldMatrices } from '../../core/geometry/rig'
+import { concat, gather, mergeVertices } from '../../core/geometry/cloth'
+import { matrixAt, worldMatrices } from '../../core/geometry/rig'
+import { withSourceSkin } from '../../core/geometry/source-skin'
 import { weldPositions } from '../../core/geometry/weld'
-import { checkPlaced } from './accessors'
-import { joinCloths, transformPoints } from './assemble'
+import type { ReadHooks } from '../files/read-hooks'
+import { joinCloths } from './assemble'
 import { bindMatrices, checkedBones } from './bind-pose'
-import { type DependOn, damaged, type GltfFile, withGltf } from './file'
+import { checkPlaced } from './document'
+import { damaged, type GltfFile, withGltf } from './file'
 import { renumberBones } from './influences'
-import { type Note, readMaterials } from './materials'
-import { nodeTree, rigOf } from './nodes'
-import { meshNodes, readScene, type SceneMesh, type Surface } from './scene'
-import { clothOf, sharingVertices } from './surfaces'
-
-interface Placement {
-  world: Float64Array
-  ofFileNode: Int32Array
-}
+import { readMaterials } from './materials'
+import { type FileRig, rigOf } from './nodes'
+import type { Surface } from './primitive'
+import { Scene, type SceneMesh } from './scene'
+import { placedCloth, skinnedCloth } from './surfaces'
 
 /** Every mesh of the file's scene where a viewer would show it, turned to Z up. */
-export function readGltfSource(
-  path: string,
-  { dependOn, note }: { dependOn: DependOn; note: Note },
-): Promise<SourceMesh> {
+export function readGltfSource(path: string, { dependOn, note }: ReadHooks): Promise<SourceMesh> {
   return withGltf(path, dependOn, async (file) => {
-    const tree = nodeTree(file)
-    const { meshes, materials } = await readScene(file, meshNodes(file, tree))
+    const scene = await Scene.of(file)
+    const meshes = scene.meshNodes.map((node) => scene.read(node))
     const nodes = meshes.flatMap(({ node, skin }) => [node, ...(skin?.joints ?? [])])
-    const { rig, ofFileNode } = rigOf(file, tree, nodes)
-    const placement = { world: worldMatrices(rig), ofFileNode }
+    const { rig, indexOf } = rigOf(file, scene.order, nodes)
+    const world = worldMatrices(rig)
     const groups = new Map([...new Set(meshes.map((mesh) => mesh.name))].map((name, group) => [name, group]))
     const pieces = meshes.flatMap((mesh) =>
-      sharingVertices(mesh.surfaces)
-        .flatMap((surfaces) => placeSurfaces(file, mesh, surfaces, placement))
-        .map((cloth) => ({ cloth, group: groups.get(mesh.name) as number })),
+      mesh.groups
+        .flatMap((surfaces) => placeSurfaces(file, mesh, surfaces, world, indexOf))
+        .map((cloth) => ({ cloth: checkedCloth(file, mesh, cloth), group: groups.get(mesh.name) as number })),
     )
     if (pieces.every(({ cloth }) => cloth.indices.length === 0)) throw damaged(file, undefined, 'It has no faces.')
-    if (meshes.some((mesh) => mesh.surfaces.some((surface) => !surface.indexed))) {
+    if (meshes.some((mesh) => !mesh.indexed)) {
       note('The file lists the corners of its faces one by one, so corners at one position were joined.')
     }
-    if (file.json.meshes?.some((mesh) => mesh.primitives.some(({ attributes }) => 'COLOR_0' in attributes))) {
-      note('Vertex colours are left out. If they give the cloth its colour, bake them into a texture.')
-    }
+    for (const message of scene.notKept) note(message, 'not_kept')
+    if (file.json.animations?.length)
+      note("The file's clips are left out: the garment moves with the body's.", 'not_kept')
     return {
       ...joinCloths(pieces.map((piece) => piece.cloth)),
-      materials: await readMaterials(file, materials, note),
+      materials: await readMaterials(file, scene.materials, note),
       groups: [...groups.keys()],
       faceGroups: concat(pieces.map(({ cloth, group }) => new Uint32Array(cloth.faceMaterials.length).fill(group))),
+      ...(meshes.some((mesh) => mesh.skin) && { bones: rig.names }),
     }
   })
+}
+
+function checkedCloth(file: GltfFile, { name, indexed }: SceneMesh, cloth: Cloth): Cloth {
+  checkPlaced(file, `mesh ${name}`, cloth.positions, ...(cloth.targets ?? []).map((target) => target.positions))
+  if (indexed) return cloth
+  // Otherwise each face would be an island.
+  const { positions, remap } = weldPositions(cloth.positions, 0)
+  return mergeVertices(cloth, { positions, indices: gather(remap, 1, cloth.indices) }).cloth
 }
 
 function placeSurfaces(
   file: GltfFile,
   mesh: SceneMesh,
   surfaces: Surface[],
-  { world, ofFileNode }: Placement,
+  world: Float64Array,
+  indexOf: FileRig['indexOf'],
 ): Cloth[] {
-  const { positions, skin, indexed } = surfaces[0]
-  const place = (moved: Float32Array, matrix: mat4): Cloth => {
-    const cloth = clothOf(surfaces, moved, matrix)
-    checkPlaced(file, `mesh ${mesh.name}`, moved, cloth.uvs)
-    if (indexed) return cloth
-    // Otherwise each face would be an island.
-    const welded = weldPositions(moved, 0)
-    return { ...cloth, positions: welded.positions, indices: gather(welded.remap, 1, cloth.indices) }
+  const { skin } = surfaces[0]
+  if (!mesh.skin || !skin) {
+    const toWorld = matrixAt(world, indexOf(mesh.node))
+    return mesh.instances.map((instance) =>
+      placedCloth(surfaces, mat4.multiply(new Float64Array(16), toWorld, instance)),
+    )
   }
-  if (mesh.skin && skin) {
-    const nodes = mesh.skin.joints.map((joint) => ofFileNode[joint])
-    const bones = checkedBones(file, mesh.name, mesh.skin, skin)
-    const first = bones[0] ?? 0
-    const matrices = bindMatrices(mesh.skin, [first, ...bones], nodes, world)
-    const weights = renumberBones(skin, nodes)
-    // A source is skinned afresh, so a vertex with no weight need only stay near its neighbours.
-    for (let slot = 0; slot < weights.weights.length; slot += INFLUENCES) {
-      if (weights.weights[slot] > 0) continue
-      weights.joints[slot] = nodes[first]
-      weights.weights[slot] = 1
-    }
-    return [place(poseMesh({ positions, skin: weights }, matrices), matrixAt(matrices, nodes[first]))]
+  const nodes = mesh.skin.joints.map(indexOf)
+  const bones = checkedBones(file, mesh.name, mesh.skin, skin)
+  const first = bones[0] ?? 0
+  const own = renumberBones(skin, nodes)
+  // A vertex with no weight need only stay near its neighbours, since its part will be skinned afresh.
+  const posing = { joints: own.joints.slice(), weights: own.weights.slice() }
+  for (let slot = 0; slot < own.weights.length; slot += INFLUENCES) {
+    if (own.weights[slot] > 0) continue
+    posing.joints[slot] = nodes[first]
+    posing.weights[slot] = 1
   }
-  return mesh.instances.map((instance) => {
-    const matrix = mat4.multiply(new Float64Array(16), matrixAt(world, ofFileNode[mesh.node]), instance)
-    return place(transformPoints(positions, matrix), matrix)
-  })
+  const matrices = bindMatrices(mesh.skin, [first, ...bones], nodes, world)
+  return [withSourceSkin(skinnedCloth(surfaces, posing, matrices, nodes[first]), own)]
 }

@@ -1,106 +1,117 @@
-/** Finds the meshes that a file shows, and decodes them with nothing else. */
+/** Finds the meshes that a file shows. */
+import type { Document, GLTF, Mesh, Node } from '@gltf-transform/core'
+import type { InstancedMesh } from '@gltf-transform/extensions'
 import { mat4 } from 'gl-matrix'
 import { InputError } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
-import { type Accessors, decodeAccessors } from './accessors'
-import { damaged, entry, type GltfFile, givenName } from './file'
-import { type NodeTree, nodeName, sceneNodes } from './nodes'
-import { accessorsOf, faceCount, hasFaces, planPrimitive, readTriangles, type Triangles } from './primitive'
+import { INSTANCING, instanceAccessors, readDocument, usableFloats } from './document'
+import { damaged, entry, type GltfFile } from './file'
+import { type MaterialChoice, materialChoice } from './materials'
+import { descend, orderedNodes } from './nodes'
+import { faceCount, hasFaces, readSurface, type Surface } from './primitive'
 
 const MAX_MATERIALS = 2 ** 16
 
-/** One primitive of a mesh node. */
-export interface Surface extends Triangles {
-  /** An index into the scene's `materials`. */
-  material: number
-  /** Surfaces of one mesh that name the same accessor share their vertices. */
-  positionAccessor: number
-  indexed: boolean
-}
-
 export interface FileSkin {
-  /** Nodes of the file. */
-  joints: number[]
+  joints: Node[]
   inverseBinds?: Float32Array
 }
 
 export interface SceneMesh {
-  node: number
+  node: Node
   name: string
-  surfaces: Surface[]
+  /** The primitives, with those that use one list of vertices put together. */
+  groups: Surface[][]
+  /** False if a primitive lists the corners of its faces one by one. */
+  indexed: boolean
   skin?: FileSkin
   /** The copies that EXT_mesh_gpu_instancing places, in the node's space. A plain node has one. */
   instances: mat4[]
 }
 
-export interface Scene {
-  meshes: SceneMesh[]
-  /** The file's index of each material in use. */
-  materials: (number | undefined)[]
-}
+export class Scene {
+  /** Every node of the file, parents before children. */
+  readonly order: Node[]
+  /** The nodes with faces that the file shows: those of its scene, or all where it has none. */
+  readonly meshNodes: Node[]
+  /** The materials of the meshes that have been read. A face's material is an index into this list. */
+  readonly materials: MaterialChoice[] = []
+  /** A sentence on each thing in those meshes that is left out. */
+  readonly notKept = new Set<string>()
+  private readonly slots = new Map<string, number>()
+  private readonly definitions: Map<Mesh | null, GLTF.IMeshPrimitive[] | undefined>
 
-type InstanceAccessors = Partial<Record<'TRANSLATION' | 'ROTATION' | 'SCALE', number>>
-
-/** The scene's nodes that have faces. */
-export function meshNodes(file: GltfFile, tree: NodeTree): number[] {
-  return sceneNodes(file, tree).filter((node) => {
-    const { mesh } = entry(file, 'nodes', node)
-    return mesh !== undefined && entry(file, 'meshes', mesh).primitives.some(hasFaces)
-  })
-}
-
-export async function readScene(file: GltfFile, nodes: number[]): Promise<Scene> {
-  if (nodes.length === 0) {
-    throw new InputError({ file: file.path, message: 'It has no faces.', fix: 'Export it with its mesh.' })
+  static async of(file: GltfFile): Promise<Scene> {
+    checkFaceCount(file)
+    return new Scene(file, await readDocument(file))
   }
-  const planned = planMeshes(file, nodes)
-  const plans = planned.flatMap((mesh) => mesh.plans)
-  const wanted = planned.flatMap(({ skin, instancing }) => [skin?.inverseBindMatrices, ...Object.values(instancing)])
-  const accessors = await decodeAccessors(
-    file,
-    [...plans.flatMap(accessorsOf), ...wanted.filter((index) => index !== undefined)],
-    [...new Set(plans.map((plan) => plan.source))],
-  )
-  const materials = [...new Set(plans.map((plan) => plan.source.material))]
-  if (materials.length > MAX_MATERIALS) throw damaged(file, undefined, `It has over ${MAX_MATERIALS} materials.`)
-  const slots = new Map(materials.map((material, slot) => [material, slot]))
-  const meshes = planned.map(({ node, name, plans, skin, instancing }) => ({
-    node,
-    name,
-    surfaces: plans.map((plan) => ({
-      ...readTriangles(file, plan, accessors),
-      material: slots.get(plan.source.material) as number,
-      positionAccessor: plan.source.attributes.POSITION,
-      indexed: plan.source.indices !== undefined,
-    })),
-    skin: skin && {
-      joints: skin.joints,
-      inverseBinds:
-        skin.inverseBindMatrices === undefined
-          ? undefined
-          : accessors.floats(skin.inverseBindMatrices, 'MAT4', `mesh ${name}, bind matrix`),
-    },
-    instances: instanceMatrices(instancing, accessors, name),
-  }))
-  return { meshes, materials }
+
+  private constructor(
+    private readonly file: GltfFile,
+    readonly document: Document,
+  ) {
+    const root = document.getRoot()
+    const all = root.listNodes()
+    const shown = file.json.scenes?.[file.json.scene ?? 0]?.nodes?.map(
+      (node) => entry(file, 'nodes', node) && all[node],
+    )
+    this.definitions = new Map(root.listMeshes().map((mesh, index) => [mesh, file.json.meshes?.[index].primitives]))
+    this.order = orderedNodes(file, document)
+    const nodes = shown ? descend(shown) : this.order
+    this.meshNodes = nodes.filter((node) => this.definitions.get(node.getMesh())?.some(hasFaces))
+    if (this.meshNodes.length === 0) {
+      throw new InputError({ file: file.path, message: 'It has no faces.', fix: 'Export it with its mesh.' })
+    }
+    for (const node of nodes) {
+      if (this.definitions.get(node.getMesh())?.every(hasFaces) !== false) continue
+      this.notKept.add(`The points and lines of mesh ${node.getName()} are left out.`)
+    }
+  }
+
+  read(node: Node): SceneMesh {
+    const [name, mesh, skin] = [node.getName(), node.getMesh() as Mesh, node.getSkin()] as const
+    const place = `mesh ${name}`
+    const morphWeights = node.getWeights().length > 0 ? node.getWeights() : mesh.getWeights()
+    const primitives = mesh.listPrimitives()
+    const groups = new Map<number, Surface[]>()
+    let indexed = true
+    for (const [index, definition] of (this.definitions.get(mesh) ?? []).entries()) {
+      if (!hasFaces(definition)) continue
+      const leaveOut = (message: string): void => void this.notKept.add(message)
+      const options = { place, material: this.slotOf(definition), skinned: !!skin, morphWeights, leaveOut }
+      const group = groups.get(definition.attributes.POSITION) ?? []
+      group.push(readSurface(this.file, primitives[index], options))
+      groups.set(definition.attributes.POSITION, group)
+      indexed &&= definition.indices !== undefined
+    }
+    const binds = skin?.getInverseBindMatrices()
+    const inverseBinds = binds ? usableFloats(this.file, binds, 'MAT4', `${place}, bind matrix`) : undefined
+    return {
+      ...{ node, name, groups: [...groups.values()], indexed, instances: instanceMatrices(this.file, node) },
+      ...(skin && { skin: { joints: skin.listJoints(), inverseBinds } }),
+    }
+  }
+
+  private slotOf(primitive: GLTF.IMeshPrimitive): number {
+    const choice = materialChoice(this.file, primitive)
+    const key = JSON.stringify(choice)
+    if (!this.slots.has(key)) this.slots.set(key, this.materials.push(choice) - 1)
+    if (this.slots.size > MAX_MATERIALS) throw damaged(this.file, undefined, `It has over ${MAX_MATERIALS} materials.`)
+    return this.slots.get(key) as number
+  }
 }
 
 /** Sizes come from the JSON, so a file past the limit is refused before any of it is unpacked. */
-function planMeshes(file: GltfFile, nodes: number[]) {
+function checkFaceCount(file: GltfFile): void {
   const countOf = (accessor: number): number => entry(file, 'accessors', accessor).count
   let faces = 0
   let vertices = 0
-  return nodes.map((node) => {
-    const given = entry(file, 'nodes', node)
-    const mesh = entry(file, 'meshes', given.mesh as number)
-    const name = givenName(given) ?? givenName(mesh) ?? nodeName(file, node)
-    const skin = given.skin === undefined ? undefined : entry(file, 'skins', given.skin)
-    const extension = given.extensions?.EXT_mesh_gpu_instancing as { attributes: InstanceAccessors } | undefined
-    const instancing = extension?.attributes ?? {}
-    const copies = Math.max(1, ...Object.values(instancing).map(countOf))
-    const primitives = mesh.primitives.filter(hasFaces)
-    for (const primitive of primitives) {
-      faces += copies * Math.max(1, faceCount(primitive, countOf(primitive.indices ?? primitive.attributes.POSITION)))
+  for (const node of file.json.nodes ?? []) {
+    if (node.mesh === undefined) continue
+    const copies = Math.max(1, ...instanceAccessors(node).map(countOf))
+    const primitives = entry(file, 'meshes', node.mesh).primitives.filter(hasFaces)
+    for (const { mode, indices, attributes } of primitives) {
+      faces += copies * Math.max(1, faceCount(mode, countOf(indices ?? attributes.POSITION)))
     }
     for (const accessor of new Set(primitives.map(({ attributes }) => attributes.POSITION))) {
       vertices += copies * countOf(accessor)
@@ -109,22 +120,15 @@ function planMeshes(file: GltfFile, nodes: number[]) {
       const limit = `${LIMITS.sourceTriangles / 1e6} million triangles or ${(LIMITS.sourceTriangles * 3) / 1e6} million vertices`
       throw new InputError({ file: file.path, message: `It has over ${limit}.`, fix: 'Export it with less detail.' })
     }
-    const options = {
-      place: `mesh ${name}`,
-      skinned: !!skin,
-      morphWeights: given.weights ?? mesh.weights ?? [],
-      targetNames: mesh.extras?.targetNames,
-    }
-    return { node, name, skin, instancing, plans: primitives.map((source) => planPrimitive(file, source, options)) }
-  })
+  }
 }
 
-function instanceMatrices(instancing: InstanceAccessors, accessors: Accessors, name: string): mat4[] {
-  const read = (index: number | undefined, type: 'VEC3' | 'VEC4'): Float32Array | undefined =>
-    index === undefined ? undefined : accessors.floats(index, type, `mesh ${name}, instance`)
-  const translations = read(instancing.TRANSLATION, 'VEC3')
-  const rotations = read(instancing.ROTATION, 'VEC4')
-  const scales = read(instancing.SCALE, 'VEC3')
+function instanceMatrices(file: GltfFile, node: Node): mat4[] {
+  const [translations, rotations, scales] = ['TRANSLATION', 'ROTATION', 'SCALE'].map((name) => {
+    const accessor = node.getExtension<InstancedMesh>(INSTANCING)?.getAttribute(name)
+    const type = name === 'ROTATION' ? 'VEC4' : 'VEC3'
+    return accessor ? usableFloats(file, accessor, type, `mesh ${node.getName()}, instance`) : undefined
+  })
   const length = rotations ? rotations.length / 4 : ((translations ?? scales)?.length ?? 3) / 3
   return Array.from({ length }, (_, i) =>
     mat4.fromRotationTranslationScale(

@@ -1,40 +1,68 @@
-import type { mat4 } from 'gl-matrix'
+/** Takes a mesh's primitives from their own space to where the file shows them. */
+import { mat3, type mat4 } from 'gl-matrix'
 import { type Cloth, INFLUENCES, type Skin } from '../../../shared/model'
-import { compactIndices, concat, gather } from '../../core/geometry/cloth'
-import { windFor } from './assemble'
-import type { Surface } from './scene'
+import { joinAttributes, turnAttributes } from '../../core/geometry/attributes'
+import { compactIndices, concat, gather, gatherWedges, wedgeVertices } from '../../core/geometry/cloth'
+import { countUpTo } from '../../core/geometry/join'
+import { turnVectors } from '../../core/geometry/local-deformation'
+import { matrixAt, poseMesh } from '../../core/geometry/rig'
+import { transformPoints, windFor } from './assemble'
+import type { Surface } from './primitive'
 
-/** A mesh's surfaces, with those that use one list of vertices put together. */
-export function sharingVertices(surfaces: Surface[]): Surface[][] {
-  const groups = new Map<number, Surface[]>()
-  for (const surface of surfaces) {
-    const group = groups.get(surface.positionAccessor)
-    if (group) group.push(surface)
-    else groups.set(surface.positionAccessor, [surface])
-  }
-  return [...groups.values()]
+/** Surfaces that share their vertices as one cloth, moved by `matrix`. */
+export function placedCloth(group: Surface[], matrix: mat4): Cloth {
+  const cloth = joinSurfaces(group)
+  const turned = turnedCloth(cloth, matrix, mat3.fromMat4([], matrix), new Uint8Array(cloth.positions.length / 3))
+  return { ...turned, positions: transformPoints(cloth.positions, matrix) }
 }
 
-/** Surfaces that share their vertices as one cloth, at the `positions` that `matrix` has put them in. */
-export function clothOf(group: Surface[], positions: Float32Array, matrix: mat4): Cloth {
-  const faceMaterials = concat(group.map(({ indices, material }) => new Uint16Array(indices.length / 3).fill(material)))
-  if (group.length === 1) {
-    const indices = windFor(group[0].indices, matrix)
-    return { positions, indices, wedges: indices, uvs: group[0].uvs, faceMaterials }
+/** The same, moved by a matrix for each bone. The matrix of `firstBone` tells whether the mesh is mirrored. */
+export function skinnedCloth(group: Surface[], skin: Skin, matrices: Float64Array, firstBone: number): Cloth {
+  const cloth = joinSurfaces(group)
+  const count = cloth.positions.length / 3
+  const blended = new Float32Array(count * 9)
+  for (let slot = 0; slot < skin.weights.length; slot++) {
+    const weight = skin.weights[slot]
+    if (weight === 0) continue
+    const to = ((slot / INFLUENCES) | 0) * 9
+    const from = skin.joints[slot] * 16
+    for (let i = 0; i < 9; i++) blended[to + i] += weight * matrices[from + i + ((i / 3) | 0)]
   }
+  const turned = turnedCloth(cloth, matrixAt(matrices, firstBone), blended, countUpTo(count))
+  return { ...turned, positions: poseMesh({ positions: cloth.positions, skin }, matrices) }
+}
+
+function turnedCloth(cloth: Cloth, main: mat4, matrices: ArrayLike<number>, ofVertex: Uint8Array | Uint32Array): Cloth {
+  const ofWedge = cloth.wedges === cloth.indices ? ofVertex : gather(ofVertex, 1, wedgeVertices(cloth))
+  return {
+    ...cloth,
+    indices: windFor(cloth.indices, main),
+    wedges: windFor(cloth.wedges, main),
+    attributes: turnAttributes(cloth.attributes, matrices, ofWedge),
+    targets: cloth.targets?.map(({ name, positions }) => ({
+      name,
+      positions: turnVectors(positions, { kind: 'offset' }, matrices, ofVertex),
+    })),
+  }
+}
+
+function joinSurfaces(group: Surface[]): Cloth {
+  const [{ skin, ...first }] = group
+  if (group.length === 1) return first
   let wedgeCount = 0
   const split = group.map((surface) => {
-    const { indices, kept } = compactIndices(surface.indices, positions.length / 3)
+    const { indices, kept } = compactIndices(surface.indices, first.positions.length / 3)
     const wedges = indices.map((wedge) => wedge + wedgeCount)
     wedgeCount += kept.length
-    return { wedges, uvs: gather(surface.uvs, 2, kept) }
+    return { wedges, ...gatherWedges(surface, kept) }
   })
   return {
-    positions,
-    indices: windFor(concat(group.map((surface) => surface.indices)), matrix),
-    wedges: windFor(concat(split.map((surface) => surface.wedges)), matrix),
+    ...first,
+    indices: concat(group.map((surface) => surface.indices)),
+    faceMaterials: concat(group.map((surface) => surface.faceMaterials)),
+    wedges: concat(split.map((surface) => surface.wedges)),
     uvs: concat(split.map((surface) => surface.uvs)),
-    faceMaterials,
+    attributes: joinAttributes(split),
   }
 }
 

@@ -19,7 +19,7 @@ import { type DrawArrays, drawArrays } from './draw-arrays'
 import { LocalIO } from './file'
 import { heaviestInfluences, renumberBones } from './influences'
 import { EXTRA_BONE } from './nodes'
-import { materialWriter } from './write-materials'
+import { MaterialWriter } from './write-materials'
 
 export interface GlbMesh {
   name: string
@@ -54,7 +54,7 @@ class AmendingIO extends LocalIO {
   }
 }
 
-/** An uncompressed GLB with double-sided materials. The same content gives the same bytes. */
+/** An uncompressed GLB. The same content gives the same bytes. */
 export async function writeGlb(content: GlbContent): Promise<Uint8Array> {
   const { rig, meshes, materials, clips = [], extras, extensions = {} } = content
   const document = new Document()
@@ -64,21 +64,27 @@ export async function writeGlb(content: GlbContent): Promise<Uint8Array> {
   const nodes = addNodes(document, scene, rig)
   const fileSkin = addSkin(document, rig, nodes)
   const jointOfNode = rig.names.map((_, node) => rig.joints.indexOf(node))
-  const material = materialWriter(document, materials)
+  const materialWriter = new MaterialWriter(document)
+  const uses: object[] = []
   for (const { name, mesh, skin, extras = {} } of meshes) {
     const fileMesh = document.createMesh(name)
     const targetNames = mesh.targets?.map((target) => target.name) ?? []
     fileMesh.setWeights(targetNames.map(() => 0))
     for (const arrays of await drawArrays(mesh, renumberBones(heaviestInfluences([skin]), jointOfNode), materials)) {
-      const primitive = addPrimitive(document, arrays, targetNames)
-      fileMesh.addPrimitive(materials[arrays.material] ? primitive.setMaterial(material(arrays.material)) : primitive)
+      fileMesh.addPrimitive(addPrimitive(document, arrays, targetNames))
+      uses.push(materials[arrays.material] ? materialWriter.use(materials[arrays.material]) : {})
     }
     scene.addChild(document.createNode(name).setMesh(fileMesh).setSkin(fileSkin).setExtras(extras))
   }
   for (const clip of clips) addClip(document, clip, nodes)
   const io = new AmendingIO((json) => {
     if (extras) json.extras = extras
-    if (Object.keys(extensions).length > 0) Object.assign(json, { extensions, extensionsUsed: Object.keys(extensions) })
+    if (Object.keys(extensions).length > 0) json.extensions = extensions
+    materialWriter.finish(json)
+    const primitives = json.meshes?.flatMap((mesh) => mesh.primitives) ?? []
+    for (const [index, primitive] of primitives.entries()) Object.assign(primitive, uses[index])
+    const used = new Set([...Object.keys(extensions), ...materialWriter.extensionsUsed])
+    if (used.size > 0) json.extensionsUsed = [...used]
   })
   return io.setVertexLayout(VertexLayout.SEPARATE).writeBinary(document)
 }
@@ -128,15 +134,24 @@ function addSkin(document: Document, rig: Rig, nodes: Node[]): FileSkin {
 }
 
 function addPrimitive(document: Document, arrays: DrawArrays, targetNames: string[]): Primitive {
-  const { indices, positions, normals, uvs, tangents, skin, targets } = arrays
+  const { indices, attributes, skin, targets } = arrays
   const primitive = document
     .createPrimitive()
-    .setIndices(addAccessor(document, 'SCALAR', positions.length / 3 < 2 ** 16 ? new Uint16Array(indices) : indices))
-    .setAttribute('POSITION', addAccessor(document, 'VEC3', positions))
-    .setAttribute('NORMAL', addAccessor(document, 'VEC3', normals))
-    .setAttribute('TEXCOORD_0', addAccessor(document, 'VEC2', uvs))
+    .setIndices(
+      addAccessor(
+        document,
+        'SCALAR',
+        attributes.POSITION.values.length / 3 < 2 ** 16 ? new Uint16Array(indices) : indices,
+      ),
+    )
     .setAttribute('JOINTS_0', addAccessor(document, 'VEC4', skin.joints))
     .setAttribute('WEIGHTS_0', addAccessor(document, 'VEC4', skin.weights))
+  for (const [name, { size, values }] of Object.entries(attributes)) {
+    primitive.setAttribute(
+      name,
+      addAccessor(document, size > 1 ? (`VEC${size}` as GLTF.AccessorType) : 'SCALAR', values),
+    )
+  }
   for (const [index, target] of targets.entries()) {
     primitive.addTarget(
       document
@@ -145,7 +160,7 @@ function addPrimitive(document: Document, arrays: DrawArrays, targetNames: strin
         .setAttribute('NORMAL', addOffsets(document, target.normals)),
     )
   }
-  return tangents ? primitive.setAttribute('TANGENT', addAccessor(document, 'VEC4', tangents)) : primitive
+  return primitive
 }
 
 function addClip(document: Document, { name, tracks }: Clip, nodes: Node[]): void {

@@ -1,37 +1,82 @@
-import type { Document, Material as FileMaterial, Texture as FileTexture, vec3, vec4 } from '@gltf-transform/core'
+import type { Document, GLTF } from '@gltf-transform/core'
 import type { Material, Texture } from '../../../shared/model'
+import { mapTextures, VARIANTS } from '../../core/geometry/textures'
 
 const unit = (value: number): number => Math.min(1, Math.max(0, value))
+const REPEATING = { wrapS: 10497, wrapT: 10497 }
 
-/** Gives a function that adds each material on first use, and each image once however many materials have it. */
-export function materialWriter(document: Document, materials: Material[]): (index: number) => FileMaterial {
-  const images: { bytes: Uint8Array; texture: FileTexture }[] = []
-  const add = (source: Texture | undefined): FileTexture | null => {
-    if (!source) return null
-    const { name, mimeType, bytes } = source
-    const known = images.find((image) => image.bytes.length === bytes.length && !Buffer.compare(image.bytes, bytes))
-    if (known) return known.texture
-    const texture = document.createTexture(name).setMimeType(mimeType).setImage(bytes)
-    images.push({ bytes, texture })
-    return texture
+/** A list of JSON values in which each stands once. */
+class UniqueList<T> {
+  readonly items: T[] = []
+  private readonly numbers = new Map<string, number>()
+
+  numberOf(item: T): number {
+    const key = JSON.stringify(item)
+    if (!this.numbers.has(key)) this.numbers.set(key, this.items.push(item) - 1)
+    return this.numbers.get(key) as number
   }
-  const written: FileMaterial[] = []
-  return (index) => {
-    const material = materials[index]
-    written[index] ??= document
-      .createMaterial(material.name)
-      .setDoubleSided(true)
-      .setBaseColorFactor(material.baseColor.map(unit) as vec4)
-      .setRoughnessFactor(unit(material.roughness))
-      .setMetallicFactor(unit(material.metallic))
-      .setEmissiveFactor((material.emissive ?? [0, 0, 0]).map(unit) as vec3)
-      .setAlphaMode(material.alphaMode)
-      .setAlphaCutoff(material.alphaCutoff ?? 0.5)
-      .setBaseColorTexture(add(material.baseColorTexture))
-      .setNormalTexture(add(material.normalTexture))
-      .setOcclusionTexture(add(material.occlusionTexture))
-      .setMetallicRoughnessTexture(add(material.metallicRoughnessTexture))
-      .setEmissiveTexture(add(material.emissiveTexture))
-    return written[index]
+}
+
+/** Writes materials as JSON, so that every extension passes through. Only their images go into the document. */
+export class MaterialWriter {
+  readonly extensionsUsed = new Set<string>()
+  private readonly images: Uint8Array[] = []
+  private readonly samplers = new UniqueList<GLTF.ISampler>()
+  private readonly textures = new UniqueList<GLTF.ITexture>()
+  private readonly materials = new UniqueList<GLTF.IMaterial>()
+  private readonly variants = new UniqueList<{ name: string }>()
+
+  constructor(private readonly document: Document) {}
+
+  /** Adds a material, and gives what a primitive that has it must say. */
+  use(material: Material): Pick<GLTF.IMeshPrimitive, 'material' | 'extensions'> {
+    const own = this.add(material)
+    if (!material.variants) return { material: own }
+    this.extensionsUsed.add(VARIANTS)
+    const mappings = material.variants.map((variant) => ({
+      material: this.add(variant.material),
+      variants: [this.variants.numberOf({ name: variant.name })],
+    }))
+    return { material: own, extensions: { [VARIANTS]: { mappings } } }
+  }
+
+  /** Puts the materials in use into a file's JSON. */
+  finish(json: GLTF.IGLTF): void {
+    const { materials, textures, samplers, variants } = this
+    for (const [key, { items }] of Object.entries({ materials, textures, samplers })) {
+      if (items.length > 0) Object.assign(json, { [key]: items })
+    }
+    if (variants.items.length > 0) json.extensions = { ...json.extensions, [VARIANTS]: { variants: variants.items } }
+  }
+
+  private add(material: Material): number {
+    const { name, baseColor, roughness, metallic, emissive, alphaMode, alphaCutoff, doubleSided = true } = material
+    const json = mapTextures(material, (texture) => this.textureInfo(texture)) as GLTF.IMaterial &
+      GLTF.IMaterialPbrMetallicRoughness
+    const { baseColorTexture, metallicRoughnessTexture, normalTexture, occlusionTexture, emissiveTexture } = json
+    for (const extension of Object.keys(json.extensions ?? {})) this.extensionsUsed.add(extension)
+    return this.materials.numberOf({
+      ...{ name, doubleSided, alphaMode, alphaCutoff: alphaMode === 'MASK' ? alphaCutoff : undefined },
+      pbrMetallicRoughness: {
+        ...{ baseColorFactor: baseColor.map(unit), roughnessFactor: unit(roughness), metallicFactor: unit(metallic) },
+        ...{ baseColorTexture, metallicRoughnessTexture },
+      },
+      ...{ emissiveFactor: emissive?.map(unit), normalTexture, occlusionTexture, emissiveTexture },
+      ...{ extensions: json.extensions, extras: json.extras },
+    })
+  }
+
+  private textureInfo({ name, mimeType, bytes, texCoord, transform, sampler, scale, strength }: Texture): object {
+    let source = this.images.findIndex((image) => image.length === bytes.length && !Buffer.compare(image, bytes))
+    if (source < 0) {
+      source = this.images.push(bytes) - 1
+      this.document.createTexture(name).setMimeType(mimeType).setImage(bytes)
+    }
+    if (transform) this.extensionsUsed.add('KHR_texture_transform')
+    const index = this.textures.numberOf({
+      source,
+      sampler: this.samplers.numberOf((sampler ?? REPEATING) as GLTF.ISampler),
+    })
+    return { index, texCoord, scale, strength, extensions: transform && { KHR_texture_transform: transform } }
   }
 }

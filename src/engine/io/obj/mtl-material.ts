@@ -6,6 +6,7 @@ import type { MtlEntry, TextureMap } from './parse-mtl'
 
 const UNKNOWN_COLOUR: Vec3 = [0.8, 0.8, 0.8]
 const CLOTH_ROUGHNESS = 0.8
+const CLAMP_TO_EDGE = 33071
 /** Exporters write normal maps and height maps alike as `bump`, and only the name tells them apart. */
 const HEIGHT_MAP_NAME = /(bump|height|disp)[^\\/]*$/i
 const NORMAL_MAP_NAME = /(norm|nrm)[^\\/]*$/i
@@ -29,7 +30,10 @@ export class TextureShelf {
     const found = this.find(map.spellings, entry)
     const texture = `The texture "${map.spellings[0]}" in ${basename(entry.library)}`
     if (!found) {
-      this.hooks.note(`${texture} was not found, so it is left out. Copy it beside ${basename(this.objPath)}.`)
+      this.hooks.note(
+        `${texture} was not found, so it is left out. Copy it beside ${basename(this.objPath)}.`,
+        'textures',
+      )
       return undefined
     }
     if (!found.asWritten) this.hooks.note(`${texture} was found as ${found.path}.`)
@@ -44,13 +48,19 @@ export async function toMaterial(entry: MtlEntry, shelf: TextureShelf): Promise<
   const { colours, values, maps } = entry
   const colour = await shelf.load(maps.colour, entry)
   const opacity = await shelf.load(maps.opacity, entry)
-  const normalTexture = await shelf.load(maps.normal ?? normalMapOf(entry, shelf.hooks), entry)
+  const normalMap = maps.normal ?? normalMapOf(entry, shelf.hooks)
+  const normalTexture = await shelf.load(normalMap, entry)
   const emissiveTexture = await shelf.load(maps.emissive, entry)
   const baseColorTexture = opacity && opacity !== colour ? await withOpacity(colour, opacity) : colour
   const emissive = emissiveTexture ? tintOf(colours.ke) : colours.ke
   // Exporters disagree on which way Tr runs, and none means cloth to be invisible.
   const alpha = unit(values.d ?? 1 - (values.tr ?? 0)) || 1
   const [red, green, blue] = (colour ? tintOf(colours.kd) : (colours.kd ?? UNKNOWN_COLOUR)).map(unit)
+  if (entry.otherMaps) {
+    const maps = [...new Set(entry.otherMaps)].join(', ')
+    shelf.hooks.note(`The material "${entry.name}" loses its ${maps}. Export as GLB to keep such maps.`, 'not_kept')
+  }
+  const used = (texture: Texture, map?: TextureMap): Texture => ({ ...texture, ...textureUse(map, mainMap(entry)) })
   return {
     name: entry.name || 'default',
     baseColor: [red, green, blue, alpha],
@@ -58,9 +68,26 @@ export async function toMaterial(entry: MtlEntry, shelf: TextureShelf): Promise<
     metallic: unit(values.pm ?? 0),
     alphaMode: alpha < 1 ? 'BLEND' : opacity ? 'MASK' : 'OPAQUE',
     ...(emissive?.some((channel) => channel > 0) && { emissive: emissive.map(unit) as Vec3 }),
-    ...(baseColorTexture && { baseColorTexture }),
-    ...(normalTexture && { normalTexture }),
-    ...(emissiveTexture && { emissiveTexture }),
+    ...(baseColorTexture && { baseColorTexture: used(baseColorTexture, mainMap(entry)) }),
+    ...(normalTexture && { normalTexture: { ...used(normalTexture, normalMap), scale: normalMap?.bumpScale } }),
+    ...(emissiveTexture && { emissiveTexture: used(emissiveTexture, maps.emissive) }),
+  }
+}
+
+/** The map whose repeat and offset go into the UVs themselves, where every engine heeds them. */
+export function mainMap({ maps }: MtlEntry): TextureMap | undefined {
+  return maps.colour ?? maps.opacity ?? maps.normal ?? maps.bump ?? maps.emissive
+}
+
+/** A map's clamping, and the transform that takes UVs which are placed for `main` to its own place. */
+function textureUse(map: TextureMap | undefined, main: TextureMap | undefined): Partial<Texture> {
+  if (!map || !main) return {}
+  const scale = map.scale.map((own, axis) => (main.scale[axis] ? own / main.scale[axis] : 1))
+  const offset = [map.offset[0] - scale[0] * main.offset[0], 1 - map.offset[1] - scale[1] * (1 - main.offset[1])]
+  const isOwn = String([map.scale, map.offset]) !== String([main.scale, main.offset])
+  return {
+    ...(isOwn && { transform: { offset, rotation: 0, scale } }),
+    ...(map.isClamped && { sampler: { wrapS: CLAMP_TO_EDGE, wrapT: CLAMP_TO_EDGE } }),
   }
 }
 
@@ -76,7 +103,7 @@ function tintOf(colour: Vec3 | undefined): Vec3 {
 function normalMapOf({ maps: { bump } }: MtlEntry, { note }: ReadHooks): TextureMap | undefined {
   const name = bump?.spellings[0] ?? ''
   if (NORMAL_MAP_NAME.test(name) || !HEIGHT_MAP_NAME.test(name)) return bump
-  note(`"${name}" looks like a height map, which glTF cannot hold, so it is left out. Export a normal map.`)
+  note(`"${name}" looks like a height map, which glTF cannot hold, so it is left out. Export a normal map.`, 'not_kept')
   return undefined
 }
 

@@ -7,6 +7,10 @@ export interface TextureMap {
   spellings: string[]
   scale: [number, number]
   offset: [number, number]
+  /** `-bm`. */
+  bumpScale?: number
+  /** `-clamp on`. */
+  isClamped?: boolean
 }
 
 export type MapRole = 'colour' | 'opacity' | 'normal' | 'bump' | 'emissive'
@@ -19,6 +23,8 @@ export interface MtlEntry {
   colours: { kd?: Vec3; ke?: Vec3 }
   values: { ns?: number; d?: number; tr?: number; pr?: number; pm?: number }
   maps: Partial<Record<MapRole, TextureMap>>
+  /** The keywords of the maps that glTF has no place for. */
+  otherMaps?: string[]
 }
 
 const MAP_ROLES = new Map<string, MapRole>([
@@ -30,6 +36,9 @@ const MAP_ROLES = new Map<string, MapRole>([
   ['map_bump', 'bump'],
   ['bump', 'bump'],
 ])
+
+/** An ambient map is not among them: exporters repeat the colour map there. */
+const OTHER_MAP = /^(map_(?!ka$)\w+|disp|decal|refl)$/
 
 const LARGEST_OPTION = 1e9
 
@@ -51,6 +60,7 @@ export function parseMtl(library: string): MtlEntry[] {
 function readProperty(scanner: Scanner, keyword: string, entry: MtlEntry): void {
   const role = MAP_ROLES.get(keyword)
   if (role) entry.maps[role] = parseMap(scanner)
+  else if (OTHER_MAP.test(keyword)) entry.otherMaps = [...(entry.otherMaps ?? []), keyword]
   else if (keyword === 'kd' || keyword === 'ke') {
     const [red, green = red, blue = green] = readNumbers(scanner)
     if (red !== undefined) entry.colours[keyword] = [red, green, blue]
@@ -76,6 +86,8 @@ function parseMap(scanner: Scanner): TextureMap | undefined {
     if (name && Math.abs(u) + Math.abs(v ?? 0) > LARGEST_OPTION) scanner.fail(`"${option[0].trim()}" is out of range.`)
     if (name === 's') map.scale = [u, v ?? 1]
     if (name === 'o') map.offset = [u, v ?? 0]
+    if (name === 'bm') map.bumpScale = u
+    if (/^-clamp\s+on/i.test(option[0])) map.isClamped = true
     text = text.slice(option[0].length)
   }
   return text ? { ...map, spellings: spellingsOf(Buffer.from(text, 'latin1')) } : undefined

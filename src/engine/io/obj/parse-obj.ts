@@ -7,6 +7,12 @@ export interface ObjData {
   positions: Float32Array
   /** In the file's convention: v runs up the image. Entry 0 is for corners that have no UV. */
   uvs: Float32Array
+  /** Turned as the positions are. Entry 0 is for corners that have no normal. */
+  normals: Float32Array
+  /** Three numbers a vertex, as written, if any vertex has a colour. */
+  colours?: Float32Array
+  /** For each polygon corner, its entry in `normals`. */
+  cornerNormals: Uint32Array
   /** Two numbers a polygon corner: its vertex and its entry in `uvs`. */
   corners: Uint32Array
   /** Three numbers a polygon: its corner count, group and material. */
@@ -28,7 +34,7 @@ const SLASH = 47
 const ZERO = 48
 const LOWER_CASE = 32
 const [LETTER_F, LETTER_N, LETTER_T, LETTER_V] = Buffer.from('fntv')
-const IGNORED = new Set(['s', 'l', 'p', 'vn', 'vp', 'mg', 'usemap', 'maplib', 'lod', 'shadow_obj', 'trace_obj'])
+const IGNORED = new Set(['s', 'l', 'p', 'vp', 'mg', 'usemap', 'maplib', 'lod', 'shadow_obj', 'trace_obj'])
 
 export function parseObj(path: string): ObjData {
   const parser = new ObjParser(new Scanner(path))
@@ -75,13 +81,16 @@ class NumberedList {
 class ObjParser {
   private positions = new Float32Array(3 << 14)
   private uvs = new Float32Array(2 << 14)
+  private normals = new Float32Array(3 << 14)
+  private normalCount = 0
+  private colours?: Float32Array
+  private cornerNormals = new Uint32Array(1 << 16)
   private corners = new Uint32Array(2 << 16)
   private polygons = new Uint32Array(3 << 14)
   private readonly vertexList = new NumberedList('vertex')
   private readonly uvList = new NumberedList('texture coordinate')
   private cornerCount = 0
   private polygonCount = 0
-  private hasColours = false
   private object = 'default'
   private readonly groups = new Names('default')
   private readonly materials = new Names('')
@@ -104,7 +113,10 @@ class ObjParser {
     } else if (first === LETTER_V && second === LETTER_T && bytes[at + 2] <= SPACE) {
       scanner.at += 2
       this.readUv()
-    } else if (first !== LETTER_V || second !== LETTER_N) this.readRareStatement()
+    } else if (first === LETTER_V && second === LETTER_N) {
+      scanner.at += 2
+      this.readNormal()
+    } else this.readRareStatement()
   }
 
   private readRareStatement(): void {
@@ -113,6 +125,7 @@ class ObjParser {
     const keyword = scanner.keyword()
     if (keyword === 'v') this.readVertex()
     else if (keyword === 'vt') this.readUv()
+    else if (keyword === 'vn') this.readNormal()
     else if (keyword === 'f') this.readFace()
     else if (keyword === 'g') this.groups.select(nameOf(scanner.rest()) || this.object)
     else if (keyword === 'usemtl') this.materials.select(nameOf(scanner.rest()))
@@ -142,9 +155,30 @@ class ObjParser {
     this.positions[at] = this.coordinate()
     this.positions[at + 2] = this.coordinate()
     this.positions[at + 1] = 0 - this.coordinate()
-    let extras = 0
-    for (; scanner.hasWord(); extras++) scanner.number()
-    if (extras >= 3) this.hasColours = true
+    if (!scanner.hasWord()) return
+    const extras = []
+    while (scanner.hasWord()) extras.push(scanner.number())
+    if (extras.length < 3) return
+    if (this.colours?.length !== this.positions.length) {
+      const earlier = this.colours ?? []
+      this.colours = new Float32Array(this.positions.length).fill(-1)
+      this.colours.set(earlier)
+    }
+    this.colours.set(extras.slice(0, 3), at)
+  }
+
+  /** Exporters write such things as nan and -1.#IND for the normal of a face with no area, and that one stays zero. */
+  private readNormal(): void {
+    const at = ++this.normalCount * 3
+    if (at === this.normals.length) this.normals = doubled(this.normals)
+    if (at > MOST_VERTICES * 3) this.refuseSize(MOST_VERTICES, 'normals')
+    try {
+      this.normals[at] = this.coordinate()
+      this.normals[at + 2] = this.coordinate()
+      this.normals[at + 1] = 0 - this.coordinate()
+    } catch {
+      this.normals.fill(0, at, at + 3)
+    }
   }
 
   private readUv(): void {
@@ -163,7 +197,10 @@ class ObjParser {
     for (; scanner.hasWord(); size++) {
       const start = scanner.at
       const at = this.cornerCount++ * 2
-      if (at === this.corners.length) this.corners = doubled(this.corners)
+      if (at === this.corners.length) {
+        this.corners = doubled(this.corners)
+        this.cornerNormals = doubled(this.cornerNormals)
+      }
       if (at >= MOST_VERTICES * 2) this.refuseSize(LIMITS.sourceTriangles, 'triangles')
       this.corners[at] = this.reference(this.vertexList, start) - 1
       let slashes = 0
@@ -174,8 +211,11 @@ class ObjParser {
       }
       if (bytes[scanner.at] === SLASH) {
         slashes++
-        let end = scanner.at + (bytes[scanner.at + 1] === MINUS ? 2 : 1)
-        while (bytes[end] >= ZERO && bytes[end] <= ZERO + 9) end++
+        const negative = bytes[scanner.at + 1] === MINUS
+        let end = scanner.at + (negative ? 2 : 1)
+        let normal = 0
+        while (bytes[end] >= ZERO && bytes[end] <= ZERO + 9) normal = normal * 10 + bytes[end++] - ZERO
+        this.cornerNormals[at / 2] = negative ? Math.max(0, this.normalCount + 1 - normal) : normal
         scanner.at = end
       }
       if (bytes[scanner.at] > SPACE && !scanner.endsWord(scanner.at)) this.refuseCorner(start)
@@ -248,12 +288,14 @@ class ObjParser {
     }
     const notes = []
     if (scanner.commaLine) notes.push('The numbers have decimal commas, which were read as decimal points.')
-    if (this.hasColours) notes.push('The vertex colours are left out: only materials and textures are exported.')
     if (this.unknown)
       notes.push(`Unknown statements were skipped, first "${this.unknown.word}" on line ${this.unknown.line}.`)
     return {
       positions: this.positions.slice(0, this.vertexList.count * 3),
       uvs: this.uvs.subarray(0, (this.uvList.count + 1) * 2),
+      normals: this.normals.subarray(0, (this.normalCount + 1) * 3),
+      colours: this.colours,
+      cornerNormals: this.cornerNormals.subarray(0, this.cornerCount),
       corners: this.corners.subarray(0, this.cornerCount * 2),
       polygons: this.polygons.subarray(0, this.polygonCount * 3),
       triangleCount: this.cornerCount - 2 * this.polygonCount,

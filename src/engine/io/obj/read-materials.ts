@@ -2,7 +2,7 @@ import { basename, dirname, parse } from 'node:path'
 import type { Material } from '../../../shared/model'
 import type { ReadHooks } from '../files/read-hooks'
 import { type FoundFile, findSideFile } from '../trust/side-files'
-import { TextureShelf, toMaterial } from './mtl-material'
+import { mainMap, TextureShelf, toMaterial } from './mtl-material'
 import { spellingsOf } from './names'
 import { type MtlEntry, parseMtl, type TextureMap } from './parse-mtl'
 import type { ObjData } from './parse-obj'
@@ -34,10 +34,6 @@ export async function readMaterials(
 
 const NO_TRANSFORM: UvTransform = { scale: [1, 1], offset: [0, 0] }
 
-function mainMap({ maps }: MtlEntry): TextureMap | undefined {
-  return maps.colour ?? maps.opacity ?? maps.normal ?? maps.bump ?? maps.emissive
-}
-
 /** An entry for each of the OBJ's material names: an empty one where no MTL has it. */
 function readEntries(path: string, obj: ObjData, hooks: ReadHooks): MtlEntry[] {
   const exact = new Map<string, MtlEntry>()
@@ -57,7 +53,7 @@ function readEntries(path: string, obj: ObjData, hooks: ReadHooks): MtlEntry[] {
   return obj.materials.map((name) => {
     const entry = exact.get(name) ?? loose.get(loosely(name))
     if (!entry && name && (libraries.size > 0 || obj.libraries.length === 0))
-      hooks.note(`No MTL file defines the material "${name}", so it is plain grey.`)
+      hooks.note(`No MTL file defines the material "${name}", so it is plain grey.`, 'textures')
     return { library: path, colours: {}, values: {}, maps: {}, ...entry, name }
   })
 }
@@ -78,7 +74,10 @@ function findLibraries(path: string, obj: ObjData, { dependOn, note }: ReadHooks
       if (!file.asWritten) note(`The material file "${spellings[0]}" was found as ${file.path}.`)
     }
     if (!several.length && !namesake) {
-      note(`The material file "${spellings[0]}" was not found, so the cloth is grey. Copy it beside ${basename(path)}.`)
+      note(
+        `The material file "${spellings[0]}" was not found, so the cloth is grey. Copy it beside ${basename(path)}.`,
+        'textures',
+      )
     }
   }
   const unnamed = !obj.libraries.length && obj.materials.some(Boolean) ? findNamesake() : undefined
@@ -128,7 +127,7 @@ function entryForTile(entry: MtlEntry, tile: number): MtlEntry {
   const [u, v] = cornerOfTile(tile)
   const maps = Object.entries(entry.maps).map(([role, map]) => [
     role,
-    map && { spellings: map.spellings.map((name) => nameOfTile(name, tile)), scale: [1, 1], offset: [-u, -v] },
+    map && { ...map, spellings: map.spellings.map((name) => nameOfTile(name, tile)), scale: [1, 1], offset: [-u, -v] },
   ])
   return { ...entry, maps: Object.fromEntries(maps) }
 }

@@ -1,13 +1,15 @@
 import { readFile, stat } from 'node:fs/promises'
+import type { ConcernId } from '../../../shared/concerns'
 import { InputError } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
-import type { Cloth, SourceMesh } from '../../../shared/model'
-import { shareWedges } from '../../core/geometry/wedges'
+import type { Attributes, Cloth, SourceMesh } from '../../../shared/model'
+import { gather } from '../../core/geometry/cloth'
+import { shareWedges, withCornerValues } from '../../core/geometry/wedges'
 import { refuseLfsPointer } from '../files/lfs'
 import type { ReadHooks } from '../files/read-hooks'
-import { parseObj } from './parse-obj'
+import { type ObjData, parseObj } from './parse-obj'
 import { readMaterials, type UvTransform } from './read-materials'
-import { triangulate } from './triangulate'
+import { type Triangles, triangulate } from './triangulate'
 
 const LFS_POINTER_BYTES = 1024
 
@@ -25,17 +27,32 @@ export async function readObj(path: string, hooks: ReadHooks): Promise<SourceMes
     const message = stats.size === 0 ? 'The file is empty.' : noFaces
     throw new InputError({ file: path, message, fix: 'Export the garment again, with its patterns selected.' })
   }
-  const notes = new Set(obj.notes)
+  const notes = new Map<string, ConcernId | undefined>(obj.notes.map((message) => [message, undefined]))
   const triangles = triangulate(obj)
   const { materials, transforms, faceMaterials } = await readMaterials(path, obj, triangles, {
     dependOn: hooks.dependOn,
-    note: (message) => notes.add(message),
+    note: (message, concern) => notes.set(message, concern),
   })
-  for (const message of notes) hooks.note(message)
+  for (const [message, concern] of notes) hooks.note(message, concern)
   const { indices, cornerUvs, faceGroups } = triangles
-  const cloth = shareWedges({ positions: obj.positions, indices, wedges: cornerUvs, uvs: obj.uvs, faceMaterials })
+  const given = { positions: obj.positions, indices, wedges: cornerUvs, uvs: obj.uvs, faceMaterials }
+  const attributes = cornerAttributes(obj, triangles)
+  const cloth = Object.keys(attributes).length > 0 ? withCornerValues(given, attributes) : shareWedges(given)
   if (obj.uvs.length > 2) placeUvs(cloth, transforms)
   return { ...cloth, materials, groups: obj.groups, faceGroups }
+}
+
+function cornerAttributes({ normals, colours, positions }: ObjData, { indices, cornerNormals }: Triangles): Attributes {
+  const attributes: Attributes = {}
+  if (cornerNormals.some(Boolean)) attributes.NORMAL = { size: 3, values: gather(normals, 3, cornerNormals) }
+  if (!colours) return attributes
+  // OBJ's vertex colours are sRGB, up to 1 or up to 255, and glTF's are linear. A vertex with none is white.
+  const white = colours.some((value) => value > 2) ? 255 : 1
+  const linear = positions.map((_, i) => {
+    const value = colours[i] >= 0 ? colours[i] / white : 1
+    return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4
+  })
+  return { ...attributes, COLOR_0: { size: 3, values: gather(linear, 3, indices) } }
 }
 
 /** Applies each material's repeat and offset, and turns v to run down the image. Wedges come in order of first use. */

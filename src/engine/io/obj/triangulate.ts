@@ -5,6 +5,8 @@ export interface Triangles {
   indices: Uint32Array
   /** For each corner, its entry in the file's UVs. */
   cornerUvs: Uint32Array
+  /** The same for its normal, or 0 if the file lacks the one that it names. */
+  cornerNormals: Uint32Array
   faceGroups: Uint32Array
   faceMaterials: Uint16Array
 }
@@ -14,7 +16,10 @@ const QUAD = [0, 1, 2, 0, 2, 3]
 const QUAD_OTHER_WAY = [0, 1, 3, 1, 2, 3]
 
 /** Cuts each polygon into two fewer triangles than it has corners, wound as the polygon is. */
-export function triangulate({ positions, corners, polygons, triangleCount }: ObjData): Triangles {
+export function triangulate(obj: ObjData): Triangles {
+  const { positions, corners, polygons, triangleCount } = obj
+  const normalCount = obj.normals.length / 3
+  const cornerNormals = new Uint32Array(triangleCount * 3)
   const indices = new Uint32Array(triangleCount * 3)
   const cornerUvs = new Uint32Array(triangleCount * 3)
   const faceGroups = new Uint32Array(triangleCount)
@@ -33,10 +38,12 @@ export function triangulate({ positions, corners, polygons, triangleCount }: Obj
     for (let i = 0; i < order.length; i++, used++) {
       indices[used] = corners[first + order[i] * 2]
       cornerUvs[used] = corners[first + order[i] * 2 + 1]
+      const normal = obj.cornerNormals[first / 2 + order[i]]
+      if (normal < normalCount) cornerNormals[used] = normal
     }
     first += size * 2
   }
-  return { indices, cornerUvs, faceGroups, faceMaterials }
+  return { indices, cornerUvs, cornerNormals, faceGroups, faceMaterials }
 }
 
 /** Whether a quad's second and fourth corners lie on one side of the diagonal between the other two. */

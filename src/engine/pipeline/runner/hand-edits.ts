@@ -41,5 +41,15 @@ export async function applyHandEdit({ stage, entry, cache, trace, context }: Han
     context.body(),
     context.checkpoint(stage === 'fit' ? 'prepare' : 'bake'),
   ])
-  return readBlendCheckpoint({ path, parts: context.config.parts, rig, isSkinned: stage === 'skin', before }, context)
+  return readBlendCheckpoint(
+    {
+      path,
+      parts: context.config.parts,
+      rig,
+      isSkinned: stage === 'skin',
+      before,
+      warn: (message) => context.log('warn', message),
+    },
+    context,
+  )
 }

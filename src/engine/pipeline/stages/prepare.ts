@@ -7,12 +7,15 @@ import { surfaceOf } from '../../cloth/census/surface'
 import { islandsOf } from '../../cloth/census/take-census'
 import { type Alignment, alignPositions } from '../../cloth/prepare/align'
 import { cutBodyShell } from '../../cloth/prepare/body-shell'
-import { cutCloth, disownFaults } from '../../cloth/prepare/cloth-part'
+import { cutCloth, disownFaults, materialsWithoutCopies } from '../../cloth/prepare/cloth-part'
 import { facesOfParts } from '../../cloth/prepare/part-map'
 import { SEAT_POINTS } from '../../cloth/prepare/seat'
+import { withWeightsOnRig } from '../../cloth/prepare/source-weights'
 import { disownStrays, STRAY_METRES } from '../../cloth/prepare/strays'
 import { sampleByArea } from '../../core/geometry/area-sample'
+import { withTurnedTargets } from '../../core/geometry/authored'
 import { joinMeshes } from '../../core/geometry/join'
+import { withOwnBaseColor } from '../../core/geometry/textures'
 import { requireReadable } from '../../io/trust/reach'
 import type { Stage, StepContext } from '../../project/work/step-context'
 import { settleAlignment, triedRefit } from '../steps/settle-alignment'
@@ -30,10 +33,13 @@ export const run: Stage<Garment> = async (context) => {
   const source = await context.checkpoint('census')
   const body = await context.body()
   const cloths = await prepareCloths(context, source, body)
+  const materials = materialsWithoutCopies(source)
   const garment: Garment = { parts: [], materials: [] }
   for (const [name, part] of Object.entries(config.parts)) {
     const cloth = cloths.get(name)
-    const shape = cloth ? { mesh: cloth } : prepareShell(context, name, part, body)
+    const shape = cloth
+      ? { mesh: withUsableWeights(context, name, cloth, source, body) }
+      : prepareShell(context, name, part, body)
     requireReadable(context.configPath, part.texture)
     const texture = part.texture
       ? await (await import('../../io/image/read-image')).readTexture(part.texture)
@@ -41,7 +47,7 @@ export const run: Stage<Garment> = async (context) => {
     if (texture && shape.mesh.uvs.every((value, i, uvs) => value === uvs[i % 2])) {
       context.log('warn', `${name} has no UVs, so its texture will show as one colour. Export the garment with UVs.`)
     }
-    const mesh = adoptMaterials(garment, shape.mesh, cloth ? source.materials : body.materials, texture)
+    const mesh = adoptMaterials(garment, shape.mesh, cloth ? materials : body.materials, texture)
     garment.parts.push({ ...shape, name, slot: part.slot, kind: part.type, layer: part.layer, mesh })
     const vertices = counted(mesh.positions.length / 3, 'vertex', 'vertices')
     context.log('info', `${name}: ${counted(mesh.indices.length / 3, 'triangle')}, ${vertices}.`)
@@ -86,7 +92,7 @@ async function placeParts(
   const placed = refit
     ? await (await import('../steps/refit-parts')).refitParts(context, refit, cloths, body)
     : await placeCloths(context, source, owners, cloths, body)
-  return { ...placed, cloths: new Map(placed.cloths.map((cloth, owner) => [names[owner], cloth])) }
+  return { ...placed, cloths: new Map(withTurnedTargets(placed.cloths).map((cloth, owner) => [names[owner], cloth])) }
 }
 
 async function placeCloths(
@@ -141,6 +147,27 @@ function unownedShare(source: SourceMesh, owners: Int32Array): number {
   return all && unowned / all
 }
 
+/** The cloth keeps its source's weights only if they fit the body's skeleton. */
+function withUsableWeights(
+  context: StepContext,
+  name: string,
+  cloth: Cloth,
+  { bones = [] }: SourceMesh,
+  body: Body,
+): Cloth {
+  const { cloth: onRig, fault } = withWeightsOnRig(cloth, bones, body.rig)
+  const { weights } = context.config.parts[name]
+  if (weights === 'auto' && fault)
+    context.log('warn', `${name} is skinned afresh, without its source's weights: ${fault}.`, 'not_kept')
+  if (weights !== 'source' || onRig.attributes?.JOINTS_0) return onRig
+  throw new InputError({
+    file: context.configPath,
+    place: `parts.${name}.weights`,
+    message: fault ? `The source's weights cannot be used: ${fault}.` : 'The source has no weights for this part.',
+    fix: 'Skin it to this body\'s skeleton and export it with its armature, or set "weights" to "auto".',
+  })
+}
+
 function prepareShell(
   context: StepContext,
   name: string,
@@ -174,6 +201,8 @@ function adoptMaterials(garment: Garment, mesh: Cloth, materials: Material[], te
   return { ...mesh, faceMaterials }
 }
 
-function retextured(material: Material, baseColorTexture: Texture): Material {
-  return { ...material, baseColor: [1, 1, 1, material.baseColor[3]], baseColorTexture }
+/** The new image lies on the cloth as the old one did. A variant would put the old one back, so none stays. */
+function retextured({ variants, ...material }: Material, image: Texture): Material {
+  const baseColorTexture = { ...material.baseColorTexture, ...image }
+  return { ...withOwnBaseColor(material), baseColor: [1, 1, 1, material.baseColor[3]], baseColorTexture }
 }

@@ -1,7 +1,7 @@
 import type { Garment, Part } from '../../../shared/model'
 import { fitGarment } from '../../cloth/fit/fit-garment'
 import type { Reduced } from '../../cloth/reduce/reduce-cloth'
-import { reduceParts } from '../../cloth/reduce/reduce-parts'
+import { materialsAfter, reduceParts } from '../../cloth/reduce/reduce-parts'
 import { splitFolds } from '../../core/geometry/normals'
 import type { Stage, StepContext } from '../../project/work/step-context'
 
@@ -20,6 +20,7 @@ export const run: Stage<Garment> = async (context) => {
   return fitGarment(
     {
       ...garment,
+      materials: materialsAfter(results, garment.materials),
       parts: results.map(({ part, reduced }) => (reduced ? { ...part, mesh: splitFolds(part.mesh) } : part)),
     },
     body,

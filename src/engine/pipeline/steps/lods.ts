@@ -3,7 +3,7 @@ import type { Body, Garment, Part, Pose } from '../../../shared/model'
 import { clearOfBody } from '../../cloth/export/clear-lod'
 import type { ExportPoses } from '../../cloth/export/export-poses'
 import { fitGarment } from '../../cloth/fit/fit-garment'
-import { reduceParts } from '../../cloth/reduce/reduce-parts'
+import { materialsAfter, reduceParts } from '../../cloth/reduce/reduce-parts'
 import { isLockedAt, partRules } from '../../cloth/skin/part-rules'
 import { pointAt } from '../../core/geometry/mesh'
 import { FrameMeter } from '../../measure/penetration/frame-meter'
@@ -60,7 +60,11 @@ async function reducedTo({ config, log }: StepContext, garment: Garment, body: B
       log('warn', `The ${share} level of ${part.name} cannot go below ${triangles} triangles.`)
     if (reduced?.lostArea) log('warn', `The ${share} level of ${part.name} has lost some of its cloth.`)
   }
-  return fitGarment({ materials: garment.materials, parts: results.map(({ part }) => part) }, body, config.parts)
+  return fitGarment(
+    { materials: materialsAfter(results, garment.materials), parts: results.map(({ part }) => part) },
+    body,
+    config.parts,
+  )
 }
 
 const clothOf = ({ parts }: Garment): Part[] => parts.filter(({ kind }) => kind === 'cloth')

@@ -28,6 +28,7 @@ export async function trimmedBodyFiles(
   if (hidden.length === 0)
     context.log('warn', 'All of the skin can be seen in some pose, past the cloth or through it, so the body is whole.')
   else context.log('info', 'Skin that can be seen up a hem or a sleeve, or down a collar, stays in the trimmed body.')
+  for (const message of body.notKept ?? []) context.log('warn', `In the trimmed body: ${message}`, 'not_kept')
   const isHidden = new Set(hidden)
   const { cloth, vertices } = selectFaces(
     body.mesh,

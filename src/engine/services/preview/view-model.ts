@@ -1,10 +1,11 @@
 /** Turns the engine's welded meshes into what the 3D view draws: a vertex for each wedge. */
 import type { ViewMesh, ViewModel } from '../../../shared/api/viewport'
-import type { Body, Cloth, Garment, Material, Part, Rig, SourceMesh, Texture } from '../../../shared/model'
+import type { Body, Garment, Material, Part, Rig, SourceMesh, Texture } from '../../../shared/model'
 import { faceIslands } from '../../cloth/census/islands'
 import { gather, wedgeVertices } from '../../core/geometry/cloth'
 import { boundsOf } from '../../core/geometry/mesh'
-import { shadingNormals } from '../../core/geometry/normals'
+import { withNormals } from '../../core/geometry/normals'
+import { mappedUvs } from '../../core/geometry/textures'
 import { facesByMaterial } from '../../io/gltf/draw-arrays'
 import { gatherSkin } from '../../io/gltf/surfaces'
 
@@ -28,15 +29,16 @@ export function sourceModel(source: SourceMesh, positions: Float32Array): ViewMo
 function modelOf(shapes: Shape[], materials: Material[], rig?: Rig): ViewModel {
   const corners = shapes.flatMap(({ mesh }) => Object.values(boundsOf(gather(mesh.positions, 3, wedgeVertices(mesh)))))
   return {
-    meshes: shapes.map(meshOf),
+    meshes: shapes.map((shape) => meshOf(shape, materials)),
     materials: materials.map(drawnMaterial),
     bounds: boundsOf(Float32Array.from(corners.flat())),
     bones: rig && bonesOf(shapes, rig),
   }
 }
 
-function meshOf({ name, mesh, skin, binding }: Shape): ViewMesh {
-  const bound: Cloth = binding ? { ...mesh, positions: binding.positions } : mesh
+function meshOf({ name, mesh: given, skin, binding }: Shape, materials: Material[]): ViewMesh {
+  const authoredPositions = given.authoredPositions ?? given.positions
+  const mesh = withNormals(binding ? { ...given, authoredPositions, positions: binding.positions } : given, false)
   const vertices = wedgeVertices(mesh)
   const indices = new Uint32Array(mesh.wedges.length)
   let start = 0
@@ -48,9 +50,13 @@ function meshOf({ name, mesh, skin, binding }: Shape): ViewMesh {
   })
   return {
     part: name,
-    positions: gather(bound.positions, 3, vertices),
-    normals: shadingNormals(bound),
-    uvs: mesh.uvs.slice(),
+    positions: gather(mesh.positions, 3, vertices),
+    normals: mesh.attributes?.NORMAL.values.slice(),
+    uvs: mappedUvs(mesh, materials, 'baseColorTexture').slice(),
+    normalUvs: materials.some((material) => material.normalTexture)
+      ? mappedUvs(mesh, materials, 'normalTexture').slice()
+      : undefined,
+    tint: structuredClone(mesh.attributes?.COLOR_0),
     indices,
     groups,
     skin: skin && gatherSkin(skin, vertices),
@@ -60,8 +66,17 @@ function meshOf({ name, mesh, skin, binding }: Shape): ViewMesh {
 
 /** Keeps the two textures that the view draws. Bytes are copied, or their whole file would be sent with them. */
 function drawnMaterial(material: Material): Material {
-  const { baseColorTexture, normalTexture, occlusionTexture, metallicRoughnessTexture, emissiveTexture, ...plain } =
-    material
+  const {
+    baseColorTexture,
+    normalTexture,
+    occlusionTexture,
+    metallicRoughnessTexture,
+    emissiveTexture,
+    extensions,
+    extras,
+    variants,
+    ...plain
+  } = material
   return { ...plain, baseColorTexture: detached(baseColorTexture), normalTexture: detached(normalTexture) }
 }
 

@@ -6,6 +6,13 @@ const LARGEST_TEXTURE = 4096
 /** Fault paint shows through this much skin, in metres: the cloth that it marks is inside the body. */
 const SEE_THROUGH = 0.08
 
+/** By glTF's constants. */
+const WRAPPING: Record<number, three.Wrapping> = {
+  33071: three.ClampToEdgeWrapping,
+  33648: three.MirroredRepeatWrapping,
+}
+const NEAREST = 9728
+
 interface Band {
   bandMin: three.IUniform<three.Vector3>
   bandMax: three.IUniform<three.Vector3>
@@ -26,15 +33,11 @@ async function loadTexture(texture: Texture | undefined, colorSpace: three.Color
   }
   const map = new three.Texture(bitmap)
   map.addEventListener('dispose', () => map.image.close())
-  const repeat = three.RepeatWrapping
-  return Object.assign(map, {
-    colorSpace,
-    flipY: false,
-    wrapS: repeat,
-    wrapT: repeat,
-    anisotropy: 4,
-    needsUpdate: true,
-  })
+  const [wrapS, wrapT] = [texture.sampler?.wrapS, texture.sampler?.wrapT].map(
+    (mode) => WRAPPING[mode ?? 0] ?? three.RepeatWrapping,
+  )
+  const magFilter = texture.sampler?.magFilter === NEAREST ? three.NearestFilter : three.LinearFilter
+  return Object.assign(map, { colorSpace, flipY: false, wrapS, wrapT, magFilter, anisotropy: 4, needsUpdate: true })
 }
 
 /** Pushed back a little, so that the wireframe lies on top of it. */
@@ -46,18 +49,33 @@ export async function ownMaterial(material: Material): Promise<three.MeshStandar
     loadTexture(material.baseColorTexture, three.SRGBColorSpace),
     loadTexture(material.normalTexture, three.NoColorSpace),
   ])
-  return new three.MeshStandardMaterial({
+  if (normalMap) normalMap.channel = 1
+  const own = new three.MeshStandardMaterial({
     ...SURFACE,
+    side: material.doubleSided === false ? three.FrontSide : three.DoubleSide,
     color: new three.Color(red, green, blue),
     roughness: Math.max(0.35, material.roughness),
     map,
     normalMap,
     // glTF's v runs down the image.
-    normalScale: new three.Vector2(1, -1),
+    normalScale: new three.Vector2(1, -1).multiplyScalar(material.normalTexture?.scale ?? 1),
     opacity,
     transparent: material.alphaMode === 'BLEND',
     alphaTest: material.alphaMode === 'MASK' ? (material.alphaCutoff ?? 0.5) : 0,
   })
+  // The geometry's `color` holds the view's own paint, so the source's vertex colours are in `tint`.
+  own.customProgramCacheKey = () => 'tint'
+  own.onBeforeCompile = (shader) => {
+    shader.vertexShader = `attribute vec4 tint; varying vec4 vTint;\n${shader.vertexShader}`.replace(
+      '#include <project_vertex>',
+      '#include <project_vertex>\nvTint = tint;',
+    )
+    shader.fragmentShader = `varying vec4 vTint;\n${shader.fragmentShader}`.replace(
+      '#include <color_fragment>',
+      'diffuseColor *= vTint;',
+    )
+  }
+  return own
 }
 
 export const clayMaterial = (color: number): three.MeshStandardMaterial =>

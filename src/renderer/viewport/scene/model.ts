@@ -115,13 +115,25 @@ function pieceOf(data: ViewMesh, looks: Looks): Piece {
   return { data, surface, wire, fault, skeleton }
 }
 
-function geometryOf({ positions, normals, uvs, indices, groups, skin }: ViewMesh): three.BufferGeometry {
+function geometryOf({
+  positions,
+  normals,
+  uvs,
+  normalUvs,
+  tint,
+  indices,
+  groups,
+  skin,
+}: ViewMesh): three.BufferGeometry {
   const geometry = new three.BufferGeometry()
   geometry.setIndex(new three.BufferAttribute(indices, 1))
   geometry.setAttribute('position', new three.BufferAttribute(positions, 3))
   if (normals) geometry.setAttribute('normal', new three.BufferAttribute(normals, 3))
   else geometry.computeVertexNormals()
   if (uvs) geometry.setAttribute('uv', new three.BufferAttribute(uvs, 2))
+  if (normalUvs) geometry.setAttribute('uv1', new three.BufferAttribute(normalUvs, 2))
+  const { size, values } = tint ?? { size: 3, values: new Float32Array(positions.length).fill(1) }
+  geometry.setAttribute('tint', new three.BufferAttribute(values, size))
   if (skin) {
     geometry.setAttribute('skinIndex', new three.BufferAttribute(skin.joints, INFLUENCES))
     geometry.setAttribute('skinWeight', new three.BufferAttribute(skin.weights, INFLUENCES))

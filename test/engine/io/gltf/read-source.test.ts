@@ -12,6 +12,7 @@ import { MeshoptEncoder } from 'meshoptimizer/encoder'
 import sharp from 'sharp'
 import { describe, expect, test } from 'vitest'
 import { boundsOf, faceAreaVectors } from '../../../../src/engine/core/geometry/mesh'
+import { mappedUvs } from '../../../../src/engine/core/geometry/textures'
 import { readGltfSource } from '../../../../src/engine/io/gltf/read-source'
 import { LIMITS } from '../../../../src/shared/limits'
 import {
@@ -129,7 +130,7 @@ describe('geometry', () => {
 })
 
 describe('materials', () => {
-  test("bakes the texture's transform into the UV set that it reads", async () => {
+  test('gives each texture its own UV set and transform', async () => {
     const { document, primitive, material, texture } = await texturedQuad()
     const second = accessor(document, 'VEC2', new Uint8Array([255, 0, 0, 255, 0, 0, 0, 0])).setNormalized(true)
     primitive.setAttribute('TEXCOORD_1', second)
@@ -144,8 +145,10 @@ describe('materials', () => {
       .setTexCoord(1)
       .setExtension('KHR_texture_transform', transform)
     const source = await read(await saveDocument(document))
-    expect(largestDifference(source.uvs.slice(0, 6), [10, 18, 13, 20, 10, 20])).toBeLessThan(1e-5)
-    expect(source.notes).toEqual([expect.stringContaining('normalTexture is left out')])
+    const uvs = mappedUvs(source, source.materials, 'baseColorTexture')
+    expect(largestDifference(uvs.slice(0, 6), [10, 18, 13, 20, 10, 20])).toBeLessThan(1e-5)
+    expect([...mappedUvs(source, source.materials, 'normalTexture')]).toEqual([0, 0, 1, 0, 0, 1, 1, 1])
+    expect(source.notes).toEqual([])
   })
 
   test('turns WebP into PNG', async () => {

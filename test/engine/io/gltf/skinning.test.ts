@@ -67,7 +67,11 @@ describe('a body', () => {
         .map((value, i) => (i % 16 === 13 ? value + 2 : value))
       const other = skin.clone().setInverseBindMatrices(accessor(document, 'MAT4', lifted))
       scene.addChild(document.createNode('Twin').setMesh(node('Body').getMesh()).setSkin(other))
-      scene.addChild(document.createNode('Prop').setMesh(node('Body').getMesh()))
+      const unskinned = (name) => document.createNode(name).setMesh(node('Body').getMesh())
+      scene.addChild(unskinned('Charm').setScale([0.05, 0.05, 0.05]).setTranslation(node('Hips').getTranslation()))
+      scene.addChild(unskinned('Statue').setTranslation([3, 0, 0]))
+      scene.addChild(unskinned('Room').setScale([50, 50, 50]).setTranslation([0, -40, 0]))
+      node('Hips').addChild(unskinned('Armour'))
     })
     const { mesh } = await readBody(path)
     expect(mesh.indices.length).toBe(plain.mesh.indices.length * 2)
@@ -101,6 +105,10 @@ describe('a body', () => {
 
   test.each([
     [/has no skin/, ({ node }) => node('Body').setSkin(null)],
+    [
+      /mesh Legs: It lies round bones/,
+      ({ document, scene, node }) => scene.addChild(document.createNode('Legs').setMesh(node('Body').getMesh())),
+    ],
     [/Vertex 0 has no weights/, ({ primitive }) => primitive.getAttribute('WEIGHTS_0').getArray().fill(0, 0, 4)],
     [/joint 9, but its skin has only 5/, ({ primitive }) => primitive.getAttribute('JOINTS_0').getArray().set([9])],
     [/scaled to nothing/, ({ node }) => node('Hips').setScale([0, 0, 0])],

@@ -63,7 +63,7 @@ describe('OBJ', () => {
     'vertex colours': QUAD.replace(/^v .*/gm, '$& 1 0.5 0'),
   }
   it.each(Object.entries(spellings))('reads %s as the plain file', async (_, text) => {
-    expect(await read(text)).toEqual(await read(QUAD))
+    expect({ ...(await read(text)), attributes: undefined }).toEqual(await read(QUAD))
   })
 
   it('reads statements that straddle blocks, and counts their lines', async () => {

@@ -1,0 +1,105 @@
+/**
+ * Authored normals are taken off a cloth before it is simplified and put back afterwards. As seams, the hard edges of a
+ * flat-shaded mesh would stop the simplifier and tear the UVs.
+ */
+import { vec3 } from 'gl-matrix'
+import type { Cloth, Mesh, Vec3 } from '../../../shared/model'
+import { mapAttributes } from '../../core/geometry/attributes'
+import { faceNormal, pointAt } from '../../core/geometry/mesh'
+import { shadingNormals, splitFolds } from '../../core/geometry/normals'
+import { shareWedges, withCornerValues } from '../../core/geometry/wedges'
+
+/** Past this many source faces for each that is left, a normal may be that of a wrinkle that is gone. */
+const HEAVY_FACTOR = 4
+/** Such a normal stays only within 10 degrees of the faces' own. */
+const STILL_TRUE = Math.cos((10 * Math.PI) / 180)
+/** Cloth whose normals mostly lie over 20 degrees from its faces' is shaded that way on purpose. */
+const STYLISED = Math.cos((20 * Math.PI) / 180)
+const STYLE_SAMPLES = 200
+const SAME_NORMAL = 0.9999
+
+const isShading = (name: string): boolean => name === 'NORMAL' || name === 'TANGENT'
+
+export function withoutShading(cloth: Cloth): Cloth {
+  if (!Object.keys(cloth.attributes ?? {}).some(isShading)) return cloth
+  const attributes = mapAttributes(cloth.attributes, ({ values }, name) => (isShading(name) ? undefined : values))
+  return shareWedges({ ...cloth, attributes })
+}
+
+/**
+ * Gives `reduced` the normals of `dense`, in which `vertices` finds its vertices. At a hard edge a corner takes the
+ * normal of the dense face that is most like its own. Tangents are left to be worked out for the new faces.
+ */
+export function withShadingOf(dense: Cloth, reduced: Cloth, vertices: Uint32Array): Cloth {
+  const { NORMAL, TANGENT } = dense.attributes ?? {}
+  if (!NORMAL && !TANGENT) return reduced
+  return withCornerValues(reduced, {
+    ...(NORMAL && { NORMAL: { size: 3, values: cornerNormals(asAuthored(dense), asAuthored(reduced), vertices) } }),
+    ...(TANGENT && { TANGENT: { size: 4, values: new Float32Array(reduced.indices.length * 4) } }),
+  })
+}
+
+const asAuthored = (cloth: Cloth): Cloth => ({ ...cloth, positions: cloth.authoredPositions ?? cloth.positions })
+
+function cornerNormals(dense: Cloth, reduced: Cloth, vertices: Uint32Array): Float32Array {
+  const authored = dense.attributes?.NORMAL.values as Float32Array
+  const normalAt = (corner: number): vec3 => vec3.normalize([0, 0, 0], pointAt(authored, dense.wedges[corner]))
+  const step = Math.ceil(dense.indices.length / STYLE_SAMPLES)
+  const samples = Array.from({ length: Math.ceil(dense.indices.length / step) }, (_, i) => dense.indices[i * step])
+  const fans = cornersAt(dense, [...vertices, ...samples])
+  const isSmooth = (fan: number[]): boolean =>
+    fan.every(
+      (corner) =>
+        dense.wedges[corner] === dense.wedges[fan[0]] || vec3.dot(normalAt(corner), normalAt(fan[0])) > SAME_NORMAL,
+    )
+  const isStylised = (fan: number[]): boolean => {
+    const sum = fan.reduce(
+      (total, corner) => vec3.add(total, total, faceNormal(dense, (corner / 3) | 0)),
+      vec3.create(),
+    )
+    const normal = normalAt(fan[0])
+    return isSmooth(fan) && vec3.length(normal) > 0 && vec3.dot(vec3.normalize(sum, sum), normal) < STYLISED
+  }
+  const isHeavy = dense.indices.length > reduced.indices.length * HEAVY_FACTOR
+  const mayBeStale = isHeavy && samples.filter((vertex) => isStylised(fans[vertex])).length * 2 < samples.length
+  const folded = splitFolds(reduced)
+  const ofFaces = shadingNormals(folded)
+  const smoothNormals = Array.from(vertices, (vertex) =>
+    isSmooth(fans[vertex]) ? normalAt(fans[vertex][0]) : undefined,
+  )
+
+  const normals = new Float32Array(reduced.indices.length * 3)
+  for (const [corner, vertex] of reduced.indices.entries()) {
+    const smooth = smoothNormals[vertex]
+    const normal = smooth ?? normalAt(likestCorner(dense, fans[vertices[vertex]], reduced, corner))
+    const agreement = vec3.dot(normal, pointAt(ofFaces, folded.wedges[corner]))
+    if (agreement > (smooth && mayBeStale ? STILL_TRUE : 0)) normals.set(normal, corner * 3)
+  }
+  return normals
+}
+
+/** The corners at each of the given vertices, by the vertex's number. */
+function cornersAt({ positions, indices }: Mesh, vertices: number[]): number[][] {
+  const fans = new Array<number[]>(positions.length / 3)
+  for (const vertex of vertices) fans[vertex] = []
+  for (let corner = 0; corner < indices.length; corner++) fans[indices[corner]]?.push(corner)
+  return fans
+}
+
+/** Of the corners in `fan`, the one whose face looks and reaches most nearly the same way as that of `corner`. */
+function likestCorner(dense: Mesh, fan: number[], reduced: Mesh, corner: number): number {
+  const [normal, reach] = bearingsOf(reduced, corner)
+  const scores = fan.map((other) => {
+    const [otherNormal, otherReach] = bearingsOf(dense, other)
+    return vec3.dot(normal, otherNormal) + vec3.dot(reach, otherReach) / 20
+  })
+  return fan[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))]
+}
+
+/** A face's normal, and the direction from one of its corners to its centre. */
+function bearingsOf(mesh: Mesh, corner: number): [Vec3, vec3] {
+  const first = corner - (corner % 3)
+  const reach = vec3.scale([0, 0, 0], pointAt(mesh.positions, mesh.indices[corner]), -3)
+  for (let i = first; i < first + 3; i++) vec3.add(reach, reach, pointAt(mesh.positions, mesh.indices[i]))
+  return [faceNormal(mesh, first / 3), vec3.normalize(reach, reach)]
+}
