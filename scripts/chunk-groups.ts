@@ -4,9 +4,9 @@
  */
 const GROUPS = {
   /** What every thread starts with. */
-  threads: /src\/(worker\/compile-cache|engine\/core\/threads\/(rpc|helpers|task))\.ts/,
+  threads: /src\/(worker\/prepare-thread|engine\/core\/threads\/(rpc|helpers|task))\.ts/,
   /** What the CLI's own thread needs to start a worker and print its events. */
-  client: /src\/(worker\/engine-worker|shared\/(steps|game|qc-figures))\.ts/,
+  client: /src\/(worker\/engine-worker|cli\/(print|game-runs|run-many))\.ts/,
   /** What a helper thread loads. */
   tasks: /src\/engine\/.*-task\.ts/,
   /** A run that finds everything cached loads no more than this. */

@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import { parentPort } from 'node:worker_threads'
 import { connect } from '../engine/core/threads/rpc'
 import { type HelperApi, type Task, takeItems } from '../engine/core/threads/task'
-import { enableCompileCache } from './compile-cache'
+import { prepareThread } from './prepare-thread'
 
 type AnyTask = Task<unknown, unknown, unknown>
 
@@ -37,5 +37,5 @@ const api: HelperApi = {
   end: (pool) => inTurn(async () => void pools.delete(pool)),
 }
 
-enableCompileCache()
+prepareThread()
 if (parentPort) connect(parentPort, api)

@@ -3,7 +3,7 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { allowHelpers } from '../engine/core/threads/helpers'
 import type { Resource } from '../engine/core/threads/job'
 import { connect } from '../engine/core/threads/rpc'
-import { enableCompileCache } from './compile-cache'
+import { prepareThread } from './prepare-thread'
 import { type HostApi, SERVICES, type Service, type ServiceName, type WorkerApi } from './services'
 
 let current = new AbortController()
@@ -30,5 +30,5 @@ function hold(resource: Resource): () => void {
   return () => void host.release.asEvent(id)
 }
 
-enableCompileCache()
+prepareThread()
 if (workerData?.preload) void load(workerData.preload)

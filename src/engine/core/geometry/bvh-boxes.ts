@@ -11,11 +11,17 @@ export class BvhBoxes {
   readonly corners: Float32Array
   /** For each node, whether its children's boxes are out of date. `open` mends that. */
   readonly isClosed: Uint8Array
+  // Hot loops read arrays from fields of their own class: a change to the shape of another object would deoptimise them.
+  private readonly positions: Float32Array
+  private readonly tree: BvhTree
+  private readonly nodes: Uint32Array
+  private readonly leafCorners: Uint32Array
 
-  constructor(
-    private readonly mesh: Mesh,
-    private readonly tree: BvhTree,
-  ) {
+  constructor({ positions }: Mesh, tree: BvhTree) {
+    this.positions = positions
+    this.tree = tree
+    this.nodes = tree.nodes
+    this.leafCorners = tree.leafCorners
     this.corners = new Float32Array(tree.parents.length * 6)
     this.isClosed = new Uint8Array(tree.parents.length)
     this.refit()
@@ -34,7 +40,7 @@ export class BvhBoxes {
 
   /** Fits the boxes of everything under a node. */
   open(node: number): void {
-    const { nodes, leafCorners } = this.tree
+    const { nodes, leafCorners } = this
     this.isClosed[node] = 0
     for (let child = nodes[node * 2], last = child + 2; child < last; child++) {
       const first = nodes[child * 2]
@@ -50,15 +56,14 @@ export class BvhBoxes {
   private fitChildren(node: number): void {
     const { corners } = this
     for (let axis = 0; axis < 3; axis++) {
-      const left = this.tree.nodes[node * 2] * 6 + axis
+      const left = this.nodes[node * 2] * 6 + axis
       corners[node * 6 + axis] = lesser(corners[left], corners[left + 6])
       corners[node * 6 + axis + 3] = greater(corners[left + 3], corners[left + 9])
     }
   }
 
   private fitVertices(node: number, vertices: Uint32Array, start: number, end: number): void {
-    const { corners } = this
-    const { positions } = this.mesh
+    const { corners, positions } = this
     const seed = vertices[start] * 3
     let lowX = positions[seed]
     let lowY = positions[seed + 1]

@@ -1,6 +1,7 @@
 import type { Mesh } from '../../../shared/model'
 import { gather } from './cloth'
 import { countUpTo } from './join'
+import { widenRange } from './mesh'
 
 const LEAF_FACES = 4
 /** A cluster is a largest subtree of at most this many faces. */
@@ -109,28 +110,31 @@ function faceCentres({ positions, indices }: Mesh): Float32Array {
   return centres
 }
 
+const range = new Float64Array(6)
+
 /** Moves the faces on the low side of the middle to the front, each with its centre. Returns where they end. */
 function partition(faces: Uint32Array, centres: Float32Array, start: number, end: number): number {
-  let bestAxis = 0
-  let bestSpan = -1
-  let plane = 0
+  let longest = 0
   for (let axis = 0; axis < 3; axis++) {
-    let low = centres[start * 3 + axis]
-    let high = low
-    for (let i = start * 3 + axis; i < end * 3; i += 3) {
-      const value = centres[i]
-      if (value < low) low = value
-      if (value > high) high = value
-    }
-    if (high - low <= bestSpan) continue
-    bestAxis = axis
-    bestSpan = high - low
-    plane = (low + high) / 2
+    range[axis] = range[axis + 3] = centres[start * 3 + axis]
+    widenRange(range, axis, centres, start * 3, end * 3)
+    if (range[axis + 3] - range[axis] > range[longest + 3] - range[longest]) longest = axis
   }
+  return splitAt(faces, centres, start, end, longest, (range[longest] + range[longest + 3]) / 2)
+}
+
+function splitAt(
+  faces: Uint32Array,
+  centres: Float32Array,
+  start: number,
+  end: number,
+  along: number,
+  plane: number,
+): number {
   let middle = start
   for (let last = end - 1; ; ) {
-    while (middle <= last && centres[middle * 3 + bestAxis] < plane) middle++
-    while (middle <= last && !(centres[last * 3 + bestAxis] < plane)) last--
+    while (middle <= last && centres[middle * 3 + along] < plane) middle++
+    while (middle <= last && !(centres[last * 3 + along] < plane)) last--
     if (middle > last) return middle
     const face = faces[middle]
     faces[middle] = faces[last]

@@ -46,6 +46,8 @@ const SEVEN_SAMPLES_FROM = 0.04
  * It remembers a lower bound on each one's clearance, and asks again only when moves may have used that up.
  */
 export class ClearanceScan {
+  private readonly positions: Float32Array
+  private readonly indices: Uint32Array
   private readonly point = new NearPoint()
   private readonly seenAt: Float32Array
   private readonly moves: Float32Array
@@ -53,10 +55,12 @@ export class ClearanceScan {
   private readonly faceBounds: Float32Array
 
   constructor(
-    private readonly cloth: Mesh,
+    cloth: Mesh,
     readonly solid: Solid,
     private readonly options: ScanOptions,
   ) {
+    this.positions = cloth.positions
+    this.indices = cloth.indices
     this.seenAt = cloth.positions.slice()
     this.moves = new Float32Array(cloth.positions.length / 3)
     this.vertexBounds = new Float32Array(this.moves.length).fill(-Infinity)
@@ -72,7 +76,7 @@ export class ClearanceScan {
 
   /** A quick look at every `stride`-th vertex alone. */
   glance(within: Float32Array, stride: number, visit: Visit): void {
-    const { positions } = this.cloth
+    const { positions } = this
     for (let vertex = 0; vertex < within.length; vertex += stride) {
       if (within[vertex] === -Infinity) continue
       if (this.probe(positions, vertex, vertex, vertex, 0, 0, within[vertex]) < within[vertex]) visit(this.located())
@@ -80,8 +84,7 @@ export class ClearanceScan {
   }
 
   private spendMoves(): void {
-    const { positions } = this.cloth
-    const { seenAt, moves, vertexBounds } = this
+    const { positions, seenAt, moves, vertexBounds } = this
     for (let vertex = 0; vertex < moves.length; vertex++) {
       const dx = positions[vertex * 3] - seenAt[vertex * 3]
       const dy = positions[vertex * 3 + 1] - seenAt[vertex * 3 + 1]
@@ -93,8 +96,7 @@ export class ClearanceScan {
   }
 
   private scanVertices(within: Float32Array, visit: Visit): void {
-    const { positions } = this.cloth
-    const { vertexBounds } = this
+    const { positions, vertexBounds } = this
     let asked = -1
     for (let vertex = 0; vertex < within.length; vertex++) {
       if (vertexBounds[vertex] >= within[vertex]) continue
@@ -109,8 +111,7 @@ export class ClearanceScan {
   }
 
   private scanFaces(within: Float32Array, visit: Visit): void {
-    const { positions, indices } = this.cloth
-    const { vertexBounds, faceBounds, moves } = this
+    const { positions, indices, vertexBounds, faceBounds, moves } = this
     for (let face = 0; face < faceBounds.length; face++) {
       const a = indices[face * 3]
       const b = indices[face * 3 + 1]
@@ -146,7 +147,7 @@ export class ClearanceScan {
     const reach = limit + LOOK_AHEAD
     let least = Infinity
     for (let sample = 0; sample < count; sample++) {
-      const clearance = this.probe(this.cloth.positions, a, b, c, SAMPLES[sample * 2], SAMPLES[sample * 2 + 1], reach)
+      const clearance = this.probe(this.positions, a, b, c, SAMPLES[sample * 2], SAMPLES[sample * 2 + 1], reach)
       const isIgnored = clearance < limit && !visit(this.located())
       least = Math.min(least, isIgnored ? limit + IGNORED_FOR : clearance)
       if (sample === 0 && Math.min(clearance, corners) - rise >= limit) return Math.min(least, corners) - rise

@@ -7,19 +7,17 @@ export interface Bounds {
 }
 
 export function boundsOf(positions: Float32Array): Bounds {
-  const min: Vec3 = [Infinity, Infinity, Infinity]
-  const max: Vec3 = [-Infinity, -Infinity, -Infinity]
-  for (let axis = 0; axis < 3; axis++) {
-    let low = Infinity
-    let high = -Infinity
-    for (let i = axis; i < positions.length; i += 3) {
-      if (positions[i] < low) low = positions[i]
-      if (positions[i] > high) high = positions[i]
-    }
-    min[axis] = low
-    max[axis] = high
+  const range = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity)
+  for (let axis = 0; axis < 3; axis++) widenRange(range, axis, positions, 0, positions.length)
+  return { min: pointAt(range, 0), max: pointAt(range, 1) }
+}
+
+/** Widens `range[axis]` and `range[axis + 3]` to the least and greatest coordinate of the points from `start` to `end`. */
+export function widenRange(range: Float64Array, axis: number, points: Float32Array, start: number, end: number): void {
+  for (let i = start + axis; i < end; i += 3) {
+    if (points[i] < range[axis]) range[axis] = points[i]
+    if (points[i] > range[axis + 3]) range[axis + 3] = points[i]
   }
-  return { min, max }
 }
 
 export function pointAt(values: Float32Array | Float64Array, index: number): Vec3 {

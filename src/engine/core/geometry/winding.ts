@@ -22,6 +22,8 @@ const NUDGE_X = Math.SQRT2 * 1e-10
 const NUDGE_Z = Math.PI * 1e-10
 
 export class WindingField {
+  private readonly positions: Float32Array
+  private readonly indices: Uint32Array
   /** For each cell: its first entry, and the least and greatest Y of its faces. */
   private heads: Int32Array
   private depths: Float32Array
@@ -46,10 +48,12 @@ export class WindingField {
 
   /** `rims` are those of `rimsOf`, which every pose of a mesh shares. */
   constructor(
-    private readonly mesh: Mesh,
+    mesh: Mesh,
     private readonly rims: Uint32Array[],
     focus?: Bounds,
   ) {
+    this.positions = mesh.positions
+    this.indices = mesh.indices
     const faces = mesh.indices.length / 3
     this.heads = new Int32Array(Math.ceil(faces * CELLS_PER_FACE) * 2 + 2)
     this.depths = new Float32Array(this.heads.length * 2)
@@ -65,10 +69,10 @@ export class WindingField {
    * query falls elsewhere: a head has a third of a body's faces, and most cloth is nowhere near it.
    */
   refit(focus?: Bounds): void {
-    const { min, max } = boundsOf(this.mesh.positions)
+    const { min, max } = boundsOf(this.positions)
     const [width, height] = [max[0] - min[0] || 1, max[2] - min[2] || 1]
     const cells = this.heads.length / 2 - 1
-    if (this.searchesLeft >= 0) this.searchesLeft = (this.mesh.indices.length / 3) * SEARCHES_PER_FACE
+    if (this.searchesLeft >= 0) this.searchesLeft = (this.indices.length / 3) * SEARCHES_PER_FACE
     this.lowX = min[0]
     this.lowZ = min[2]
     this.perMetre = Math.min(Math.sqrt(cells / (width * height)), cells / (width + height))
@@ -79,7 +83,7 @@ export class WindingField {
     this.placeVertices()
     while (!this.fillCells()) this.entries = new Int32Array(this.entries.length * 2)
     this.rims.forEach((rim, i) => {
-      const bounds = boundsOf(gather(this.mesh.positions, 3, rim))
+      const bounds = boundsOf(gather(this.positions, 3, rim))
       const halves = bounds.max.map((high, axis) => (high - bounds.min[axis]) / 2)
       const centre = halves.map((half, axis) => bounds.min[axis] + half)
       this.rimSpheres.set([...centre, (RIM_RADII * Math.hypot(...halves)) ** 2], i * 4)
@@ -127,8 +131,7 @@ export class WindingField {
     const x = point[0] + NUDGE_X
     const y = point[1]
     const z = point[2] + NUDGE_Z
-    const { positions, indices } = this.mesh
-    const { entries } = this
+    const { positions, indices, entries } = this
     let sum = 0
     for (let entry = this.heads[cell]; entry >= 0; entry = entries[entry + 1]) {
       const corner = entries[entry]
@@ -154,7 +157,7 @@ export class WindingField {
 
   /** The solid angles, in turns, between each edge and the direction behind the ray (Van Oosterom and Strackee). */
   private rimTerm(rim: Uint32Array, x: number, y: number, z: number, way: number): number {
-    const { positions } = this.mesh
+    const { positions } = this
     let angle = 0
     for (let i = 0; i < rim.length; i += 2) {
       const aX = positions[rim[i] * 3] - x
@@ -171,8 +174,7 @@ export class WindingField {
   }
 
   private placeVertices(): void {
-    const { places, lowX, lowZ, perMetre } = this
-    const { positions } = this.mesh
+    const { positions, places, lowX, lowZ, perMetre } = this
     for (let vertex = 0; vertex * 2 < places.length; vertex++) {
       places[vertex * 2] = (positions[vertex * 3] - lowX) * perMetre
       places[vertex * 2 + 1] = (positions[vertex * 3 + 2] - lowZ) * perMetre
@@ -181,8 +183,7 @@ export class WindingField {
 
   /** Lists each face in the cells that its bounds touch. False when `entries` is too short. */
   private fillCells(): boolean {
-    const { positions, indices } = this.mesh
-    const { heads, depths, entries, places, columns, firstRow, lastRow } = this
+    const { positions, indices, heads, depths, entries, places, columns, firstRow, lastRow } = this
     heads.fill(-1)
     depths.fill(0)
     let used = 0
