@@ -3,7 +3,6 @@ import type { Body, Part, Pose } from '../../../shared/model'
 import { gather } from '../../core/geometry/cloth'
 import { faceNormal } from '../../core/geometry/mesh'
 import { ContactFinder } from '../../measure/penetration/contact-finder'
-import { POKE } from '../../measure/penetration/contact-kinds'
 import { PosedScene } from '../../measure/penetration/posed-scene'
 import { spreadPushes } from '../fit/spread-pushes'
 
@@ -43,23 +42,21 @@ export function clearOfBody(
   return parts
 }
 
-/** For each vertex that pokes, or whose face does: its deepest point's way out, along the skin's normal at rest. */
+/** For each vertex of a face that skin shows through: its deepest point's way out, along the skin's normal at rest. */
 function neededPushes(scene: PosedScene, finder: ContactFinder): { pushes: Float32Array; pushed: number[] } {
   const { positions, indices } = scene.cloth
   const pushes = new Float32Array(positions.length)
   const lengths = new Map<number, number>()
-  const push = (vertices: Iterable<number>): void => {
-    const [x, y, z] = finder.point
-    const length = MARGIN - scene.solid.distanceToOutside(x, y, z)
-    const way = faceNormal(scene.body.mesh, scene.solid.hit.face).map((share) => share * length)
-    for (const vertex of vertices) {
+  for (const { clothFace, skinFace, depth, under } of finder.find().pokes) {
+    if (!under) continue
+    const length = MARGIN + depth
+    const way = faceNormal(scene.body.mesh, skinFace).map((share) => share * length)
+    for (const vertex of indices.subarray(clothFace * 3, clothFace * 3 + 3)) {
       if (length <= (lengths.get(vertex) ?? 0)) continue
       lengths.set(vertex, length)
       pushes.set(way, vertex * 3)
     }
   }
-  finder.vertices((vertex, kind) => kind === POKE && push([vertex]))
-  finder.pokingFaces((face) => push(indices.subarray(face * 3, face * 3 + 3)))
   return { pushes, pushed: [...lengths.keys()] }
 }
 

@@ -16,9 +16,9 @@ const RAY_SLACK = 1e-9
  * way, which makes a run of nearby queries quick. Of faces that tie, the first wins, so no answer depends on that start.
  */
 export class Bvh {
-  /** The face that the last `raycast` hit. */
+  /** The face that the last `raycast` or `blocks` hit. */
   rayFace = -1
-  private readonly boxes: BvhBoxes
+  readonly boxes: BvhBoxes
   private nearestStart = 0
   private rayStart = 0
 
@@ -106,7 +106,7 @@ export class Bvh {
     return this.trace(x, y, z, dx, dy, dz, reach, false)
   }
 
-  /** Whether `raycast` would hit anything. It does not set `rayFace`. */
+  /** Whether `raycast` would hit anything. */
   blocks(x: number, y: number, z: number, dx: number, dy: number, dz: number, reach: number): boolean {
     return this.trace(x, y, z, dx, dy, dz, reach, true) < Infinity
   }
@@ -172,10 +172,10 @@ export class Bvh {
       for (let i = first; i < first + count; i++) {
         const distance = rayToFace(this.mesh.positions, leafCorners, i, x, y, z, dx, dy, dz)
         if (distance > best || (distance === best && (best === reach || faces[i] > this.rayFace))) continue
-        if (takesAnyFace) return distance
         best = distance
         this.rayFace = faces[i]
         this.rayStart = node
+        if (takesAnyFace) return distance
       }
     }
     return best < reach ? best : Infinity

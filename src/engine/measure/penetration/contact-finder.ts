@@ -1,15 +1,31 @@
-import { FACE_SAMPLES } from '../../core/geometry/face-samples'
-import { BareArms, BRUSHED, BURIED, CLEAR, isUnderBody, POKE } from './contact-kinds'
+import type { Vec3 } from '../../../shared/model'
+import { BRUSHED, BURIED, POKE } from './contact-kinds'
+import { type Poke, PokeFinder } from './poke-finder'
 import type { PosedScene } from './posed-scene'
 
-/** Skin with body or cloth this close outward of it, in metres, is buried. */
-const COVER_REACH = 0.05
+/** A vertex of the cloth that is inside the body. */
+export interface SunkVertex {
+  vertex: number
+  /** `BURIED`, `BRUSHED` or `POKE`. */
+  kind: number
+  /** The nearest skin: where it is, how far in metres, and which face, patch and bone it belongs to. */
+  at: Vec3
+  depth: number
+  skinFace: number
+  patch: number
+  bone: number
+}
 
-/** Finds the cloth that is inside the body in a scene's current pose, at the points that the gates look at. */
+export interface Contacts {
+  vertices: SunkVertex[]
+  pokes: Poke[]
+}
+
+/** Finds the cloth that is inside the body, and the skin that shows through it, in a scene's current pose. */
 export class ContactFinder {
-  /** During a visit: the point of cloth. The scene's solid has its nearest skin in `hit`. */
-  readonly point = new Float64Array(3)
-  private readonly bareArms: BareArms
+  readonly pokeFinder: PokeFinder
+  private readonly isInside: Uint8Array
+  private readonly point = new Float64Array(3)
 
   /** `region` marks the vertices to look at, with their faces. Default: all. */
   constructor(
@@ -17,56 +33,51 @@ export class ContactFinder {
     private readonly depthMm: number,
     private readonly region?: Uint8Array,
   ) {
-    this.bareArms = new BareArms(scene.body, () => scene.restCloth())
+    this.pokeFinder = new PokeFinder(scene, depthMm)
+    this.isInside = new Uint8Array(scene.joined.partOfVertex.length)
   }
 
-  /** Visits each vertex in contact, of whatever kind. */
-  vertices(visit: (vertex: number, kind: number) => void): void {
+  find(): Contacts {
+    const { region, scene } = this
+    const { indices } = scene.cloth
+    const vertices = this.sunkVertices()
+    const found = this.pokeFinder.find(
+      this.isInside,
+      vertices.map(({ skinFace }) => skinFace),
+    )
+    const pokes = region
+      ? found.filter(({ clothFace }) => indices.subarray(clothFace * 3, clothFace * 3 + 3).some((v) => region[v] !== 0))
+      : found
+    const showing = new Set(pokes.map(({ patch }) => patch))
+    for (const sunk of vertices) if (sunk.kind === BURIED && showing.has(sunk.patch)) sunk.kind = POKE
+    return { vertices, pokes }
+  }
+
+  private sunkVertices(): SunkVertex[] {
+    const { point, region } = this
+    const { patches, wearing } = this.pokeFinder
     const { cloth, solid } = this.scene
     const { positions } = cloth
-    const { point, region } = this
+    const { hit } = solid
+    const sunk: SunkVertex[] = []
     for (let vertex = 0; vertex * 3 < positions.length; vertex++) {
       if (region !== undefined && region[vertex] === 0) continue
       for (let axis = 0; axis < 3; axis++) point[axis] = positions[vertex * 3 + axis]
-      const kind = solid.containsPoint(point) ? this.kindInside() : CLEAR
-      if (kind !== CLEAR) visit(vertex, kind)
+      this.isInside[vertex] = +solid.containsPoint(point)
+      if (this.isInside[vertex] === 0) continue
+      solid.bvh.closest(point[0], point[1], point[2], Infinity, hit)
+      if (hit.distance * 1000 <= this.depthMm) continue
+      const bone = patches.boneAt(hit.face, hit.u, hit.v)
+      sunk.push({
+        vertex,
+        kind: wearing.isWornOn(vertex, bone, hit) ? BURIED : BRUSHED,
+        at: [hit.x, hit.y, hit.z],
+        depth: hit.distance,
+        skinFace: hit.face,
+        patch: patches.patchAt(hit.face, hit.u, hit.v),
+        bone,
+      })
     }
-  }
-
-  /** Visits a face once for each of its samples that pokes. */
-  pokingFaces(visit: (face: number) => void): void {
-    const { cloth, solid } = this.scene
-    const { positions, indices } = cloth
-    const { point, region } = this
-    for (let corner = 0; corner < indices.length; corner += 3) {
-      const a = indices[corner]
-      const b = indices[corner + 1]
-      const c = indices[corner + 2]
-      if (region !== undefined && region[a] + region[b] + region[c] === 0) continue
-      for (let sample = 0; sample < FACE_SAMPLES.length; sample += 2) {
-        const u = FACE_SAMPLES[sample]
-        const v = FACE_SAMPLES[sample + 1]
-        point[0] = positions[a * 3] * (1 - u - v) + positions[b * 3] * u + positions[c * 3] * v
-        point[1] = positions[a * 3 + 1] * (1 - u - v) + positions[b * 3 + 1] * u + positions[c * 3 + 1] * v
-        point[2] = positions[a * 3 + 2] * (1 - u - v) + positions[b * 3 + 2] * u + positions[c * 3 + 2] * v
-        if (solid.containsPoint(point) && this.kindInside() === POKE) visit(corner / 3)
-      }
-    }
-  }
-
-  private kindInside(): number {
-    const x = this.point[0]
-    const y = this.point[1]
-    const z = this.point[2]
-    const { solid } = this.scene
-    const { hit } = solid
-    solid.bvh.closest(x, y, z, Infinity, hit)
-    if (hit.distance * 1000 <= this.depthMm) return CLEAR
-    const dx = (hit.x - x) / hit.distance
-    const dy = (hit.y - y) / hit.distance
-    const dz = (hit.z - z) / hit.distance
-    if (isUnderBody(solid, hit, dx, dy, dz, COVER_REACH)) return BURIED
-    if (this.scene.currentCloth().blocks(hit.x, hit.y, hit.z, dx, dy, dz, COVER_REACH)) return BURIED
-    return this.bareArms.includes(hit) ? BRUSHED : POKE
+    return sunk
   }
 }

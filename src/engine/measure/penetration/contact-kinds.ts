@@ -7,11 +7,11 @@ import { SKIN_PROBE, type Solid } from '../../core/geometry/solid'
 import { heaviestVertex, interpolate, type SurfacePoint } from '../../core/geometry/triangle'
 
 export const CLEAR = 0
-/** The nearest skin is itself covered, as in an armpit. */
+/** No camera sees skin come through here, as in an armpit. */
 export const BURIED = 1
-/** The nearest skin is bare arm or hand, as when a hand swings past the hip. */
+/** The nearest skin is a limb that the cloth is not worn on, as when a hand swings past the hip. */
 export const BRUSHED = 2
-/** The nearest skin is open to view where cloth should be. */
+/** The nearest skin has come through the cloth, and a camera sees it. */
 export const POKE = 3
 
 /** Arm with no cloth this close along its normal at rest is bare. */

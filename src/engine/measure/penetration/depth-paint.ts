@@ -29,14 +29,15 @@ export function vertexContacts(
   const { positions, indices } = scene.cloth
   const depthsMm = new Float32Array(positions.length / 3)
   const kinds = new Uint8Array(depthsMm.length)
-  const mark = (vertex: number, kind: number): void => {
+  const mark = (vertex: number, kind: number, depth: number): void => {
     kinds[vertex] = kind
-    depthsMm[vertex] = Math.max(depthsMm[vertex], scene.solid.hit.distance * 1000)
+    depthsMm[vertex] = Math.max(depthsMm[vertex], depth * 1000)
   }
-  finder.vertices(mark)
-  finder.pokingFaces((face) => {
-    for (const vertex of indices.subarray(face * 3, face * 3 + 3)) mark(vertex, POKE)
-  })
+  const { vertices: sunk, pokes } = finder.find()
+  for (const { vertex, kind, depth } of sunk) mark(vertex, kind, depth)
+  for (const { clothFace, depth } of pokes) {
+    for (const vertex of indices.subarray(clothFace * 3, clothFace * 3 + 3)) mark(vertex, POKE, depth)
+  }
   return garment.parts.map((part) => {
     const vertices = scene.joined.vertices[measured.indexOf(part)]
     const count = part.mesh.positions.length / 3

@@ -1,14 +1,16 @@
+import { vec3 } from 'gl-matrix'
 import type { Vec3 } from '../../../shared/model'
 import type { ContactFigures } from '../../../shared/reports'
-import { SAMPLES_PER_FACE } from '../../core/geometry/face-samples'
-import { faceAreas } from '../../core/geometry/mesh'
-import { ContactFinder } from './contact-finder'
-import { BRUSHED, BURIED, boneAt, POKE } from './contact-kinds'
+import { pointAt } from '../../core/geometry/mesh'
+import { ContactFinder, type Contacts, type SunkVertex } from './contact-finder'
+import { BRUSHED, BURIED, POKE } from './contact-kinds'
+import type { Poke } from './poke-finder'
 import type { PosedScene } from './posed-scene'
 
-/** The contact that a picture should show: the deepest poke, or failing that the deepest cloth. */
+/** The contact that a picture should show: the middle of the poke, or failing that the deepest cloth. */
 export interface Fault {
   at: Vec3
+  /** For poke, a free line of sight towards a camera. Otherwise the way out of the body. */
   outward: Vec3
   depth: number
   isPoke: boolean
@@ -26,7 +28,7 @@ export interface ContactTally {
   /** The body's faces that show through, and those that only lie over cloth. */
   pokeFaces: Set<number>
   touchedFaces: Set<number>
-  /** The cloth's vertices that poke, or whose faces do. */
+  /** The corners of the cloth's faces that skin shows through. */
   pokeVertices: Set<number>
   /** Poke area, then a count of contacts, by bone. */
   bones: Map<number, [number, number]>
@@ -68,9 +70,8 @@ export interface FrameContacts {
   parts: ContactTally[]
 }
 
-/** Measures the cloth inside the body in the scene's current pose. */
+/** Measures the cloth inside the body, and the skin that shows through it, in the scene's current pose. */
 export class FrameMeter {
-  private restAreas?: Float32Array
   private readonly finder: ContactFinder
 
   constructor(
@@ -83,43 +84,61 @@ export class FrameMeter {
   }
 
   measure(): FrameContacts {
-    const contacts = { total: emptyTally(), parts: this.scene.parts.map(emptyTally) }
-    this.finder.vertices((vertex, kind) => this.recordVertex(contacts, vertex, kind))
-    this.finder.pokingFaces((face) => this.recordSample(contacts, face))
-    return contacts
+    const { vertices, pokes } = this.finder.find()
+    const { partOfVertex, partOfFace } = this.scene.joined
+    const total = this.tally({ vertices, pokes })
+    if (this.scene.parts.length === 1) return { total, parts: [total] }
+    const parts = this.scene.parts.map((_, part) =>
+      this.tally({
+        vertices: vertices.filter(({ vertex }) => partOfVertex[vertex] === part),
+        pokes: pokes.filter(({ clothFace }) => partOfFace[clothFace] === part),
+      }),
+    )
+    return { total, parts }
   }
 
-  private recordVertex({ total, parts }: FrameContacts, vertex: number, kind: number): void {
-    if (kind === POKE) total.pokeVertices.add(vertex)
-    for (const tally of [total, parts[this.scene.joined.partOfVertex[vertex]]]) {
-      tally.counts[kind]++
-      this.record(tally, kind, 0)
+  private tally(contacts: Contacts): ContactTally {
+    const { indices } = this.scene.cloth
+    const tally = emptyTally()
+    const record = (bone: number, area: number): void => {
+      const sums = tally.bones.get(bone) ?? [0, 0]
+      sums[0] += area
+      sums[1]++
+      tally.bones.set(bone, sums)
     }
+    for (const { kind, depth, bone, skinFace } of contacts.vertices) {
+      tally.counts[kind]++
+      tally.maxDepth = Math.max(tally.maxDepth, depth)
+      tally.touchedFaces.add(skinFace)
+      record(bone, 0)
+    }
+    for (const { area, depth, under, bone, skinFace, clothFace } of contacts.pokes) {
+      tally.pokeArea += area
+      if (under) tally.maxDepth = Math.max(tally.maxDepth, depth)
+      tally.pokeFaces.add(skinFace)
+      for (let corner = clothFace * 3; corner < clothFace * 3 + 3; corner++) tally.pokeVertices.add(indices[corner])
+      record(bone, area)
+    }
+    tally.fault = contacts.pokes.length > 0 ? this.pokeFault(contacts.pokes, tally) : this.sunkFault(contacts.vertices)
+    return tally
   }
 
-  private recordSample({ total, parts }: FrameContacts, face: number): void {
-    const { mesh, partOfFace } = this.scene.joined
-    this.restAreas ??= faceAreas(mesh)
-    for (let corner = face * 3; corner < face * 3 + 3; corner++) total.pokeVertices.add(mesh.indices[corner])
-    for (const tally of [total, parts[partOfFace[face]]])
-      this.record(tally, POKE, this.restAreas[face] / SAMPLES_PER_FACE)
+  /** The patch nearest to the middle of the poke on the bone that has most. */
+  private pokeFault(pokes: Poke[], { bones }: ContactTally): Fault {
+    const [[worstBone, [boneArea]]] = [...bones].sort(([, a], [, b]) => b[0] - a[0])
+    const own = pokes.filter(({ bone }) => bone === worstBone)
+    const middle: Vec3 = [0, 0, 0]
+    for (const { at, area } of own) vec3.scaleAndAdd(middle, middle, at, area / boneArea)
+    const { at, normal } = own.reduce((a, b) => (vec3.sqrDist(b.at, middle) < vec3.sqrDist(a.at, middle) ? b : a))
+    const depth = pokes.reduce((most, poke) => Math.max(most, poke.depth), 0)
+    return { at, outward: this.finder.pokeFinder.sight.bestView(at, normal) ?? normal, depth, isPoke: true }
   }
 
-  private record(tally: ContactTally, kind: number, area: number): void {
-    const { hit } = this.scene.solid
-    const depth = hit.distance
-    const isPoke = kind === POKE
-    const bone = boneAt(this.scene.body, hit)
-    const [boneArea, boneContacts] = tally.bones.get(bone) ?? [0, 0]
-    tally.bones.set(bone, [boneArea + area, boneContacts + 1])
-    tally.pokeArea += area
-    tally.maxDepth = Math.max(tally.maxDepth, depth)
-    ;(isPoke ? tally.pokeFaces : tally.touchedFaces).add(hit.face)
-    const { fault } = tally
-    if (fault && (fault.isPoke === isPoke ? fault.depth >= depth : fault.isPoke)) return
-    const [x, y, z] = this.finder.point
-    const outward: Vec3 = [(hit.x - x) / depth, (hit.y - y) / depth, (hit.z - z) / depth]
-    tally.fault = { at: [hit.x, hit.y, hit.z], outward, depth, isPoke }
+  private sunkFault(vertices: SunkVertex[]): Fault | undefined {
+    if (vertices.length === 0) return undefined
+    const { vertex, at, depth } = vertices.reduce((a, b) => (b.depth > a.depth ? b : a))
+    const outward = pointAt(this.scene.cloth.positions, vertex).map((from, axis) => (at[axis] - from) / depth) as Vec3
+    return { at, outward, depth, isPoke: false }
   }
 }
 

@@ -15,6 +15,8 @@ export class PosedScene {
   /** The parts as one mesh, in the current pose. */
   cloth: Mesh
   solid: Solid
+  /** The skinning matrices of the current pose. Absent at rest. */
+  matrices?: Float64Array
   private readonly restSolid: Solid
   private posedCloth?: Mesh
   private posedSolid?: Solid
@@ -37,9 +39,11 @@ export class PosedScene {
     if (!pose) {
       this.cloth = this.joined.mesh
       this.solid = this.restSolid
+      this.matrices = undefined
       return
     }
     const deformer = new Deformer(this.body.rig, pose)
+    this.matrices = deformer.matrices
     this.posedCloth ??= { positions: this.joined.mesh.positions.slice(), indices: this.joined.mesh.indices }
     this.cloth = this.posedCloth
     this.posedClothIsFitted = false

@@ -1,0 +1,265 @@
+/** Poke: skin that has come through the cloth that is worn on it, where a game's camera can see it. */
+import { vec3 } from 'gl-matrix'
+import type { Mesh, Vec3 } from '../../../shared/model'
+import { visitCrossedFaces } from '../../core/geometry/crossed-faces'
+import { FACE_SAMPLES } from '../../core/geometry/face-samples'
+import { CameraSight } from './camera-sight'
+import { ClothCrossings } from './cloth-crossings'
+import type { PosedScene } from './posed-scene'
+import { patchesOf, type SkinPatches } from './skin-patches'
+import { SunkFaces } from './sunk-faces'
+import { Wearing } from './wearing'
+
+/** One patch of skin that shows, of at most about 1 cm². Positions are in the pose, and lengths in metres. */
+export interface Poke {
+  at: Vec3
+  /** The skin's unit normal. */
+  normal: Vec3
+  area: number
+  skinFace: number
+  patch: number
+  bone: number
+  /** The face that the skin came through. */
+  clothFace: number
+  /** The point of that face under the skin. Absent where the whole limb has passed through, farther up. */
+  under?: Vec3
+  /** From the skin down to that point, or else to the bone. */
+  depth: number
+}
+
+/** Skin with the inner side of cloth this close over it at rest, in metres, is dressed. */
+const DRESSED_REACH = 0.35
+const UNKNOWN = 0
+const BARE = 1
+const DRESSED = 2
+
+/**
+ * Finds the poke in a scene's current pose. The search starts at the faces of skin that cloth cuts or lies under, and
+ * spreads over the skin for as long as it finds skin that has come through, so a clear pose casts no ray.
+ */
+export class PokeFinder {
+  readonly patches: SkinPatches
+  readonly wearing: Wearing
+  readonly sight: CameraSight
+  private readonly atRest: ClothCrossings
+  private readonly sunk: SunkFaces
+  private readonly box = new Float64Array(6)
+  private crossings: ClothCrossings
+  private readonly posedAxes: Float32Array
+  /** For each patch: `UNKNOWN`, `BARE` or `DRESSED`. */
+  private readonly dress: Uint8Array
+  private readonly isQueued: Uint8Array
+  private readonly point = new Float64Array(3)
+  private readonly restPoint = new Float64Array(3)
+  private readonly normal = new Float64Array(3)
+  private readonly onAxis = new Float64Array(3)
+  private readonly inward = new Float64Array(3)
+  private readonly restInward = new Float64Array(3)
+  private readonly under = new Float64Array(3)
+  /** What `hasComeThrough` last found. */
+  private clothFace = -1
+  private depth = 0.5
+  private isUnder = false
+
+  /** Cloth must be more than `depthMm` under the skin to count. */
+  constructor(
+    private readonly scene: PosedScene,
+    private readonly depthMm: number,
+  ) {
+    this.patches = patchesOf(scene.body)
+    const { axes, winding, count, cuts } = this.patches
+    this.wearing = new Wearing(scene, winding)
+    this.sight = new CameraSight(scene)
+    this.atRest = new ClothCrossings(scene.restCloth(), axes.rest, axes, this.wearing)
+    this.crossings = this.atRest
+    this.sunk = new SunkFaces(scene.restCloth(), this.wearing)
+    this.posedAxes = axes.rest.slice()
+    this.dress = new Uint8Array(count)
+    this.isQueued = new Uint8Array(cuts.length)
+  }
+
+  /**
+   * `isInside` marks the cloth's vertices that are inside the body, and `overCloth` lists the faces of skin nearest to
+   * them: cloth that is wholly inside the body cuts no face.
+   */
+  find(isInside: Uint8Array, overCloth: number[]): Poke[] {
+    const { scene, isQueued, sunk } = this
+    const { axes, across } = this.patches
+    const queue: number[] = []
+    const enqueue = (face: number): void => {
+      if (isQueued[face] === 0) queue.push(face)
+      isQueued[face] = 1
+    }
+    sunk.isSunk.fill(0)
+    visitCrossedFaces(scene.solid.bvh, scene.currentCloth(), (face, clothFace) => {
+      sunk.isSunk[clothFace] = 1
+      enqueue(face)
+    })
+    const cutFaces = queue.length
+    overCloth.forEach(enqueue)
+    if (queue.length === 0) return []
+    sunk.update(scene.currentCloth(), isInside)
+    if (scene.matrices) axes.pose(scene.matrices, this.posedAxes)
+    this.crossings = scene.matrices
+      ? new ClothCrossings(scene.currentCloth(), this.posedAxes, axes, this.wearing)
+      : this.atRest
+    const pokes: Poke[] = []
+    for (let next = 0; next < queue.length; next++) {
+      const face = queue[next]
+      if (!this.searchFace(face, next < cutFaces, pokes)) continue
+      for (let corner = face * 3; corner < face * 3 + 3; corner++)
+        if (across[corner] >= 0) enqueue((across[corner] / 3) | 0)
+    }
+    for (const face of queue) isQueued[face] = 0
+    return pokes
+  }
+
+  /** Adds a face's poke to `pokes`, and says whether any of it has come through, seen or not. */
+  private searchFace(face: number, isCut: boolean, pokes: Poke[]): boolean {
+    const { patches, point, normal, under } = this
+    const { solid } = this.scene
+    const cuts = patches.prepare(face)
+    const faceArea = unitNormal(solid.mesh, face, patches.winding, normal)
+    // The edge of the poke runs through a face that cloth cuts, so each of its patches is tried at four points.
+    const samples = isCut ? FACE_SAMPLES.length / 2 : 1
+    let patch = patches.firsts[face]
+    let isThrough = false
+    let isGathered = false
+    for (let row = 0; row < cuts && faceArea > 0; row++) {
+      for (let inRow = 0; inRow < 2 * (cuts - row) - 1; inRow++, patch++) {
+        const isInverted = inRow & 1
+        const step = (1 - 2 * isInverted) / cuts
+        const cornerU = ((inRow >> 1) + isInverted) / cuts
+        const cornerV = (row + isInverted) / cuts
+        const centreU = cornerU + step / 3
+        const centreV = cornerV + step / 3
+        const foot = patches.footOf(patch)
+        locate(solid.mesh, face, centreU, centreV, point)
+        if (this.sight.isInsideBody(point, normal)) {
+          // Skin that is pressed into other skin ends the search, unless its whole limb is through.
+          isThrough ||= this.crossings.exitsAbove(foot) > 0
+          continue
+        }
+        if (!isGathered) this.gatherUnder(face)
+        isGathered = true
+        patches.axes.locate(this.crossings.points, foot, this.onAxis)
+        const bone = patches.boneAt(face, centreU, centreV)
+        locate(this.scene.body.mesh, face, centreU, centreV, this.restPoint)
+        let poke: Poke | undefined
+        for (let sample = 0; sample < samples; sample++) {
+          const u = cornerU + step * FACE_SAMPLES[sample * 2]
+          const v = cornerV + step * FACE_SAMPLES[sample * 2 + 1]
+          locate(solid.mesh, face, u, v, point)
+          if (!this.hasComeThrough(patch, foot, bone)) continue
+          isThrough = true
+          if (!poke && !this.sight.sees(point, normal)) break
+          poke ??= {
+            at: [point[0], point[1], point[2]],
+            normal: [normal[0], normal[1], normal[2]],
+            area: 0,
+            skinFace: face,
+            patch,
+            bone,
+            clothFace: this.clothFace,
+            under: this.isUnder ? [under[0], under[1], under[2]] : undefined,
+            depth: this.depth,
+          }
+          poke.area += faceArea / (cuts * cuts * samples)
+        }
+        if (poke) pokes.push(poke)
+      }
+    }
+    return isThrough
+  }
+
+  /** Gathers the sunk cloth between a face of skin and its patches' feet on the axes. */
+  private gatherUnder(face: number): void {
+    const { box, onAxis, patches } = this
+    const { positions, indices } = this.scene.solid.mesh
+    for (let axis = 0; axis < 3; axis++) {
+      const a = positions[indices[face * 3] * 3 + axis]
+      const b = positions[indices[face * 3 + 1] * 3 + axis]
+      const c = positions[indices[face * 3 + 2] * 3 + axis]
+      box[axis] = Math.min(a, b, c)
+      box[axis + 3] = Math.max(a, b, c)
+    }
+    for (let patch = patches.firsts[face]; patch < patches.firsts[face + 1]; patch++) {
+      patches.axes.locate(this.crossings.points, patches.footOf(patch), onAxis)
+      for (let axis = 0; axis < 3; axis++) {
+        if (onAxis[axis] < box[axis]) box[axis] = onAxis[axis]
+        if (onAxis[axis] > box[axis + 3]) box[axis + 3] = onAxis[axis]
+      }
+    }
+    this.sunk.gather(box)
+  }
+
+  /** Whether the skin at `point` is on the outer side of its own cloth, and got there through it. */
+  private hasComeThrough(patch: number, foot: number, bone: number): boolean {
+    const { crossings, sunk, wearing, point, inward, normal, under } = this
+    for (let axis = 0; axis < 3; axis++) inward[axis] = this.onAxis[axis] - point[axis]
+    const axisDepth = Math.abs(inward[0] * normal[0] + inward[1] * normal[1] + inward[2] * normal[2])
+    for (let share = sunk.next(point, inward, 0); share < 1; share = sunk.next(point, inward, share)) {
+      const { face } = sunk
+      const isWorn =
+        wearing.follows(face, bone) || (wearing.liesNear(face, this.restPoint) && this.isDressed(patch, foot))
+      if (!isWorn) continue
+      this.depth = share * axisDepth
+      if (!sunk.isOuterSide || this.depth * 1000 <= this.depthMm) return false
+      for (let axis = 0; axis < 3; axis++) under[axis] = point[axis] + inward[axis] * share
+      // The way from a chin to its bone can leave the body and meet a collar.
+      if (!this.scene.solid.containsPoint(under)) return false
+      // A bare limb that is pressed into the garment from outside has cloth under its far side.
+      if (crossings.exitsAbove(foot) < 0 && !this.isDressed(patch, foot)) return false
+      this.clothFace = face
+      this.isUnder = true
+      return true
+    }
+    if (crossings.exitsAbove(foot) <= 0) return false
+    this.clothFace = crossings.exitFace
+    this.depth = axisDepth
+    this.isUnder = false
+    return this.isDressed(patch, foot)
+  }
+
+  /** Skin is dressed when cloth covers it at rest, or when it is through the cloth at rest already. */
+  private isDressed(patch: number, foot: number): boolean {
+    if (this.dress[patch] === UNKNOWN) {
+      const { atRest, restPoint, restInward } = this
+      this.patches.axes.locate(atRest.points, foot, restInward)
+      vec3.subtract(restInward, restInward, restPoint)
+      const reach = vec3.length(restInward)
+      vec3.normalize(restInward, restInward)
+      let isDressed =
+        atRest.next(restPoint, restInward, 0, reach) < reach ? atRest.isOuterSide : atRest.exitsAbove(foot) > 0
+      vec3.negate(restInward, restInward)
+      isDressed ||= atRest.next(restPoint, restInward, 0, DRESSED_REACH) < Infinity && !atRest.isOuterSide
+      this.dress[patch] = isDressed ? DRESSED : BARE
+    }
+    return this.dress[patch] === DRESSED
+  }
+}
+
+function locate({ positions, indices }: Mesh, face: number, u: number, v: number, target: Float64Array): void {
+  const a = indices[face * 3] * 3
+  const b = indices[face * 3 + 1] * 3
+  const c = indices[face * 3 + 2] * 3
+  for (let axis = 0; axis < 3; axis++)
+    target[axis] = positions[a + axis] * (1 - u - v) + positions[b + axis] * u + positions[c + axis] * v
+}
+
+/** Writes a face's outward unit normal, and returns its area. */
+function unitNormal({ positions, indices }: Mesh, face: number, winding: number, target: Float64Array): number {
+  const a = indices[face * 3] * 3
+  const b = indices[face * 3 + 1] * 3
+  const c = indices[face * 3 + 2] * 3
+  for (let axis = 0; axis < 3; axis++) {
+    const next = (axis + 1) % 3
+    const last = (axis + 2) % 3
+    target[axis] =
+      (positions[b + next] - positions[a + next]) * (positions[c + last] - positions[a + last]) -
+      (positions[b + last] - positions[a + last]) * (positions[c + next] - positions[a + next])
+  }
+  const length = Math.sqrt(target[0] ** 2 + target[1] ** 2 + target[2] ** 2)
+  for (let axis = 0; axis < 3; axis++) target[axis] *= winding / length
+  return length / 2
+}
