@@ -4,13 +4,17 @@
  * Each point of skin has a path inside the body: straight to its bone's axis, then along the bones to the root. Cloth
  * that cuts this path, with its outer side towards the skin, is cloth that the skin has passed through.
  */
+import { vec3 } from 'gl-matrix'
 import type { Bvh } from '../../core/geometry/bvh'
-import { pointAt } from '../../core/geometry/mesh'
 import type { BoneAxes } from './bone-axes'
 import type { Wearing } from './wearing'
 
 /** A ray goes on from this far past a face that it has met, in metres. */
 const STEP = 1e-5
+
+const origin = new Float64Array(3)
+const direction = new Float64Array(3)
+const restPoint = new Float64Array(3)
 
 interface AxisCrossing {
   /** The place on the axes, as `BoneAxes.footOf` gives it. */
@@ -30,12 +34,13 @@ export class ClothCrossings {
   /** For each segment of the axes, the crossings from the root to its end. Filled as they are asked for. */
   private readonly onAxes: (AxisCrossing[] | undefined)[] = []
 
-  /** `points` are the axes in the same pose as `cloth`. */
+  /** `points` are the axes in the same pose as `cloth`. `atRest` is for every pose but the rest pose itself. */
   constructor(
     private readonly cloth: Bvh,
     readonly points: Float32Array,
     private readonly axes: BoneAxes,
     private readonly wearing: Wearing,
+    private readonly atRest?: ClothCrossings,
   ) {}
 
   /** The distance to the first cloth after `from` and within `reach`, along a unit direction; or Infinity. */
@@ -82,25 +87,44 @@ export class ClothCrossings {
     return exits
   }
 
+  /** The bones that lie, wholly or in part, beyond a place where the skeleton leaves the garment through its cloth. */
+  bonesThrough(): Set<number> {
+    const { parents, nodes } = this.axes
+    const bones = new Set<number>()
+    for (let segment = 0; segment < parents.length; segment++) {
+      const crossings = this.crossingsTo(segment)
+      if (crossings.length === 0) continue
+      const isThrough =
+        this.exitsAbove(segment) > 0 || crossings.some(({ foot }) => foot >= segment && this.exitsAbove(foot) > 0)
+      if (isThrough) bones.add(nodes[segment]).add(nodes[parents[segment]])
+    }
+    return bones
+  }
+
   private crossingsTo(segment: number): AxisCrossing[] {
     const parent = this.axes.parents[segment]
-    this.onAxes[segment] ??= parent < 0 ? [] : [...this.crossingsTo(parent), ...this.crossingsAlong(segment, parent)]
+    this.onAxes[segment] ??= parent < 0 ? [] : this.crossingsAlong(segment, parent)
     return this.onAxes[segment]
   }
 
+  /** The crossings above a segment, followed by its own. */
   private crossingsAlong(segment: number, parent: number): AxisCrossing[] {
     const { axes, points, wearing } = this
-    const origin = Float64Array.from(pointAt(points, parent))
-    const span = origin.map((from, axis) => points[segment * 3 + axis] - from)
-    const length = Math.hypot(span[0], span[1], span[2])
-    if (length < STEP * 2) return []
-    const direction = span.map((share) => share / length)
-    const crossings: AxisCrossing[] = []
+    let crossings = this.crossingsTo(parent)
+    // A limb that passes through cloth at rest was never put into the garment, so either side of that cloth is a way out.
+    const isThroughAtRest = !this.atRest || (this.atRest.crossingsTo(segment).at(-1)?.foot ?? 0) >= segment
+    for (let axis = 0; axis < 3; axis++) {
+      origin[axis] = points[parent * 3 + axis]
+      direction[axis] = points[segment * 3 + axis] - origin[axis]
+    }
+    const length = vec3.length(direction)
+    if (length < STEP * 2) return crossings
+    vec3.normalize(direction, direction)
     for (let at = this.next(origin, direction, 0, length); at < length; at = this.next(origin, direction, at, length)) {
       const foot = segment + at / length
-      axes.locate(axes.rest, foot, span)
-      if (wearing.follows(this.face, axes.nodes[parent]) || wearing.liesNear(this.face, span))
-        crossings.push({ foot, face: this.face, way: this.isOuterSide ? -1 : 1 })
+      axes.locate(axes.rest, foot, restPoint)
+      if (wearing.follows(this.face, axes.nodes[parent]) || wearing.liesNear(this.face, restPoint))
+        crossings = [...crossings, { foot, face: this.face, way: this.isOuterSide && !isThroughAtRest ? -1 : 1 }]
     }
     return crossings
   }

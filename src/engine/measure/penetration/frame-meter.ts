@@ -99,6 +99,7 @@ export class FrameMeter {
 
   private tally(contacts: Contacts): ContactTally {
     const { indices } = this.scene.cloth
+    const { solid } = this.scene
     const tally = emptyTally()
     const record = (bone: number, area: number): void => {
       const sums = tally.bones.get(bone) ?? [0, 0]
@@ -112,9 +113,10 @@ export class FrameMeter {
       tally.touchedFaces.add(skinFace)
       record(bone, 0)
     }
-    for (const { area, depth, under, bone, skinFace, clothFace } of contacts.pokes) {
+    for (const { area, under, bone, skinFace, clothFace } of contacts.pokes) {
       tally.pokeArea += area
-      if (under) tally.maxDepth = Math.max(tally.maxDepth, depth)
+      if (under && solid.bvh.closest(...under, Infinity, solid.hit))
+        tally.maxDepth = Math.max(tally.maxDepth, solid.hit.distance)
       tally.pokeFaces.add(skinFace)
       for (let corner = clothFace * 3; corner < clothFace * 3 + 3; corner++) tally.pokeVertices.add(indices[corner])
       record(bone, area)
@@ -124,13 +126,16 @@ export class FrameMeter {
   }
 
   /** The patch nearest to the middle of the poke on the bone that has most. */
-  private pokeFault(pokes: Poke[], { bones }: ContactTally): Fault {
+  private pokeFault(pokes: Poke[], { bones, maxDepth }: ContactTally): Fault {
     const [[worstBone, [boneArea]]] = [...bones].sort(([, a], [, b]) => b[0] - a[0])
     const own = pokes.filter(({ bone }) => bone === worstBone)
     const middle: Vec3 = [0, 0, 0]
     for (const { at, area } of own) vec3.scaleAndAdd(middle, middle, at, area / boneArea)
     const { at, normal } = own.reduce((a, b) => (vec3.sqrDist(b.at, middle) < vec3.sqrDist(a.at, middle) ? b : a))
-    const depth = pokes.reduce((most, poke) => Math.max(most, poke.depth), 0)
+    const depth = Math.min(
+      maxDepth || Infinity,
+      pokes.reduce((most, poke) => Math.max(most, poke.depth), 0),
+    )
     return { at, outward: this.finder.pokeFinder.sight.bestView(at, normal) ?? normal, depth, isPoke: true }
   }
 

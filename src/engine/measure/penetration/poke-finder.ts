@@ -23,7 +23,7 @@ export interface Poke {
   clothFace: number
   /** The point of that face under the skin. Absent where the whole limb has passed through, farther up. */
   under?: Vec3
-  /** From the skin down to that point, or else to the bone. */
+  /** How far the skin stands out from that face, or else from its bone. */
   depth: number
 }
 
@@ -35,7 +35,7 @@ const DRESSED = 2
 
 /**
  * Finds the poke in a scene's current pose. The search starts at the faces of skin that cloth cuts or lies under, and
- * spreads over the skin for as long as it finds skin that has come through, so a clear pose casts no ray.
+ * at the limbs whose bones pass through cloth. It spreads over the skin for as long as it finds skin that has come through.
  */
 export class PokeFinder {
   readonly patches: SkinPatches
@@ -48,6 +48,7 @@ export class PokeFinder {
   private readonly posedAxes: Float32Array
   /** For each patch: `UNKNOWN`, `BARE` or `DRESSED`. */
   private readonly dress: Uint8Array
+  private readonly dressedFaces: number[][] = []
   private readonly isQueued: Uint8Array
   private readonly point = new Float64Array(3)
   private readonly restPoint = new Float64Array(3)
@@ -97,12 +98,12 @@ export class PokeFinder {
     })
     const cutFaces = queue.length
     overCloth.forEach(enqueue)
-    if (queue.length === 0) return []
     sunk.update(scene.currentCloth(), isInside)
     if (scene.matrices) axes.pose(scene.matrices, this.posedAxes)
     this.crossings = scene.matrices
-      ? new ClothCrossings(scene.currentCloth(), this.posedAxes, axes, this.wearing)
+      ? new ClothCrossings(scene.currentCloth(), this.posedAxes, axes, this.wearing, this.atRest)
       : this.atRest
+    for (const bone of this.crossings.bonesThrough()) this.dressedFacesOf(bone).forEach(enqueue)
     const pokes: Poke[] = []
     for (let next = 0; next < queue.length; next++) {
       const face = queue[next]
@@ -135,11 +136,7 @@ export class PokeFinder {
         const centreV = cornerV + step / 3
         const foot = patches.footOf(patch)
         locate(solid.mesh, face, centreU, centreV, point)
-        if (this.sight.isInsideBody(point, normal)) {
-          // Skin that is pressed into other skin ends the search, unless its whole limb is through.
-          isThrough ||= this.crossings.exitsAbove(foot) > 0
-          continue
-        }
+        if (this.sight.isInsideBody(point, normal)) continue
         if (!isGathered) this.gatherUnder(face)
         isGathered = true
         patches.axes.locate(this.crossings.points, foot, this.onAxis)
@@ -203,22 +200,40 @@ export class PokeFinder {
       const isWorn =
         wearing.follows(face, bone) || (wearing.liesNear(face, this.restPoint) && this.isDressed(patch, foot))
       if (!isWorn) continue
-      this.depth = share * axisDepth
-      if (!sunk.isOuterSide || this.depth * 1000 <= this.depthMm) return false
+      if (sunk.height * 1000 <= this.depthMm) return false
+      this.depth = sunk.height
       for (let axis = 0; axis < 3; axis++) under[axis] = point[axis] + inward[axis] * share
-      // The way from a chin to its bone can leave the body and meet a collar.
-      if (!this.scene.solid.containsPoint(under)) return false
+      // The way to the bone can leave the body: between two toes, or from a chin down to a collar that is clear of it.
+      if (!this.scene.solid.containsPoint(under)) {
+        sunk.dropOnPlane(point, under)
+        if (!this.scene.solid.containsPoint(under)) return false
+      }
       // A bare limb that is pressed into the garment from outside has cloth under its far side.
       if (crossings.exitsAbove(foot) < 0 && !this.isDressed(patch, foot)) return false
       this.clothFace = face
       this.isUnder = true
       return true
     }
-    if (crossings.exitsAbove(foot) <= 0) return false
+    if (crossings.exitsAbove(foot) <= 0 || axisDepth * 1000 <= this.depthMm) return false
     this.clothFace = crossings.exitFace
     this.depth = axisDepth
     this.isUnder = false
     return this.isDressed(patch, foot)
+  }
+
+  /** The faces of a bone's skin that have a dressed patch. */
+  private dressedFacesOf(bone: number): number[] {
+    const { patches } = this
+    this.dressedFaces[bone] ??= patches.facesOf(bone).filter((face) => {
+      let hasDressed = false
+      patches.prepare(face)
+      patches.eachPatch(face, (patch, u, v) => {
+        locate(this.scene.body.mesh, face, u, v, this.restPoint)
+        hasDressed ||= this.isDressed(patch, patches.footOf(patch))
+      })
+      return hasDressed
+    })
+    return this.dressedFaces[bone]
   }
 
   /** Skin is dressed when cloth covers it at rest, or when it is through the cloth at rest already. */
@@ -230,7 +245,7 @@ export class PokeFinder {
       const reach = vec3.length(restInward)
       vec3.normalize(restInward, restInward)
       let isDressed =
-        atRest.next(restPoint, restInward, 0, reach) < reach ? atRest.isOuterSide : atRest.exitsAbove(foot) > 0
+        atRest.exitsAbove(foot) > 0 || (atRest.next(restPoint, restInward, 0, reach) < reach && atRest.isOuterSide)
       vec3.negate(restInward, restInward)
       isDressed ||= atRest.next(restPoint, restInward, 0, DRESSED_REACH) < Infinity && !atRest.isOuterSide
       this.dress[patch] = isDressed ? DRESSED : BARE

@@ -7,7 +7,7 @@ import { interpolate } from '../../core/geometry/triangle'
 import { BoneAxes } from './bone-axes'
 
 /** The longest side of a patch at rest, in metres. */
-const PATCH_SIDE = 0.014
+const PATCH_SIDE = 0.02
 const MOST_CUTS = 128
 
 /** A face with `n` cuts along each edge has `n²` patches, numbered from `firsts[face]`. It depends on the body alone. */
@@ -71,21 +71,40 @@ export class SkinPatches {
     return skin.joints[indices[face * 3 + (1 - u - v >= Math.max(u, v) ? 0 : u >= v ? 1 : 2)] * INFLUENCES]
   }
 
-  /** Finds the feet of a face's patches, if that is not done yet, and returns its number of cuts. */
-  prepare(face: number): number {
-    const { positions, indices } = this.body.mesh
+  /** The faces with a corner that a bone moves most. */
+  facesOf(bone: number): number[] {
+    const { indices, skin } = this.body.mesh
+    const faces: number[] = []
+    for (let corner = 0; corner < indices.length; corner++) {
+      const face = (corner / 3) | 0
+      if (skin.joints[indices[corner] * INFLUENCES] === bone && faces.at(-1) !== face) faces.push(face)
+    }
+    return faces
+  }
+
+  /** Visits each patch of a face with the `u` and `v` of its centre. */
+  eachPatch(face: number, visit: (patch: number, u: number, v: number) => void): void {
     const cuts = this.cuts[face]
-    let patch = this.firsts[face]
-    if (this.feet[patch] !== 0) return cuts
-    for (let row = 0; row < cuts; row++) {
+    for (let row = 0, patch = this.firsts[face]; row < cuts; row++) {
       for (let inRow = 0; inRow < 2 * (cuts - row) - 1; inRow++) {
-        const u = ((inRow >> 1) + ((inRow & 1) + 1) / 3) / cuts
-        const v = (row + ((inRow & 1) + 1) / 3) / cuts
-        for (let axis = 0; axis < 3; axis++) this.point[axis] = interpolate(positions, indices, face, u, v, axis)
-        this.feet[patch++] = this.axes.footOf(this.boneAt(face, u, v), this.point)
+        const toCentre = ((inRow & 1) + 1) / 3
+        visit(patch++, ((inRow >> 1) + toCentre) / cuts, (row + toCentre) / cuts)
       }
     }
-    return cuts
+  }
+
+  /** Finds the feet of a face's patches, if that is not done yet, and returns its number of cuts. */
+  prepare(face: number): number {
+    if (this.feet[this.firsts[face]] === 0) this.findFeet(face)
+    return this.cuts[face]
+  }
+
+  private findFeet(face: number): void {
+    const { positions, indices } = this.body.mesh
+    this.eachPatch(face, (patch, u, v) => {
+      for (let axis = 0; axis < 3; axis++) this.point[axis] = interpolate(positions, indices, face, u, v, axis)
+      this.feet[patch] = this.axes.footOf(this.boneAt(face, u, v), this.point)
+    })
   }
 
   /** Where the path from a patch of a prepared face joins the bone axes. */

@@ -3,7 +3,7 @@ import type { Bvh } from '../../core/geometry/bvh'
 import { MAX_DEPTH } from '../../core/geometry/bvh-tree'
 import type { Wearing } from './wearing'
 
-/** Numbers a gathered face: its first corner, its normal, and the gradients of its `u` and `v`. */
+/** Numbers a gathered face: its first corner, its unit normal, and the gradients of its `u` and `v`. */
 const STRIDE = 12
 const EDGE_SLACK = 1e-7
 
@@ -12,9 +12,10 @@ export class SunkFaces {
   readonly isSunk: Uint8Array
   /** After `gather`: how many faces it found. */
   count = 0
-  /** After `next`: the face that was met, and whether the ray met its outer side. */
+  /** After `next`: the face that was met, and how far the origin stands out from its outer side, in metres. */
   face = -1
-  isOuterSide = false
+  height = 0.5
+  private plane = 0
   private readonly holdsSunk: Uint8Array
   private readonly pending = new Uint32Array(MAX_DEPTH + 2)
   private readonly faces: number[] = []
@@ -92,10 +93,17 @@ export class SunkFaces {
       const v = hitX * planes[at + 9] + hitY * planes[at + 10] + hitZ * planes[at + 11]
       if ((+(u >= -EDGE_SLACK) & +(v >= -EDGE_SLACK) & +(u + v <= 1 + EDGE_SLACK)) === 0) continue
       best = share
+      this.plane = at
       this.face = this.faces[i]
-      this.isOuterSide = height * this.wearing.outerSide(this.face) > 0
+      this.height = height * this.wearing.outerSide(this.face)
     }
     return best
+  }
+
+  /** After `next`: writes the point of the face's plane that is straight under the origin. */
+  dropOnPlane(origin: Float64Array, target: Float64Array): void {
+    const height = this.height * this.wearing.outerSide(this.face)
+    for (let axis = 0; axis < 3; axis++) target[axis] = origin[axis] - this.planes[this.plane + 3 + axis] * height
   }
 
   private add(face: number, box: Float64Array): void {
@@ -126,14 +134,15 @@ export class SunkFaces {
     const nY = abZ * acX - abX * acZ
     const nZ = abX * acY - abY * acX
     const inverse = 1 / (nX * nX + nY * nY + nZ * nZ)
+    const unit = Math.sqrt(inverse)
     const { planes } = this
     const at = this.count * STRIDE
     planes[at] = positions[a]
     planes[at + 1] = positions[a + 1]
     planes[at + 2] = positions[a + 2]
-    planes[at + 3] = nX
-    planes[at + 4] = nY
-    planes[at + 5] = nZ
+    planes[at + 3] = nX * unit
+    planes[at + 4] = nY * unit
+    planes[at + 5] = nZ * unit
     planes[at + 6] = (acY * nZ - acZ * nY) * inverse
     planes[at + 7] = (acZ * nX - acX * nZ) * inverse
     planes[at + 8] = (acX * nY - acY * nX) * inverse

@@ -64,7 +64,7 @@ describe('weights', () => {
     Object.assign(skin, halfTied)
     const depthAt = (degrees) =>
       figuresIn(fixturePose({ ThighL: [-degrees, 0, 0], ThighR: [degrees, 0, 0] }), garment, body).max_depth_mm
-    expect(depthAt(25)).toBeLessThan(2)
+    expect(depthAt(18)).toBeLessThan(2)
     expect(depthAt(44)).toBeGreaterThan(20)
   })
 

@@ -40,7 +40,7 @@ describe('measuring a frame', () => {
     const bare = figuresIn(undefined, fixtureGarment({ mesh: sleeve(0.075) }), body)
     const covered = figuresIn(
       undefined,
-      fixtureGarment({ mesh: joinCloths([sleeve(0.075), sleeve(0.09, 0.02)]) }),
+      fixtureGarment({ mesh: joinCloths([sleeve(0.075), sleeve(0.085, 0.15)]) }),
       body,
     )
     expect(bare.visible_verts).toBeGreaterThan(100)
@@ -60,7 +60,7 @@ describe('measuring a frame', () => {
     const garment = await skinned(fixtureGarment({ mesh: cloth }), armed, { weights: 'rigid:Hips' })
     const pose = { ...rig.rest, translations: rig.rest.translations.map((value, i) => (i === 3 ? 0.3 : value)) }
     const figures = figuresIn(pose, garment, armed)
-    expect(figures.brushed_verts).toBe(9)
+    expect(figures.brushed_verts).toBe(27)
     expect(figures).toMatchObject({ visible_verts: 0, poke_cm2: 0 })
   })
 })

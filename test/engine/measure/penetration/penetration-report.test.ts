@@ -94,14 +94,16 @@ describe('limits', () => {
   describe('with a lining under the skin and covered', () => {
     const lined = () =>
       stiffly(
-        fixtureGarment({ mesh: joinCloths([fixtureSkirt(), tube({ top: 1.05, bottom: 1, radius: [0.185, 0.105] })]) }),
+        fixtureGarment({
+          mesh: joinCloths([fixtureSkirt(), tube({ top: 0.97, bottom: 0.92, radius: [0.185, 0.105] })]),
+        }),
       )
     const idle = () => ({ ...walk, clips: ['Idle'] })
 
     it('counts it by default, and not with count visible', async () => {
       expect((await checked(await lined(), body, idle())).pass).toBe(false)
       const { pass, metrics } = await checked(await lined(), body, { ...idle(), count: 'visible' })
-      expect([pass, metrics.worst_visible_verts, metrics.worst_verts]).toEqual([true, 0, 216])
+      expect([pass, metrics.worst_visible_verts, metrics.worst_verts]).toEqual([true, 0, 176])
     })
 
     it('gives the rest frame of a full sweep its own budget, and holds G3 to max_verts', async () => {
