@@ -6,6 +6,7 @@
  */
 
 import type { Driver } from './driver'
+import type { Swing } from './swing'
 
 export type Vec3 = [number, number, number]
 
@@ -118,6 +119,8 @@ export interface Pose {
   translations: Float32Array
   rotations: Float32Array
   scales: Float32Array
+  /** Where in a clip the pose was sampled. Swinging cloth plays the frames before it. */
+  moment?: { clip: Clip; seconds: number }
 }
 
 /**
@@ -197,6 +200,8 @@ export interface Part {
   binding?: SkinnedMesh['binding']
   /** Sets the weights of the mesh's corrective shapes from the pose. Without it they stay at zero. */
   driver?: Driver
+  /** Moves the bones of swinging cloth. `nodes` has the number that `skin` gives to each of its joints. */
+  swing?: Swing & { nodes: number[] }
   /** The `extras` of the part's node in a GLB. */
   extras?: JsonObject
 }

@@ -19,6 +19,7 @@ export function samplePose(rig: Rig, clip: Clip, seconds: number): Pose {
     const size = track.path === 'rotation' ? 4 : 3
     sampleTrack(track, seconds, targets[track.path].subarray(track.node * size, (track.node + 1) * size))
   }
+  pose.moment = { clip, seconds }
   return pose
 }
 

@@ -1,14 +1,18 @@
-/** From a frame of animation to posed meshes, as the game draws them: morph targets first, then skinning. */
+/**
+ * From a frame of animation to posed meshes, as the game draws them: morph targets first, then skinning, with
+ * the bones of swinging cloth where the frames before have left them.
+ */
 import type { Driver } from '../../../shared/driver'
 import type { MorphTarget, Part, Pose, Rig, SkinnedMesh } from '../../../shared/model'
 import { driveTargets } from './drive'
 import { poseMesh, skinMatrices, worldMatrices } from './rig'
+import { swingIn } from './swing-playback'
 
 /** Morph target weights by name. They apply to every mesh that has a target of that name. */
 export type Sliders = Readonly<Record<string, number>>
 
 /** As much of a part as posing needs. */
-export interface Deformable extends Pick<Part, 'skin' | 'binding' | 'driver'> {
+export interface Deformable extends Pick<Part, 'skin' | 'binding' | 'driver' | 'swing'> {
   mesh: { positions: Float32Array; targets?: MorphTarget[] }
 }
 
@@ -16,6 +20,7 @@ export interface Deformable extends Pick<Part, 'skin' | 'binding' | 'driver'> {
 export class Deformer {
   /** For each node, the matrix from the rest pose to this frame's. */
   readonly matrices: Float64Array
+  private readonly swung = new Map<Part['swing'], Float64Array>()
   private readonly driven = new Map<Driver, Map<string, number>>()
 
   /** Without a `pose`, meshes stay at rest: they need no skin, and their drivers are not asked. */
@@ -35,6 +40,18 @@ export class Deformer {
     )
   }
 
+  /** The matrices that skin a part: the rig's, and those of the part's swinging bones, which the rig need not have. */
+  matricesOf({ swing }: Pick<Part, 'swing'>): Float64Array {
+    if (!swing) return this.matrices
+    const known = this.swung.get(swing)
+    if (known) return known
+    const matrices = new Float64Array(Math.max(this.matrices.length, (Math.max(...swing.nodes) + 1) * 16))
+    matrices.set(this.matrices)
+    swingIn(swing, this.rig, this.pose ?? this.rig.rest).writeMatrices(matrices, swing.nodes)
+    this.swung.set(swing, matrices)
+    return matrices
+  }
+
   /** The part's positions in this frame, written into `target`. */
   part(part: Deformable, target: Float32Array = new Float32Array(part.mesh.positions.length)): Float32Array {
     const { mesh, skin, binding } = part
@@ -48,7 +65,7 @@ export class Deformer {
     if (!skin) throw new Error('Cloth cannot be posed before it is skinned.')
     return poseMesh(
       { positions: target, skin, binding: bound && { ...bound, positions: target } },
-      this.matrices,
+      this.matricesOf(part),
       target,
     )
   }
