@@ -4,7 +4,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises'
 import { backendOf } from '../../../shared/config/md'
 import { describeProblem } from '../../../shared/errors'
 import type { RunEvent, RunRequest, RunSummary, StepId, StepResult } from '../../../shared/events'
-import { type GateId, type GateReport, STAGES } from '../../../shared/reports'
+import { type GateReport, STAGES } from '../../../shared/reports'
 import { STEPS, stepLabel } from '../../../shared/steps'
 import { withMdToItself } from '../../adapters/md/md-lock'
 import type { JobHooks } from '../../core/threads/job'
@@ -15,17 +15,14 @@ import { WorkFolder } from '../../project/work/work-folder'
 import { reportFile, type StepRecord } from '../../project/work/work-state'
 import type { StepTable } from '../plan/entry'
 import { planSteps, stageRange } from '../plan/plan'
-import { reportOf } from '../shipped/find-report'
-import { noteChecks } from '../shipped/ship'
-import { checksOf } from '../shipped/shipped'
-import { type Standing, standingOf } from '../status/standing'
+import type { JudgedStep, QcModes } from '../shipped/step-status'
 import { bannerLines, reminderLine } from './banner'
 import { pruneRuns, RunRecorder } from './history'
 import { placePatternFiles, shipMeshFiles } from './run-outputs'
 import { RunVoice } from './run-voice'
 import { StepRunner } from './step-runner'
 import { endSummary, withStep } from './summary'
-import { earlierFailures, gateVerdict, uncheckedBy } from './verdict'
+import { RunVerdicts } from './verdict'
 
 const REPORT_PAGE = 'report.html'
 
@@ -34,6 +31,7 @@ interface Locked {
   folder: WorkFolder
   runner: StepRunner
   recorder: RunRecorder
+  verdicts: RunVerdicts
 }
 
 /** One run of a resolved config, from its plan to its report. */
@@ -50,6 +48,8 @@ export class GarmentRun {
     private readonly request: RunRequest,
     private readonly hooks: JobHooks,
     private readonly table: StepTable,
+    /** The default suits a scratch folder, which holds no result of the other QC mode. */
+    private readonly modes: QcModes = { light: resolution, deep: resolution },
   ) {
     const [range, usual] = [stageRange(resolution, request), stageRange(resolution, {})]
     const isPartial =
@@ -72,13 +72,17 @@ export class GarmentRun {
     await this.attempt(() =>
       WorkFolder.open(this.resolution, { ...this.hooks, log: this.voice.log }, async (folder) => {
         const recorder = await RunRecorder.start(this.resolution.workDir, this.summary)
-        const locked = { folder, recorder, runner: new StepRunner(folder, this.table, this.request, this.voice) }
+        const runner = new StepRunner(folder, this.table, this.request, this.voice)
+        const verdicts = new RunVerdicts(folder, this.modes, this.table, this.request.waivers)
+        const locked = { folder, recorder, runner, verdicts }
         this.recorder = recorder
         await this.attempt(() => this.runSteps(locked))
         this.voice.step = undefined
-        await this.attempt(() => locked.runner.finishWriting())
-        if (this.summary.status === 'running') await this.attempt(() => this.weighUp(folder))
-        if (this.summary.status === 'running') this.summary = endSummary(this.summary)
+        await this.attempt(() => runner.finishWriting())
+        await this.attempt(async () => {
+          if (this.summary.status !== 'running') return
+          this.summary = endSummary({ ...this.summary, unchecked: await verdicts.conclude(this.summary) })
+        })
         await this.attempt(() => this.writeUp(locked))
         await this.attempt(() => folder.save())
         this.recorder = undefined
@@ -145,7 +149,7 @@ export class GarmentRun {
   }
 
   private async begin(locked: Locked): Promise<void> {
-    const { folder, runner } = locked
+    const { folder, runner, verdicts } = locked
     const { workspace, configPath, config } = this.resolution
     const { id, startedAt, qc } = this.summary
     const [earlier, own] = [folder.state.config, portablePath(workspace, configPath)]
@@ -162,37 +166,24 @@ export class GarmentRun {
     await this.dropStaleReports(locked)
     await this.writeResolved(folder, runner)
     await runner.requireEarlierStages(this.pending())
-    if (this.summary.partial) await this.carryFailures(folder)
-  }
-
-  private standing({ state }: WorkFolder): Promise<Standing> {
-    return standingOf(this.resolution, { table: this.table, state })
+    for (const { step, report } of await verdicts.earlierFailures(this.summary)) {
+      if (report) this.show(report)
+      this.setStep(step)
+    }
   }
 
   /** A report stays while it describes the present inputs in either QC mode, unless its gate must look again. */
-  private async dropStaleReports({ folder, runner }: Locked): Promise<void> {
+  private async dropStaleReports({ folder, runner, verdicts }: Locked): Promise<void> {
     const pending = this.pending()
-    let standing: Standing | undefined
+    let judged: JudgedStep[] | undefined
     for (const { id } of STEPS.filter(({ kind }) => kind === 'gate')) {
       const looksAgain = pending.includes(id) && (this.request.force || runner.cache.isNeverCached(id))
       if (!looksAgain && !runner.cache.isSkipped(id) && !(await runner.cache.whyUnusable(id))) continue
       if (!pending.includes(id) && folder.state.steps[id]) {
-        standing ??= await this.standing(folder)
-        if (standing.steps.some((step) => step.id === id && step.isReportCurrent)) continue
+        judged ??= await verdicts.steps()
+        if (judged.some((step) => step.id === id && step.isReportCurrent)) continue
       }
       await runner.dropOutputs(id)
-    }
-  }
-
-  /** A partial run takes on the failures of the gates that it starts after. */
-  private async carryFailures(folder: WorkFolder): Promise<void> {
-    const standing = await this.standing(folder)
-    for (const { id, kind, stage, group, record } of earlierFailures(standing, this.summary)) {
-      const report = await reportOf(this.resolution.workDir, id as GateId, record)
-      if (report) this.show(report)
-      const verdict = report && (await gateVerdict(report, this.request, async () => standing))
-      const reason = verdict?.reason ?? 'an earlier run found this on the same inputs'
-      this.setStep({ id, kind, stage, group, state: verdict?.state ?? 'failed', reason, cached: true })
     }
   }
 
@@ -202,7 +193,7 @@ export class GarmentRun {
   }
 
   private async runStep(locked: Locked, step: StepResult): Promise<StepResult['state']> {
-    const { folder, runner } = locked
+    const { folder, runner, verdicts } = locked
     const startMs = performance.now()
     this.voice.step = step.id
     this.setStep({ ...step, state: 'running' })
@@ -218,15 +209,14 @@ export class GarmentRun {
     if (step.kind === 'stage' && step.group === 'mesh') this.made.push(record)
     if (report && this.summary.qc?.mode === 'deep') folder.state.deepGates[report.gate] = record
     if (report) this.show(report)
-    const standing = (): Promise<Standing> => this.standing(folder)
-    const verdict = report ? await gateVerdict(report, this.request, standing) : { state: 'passed' as const }
+    const verdict = report ? await verdicts.ofReport(report) : { state: 'passed' as const }
     const result = { ...step, ...verdict, cached }
     if (
       step.group === 'mesh' &&
       !this.summary.steps.some(({ group, state }) => group === 'mesh' && state === 'pending')
     ) {
       const summary = withStep(this.summary, result)
-      this.addOutputs(await shipMeshFiles(folder, this.made, { summary, request: this.request, standing }))
+      this.addOutputs(await shipMeshFiles(folder, this.made, { summary, request: this.request, verdicts }))
     }
     this.setStep({ ...result, ms: Math.round(performance.now() - startMs) })
     return verdict.state
@@ -245,15 +235,6 @@ export class GarmentRun {
         ...this.summary,
         changedInputs: [...new Set([...(this.summary.changedInputs ?? []), ...changed])],
       }
-  }
-
-  /** Says what the verdict leaves out, and notes the gates' verdicts on the files that are shipped. */
-  private async weighUp(folder: WorkFolder): Promise<void> {
-    const standing = await this.standing(folder)
-    const waived = new Set(this.summary.steps.filter(({ state }) => state === 'waived').map(({ id }) => id))
-    const steps = standing.steps.map((step) => (waived.has(step.id) ? { ...step, state: 'waived' as const } : step))
-    for (const { record } of steps) if (record) noteChecks(folder, record, checksOf(steps))
-    this.summary = { ...this.summary, unchecked: uncheckedBy(standing, this.summary) }
   }
 
   private stopAfter(gate: StepId): void {

@@ -6,7 +6,7 @@ import type { WorkFolder } from '../../project/work/work-folder'
 import type { StepRecord } from '../../project/work/work-state'
 import { outputsOf, placeOutputs } from '../shipped/place'
 import { retireLeftovers, ship, signedInTheWay } from '../shipped/ship'
-import type { Standing } from '../status/standing'
+import type { RunVerdicts } from './verdict'
 
 const WATCHER_NOTE = 'A watcher started this run, so its files stay in the work folder.'
 
@@ -26,7 +26,7 @@ export async function placePatternFiles(
 export async function shipMeshFiles(
   folder: WorkFolder,
   records: StepRecord[],
-  { summary, request, standing }: { summary: RunSummary; request: RunRequest; standing(): Promise<Standing> },
+  { summary, request, verdicts }: { summary: RunSummary; request: RunRequest; verdicts: RunVerdicts },
 ): Promise<Pick<RunSummary, 'outputs' | 'withheld'>> {
   const exported = records.find((record) => record === folder.state.steps.export)
   const outputs = records.flatMap((record) => outputsOf(folder.resolution, record))
@@ -49,16 +49,10 @@ export async function shipMeshFiles(
 
   async function whyWithheld(): Promise<string | undefined> {
     if (request.trigger === 'watcher') return WATCHER_NOTE
-    const hasFailed = summary.steps.some(({ state }) => state === 'failed')
     if (summary.qc?.gateStop && summary.steps.some(({ state, stage }) => stage === 'export' && state === 'failed'))
       return 'A gate failed, so the files stay in the work folder.'
     const signed = await signedInTheWay(folder, records, exported ? wantedPaths(folder) : undefined)
-    if (signed.length === 0) return undefined
-    // A failure that another run found on these inputs counts too, and only this run's own waiver lifts it.
-    const failures = (await standing()).steps.filter(({ group, record }) => group !== 'game' && record?.pass === false)
-    const isWaived = ({ id }: { id: string }): boolean =>
-      summary.steps.some((step) => step.id === id && step.state === 'waived') && id in (request.waivers ?? {})
-    if (!hasFailed && failures.every(isWaived)) return undefined
+    if (signed.length === 0 || !(await verdicts.hasStandingFailure(summary))) return undefined
     const names = signed.map((path) => basename(path)).join(', ')
     return `A gate fails, so the signed-off ${names} was left alone. This run's files are in the work folder.`
   }

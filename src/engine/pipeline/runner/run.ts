@@ -19,7 +19,13 @@ export async function runGarment(
   try {
     const { configPath, workspace, qc, gateStop, gameDir } = request
     const resolution = await resolveConfig({ configPath, workspace, qc, gateStop, gameDir })
-    summary = await new GarmentRun(summary, resolution, request, hooks, table).perform()
+    // Results of the other QC mode count too. It is resolved now, since the config may be saved again during the run.
+    const isDeep = resolution.qcMode.mode === 'deep'
+    const other = await resolveConfig({ configPath, workspace, gameDir, qc: isDeep ? 'light' : 'deep' }).catch(
+      () => undefined,
+    )
+    const modes = isDeep ? { light: other ?? resolution, deep: resolution } : { light: resolution, deep: other }
+    summary = await new GarmentRun(summary, resolution, request, hooks, table, modes).perform()
   } catch (error) {
     summary = endSummary(summary, { error, cancelled: hooks.signal.aborted })
   }

@@ -5,6 +5,7 @@ import { portablePath } from '../../io/files/portable-path'
 import type { Resolution } from '../../project/config/resolve'
 import type { StepRecord, WorkState } from '../../project/work/work-state'
 import type { StepTable } from '../plan/entry'
+import { planSteps, stageRange } from '../plan/plan'
 import { StepCache } from '../plan/step-cache'
 import { reportHash } from './find-report'
 import { isPlaced, outputsOf } from './place'
@@ -18,12 +19,20 @@ export interface JudgedStep extends StepStatus {
   isReportCurrent?: boolean
 }
 
-/** Judges each step's record against the config in both QC modes. Without `deep`, there has been no deep run. */
-export async function judgeSteps(
-  { light, deep }: { light: Resolution; deep?: Resolution },
-  state: WorkState,
-  table: StepTable,
-): Promise<JudgedStep[]> {
+/** A config resolved for each QC mode. `deep` may be left out where there is no deep result to judge. */
+export interface QcModes {
+  light: Resolution
+  deep?: Resolution
+}
+
+/** Those of all the steps that a run with no range given performs. */
+export function usualSteps(light: Resolution, steps: JudgedStep[], table: StepTable): JudgedStep[] {
+  const planned = planSteps(light, stageRange(light, {}), table)
+  return steps.filter((_, index) => planned[index].state === 'pending')
+}
+
+/** Judges each step's record against the config in both QC modes. */
+export async function judgeSteps({ light, deep }: QcModes, state: WorkState, table: StepTable): Promise<JudgedStep[]> {
   const inLight = new StepCache(light, table, state.steps)
   const inDeep = deep && new StepCache(deep, table, { ...state.steps, ...state.deepGates })
   const latest = (state.lastRun?.qc?.mode === 'deep' && inDeep) || inLight

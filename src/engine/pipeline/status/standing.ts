@@ -1,5 +1,6 @@
 /** All that is known of a garment's present inputs: its steps, its sign-off and what is shipped. */
 
+import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Shipped } from '../../../shared/shipped'
 import type { SignoffStatus } from '../../../shared/signoff'
@@ -8,10 +9,10 @@ import type { ResolveRequest } from '../../project/config/compose'
 import { type Resolution, resolveConfig } from '../../project/config/resolve'
 import { readWorkState, type WorkState } from '../../project/work/work-state'
 import type { StepTable } from '../plan/entry'
-import { planSteps, STEP_TABLE, stageRange } from '../plan/plan'
+import { STEP_TABLE } from '../plan/plan'
 import { readShipped } from '../shipped/shipped'
-import { readRecord, type SignoffRecord } from '../shipped/signoff-record'
-import { type JudgedStep, judgeSteps } from '../shipped/step-status'
+import { readRecord, recordPath, type SignoffRecord } from '../shipped/signoff-record'
+import { type JudgedStep, judgeSteps, type QcModes, usualSteps } from '../shipped/step-status'
 import { resolveDeep } from '../signoff/review'
 import { signoffStatus } from '../signoff/validity'
 
@@ -31,7 +32,7 @@ export interface Standing {
   shipped: Shipped
 }
 
-/** It reads only files that were touched, and writes nothing. A run gives the `state` that it has not yet saved. */
+/** It reads only files that were touched, and writes nothing. `state` stands in for the work folder's. */
 export async function standingOf(
   { configPath, workspace, gameDir, gamesBeside }: ResolveRequest,
   { table = STEP_TABLE, state: given }: { table?: StepTable; state?: WorkState } = {},
@@ -39,9 +40,13 @@ export async function standingOf(
   const ref = { configPath, workspace, gameDir, gamesBeside }
   const light = await resolveConfig({ ...ref, qc: 'light' })
   const state = given ?? readWorkState(light.workDir)
+  const hasDeep = state.lastRun?.qc?.mode === 'deep' || Object.keys(state.deepGates).length > 0
+  const deep = hasDeep || existsSync(recordPath(light)) ? await resolveDeep(ref) : undefined
+  return standingIn({ light, deep }, state, table)
+}
+
+export async function standingIn({ light, deep }: QcModes, state: WorkState, table: StepTable): Promise<Standing> {
   const stored = readRecord(light)
-  const needsDeep = stored || state.lastRun?.qc?.mode === 'deep' || Object.keys(state.deepGates).length > 0
-  const deep = needsDeep ? await resolveDeep(ref) : undefined
   const record = stored === 'damaged' ? undefined : stored
   const judged = deep && stored && (await signoffStatus(deep, stored, knownMarks(light, state)))
   const signoff = judged && { ...judged, warnings: record?.warnings }
@@ -51,9 +56,7 @@ export async function standingOf(
     return waiver ? { ...step, state: 'waived', reason: waiver.reason } : step
   })
   const shipped = await readShipped(light, state, steps, record && { record, holds: holding !== undefined })
-  const planned = planSteps(light, stageRange(light, {}), table)
-  const usualSteps = steps.filter((_, index) => planned[index].state === 'pending')
-  return { light, deep, state, steps, usualSteps, record, signoff, holding, shipped }
+  return { light, deep, state, steps, usualSteps: usualSteps(light, steps, table), record, signoff, holding, shipped }
 }
 
 /** What the cache knows of the garment's inputs and placed files, by absolute path. */
