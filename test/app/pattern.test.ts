@@ -42,7 +42,7 @@ describe.skipIf(!hasElectron)('the Pattern panel', () => {
       await panel.getByRole('button', { name: 'Drape', exact: true }).click()
       await page.locator('[data-draping]').waitFor()
       await app.screenshot('pattern-draping')
-      await expectPage.poll(() => existsSync(join(workspace, 'work/gown/published.json'))).toBe(true)
+      await expectPage.poll(() => existsSync(join(workspace, 'drapes/gown/published.json'))).toBe(true)
       expect(JSON.parse(readFileSync(config('gown'), 'utf8')).md).toEqual({ template: 'dress', params: { flare: 2.4 } })
       await expectPage(page.locator('.view-status')).toContainText('triangles')
       await app.screenshot('pattern-draped')

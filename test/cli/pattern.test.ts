@@ -16,7 +16,7 @@ async function garment() {
     const { stdout, stderr, code } = await runCli(['run', config('wrap'), ...args])
     return { code, text: stdout + stderr }
   }
-  const versions = () => readdirSync(work('published')).filter((name) => name.endsWith('.obj'))
+  const versions = () => readdirSync(join(workspace, 'drapes/wrap')).filter((name) => name.endsWith('.obj'))
   return { workspace, configPath: config('wrap'), work, write, run, versions }
 }
 
@@ -28,7 +28,9 @@ describe('garment run, from a pattern', () => {
     write(md, { expect: { bands: { skirt: { top_m: 1.14, bottom_m: 0.82, tol_m: 0.03 } }, drape } })
     const first = await run('--to', 'fit')
     expect(first).toMatchObject({ code: 0, text: expect.stringMatching(/G1 +pass.*G3 +pass/s) })
-    expect(readFileSync(join(workspace, 'shots/wrap.png'))).toEqual(readFileSync(work('published/wrap_v001.png')))
+    expect(readFileSync(join(workspace, 'shots/wrap.png'))).toEqual(
+      readFileSync(join(workspace, 'drapes/wrap/wrap_v001.png')),
+    )
 
     expect((await run('--to', 'publish')).text).toMatch(/drape +ok +cached/)
     await run('--to', 'publish', '--force')
@@ -47,7 +49,7 @@ describe('garment run, from a pattern', () => {
     expect(readFileSync(work('pattern.svg'), 'utf8')).toContain('<polygon')
     write({ ...writtenSkirt({ waist: 0.36, hem: 0.4 }), particle_mm: 40 })
     expect(await run()).toMatchObject({ code: 3, text: expect.stringContaining('slid off') })
-    expect(existsSync(work('published'))).toBe(false)
+    expect(existsSync(work('../../drapes'))).toBe(false)
   })
 
   it("resolves a studio's own block as written, and does not drape it", async () => {

@@ -52,7 +52,7 @@ export const mdSchema = z.looseObject({
   presim_snapshot: field(path, 'Snapshot before sewing', 'Where the view of the placed panels goes.', {
     path: 'image',
   }),
-  export_dir: field(path, 'Published meshes', 'Where publish keeps each version. Default: work/<name>/published.', {
+  export_dir: field(path, 'Published meshes', 'Where publish keeps each version. Default: drapes/<name>.', {
     path: 'folder',
   }),
 })

@@ -6,7 +6,7 @@ import { namesIn, removePath } from '../../io/files/atomic'
 import { markFile, stampOf } from '../../io/files/file-mark'
 import { hashBytes } from '../../io/files/hash'
 import { hostOf } from '../../io/files/network-path'
-import { readStored, writeStored } from '../../io/files/stored'
+import { readCached, writeStored } from '../../io/files/stored'
 import { userDataPath } from '../../io/files/user-data'
 import { isStrangeHost, knownPlaces, requireReadable } from '../../io/trust/reach'
 import { resourcePath } from '../../package-paths'
@@ -60,7 +60,7 @@ export async function convertFile(path: string, role: Role, context: BlenderCont
 }
 
 async function readCurrent(owner: string, folder: string): Promise<Manifest | undefined> {
-  const manifest = readStored<Manifest>(join(folder, MANIFEST), VERSION)
+  const manifest = readCached<Manifest>(join(folder, MANIFEST), VERSION)
   for (const [path, sha256] of Object.entries(manifest?.linked ?? {}))
     if ((await hashLinked(owner, path)) !== sha256) return undefined
   return manifest

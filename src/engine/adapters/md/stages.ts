@@ -7,7 +7,7 @@ import { MD_FILES_VERSION, type MdStage } from '../../../shared/md-bridge'
 import type { Pattern } from '../../../shared/pattern'
 import { namesIn } from '../../io/files/atomic'
 import { stampOf } from '../../io/files/file-mark'
-import { readStored } from '../../io/files/stored'
+import { readCached } from '../../io/files/stored'
 import { keepingReplaced } from '../../project/work/backups'
 import { DRAPE_SNAPSHOT } from '../../project/work/published'
 import type { StepContext } from '../../project/work/step-context'
@@ -40,7 +40,7 @@ export async function runMdStage(
   const { timeoutS, runId } = await emitScript(context, [stage], pattern)
   const bridge = await readyBridge(context)
   const error = await bridge.run(join(context.workDir, SCRIPT_FILE), timeoutS, context)
-  const result = readStored<ScriptResult>(join(context.workDir, MD_FOLDER, 'result.json'), MD_FILES_VERSION)
+  const result = readCached<ScriptResult>(join(context.workDir, MD_FOLDER, 'result.json'), MD_FILES_VERSION)
   if (result?.run_id !== runId) throw scriptFailed(context, error ?? 'It left no result.')
   for (const warning of result.warnings) context.log('warn', warning)
   if (result.problem) throw new InputError(result.problem)

@@ -3,9 +3,10 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { type JsonObject, withValue } from '../../../shared/config/json'
 import type { StageId } from '../../../shared/reports'
+import { BLEND_FILES, isEditable } from '../../project/work/hand-edits'
 import { sourceOf } from '../../project/work/published'
 import type { Stage, StepContext } from '../../project/work/step-context'
-import { blendAmong, CONTRACT_FILES, isEditable } from '../blender/checkpoint-files'
+import { blendAmong } from '../blender/checkpoint-files'
 import { needsBlender } from '../blender/needs-blender'
 import { runStudioScript, type StudioCall, scriptFault } from './run-script'
 
@@ -51,7 +52,7 @@ function configFor({ resolution }: StudioCall, stage: StageId): JsonObject | und
 
 function lackingOutput(stage: StageId, written: string[]): string | undefined {
   if (stage === 'export') return written.some((file) => /\.glb$/i.test(file)) ? undefined : 'no GLB to export.out_dir'
-  const promised = stage === 'census' ? 'census.json' : isEditable(stage) ? CONTRACT_FILES[stage] : undefined
+  const promised = stage === 'census' ? 'census.json' : isEditable(stage) ? BLEND_FILES[stage] : undefined
   if (promised) return written.includes(promised) ? undefined : `no ${promised}`
   return written.length > 0 ? undefined : 'nothing to the work folder'
 }

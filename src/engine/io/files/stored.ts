@@ -14,20 +14,28 @@ export function writeStored(path: string, version: number, value: object, option
 
 /** The file's content; undefined when it is missing, damaged or of an older format. A newer format is refused. */
 export function readStored<T>(path: string, version: number): T | undefined {
-  let stored: { version?: unknown } | null
+  const { version: found, ...content } = readVersioned(path)
+  refuseNewer(path, found, version)
+  return found === version ? (content as T) : undefined
+}
+
+/** As `readStored`, for a file that can be made again: any other format counts as a missing file. */
+export function readCached<T>(path: string, version: number): T | undefined {
+  const { version: found, ...content } = readVersioned(path)
+  return found === version ? (content as T) : undefined
+}
+
+function readVersioned(path: string): { version?: unknown } {
   try {
-    stored = JSON.parse(new TextDecoder().decode(readFileSync(path)))
+    return JSON.parse(new TextDecoder().decode(readFileSync(path))) ?? {}
   } catch (error) {
-    if (error instanceof SyntaxError || ['ENOENT', 'ENOTDIR'].includes(errorCode(error))) return undefined
+    if (error instanceof SyntaxError || ['ENOENT', 'ENOTDIR'].includes(errorCode(error))) return {}
     throw new InputError({
       file: path,
       message: `Could not be read (${errorCode(error)}).`,
       fix: 'Close any program that has it open, and check its permissions.',
     })
   }
-  const { version: found, ...content } = stored ?? {}
-  refuseNewer(path, found, version)
-  return found === version ? (content as T) : undefined
 }
 
 export function refuseNewer(file: string, found: unknown, known: number): void {

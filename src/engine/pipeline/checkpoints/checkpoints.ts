@@ -8,9 +8,7 @@ import { findBlend } from '../../adapters/blender/checkpoint-files'
 import { loadBody } from '../../adapters/sources/body-cache'
 import { stampOf } from '../../io/files/file-mark'
 import { hashInBackground } from '../../io/files/hash'
-import { refuseNewer } from '../../io/files/stored'
 import { type Resolution, readResolved } from '../../project/config/resolve'
-import { CHECKPOINT_VERSION } from '../../project/work/newer-files'
 import type { Checkpoints } from '../../project/work/step-context'
 import { readWorkState, type StepRecord, type StepRecords } from '../../project/work/work-state'
 
@@ -26,7 +24,7 @@ export function checkpointFile(stage: StageId): string {
 
 export async function encodeCheckpoint(value: unknown): Promise<Uint8Array> {
   const { Encoder } = await import('cbor-x/encode')
-  return new Encoder(FORMAT).encode({ version: CHECKPOINT_VERSION, value })
+  return new Encoder(FORMAT).encode(value)
 }
 
 export function keepInMemory(stage: StageId, key: string, value: unknown): void {
@@ -50,10 +48,15 @@ export async function readCheckpoint<S extends keyof Checkpoints>(workDir: strin
 
 /** Changes whenever `readCheckpoint` would give something else. Empty where there is nothing to read. */
 export function checkpointVersion({ engine, workDir }: Resolution, steps: StepRecords, stage: StageId): string {
-  const ours = steps[stage]?.outputs[checkpointFile(stage)]?.sha256
+  const ours = ownCheckpoint(stage, steps[stage])
   if (ours || engine !== 'studio' || (stage === 'bake' && !steps.bake)) return ours ?? ''
   const blend = findBlend(workDir, stage)
   return blend && stampOf(join(workDir, 'resolved.json')) ? stampOf(blend) : ''
+}
+
+/** The checkpoint's hash. One that another build wrote does not count, so the mesh model is free to change. */
+function ownCheckpoint(stage: StageId, record: StepRecord | undefined): string | null | undefined {
+  return record?.build === __ENGINE_BUILD__ ? record.outputs[checkpointFile(stage)]?.sha256 : undefined
 }
 
 export async function loadCheckpoint(workDir: string, stage: StageId, record?: StepRecord): Promise<unknown> {
@@ -62,8 +65,8 @@ export async function loadCheckpoint(workDir: string, stage: StageId, record?: S
   const file = join(workDir, checkpointFile(stage))
   const unusable = new InputError({
     file,
-    message: `The result of ${stage} is missing or damaged.`,
-    fix: `Run the garment through ${stage} with --force.`,
+    message: `The result of ${stage} is missing or damaged, or another version of Garment Studio made it.`,
+    fix: `Run the garment through ${stage}.`,
   })
   let bytes: Buffer
   try {
@@ -72,9 +75,8 @@ export async function loadCheckpoint(workDir: string, stage: StageId, record?: S
     throw unusable
   }
   const [{ Decoder }, sha256] = await Promise.all([import('cbor-x/decode'), hashInBackground(bytes)])
-  if (!record || record.outputs[checkpointFile(stage)]?.sha256 !== sha256) throw unusable
-  const { version, value } = new Decoder(FORMAT).decode(bytes)
-  refuseNewer(file, version, CHECKPOINT_VERSION)
+  if (!record || ownCheckpoint(stage, record) !== sha256) throw unusable
+  const value = new Decoder(FORMAT).decode(bytes)
   keepInMemory(stage, record.key, value)
   return value
 }

@@ -10,11 +10,16 @@ import type { StepContext } from '../../project/work/step-context'
 /** A `Stage` or a `Gate`. */
 export type StepCode = (context: StepContext) => Promise<unknown>
 
+export interface ScriptInput {
+  config: JsonObject
+  files: string[]
+}
+
 export interface StepEntry {
   /** The stages whose results it reads. A skipped stage passes on those before it. */
   after: StageId[]
   /** For a script, whose reads nobody can follow: all that it is taken to read. Our own code needs no such list. */
-  scriptInput?(resolution: Resolution): { config: JsonObject; files: string[] } | undefined
+  scriptInput?(resolution: Resolution): ScriptInput | undefined
   /** Why the step does not apply to this garment, if it does not. */
   skip?(resolution: Resolution): string | undefined
   /** For work whose result depends on more than its files and settings: MD's and the game's. */

@@ -2,10 +2,10 @@
 import { resolve } from 'node:path'
 import type { EditableStage } from '../../../shared/blender'
 import type { StageId } from '../../../shared/reports'
-import type { Lineage } from '../../adapters/blender/checkpoint-files'
 import { hashContent } from '../../io/files/content-hash'
+import type { Lineage } from '../../project/work/hand-edits'
+import { changedSetting, pointerTo, presentSettings, RESOLVED } from '../../project/work/settings-read'
 import type { StepBasis } from '../../project/work/work-state'
-import { changedSetting, pointerTo, presentSettings, RESOLVED } from './settings'
 import type { StepCache } from './step-cache'
 
 type StageLineage = NonNullable<Lineage[StageId]>

@@ -1,13 +1,18 @@
 import { join, resolve } from 'node:path'
 import type { StepId } from '../../../shared/events'
 import type { StageId } from '../../../shared/reports'
-import { handEditOf } from '../../adapters/blender/checkpoint-files'
 import { type FileMark, matchesMark, stampOf } from '../../io/files/file-mark'
 import { portablePath } from '../../io/files/portable-path'
 import type { Resolution } from '../../project/config/resolve'
+import { handEditOf } from '../../project/work/hand-edits'
+import { changedSetting, RESOLVED } from '../../project/work/settings-read'
 import type { StepBasis, StepRecords } from '../../project/work/work-state'
-import type { StepTable } from './entry'
-import { changedSetting, settingsOf } from './settings'
+import type { ScriptInput, StepTable } from './entry'
+
+/** Everything that a step can read, apart from files. */
+export interface Settings {
+  [RESOLVED]: { engine: string; game_dir?: string; script?: ScriptInput }
+}
 
 /**
  * Says whether recorded results still follow from the config and the files. Each "why" is undefined if they do, and
@@ -47,8 +52,12 @@ export class StepCache {
     return Object.fromEntries(this.upstream(id).map((stage) => [stage, this.records[stage]?.key ?? '']))
   }
 
-  settings(id: StepId): ReturnType<typeof settingsOf> {
-    return settingsOf(this.resolution, this.table[id])
+  settings(id: StepId): Settings {
+    const { config, engine, gameDir } = this.resolution
+    return {
+      ...config,
+      [RESOLVED]: { engine, game_dir: gameDir, script: this.table[id]?.scriptInput?.(this.resolution) },
+    }
   }
 
   isNeverCached(id: StepId): boolean {
@@ -67,7 +76,7 @@ export class StepCache {
   /** Why running the step now would not be running it on `basis`. */
   async whyChanged(id: StepId, basis: StepBasis): Promise<string | undefined> {
     if (basis.build !== __ENGINE_BUILD__) return 'Garment Studio was updated'
-    const { workspace, workDir } = this.resolution
+    const { workspace } = this.resolution
     for (const stage of this.upstream(id)) {
       const why = this.records[stage] ? await this.whyStale(stage) : `${stage} has not run`
       if (why) return why
@@ -78,9 +87,9 @@ export class StepCache {
       const change = await changeOf(resolve(workspace, path), mark)
       if (change) return `${path} ${change}`
     }
-    const edited = (await handEditOf(this.resolution, id))?.file
-    if (edited && !(portablePath(workspace, join(workDir, edited)) in basis.inputs))
-      return `${edited} was edited by hand`
+    const edit = await handEditOf(this.resolution, id)
+    const edited = edit && portablePath(workspace, edit.path)
+    if (edited && !(edited in basis.inputs)) return `${edited} was edited by hand`
     return changedUpstream(basis.upstream, this.upstreamKeys(id))
   }
 

@@ -7,11 +7,11 @@ import { type FileMark, markFile, stampOf } from '../../io/files/file-mark'
 import { hashBytes } from '../../io/files/hash'
 import { portablePath } from '../../io/files/portable-path'
 import { inputFilesAt } from '../../project/config/input-files'
+import { pointerTo, presentSettings, RESOLVED, storedSetting, watchReads } from '../../project/work/settings-read'
 import type { StepContext } from '../../project/work/step-context'
 import type { WorkFolder } from '../../project/work/work-folder'
 import type { SettingsRead, StepBasis, StepRecord } from '../../project/work/work-state'
-import { pointerTo, presentSettings, RESOLVED, storedSetting, watchReads } from '../plan/settings'
-import type { StepCache } from '../plan/step-cache'
+import type { Settings, StepCache } from '../plan/step-cache'
 
 /** Matches no file, so a record that holds it is never reused. */
 export const UNKNOWN_FILE: FileMark = { sha256: '', bytes: -1 }
@@ -22,7 +22,7 @@ type Traced = Pick<StepContext, 'dependOn' | 'write' | 'adopt' | 'place' | 'reco
 export class StepTrace {
   /** The config to give the step. Each value that it reads joins its basis, as does the file that a value names. */
   readonly config: Config
-  readonly resolved: ReturnType<StepCache['settings']>[typeof RESOLVED]
+  readonly resolved: Settings[typeof RESOLVED]
   readonly warnings: string[] = []
   readonly concerns: Concern[] = []
   private readonly settings: SettingsRead = {}

@@ -1,9 +1,13 @@
 import { basename, resolve } from 'node:path'
+import { EDITABLE_STAGES } from '../../../shared/blender'
 import { asList } from '../../../shared/config/fields'
 import type { SignoffStatus } from '../../../shared/signoff'
 import { hashText, isTextFile } from '../../io/files/content-hash'
 import { type FileMark, markFile, matchesMark } from '../../io/files/file-mark'
+import { portablePath } from '../../io/files/portable-path'
 import type { Resolution } from '../../project/config/resolve'
+import { handEditOf } from '../../project/work/hand-edits'
+import { migratedPath } from '../../project/work/migrate'
 import { configHash, type SignedFile, type SignoffRecord } from '../shipped/signoff-record'
 
 export async function signedFile(path: string, { sha256 }: FileMark): Promise<SignedFile> {
@@ -17,7 +21,7 @@ export function signedFiles(
 ): { name: string; path: string; file: SignedFile }[] {
   const packs = [...asList(deep.config.skin.anim_pack), ...asList(deep.config.expect.penetration?.anim_pack)]
   return [...Object.entries(record.inputs), ...Object.entries(record.outputs)].flatMap(([name, file]) => {
-    const path = resolve(deep.workspace, name)
+    const path = migratedPath(deep, resolve(deep.workspace, name))
     const namesakes = name in record.inputs ? packs.filter((pack) => basename(pack) === basename(name)) : []
     const moved = namesakes.filter(
       (pack) => !Object.keys(record.inputs).some((input) => resolve(deep.workspace, input) === pack),
@@ -45,6 +49,12 @@ export async function signoffStatus(
   for (const { name, path, file } of signedFiles(deep, record)) {
     const change = await changeOf(path, file, marks.get(path))
     if (change) voidReasons.push(`${name} ${change}`)
+  }
+  for (const stage of EDITABLE_STAGES) {
+    const edit = await handEditOf(deep, stage)
+    const isSigned = Object.values(record.inputs).some(({ sha256 }) => sha256 === edit?.sha256)
+    const name = edit && portablePath(deep.workspace, edit.path)
+    if (name && !isSigned && !voidReasons.includes(`${name} changed`)) voidReasons.push(`${name} was edited by hand`)
   }
   return { by: record.by, at: record.at, note: record.note, waivers: record.waivers, voidReasons }
 }

@@ -2,14 +2,13 @@ import { join } from 'node:path'
 import { backendOf, isOurForm } from '../../../shared/config/md'
 import { readSource } from '../../adapters/sources/read-source'
 import { portablePath } from '../../io/files/portable-path'
-import { writeStored } from '../../io/files/stored'
 import {
   DRAPE_FOLDER,
   DRAPE_SNAPSHOT,
   DRAPE_STEM,
+  drapesDir,
   PUBLISHED_FILE,
-  PUBLISHED_VERSION,
-  type Published,
+  writePublished,
 } from '../../project/work/published'
 import type { Stage, StepContext } from '../../project/work/step-context'
 import { publishMesh } from '../steps/publish-mesh'
@@ -25,10 +24,8 @@ export const run: Stage = async (context) => {
   // A studio's own script numbers its meshes itself.
   const mesh = isOurForm(config.md) ? await keep(context, made.mesh, made.snapshot) : made.mesh
   context.dependOn(mesh)
-  const published: Published = { mesh: portablePath(workDir, mesh) }
-  // Census reads this file, and the runner writes over no step's input.
-  await writeStored(join(workDir, PUBLISHED_FILE), PUBLISHED_VERSION, published)
-  context.dependOn(join(workDir, PUBLISHED_FILE))
+  await writePublished(drapesDir(context), mesh)
+  context.dependOn(join(drapesDir(context), PUBLISHED_FILE))
   context.record('published', portablePath(workspace, mesh))
   context.log('info', `Published ${portablePath(workspace, mesh)}.`)
   if (config.source) context.log('warn', 'Census reads "source", not the published mesh. Remove "source" to use it.')

@@ -6,7 +6,6 @@ import { type QcModeRecord, qcModeRecordSchema } from '../../../shared/config/qc
 import type { Config } from '../../../shared/config/schema'
 import { describeProblem, InputError } from '../../../shared/errors'
 import { jsonText, refuseNewer } from '../../io/files/stored'
-import { readScriptJson } from '../../io/process/script-json'
 import { requireKnownHost } from '../../io/trust/reach'
 import { readConfigFile } from './chain'
 import { checkConfig, composeConfig, engineOf, locateAll, RESOLVED_FORMAT, type ResolveRequest } from './compose'
@@ -21,6 +20,8 @@ export interface Resolution {
   configPath: string
   workspace: string
   workDir: string
+  /** `edits/<name>`, where hand edits are kept for version control. */
+  editsDir: string
   engine: Engine
   qcMode: QcModeRecord
   gameDir?: string
@@ -38,6 +39,7 @@ export async function resolveConfig(request: ResolveRequest): Promise<Resolution
     ...{ config, resolved, workspace, engine, qcMode, gameDir, files },
     configPath: files[0],
     workDir: join(workspace, 'work', config.name),
+    editsDir: join(workspace, 'edits', config.name),
     warnings: checked.findings.map(describeProblem),
   }
 }
@@ -58,13 +60,6 @@ const recordSchema = z.object({
   qc_mode: qcModeRecordSchema.catch(() => qcModeRecordSchema.parse({})),
 })
 
-/** A damaged `resolved.json`, or another program's, has no format and may be replaced. */
-export function refuseNewerResolved(workDir: string): void {
-  const path = join(workDir, 'resolved.json')
-  const found = readScriptJson(path, z.object({ _resolved: recordSchema.pick({ format: true }) }))
-  refuseNewer(path, found?._resolved.format, RESOLVED_FORMAT)
-}
-
 /** Takes a `resolved.json` as it stands: no parents and no profile. */
 export async function readResolved(resolvedJsonPath: string, workDir: string): Promise<Resolution> {
   const file = await readConfigFile(resolve(resolvedJsonPath))
@@ -77,9 +72,10 @@ export async function readResolved(resolvedJsonPath: string, workDir: string): P
   const absolute = absolutePaths(written, workspace, file.path)
   const checked = checkConfig(written, absolute, engine)
   const findings = locateAll(checked.findings, [file])
+  const config = runnable(checked.config, findings)
   return {
-    ...{ workspace, engine, resolved: file.json, qcMode: record.qc_mode, gameDir: record.game_dir },
-    config: runnable(checked.config, findings),
+    ...{ config, workspace, engine, resolved: file.json, qcMode: record.qc_mode, gameDir: record.game_dir },
+    editsDir: join(workspace, 'edits', config.name),
     configPath: file.path,
     workDir: resolve(workDir),
     files: [file.path],

@@ -10,7 +10,7 @@ import { takeLock, unlock } from '../../io/files/lock'
 import { portablePath } from '../../io/files/portable-path'
 import type { Resolution } from '../config/resolve'
 import { keepCopy } from './backups'
-import { refuseNewerFiles } from './newer-files'
+import { migrate } from './migrate'
 import { lockFolder, readWorkState, type WorkState, writeWorkState } from './work-state'
 
 export interface FolderHooks extends Partial<Pick<JobHooks, 'signal' | 'hold'>> {
@@ -45,13 +45,13 @@ export class WorkFolder {
     readonly hooks: FolderHooks,
   ) {
     this.state = readWorkState(resolution.workDir)
-    refuseNewerFiles(resolution)
   }
 
   static open<T>(resolution: Resolution, hooks: FolderHooks, work: (folder: WorkFolder) => Promise<T>): Promise<T> {
     return whileLocked(lockFolder(resolution.workDir), hooks, async () => {
       const folder = new WorkFolder(resolution, hooks)
       for (const name of ['', 'qc', 'checkpoints', 'export']) await removeUnfinished(folder.path(name))
+      await migrate(resolution, folder.state.steps, hooks.log ?? (() => {}))
       try {
         return await work(folder)
       } finally {

@@ -8,19 +8,11 @@ import { asList } from '../../../shared/config/fields'
 import type { Config } from '../../../shared/config/schema'
 import { InputError } from '../../../shared/errors'
 import type { Body, Clip } from '../../../shared/model'
-import {
-  besideOthers,
-  CONTRACT_FILES,
-  handEditOf,
-  ledgerEntry,
-  noteUnedited,
-  setLedgerEntry,
-} from '../../adapters/blender/checkpoint-files'
 import type { BlenderContext } from '../../adapters/blender/run-script'
 import { blendCheckpoint } from '../../adapters/blender/write-checkpoint'
 import { requireBlender } from '../../adapters/discovery/find-tools'
 import { loadBody } from '../../adapters/sources/body-cache'
-import { removePath, writeAtomic } from '../../io/files/atomic'
+import { writeAtomic } from '../../io/files/atomic'
 import { errorCode } from '../../io/files/file-error'
 import { childEnvironment } from '../../io/process/run-process'
 import { findClips } from '../../measure/penetration/find-clips'
@@ -29,6 +21,16 @@ import { lineageOf } from '../../pipeline/plan/lineage'
 import { STEP_TABLE } from '../../pipeline/plan/plan'
 import { StepCache } from '../../pipeline/plan/step-cache'
 import { keepCopy } from '../../project/work/backups'
+import {
+  BLEND_FILES,
+  discardEdit,
+  freeWorkingName,
+  handEditOf,
+  ledgerEntry,
+  noteUnedited,
+  setLedgerEntry,
+  syncEdit,
+} from '../../project/work/hand-edits'
 import type { WorkFolder } from '../../project/work/work-folder'
 import type { StepRecord } from '../../project/work/work-state'
 
@@ -43,12 +45,13 @@ export async function checkpointToOpen(
 ): Promise<string | undefined> {
   const { resolution } = folder
   const { engine, workDir, config } = resolution
-  const entry = ledgerEntry(resolution, stage)
-  if (entry && (await handEditOf(resolution, stage))) return folder.path(entry.file)
-  const contractPath = folder.path(CONTRACT_FILES[stage])
+  const edited = await syncEdit(resolution, stage, logOf(folder), engine === 'studio' ? BLEND_FILES[stage] : undefined)
+  if (edited) return folder.path(edited.file)
+  const entry = ledgerEntry(workDir, stage)
+  const contractPath = folder.path(BLEND_FILES[stage])
   if (engine === 'studio' && !entry && existsSync(contractPath)) {
     await keepCopy(workDir, contractPath, 'replaced')
-    await noteUnedited(workDir, stage, { file: CONTRACT_FILES[stage], madeBy: engine, lineage: {} })
+    await noteUnedited(workDir, stage, { file: BLEND_FILES[stage], madeBy: engine, lineage: {} })
     return contractPath
   }
   const cache = new StepCache(resolution, STEP_TABLE, folder.state.steps)
@@ -57,7 +60,7 @@ export async function checkpointToOpen(
   const record = folder.state.steps[stage] as StepRecord
   const own = entry?.madeBy === engine ? entry : undefined
   if (own?.key === record.key && existsSync(folder.path(own.file))) return folder.path(own.file)
-  const file = own?.file ?? (existsSync(contractPath) ? besideOthers(stage) : CONTRACT_FILES[stage])
+  const file = own?.file ?? freeWorkingName(workDir, stage)
   const [{ body }, garment] = await Promise.all([loadBody(config.body, context), readCheckpoint(workDir, stage)])
   const clips = stage === 'skin' ? await checkedClips(config, body) : []
   const bytes = await blendCheckpoint({ body, garment, clips }, context)
@@ -69,6 +72,8 @@ export async function checkpointToOpen(
   await noteUnedited(workDir, stage, { file, madeBy: engine, lineage, key: record.key })
   return folder.path(file)
 }
+
+const logOf = ({ hooks }: WorkFolder) => hooks.log ?? (() => {})
 
 function inTheWay(file: string): InputError {
   return new InputError({ file, message: 'This checkpoint is not ours to replace.', fix: 'Move it elsewhere.' })
@@ -88,7 +93,7 @@ export async function chooseAboutEdits(
   choice: EditChoice,
 ): Promise<string | undefined> {
   const { workDir, configPath } = folder.resolution
-  const entry = await handEditOf(folder.resolution, stage)
+  const entry = await syncEdit(folder.resolution, stage, logOf(folder))
   if (!entry)
     throw new InputError({ file: configPath, message: `There are no hand edits at ${stage}.`, fix: 'Check the stage.' })
   if (folder.state.error?.step === stage) folder.state.error = undefined
@@ -96,10 +101,7 @@ export async function chooseAboutEdits(
     await setLedgerEntry(workDir, stage, { ...entry, isKept: true })
     return undefined
   }
-  const { copy } = await keepCopy(workDir, folder.path(entry.file), 'replaced')
-  // The entry stays, so that restoring the copy brings the edits back into use.
-  await removePath(folder.path(entry.file))
-  return copy
+  return discardEdit(folder.resolution, stage, entry)
 }
 
 /** Starts Blender with a window. It outlives us. */

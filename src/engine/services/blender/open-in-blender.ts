@@ -9,9 +9,9 @@ import {
 } from '../../../shared/blender'
 import { InputError } from '../../../shared/errors'
 import type { RunRequest, RunSummary } from '../../../shared/events'
-import { handEditOf, ledgerEntry } from '../../adapters/blender/checkpoint-files'
 import { stampOf } from '../../io/files/file-mark'
 import type { Resolution } from '../../project/config/resolve'
+import { handEditOf, ledgerEntry } from '../../project/work/hand-edits'
 import { readWorkState } from '../../project/work/work-state'
 
 export interface BlenderRequest extends Pick<RunRequest, 'configPath' | 'workspace' | 'blender'> {
@@ -41,11 +41,12 @@ export function checkpointStates(resolution: Resolution): Promise<CheckpointStat
   const { error } = readWorkState(resolution.workDir)
   return Promise.all(
     EDITABLE_STAGES.map(async (stage): Promise<CheckpointState> => {
-      const entry = ledgerEntry(resolution, stage)
-      const path = entry && join(resolution.workDir, entry.file)
-      if (!path || !stampOf(path)) return { stage, edits: 'none' }
+      const entry = ledgerEntry(resolution.workDir, stage)
+      const edit = await handEditOf(resolution, stage)
+      const working = entry && join(resolution.workDir, entry.file)
+      const path = working && stampOf(working) ? working : edit?.path
       const isAsking = error?.step === stage && error.problem.place === HAND_EDITS_PLACE
-      return { stage, path, edits: (await handEditOf(resolution, stage)) ? (isAsking ? 'asking' : 'in-use') : 'none' }
+      return path ? { stage, path, edits: edit ? (isAsking ? 'asking' : 'in-use') : 'none' } : { stage, edits: 'none' }
     }),
   )
 }

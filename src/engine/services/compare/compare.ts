@@ -1,4 +1,5 @@
 /** Runs the built-in engine in a scratch folder, and holds its result against what the studio's scripts last made. */
+import { join } from 'node:path'
 import { formatPath, type JsonObject, valueAt, withValue } from '../../../shared/config/json'
 import type { EngineComparison, EngineResult } from '../../../shared/engine-comparison'
 import { toProblem } from '../../../shared/errors'
@@ -69,7 +70,7 @@ async function runBuiltin(
 ): Promise<EngineResult['problem']> {
   let resolution: Resolution
   try {
-    resolution = { ...(await resolveConfig({ ...request, text })), workDir }
+    resolution = { ...(await resolveConfig({ ...request, text })), workDir, editsDir: join(workDir, 'edits') }
   } catch (error) {
     return toProblem(error)
   }

@@ -20,7 +20,7 @@ test.each(BLENDERS)('a weight edit in $name reaches the GLB, and is never overwr
   const edited = readFileSync(path)
 
   const checked = await garment('run')
-  expect(checked.output).toContain('The hand edits in 50_skin.blend stand in for skin.')
+  expect(checked.output).toContain('The hand edits in edits/skirt/50_skin.blend stand in for skin.')
   expect(checked.output).toMatch(/G5 +pass +\d/)
   expect(await hasPaintedHem()).toBe(true)
 

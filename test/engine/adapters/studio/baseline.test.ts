@@ -38,7 +38,7 @@ describe.skipIf(!hasBaseline).each(BLENDERS.slice(0, 1))("the baseline's scripts
 
     await paintHem(blender, join(workDir, '50_skin.blend'))
     const edited = await garment('run')
-    expect(edited.output).toContain('The hand edits in 50_skin.blend stand in for skin.')
+    expect(edited.output).toContain('The hand edits in edits/skirt/50_skin.blend stand in for skin.')
     expect(await studio.hasPaintedHem()).toBe(true)
     for (const [name, value] of Object.entries(studio.env)) vi.stubEnv(name, value)
     expect((await readCheckpoint(workDir, 'skin')).parts[0].skin.weights).toHaveLength(216 * 4)

@@ -124,13 +124,12 @@ describe('the cache', () => {
   })
 
   it.each([
-    ['state.json', '{"version": 99}'],
-    ['resolved.json', '{"_resolved": {"format": 99}}'],
-  ])('refuses the %s of a newer version, untouched', async (name, text) => {
+    ['resolved.json', '{"_resolved": {"format": 99}}', []],
+    ['checkpoints/fit.cbor', 'of another format', ['fit']],
+  ])('makes the %s of an unknown version again', async (name, text, ran) => {
     const toy = await afterOneRun()
     toy.write(`work/toy/${name}`, text)
-    expect((await toy.run()).problem.message).toContain('newer')
-    expect(toy.read(`work/toy/${name}`)).toBe(text)
+    expect(await toy.run()).toMatchObject({ exitCode: 0, ran })
   })
 })
 

@@ -1,19 +1,11 @@
 /** Notes which config values a step reads, and later finds the first of them that has changed. */
 import { isObject, type Json, type KeyPath, sameJson, valueAt } from '../../../shared/config/json'
 import { portableJson } from '../../io/files/portable-path'
-import type { Resolution } from '../../project/config/resolve'
-import type { SettingsRead } from '../../project/work/work-state'
-import type { StepEntry } from './entry'
+import type { SettingsRead } from './work-state'
 
 /** Holds what a step can read that is no key of the config. */
 export const RESOLVED = '_resolved'
 const LONGEST_SHOWN = 40
-
-/** Everything that a step can read, apart from files. */
-export function settingsOf(resolution: Resolution, entry: StepEntry | undefined) {
-  const { config, engine, gameDir } = resolution
-  return { ...config, [RESOLVED]: { engine, game_dir: gameDir, script: entry?.scriptInput?.(resolution) } }
-}
 
 /**
  * A view of `block` that calls `onRead` for each key that is read, absent ones too. Lists count as one value. Listing

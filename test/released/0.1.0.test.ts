@@ -3,9 +3,8 @@
  * sample's skirt after a sign-off and a light run, and a user's folder with one scripted try-on. The files are as
  * that version wrote them, but for the workspace's path, which reads `/workspace`. Never write them again.
  */
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
-import { brotliDecompressSync } from 'node:zlib'
+
+import { join } from 'node:path'
 import { beforeEach, expect, it, vi } from 'vitest'
 import { readImage } from '../../src/engine/io/image/read-image'
 import { trustedFolders } from '../../src/engine/io/trust/trusted-folders'
@@ -20,26 +19,11 @@ import { readLook } from '../../src/wardrobe/looks'
 import { shownImage } from '../../src/wardrobe/pictures'
 import { Store } from '../../src/wardrobe/store/store'
 import { runCli } from '../helpers/cli'
+import { releasedFiles } from '../helpers/released'
 import { copyOfSample } from '../helpers/sample'
 import { tempFolder } from '../helpers/temp-folder'
 
-const FILES: Record<string, string> = JSON.parse(
-  brotliDecompressSync(readFileSync(new URL('0.1.0.json.br', import.meta.url))).toString(),
-)
-
-function stored(name) {
-  const { version: _version, ...content } = JSON.parse(Buffer.from(FILES[name], 'latin1').toString())
-  return content
-}
-
-function unpack(top, folder) {
-  for (const [name, bytes] of Object.entries(FILES).filter(([name]) => name.startsWith(`${top}/`))) {
-    const path = join(folder, name.slice(top.length))
-    mkdirSync(dirname(path), { recursive: true })
-    writeFileSync(path, bytes, 'latin1')
-  }
-  return folder
-}
+const { stored, unpack } = releasedFiles('0.1.0')
 
 async function releasedSkirt() {
   const { workspace, config } = await copyOfSample()
@@ -60,12 +44,11 @@ it('reads a sign-off, and finds its config unchanged', async () => {
   expect(configHash(deep)).toBe(record.config.sha256)
 })
 
-it('reads the state, the census and a checkpoint', async () => {
+it('reads the state and the census, and takes a checkpoint for a cache miss', async () => {
   const { workDir } = await releasedSkirt()
   expect(readWorkState(workDir)).toMatchObject(stored('workspace/work/skirt/state.json'))
   expect(readCensus(workDir)).toMatchObject(stored('workspace/work/skirt/census.json'))
-  const [{ mesh }] = (await readCheckpoint(workDir, 'reduce')).parts
-  expect([mesh.positions.constructor, mesh.indices.length > 0]).toEqual([Float32Array, true])
+  await expect(readCheckpoint(workDir, 'reduce')).rejects.toThrow('another version of Garment Studio made it')
 })
 
 it('keeps the run history whole through a new run', async () => {
