@@ -1,4 +1,5 @@
 import { askBeforeScripts, isTrusted, setTrusted } from '../../engine/adapters/studio/trust'
+import { backendFor } from '../../engine/pipeline/plan/backend'
 import { resolveConfig } from '../../engine/project/config/resolve'
 import { comparisonRun } from '../../engine/services/compare/compare-run'
 import { studioApi } from '../../shared/api/studio'
@@ -13,8 +14,8 @@ askBeforeScripts()
 
 export default serve(studioApi, (host) => ({
   async engine({ configPath }) {
-    const { engine, workspace } = await resolveConfig(await projectRef(host, configPath))
-    return { isStudio: engine === 'studio', isTrusted: await isTrusted(workspace) }
+    const resolution = await resolveConfig(await projectRef(host, configPath))
+    return { isStudio: backendFor(resolution).runsScripts, isTrusted: await isTrusted(resolution.workspace) }
   },
   answer: ({ isAllowed }) => consentOf(host).open?.answer(isAllowed),
   question: () => consentOf(host).open?.question,

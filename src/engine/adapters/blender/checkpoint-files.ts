@@ -4,15 +4,6 @@ import type { StepId } from '../../../shared/events'
 import { namesIn } from '../../io/files/atomic'
 import { BLEND_FILES, isEditable } from '../../project/work/hand-edits'
 
-export {
-  BLEND_FILES as CONTRACT_FILES,
-  editableFiles,
-  handEditOf,
-  isEditable,
-  noteUnedited,
-  setLedgerEntry,
-} from '../../project/work/hand-edits'
-
 /** A stage's checkpoint among these names. Those of fit and skin are fixed; a studio numbers the rest as it likes. */
 export function blendAmong(names: string[], stage: StepId): string | undefined {
   if (isEditable(stage)) return names.find((name) => name === BLEND_FILES[stage])

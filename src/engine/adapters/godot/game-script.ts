@@ -1,20 +1,20 @@
 /** Runs one of the game's scripts, and believes it only when its exit code and a fresh report agree. */
+
 import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { basename, dirname, sep } from 'node:path'
-import * as z from 'zod'
 import { InputError } from '../../../shared/errors'
 import { EXIT } from '../../../shared/events'
-import type { GateFailure, GateId, GateReport } from '../../../shared/reports'
+import type { GateId, GateReport } from '../../../shared/reports'
 import { removePath } from '../../io/files/atomic'
 import { lastWords, type ProcessContext, type ProcessResult, runProcess } from '../../io/process/run-process'
-import { readScriptJson } from '../../io/process/script-json'
+import { readGateReport } from '../../project/work/gate-report'
 import { requireBash } from '../discovery/find-tools'
 import { type Subject, timeLimitMs } from './project'
 import { freshArtifacts } from './script-artifacts'
 
 export interface Verdict extends Pick<GateReport, 'pass' | 'metrics' | 'failures'> {
   warnings: string[]
-  /** The keys of a script's report beyond the contract's, and its `artifacts` as written, as `script_artifacts`. */
+  /** The keys of a script's report that ours do not have, and its `artifacts` as written, as `script_artifacts`. */
   extra?: Record<string, unknown>
   /** Those of its artifacts that it wrote, as absolute paths. */
   files?: string[]
@@ -26,28 +26,6 @@ export interface ScriptCall {
   args: string[]
   env?: Record<string, string>
 }
-
-const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value))
-
-const point = z.tuple([z.number(), z.number(), z.number()]).optional().catch(undefined)
-const word = z.string().optional().catch(undefined)
-
-/** Other keys are kept. Those to which our own reports give a meaning must have our form. */
-const failureSchema = z
-  .looseObject({
-    ...{ part: z.string().catch('game'), detail: z.string(), frame: z.coerce.string().nullish() },
-    ...{ at: point, outward: point, rule: word, picture: word, bones: z.array(z.string()).optional().catch(undefined) },
-  })
-  .transform((failure): GateFailure => ({ ...failure, frame: failure.frame ?? undefined }))
-  .or(z.unknown().transform((value): GateFailure => ({ part: 'game', detail: asText(value) })))
-
-const reportSchema = z.looseObject({
-  gate: z.string().optional(),
-  pass: z.boolean(),
-  metrics: z.record(z.string(), z.unknown()).catch({}),
-  failures: z.array(failureSchema).catch([]),
-  warnings: z.array(z.unknown().transform(asText)).catch([]),
-})
 
 /** Git Bash takes `C:/a/b` as it is, where it would read a backslash as an escape. */
 export function bashPath(path: string): string {
@@ -96,7 +74,7 @@ function believed(
   result: ProcessResult,
 ): Verdict {
   const refuse = (what: string): InputError => scriptError(script, result, what)
-  const report = readScriptJson(reportPath, reportSchema)
+  const report = readGateReport(reportPath, 'game')
   if (result.exitCode !== EXIT.pass && result.exitCode !== EXIT.gateFailed) {
     const reason = report?.failures[0]?.detail
     throw refuse(` and could not check the garment${reason ? ` (${reason})` : ''}`)

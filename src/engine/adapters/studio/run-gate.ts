@@ -1,40 +1,17 @@
 /** One of the studio's `gates/*.py`. Its verdict counts only if its exit code and a freshly written report agree. */
+
 import { join, resolve } from 'node:path'
-import * as z from 'zod'
 import { valueAt } from '../../../shared/config/json'
 import type { Config } from '../../../shared/config/schema'
 import { EXIT } from '../../../shared/events'
 import type { GateId, GateReport } from '../../../shared/reports'
 import { STEPS, stepLabel } from '../../../shared/steps'
 import { portablePath } from '../../io/files/portable-path'
-import { readScriptJson } from '../../io/process/script-json'
 import { snapshotPath } from '../../project/work/find-snapshot'
+import { listedArtifacts, readGateReport } from '../../project/work/gate-report'
 import type { Gate, StepContext } from '../../project/work/step-context'
 import { reportFile } from '../../project/work/work-state'
 import { runStudioScript, type StudioCall, scriptFault } from './run-script'
-
-const text = z.unknown().transform((value) => (typeof value === 'string' ? value : (JSON.stringify(value) ?? '')))
-const list = <Item extends z.ZodType>(item: Item) => z.array(item).catch([])
-
-/** Keys beyond the contract's are kept, but for those of a failure that our own reports give a meaning. */
-const reportSchema = z.looseObject({
-  pass: z.boolean(),
-  metrics: z.record(z.string(), z.unknown()).catch({}),
-  failures: list(
-    z.union([
-      z.looseObject({
-        part: text.nullish().transform((part) => part ?? ''),
-        detail: text.default(''),
-        frame: text.nullish().transform((frame) => frame ?? undefined),
-        at: z.tuple([z.number(), z.number(), z.number()]).optional().catch(undefined),
-        bones: z.array(z.string()).optional().catch(undefined),
-      }),
-      text.transform((detail) => ({ part: '', detail })),
-    ]),
-  ),
-  warnings: list(text),
-  artifacts: list(z.string()),
-})
 
 function kindOf({ gates }: Config, gate: GateId): 'plain' | 'blender' {
   const isSweep = gate === 'g3' || gate === 'g5'
@@ -59,11 +36,11 @@ export function studioGate(call: StudioCall, gate: GateId): Gate {
       scriptFault(script, `${stepLabel(gate)} ended with code ${exitCode}${what}`, result)
     if (exitCode !== EXIT.pass && exitCode !== EXIT.gateFailed) throw fault(', so it could not check the garment')
     if (!written.includes(reportFile(gate))) throw fault(` but wrote no ${reportFile(gate)}`)
-    const report = readScriptJson(join(context.workDir, reportFile(gate)), reportSchema)
+    const report = readGateReport(join(context.workDir, reportFile(gate)))
     if (!report) throw fault(`, but ${reportFile(gate)} is not a gate's report`)
     if (report.pass !== (exitCode === EXIT.pass)) throw fault(`, but its report says "pass": ${report.pass}`)
     const [{ stage }] = STEPS.filter(({ id }) => id === gate)
-    const artifacts = await adoptArtifacts(context, report.artifacts, written)
+    const artifacts = await adoptArtifacts(context, listedArtifacts(report), written)
     return { ...report, gate, checked_at_stage: stage, artifacts } satisfies GateReport
   }
 }

@@ -11,6 +11,8 @@ export interface FileMark {
   stamp?: string
 }
 
+/** Matches no file, so a record that holds it is never reused. */
+export const UNKNOWN_FILE: FileMark = { sha256: '', bytes: -1 }
 const ABSENT: FileMark = { sha256: null, bytes: 0 }
 const recent = new Map<string, { stamp: string; mark: Promise<FileMark> }>()
 

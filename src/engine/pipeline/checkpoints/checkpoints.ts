@@ -1,16 +1,16 @@
 /** Stage results on disk, as CBOR, and those of the latest garment in memory. */
-import { readFileSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import type { Body } from '../../../shared/model'
 import type { StageId } from '../../../shared/reports'
 import { findBlend } from '../../adapters/blender/checkpoint-files'
 import { loadBody } from '../../adapters/sources/body-cache'
-import { stampOf } from '../../io/files/file-mark'
+import { replaceWithin } from '../../core/replace-within'
 import { hashInBackground } from '../../io/files/hash'
-import { type Resolution, readResolved } from '../../project/config/resolve'
+import { readResolved } from '../../project/config/resolve'
 import type { Checkpoints } from '../../project/work/step-context'
-import { readWorkState, type StepRecord, type StepRecords } from '../../project/work/work-state'
+import { CHECKPOINT_TEXTURES, readWorkState, type StepRecord } from '../../project/work/work-state'
 
 /** Plain maps and tagged typed arrays: any CBOR reader can open the file, and equal values give equal bytes. */
 const FORMAT = { useRecords: false, mapsAsObjects: true, tagUint8Array: true, variableMapSize: true }
@@ -46,37 +46,33 @@ export async function readCheckpoint<S extends keyof Checkpoints>(workDir: strin
   return (await readWorkBlend({ workDir, config, body }, made)) as Checkpoints[S]
 }
 
-/** Changes whenever `readCheckpoint` would give something else. Empty where there is nothing to read. */
-export function checkpointVersion({ engine, workDir }: Resolution, steps: StepRecords, stage: StageId): string {
-  const ours = ownCheckpoint(stage, steps[stage])
-  if (ours || engine !== 'studio' || (stage === 'bake' && !steps.bake)) return ours ?? ''
-  const blend = findBlend(workDir, stage)
-  return blend && stampOf(join(workDir, 'resolved.json')) ? stampOf(blend) : ''
-}
-
 /** The checkpoint's hash. One that another build wrote does not count, so the mesh model is free to change. */
-function ownCheckpoint(stage: StageId, record: StepRecord | undefined): string | null | undefined {
+export function checkpointHash(stage: StageId, record: StepRecord | undefined): string | null | undefined {
   return record?.build === __ENGINE_BUILD__ ? record.outputs[checkpointFile(stage)]?.sha256 : undefined
 }
 
 export async function loadCheckpoint(workDir: string, stage: StageId, record?: StepRecord): Promise<unknown> {
   const kept = inMemory.get(stage)
   if (record && kept?.key === record.key) return kept.value
-  const file = join(workDir, checkpointFile(stage))
-  const unusable = new InputError({
-    file,
-    message: `The result of ${stage} is missing or damaged, or another version of Garment Studio made it.`,
-    fix: `Run the garment through ${stage}.`,
-  })
-  let bytes: Buffer
-  try {
-    bytes = readFileSync(file)
-  } catch {
-    throw unusable
+  const read = async (file: string, sha256: string | null | undefined): Promise<Buffer> => {
+    const bytes = await readFile(join(workDir, file)).catch(() => undefined)
+    if (bytes && sha256 && (await hashInBackground(bytes)) === sha256) return bytes
+    throw new InputError({
+      file: join(workDir, file),
+      message: `The result of ${stage} is missing or damaged, or another version of Garment Studio made it.`,
+      fix: `Run the garment through ${stage}.`,
+    })
   }
-  const [{ Decoder }, sha256] = await Promise.all([import('cbor-x/decode'), hashInBackground(bytes)])
-  if (!record || ownCheckpoint(stage, record) !== sha256) throw unusable
-  const value = new Decoder(FORMAT).decode(bytes)
-  keepInMemory(stage, record.key, value)
+  const [{ Decoder }, bytes] = await Promise.all([
+    import('cbor-x/decode'),
+    read(checkpointFile(stage), checkpointHash(stage, record)),
+  ])
+  const images = new Map<unknown, Buffer>()
+  for (const [file, { sha256 }] of Object.entries(record?.outputs ?? {}))
+    if (file === `${CHECKPOINT_TEXTURES}/${sha256}`) images.set(sha256, await read(file, sha256))
+  const value = replaceWithin(new Decoder(FORMAT).decode(bytes), ({ storedAs, ...texture }) =>
+    images.has(storedAs) ? { ...texture, bytes: images.get(storedAs) } : undefined,
+  )
+  if (record) keepInMemory(stage, record.key, value)
   return value
 }

@@ -1,16 +1,31 @@
 import { InputError } from '../../../shared/errors'
-import type { RunRequest, StepResult } from '../../../shared/events'
+import type { RunRequest, StepId, StepResult } from '../../../shared/events'
 import { STAGES, type StageId } from '../../../shared/reports'
 import { STEPS } from '../../../shared/steps'
 import type { Resolution } from '../../project/config/resolve'
-import type { StepTable } from './entry'
+import { backendFor } from './backend'
+import type { StepEntry, StepTable } from './entry'
 import { GAME_STEPS } from './game'
 import { MESH_STEPS } from './mesh'
 import { PATTERN_STEPS } from './pattern'
-import { withStudioEngine } from './studio-steps'
 
 export const BUILTIN_STEPS: StepTable = { ...PATTERN_STEPS, ...MESH_STEPS, ...GAME_STEPS }
-export const STEP_TABLE: StepTable = withStudioEngine(BUILTIN_STEPS)
+
+/** Each step as the garment's backend does it. */
+export const STEP_TABLE: StepTable = Object.fromEntries(
+  Object.entries(BUILTIN_STEPS).map(([id, builtin]) => [id, byBackend(id as StepId, builtin)]),
+)
+
+function byBackend(id: StepId, builtin: StepEntry): StepEntry {
+  const chosen = (resolution: Resolution): StepEntry => backendFor(resolution).step(id, builtin, resolution)
+  return {
+    ...builtin,
+    scripts: (resolution) => chosen(resolution).scripts?.(resolution) ?? [],
+    scriptInput: (resolution) => chosen(resolution).scriptInput?.(resolution),
+    skip: (resolution) => chosen(resolution).skip?.(resolution),
+    load: (resolution) => chosen(resolution).load(resolution),
+  }
+}
 
 export interface StageRange {
   from: StageId

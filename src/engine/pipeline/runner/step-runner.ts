@@ -1,30 +1,22 @@
 import { readFileSync } from 'node:fs'
 import { InputError, toProblem } from '../../../shared/errors'
 import type { RunRequest, StepId, StepIdentity } from '../../../shared/events'
-import type { GateReport, StageId } from '../../../shared/reports'
+import type { GateReport } from '../../../shared/reports'
 import { STEPS, stepLabel } from '../../../shared/steps'
-import {
-  CONTRACT_FILES,
-  handEditOf,
-  isEditable,
-  noteUnedited,
-  setLedgerEntry,
-} from '../../adapters/blender/checkpoint-files'
 import { loadBody } from '../../adapters/sources/body-cache'
 import { withoutProxies } from '../../core/without-proxies'
-import { writeAtomic } from '../../io/files/atomic'
-import { markWritten } from '../../io/files/file-mark'
-import { hashInBackground } from '../../io/files/hash'
 import { jsonText } from '../../io/files/stored'
+import { isEditable, noteUnedited, setLedgerEntry, syncEdit } from '../../project/work/hand-edits'
 import type { Checkpoints, StepContext } from '../../project/work/step-context'
 import type { WorkFolder } from '../../project/work/work-folder'
-import { reportFile, type StepRecord } from '../../project/work/work-state'
-import { checkpointFile, encodeCheckpoint, keepInMemory, loadCheckpoint } from '../checkpoints/checkpoints'
+import { CHECKPOINT_TEXTURES, reportFile, type StepRecord } from '../../project/work/work-state'
+import { CheckpointWriter } from '../checkpoints/checkpoint-writer'
+import { type Backend, backendFor } from '../plan/backend'
 import { type StepEntry, type StepTable, unavailable } from '../plan/entry'
 import { lineageOf } from '../plan/lineage'
 import { StepCache } from '../plan/step-cache'
 import type { RunVoice } from './run-voice'
-import { StepTrace, UNKNOWN_FILE } from './step-trace'
+import { StepTrace } from './step-trace'
 
 export interface StepOutcome {
   record: StepRecord
@@ -37,7 +29,8 @@ export interface StepOutcome {
 export class StepRunner {
   readonly cache: StepCache
   private readonly drawsPictures: boolean
-  private readonly checkpointWrites: Promise<void>[] = []
+  readonly backend: Backend
+  private readonly checkpoints: CheckpointWriter
   private body?: ReturnType<typeof loadBody>
 
   constructor(
@@ -48,6 +41,8 @@ export class StepRunner {
     private readonly resolvedPath: string = folder.path('resolved.json'),
   ) {
     this.cache = new StepCache(folder.resolution, table, folder.state.steps)
+    this.backend = backendFor(folder.resolution)
+    this.checkpoints = new CheckpointWriter(folder.resolution.workDir)
     this.drawsPictures = folder.resolution.config.expect.penetration?.max_render_frames !== 0
   }
 
@@ -59,7 +54,7 @@ export class StepRunner {
     // The game's stages take GLBs that were shipped before us, and a studio's scripts take their own checkpoints.
     const isGameOnly = STEPS.every(({ id, group }) => group === 'game' || !pending.includes(id))
     if (isGameOnly && foreign.includes('export')) return
-    if (this.folder.resolution.engine === 'studio' && foreign.length > 0)
+    if (this.backend.runsScripts && foreign.length > 0)
       return this.voice.log('warn', `What ${foreign.join(', ')} left in the work folder is taken as it stands.`)
     for (const { id } of STEPS) {
       const why = needed.has(id) && !pending.includes(id) && (await this.cache.whyUnusable(id))
@@ -78,9 +73,7 @@ export class StepRunner {
 
   /** Waits for the checkpoints, which are written while later steps run. */
   async finishWriting(): Promise<void> {
-    const writes = await Promise.allSettled(this.checkpointWrites.splice(0))
-    await this.folder.startSaving()
-    for (const write of writes) if (write.status === 'rejected') throw write.reason
+    await this.checkpoints.finish(this.folder.state.steps).finally(() => this.folder.startSaving())
   }
 
   private async reuse({ id, kind }: StepIdentity): Promise<StepOutcome | undefined> {
@@ -112,10 +105,12 @@ export class StepRunner {
     const made = await trace.finish(!this.cache.isNeverCached(id))
     const ms = Math.round(performance.now() - startMs)
     const record: StepRecord = { ...made, ms, drewPictures: this.drawsPictures, pass: report?.pass }
-    if (!report && result !== undefined) await this.startCheckpoint(stage, record, result)
+    if (!report && result !== undefined) await this.checkpoints.start(stage, record, result)
     // A .blend checkpoint outlasts its stage: it may hold hand edits, or be wanted after a switch back of engines.
+    // Stages share the textures under checkpoints/, so the writer clears those away.
     for (const path of Object.keys(state.steps[id]?.outputs ?? {}))
-      if (!(path in record.outputs) && !path.endsWith('.blend')) await this.folder.remove(this.folder.path(path))
+      if (!(path in record.outputs) && !path.endsWith('.blend') && !path.startsWith(CHECKPOINT_TEXTURES))
+        await this.folder.remove(this.folder.path(path))
     state.steps[id] = record
     this.cache.invalidate()
     if (!report) await this.folder.startSaving()
@@ -127,17 +122,21 @@ export class StepRunner {
     const { resolution } = this.folder
     const { engine, workDir, workspace } = resolution
     const context = this.context(id, trace)
-    const entry = await handEditOf(resolution, id)
-    if (entry && isEditable(id))
-      return (await import('./hand-edits')).applyHandEdit({ stage: id, entry, cache: this.cache, trace, context })
-    if (step.scripts?.(resolution).length) await (await import('../../adapters/studio/trust')).requireTrust(workspace)
-    const code = await step.load(resolution)
-    if (engine !== 'studio' || !isEditable(id)) return code(context)
+    const runCode = async (): Promise<unknown> => {
+      if (step.scripts?.(resolution).length) await (await import('../../adapters/studio/trust')).requireTrust(workspace)
+      return (await step.load(resolution))(context)
+    }
+    if (!isEditable(id)) return runCode()
+    const file = this.backend.blendFile(id)
+    const entry = await syncEdit(resolution, id, this.folder.hooks.log ?? context.log, file)
+    if (entry)
+      return (await import('./apply-edits')).applyEdits({ stage: id, entry, cache: this.cache, trace, context })
+    if (!file) return runCode()
     // What a script leaves behind when it crashes must not pass for a hand edit.
     await setLedgerEntry(workDir, id, undefined)
     const lineage = await lineageOf(this.cache, id, trace.quickBasis())
-    await code(context)
-    return noteUnedited(workDir, id, { file: CONTRACT_FILES[id], madeBy: engine, lineage })
+    await runCode()
+    return noteUnedited(workDir, id, { file, madeBy: engine, lineage })
   }
 
   /** Remembers an error with what the step ran on, so that the garment reads as failing until that changes. */
@@ -149,22 +148,6 @@ export class StepRunner {
         this.folder.state.error = { ...trace.quickBasis(), step, problem: toProblem(error) }
       throw error
     }
-  }
-
-  private async startCheckpoint(stage: StageId, record: StepRecord, value: unknown): Promise<void> {
-    const file = checkpointFile(stage)
-    const path = this.folder.path(file)
-    keepInMemory(stage, record.key, value)
-    record.outputs[file] = UNKNOWN_FILE
-    const bytes = await encodeCheckpoint(value)
-    const written = Promise.all([hashInBackground(bytes), writeAtomic(path, bytes, { durable: false })]).then(
-      ([sha256]) => {
-        record.outputs[file] = markWritten(path, sha256)
-      },
-    )
-    // `finishWriting` reports a failure; until then it must not count as unhandled.
-    written.catch(() => {})
-    this.checkpointWrites.push(written)
   }
 
   async dropOutputs(gate: StepId): Promise<void> {
@@ -203,11 +186,7 @@ export class StepRunner {
         const stage = this.cache.isSkipped(wanted) ? this.cache.upstream(wanted)[0] : wanted
         if (!this.cache.ancestors(id).includes(stage))
           throw new Error(`${id} reads ${stage}, but does not come after it.`)
-        const record = state.steps[stage]
-        if (record && resolution.engine === 'builtin')
-          return (await loadCheckpoint(workDir, stage, record)) as Checkpoints[S]
-        const { readWorkBlend } = await import('../../adapters/blender/work-checkpoint')
-        return (await readWorkBlend(context, stage)) as Checkpoints[S]
+        return (await this.backend.readResult(context, stage, state.steps[stage])) as Checkpoints[S]
       },
       lend: async (work) => (await import('./lend')).lendFolder(this.folder, work),
       trackProcess: (pid) => hooks.hold?.({ kind: 'process', pid }) ?? (() => {}),

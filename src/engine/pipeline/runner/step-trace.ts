@@ -3,7 +3,7 @@ import type { Concern } from '../../../shared/concerns'
 import type { Config } from '../../../shared/config/schema'
 import type { StepId } from '../../../shared/events'
 import { withoutProxies } from '../../core/without-proxies'
-import { type FileMark, markFile, stampOf } from '../../io/files/file-mark'
+import { type FileMark, markFile, stampOf, UNKNOWN_FILE } from '../../io/files/file-mark'
 import { hashBytes } from '../../io/files/hash'
 import { portablePath } from '../../io/files/portable-path'
 import { inputFilesAt } from '../../project/config/input-files'
@@ -12,9 +12,6 @@ import type { StepContext } from '../../project/work/step-context'
 import type { WorkFolder } from '../../project/work/work-folder'
 import type { SettingsRead, StepBasis, StepRecord } from '../../project/work/work-state'
 import type { Settings, StepCache } from '../plan/step-cache'
-
-/** Matches no file, so a record that holds it is never reused. */
-export const UNKNOWN_FILE: FileMark = { sha256: '', bytes: -1 }
 
 type Traced = Pick<StepContext, 'dependOn' | 'write' | 'adopt' | 'place' | 'record'>
 

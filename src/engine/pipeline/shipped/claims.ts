@@ -5,7 +5,7 @@ import { InputError } from '../../../shared/errors'
 import { isSameFile } from '../../io/files/file-mark'
 import { hashBytes } from '../../io/files/hash'
 import { portablePath } from '../../io/files/portable-path'
-import { readStored, writeStored } from '../../io/files/stored'
+import { readCached, writeStored } from '../../io/files/stored'
 import { requireKnownHost } from '../../io/trust/reach'
 import { exportFileNames } from '../../project/config/file-names'
 import { type Resolution, resolveConfig } from '../../project/config/resolve'
@@ -56,7 +56,7 @@ export function claimDestinations(folder: WorkFolder, destinations: string[]): P
       if (rival) throw sharedFileError(configPath, rival.configPath, path)
     }
     for (const file of destinations.map((path) => claimFile(resolution, path))) {
-      const claim = readStored<Claim>(file, VERSION)
+      const claim = readCached<Claim>(file, VERSION)
       if (claim?.name !== own.name || claim.config !== own.config)
         await writeStored(file, VERSION, own, { durable: false })
     }
@@ -66,7 +66,7 @@ export function claimDestinations(folder: WorkFolder, destinations: string[]): P
 /** The garment that placed a file last, if that is another one and its config is still there. */
 export async function otherClaimant(resolution: Resolution, path: string): Promise<Resolution | undefined> {
   const file = claimFile(resolution, path)
-  const claim = readStored<Claim>(file, VERSION)
+  const claim = readCached<Claim>(file, VERSION)
   if (!claim) return undefined
   requireKnownHost(file, claim.config)
   const other = await otherGarment(resolution, resolve(resolution.workspace, claim.config))

@@ -3,6 +3,7 @@ import { InputError } from '../../../shared/errors'
 import type { Garment, Rig } from '../../../shared/model'
 import type { ExportFile } from '../../cloth/export/export-file'
 import { lintPart, nameWarnings } from '../../cloth/export/lint'
+import { withLodTextures } from '../../cloth/export/lod-textures'
 import { checkReadBack } from '../../cloth/export/read-back'
 import { slotMeshes } from '../../cloth/export/slot-meshes'
 import { writeGlb } from '../../io/gltf/write-glb'
@@ -23,7 +24,8 @@ export const run: Stage = async (context) => {
   const files = await slotFiles(context, garment, body.rig, names, '')
   const lods = config.export?.lods?.length ? await (await import('../steps/lods')).levelsOf(context, garment, body) : []
   for (const [level, lod] of lods.entries()) {
-    files.push(...(await slotFiles(context, lod, body.rig, names, `_lod${level + 1}`)))
+    const materials = await withLodTextures(lod.materials, level + 1)
+    files.push(...(await slotFiles(context, { ...lod, materials }, body.rig, names, `_lod${level + 1}`)))
   }
   if (config.export?.hide_body) {
     const { trimmedBodyFiles } = await import('../steps/trimmed-body')

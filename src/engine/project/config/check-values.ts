@@ -5,27 +5,26 @@ import { type JsonObject, type KeyPath, valueAt, withValue } from '../../../shar
 import { type Config, configSchema } from '../../../shared/config/schema'
 import { describeShape, shapeAt } from '../../../shared/config/shape'
 import { STRICT_BLOCKS } from './check-keys'
-import type { Engine } from './workspace'
 
 export interface CheckedValues {
   config?: Config
   findings: Finding[]
 }
 
-export function checkValues(json: JsonObject, engine: Engine): CheckedValues {
+export function checkValues(json: JsonObject): CheckedValues {
   // Compiling the schema would cost more than the one or two parses that a process makes.
   const result = configSchema.safeParse(json, { jitless: true })
   if (result.success) return { config: result.data, findings: [] }
-  const findings = result.error.issues.map((issue) => toFinding(issue, json))
-  return engine === 'studio' ? passThrough(json, findings) : { findings }
+  return { findings: result.error.issues.map((issue) => toFinding(issue, json)) }
 }
 
 /** A studio's scripts judge their own blocks. A value that we cannot read there only stays out of our typed copy. */
-function passThrough(json: JsonObject, findings: Finding[]): CheckedValues {
+export function checkValuesLeniently(json: JsonObject): CheckedValues {
+  const { config, findings } = checkValues(json)
   const foreign = findings.filter(({ path }) => path.length > 1 && STRICT_BLOCKS.includes(path[0]))
-  if (foreign.length === 0) return { findings }
+  if (foreign.length === 0) return { config, findings }
   const readable = foreign.reduce((rest, { path }) => withValue(rest, givenKey(json, path), undefined), json)
-  const checked = checkValues(readable, 'studio')
+  const checked = checkValuesLeniently(readable)
   const fix = "The studio's scripts get it as written."
   const warnings = foreign.map((finding): Finding => ({ ...finding, severity: 'warning', fix }))
   return { config: checked.config, findings: [...warnings, ...checked.findings] }

@@ -1,4 +1,5 @@
 /** Turns a chain of files into `resolved.json`, collecting faults without stopping, so that forms can show them all. */
+
 import { resolve } from 'node:path'
 import { asList } from '../../../shared/config/fields'
 import type { Finding } from '../../../shared/config/finding'
@@ -7,9 +8,8 @@ import { QC_PROFILES, type QcModeRecord } from '../../../shared/config/qc'
 import type { Config } from '../../../shared/config/schema'
 import { withHidingClips } from '../../cloth/hidden-skin/hiding-clips'
 import { type ConfigFile, locate, mergeChain, readChain } from './chain'
-import { mangledPaths, misplacedKeys, unknownKeys, unknownParts, unsafeNames } from './check-keys'
-import { idleNulls } from './check-nulls'
-import { checkValues } from './check-values'
+import { mangledPaths, unsafeNames } from './check-keys'
+import { CONFIG_RULES } from './engine-rules'
 import { findGameDir, findPacks, type GameSearch } from './game-dir'
 import { absolutePaths } from './paths'
 import { applyQcMode, type QcRequest } from './qc-mode'
@@ -18,7 +18,6 @@ import { defaultEngine, type Engine, findWorkspace } from './workspace'
 export const RESOLVED_FORMAT = 1
 const MOST_FINDINGS = 50
 const GATE_PACKS = ['expect', 'penetration', 'anim_pack']
-const REPAIR_PACKS = ['skin', 'anim_pack']
 
 export interface ResolveRequest extends QcRequest, Pick<GameSearch, 'gamesBeside'> {
   configPath: string
@@ -57,7 +56,7 @@ export async function composeConfig(request: ResolveRequest): Promise<Compositio
   const withPacks = withDefaultPacks(absolute, engine, packsNamed(QC_PROFILES['expect.penetration.anim_pack'].deep))
   const profiled = applyQcMode(withPacks, request, packsNamed)
   const { config, findings } = checkConfig(authored, withHidingClips(profiled.config, authored), engine)
-  if (engine === 'builtin') findings.unshift(...firstFew(idleNulls(authored, chain)))
+  findings.unshift(...firstFew(CONFIG_RULES[engine].checkNulls(authored, chain)))
 
   const record = {
     format: RESOLVED_FORMAT,
@@ -76,7 +75,7 @@ export async function composeConfig(request: ResolveRequest): Promise<Compositio
 }
 
 export function engineOf({ engine }: JsonObject, workspace: string): Engine {
-  return engine === 'builtin' || engine === 'studio' ? engine : defaultEngine(workspace)
+  return (Object.keys(CONFIG_RULES) as Engine[]).find((known) => known === engine) ?? defaultEngine(workspace)
 }
 
 /** Repair's packs are settled before any profile applies, so that the QC mode cannot change the exported bytes. */
@@ -84,8 +83,7 @@ function withDefaultPacks(config: JsonObject, engine: Engine, standardPacks: str
   const packs = valueAt(config, GATE_PACKS) ?? standardPacks
   const isArmed = isObject(valueAt(config, ['expect', 'penetration']))
   const gated = isArmed && standardPacks.length > 0 ? withValue(config, GATE_PACKS, packs) : config
-  if (engine === 'studio') return gated
-  return withValue(gated, REPAIR_PACKS, [valueAt(config, REPAIR_PACKS) ?? packs].flat())
+  return CONFIG_RULES[engine].withRepairPacks(gated, packs)
 }
 
 /** Checks what the author wrote, so that a fault shows in both modes, and types what the gates will get. */
@@ -95,17 +93,11 @@ export function checkConfig(
   engine: Engine,
 ): Pick<Composition, 'config' | 'findings'> {
   const written = withoutNulls(authored)
-  const values = checkValues(written, engine)
-  const checks = [mangledPaths(written), unsafeNames(written)]
-  if (engine === 'builtin')
-    checks.push(
-      unknownKeys(written, 'error'),
-      unknownParts(written),
-      misplacedKeys(written),
-      unknownKeys(written, 'warning'),
-    )
+  const rules = CONFIG_RULES[engine]
+  const values = rules.checkValues(written)
+  const checks = [mangledPaths(written), unsafeNames(written), ...rules.checkKeys(written)]
   const findings = [...checks.flatMap(firstFew), ...values.findings]
-  const config = values.config && checkValues(withoutNulls(effective), engine).config
+  const config = values.config && rules.checkValues(withoutNulls(effective)).config
   if (config) {
     config.skin.anim_pack = asList(config.skin.anim_pack)
     const { penetration } = config.expect

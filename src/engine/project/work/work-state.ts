@@ -7,10 +7,12 @@ import type { Problem } from '../../../shared/errors'
 import type { RunRequest, RunSummary, StepId } from '../../../shared/events'
 import type { FileChecks } from '../../../shared/shipped'
 import type { FileMark } from '../../io/files/file-mark'
-import { readStored, writeStored } from '../../io/files/stored'
+import { readCached, writeStored } from '../../io/files/stored'
 import { requireKnownHost } from '../../io/trust/reach'
 
 const VERSION = 1
+/** Where checkpoints keep their large textures, each named by its SHA-256. */
+export const CHECKPOINT_TEXTURES = 'checkpoints/textures'
 
 /**
  * The config values that a step read, by JSON pointer. An absent key is null, a block is `{}`, and a block whose keys
@@ -76,7 +78,7 @@ export interface WorkState {
 
 export function readWorkState(workDir: string): WorkState {
   const file = join(workDir, 'state.json')
-  const state = { steps: {}, deepGates: {}, written: {}, ...readStored<WorkState>(file, VERSION) }
+  const state = { steps: {}, deepGates: {}, written: {}, ...readCached<WorkState>(file, VERSION) }
   // A downloaded workspace may bring its own state, and only Windows signs in to what a path names.
   if (process.platform === 'win32') for (const path of pathsIn(state)) requireKnownHost(file, path)
   return state

@@ -66,7 +66,7 @@ export async function duplicateConfig({ configPath, name, ...options }: NamedCop
   return path
 }
 
-/** Renames the file, its `name`, its work folder and its sign-off record, and points its children at it. Returns the new path. */
+/** Renames the file, its `name`, its folders and its sign-off record, and points its children at it. Returns the new path. */
 export async function renameConfig({ configPath, name, ...options }: NamedCopy): Promise<string> {
   const workspace = findWorkspace(configPath, options.workspace)
   const file = await readConfigFile(resolve(configPath))
@@ -74,7 +74,7 @@ export async function renameConfig({ configPath, name, ...options }: NamedCopy):
   const others = await readOthers(workspace, file.path)
   checkFree(name, path, others)
 
-  const changes = [...workFolderMove(workspace, file, name, others), ...signoffMove(workspace, file, name, others)]
+  const changes = [...folderMoves(workspace, file, name, others), ...signoffMove(workspace, file, name, others)]
   if (file.json.name !== undefined) changes.push(rewrite(file, editValue(file.text, ['name'], name)))
   changes.push(move(file.path, path))
   for (const child of others.filter((other) => isSamePath(parentPath(other, workspace) ?? '', file.path))) {
@@ -125,14 +125,18 @@ function move(from: string, to: string): Change {
   }
 }
 
-/** The results follow the garment, unless another config shares them. */
-function workFolderMove(workspace: string, file: ConfigFile, name: string, others: ConfigFile[]): Change[] {
+/** The results, drapes and hand edits follow the garment, unless another config shares them. */
+function folderMoves(workspace: string, file: ConfigFile, name: string, others: ConfigFile[]): Change[] {
   const old = String(garmentName(file))
-  const [from, to] = [join(workspace, 'work', old), join(workspace, 'work', name)]
-  if (fileNameFault(old) || !existsSync(from) || others.some((other) => garmentName(other) === old)) return []
-  if (lockHolder(lockFolder(from))) throw new InputError({ message: `${old} is running.`, fix: 'Let it finish first.' })
-  if (isSamePath(from, to) || !existsSync(to)) return [move(from, to)]
-  throw new InputError({ file: to, message: 'Results under this name already exist.', fix: 'Choose another name.' })
+  if (fileNameFault(old) || others.some((other) => garmentName(other) === old)) return []
+  if (lockHolder(lockFolder(join(workspace, 'work', old))))
+    throw new InputError({ message: `${old} is running.`, fix: 'Let it finish first.' })
+  return ['work', 'drapes', 'edits'].flatMap((folder) => {
+    const [from, to] = [old, name].map((one) => join(workspace, folder, one))
+    if (!existsSync(from)) return []
+    if (isSamePath(from, to) || !existsSync(to)) return [move(from, to)]
+    throw new InputError({ file: to, message: 'Results under this name already exist.', fix: 'Choose another name.' })
+  })
 }
 
 /** The new name voids the sign-off, but its record still guards the signed GLBs, and is no later namesake's. */

@@ -17,12 +17,12 @@ import { errorCode } from '../../io/files/file-error'
 import { childEnvironment } from '../../io/process/run-process'
 import { findClips } from '../../measure/penetration/find-clips'
 import { readCheckpoint } from '../../pipeline/checkpoints/checkpoints'
+import { backendFor } from '../../pipeline/plan/backend'
 import { lineageOf } from '../../pipeline/plan/lineage'
 import { STEP_TABLE } from '../../pipeline/plan/plan'
 import { StepCache } from '../../pipeline/plan/step-cache'
 import { keepCopy } from '../../project/work/backups'
 import {
-  BLEND_FILES,
   discardEdit,
   freeWorkingName,
   handEditOf,
@@ -45,18 +45,18 @@ export async function checkpointToOpen(
 ): Promise<string | undefined> {
   const { resolution } = folder
   const { engine, workDir, config } = resolution
-  const edited = await syncEdit(resolution, stage, logOf(folder), engine === 'studio' ? BLEND_FILES[stage] : undefined)
+  const scriptsFile = backendFor(resolution).blendFile(stage)
+  const edited = await syncEdit(resolution, stage, logOf(folder), scriptsFile)
   if (edited) return folder.path(edited.file)
   const entry = ledgerEntry(workDir, stage)
-  const contractPath = folder.path(BLEND_FILES[stage])
-  if (engine === 'studio' && !entry && existsSync(contractPath)) {
-    await keepCopy(workDir, contractPath, 'replaced')
-    await noteUnedited(workDir, stage, { file: BLEND_FILES[stage], madeBy: engine, lineage: {} })
-    return contractPath
+  if (scriptsFile && !entry && existsSync(folder.path(scriptsFile))) {
+    await keepCopy(workDir, folder.path(scriptsFile), 'replaced')
+    await noteUnedited(workDir, stage, { file: scriptsFile, madeBy: engine, lineage: {} })
+    return folder.path(scriptsFile)
   }
   const cache = new StepCache(resolution, STEP_TABLE, folder.state.steps)
   if (await cache.whyUnusable(stage)) return undefined
-  if (engine === 'studio') return contractPath
+  if (scriptsFile) return folder.path(scriptsFile)
   const record = folder.state.steps[stage] as StepRecord
   const own = entry?.madeBy === engine ? entry : undefined
   if (own?.key === record.key && existsSync(folder.path(own.file))) return folder.path(own.file)

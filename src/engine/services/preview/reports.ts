@@ -1,30 +1,11 @@
-import { readFile } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import * as z from 'zod'
-import { InputError, toProblem } from '../../../shared/errors'
+import { InputError } from '../../../shared/errors'
 import type { GateId, GateReport, StageId } from '../../../shared/reports'
 import type { GarmentRef } from '../../../shared/status'
-import { errorCode } from '../../io/files/file-error'
-import { decodeText } from '../../io/files/text'
 import { findReport, reportHash } from '../../pipeline/shipped/find-report'
 import { standingOf } from '../../pipeline/status/standing'
-
-/** A studio's gates leave out what they have nothing to say about. */
-const reportSchema = z.looseObject({
-  pass: z.boolean(),
-  metrics: z.record(z.string(), z.unknown()).catch({}),
-  failures: z
-    .array(
-      z.looseObject({
-        part: z.string().catch(''),
-        detail: z.string().catch(''),
-        frame: z.string().optional().catch(undefined),
-      }),
-    )
-    .catch([]),
-  warnings: z.array(z.string()).catch([]),
-  artifacts: z.array(z.string()).catch([]),
-})
+import { listedArtifacts, readGateReport } from '../../project/work/gate-report'
 
 const FROM_RECORD = 'This report comes from the sign-off record. Run deep QC to see its frames and pictures.'
 
@@ -54,18 +35,17 @@ export async function presentReports(ref: GarmentRef): Promise<GateReport[]> {
 }
 
 /** `folder` is relative to the work folder, and so are the paths of the report's pictures that come back. */
-async function readReport(workDir: string, folder: string, gate: GateId, stage: StageId): Promise<GateReport[]> {
+function readReport(workDir: string, folder: string, gate: GateId, stage: StageId): GateReport[] {
   const file = join(workDir, folder, 'qc', `${gate}.json`)
-  try {
-    const report: Omit<GateReport, 'gate' | 'checked_at_stage'> = reportSchema.parse(
-      JSON.parse(decodeText(await readFile(file))),
-    )
-    const failures = report.failures.map((one) => (one.picture ? { ...one, picture: folder + one.picture } : one))
-    const artifacts = report.artifacts.map((path) => folder + path)
-    return [{ ...report, failures, artifacts, gate, checked_at_stage: stage }]
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return []
-    const reason = error instanceof z.ZodError ? 'it has no verdict' : toProblem(error).message
-    throw new InputError({ file, message: `The report cannot be read (${reason}).`, fix: 'Run the garment again.' })
-  }
+  if (!existsSync(file)) return []
+  const report = readGateReport(file)
+  if (!report)
+    throw new InputError({
+      file,
+      message: 'The report cannot be read, or has no verdict.',
+      fix: 'Run the garment again.',
+    })
+  const failures = report.failures.map((one) => (one.picture ? { ...one, picture: folder + one.picture } : one))
+  const artifacts = listedArtifacts(report).map((path) => folder + path)
+  return [{ ...report, failures, artifacts, gate, checked_at_stage: stage }]
 }

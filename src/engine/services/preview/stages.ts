@@ -5,7 +5,8 @@ import { InputError } from '../../../shared/errors'
 import type { Body, Garment } from '../../../shared/model'
 import { garmentFiles } from '../../../shared/shipped'
 import { stampOf } from '../../io/files/file-mark'
-import { checkpointVersion, readCheckpoint } from '../../pipeline/checkpoints/checkpoints'
+import { readCheckpoint } from '../../pipeline/checkpoints/checkpoints'
+import { backendFor } from '../../pipeline/plan/backend'
 import { standingOf } from '../../pipeline/status/standing'
 import type { Resolution } from '../../project/config/resolve'
 import { sourceOf } from '../../project/work/published'
@@ -18,7 +19,7 @@ export function visibleStages(resolution: Resolution): ViewOutline['stages'] {
   const { steps } = readWorkState(workDir)
   const versionOf = (stage: ViewStage): string | undefined => {
     if (stage === 'export' || stage === 'unrepaired') return undefined
-    if (stage !== 'census') return checkpointVersion(resolution, steps, stage)
+    if (stage !== 'census') return backendFor(resolution).resultVersion(workDir, steps, stage)
     const source = sourceOf(resolution)
     const stamp = source && stampOf(source)
     return stamp && JSON.stringify([stamp, config.align, config.body])
@@ -32,7 +33,7 @@ export async function stagesWithRepair(resolution: Resolution): Promise<ViewOutl
   const shipped = garmentFiles((await standingOf(resolution)).shipped)
   if (shipped.length > 0) stages.push({ stage: 'export', version: shipped.map(({ version }) => version).join() })
   const at = stages.findIndex(({ stage }) => stage === 'skin')
-  if (at < 0 || resolution.engine !== 'builtin') return stages
+  if (at < 0 || backendFor(resolution).runsScripts) return stages
   // A checkpoint that cannot be read is reported when its stage is shown.
   const skinned = await readCheckpoint(resolution.workDir, 'skin').catch(() => undefined)
   return skinned?.unrepaired ? stages.toSpliced(at, 0, { ...stages[at], stage: 'unrepaired' }) : stages

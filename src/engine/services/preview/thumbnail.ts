@@ -7,6 +7,7 @@ import { encodePng } from '../../core/image/image'
 import { frameBounds } from '../../core/render/camera'
 import { drawScene } from '../../core/render/draw'
 import { readCheckpoint } from '../../pipeline/checkpoints/checkpoints'
+import { backendFor } from '../../pipeline/plan/backend'
 import type { Resolution } from '../../project/config/resolve'
 import { sourcePathOf, visibleStages } from './stages'
 
@@ -21,7 +22,7 @@ const drawn = new Map<string, Uint8Array>()
 export async function thumbnailOf(resolution: Resolution): Promise<Uint8Array | undefined> {
   const stages = visibleStages(resolution)
   // A studio's results are .blend files, and a thumbnail is not worth starting Blender for.
-  const isBuiltin = resolution.engine === 'builtin'
+  const isBuiltin = !backendFor(resolution).runsScripts
   const shown =
     stages.find(({ stage }) => isBuiltin && stage === 'reduce') ?? stages.find(({ stage }) => stage === 'census')
   if (!shown) return undefined

@@ -125,6 +125,7 @@ describe('the cache', () => {
 
   it.each([
     ['resolved.json', '{"_resolved": {"format": 99}}', []],
+    ['state.json', '{"version": 99}', MESH_RUN],
     ['checkpoints/fit.cbor', 'of another format', ['fit']],
   ])('makes the %s of an unknown version again', async (name, text, ran) => {
     const toy = await afterOneRun()

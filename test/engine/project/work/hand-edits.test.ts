@@ -3,6 +3,7 @@ import { expect, it } from 'vitest'
 import { resolveConfig } from '../../../../src/engine/project/config/resolve'
 import { listBackups } from '../../../../src/engine/project/work/backups'
 import { discardEdit, handEditOf, noteUnedited, syncEdit } from '../../../../src/engine/project/work/hand-edits'
+import { renameConfig } from '../../../../src/engine/project/workspace/config-files'
 import { toyWorkspace } from '../../../helpers/toy-pipeline'
 
 const [WORKING, KEPT] = ['work/toy/50_skin.blend', 'edits/toy/50_skin.blend']
@@ -58,6 +59,14 @@ it.each([
   toy.write(WORKING, 'mine')
   expect(await toy.sync()).toMatchObject({ lineage })
   expect(toy.read(KEPT)).toBe('mine')
+})
+
+it('follows a garment that is renamed, as its drapes do', async () => {
+  const toy = await edited()
+  toy.write('drapes/toy/toy_v001.obj', 'a drape')
+  await renameConfig({ configPath: toy.configPath, name: 'kilt' })
+  expect([toy.read('edits/kilt/50_skin.blend'), toy.read('drapes/kilt/toy_v001.obj')]).toEqual(['mine', 'a drape'])
+  expect([toy.exists('edits/toy'), toy.exists('drapes/toy')]).toEqual([false, false])
 })
 
 it('refuses the lineage of a newer version, untouched', async () => {

@@ -1,12 +1,17 @@
 /** Sends steps to the workspace's own scripts when a config's engine is `studio`. */
+
 import { basename, join } from 'node:path'
 import { type JsonObject, withValue } from '../../../shared/config/json'
 import type { StepId } from '../../../shared/events'
 import type { GateId, StageId } from '../../../shared/reports'
 import { STEPS } from '../../../shared/steps'
+import { findBlend } from '../../adapters/blender/checkpoint-files'
 import { namesIn } from '../../io/files/atomic'
+import { stampOf } from '../../io/files/file-mark'
 import type { Resolution } from '../../project/config/resolve'
-import type { StepEntry, StepTable } from './entry'
+import { BLEND_FILES } from '../../project/work/hand-edits'
+import type { Backend } from './backend'
+import type { StepEntry } from './entry'
 
 /** G3 is G5's script with `--rest`. */
 const GATE_SCRIPTS: Partial<Record<StepId, string>> = {
@@ -17,9 +22,11 @@ const GATE_SCRIPTS: Partial<Record<StepId, string>> = {
   g8: 'g8_catalog_lint.py',
 }
 
+const MESH_STAGES = STEPS.filter(({ kind, group }) => kind === 'stage' && group === 'mesh').map(({ id }) => id)
+
 /** What steers a run or the game's stages. */
 const RUN_KEYS = [['_resolved'], ['qc'], ['gate_stop'], ['verify']]
-/** What the contract gives to gates alone, so that a new limit or QC mode reruns no stage. */
+/** The keys that only gates read, so that a new limit or QC mode reruns no stage. */
 const GATE_KEYS = [
   ['gates'],
   ['catalog'],
@@ -35,10 +42,9 @@ function scriptsIn(folder: string): string[] {
 }
 
 /** The script that runs a step. Where a studio has none for a gate, ours checks its results. */
-function scriptOf({ engine, workspace }: Resolution, id: StepId): string | undefined {
-  if (engine !== 'studio') return undefined
+function scriptOf({ workspace }: Resolution, id: StepId): string | undefined {
   const usual = GATE_SCRIPTS[id]
-  if (!usual) return join(workspace, 'garment_pipeline.py')
+  if (!usual) return MESH_STAGES.includes(id) ? join(workspace, 'garment_pipeline.py') : undefined
   const scripts = scriptsIn(join(workspace, 'gates'))
   const named = (start: string): string | undefined => scripts.find((path) => basename(path).startsWith(start))
   return named(usual) ?? named(usual.slice(0, 3))
@@ -73,23 +79,26 @@ function censusGate(own: StepEntry): StepEntry {
   }
 }
 
-function byEngine(id: StepId, builtin: StepEntry): StepEntry {
-  const chosen = (resolution: Resolution): StepEntry => {
-    const own = id === 'g2' && resolution.engine === 'studio' ? censusGate(builtin) : builtin
+export const studioBackend: Backend = {
+  runsScripts: true,
+  step(id, builtin, resolution) {
+    const own = id === 'g2' ? censusGate(builtin) : builtin
     const script = scriptOf(resolution, id)
     return script ? studioEntry(id, own, script) : own
-  }
-  return {
-    ...builtin,
-    scripts: (resolution) => chosen(resolution).scripts?.(resolution) ?? [],
-    scriptInput: (resolution) => chosen(resolution).scriptInput?.(resolution),
-    skip: (resolution) => chosen(resolution).skip?.(resolution),
-    load: (resolution) => chosen(resolution).load(resolution),
-  }
-}
-
-export function withStudioEngine(table: StepTable): StepTable {
-  const steps = STEPS.filter(({ id, kind, group }) => (kind === 'gate' ? id in GATE_SCRIPTS : group === 'mesh'))
-  const chosen = steps.flatMap(({ id }) => (table[id] ? [[id, byEngine(id, table[id])]] : []))
-  return { ...table, ...Object.fromEntries(chosen) }
+  },
+  async readResult(context, stage, record) {
+    const { readWorkBlend } = await import('../../adapters/blender/work-checkpoint')
+    // A recorded stage's key vouches for its file. As an input, it would void the sign-off in a fresh clone.
+    return readWorkBlend(record ? { ...context, dependOn: undefined } : context, stage)
+  },
+  resultVersion(workDir, records, stage) {
+    const blend = stage === 'bake' && !records.bake ? undefined : findBlend(workDir, stage)
+    return blend && stampOf(join(workDir, 'resolved.json')) ? stampOf(blend) : ''
+  },
+  blendFile: (stage) => BLEND_FILES[stage],
+  // The studio's next script opens the working copy itself.
+  async readHandEdit(context, stage) {
+    await context.adopt(BLEND_FILES[stage])
+    return undefined
+  },
 }
