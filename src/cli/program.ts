@@ -13,7 +13,9 @@ Exit codes:
   130  cancelled`
 
 /** Runs one command line. A command sets `process.exitCode`, or throws for exit 3. */
-export async function runProgram(args: string[]): Promise<void> {
+export async function runProgram(given: string[]): Promise<void> {
+  // A studio's garment.py takes this flag, and `garment run` stands in for that script.
+  const args = /^(run )?--selftest$/.test(given.join(' ')) ? ['selftest'] : given
   const program = new Command('garment')
     .description('Takes a garment from a sewing pattern or a mesh to a checked, skinned GLB.')
     .version(version)

@@ -1,6 +1,14 @@
 /** Lays a QC profile over a config: the built-in profile, then the config's `qc.<mode>`, then the command line. */
 import type { Finding } from '../../../shared/config/finding'
-import { isObject, type Json, type JsonObject, type KeyPath, valueAt, withValue } from '../../../shared/config/json'
+import {
+  isObject,
+  type Json,
+  type JsonObject,
+  type KeyPath,
+  sameJson,
+  valueAt,
+  withValue,
+} from '../../../shared/config/json'
 import { isNoteKey } from '../../../shared/config/jsonc'
 import {
   PROFILE_KEYS,
@@ -62,7 +70,7 @@ export function applyQcMode(
   return {
     config,
     record: { mode, source, ...stop, applied, pinned: pins, notes },
-    findings: [...findings, ...dropped],
+    findings: [...findings, ...overriddenByPins(authored, pins), ...dropped],
   }
 }
 
@@ -101,6 +109,22 @@ function readPins(config: JsonObject): { pins: ProfileKey[]; findings: Finding[]
     }
   }
   return { pins: [...pins], findings }
+}
+
+/** Said in both modes, so that a light run shows what a deep one would leave out. */
+function overriddenByPins(config: JsonObject, pins: ProfileKey[]): Finding[] {
+  return pins.flatMap((key) =>
+    QC_MODES.flatMap((mode): Finding[] => {
+      const path = key.split('.')
+      const [own, profile] = [valueAt(config, path) ?? undefined, valueAt(config, ['qc', mode, ...path]) ?? undefined]
+      const isOverridden =
+        profile !== undefined && !sameJson(own, profile) && (key !== 'gate_stop' || own !== undefined)
+      if (!isOverridden) return []
+      const message = `qc.pin holds ${key} at ${own === undefined ? 'its default' : JSON.stringify(own)}, so this value is not used in ${mode} QC.`
+      const fix = `Take "${shortPin(key)}" out of qc.pin, or remove this key.`
+      return [{ severity: 'warning', path: ['qc', mode, ...path], message, fix }]
+    }),
+  )
 }
 
 function* droppedKeys(block: Json | undefined, parent: KeyPath): Generator<KeyPath> {
