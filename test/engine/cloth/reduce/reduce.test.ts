@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { readSource } from '../../../../src/engine/adapters/sources/read-source'
 import { cutCloth, disownFaults } from '../../../../src/engine/cloth/prepare/cloth-part'
+import { withoutShading } from '../../../../src/engine/cloth/reduce/keep-shading'
 import { reduceCloth } from '../../../../src/engine/cloth/reduce/reduce-cloth'
 import { reduceParts } from '../../../../src/engine/cloth/reduce/reduce-parts'
 import { signedUvAreas } from '../../../../src/engine/cloth/reduce/uv-charts'
@@ -201,7 +202,7 @@ it.skipIf(!hasSharedData).each([
   const file = await readSource(dataPath('garments', `${name}.glb`), { dependOn() {}, note() {} })
   const owners = new Int32Array(facesOf(file))
   disownFaults(file, owners)
-  const source = cutCloth(file, owners, 0)
+  const source = withoutShading(cutCloth(file, owners, 0))
   source.positions = source.positions.map((value) => value * scale)
   const { cloth, shellFaces, facesAcrossSeams } = await reduce(source, budget)
   expect([facesOf(cloth) <= budget, shellFaces > facesOf(source) / 3, facesAcrossSeams]).toEqual([true, true, 0])
