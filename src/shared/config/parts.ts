@@ -51,10 +51,10 @@ export const partSchema = z.looseObject({
   weights: field(
     z
       .string()
-      .regex(/^(auto|surface|skirt|rigid:.+)$/, 'must be auto, surface, skirt or rigid:<bone>')
+      .regex(/^(auto|source|surface|skirt|rigid:.+)$/, 'must be auto, source, surface, skirt or rigid:<bone>')
       .default('auto'),
     'Weights',
-    'auto, surface (follow the nearest skin), skirt (follow both legs) or rigid:<bone>.',
+    "auto, source (keep the source's), surface (follow the nearest skin), skirt (follow both legs) or rigid:<bone>.",
   ),
   exclude_bones: field(
     z.array(z.string()).default([]),

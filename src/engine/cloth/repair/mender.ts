@@ -18,7 +18,7 @@ export class Mender {
     maxShiftMm: number,
     private readonly allows: (vertex: number, bone: number) => boolean,
   ) {
-    this.solver = new Solver(transfer.field, transfer.graph, maxShiftMm)
+    this.solver = new Solver(transfer.field, transfer.graph, maxShiftMm, transfer.isGiven)
     this.cloth = { positions: start, skin: transfer.field.limit() }
   }
 

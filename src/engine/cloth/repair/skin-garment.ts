@@ -2,7 +2,9 @@ import { type Body, type Garment, INFLUENCES, type Mesh, type Part, type Skin } 
 import { gather } from '../../core/geometry/cloth'
 import { type Joined, joinMeshes } from '../../core/geometry/join'
 import { pointAt } from '../../core/geometry/mesh'
+import { sourceSkinOf } from '../../core/geometry/source-skin'
 import { interpolate } from '../../core/geometry/triangle'
+import { gatherSkin } from '../../io/gltf/surfaces'
 import { type Carrier, findCarrier } from '../skin/carrier'
 import { isLockedAt, type PartRules, seamRules } from '../skin/part-rules'
 import { obeyRules, transferWeights } from '../skin/transfer'
@@ -35,6 +37,7 @@ export async function skinGarment(
     parts.map((part) => rulesByPart[part.name]),
     body,
   )
+  giveSourceWeights(rules, parts, joined, rulesByPart)
   const rulesOf = (vertex: number): PartRules => rules[vertex]
   const isLocked = (vertex: number): boolean => isLockedAt(rulesOf(vertex), pointAt(joined.mesh.positions, vertex))
 
@@ -69,6 +72,28 @@ function rulesByVertex({ vertices, partOfVertex }: Joined, ofParts: PartRules[],
     }
   }
   return rules
+}
+
+/** Whether a part is skinned with its source's weights: if it has any, unless its rules ask for others. */
+export function keepsSourceWeights({ mesh }: Part, { mode }: PartRules): boolean {
+  return (mode === 'auto' || mode === 'source') && mesh.attributes?.JOINTS_0 !== undefined
+}
+
+/** In place. On a seam the source's weights win over any but a rigid part's. */
+function giveSourceWeights(
+  rules: PartRules[],
+  parts: Part[],
+  { vertices }: Joined,
+  rulesByPart: Record<string, PartRules>,
+): void {
+  for (const [index, part] of parts.entries()) {
+    const skin = keepsSourceWeights(part, rulesByPart[part.name]) && sourceSkinOf(part.mesh)
+    if (!skin) continue
+    for (const [own, vertex] of vertices[index].entries()) {
+      if (rules[vertex].mode === 'rigid') continue
+      rules[vertex] = { ...rules[vertex], mode: 'source', given: gatherSkin(skin, Uint32Array.of(own)) }
+    }
+  }
 }
 
 interface Skinning {

@@ -31,6 +31,8 @@ export class Solver {
     private readonly field: WeightField,
     private readonly graph: ClothGraph,
     private readonly maxShiftMm: number,
+    /** 1 for each vertex that may move but must keep its weights. */
+    private readonly keepsWeights: Uint8Array,
   ) {
     this.totalShifts = new Float32Array(field.count * 3)
     this.shifts = new Float32Array(field.count * 3)
@@ -45,7 +47,7 @@ export class Solver {
       for (let step = 0; step < field.count; step++) {
         const vertex = pass % 2 === 0 ? step : field.count - 1 - step
         if (isLocked[vertex]) continue
-        this.passWeight(model, vertex)
+        if (!this.keepsWeights[vertex]) this.passWeight(model, vertex)
         this.shift(model, vertex)
       }
     }

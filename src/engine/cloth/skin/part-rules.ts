@@ -1,15 +1,17 @@
 import picomatch from 'picomatch/posix'
 import type { PartConfig, Region } from '../../../shared/config/parts'
 import { InputError } from '../../../shared/errors'
-import type { Rig, Vec3 } from '../../../shared/model'
+import type { Rig, Skin, Vec3 } from '../../../shared/model'
 import { isInRegion } from '../../core/geometry/region'
 import { didYouMean } from '../../core/names/nearest'
 
 /** A part's skinning settings, with bone names turned into rig nodes. */
 export interface PartRules {
-  mode: 'auto' | 'surface' | 'skirt' | 'rigid'
+  mode: 'auto' | 'surface' | 'skirt' | 'rigid' | 'source'
   /** For `rigid`. */
   bone: number
+  /** For `source`, in the rules of one vertex: its bones and weights. */
+  given?: Skin
   /** For each rig node, the node that takes its weight: itself, or its nearest relative that is not excluded. */
   heirs: number[]
   excludesBones: boolean
@@ -50,7 +52,8 @@ export function partRules(
     locks: config.lock,
   }
   const { weights } = config
-  if (weights === 'auto' || weights === 'surface' || weights === 'skirt') return { ...rules, mode: weights, bone: -1 }
+  if (weights === 'auto' || weights === 'surface' || weights === 'skirt' || weights === 'source')
+    return { ...rules, mode: weights, bone: -1 }
   return { ...rules, mode: 'rigid', bone: bonesNamed(weights.slice('rigid:'.length), 'weights')[0] }
 }
 

@@ -16,6 +16,8 @@ const SMOOTHING_OF_SKIRTS = 0.015
 export interface Transfer {
   field: WeightField
   graph: ClothGraph
+  /** 1 for each vertex that has its source's weights, which repair must not change. */
+  isGiven: Uint8Array
   sureShare: number
   hasSkirt: boolean
 }
@@ -27,7 +29,7 @@ export function transferWeights(cloth: Mesh, body: Body, rulesOf: (vertex: numbe
   const skirtShares = applySkirtRule(cloth, body, matches, rulesOf)
   const holdFor = (radius: number): number => 1.5 * (graph.meanEdge / radius) ** 2
   const holds = matches.distances.map((distance, vertex) => {
-    if (rulesOf(vertex).mode === 'rigid') return Infinity
+    if (rulesOf(vertex).mode === 'rigid' || rulesOf(vertex).given) return Infinity
     const onSkin = matches.isSure[vertex] ? holdFor(SMOOTHING_ON_SKIN + distance * SMOOTHING_PER_DISTANCE) : 0
     return onSkin * (1 - skirtShares[vertex]) + holdFor(SMOOTHING_OF_SKIRTS) * skirtShares[vertex]
   })
@@ -38,6 +40,7 @@ export function transferWeights(cloth: Mesh, body: Body, rulesOf: (vertex: numbe
   return {
     field,
     graph,
+    isGiven: new Uint8Array(field.count).map((_, vertex) => +Boolean(rulesOf(vertex).given)),
     sureShare: matches.isSure.reduce((sum, isSure) => sum + isSure, 0) / field.count,
     hasSkirt: skirtShares.some((share) => share > 0),
   }
@@ -58,11 +61,18 @@ function applySkirtRule(
   return followBothLegs(cloth, isSkirt, matches, body, legs)
 }
 
-/** Binds rigid parts, and hands the weight of excluded bones to their heirs. */
+/** Binds rigid parts, sets a source's own weights, and hands the weight of excluded bones to their heirs. */
 export function obeyRules(field: WeightField, rulesOf: (vertex: number) => PartRules): void {
   const { bones, values } = field
   for (let vertex = 0; vertex < field.count; vertex++) {
-    const { mode, bone, heirs, excludesBones } = rulesOf(vertex)
+    const { mode, bone, heirs, excludesBones, given } = rulesOf(vertex)
+    if (given) {
+      const own = field.row(vertex).fill(0)
+      for (const [slot, weight] of given.weights.entries()) {
+        // A compacted field has no column for an excluded bone, so its heir is looked up here.
+        if (weight > 0) own[bones.indexOf(heirs[given.joints[slot]])] += weight
+      }
+    }
     if (mode !== 'rigid' && !excludesBones) continue
     const row = vertex * bones.length
     for (let column = 0; column < bones.length; column++) {

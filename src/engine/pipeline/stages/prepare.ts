@@ -156,14 +156,15 @@ function withUsableWeights(
   body: Body,
 ): Cloth {
   const { cloth: onRig, fault } = withWeightsOnRig(cloth, bones, body.rig)
+  if (!fault) return onRig
   const { weights } = context.config.parts[name]
-  if (weights === 'auto' && fault)
+  if (weights === 'auto')
     context.log('warn', `${name} is skinned afresh, without its source's weights: ${fault}.`, 'not_kept')
-  if (weights !== 'source' || onRig.attributes?.JOINTS_0) return onRig
+  if (weights !== 'source') return onRig
   throw new InputError({
     file: context.configPath,
     place: `parts.${name}.weights`,
-    message: fault ? `The source's weights cannot be used: ${fault}.` : 'The source has no weights for this part.',
+    message: `The source's weights cannot be used: ${fault}.`,
     fix: 'Skin it to this body\'s skeleton and export it with its armature, or set "weights" to "auto".',
   })
 }
