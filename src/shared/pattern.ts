@@ -62,6 +62,8 @@ export interface Seam {
 export interface Pattern {
   panels: Panel[]
   seams: Seam[]
+  /** What was changed to make a specification fit the body, as sentences for the log. */
+  notes?: string[]
 }
 
 export interface PatternFault extends Problem {

@@ -30,8 +30,9 @@ export const run: Stage = async (context) => {
   if (backend === 'md') await (await import('../steps/md-stage')).runInMd(context, 'draft')
 }
 
-function describe({ panels, seams }: Pattern, { log }: StepContext): void {
+function describe({ panels, seams, notes = [] }: Pattern, { log }: StepContext): void {
   log('info', `${counted(panels.length, 'panel')} and ${counted(seams.length, 'seam')}, drawn in ${DRAWING}.`)
+  for (const note of notes) log('info', note)
   const byName = new Map(panels.map(({ name, edges }) => [name, edges]))
   const lengthOf = ({ panel, edge }: EdgeRef): number => edgeLength(byName.get(panel)?.[edge] ?? { points: [] })
   for (const { a, b } of seams) {

@@ -1,4 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import type { CutFor } from '../../cloth/pattern/garment-code/measurements'
+import { fileInAnyCase } from '../../io/files/any-case'
 import { isOurForm, isTemplateName, type MdConfig, TEMPLATE_NAMES } from '../../../shared/config/md'
 import { TEMPLATE_PARAMS } from '../../../shared/config/pattern-forms'
 import { counted } from '../../../shared/counted'
@@ -66,11 +69,28 @@ export async function readPattern(context: PatternContext): Promise<Pattern> {
   if (md.pattern === '')
     throw new InputError({ file: configPath, place: 'md.pattern', message: 'No specification is chosen.' })
   context.dependOn(md.pattern)
-  return loadSpecification(md.pattern, body, md.pattern_scale)
+  const measurements = md.pattern_scale === undefined ? measurementsBeside(md.pattern, context.dependOn) : undefined
+  if (!measurements) return loadSpecification(md.pattern, body, md.pattern_scale)
+  const { readMeasurements } = await import('../../cloth/pattern/garment-code/measurements')
+  const pattern = loadSpecification(md.pattern, body, readMeasurements(readText(measurements), measurements))
+  const graded = `The pattern was graded to this body from the one in ${basename(measurements)}.`
+  return { ...pattern, notes: [graded, ...(pattern.notes ?? [])] }
 }
 
-export function loadSpecification(path: string, body: Measures, scale?: number): Pattern {
-  return readSpecification(readText(path), path, body, scale)
+export function loadSpecification(path: string, body: Measures, size?: number | CutFor): Pattern {
+  return readSpecification(readText(path), path, body, size)
+}
+
+/** GarmentCode saves the body's measurements beside a specification, under one of two names. */
+function measurementsBeside(specification: string, dependOn: (path: string) => void): string | undefined {
+  const stem = basename(specification).replace(/(_?specification)?\.json$/i, '')
+  for (const name of [`${stem}_body_measurements.yaml`, 'body_measurements.yaml']) {
+    const wanted = join(dirname(specification), name)
+    const found = fileInAnyCase(wanted)
+    dependOn(found ?? wanted)
+    if (found) return found
+  }
+  return undefined
 }
 
 /** A warning for each key that belongs to another form than the one given. */

@@ -1,11 +1,14 @@
-/** Moves a specification's panels from round the body that it was made for to round ours. Their size is kept. */
+/** Moves a specification's panels from round the body that it was made for to round ours. */
 import { quat, vec3 } from 'gl-matrix'
 import type { Vec3 } from '../../../../shared/model'
-import { type BodyPart, outlineOf, type Panel, placePoint, type Seam } from '../../../../shared/pattern'
+import { type BodyPart, outlineOf, type Panel, type Pattern, placePoint, type Seam } from '../../../../shared/pattern'
 import { SIDES } from '../../../core/geometry/limbs'
 import type { Arm, Measures } from '../measure'
 import { CLEARANCE, moved, OUTWARD, sideFacing, UP } from '../placing'
 import { middleOf } from '../tape'
+import { CUFF, fitLimbs } from './fit-limbs'
+import { grade } from './grade'
+import type { CutFor } from './measurements'
 
 export type LoosePanel = Pick<Panel, 'name' | 'edges'> & Pick<Panel['placement'], 'origin' | 'across' | 'up'>
 
@@ -16,7 +19,8 @@ const TORSO = /torso|bodice|top|hood|collar/i
 /** An open edge this near the top of a garment that has no torso is its waistline. */
 const WAISTLINE = 0.07
 
-export function fitToBody(loose: LoosePanel[], seams: Seam[], body: Measures): Panel[] {
+/** With `cutFor`, the panels are graded to the body too. */
+export function fitToBody(loose: LoosePanel[], seams: Seam[], body: Measures, cutFor?: CutFor): Pattern {
   const panels = loose.map(({ name, edges, ...frame }): Panel => {
     const side = sideFacing(vec3.cross([0, 0, 0], frame.across, frame.up) as Vec3)
     return { name, edges, placement: { ...frame, side, on: 'hips' } }
@@ -26,8 +30,9 @@ export function fitToBody(loose: LoosePanel[], seams: Seam[], body: Measures): P
   const reachesChest = highest > (lowest < -0.1 && highest < 0.8 ? 0.25 : 1.3)
   const hasNames = panels.some(({ name }) => TORSO.test(name))
   for (const panel of panels) panel.placement.on = partOf(panel, reachesChest && !hasNames)
+  if (cutFor) grade(panels, cutFor, body)
   const torso = panels.filter(({ name, placement }) => placement.on === 'torso' && !ABOVE_SHOULDER.test(name))
-  const rise = torso.length > 0 ? heightOfTop(torso, seams, body) - extent(torso, UP)[1] : body.waistZ - highest
+  const rise = torso.length > 0 ? heightOfTop(torso, seams, body) - extent(torso, UP)[1] : body.waistZ - extent(panels, UP)[1]
   const trunk = panels.filter(({ placement }) => !placement.on.startsWith('arm'))
   const middleY = middleOf(body.torsoBetween(body.hipZ, body.armpitZ))[1] - middle(trunk, OUTWARD.back)
   for (const panel of trunk) shift(panel, [body.centreX, middleY, rise])
@@ -36,7 +41,9 @@ export function fitToBody(loose: LoosePanel[], seams: Seam[], body: Measures): P
     if (sleeve.length > 0) layAlongArm(sleeve, body.arms[side])
   }
   if (torso.length === 0) holdWaistline(panels, seams, body.waistZ)
-  return panels
+  const letOut = fitLimbs(panels, seams, body)
+  const notes = letOut.length > 0 ? [`These panels were let out to go round their limbs: ${letOut.join(', ')}.`] : []
+  return { panels, seams, notes }
 }
 
 function partOf(panel: Panel, isUnnamedTop: boolean): BodyPart {
@@ -60,9 +67,9 @@ function heightOfTop(torso: Panel[], seams: Seam[], body: Measures): number {
   return hasShoulders ? body.neck[1] + CLEARANCE : body.armpitZ
 }
 
-/** A sleeve's length runs along its panel's x. */
+/** A sleeve's length runs along its panel's x. A cuff's does not, so the sleeve gives the direction. */
 function layAlongArm(sleeve: Panel[], { joint, direction }: Arm): void {
-  const { across } = sleeve[0].placement
+  const { across } = (sleeve.find(({ name }) => !CUFF.test(name)) ?? sleeve[0]).placement
   const along = vec3.scale([0, 0, 0], across, Math.sign(across[0] * direction[0]) || 1)
   const turn = quat.rotationTo([0, 0, 0, 1], along, direction)
   for (const { placement } of sleeve)

@@ -5,14 +5,12 @@ import { count, vec3 as triple } from '../../../../shared/config/fields'
 import { parseJsonc } from '../../../../shared/config/jsonc'
 import { InputError } from '../../../../shared/errors'
 import type { Vec3 } from '../../../../shared/model'
-import { describeEdge, type Edge, edgeLength, type Pattern, signedArea, type Vec2 } from '../../../../shared/pattern'
+import { describeEdge, type Edge, type Pattern, signedArea, type Vec2 } from '../../../../shared/pattern'
 import { arc, besideChord, bezier } from '../curves'
 import type { Measures } from '../measure'
 import { readForm } from '../read-form'
 import { fitToBody, type LoosePanel } from './fit-to-body'
-
-/** A specification does not say which seams are ruffles, and GarmentCode's fullest doubles the length. */
-const FULLEST_RUFFLE = 2.05
+import type { CutFor } from './measurements'
 
 const point = z.tuple([z.number(), z.number()])
 const flag = z.union([z.boolean(), z.literal([0, 1])])
@@ -47,9 +45,11 @@ const specificationSchema = z.object({
 
 type SpecifiedPanel = z.infer<typeof panelSchema>
 
-export function readSpecification(text: string, file: string, body: Measures, scale = 1): Pattern {
+/** `size` is a factor for every length, or the measurements of the body that the specification was cut for. */
+export function readSpecification(text: string, file: string, body: Measures, size: number | CutFor = 1): Pattern {
   const fix = 'Choose a GarmentCode specification, such as shirt_specification.json.'
   const { pattern, properties } = readForm(specificationSchema, parseJsonc(text, file), file, [], fix)
+  const [scale, cutFor] = typeof size === 'number' ? [size] : [1, size]
   const metres = scale / properties.units_in_meter
   const loose = Object.entries(pattern.panels).map(([name, panel]) => {
     const edges = panel.edges.map((_, edge): Edge => {
@@ -60,13 +60,9 @@ export function readSpecification(text: string, file: string, body: Measures, sc
     })
     return seenFromOutside(name, edges, panel, metres)
   })
-  const byName = new Map(loose.map(({ name, edges }) => [name, edges]))
-  const seams = pattern.stitches.map(([a, b, ...tags]) => {
-    const lengths = [a, b].map(({ panel, edge }) => edgeLength(byName.get(panel)?.[edge] ?? { points: [] }))
-    const gathered = Math.max(...lengths) <= FULLEST_RUFFLE * Math.min(...lengths)
-    return { a, b, startToStart: tags.includes('right_wrong'), gathered }
-  })
-  return { panels: fitToBody(loose, seams, body), seams }
+  // A specification does not say which seams are ruffles, so any seam may be one.
+  const seams = pattern.stitches.map(([a, b, ...tags]) => ({ a, b, startToStart: tags.includes('right_wrong'), gathered: true }))
+  return fitToBody(loose, seams, body, cutFor)
 }
 
 function edgePoints({ vertices, edges }: SpecifiedPanel, edge: number, isAbsolute: boolean): Vec2[] | undefined {
