@@ -1,4 +1,5 @@
 import { LIMITS } from '../../../shared/limits'
+import { endsMidNumber } from './cut-short'
 import { nameOf } from './names'
 import { Scanner } from './scanner'
 
@@ -39,7 +40,15 @@ const IGNORED = new Set(['s', 'l', 'p', 'vp', 'mg', 'usemap', 'maplib', 'lod', '
 export function parseObj(path: string): ObjData {
   const parser = new ObjParser(new Scanner(path))
   parser.scanner.scan(() => parser.readStatement())
-  return parser.finish()
+  const obj = parser.finish()
+  const { openLine, line } = parser.scanner
+  const stopsInVertices = /^v[tn]?\s/i.test(openLine) && obj.triangleCount > 0 && !parser.hasForwardReferences()
+  if (stopsInVertices || (/^f\s/i.test(openLine) && endsMidNumber(obj))) {
+    const fix = 'Export or copy it again. If the line is right, end it with a line break.'
+    // The scanner has also counted the two line breaks that it adds to the end.
+    parser.scanner.fail('The file stops in the middle of this line, so it was cut short.', fix, line - 2)
+  }
+  return obj
 }
 
 function doubled<T extends Float32Array | Uint32Array>(values: T): T {
@@ -271,6 +280,10 @@ class ObjParser {
       `The mesh has over ${limit.toLocaleString('en')} ${things}.`,
       'Export it with a larger particle distance, or in several files.',
     )
+  }
+
+  hasForwardReferences(): boolean {
+    return this.vertexList.highest + this.uvList.highest > 0
   }
 
   finish(): ObjData {

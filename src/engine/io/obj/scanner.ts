@@ -29,6 +29,8 @@ export class Scanner {
   /** The latest lines with a decimal comma and with a decimal point, or 0. */
   commaLine = 0
   pointLine = 0
+  /** The file's last line, if the file stops right after a digit, sign or point with no line break. Otherwise empty. */
+  openLine = ''
 
   constructor(readonly path: string) {}
 
@@ -49,6 +51,7 @@ export class Scanner {
       pending = bytes.subarray(end)
       if (pending.length > LONGEST_STATEMENT_BYTES) this.fail('This line is over 16 MB long.')
     }
+    if (/[-.\d]/.test(pending.toString('latin1', pending.length - 1))) this.openLine = pending.toString('latin1').trim()
     this.scanBlock(Buffer.concat([pending, Buffer.from('\n\n')]), readStatement)
   }
 

@@ -32,7 +32,10 @@ export function fitLimbs(panels: Panel[], seams: Seam[], body: Measures): string
   return SIDES.flatMap((side) =>
     (['arm', 'leg'] as const).flatMap((kind) => {
       const limb = kind === 'arm' ? armOf(body, side) : legOf(body, side)
-      const tubes = tubesOf(panels.filter(({ placement }) => placement.on === `${kind}_${side}`), seams)
+      const tubes = tubesOf(
+        panels.filter(({ placement }) => placement.on === `${kind}_${side}`),
+        seams,
+      )
       return tubes.flatMap((tube) => (fitTube(tube, limb, kind === 'arm') ? tube.map(({ name }) => name) : []))
     }),
   )
@@ -40,7 +43,10 @@ export function fitLimbs(panels: Panel[], seams: Seam[], body: Measures): string
 
 function armOf(body: Measures, side: Side): Limb {
   const { joint, direction, length } = body.arms[side]
-  const across = vec3.normalize([0, 0, 0], vec3.cross([0, 0, 0], direction, OUTWARD[side === 'l' ? 'back' : 'front'])) as Vec3
+  const across = vec3.normalize(
+    [0, 0, 0],
+    vec3.cross([0, 0, 0], direction, OUTWARD[side === 'l' ? 'back' : 'front']),
+  ) as Vec3
   const sectionAt: Limb['sectionAt'] = (distance) => {
     const ring = body.arm(Math.max(0.2 * length, distance))
     return { girth: ring.girth, middle: middleOf(ring)[1] }
@@ -54,7 +60,13 @@ function legOf(body: Measures, side: Side): Limb {
     return { girth: ring.girth, middle: middleOf(ring)[0] - body.centreX }
   }
   const across = OUTWARD[side === 'l' ? 'left' : 'right']
-  return { root: [body.centreX, 0, body.crotchZ], along: [0, 0, -1], across, length: body.crotchZ - body.ankleZ - 0.04 * body.size, sectionAt }
+  return {
+    root: [body.centreX, 0, body.crotchZ],
+    along: [0, 0, -1],
+    across,
+    length: body.crotchZ - body.ankleZ - 0.04 * body.size,
+    sectionAt,
+  }
 }
 
 /** A tube is a front and a back that two seams or more join. One seam may be a cuff's, on a sleeve's other half. */
@@ -62,7 +74,12 @@ function tubesOf(panels: Panel[], seams: Seam[]): Panel[][] {
   const areTube = (tube: Panel[]): boolean =>
     seams.filter(({ a, b }) => tube.every(({ name }) => name === a.panel || name === b.panel)).length >= 2
   const facing = (side: string): Panel[] => panels.filter(({ placement }) => placement.side === side)
-  return facing('front').flatMap((front) => facing('back').map((back) => [front, back]).filter(areTube).slice(0, 1))
+  return facing('front').flatMap((front) =>
+    facing('back')
+      .map((back) => [front, back])
+      .filter(areTube)
+      .slice(0, 1),
+  )
 }
 
 function fitTube(tube: Panel[], limb: Limb, isArm: boolean): boolean {
@@ -94,7 +111,8 @@ function fitTube(tube: Panel[], limb: Limb, isArm: boolean): boolean {
         const [distance, offset] = onLimb(point)
         return moved([0, 0, 0], limb.across, (offset - middle) * lack * ramp(distance))
       })
-    if (isArm || isCuff) panel.placement.origin = moved(panel.placement.origin, limb.across, sectionAt(nearEnd).middle - middle)
+    if (isArm || isCuff)
+      panel.placement.origin = moved(panel.placement.origin, limb.across, sectionAt(nearEnd).middle - middle)
   }
   return lack > 0
 }
@@ -103,7 +121,9 @@ function fitTube(tube: Panel[], limb: Limb, isArm: boolean): boolean {
 function spanAt(outline: Vec2[], distance: number): Vec2 {
   const offsets = outline.flatMap(([near, offset], i) => {
     const [far, nextOffset] = outline[(i + 1) % outline.length]
-    return near < distance !== far < distance ? [offset + ((nextOffset - offset) * (distance - near)) / (far - near)] : []
+    return near < distance !== far < distance
+      ? [offset + ((nextOffset - offset) * (distance - near)) / (far - near)]
+      : []
   })
   return offsets.length > 0 ? [Math.min(...offsets), Math.max(...offsets)] : [0, 0]
 }

@@ -32,7 +32,8 @@ export function fitToBody(loose: LoosePanel[], seams: Seam[], body: Measures, cu
   for (const panel of panels) panel.placement.on = partOf(panel, reachesChest && !hasNames)
   if (cutFor) grade(panels, cutFor, body)
   const torso = panels.filter(({ name, placement }) => placement.on === 'torso' && !ABOVE_SHOULDER.test(name))
-  const rise = torso.length > 0 ? heightOfTop(torso, seams, body) - extent(torso, UP)[1] : body.waistZ - extent(panels, UP)[1]
+  const rise =
+    torso.length > 0 ? heightOfTop(torso, seams, body) - extent(torso, UP)[1] : body.waistZ - extent(panels, UP)[1]
   const trunk = panels.filter(({ placement }) => !placement.on.startsWith('arm'))
   const middleY = middleOf(body.torsoBetween(body.hipZ, body.armpitZ))[1] - middle(trunk, OUTWARD.back)
   for (const panel of trunk) shift(panel, [body.centreX, middleY, rise])

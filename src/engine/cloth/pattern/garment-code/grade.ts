@@ -43,7 +43,12 @@ export function grade(panels: Panel[], cutFor: CutFor, body: Measures): void {
 function landmarksOf(cutFor: CutFor, body: Measures, isLeg: boolean): Landmark[] {
   const neckZ = cutFor.height - cutFor.head_l
   const waistZ = neckZ - cutFor.waist_line
-  const at = (z: number, newZ: number, girth: number, newGirth: number): Landmark => ({ z, newZ, halfWidth: girth / 4, ratio: newGirth / girth })
+  const at = (z: number, newZ: number, girth: number, newGirth: number): Landmark => ({
+    z,
+    newZ,
+    halfWidth: girth / 4,
+    ratio: newGirth / girth,
+  })
   const bust = Math.max(...spread(body.waistZ, body.armpitZ).map((z) => body.torso(z).girth))
   const thigh = isLeg ? (cutFor.hips * body.leg(body.crotchZ - 0.02).girth) / cutFor.leg_circ : 0
   const hips = Math.max(body.torso(body.hipZ).girth, thigh)

@@ -61,7 +61,12 @@ export function readSpecification(text: string, file: string, body: Measures, si
     return seenFromOutside(name, edges, panel, metres)
   })
   // A specification does not say which seams are ruffles, so any seam may be one.
-  const seams = pattern.stitches.map(([a, b, ...tags]) => ({ a, b, startToStart: tags.includes('right_wrong'), gathered: true }))
+  const seams = pattern.stitches.map(([a, b, ...tags]) => ({
+    a,
+    b,
+    startToStart: tags.includes('right_wrong'),
+    gathered: true,
+  }))
   return fitToBody(loose, seams, body, cutFor)
 }
 
