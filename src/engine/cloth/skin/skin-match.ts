@@ -1,5 +1,5 @@
 /** Closest-point matching, after Abdrashitov et al. 2023, "Robust Skin Weights Transfer via Weight Inpainting". */
-import { type Body, INFLUENCES, type Mesh, type Skin } from '../../../shared/model'
+import { INFLUENCES, type Mesh, type Skin, type Wearer } from '../../../shared/model'
 import { awayFromSkin } from '../../core/geometry/clearance-scan'
 import { pointAt, vertexNormals } from '../../core/geometry/mesh'
 import { solidOf } from '../../core/geometry/solid'
@@ -26,7 +26,7 @@ export interface Matches {
   isSure: Uint8Array
 }
 
-export function matchToSkin(cloth: Mesh, body: Body): Matches {
+export function matchToSkin(cloth: Mesh, body: Wearer): Matches {
   const { positions } = cloth
   const count = positions.length / 3
   const solid = solidOf(body.mesh)

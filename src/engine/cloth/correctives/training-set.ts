@@ -1,0 +1,89 @@
+/** The poses that shapes are fitted to. */
+import type { DriverInput } from '../../../shared/driver'
+import type { Clip, Pose, Rig } from '../../../shared/model'
+import { frameTimes, samplePose } from '../../core/geometry/clip'
+import { findLimbs, SIDES, subtreeMask } from '../../core/geometry/limbs'
+import { worldMatrices } from '../../core/geometry/rig'
+import { type Stance, stancePose } from '../../core/geometry/stance'
+import { both, EXTREMES } from '../../measure/penetration/extremes'
+import type { Dice } from '../hidden-skin/dice'
+import { farthestFirst, posePoint } from './pose-space'
+import { blendPoses, poseMirror } from './pose-variants'
+
+export interface Sample {
+  /** An index into the set's `poses`. */
+  pose: number
+  /** The pose's `worldMatrices`. */
+  world: Float64Array
+  /** Whether a clip has this very pose. */
+  isFrame: boolean
+  /** The clips' frames that are most like this one and are not samples in the set themselves. */
+  alike: Sample[]
+}
+
+/** Each list has its most different poses first, so any start of it covers the whole. */
+export interface TrainingSet {
+  poses: Pose[]
+  /** The rest pose, then frames of the clips. */
+  frames: Sample[]
+  /** Mirrored frames, blends of frames, and poses that any humanoid takes. */
+  variants: Sample[]
+}
+
+const MOST_FRAMES = 600
+const MOST_VARIANTS = 240
+/** Poses nearer than this to each other, in radians over the driver's inputs, are alike. */
+const ALIKE = 0.1
+const FRAMES_VARIED = 120
+const BLENDS = 240
+
+/** Common in games and rare in a starter pack: reaching up, kicks, lunges, squats and deep bends. */
+const STANCES: Stance[] = [
+  ...Object.values(EXTREMES),
+  both({ armLift: 80, armForward: 20, elbow: 40 }),
+  both({ armLift: 30, armForward: 80, elbow: 110 }),
+  both({ armLift: -20, armForward: 110, elbow: 60 }),
+  both({ armLift: -30, armForward: -45, elbow: 30 }),
+  { ...both({ legForward: 115, legSide: 20, knee: 135, armLift: -60 }), bendForward: 30 },
+  { ...both({ legForward: 85, armLift: -70 }), bendForward: 45 },
+  { ...both({ legForward: -20, knee: 100, armLift: 60 }), bendForward: -35 },
+  { l: { legForward: 100, knee: 15, armLift: -40 }, r: { legForward: -15, armLift: -40 }, twist: 40 },
+  { l: { legForward: 70, knee: 70, armLift: 10 }, r: { legForward: -45, knee: 20, armLift: -60 }, twist: -45 },
+  { l: { legSide: 65, legForward: 25, knee: 30 }, r: { legForward: 20, knee: 30 } },
+]
+
+export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], dice: Dice): TrainingSet {
+  const poses: Pose[] = []
+  const distinct = (more: Pose[], isFrame: boolean, most: number): Sample[] => {
+    const samples = [rig.rest, ...more].map(
+      (pose): Sample => ({ pose: poses.push(pose) - 1, world: worldMatrices(rig, pose), isFrame, alike: [] }),
+    )
+    const { chosen, nearest } = farthestFirst(
+      samples.map(({ world }) => posePoint(inputs, rig, world)),
+      most,
+      ALIKE,
+    )
+    for (const [index, other] of nearest.entries())
+      if (isFrame && other !== index) samples[other].alike.push(samples[index])
+    return chosen.map((index) => samples[index])
+  }
+  const played = clips.flatMap((clip) => frameTimes(clip, 'all').map((seconds) => samplePose(rig, clip, seconds)))
+  const frames = distinct(played, true, MOST_FRAMES)
+
+  const mirror = poseMirror(rig)
+  const varied = frames.slice(0, FRAMES_VARIED).map(({ pose }) => poses[pose])
+  const stances = STANCES.flatMap((stance) => stancePose(rig, stance) ?? [])
+  const made = [...stances, ...[...stances, ...varied].map(mirror)]
+  const pick = (): Pose => (dice.roll() < 0.4 ? varied[dice.below(varied.length)] : made[dice.below(made.length)])
+  const limbs = findLimbs(rig)
+  const masks = SIDES.flatMap((side) => [limbs[side].thigh, limbs[side].upperArm]).map((node) =>
+    subtreeMask(rig, [node]),
+  )
+  const limbOf = rig.names.map((_, node) => masks.findIndex((mask) => mask[node]) + 1)
+  const blends = Array.from({ length: BLENDS }, (_, index) => {
+    // Every other blend is half way. In the rest the trunk and each limb go their own share of the way.
+    const shares = Array.from({ length: masks.length + 1 }, () => (index % 2 === 0 ? 0.5 : dice.roll()))
+    return blendPoses(pick(), pick(), (node) => shares[limbOf[node]])
+  })
+  return { poses, frames, variants: distinct([...made, ...blends], false, MOST_VARIANTS + 1).slice(1) }
+}
