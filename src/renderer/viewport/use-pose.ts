@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { ViewContacts, ViewFrame } from '../../shared/api/viewport'
+import type { ViewContacts, ViewFrame, ViewPose } from '../../shared/api/viewport'
 import type { Problem } from '../../shared/errors'
 import type { PoseRef } from '../../shared/reports'
 import { useLoaded } from '../api/use-loaded'
@@ -13,7 +13,7 @@ export interface Posing {
   pose: PoseRef
   /** Of the clip that the pose is from. */
   frames?: ViewFrame[]
-  matrices?: Float32Array
+  shown?: ViewPose
   contacts?: ViewContacts
   problem?: Problem
   isLoading: boolean
@@ -41,13 +41,13 @@ export function usePose(configPath: string, { stage, beforeStage, outline }: Mod
   const withContacts = useView((view) => view.colour === 'depth' && !view.tool)
   const clip = pose.source === 'clip' ? pose.clip : undefined
   const version = `${outline?.bodyVersion} ${outline?.motionVersion}`
+  const stageVersion = outline?.stages.find((entry) => entry.stage === stage)?.version
   const loadClip = async (): Promise<ViewFrame[] | undefined> =>
-    clip ? viewportClient.clip({ configPath, clip }) : undefined
-  const frames = useLoaded(loadClip, `${configPath} ${clip}`, version)
+    clip && stage ? viewportClient.clip({ configPath, stage, clip }) : undefined
+  const frames = useLoaded(loadClip, `${configPath} ${clip}`, `${version} ${stage} ${stageVersion}`)
   usePlayback(isPlaying ? frames.value : undefined)
 
   const isWanted = stage && !isPlaying && (withContacts || pose.source !== 'rest')
-  const stageVersion = outline?.stages.find((entry) => entry.stage === stage)?.version
   const question = isWanted
     ? [configPath, stage, beforeStage, stageVersion, version, poseKey(pose), withContacts].join()
     : ''
@@ -64,7 +64,7 @@ export function usePose(configPath: string, { stage, beforeStage, outline }: Mod
   return {
     pose,
     frames: frames.value,
-    matrices: shown?.matrices,
+    shown,
     contacts: isCurrent ? held.value?.contacts : undefined,
     problem: frames.problem ?? (isCurrent ? held.problem : undefined),
     isLoading: frames.isLoading || (question !== '' && !isCurrent),

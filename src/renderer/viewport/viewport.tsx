@@ -51,7 +51,16 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
   const problem = entry.state === 'broken' ? undefined : (models.problem ?? posing.problem)
   const isBusy = models.isLoading || posing.isLoading
   const content = {
-    ...{ body, garment, before, split, matrices: posing.matrices, contacts: posing.contacts, band: banding.band },
+    ...{
+      body,
+      garment,
+      before,
+      split,
+      matrices: posing.shown?.matrices,
+      weights: posing.shown?.weights,
+      contacts: posing.contacts,
+      band: banding.band,
+    },
     colouring: islands.colouring ?? colouring,
     isSideBySide: hasSkin(stage) && hasSkin(beforeStage),
     wireframe: view.wireframe,

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { CensusIsland } from '../census'
 import { alignSchema, partSchema } from '../config/parts'
-import type { Attribute, Material, Skin, Vec3 } from '../model'
+import type { Attribute, Material, MorphTarget, Skin, Vec3 } from '../model'
 import type { GateReport, PoseRef } from '../reports'
 import { defineArea, garmentRef, pathText, takes } from './define'
 
@@ -33,6 +33,8 @@ export interface ViewMesh {
   /** Runs of `indices`, each with its material. */
   groups?: { start: number; count: number; material: number }[]
   skin?: Skin
+  /** Its corrective shapes. */
+  targets?: MorphTarget[]
   /** For each node of the rig, from the pose that `positions` are bound in to the rest pose. */
   toRest?: Float32Array
   /** The census island of each vertex. */
@@ -67,10 +69,16 @@ export interface ViewContacts {
   before?: Float32Array[]
 }
 
-/** For each node of the rig, the matrix from the rest pose to this one. */
-export interface ViewFrame {
-  seconds: number
+/** What the deformer gives for a garment in one pose. */
+export interface ViewPose {
+  /** For each node of the rig and each swinging bone, the matrix from the rest pose to this one. */
   matrices: Float32Array
+  /** The weights of the corrective shapes, by name. One that is absent is zero. */
+  weights: Record<string, number>
+}
+
+export interface ViewFrame extends ViewPose {
+  seconds: number
 }
 
 export interface IslandParts {
@@ -95,11 +103,10 @@ export const viewportApi = defineArea('viewport', {
   garment: takes(staged.extend({ file: z.string().max(255).optional() })).returns<ViewModel>(),
   clipNames: takes(garmentRef).returns<string[]>(),
   /** Every frame that the game shows. */
-  clip: takes(garmentRef.extend({ clip: z.string() })).returns<ViewFrame[]>(),
-  pose: takes(staged.extend({ pose, withContacts: z.boolean(), before: stage.optional() })).returns<{
-    matrices: Float32Array
-    contacts?: ViewContacts
-  }>(),
+  clip: takes(staged.extend({ clip: z.string() })).returns<ViewFrame[]>(),
+  pose: takes(staged.extend({ pose, withContacts: z.boolean(), before: stage.optional() })).returns<
+    ViewPose & { contacts?: ViewContacts }
+  >(),
   /** Which islands these parts, which may be unsaved, would take. */
   islandParts: takes(garmentRef.extend({ parts: mapping })).returns<IslandParts>(),
   /** A mesh that has no config yet. */

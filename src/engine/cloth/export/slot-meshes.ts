@@ -1,3 +1,4 @@
+import { DRIVER_KEY } from '../../../shared/driver'
 import type { Part, Skin } from '../../../shared/model'
 import { nodeOfPart } from '../../core/names/node-names'
 import { joinCloths, joinSkins } from '../../io/gltf/assemble'
@@ -14,7 +15,10 @@ export function slotMeshes(parts: SkinnedPart[], slot: string): GlbMesh[] {
       name,
       mesh: joinCloths(held.map((part) => part.mesh)),
       skin: joinSkins(held.map((part) => part.skin)),
-      extras: Object.assign({}, ...held.map((part) => part.extras)),
+      extras: Object.assign(
+        {},
+        ...held.map(({ extras, driver }) => ({ ...extras, ...(driver && { [DRIVER_KEY]: driver }) })),
+      ),
     }
   })
 }

@@ -1,3 +1,4 @@
+import { DRIVER_KEY, driverSchema } from '../../../shared/driver'
 import type { Body, Garment, JsonObject, Part, Rig } from '../../../shared/model'
 import { partOfNode } from '../../core/names/node-names'
 import { type RestMesh, restMesh, weldRestMesh } from './bind-pose'
@@ -30,6 +31,12 @@ export function readSkinnedFile(
       let name = wanted
       for (let copy = 2; names.has(name); copy++) name = `${wanted}_${copy}`
       names.add(name)
+      const stored = node.extras?.[DRIVER_KEY]
+      const driver = stored === undefined ? undefined : driverSchema.safeParse(stored).data
+      if (stored !== undefined && !driver)
+        note(
+          `${path}: the pose driver of ${node.name} is damaged or from a newer version, so its corrective shapes stay at zero.`,
+        )
       return {
         name,
         slot: 'Body',
@@ -38,6 +45,7 @@ export function readSkinnedFile(
         mesh,
         skin,
         ...(binding && { binding }),
+        ...(driver && { driver }),
         ...(node.extras && { extras: node.extras }),
       }
     })

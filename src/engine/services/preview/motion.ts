@@ -1,12 +1,12 @@
-import type { ViewContacts, ViewFrame } from '../../../shared/api/viewport'
+import type { ViewContacts, ViewFrame, ViewPose } from '../../../shared/api/viewport'
 import { asList } from '../../../shared/config/fields'
 import { penetrationSchema } from '../../../shared/config/penetration'
 import type { Config } from '../../../shared/config/schema'
 import { InputError } from '../../../shared/errors'
-import type { Body, Garment, Pose } from '../../../shared/model'
+import type { Body, Garment, Part, Pose } from '../../../shared/model'
 import { frameTimes, samplePose } from '../../core/geometry/clip'
 import { gather, wedgeVertices } from '../../core/geometry/cloth'
-import { skinMatrices } from '../../core/geometry/rig'
+import { Deformer } from '../../core/geometry/deformer'
 import { stampOf } from '../../io/files/file-mark'
 import { openClipPack } from '../../io/gltf/clip-pack'
 import { POKE } from '../../measure/penetration/contact-kinds'
@@ -25,14 +25,23 @@ export async function clipNames(config: Config): Promise<string[]> {
   return [...new Set(packs.flatMap((pack) => pack.names))].sort()
 }
 
-export const matricesOf = (body: Body, pose: Pose): Float32Array => Float32Array.from(skinMatrices(body.rig, pose))
+export function viewPose(body: Body, parts: Part[], pose: Pose): ViewPose {
+  const deformer = new Deformer(body.rig, pose)
+  const weights = parts.flatMap((part) =>
+    deformer
+      .weights(part)
+      .flatMap((weight, index) => (weight === 0 ? [] : [[part.mesh.targets?.[index].name, weight]])),
+  )
+  const matrices = Float32Array.from(deformer.matricesOf(parts.find(({ swing }) => swing) ?? {}))
+  return { matrices, weights: Object.fromEntries(weights) }
+}
 
-export async function clipFrames(body: Body, config: Config, name: string): Promise<ViewFrame[]> {
+export async function clipFrames(body: Body, parts: Part[], config: Config, name: string): Promise<ViewFrame[]> {
   const [match] = (await findClips(body, [name], packsOf(config))).found
   if (!match) throw new InputError({ message: `No clip pack has ${name}.`, fix: 'Check anim_pack.' })
   return frameTimes(match.clip, 'all').map((seconds) => ({
     seconds,
-    matrices: matricesOf(body, samplePose(body.rig, match.clip, seconds)),
+    ...viewPose(body, parts, samplePose(body.rig, match.clip, seconds)),
   }))
 }
 

@@ -7,9 +7,10 @@ import type {
   ViewFrame,
   ViewModel,
   ViewOutline,
+  ViewPose,
   ViewStage,
 } from '../../../shared/api/viewport'
-import type { Body } from '../../../shared/model'
+import type { Body, Part } from '../../../shared/model'
 import type { GateReport, PoseRef } from '../../../shared/reports'
 import type { GarmentRef } from '../../../shared/status'
 import { loadBody } from '../../adapters/sources/body-cache'
@@ -20,7 +21,7 @@ import { stampOf } from '../../io/files/file-mark'
 import { loadPose } from '../../measure/penetration/pose-list'
 import { type Resolution, resolveConfig } from '../../project/config/resolve'
 import { readExport } from './exports'
-import { clipFrames, clipNames, contactsOf, matricesOf, packsOf } from './motion'
+import { clipFrames, clipNames, contactsOf, packsOf, viewPose } from './motion'
 import { currentSource, placedPositions } from './placed-source'
 import { presentReports } from './reports'
 import { garmentAt, sourcePathOf, stagesWithRepair } from './stages'
@@ -37,6 +38,9 @@ async function resolveWithBody(ref: GarmentRef): Promise<Resolution & { body: Bo
   const resolution = await resolve(ref)
   return { ...resolution, body: (await loadBody(resolution.config.body)).body }
 }
+
+const partsAt = async (resolution: Resolution & { body: Body }, stage: ViewStage): Promise<Part[]> =>
+  stage === 'census' ? [] : (await garmentAt(resolution, stage, resolution.body)).parts
 
 async function placedModel(
   path: string,
@@ -75,19 +79,19 @@ export const QUERIES = {
 
   clipNames: async (ref: GarmentRef): Promise<string[]> => clipNames((await resolve(ref)).config),
 
-  async clip(request: GarmentRef & { clip: string }): Promise<ViewFrame[]> {
-    const { body, config } = await resolveWithBody(request)
-    return clipFrames(body, config, request.clip)
+  async clip(request: Staged & { clip: string }): Promise<ViewFrame[]> {
+    const resolution = await resolveWithBody(request)
+    return clipFrames(resolution.body, await partsAt(resolution, request.stage), resolution.config, request.clip)
   },
 
   async pose(
     request: Staged & { pose: PoseRef; withContacts: boolean; before?: ViewStage },
-  ): Promise<{ matrices: Float32Array; contacts?: ViewContacts }> {
+  ): Promise<ViewPose & { contacts?: ViewContacts }> {
     const resolution = await resolveWithBody(request)
     const { body, config } = resolution
     const pose = await loadPose(body, request.pose, packsOf(config))
-    const matrices = matricesOf(body, pose)
-    if (!request.withContacts || request.stage === 'census') return { matrices }
+    const posed = viewPose(body, await partsAt(resolution, request.stage), pose)
+    if (!request.withContacts || request.stage === 'census') return posed
     const contactsAt = async (stage: Exclude<ViewStage, 'census'>): Promise<ViewContacts> =>
       contactsOf(
         body,
@@ -96,7 +100,7 @@ export const QUERIES = {
         request.pose.source === 'rest' ? undefined : pose,
       )
     const before = request.before && request.before !== 'census' ? await contactsAt(request.before) : undefined
-    return { matrices, contacts: { ...(await contactsAt(request.stage)), before: before?.garment } }
+    return { ...posed, contacts: { ...(await contactsAt(request.stage)), before: before?.garment } }
   },
 
   async islandParts(request: GarmentRef & { parts: Parameters<typeof islandsOfParts>[0] }): Promise<IslandParts> {

@@ -9,7 +9,7 @@ import { mappedUvs } from '../../core/geometry/textures'
 import { facesByMaterial } from '../../io/gltf/draw-arrays'
 import { gatherSkin } from '../../io/gltf/surfaces'
 
-type Shape = Pick<Part, 'mesh' | 'skin' | 'binding'> & { name?: string }
+type Shape = Pick<Part, 'mesh' | 'skin' | 'binding' | 'driver'> & { name?: string }
 
 export function bodyModel({ mesh, materials, rig }: Body): ViewModel {
   return modelOf([{ mesh, skin: mesh.skin, binding: mesh.binding }], materials, rig)
@@ -36,7 +36,7 @@ function modelOf(shapes: Shape[], materials: Material[], rig?: Rig): ViewModel {
   }
 }
 
-function meshOf({ name, mesh: given, skin, binding }: Shape, materials: Material[]): ViewMesh {
+function meshOf({ name, mesh: given, skin, binding, driver }: Shape, materials: Material[]): ViewMesh {
   const authoredPositions = given.authoredPositions ?? given.positions
   const mesh = withNormals(binding ? { ...given, authoredPositions, positions: binding.positions } : given, false)
   const vertices = wedgeVertices(mesh)
@@ -60,6 +60,8 @@ function meshOf({ name, mesh: given, skin, binding }: Shape, materials: Material
     indices,
     groups,
     skin: skin && gatherSkin(skin, vertices),
+    targets:
+      driver && mesh.targets?.map(({ name, positions }) => ({ name, positions: gather(positions, 3, vertices) })),
     toRest: binding?.toRest.slice(),
   }
 }

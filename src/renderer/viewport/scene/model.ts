@@ -67,8 +67,10 @@ export class Model {
     }
   }
 
-  setPose(matrices: Float32Array | undefined): void {
-    for (const { skeleton } of this.pieces) {
+  setPose(matrices: Float32Array | undefined, weights: Record<string, number> = {}): void {
+    for (const { data, skeleton, surface, wire, fault } of this.pieces) {
+      const influences = data.targets?.map(({ name }) => weights[name] ?? 0)
+      for (const mesh of [surface, wire, fault]) mesh.morphTargetInfluences = influences
       for (const [node, bone] of skeleton?.bones.entries() ?? []) {
         if (matrices && node * 16 < matrices.length) bone.matrixWorld.fromArray(matrices, node * 16)
         else bone.matrixWorld.identity()
@@ -116,6 +118,7 @@ function pieceOf(data: ViewMesh, looks: Looks): Piece {
 }
 
 function geometryOf({
+  targets,
   positions,
   normals,
   uvs,
@@ -138,6 +141,9 @@ function geometryOf({
     geometry.setAttribute('skinIndex', new three.BufferAttribute(skin.joints, INFLUENCES))
     geometry.setAttribute('skinWeight', new three.BufferAttribute(skin.weights, INFLUENCES))
   }
+  if (targets?.length)
+    geometry.morphAttributes.position = targets.map((target) => new three.BufferAttribute(target.positions, 3))
+  geometry.morphTargetsRelative = true
   for (const { start, count, material } of groups ?? []) geometry.addGroup(start, count, material)
   return geometry
 }

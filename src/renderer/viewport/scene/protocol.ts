@@ -30,6 +30,8 @@ export interface SceneContent {
   isSideBySide?: boolean
   /** For each node of the rig, from the rest pose to this one. */
   matrices?: Float32Array
+  /** Of the garment's corrective shapes, by name. */
+  weights?: Record<string, number>
   colouring?: Colouring
   contacts?: ViewContacts
   band?: ViewBand

@@ -92,7 +92,7 @@ export class Studio {
     garment?.setFaults(contacts?.garment)
     before?.setLook(colouring, state)
     before?.setFaults(contacts?.before)
-    for (const model of [body, garment, before]) model?.setPose(state.matrices)
+    for (const model of [body, garment, before]) model?.setPose(state.matrices, state.weights)
     const moved = livePositions !== this.shown.livePositions || state.garment !== this.shown.garment
     if (livePositions && moved) garment?.setPositions(livePositions)
     this.band.bandMin.value.fromArray(band?.min ?? [0, 0, 0])

@@ -65,7 +65,7 @@ describe('after a run', () => {
   it('plays a clip through the same poses that the gate uses', async () => {
     const { configPath } = run
     expect(await QUERIES.clipNames({ configPath })).toEqual(['Dance_Loop', 'Idle_Loop', 'Walk_Loop'])
-    const frames = await QUERIES.clip({ configPath, clip: 'Walk_Loop' })
+    const frames = await QUERIES.clip({ configPath, stage: 'skin', clip: 'Walk_Loop' })
     const pose = { source: 'clip', clip: 'Walk_Loop', seconds: frames[7].seconds }
     expect((await QUERIES.pose({ configPath, stage: 'skin', pose })).matrices).toEqual(frames[7].matrices)
     expect(frames[7].matrices).not.toEqual(frames[0].matrices)
