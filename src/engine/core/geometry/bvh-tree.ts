@@ -84,7 +84,8 @@ function listClusterVertices(
   const listed = new Uint32Array(leafCorners.length)
   const listedFor = new Int32Array(vertexCount).fill(-1)
   let used = 0
-  for (const { node, start, end } of clusters) {
+  for (let cluster = 0; cluster < clusters.length; cluster++) {
+    const { node, start, end } = clusters[cluster]
     runs[node * 2] = used
     for (let corner = start * 3; corner < end * 3; corner++) {
       const vertex = leafCorners[corner]

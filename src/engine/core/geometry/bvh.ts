@@ -19,6 +19,12 @@ export class Bvh {
   /** The face that the last `raycast` or `blocks` hit. */
   rayFace = -1
   readonly boxes: BvhBoxes
+  private readonly positions: Float32Array
+  private readonly indices: Uint32Array
+  private readonly nodes: Uint32Array
+  private readonly faces: Uint32Array
+  private readonly parents: Uint32Array
+  private readonly leafCorners: Uint32Array
   private nearestStart = 0
   private rayStart = 0
 
@@ -28,6 +34,12 @@ export class Bvh {
     readonly tree: BvhTree = buildTree(mesh),
   ) {
     this.boxes = new BvhBoxes(mesh, tree)
+    this.positions = mesh.positions
+    this.indices = mesh.indices
+    this.nodes = tree.nodes
+    this.faces = tree.faces
+    this.parents = tree.parents
+    this.leafCorners = tree.leafCorners
   }
 
   refit(): void {
@@ -42,8 +54,7 @@ export class Bvh {
    */
   closest(x: number, y: number, z: number, reach: number, hit: SurfacePoint, skipped?: Uint8Array): boolean {
     const { corners, isClosed } = this.boxes
-    const { nodes, faces, parents } = this.tree
-    const { positions, indices } = this.mesh
+    const { positions, indices, nodes, faces, parents } = this
     const limit = reach * reach
     let best = limit
     let climbed = this.nearestStart
@@ -122,7 +133,7 @@ export class Bvh {
     takesAnyFace: boolean,
   ): number {
     const { corners, isClosed } = this.boxes
-    const { nodes, faces, parents, leafCorners } = this.tree
+    const { positions, nodes, faces, parents, leafCorners } = this
     // A finite inverse keeps 0 x Infinity out of the slab test.
     const inverseX = 1 / (dx === 0 ? 1e-30 : dx)
     const inverseY = 1 / (dy === 0 ? 1e-30 : dy)
@@ -170,7 +181,7 @@ export class Bvh {
         pendingNodes[pending++] = first + 1
       }
       for (let i = first; i < first + count; i++) {
-        const distance = rayToFace(this.mesh.positions, leafCorners, i, x, y, z, dx, dy, dz)
+        const distance = rayToFace(positions, leafCorners, i, x, y, z, dx, dy, dz)
         if (distance > best || (distance === best && (best === reach || faces[i] > this.rayFace))) continue
         best = distance
         this.rayFace = faces[i]

@@ -5,13 +5,32 @@ import { rayToFace } from './triangle'
 
 const pending = new Uint32Array(MAX_DEPTH * 4 + 4)
 
-/** Calls `visit` with each pair of faces, one of each mesh, that cut each other. */
-export function visitCrossedFaces(target: Bvh, cutter: Bvh, visit: (face: number, cutterFace: number) => void): void {
+/**
+ * The pairs of faces that cut each other: one of `target`, then one of `cutter`. Each of the three passes keeps a few
+ * of the pairs that it is given, and as a small loop of its own it is optimised early and once.
+ */
+export function crossedFaces(target: Bvh, cutter: Bvh): number[] {
+  const candidates = straddlingFaces(target, cutter, touchingLeaves(target, cutter))
+  const [own, other] = [target.mesh.positions, cutter.mesh.positions]
+  const [ownCorners, otherCorners] = [target.tree.leafCorners, cutter.tree.leafCorners]
+  const pairs: number[] = []
+  for (let pair = 0; pair < candidates.length; pair += 2) {
+    const i = candidates[pair]
+    const j = candidates[pair + 1]
+    if (pierces(own, ownCorners, i, other, otherCorners, j) || pierces(other, otherCorners, j, own, ownCorners, i))
+      pairs.push(target.tree.faces[i], cutter.tree.faces[j])
+  }
+  return pairs
+}
+
+/** The pairs of leaves whose boxes overlap. */
+function touchingLeaves(target: Bvh, cutter: Bvh): number[] {
+  const leaves: number[] = []
   const own = target.boxes.corners
   const other = cutter.boxes.corners
   const ownNodes = target.tree.nodes
   const otherNodes = cutter.tree.nodes
-  if (ownNodes.length === 0 || otherNodes.length === 0) return
+  if (ownNodes.length === 0 || otherNodes.length === 0) return leaves
   pending[0] = 0
   pending[1] = 0
   for (let top = 2; top > 0; ) {
@@ -29,7 +48,7 @@ export function visitCrossedFaces(target: Bvh, cutter: Bvh, visit: (face: number
     if (apart !== 0) continue
     const isOwnLeaf = ownNodes[a * 2 + 1] > 0
     const isOtherLeaf = otherNodes[b * 2 + 1] > 0
-    if (isOwnLeaf && isOtherLeaf) crossLeaves(target, a, cutter, b, visit)
+    if (isOwnLeaf && isOtherLeaf) leaves.push(a, b)
     else if (isOtherLeaf || (!isOwnLeaf && girth(own, i) > girth(other, j))) {
       if (target.boxes.isClosed[a] !== 0) target.boxes.open(a)
       pending[top++] = ownNodes[a * 2]
@@ -44,33 +63,33 @@ export function visitCrossedFaces(target: Bvh, cutter: Bvh, visit: (face: number
       pending[top++] = otherNodes[b * 2] + 1
     }
   }
+  return leaves
 }
 
 function girth(corners: Float32Array, box: number): number {
   return corners[box + 3] - corners[box] + corners[box + 4] - corners[box + 1] + corners[box + 5] - corners[box + 2]
 }
 
-function crossLeaves(
-  target: Bvh,
-  a: number,
-  cutter: Bvh,
-  b: number,
-  visit: (face: number, cutterFace: number) => void,
-): void {
-  const { nodes, faces, leafCorners } = target.tree
+/** The pairs of faces in those leaves of which each has corners on both sides of the other, as entries of `tree.faces`. */
+function straddlingFaces(target: Bvh, cutter: Bvh, leaves: number[]): number[] {
+  const { nodes, leafCorners } = target.tree
+  const { nodes: otherNodes, leafCorners: otherCorners } = cutter.tree
   const own = target.mesh.positions
   const other = cutter.mesh.positions
-  const otherCorners = cutter.tree.leafCorners
-  const first = cutter.tree.nodes[b * 2]
-  const last = first + cutter.tree.nodes[b * 2 + 1]
-  for (let i = nodes[a * 2], end = i + nodes[a * 2 + 1]; i < end; i++) {
-    for (let j = first; j < last; j++) {
-      if (!straddles(other, otherCorners, j, own, leafCorners, i)) continue
-      if (!straddles(own, leafCorners, i, other, otherCorners, j)) continue
-      if (pierces(own, leafCorners, i, other, otherCorners, j) || pierces(other, otherCorners, j, own, leafCorners, i))
-        visit(faces[i], cutter.tree.faces[j])
+  const pairs: number[] = []
+  for (let pair = 0; pair < leaves.length; pair += 2) {
+    const ownFirst = nodes[leaves[pair] * 2]
+    const ownLast = ownFirst + nodes[leaves[pair] * 2 + 1]
+    const first = otherNodes[leaves[pair + 1] * 2]
+    const last = first + otherNodes[leaves[pair + 1] * 2 + 1]
+    for (let i = ownFirst; i < ownLast; i++) {
+      for (let bits = straddlers(other, otherCorners, first, last, own, leafCorners, i); bits !== 0; bits &= bits - 1) {
+        const j = first + 31 - Math.clz32(bits & -bits)
+        if (straddlers(own, leafCorners, i, i + 1, other, otherCorners, j) !== 0) pairs.push(i, j)
+      }
     }
   }
+  return pairs
 }
 
 /** Whether an edge of a face passes through another face. */
@@ -106,15 +125,16 @@ function pierces(
   return false
 }
 
-/** Whether a face has corners on both sides of another face's plane, or on it. */
-function straddles(
+/** A bit for each face from `first` up to `last` that has corners on both sides of another face's plane, or on it. */
+function straddlers(
   positions: Float32Array,
   corners: Uint32Array,
-  face: number,
+  first: number,
+  last: number,
   planePositions: Float32Array,
   planeCorners: Uint32Array,
   plane: number,
-): boolean {
+): number {
   const a = planeCorners[plane * 3] * 3
   const b = planeCorners[plane * 3 + 1] * 3
   const c = planeCorners[plane * 3 + 2] * 3
@@ -130,11 +150,15 @@ function straddles(
   const nX = abY * acZ - abZ * acY
   const nY = abZ * acX - abX * acZ
   const nZ = abX * acY - abY * acX
-  const p = corners[face * 3] * 3
-  const q = corners[face * 3 + 1] * 3
-  const r = corners[face * 3 + 2] * 3
-  const ofP = nX * (positions[p] - x) + nY * (positions[p + 1] - y) + nZ * (positions[p + 2] - z)
-  const ofQ = nX * (positions[q] - x) + nY * (positions[q + 1] - y) + nZ * (positions[q + 2] - z)
-  const ofR = nX * (positions[r] - x) + nY * (positions[r + 1] - y) + nZ * (positions[r + 2] - z)
-  return (+(ofP * ofQ > 0) & +(ofQ * ofR > 0)) === 0
+  let bits = 0
+  for (let face = first; face < last; face++) {
+    const p = corners[face * 3] * 3
+    const q = corners[face * 3 + 1] * 3
+    const r = corners[face * 3 + 2] * 3
+    const ofP = nX * (positions[p] - x) + nY * (positions[p + 1] - y) + nZ * (positions[p + 2] - z)
+    const ofQ = nX * (positions[q] - x) + nY * (positions[q + 1] - y) + nZ * (positions[q + 2] - z)
+    const ofR = nX * (positions[r] - x) + nY * (positions[r + 1] - y) + nZ * (positions[r + 2] - z)
+    bits |= ((+(ofP * ofQ > 0) & +(ofQ * ofR > 0)) ^ 1) << (face - first)
+  }
+  return bits
 }

@@ -32,7 +32,7 @@ export class CameraSight {
   constructor(private readonly scene: PosedScene) {}
 
   /** Whether a free line runs from skin with this unit normal towards any of the cameras. */
-  sees(at: ArrayLike<number>, normal: ArrayLike<number>): boolean {
+  sees(at: Float64Array, normal: Float64Array): boolean {
     if (this.isInsideBody(at, normal)) return false
     for (let turn = 0; turn < CAMERA_DIRECTIONS.length; turn++) {
       const direction = (this.lastFree + turn) % CAMERA_DIRECTIONS.length
@@ -45,20 +45,21 @@ export class CameraSight {
 
   /** The free direction that faces the skin most squarely, if there is one. */
   bestView(at: Vec3, normal: Vec3): Vec3 | undefined {
-    if (this.isInsideBody(at, normal)) return undefined
+    const outward = Float64Array.from(normal)
+    if (this.isInsideBody(Float64Array.from(at), outward)) return undefined
     const facing = ([x, y, z]: Vec3): number => x * normal[0] + y * normal[1] + z * normal[2]
-    return CAMERA_DIRECTIONS.filter((_, direction) => this.isFree(direction, normal)).sort(
+    return CAMERA_DIRECTIONS.filter((_, direction) => this.isFree(direction, outward)).sort(
       (a, b) => facing(b) - facing(a),
     )[0]
   }
 
   /** Whether skin lies within another part of the body. Lines of sight then start just over that skin. */
-  isInsideBody(at: ArrayLike<number>, normal: ArrayLike<number>): boolean {
+  isInsideBody(at: Float64Array, normal: Float64Array): boolean {
     for (let axis = 0; axis < 3; axis++) this.eye[axis] = at[axis] + normal[axis] * SKIN_PROBE
     return this.scene.solid.containsPoint(this.eye)
   }
 
-  private isFree(direction: number, normal: ArrayLike<number>): boolean {
+  private isFree(direction: number, normal: Float64Array): boolean {
     const dx = DIRECTIONS[direction * 3]
     const dy = DIRECTIONS[direction * 3 + 1]
     const dz = DIRECTIONS[direction * 3 + 2]

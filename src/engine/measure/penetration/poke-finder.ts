@@ -1,7 +1,7 @@
 /** Poke: skin that has come through the cloth that is worn on it, where a game's camera can see it. */
 import { vec3 } from 'gl-matrix'
 import type { Mesh, Vec3 } from '../../../shared/model'
-import { visitCrossedFaces } from '../../core/geometry/crossed-faces'
+import { crossedFaces } from '../../core/geometry/crossed-faces'
 import { FACE_SAMPLES } from '../../core/geometry/face-samples'
 import { CameraSight } from './camera-sight'
 import { ClothCrossings } from './cloth-crossings'
@@ -92,10 +92,11 @@ export class PokeFinder {
       isQueued[face] = 1
     }
     sunk.isSunk.fill(0)
-    visitCrossedFaces(scene.solid.bvh, scene.currentCloth(), (face, clothFace) => {
-      sunk.isSunk[clothFace] = 1
-      enqueue(face)
-    })
+    const crossed = crossedFaces(scene.solid.bvh, scene.currentCloth())
+    for (let pair = 0; pair < crossed.length; pair += 2) {
+      enqueue(crossed[pair])
+      sunk.isSunk[crossed[pair + 1]] = 1
+    }
     const cutFaces = queue.length
     overCloth.forEach(enqueue)
     sunk.update(scene.currentCloth(), isInside)
@@ -123,6 +124,7 @@ export class PokeFinder {
     const faceArea = unitNormal(solid.mesh, face, patches.winding, normal)
     // The edge of the poke runs through a face that cloth cuts, so each of its patches is tried at four points.
     const samples = isCut ? FACE_SAMPLES.length / 2 : 1
+    const sampleArea = faceArea / (cuts * cuts * samples)
     let patch = patches.firsts[face]
     let isThrough = false
     let isGathered = false
@@ -150,10 +152,11 @@ export class PokeFinder {
           if (!this.hasComeThrough(patch, foot, bone)) continue
           isThrough = true
           if (!poke && !this.sight.sees(point, normal)) break
+          if (poke) poke.area += sampleArea
           poke ??= {
             at: [point[0], point[1], point[2]],
             normal: [normal[0], normal[1], normal[2]],
-            area: 0,
+            area: sampleArea,
             skinFace: face,
             patch,
             bone,
@@ -161,7 +164,6 @@ export class PokeFinder {
             under: this.isUnder ? [under[0], under[1], under[2]] : undefined,
             depth: this.depth,
           }
-          poke.area += faceArea / (cuts * cuts * samples)
         }
         if (poke) pokes.push(poke)
       }

@@ -69,12 +69,11 @@ export class Wearing {
   isWornOn(vertex: number, bone: number, { face, u, v }: SurfacePoint): boolean {
     if ((this.limbsOfVertex[vertex] & this.limbOfBone[bone]) !== 0) return true
     const { body, joined } = this.scene
-    const [x, y, z] = [0, 1, 2].map(
-      (axis) =>
-        interpolate(body.mesh.positions, body.mesh.indices, face, u, v, axis) -
-        joined.mesh.positions[vertex * 3 + axis],
-    )
-    return x * x + y * y + z * z < WORN_REACH ** 2
+    const { positions, indices } = body.mesh
+    let squared = 0
+    for (let axis = 0; axis < 3; axis++)
+      squared += (interpolate(positions, indices, face, u, v, axis) - joined.mesh.positions[vertex * 3 + axis]) ** 2
+    return squared < WORN_REACH ** 2
   }
 
   /** 1 if a face is wound to face away from the body that wears it, and -1 if not. */
