@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { Image } from '../src/engine/core/image/image'
 import { readImage } from '../src/engine/io/image/read-image'
 import { warp, wholeFrame } from '../src/wardrobe/perception/raster'
-import type { Fault } from '../src/wardrobe/ports'
+import type { ClassifiedViolation } from '../src/wardrobe/ports'
 import { verifyCandidate } from '../src/wardrobe/verifier/verify'
 import { median, type Row, seconds } from './harness'
 import { BAD, NOISE, seeded } from './verifier/candidates'
@@ -38,7 +38,7 @@ export const SPLITS = {
 export interface Trial {
   /** A key of `BAD` or of `NOISE`. */
   kind: string
-  faults: Fault[]
+  faults: ClassifiedViolation[]
 }
 
 export async function scenesOf(data: string, { photos, products, renders }: Split): Promise<Scene[]> {

@@ -70,13 +70,13 @@ export interface VerifyRequest {
   signal?: AbortSignal
 }
 
-export interface Fault extends Violation {
+export interface ClassifiedViolation extends Violation {
   failure_class: FailureClass
 }
 
 export interface Inspection {
   /** None is a pass. Only a `LOCAL_ARTIFACT` is `repairable`. A repeat of a fault has the same `region`. */
-  faults: Fault[]
+  faults: ClassifiedViolation[]
   identity_confidence: 'high' | 'insufficient'
   /** What was really looked at, in a few words each. */
   checked: string[]

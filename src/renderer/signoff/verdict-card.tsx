@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed, CircleX, Undo2, WandSparkles } from 'lucide-
 import type { ReactNode } from 'react'
 import { useState } from 'react'
 import { failsUnseen, faultsOf } from '../../shared/advice'
-import type { Verdict } from '../../shared/api/signoff'
+import type { SignoffReview } from '../../shared/api/signoff'
 import { CONCERN_TITLES } from '../../shared/concerns'
 import { isConcern, type WaiverId, waiverLabel } from '../../shared/signoff'
 import { useConfigEditor } from '../config-editor/store'
@@ -17,7 +17,7 @@ import { applyEdits } from '../viewport/edits'
 import { addWaiver, withdrawWaiver } from './store'
 
 interface VerdictProps {
-  verdict: Verdict
+  verdict: SignoffReview
   /** The run stopped at the gate, so it has to go on once that is waived. */
   onWaived(): void
 }

@@ -12,7 +12,7 @@ const candidates = z
   .max(10_000)
 export type Candidate = z.infer<typeof candidates>[number]
 
-export interface Verdict {
+export interface SignoffReview {
   configPath: string
   /** None when the garment can be signed off. */
   blockers: Blocker[]
@@ -24,7 +24,7 @@ export interface Verdict {
 
 export const signoffApi = defineArea('signoff', {
   runDeep: takes(candidates).returns<RunSummary[]>(),
-  review: takes(candidates).returns<Verdict[]>(),
+  review: takes(candidates).returns<SignoffReview[]>(),
   /** All are signed off, or none. */
   sign: takes(z.object({ garments: candidates, by: z.string().max(200), note: z.string().max(2000) })).returns(),
   accountName: takes(nothing).returns<string>(),

@@ -8,7 +8,7 @@ import type { EditScope, Outfit, Profile, RenderManifest } from '../../shared/wa
 import { MAX_ATTEMPTS, type TryOnProgress } from '../../shared/wardrobe/requests'
 import { pngOf } from '../pictures'
 import { isEmpty, overlapOf, pasteMasked, sameSize, unionOf } from '../pixels'
-import type { Editor, Fault, Inspection, ItemInput, Mask } from '../ports'
+import type { ClassifiedViolation, Editor, Inspection, ItemInput, Mask } from '../ports'
 import type { Session } from '../session'
 import { blocking } from '../verifier/faults'
 import { firstManifest, instructionFor, type ManifestFacts, passCapabilityGate, retryManifest } from './manifest'
@@ -210,7 +210,7 @@ async function inspect(
   }
 }
 
-function finalRefusal(scope: EditScope, faults: Fault[]): Refusal {
+function finalRefusal(scope: EditScope, faults: ClassifiedViolation[]): Refusal {
   const identity = faults.find((fault) => fault.failure_class === 'IDENTITY_DRIFT')
   const pose = faults.find((fault) => fault.failure_class === 'POSE_DRIFT' || fault.failure_class === 'CAMERA_DRIFT')
   const reason = describeViolation(identity ?? pose ?? faults[0])

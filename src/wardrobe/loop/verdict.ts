@@ -1,7 +1,7 @@
 /** From what the verifier saw to the records of one candidate. */
 import { FAILURE_CLASSES, type FailureClass } from '../../shared/wardrobe/codes'
 import type { EditScope, Outfit, OutfitRevision, RenderManifest, VerificationRun } from '../../shared/wardrobe/records'
-import type { Fault, Inspection } from '../ports'
+import type { ClassifiedViolation, Inspection } from '../ports'
 import { newId, now, ownerOf } from '../store/store'
 
 export interface Judgement {
@@ -24,7 +24,7 @@ export function judge({ faults }: Inspection, canRepair: boolean, lastSignature:
       isRepeat: false,
     }
   }
-  const rank = (fault: Fault): number => FAILURE_CLASSES.indexOf(fault.failure_class)
+  const rank = (fault: ClassifiedViolation): number => FAILURE_CLASSES.indexOf(fault.failure_class)
   const [worst] = structural.toSorted((a, b) => rank(a) - rank(b))
   const signature = `${worst.failure_class}:${worst.rule_id}:${worst.region}`
   const isRepeat = signature === lastSignature

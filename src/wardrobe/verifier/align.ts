@@ -1,10 +1,10 @@
 import type { Image } from '../../engine/core/image/image'
 import { fitted, type Raster, shrink, warp, wholeFrame } from '../perception/raster'
 import { grow, maskWhere, pixelsOf, resizeMask } from '../perception/regions'
-import type { Fault, Mask } from '../ports'
+import type { ClassifiedViolation, Mask } from '../ports'
 import { changeThreshold, differences, slackAt, toneBetween, toneShift, withTone } from './compare'
 import { blocking, percent } from './faults'
-import type { Figure } from './figure'
+import type { PersonOutline } from './figure'
 import { register } from './register'
 
 /** Pictures are compared at this size at most, where compression noise has averaged out. */
@@ -29,7 +29,7 @@ export interface Overlay {
 }
 
 /** Why a candidate of this size cannot be an edit of the base. */
-export function sizeFault(base: Image, candidate: Image): Fault | undefined {
+export function sizeFault(base: Image, candidate: Image): ClassifiedViolation | undefined {
   const ratio = candidate.width / candidate.height / (base.width / base.height)
   const sizes = `${candidate.width} x ${candidate.height}, and the reference ${base.width} x ${base.height}`
   if (Math.max(ratio, 1 / ratio) > 1.8) {
@@ -43,7 +43,13 @@ export function sizeFault(base: Image, candidate: Image): Fault | undefined {
 }
 
 /** Undoes the small change of size, position and tone that editors make, or says that it is not small. */
-export function overlay(base: Image, before: Raster, candidate: Image, mask: Mask, figure: Figure): Overlay | Fault {
+export function overlay(
+  base: Image,
+  before: Raster,
+  candidate: Image,
+  mask: Mask,
+  figure: PersonOutline,
+): Overlay | ClassifiedViolation {
   const seam = Math.max(2.5, (figure.bounds.bottom - figure.bounds.top) * SEAM)
   const edited = grow(resizeMask(mask, before), seam)
   // A picture that has moved at all has lost its outermost pixels.

@@ -3,10 +3,10 @@ import type { Image } from '../../engine/core/image/image'
 import { type Piece, piecesOf } from '../../engine/core/image/pieces'
 import { clamp, cutOut, type Frame, type Raster, sharesIn } from '../perception/raster'
 import { grow, maskOfPieces, maskWhere, pixelsOf, shareIn } from '../perception/regions'
-import type { Fault, Mask } from '../ports'
+import type { ClassifiedViolation, Mask } from '../ports'
 import { differences } from './compare'
 import { blocking, percent } from './faults'
-import type { Figure } from './figure'
+import type { PersonOutline } from './figure'
 
 /** The side of the smallest square that counts as a change, as a share of the person's height. */
 const SMALLEST_CHANGE = 0.014
@@ -15,7 +15,7 @@ const REDRAWN_SHARE = 0.3
 const FACE_LEVELS = 9
 const FACE_SHARE = 0.03
 
-export function driftFaults(changed: Mask, protectedArea: Mask, figure: Figure): Fault[] {
+export function driftFaults(changed: Mask, protectedArea: Mask, figure: PersonOutline): ClassifiedViolation[] {
   const share = shareIn(changed, pixelsOf(protectedArea))
   if (share > REDRAWN_SHARE) {
     const evidence = `${percent(share)} of the protected area differs: this is not an edit of the reference.`
@@ -31,7 +31,7 @@ export function driftFaults(changed: Mask, protectedArea: Mask, figure: Figure):
   return [...new Map(faults.map((fault) => [fault.region, fault])).values()]
 }
 
-function nameChange(change: Piece, protectedArea: Mask, { body, bounds, face }: Figure): Fault {
+function nameChange(change: Piece, protectedArea: Mask, { body, bounds, face }: PersonOutline): ClassifiedViolation {
   const height = bounds.bottom - bounds.top
   const [wide, tall] = [change.right - change.left, change.bottom - change.top]
   const [x, y] = [(change.left + change.right) / 2, (change.top + change.bottom) / 2]
@@ -63,12 +63,12 @@ function nameChange(change: Piece, protectedArea: Mask, { body, bounds, face }: 
   return blocking('UNAPPROVED_ITEM', 'OUTFIT-R002', 'background', 'Something in the background was added or changed.')
 }
 
-export function changedFace(): Fault {
+export function changedFace(): ClassifiedViolation {
   return blocking('IDENTITY_DRIFT', 'OUTFIT-R003', 'face', 'The face or head differs from the reference.')
 }
 
 /** Compares the faces on their own and more strictly, since a face is a speck in a full-length picture. */
-export function faceHasChanged(base: Image, aligned: Image, mask: Mask, { face, body }: Figure): boolean {
+export function faceHasChanged(base: Image, aligned: Image, mask: Mask, { face, body }: PersonOutline): boolean {
   const scale = base.width / body.width
   const frame: Frame = {
     origin: { x: face.left * scale, y: face.top * scale },

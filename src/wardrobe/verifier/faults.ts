@@ -1,7 +1,12 @@
 import type { FailureClass, RuleId } from '../../shared/wardrobe/codes'
-import type { Fault, Inspection, Mask } from '../ports'
+import type { ClassifiedViolation, Inspection, Mask } from '../ports'
 
-export function blocking(failureClass: FailureClass, rule: RuleId, region: string, evidence: string): Fault {
+export function blocking(
+  failureClass: FailureClass,
+  rule: RuleId,
+  region: string,
+  evidence: string,
+): ClassifiedViolation {
   return {
     failure_class: failureClass,
     rule_id: rule,
@@ -15,7 +20,7 @@ export function blocking(failureClass: FailureClass, rule: RuleId, region: strin
 
 /** What a look at one item found. `blemish` is at the comparison's size. */
 export interface ItemFinding {
-  fault?: Fault
+  fault?: ClassifiedViolation
   blemish?: Mask
 }
 
@@ -24,7 +29,7 @@ export function unfaithful(region: string, evidence: string): ItemFinding {
 }
 
 export function blemished(region: string, itemName: string, blemish: Mask): ItemFinding {
-  const fault: Fault = {
+  const fault: ClassifiedViolation = {
     ...blocking('LOCAL_ARTIFACT', 'OUTFIT-R007', region, `${itemName} has a small mark that the item does not have.`),
     severity: 'repairable',
     repair_instruction: `Remove the mark, continuing the fabric of ${itemName} around it.`,
@@ -34,7 +39,7 @@ export function blemished(region: string, itemName: string, blemish: Mask): Item
 }
 
 /** The verdict on a candidate that could not even be laid over the base. */
-export function refused(fault: Fault, checked: string[]): Inspection {
+export function refused(fault: ClassifiedViolation, checked: string[]): Inspection {
   return { faults: [fault], identity_confidence: 'insufficient', checked }
 }
 

@@ -4,7 +4,7 @@ import { maskWhere } from '../perception/regions'
 import type { Mask } from '../ports'
 
 /** Where the person is in the base, at the comparison's size. It names what has changed and sets the scale. */
-export interface Figure {
+export interface PersonOutline {
   body: Mask
   bounds: Box
   /** From the hairline to the chin. */
@@ -12,7 +12,7 @@ export interface Figure {
 }
 
 /** A render's backdrop changes only from top to bottom, so the figure is what differs from its row's edge. */
-export function figureOfRender(base: Raster): Figure {
+export function figureOfRender(base: Raster): PersonOutline {
   const { width, data } = base
   const body = maskWhere(base, (pixel, _, y) => {
     const [at, edge] = [pixel * 3, y * width * 3]

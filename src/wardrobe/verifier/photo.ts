@@ -7,17 +7,17 @@ import { anatomyOf } from '../perception/anatomy'
 import { findPeople, type JointName, type Person, readPose, torsoLength } from '../perception/people'
 import { distance, type Raster } from '../perception/raster'
 import { resizeMask } from '../perception/regions'
-import type { Fault, VerifyRequest } from '../ports'
+import type { ClassifiedViolation, VerifyRequest } from '../ports'
 import type { Overlay } from './align'
 import { blocking, type ItemFinding, percent } from './faults'
-import type { Figure } from './figure'
+import type { PersonOutline } from './figure'
 import { judgePhotoItem } from './photo-item'
 
 export interface PhotoChecks {
-  figure: Figure
+  figure: PersonOutline
   /** A second person explains a picture that does not line up better than a moved camera does. */
-  crowdFault(): Promise<Fault | undefined>
-  bodyFaults(laid: Overlay): Promise<Fault[]>
+  crowdFault(): Promise<ClassifiedViolation | undefined>
+  bodyFaults(laid: Overlay): Promise<ClassifiedViolation[]>
   judgeItems(laid: Overlay): ItemFinding[]
 }
 
@@ -35,7 +35,7 @@ export async function examinePhoto({ base, candidate, items }: VerifyRequest, be
   const { left, top, right, bottom } = anatomy.faceBox
   const scale = before.width / anatomy.raster.width
   const face = { left: left * scale, top: top * scale, right: right * scale, bottom: bottom * scale }
-  const crowdFault = async (): Promise<Fault | undefined> => {
+  const crowdFault = async (): Promise<ClassifiedViolation | undefined> => {
     const { length } = await findPeople(candidate, 'quick')
     if (length <= 1) return undefined
     return blocking('COLLAGE_OR_EXTRA_VIEW', 'OUTFIT-R010', 'people', `The picture shows ${length} people or views.`)
@@ -50,7 +50,7 @@ export async function examinePhoto({ base, candidate, items }: VerifyRequest, be
 }
 
 /** Covers what pixels cannot: a limb that moved under the mask. */
-async function poseFault(aligned: Image, before: Person): Promise<Fault | undefined> {
+async function poseFault(aligned: Image, before: Person): Promise<ClassifiedViolation | undefined> {
   const after = await readPose(aligned, before.frame)
   if (!after) return blocking('IDENTITY_DRIFT', 'OUTFIT-R004', 'person', 'The person can no longer be made out.')
   for (const name of JOINTS) {

@@ -2,7 +2,7 @@ import type { Image } from '../../engine/core/image/image'
 import { WardrobeError } from '../../shared/wardrobe/codes'
 import { fitted, type Size, shrink } from '../perception/raster'
 import { maskWhere, resizeMask } from '../perception/regions'
-import type { Fault, Inspection, Mask, Verifier, VerifyRequest } from '../ports'
+import type { ClassifiedViolation, Inspection, Mask, Verifier, VerifyRequest } from '../ports'
 import { COMPARE_SIDE, overlay, sizeFault } from './align'
 import { sameOutside } from './compare'
 import { changedFace, driftFaults, faceHasChanged } from './drift'
@@ -66,7 +66,13 @@ function requireInputs({ manifest, base, candidate, mask, items }: VerifyRequest
   }
 }
 
-function verdict(drift: Fault[], findings: ItemFinding[], aligned: Image, mask: Mask, checked: string[]): Inspection {
+function verdict(
+  drift: ClassifiedViolation[],
+  findings: ItemFinding[],
+  aligned: Image,
+  mask: Mask,
+  checked: string[],
+): Inspection {
   const faults = [...drift, ...findings.flatMap(({ fault }) => fault ?? [])]
   const isInDoubt = drift.some(({ region }) => ['face', 'head', 'whole image', 'person'].includes(region))
   const inspection: Inspection = { faults, identity_confidence: isInDoubt ? 'insufficient' : 'high', checked }

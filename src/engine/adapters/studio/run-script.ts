@@ -1,4 +1,4 @@
-/** Starts a studio's script by the contract's command line. */
+/** Starts a studio's script in Blender or in plain Python, with `--config` and the flags of its stage or gate. */
 import { existsSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { JsonObject } from '../../../shared/config/json'

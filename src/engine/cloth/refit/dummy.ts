@@ -5,12 +5,12 @@ import { gather } from '../../core/geometry/cloth'
 import { subtreeMask } from '../../core/geometry/limbs'
 import { faceAreas, faceNormal, pointAt } from '../../core/geometry/mesh'
 import { solidOf } from '../../core/geometry/solid'
-import type { Figure } from './figure'
+import type { PosableBody } from './figure'
 import { isArm, limbAxes, limbOfVertices, nearestOnAxis } from './limb-axes'
 import { type OrientedPoints, scatter } from './outer-points'
 
 export interface Dummy extends OrientedPoints {
-  figure: Figure
+  figure: PosableBody
   skin: Skin
   /** How far each point stands from the line of its limb. A slimmer avatar has a share of it less. */
   radii: Float32Array
@@ -24,7 +24,7 @@ const POINTS = 2400
 const ARM_VARIETY = 2.5
 const PROBE = 0.002
 
-export function dummyOf(figure: Figure): Dummy {
+export function dummyOf(figure: PosableBody): Dummy {
   const { body, joints, pivots, size } = figure
   const { mesh, rig } = body
   const areas = faceAreas(mesh)

@@ -38,7 +38,7 @@ export interface Skeleton {
   size: number
 }
 
-export interface Figure extends Skeleton {
+export interface PosableBody extends Skeleton {
   body: Body
   freedoms: Freedom[]
   joints: Joint[]
@@ -91,7 +91,7 @@ export function skeletonOf({ rig, mesh }: Body): Skeleton {
   }
 }
 
-export function figureOf(body: Body): Figure {
+export function figureOf(body: Body): PosableBody {
   const skeleton = skeletonOf(body)
   const { pivots, hips, spine, sides, size } = skeleton
   const freedoms: Freedom[] = []
@@ -135,7 +135,7 @@ export function figureOf(body: Body): Figure {
   return { ...skeleton, body, freedoms, joints }
 }
 
-export function poseFigure({ body, pivots, joints }: Figure, values: Float64Array): FigurePose {
+export function poseFigure({ body, pivots, joints }: PosableBody, values: Float64Array): FigurePose {
   const { parents } = body.rig
   const matrices = new Float64Array(parents.length * 16)
   // A bone's stretch moves its children without stretching them.

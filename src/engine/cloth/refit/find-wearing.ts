@@ -5,7 +5,7 @@ import type { Body, Mesh, Vec3 } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
 import { type Alignment, unalignPoint } from '../prepare/align'
 import { dummyOf } from './dummy'
-import { type Figure, figureOf } from './figure'
+import { figureOf, type PosableBody } from './figure'
 import { limbAxes, limbsThroughCloth } from './limb-axes'
 import { outerPoints } from './outer-points'
 import { withoutOutliers } from './outliers'
@@ -13,7 +13,7 @@ import { listStarts, startsFrom } from './starts'
 import { Trial } from './trial'
 
 export interface Wearing {
-  figure: Figure
+  figure: PosableBody
   alignment: Alignment
   /** The figure's freedoms, and the skinning matrices that they give. */
   values: Float64Array

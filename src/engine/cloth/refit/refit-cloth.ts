@@ -4,7 +4,7 @@ import { boundsOf, faceAreas, pointAt } from '../../core/geometry/mesh'
 import { poseMesh } from '../../core/geometry/rig'
 import { solidOf } from '../../core/geometry/solid'
 import { type Alignment, alignPositions } from '../prepare/align'
-import { type Figure, skeletonOf } from './figure'
+import { type PosableBody, skeletonOf } from './figure'
 import type { Wearing } from './find-wearing'
 import { type Gaps, grow } from './grow'
 import { limbAxes, limbOfVertices, middleOf } from './limb-axes'
@@ -72,7 +72,7 @@ function probe(cloth: Mesh, unposed: Float32Array, worn: WornBody): Probes {
   }
 }
 
-function drapedGaps({ points, wornGaps }: Probes, figure: Figure): Gaps {
+function drapedGaps({ points, wornGaps }: Probes, figure: PosableBody): Gaps {
   const { size, body } = figure
   const top = boundsOf(points).max[2]
   const [hips, shoulders] = [middleOf(figure, 'thigh')[2], middleOf(figure, 'upperArm')[2]]

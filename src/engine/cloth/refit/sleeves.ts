@@ -5,7 +5,7 @@ import { SIDES, subtreeMask } from '../../core/geometry/limbs'
 import { pointAt } from '../../core/geometry/mesh'
 import { solidOf } from '../../core/geometry/solid'
 import type { WeightField } from '../skin/weight-field'
-import type { Figure } from './figure'
+import type { PosableBody } from './figure'
 import { limbAxes, nearestOnAxis } from './limb-axes'
 
 /** A cuff may reach this far past the wrist. */
@@ -27,7 +27,7 @@ interface Tube {
   reaches: Float32Array
 }
 
-export function alterSleeves(positions: Float32Array, field: WeightField, figure: Figure): void {
+export function alterSleeves(positions: Float32Array, field: WeightField, figure: PosableBody): void {
   const [, ...axes] = limbAxes(figure)
   const roots = (['upperArm', 'thigh'] as const).flatMap((bone) => SIDES.map((side) => figure.sides[side][bone]))
   const limbShares = roots.map((root) => {
@@ -65,7 +65,7 @@ function shorten(positions: Float32Array, { along, length, shares, reaches }: Tu
 }
 
 /** Slides each slice of a tube over its limb. Pushing a cuff out of a wrist that it lies beside would tear it. */
-function thread(positions: Float32Array, tube: Tube, figure: Figure): void {
+function thread(positions: Float32Array, tube: Tube, figure: PosableBody): void {
   const { length, shares, reaches } = tube
   const step = SLICE * figure.size
   const found = Array.from({ length: Math.floor(length / step) + 1 }, (_, slice) =>
@@ -86,7 +86,7 @@ function thread(positions: Float32Array, tube: Tube, figure: Figure): void {
 }
 
 /** The least move that puts the limb inside the slice, or in its middle. Undefined if the slice is no narrow ring. */
-function sliceShift(positions: Float32Array, tube: Tube, reach: number, { body, size }: Figure): Vec3 | undefined {
+function sliceShift(positions: Float32Array, tube: Tube, reach: number, { body, size }: PosableBody): Vec3 | undefined {
   const { axis, along, shares, reaches } = tube
   const first = vec3.normalize([0, 0, 0], vec3.cross([0, 0, 0], along, [0, 1, 0])) as Vec3
   const directions = [first, vec3.cross([0, 0, 0], along, first) as Vec3]

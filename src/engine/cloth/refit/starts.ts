@@ -5,7 +5,7 @@ import { boundsOf, pointAt } from '../../core/geometry/mesh'
 import { restArmLift } from '../../core/geometry/stance'
 import { type Alignment, alignPositions } from '../prepare/align'
 import { UNITS } from '../prepare/seat'
-import { DEGREE, type Figure } from './figure'
+import { DEGREE, type PosableBody } from './figure'
 import { middleOf } from './limb-axes'
 import { meanOf, type Start } from './trial'
 
@@ -39,7 +39,7 @@ const HANDICAPS = { zUp: 0.03, turned: 0.16, moved: 0.25, belowKnee: 0.25, noUni
  */
 const RISE = { full: 0.02, neckline: 0.06, waistband: 0.11 }
 
-export function listStarts(figure: Figure, points: Float32Array): Start[] {
+export function listStarts(figure: PosableBody, points: Float32Array): Start[] {
   const alignments = (['y', 'z'] as const).flatMap((up) => {
     const upright: Alignment = { scale_z: 1, up, rotate_z_deg: 0, offset: [0, 0, 0] }
     const turns = squaringTurns(alignPositions(points, upright)).flatMap((turn) => [turn, turn + 180])
@@ -49,7 +49,7 @@ export function listStarts(figure: Figure, points: Float32Array): Start[] {
 }
 
 /** A start for each way in which the arms may have been held. */
-export function startsFrom(figure: Figure, points: Float32Array, alignment: Alignment): Start[] {
+export function startsFrom(figure: PosableBody, points: Float32Array, alignment: Alignment): Start[] {
   const { size, floor, height, freedoms } = figure
   const { scale_z, up, rotate_z_deg, offset } = alignment
   const unit = UNITS.find(({ scale }) => isNearly(scale_z, scale * size))
@@ -89,7 +89,7 @@ export function startsFrom(figure: Figure, points: Float32Array, alignment: Alig
 }
 
 /** The garment as its file has it in each unit that could be worn, then hung from each place where a top may be. */
-function placings(figure: Figure, points: Float32Array, facing: Alignment): Alignment[] {
+function placings(figure: PosableBody, points: Float32Array, facing: Alignment): Alignment[] {
   const { size, floor, height } = figure
   const turned = alignPositions(points, facing)
   const { min, max } = boundsOf(turned)

@@ -8,7 +8,7 @@ import type { Poke } from './poke-finder'
 import type { PosedScene } from './posed-scene'
 
 /** The contact that a picture should show: the middle of the poke, or failing that the deepest cloth. */
-export interface Fault {
+export interface WorstContact {
   at: Vec3
   /** For poke, a free line of sight towards a camera. Otherwise the way out of the body. */
   outward: Vec3
@@ -24,7 +24,7 @@ export interface ContactTally {
   counts: number[]
   pokeArea: number
   maxDepth: number
-  fault?: Fault
+  fault?: WorstContact
   /** The body's faces that show through, and those that only lie over cloth. */
   pokeFaces: Set<number>
   touchedFaces: Set<number>
@@ -126,7 +126,7 @@ export class FrameMeter {
   }
 
   /** The patch nearest to the middle of the poke on the bone that has most. */
-  private pokeFault(pokes: Poke[], { bones, maxDepth }: ContactTally): Fault {
+  private pokeFault(pokes: Poke[], { bones, maxDepth }: ContactTally): WorstContact {
     const [[worstBone, [boneArea]]] = [...bones].sort(([, a], [, b]) => b[0] - a[0])
     const own = pokes.filter(({ bone }) => bone === worstBone)
     const middle: Vec3 = [0, 0, 0]
@@ -139,7 +139,7 @@ export class FrameMeter {
     return { at, outward: this.finder.pokeFinder.sight.bestView(at, normal) ?? normal, depth, isPoke: true }
   }
 
-  private sunkFault(vertices: SunkVertex[]): Fault | undefined {
+  private sunkFault(vertices: SunkVertex[]): WorstContact | undefined {
     if (vertices.length === 0) return undefined
     const { vertex, at, depth } = vertices.reduce((a, b) => (b.depth > a.depth ? b : a))
     const outward = pointAt(this.scene.cloth.positions, vertex).map((from, axis) => (at[axis] - from) / depth) as Vec3

@@ -1,7 +1,7 @@
 /** Tells cloth from skin within the figure. */
 import { type MaskConfig, maskMode } from '../../../shared/config/drape-check'
 import type { Image } from '../../core/image/image'
-import type { Figure } from './figure'
+import type { Silhouette } from './figure'
 import { type Mask, median, withoutHairlines } from './pixels'
 
 type PixelTest = (red: number, green: number, blue: number) => boolean
@@ -12,7 +12,7 @@ const DARKEST_VIVID = 30
 const FACE = [0.07, 0.14]
 const SKIN = { tol: 22, shade: 0.6 }
 
-export function clothMask(image: Image, figure: Figure, config: MaskConfig): Mask {
+export function clothMask(image: Image, figure: Silhouette, config: MaskConfig): Mask {
   const mode = maskMode(config)
   if (mode === 'sat') return select(image, figure, vivid(config.min_sat))
   if (mode === 'colors') {
@@ -27,7 +27,7 @@ export function clothMask(image: Image, figure: Figure, config: MaskConfig): Mas
   )
 }
 
-function select({ data }: Image, { mask }: Figure, test: PixelTest): Mask {
+function select({ data }: Image, { mask }: Silhouette, test: PixelTest): Mask {
   const chosen = new Uint8Array(mask.length)
   for (let at = 0; at < mask.length; at++)
     if (mask[at] && test(data[at * 4], data[at * 4 + 1], data[at * 4 + 2])) chosen[at] = 1
@@ -53,7 +53,7 @@ function shadeOf([r, g, b]: number[], { tol, shade }: Pick<MaskConfig, 'tol' | '
   }
 }
 
-function skinColor({ width, data }: Image, { mask, top, bottom }: Figure): number[] {
+function skinColor({ width, data }: Image, { mask, top, bottom }: Silhouette): number[] {
   const [from, to] = FACE.map((share) => Math.round(top + share * (bottom - top)) * width)
   const channels: number[][] = [[], [], []]
   for (let at = from; at < to; at++) if (mask[at]) for (let i = 0; i < 3; i++) channels[i].push(data[at * 4 + i])

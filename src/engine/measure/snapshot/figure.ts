@@ -3,7 +3,7 @@ import type { Image } from '../../core/image/image'
 import { type Box, boxAround, piecesOf } from '../../core/image/pieces'
 import { type Mask, median, withoutHairlines } from './pixels'
 
-export interface Figure extends Box {
+export interface Silhouette extends Box {
   mask: Mask
 }
 
@@ -15,7 +15,7 @@ const BACKDROP_SAMPLES = 10
 /** A loose piece, such as a head above a pale collar, has at least this share of the largest piece's pixels. */
 const PIECE_SHARE = 0.02
 
-export function findFigure(image: Image): Figure | undefined {
+export function findFigure(image: Image): Silhouette | undefined {
   const foreground = foregroundOf(image)
   // A floor's grid would otherwise join the feet.
   const pieces = piecesOf({ ...image, data: withoutHairlines(foreground, image) }, { joinsCorners: false })

@@ -18,8 +18,8 @@ import { planSteps, stageRange } from '../plan/plan'
 import type { JudgedStep, QcModes } from '../shipped/step-status'
 import { bannerLines, reminderLine } from './banner'
 import { pruneRuns, RunRecorder } from './history'
+import { RunLogger } from './run-logger'
 import { placePatternFiles, shipMeshFiles } from './run-outputs'
-import { RunVoice } from './run-voice'
 import { StepRunner } from './step-runner'
 import { endSummary, withStep } from './summary'
 import { RunVerdicts } from './verdict'
@@ -36,7 +36,7 @@ interface Locked {
 
 /** One run of a resolved config, from its plan to its report. */
 export class GarmentRun {
-  private readonly voice = new RunVoice((event) => this.emit(event))
+  private readonly logger = new RunLogger((event) => this.emit(event))
   private readonly reports: GateReport[] = []
   /** The results of the mesh stages, whose files are shipped together after the last mesh step. */
   private readonly made: StepRecord[] = []
@@ -70,14 +70,14 @@ export class GarmentRun {
   async perform(): Promise<RunSummary> {
     this.emit({ type: 'run-start', summary: this.summary })
     await this.attempt(() =>
-      WorkFolder.open(this.resolution, { ...this.hooks, log: this.voice.log }, async (folder) => {
+      WorkFolder.open(this.resolution, { ...this.hooks, log: this.logger.log }, async (folder) => {
         const recorder = await RunRecorder.start(this.resolution.workDir, this.summary)
-        const runner = new StepRunner(folder, this.table, this.request, this.voice)
+        const runner = new StepRunner(folder, this.table, this.request, this.logger)
         const verdicts = new RunVerdicts(folder, this.modes, this.table, this.request.waivers)
         const locked = { folder, recorder, runner, verdicts }
         this.recorder = recorder
         await this.attempt(() => this.runSteps(locked))
-        this.voice.step = undefined
+        this.logger.step = undefined
         await this.attempt(() => runner.finishWriting())
         await this.attempt(async () => {
           if (this.summary.status !== 'running') return
@@ -105,7 +105,7 @@ export class GarmentRun {
       if (this.summary.status === 'error' || this.summary.status === 'cancelled') return
       const running = this.summary.steps.findIndex((step) => step.state === 'running')
       this.summary = endSummary(this.summary, { error, cancelled: this.hooks.signal.aborted })
-      if (this.summary.problem) this.voice.log('error', describeProblem(this.summary.problem))
+      if (this.summary.problem) this.logger.log('error', describeProblem(this.summary.problem))
       if (this.summary.problem && error instanceof Error && error.name !== 'InputError' && error.stack)
         this.recorder?.append({ type: 'log', ms: this.summary.ms, level: 'debug', message: error.stack })
       if (running >= 0) this.emit({ type: 'step', step: this.summary.steps[running] })
@@ -153,9 +153,9 @@ export class GarmentRun {
     const { workspace, configPath, config } = this.resolution
     const { id, startedAt, qc } = this.summary
     const [earlier, own] = [folder.state.config, portablePath(workspace, configPath)]
-    for (const warning of this.summary.warnings) this.voice.log('warn', warning)
+    for (const warning of this.summary.warnings) this.logger.log('warn', warning)
     if (earlier && earlier !== own && existsSync(resolve(workspace, earlier)))
-      this.voice.log('warn', `${earlier} last ran as "${config.name}". Configs of one name replace each other's work.`)
+      this.logger.log('warn', `${earlier} last ran as "${config.name}". Configs of one name replace each other's work.`)
     Object.assign(folder.state, {
       config: own,
       lastRun: { id, startedAt, qc, trigger: this.request.trigger },
@@ -195,7 +195,7 @@ export class GarmentRun {
   private async runStep(locked: Locked, step: StepResult): Promise<StepResult['state']> {
     const { folder, runner, verdicts } = locked
     const startMs = performance.now()
-    this.voice.step = step.id
+    this.logger.step = step.id
     this.setStep({ ...step, state: 'running' })
     const before = folder.state.steps[step.id]
     const { record, cached, report } = await runner.run(step)
@@ -262,7 +262,7 @@ export class GarmentRun {
     await Promise.all(present.map((path) => recorder.keep(path, read(path))))
     if (this.summary.status === 'cancelled') return
     const hasCensus =
-      this.resolution.engine === 'builtin' &&
+      !runner.backend.runsScripts &&
       folder.state.steps.census?.outputs['census.json'] &&
       !(await runner.cache.whyUnusable('census'))
     const { htmlReport } = await import('../report/html-report')

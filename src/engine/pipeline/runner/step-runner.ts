@@ -15,7 +15,7 @@ import { type Backend, backendFor } from '../plan/backend'
 import { type StepEntry, type StepTable, unavailable } from '../plan/entry'
 import { lineageOf } from '../plan/lineage'
 import { StepCache } from '../plan/step-cache'
-import type { RunVoice } from './run-voice'
+import type { RunLogger } from './run-logger'
 import { StepTrace } from './step-trace'
 
 export interface StepOutcome {
@@ -37,7 +37,7 @@ export class StepRunner {
     private readonly folder: WorkFolder,
     private readonly table: StepTable,
     private readonly request: RunRequest,
-    private readonly voice: RunVoice,
+    private readonly logger: RunLogger,
     private readonly resolvedPath: string = folder.path('resolved.json'),
   ) {
     this.cache = new StepCache(folder.resolution, table, folder.state.steps)
@@ -55,7 +55,7 @@ export class StepRunner {
     const isGameOnly = STEPS.every(({ id, group }) => group === 'game' || !pending.includes(id))
     if (isGameOnly && foreign.includes('export')) return
     if (this.backend.runsScripts && foreign.length > 0)
-      return this.voice.log('warn', `What ${foreign.join(', ')} left in the work folder is taken as it stands.`)
+      return this.logger.log('warn', `What ${foreign.join(', ')} left in the work folder is taken as it stands.`)
     for (const { id } of STEPS) {
       const why = needed.has(id) && !pending.includes(id) && (await this.cache.whyUnusable(id))
       if (why)
@@ -82,10 +82,10 @@ export class StepRunner {
     const lacksPictures = entry.draws && this.drawsPictures && !record.drewPictures
     const why = lacksPictures ? 'it drew no pictures' : await this.cache.whyUnusable(id)
     if (why) {
-      this.voice.log('debug', `Running again: ${why}.`)
+      this.logger.log('debug', `Running again: ${why}.`)
       return undefined
     }
-    for (const warning of record.warnings) this.voice.log('warn', warning)
+    for (const warning of record.warnings) this.logger.log('warn', warning)
     const report = kind === 'gate' ? JSON.parse(readFileSync(this.folder.path(reportFile(id)), 'utf8')) : undefined
     return { record, cached: true, report }
   }
@@ -169,11 +169,11 @@ export class StepRunner {
       request: this.request,
       drawsPictures: this.drawsPictures,
       signal: hooks.signal ?? new AbortController().signal,
-      progress: (done, total, cloth) => this.voice.progress(done, total, cloth),
+      progress: (done, total, cloth) => this.logger.progress(done, total, cloth),
       log: (level, message, concern) => {
         if (concern) trace.concerns.push({ id: concern, message })
         if (level === 'warn') trace.warnings.push(message)
-        this.voice.log(level, message)
+        this.logger.log(level, message)
       },
       body: async () => {
         const path = config.body

@@ -7,9 +7,10 @@ import { selectFaces } from '../../core/geometry/cloth'
 import { countUpTo } from '../../core/geometry/join'
 import { gatherSkin } from '../../io/gltf/surfaces'
 import { writeGlb } from '../../io/gltf/write-glb'
-import { BODY_MASK_VERSION } from '../../project/work/newer-files'
 import type { StepContext } from '../../project/work/step-context'
 import { exportPoses } from './export-poses'
+
+const BODY_MASK_VERSION = 1
 
 /** `<stem>_body.glb`, the body without the skin that the garment hides, and `<stem>_body_mask.json`, which lists it. */
 export async function trimmedBodyFiles(

@@ -19,12 +19,6 @@ type Log = (level: LogLevel, message: string) => void
 const isOld = (entry: LedgerEntry | undefined): entry is LedgerEntry =>
   entry !== undefined && typeof entry.lineage !== 'object'
 
-export function needsMigration({ workDir }: Resolution): boolean {
-  return (
-    existsSync(join(workDir, PUBLISHED_FILE)) || EDITABLE_STAGES.some((stage) => isOld(ledgerEntry(workDir, stage)))
-  )
-}
-
 /** Where a file that an old sign-off names is now. An old path that still has its drape is returned as it is. */
 export function migratedPath(resolution: Resolution, path: string): string {
   const { workDir } = resolution

@@ -1,6 +1,6 @@
 import { requireBlender } from '../../adapters/discovery/find-tools'
 import type { Job } from '../../core/threads/job'
-import { RunVoice } from '../../pipeline/runner/run-voice'
+import { RunLogger } from '../../pipeline/runner/run-logger'
 import { resolveConfig } from '../../project/config/resolve'
 import { WorkFolder } from '../../project/work/work-folder'
 import { checkpointToOpen, chooseAboutEdits, launchBlender } from '../blender/editing'
@@ -12,7 +12,7 @@ export const actOnCheckpoint: Job<BlenderRequest, string | undefined> = async (
   hooks,
 ) => {
   const resolution = await resolveConfig(request)
-  const { log } = new RunVoice(hooks.emit)
+  const { log } = new RunLogger(hooks.emit)
   const trackProcess = (pid: number): (() => void) => hooks.hold?.({ kind: 'process', pid }) ?? (() => {})
   const context = { request, log, trackProcess, signal: hooks.signal }
   const isChoice = action === 'keep' || action === 'discard'

@@ -4,7 +4,7 @@ import { InputError } from '../../../shared/errors'
 import type { OutfitReport } from '../../../shared/outfit'
 import { loadBody } from '../../adapters/sources/body-cache'
 import type { Job } from '../../core/threads/job'
-import { RunVoice } from '../../pipeline/runner/run-voice'
+import { RunLogger } from '../../pipeline/runner/run-logger'
 import { checkOutfit } from '../outfit/check-outfit'
 import { readOutfit } from '../outfit/read-outfit'
 
@@ -26,17 +26,17 @@ export const checkGarments: Job<CheckRequest, OutfitReport> = async (
     const [{ path, message }] = parsed.error.issues
     throw new InputError({ place: path.join('.'), message: `${message}.`, fix: 'See garment check --help.' })
   }
-  const voice = new RunVoice(emit)
-  voice.step = 'g5'
+  const logger = new RunLogger(emit)
+  logger.step = 'g5'
   const { body } = await loadBody(resolve(bodyPath))
   const paths = garmentPaths.map((path) => resolve(path))
-  const garments = await readOutfit(paths, body, (note) => voice.log('warn', note))
+  const garments = await readOutfit(paths, body, (note) => logger.log('warn', note))
   const parts = garments.flatMap(({ name, garment }) =>
     garment.parts.flatMap((part) => [part.name, `${name}/${part.name}`]),
   )
   for (const name of parsed.data.ignore_parts) {
-    if (!parts.includes(name)) voice.log('warn', `There is no part ${name} to ignore.`)
+    if (!parts.includes(name)) logger.log('warn', `There is no part ${name} to ignore.`)
   }
-  const progress = (done: number, total: number): void => voice.progress(done, total)
-  return checkOutfit({ garments, body, limits: parsed.data, signal, log: voice.log, progress })
+  const progress = (done: number, total: number): void => logger.progress(done, total)
+  return checkOutfit({ garments, body, limits: parsed.data, signal, log: logger.log, progress })
 }

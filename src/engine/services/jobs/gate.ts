@@ -5,7 +5,7 @@ import { type GateId, type GateReport, STAGES } from '../../../shared/reports'
 import { STEPS, stepLabel } from '../../../shared/steps'
 import type { Job } from '../../core/threads/job'
 import { BUILTIN_STEPS, STEP_TABLE } from '../../pipeline/plan/plan'
-import { RunVoice } from '../../pipeline/runner/run-voice'
+import { RunLogger } from '../../pipeline/runner/run-logger'
 import { StepRunner } from '../../pipeline/runner/step-runner'
 import { readResolved } from '../../project/config/resolve'
 import { isFolder } from '../../project/config/workspace'
@@ -31,14 +31,14 @@ export const runGate: Job<GateRequest, GateReport> = async (request, hooks) => {
   const { expect, md } = resolution.config
   if (snapshot) expect.drape = { ...drapeCheckSchema.parse(expect.drape ?? {}), snapshot: resolve(snapshot) }
   const table = request.builtin ? { ...STEP_TABLE, [gate]: BUILTIN_STEPS[gate] } : STEP_TABLE
-  const voice = new RunVoice(hooks.emit)
-  voice.step = gate
-  return WorkFolder.open(resolution, { ...hooks, log: voice.log }, async (folder) => {
+  const logger = new RunLogger(hooks.emit)
+  logger.step = gate
+  return WorkFolder.open(resolution, { ...hooks, log: logger.log }, async (folder) => {
     const runner = new StepRunner(
       folder,
       table,
       { configPath: resolvedPath, force: true, blender },
-      voice,
+      logger,
       resolution.configPath,
     )
     await runner.dropOutputs(gate)

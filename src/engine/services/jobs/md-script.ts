@@ -8,7 +8,7 @@ import { requireDraftTool } from '../../adapters/md/studio-tools'
 import { loadBody } from '../../adapters/sources/body-cache'
 import type { Job } from '../../core/threads/job'
 import { jsonText } from '../../io/files/stored'
-import { RunVoice } from '../../pipeline/runner/run-voice'
+import { RunLogger } from '../../pipeline/runner/run-logger'
 import { loadPattern } from '../../pipeline/steps/load-pattern'
 import { resolveConfig } from '../../project/config/resolve'
 import { WorkFolder } from '../../project/work/work-folder'
@@ -26,7 +26,7 @@ export const writeScript: Job<ScriptRequest, { path: string; timeout_s: number }
 ) => {
   const resolution = await resolveConfig(ref)
   const { config, workDir } = resolution
-  const { log } = new RunVoice(hooks.emit)
+  const { log } = new RunLogger(hooks.emit)
   return WorkFolder.open(resolution, { ...hooks, log }, async (folder) => {
     const path = join(workDir, SCRIPT_FILE)
     if (!isOurForm(config.md)) {

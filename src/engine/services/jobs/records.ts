@@ -2,7 +2,7 @@
  * Status, history and sign-off for the app. These jobs read and hash files, so they run in a worker and leave the
  * window's process free.
  */
-import type { Candidate, Verdict } from '../../../shared/api/signoff'
+import type { Candidate, SignoffReview } from '../../../shared/api/signoff'
 import { compareRuns } from '../../../shared/compare-runs'
 import { describeProblem, toProblem } from '../../../shared/errors'
 import type { Waivers } from '../../../shared/events'
@@ -24,7 +24,7 @@ type RunRef = { workDir: string; id: string }
 const byId = (waivers: Candidate['waivers']): Waivers =>
   Object.fromEntries(waivers.map(({ gate, ...waiver }) => [gate, waiver]))
 
-async function verdictOf({ workspace, configPath, waivers: given }: InWorkspace<Candidate>): Promise<Verdict> {
+async function verdictOf({ workspace, configPath, waivers: given }: InWorkspace<Candidate>): Promise<SignoffReview> {
   try {
     const { blockers, waivers } = await reviewSignoff({ configPath, workspace }, byId(given))
     return { configPath, waivers, blockers, needsRun: blockers.length > 0 && blockers.every((one) => one.needsRun) }

@@ -14,10 +14,10 @@ export function originIn({ layers, resolved }: EditorState, path: KeyPath): Orig
   return layers ? originOf(layers, path, resolved?.qcMode) : { from: 'unset' }
 }
 
-type Fault = Pick<Finding, 'severity' | 'message' | 'fix' | 'path'>
+type KeyFinding = Pick<Finding, 'severity' | 'message' | 'fix' | 'path'>
 
 /** The faults at a key or under it, without their lines, which every edit moves. */
-export function faultsIn({ findings }: EditorState, path: KeyPath): Fault[] {
+export function faultsIn({ findings }: EditorState, path: KeyPath): KeyFinding[] {
   const own = findings.filter((finding) => startsWith(finding.path, path))
   return own.map(({ severity, message, fix, path }) => ({ severity, message, fix, path }))
 }

@@ -4,7 +4,7 @@ import type { Mesh } from '../../../shared/model'
 const PROGRESS_EVERY_MS = 50
 
 /** Makes a run's log and progress events, timed and labelled with the step under way. */
-export class RunVoice {
+export class RunLogger {
   step?: StepId
   private readonly startMs = performance.now()
   private progressMs = Number.NEGATIVE_INFINITY

@@ -1,1 +1,0 @@
-export const BODY_MASK_VERSION = 1
