@@ -23,6 +23,8 @@ export interface GateFailure {
   at?: Vec3
   outward?: Vec3
   bones?: string[]
+  /** The frame fails with the garment's corrective shapes at zero, as in a game without the add-on. */
+  without_correctives?: true
   /** One of the report's `artifacts`. */
   picture?: string
 }
@@ -65,6 +67,33 @@ export type FrameMetrics = PoseRef &
     gape?: Record<string, number>
   }
 
+export interface ResolvedClip {
+  clip: string
+  pack: string
+  /** The clip's name only contains the requested one, and no alias confirms it. */
+  guessed?: true
+  /** Bones under the garment that the clip leaves still, which makes it no check. */
+  still_bones?: string[]
+}
+
+export interface ClipFigures {
+  /** As it was asked for, and as the pack names it. */
+  name: string
+  clip: string
+  frames: number
+  failed_frames: number
+  mean_poke_cm2: number
+  worst_poke_cm2: number
+  worst_frame: string
+  /** The limits that this clip was held to. */
+  max_verts: number
+  max_poke_cm2: number
+  without_correctives?: Pick<ClipFigures, 'mean_poke_cm2' | 'worst_poke_cm2'>
+}
+
+/** The headline figures of the same garment in another state. */
+export type ComparedFigures = Pick<PenetrationMetrics, 'mean_poke_cm2' | 'worst_poke_cm2' | 'stretch_p99' | 'stand_off_mm'>
+
 /** The metrics of G3 and G5. Means and worsts are over clip frames, or over all frames when there are none. */
 export type PenetrationMetrics = {
   per_frame: FrameMetrics[]
@@ -73,8 +102,13 @@ export type PenetrationMetrics = {
   synthetic: string[]
   synthetic_frames: number
   /** What each requested clip resolved to, and those that no pack has. */
-  resolved_clips: Record<string, { clip: string; pack: string }>
+  resolved_clips: Record<string, ResolvedClip>
   missing_clips: string[]
+  /** How many clips were a check, and how many the packs have. Reports of 0.2.0 lack these three. */
+  checked_clips?: number
+  library_clips?: number
+  /** Worst first. */
+  per_clip?: ClipFigures[]
   parts: string[]
   limits: {
     count: 'all' | 'visible'
@@ -91,8 +125,10 @@ export type PenetrationMetrics = {
   bones: string[]
   stretch_p99: number
   stand_off_mm: number
-  /** The same frames with the weights and positions that the garment had before `skin.repair`. */
-  before_repair?: Pick<PenetrationMetrics, 'mean_poke_cm2' | 'worst_poke_cm2' | 'stretch_p99' | 'stand_off_mm'>
+  /** With the weights and positions from before `skin.repair`. Of a long sweep, only `frames` evenly spread ones. */
+  before_repair?: ComparedFigures & { frames?: number }
+  /** The same frames with the corrective shapes at zero. */
+  without_correctives?: ComparedFigures
 }
 
 /** One entry for each of `export.lods`. The worst is over every pose, and the mean over clip frames. */

@@ -10,6 +10,7 @@ interface CheckOptions {
   body: string
   anim?: string[]
   clips?: string[]
+  skipClips?: string[]
   frames?: number | 'all'
   poses?: string
   depthMm?: number
@@ -31,7 +32,8 @@ export function register(program: Command): void {
     .argument('<skinned.glb...>', 'the garments, innermost first; a config stands for the GLBs that it exported')
     .requiredOption('--body <glb>', 'the character that wears it')
     .option('--anim <pack>', 'a GLB of clips; repeat it for several (default: the synthetic poses)', repeated)
-    .option('--clips <A,B>', 'the clips to sweep (default: Idle,Walk)', names)
+    .option('--clips <A,B|all>', 'the clips to sweep, or all that the packs have (default: Idle,Walk)', names)
+    .option('--skip-clips <A,B>', 'names or patterns, such as Swim_*, that all leaves out', names)
     .option('--frames <n|all>', 'frames a clip, or all for 30 a second (default: 6)', (text) =>
       text.toLowerCase() === 'all' ? 'all' : wholeNumber(1)(text),
     )
@@ -61,6 +63,7 @@ async function check(garmentPaths: string[], options: CheckOptions): Promise<voi
   const limits = {
     anim_pack: options.anim?.map((pack) => resolve(pack)) ?? [],
     clips: options.clips,
+    skip_clips: options.skipClips,
     frames_per_clip: options.frames,
     pose_source: options.poses,
     depth_mm: options.depthMm,

@@ -26,6 +26,10 @@ export const band = z
   .refine(([low, high]) => low <= high, 'the low end must come first')
 export const paths = z.union([z.string(), z.array(z.string())])
 
+/** Stands for every clip of the packs, alone or as an entry of a list. */
+export const ALL_CLIPS = 'all'
+export const clipChoice = z.union([z.array(z.string()), z.literal(ALL_CLIPS)])
+
 /** `[lo, hi]` with either end `null`, a bare number for an exact match, or `{"min", "max"}`. */
 const rangeForms = z.union([
   z.tuple([z.number().nullable(), z.number().nullable()]),

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { band, count, field, paths, vec3 } from './fields'
+import { band, clipChoice, count, field, paths, vec3 } from './fields'
 
 const direction = z.union([
   z.enum(['front', 'back', 'left', 'right', 'up', 'down', '+x', '-x', '+y', '-y', '+z', '-z']),
@@ -41,6 +41,13 @@ export const gapeSchema = z.looseObject({
 })
 export type GapeConfig = z.infer<typeof gapeSchema>
 
+const clipLimitsSchema = z.looseObject({
+  max_verts: field(count.optional(), 'Vertices inside', 'Replaces max_verts in these clips.'),
+  max_poke_cm2: field(z.number().min(0).optional(), 'Poke area', 'Replaces max_poke_cm2 in these clips.', {
+    unit: 'cm²',
+  }),
+})
+
 export const penetrationSchema = z.looseObject({
   max_verts: field(
     count.default(0),
@@ -62,7 +69,21 @@ export const penetrationSchema = z.looseObject({
     'Count',
     'Count all cloth inside the body, or only where skin shows.',
   ),
-  clips: field(z.array(z.string()).default(['Idle', 'Walk']), 'Clips', 'The clips to sweep.'),
+  clips: field(
+    clipChoice.default(['Idle', 'Walk']),
+    'Clips',
+    'The clips to sweep, or "all": every clip of the packs, less root-motion twins and reference poses.',
+  ),
+  skip_clips: field(
+    z.array(z.string().min(1)).default([]),
+    'Skipped clips',
+    'Names or patterns, such as Swim_*, that "all" leaves out, here and in repair.',
+  ),
+  clip_limits: field(
+    z.record(z.string().min(1), clipLimitsSchema).default({}),
+    'Limits by clip',
+    'Limits of their own for clips, by name or pattern. A name wins over a pattern.',
+  ),
   frames_per_clip: field(
     z.union([z.number().int().min(1).max(10_000), z.literal('all')]).default(6),
     'Frames a clip',

@@ -1,4 +1,5 @@
-import { type JsonObject, valueAt, withValue } from '../../../shared/config/json'
+import { ALL_CLIPS } from '../../../shared/config/fields'
+import { type Json, type JsonObject, valueAt, withValue } from '../../../shared/config/json'
 import { QC_MODES, QC_PROFILES } from '../../../shared/config/qc'
 
 const GATE_CLIPS = ['expect', 'penetration', 'clips']
@@ -17,5 +18,5 @@ export function withHidingClips(config: JsonObject, authored: JsonObject): JsonO
       (mode) => valueAt(authored, ['qc', mode, ...GATE_CLIPS]) ?? QC_PROFILES['expect.penetration.clips'][mode],
     ),
   ]
-  return withValue(config, HIDE_CLIPS, [...new Set(lists.flatMap((list) => (Array.isArray(list) ? list : [])))])
+  return withValue(config, HIDE_CLIPS, [...new Set(lists.flatMap<Json>((list) => (Array.isArray(list) || list === ALL_CLIPS ? list : [])))])
 }

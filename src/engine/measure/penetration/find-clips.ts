@@ -1,46 +1,80 @@
+import { ALL_CLIPS, asList } from '../../../shared/config/fields'
 import type { Body, Clip } from '../../../shared/model'
-import { resolveClipName } from '../../core/names/clip-names'
+import { clipLibrary, isGuess, matchesPattern, resolveClipName } from '../../core/names/clip-names'
 import { didYouMean } from '../../core/names/nearest'
 import { openClipPack } from '../../io/gltf/clip-pack'
 
+export interface FoundClip {
+  wanted: string
+  pack: string
+  clip: Clip
+  /** Asked for by name, and not through "all". */
+  isNamed: boolean
+  /** The clip's name only contains the wanted one, and no alias confirms it. */
+  isGuess: boolean
+}
+
 export interface FoundClips {
-  found: { wanted: string; pack: string; clip: Clip }[]
+  found: FoundClip[]
   missing: string[]
+  /** The clips that "all" stands for when nothing is skipped. */
+  library: string[]
   notes: string[]
 }
 
-/** Binds the wanted clips to the body. A name is matched across all packs; the first pack that has the match gives it. */
+export interface FindOptions {
+  aliases?: Record<string, string>
+  /** Patterns for the clips that "all" leaves out. A clip that is asked for by name is never skipped. */
+  skip?: string[]
+  dependOn?: (path: string) => void
+}
+
+/**
+ * Binds the wanted clips to the body. A name is matched across all packs; the first pack that has the match gives it.
+ * "all", alone or in a list, adds the rest of the library after the named clips.
+ */
 export async function findClips(
   body: Body,
-  wanted: string[],
+  wanted: string | string[],
   packPaths: string[],
-  options: { aliases?: Record<string, string>; dependOn?: (path: string) => void } = {},
+  { aliases = {}, skip = [], dependOn }: FindOptions = {},
 ): Promise<FoundClips> {
-  const packs = await Promise.all(packPaths.map((path) => openClipPack(path, options.dependOn)))
+  const packs = await Promise.all(packPaths.map((path) => openClipPack(path, dependOn)))
   const available = packs.flatMap((pack) => pack.names)
-  const result: FoundClips = { found: [], missing: [], notes: [] }
-  const matches = [...new Set(wanted)].map((name) => {
-    const match = resolveClipName(name, available, options.aliases ?? {})
-    if (match === undefined) {
-      result.missing.push(name)
-      result.notes.push(`No clip pack has ${name}. ${didYouMean(name, available) ?? ''}`.trim())
-    }
-    return {
-      name,
-      match: match ?? '',
-      pack: packs.findIndex((pack) => match !== undefined && pack.names.includes(match)),
-    }
+  const result: FoundClips = { found: [], missing: [], library: clipLibrary(available), notes: [] }
+  const names = new Set(asList(wanted))
+  const wantsAll = names.delete(ALL_CLIPS)
+  const matches = [...names].flatMap((name) => {
+    const match = resolveClipName(name, available, aliases)
+    if (match !== undefined) return [{ wanted: name, match, isNamed: true, isGuess: isGuess(name, match, aliases) }]
+    result.missing.push(name)
+    result.notes.push(`No clip pack has ${name}. ${didYouMean(name, available) ?? ''}`.trim())
+    return []
   })
+  for (const match of wantsAll ? result.library : []) {
+    const isTaken = names.has(match) || matches.some((named) => named.match === match)
+    if (!isTaken && !skip.some((pattern) => matchesPattern(match, pattern)))
+      matches.push({ wanted: match, match, isNamed: false, isGuess: false })
+  }
+  for (const pattern of wantsAll ? skip : []) {
+    if (!available.some((name) => matchesPattern(name, pattern)))
+      result.notes.push(`No clip matches "${pattern}" in skip_clips. ${didYouMean(pattern, available) ?? ''}`.trim())
+  }
+  if (wantsAll && matches.length === 0) {
+    result.missing.push(ALL_CLIPS)
+    result.notes.push(packs.length === 0 ? 'There is no clip pack to take "all" from.' : '"all" leaves no clip to check.')
+  }
   for (const [index, pack] of packs.entries()) {
-    const own = matches.filter((match) => match.pack === index)
+    const own = matches.filter(({ match }) => packs.find((first) => first.names.includes(match)) === pack)
     if (own.length === 0) continue
     const { clips, notes } = await pack.bind(
       own.map(({ match }) => match),
       body,
     )
     result.notes.push(...notes)
-    result.found.push(...own.map(({ name }, i) => ({ wanted: name, pack: packPaths[index], clip: clips[i] })))
+    result.found.push(...own.map(({ match: _, ...how }, i) => ({ ...how, pack: packPaths[index], clip: clips[i] })))
   }
-  result.found.sort((a, b) => wanted.indexOf(a.wanted) - wanted.indexOf(b.wanted))
+  const order = matches.map((match) => match.wanted)
+  result.found.sort((a, b) => order.indexOf(a.wanted) - order.indexOf(b.wanted))
   return result
 }

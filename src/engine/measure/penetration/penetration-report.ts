@@ -1,11 +1,18 @@
 import type { PenetrationConfig } from '../../../shared/config/penetration'
-import type { Body, Garment } from '../../../shared/model'
-import type { FrameMetrics, GateReport, PenetrationMetrics } from '../../../shared/reports'
+import { ALL_CLIPS, asList } from '../../../shared/config/fields'
+import { QC_PROFILES } from '../../../shared/config/qc'
+import { mergeMeshes } from '../../core/geometry/mesh'
+import { basicClips, matchesPattern } from '../../core/names/clip-names'
+import { didYouMean } from '../../core/names/nearest'
+import { startHelpers } from '../../core/threads/helpers'
+import { clipFigures, comparedFigures, comparedFrames, summarise } from './sweep-figures'
+import type { Body, Garment, Part } from '../../../shared/model'
+import type { GateReport, PenetrationMetrics } from '../../../shared/reports'
 import type { Reporter } from '../../core/reporter'
-import { contactFigures, round } from './frame-meter'
+import { round } from './frame-meter'
 import { listPoses, type PoseList, REST_ONLY } from './pose-list'
 import { rememberedSweep } from './remembered-sweep'
-import type { MeasuredFrame, Sweep } from './sweep'
+import { type MeasuredFrame, measuredParts, type Sweep } from './sweep'
 import { type FrameFailure, Verdict } from './verdict'
 
 export interface PenetrationCheck
@@ -20,34 +27,80 @@ export interface PenetrationCheck
 /** Measures a garment against the body and judges it. Failing frames are drawn when `write` is given. */
 export async function checkPenetration(check: PenetrationCheck): Promise<GateReport<PenetrationMetrics>> {
   const { gate, garment, body, limits } = check
-  const poses = gate === 'g3' ? REST_ONLY : await listPoses(body, limits, check.dependOn)
+  const cloth = mergeMeshes(measuredParts(garment, limits).map(({ mesh }) => mesh))
+  if (limits.frames_per_clip === 'all' || asList(limits.clips).includes(ALL_CLIPS)) startHelpers()
+  const poses = gate === 'g3' ? REST_ONLY : await listPoses(body, limits, check.dependOn, cloth)
   for (const [wanted, { clip, pack }] of Object.entries(poses.resolved_clips)) {
-    check.log?.('info', `${wanted} is ${clip} in ${pack}.`)
+    if (asList(limits.clips).includes(wanted)) check.log?.('info', `${wanted} is ${clip} in ${pack}.`)
   }
-  const measured = await rememberedSweep(body, garment, poses.frames, limits, (done, total) => {
-    check.signal?.throwIfAborted()
-    check.progress?.(done, total)
-  })
+  for (const doubt of poses.doubts) check.log?.('warn', doubt, 'clips')
+  const hasShapes = gate === 'g5' && garment.parts.some(({ driver }) => driver)
+  const sweepOf = (parts: Part[], turn: number): Promise<Sweep> =>
+    rememberedSweep(body, { parts }, poses.frames, limits, (done, total) => {
+      check.signal?.throwIfAborted()
+      check.progress?.(turn * total + done, hasShapes ? total * 2 : total)
+    })
+  const measured = await sweepOf(garment.parts, 0)
+  const plain = hasShapes ? await sweepOf(withoutShapes(garment.parts), 1) : undefined
   const verdict = new Verdict(measured, limits, body.rig.names, gate)
   const failures = verdict.failures()
-  const artifacts = await drawPictures(check, measured, failures)
+  if (plain) failures.push(...failuresWithoutShapes(check, plain, poses, failures))
+  const artifacts = await drawPictures(check, [...measured.frames, ...(plain?.frames ?? [])], failures)
   return {
     gate,
     pass: failures.length === 0,
     checked_at_stage: gate === 'g3' ? 'fit' : 'skin',
     metrics: {
       ...summarise(measured, poses, body.rig.names),
+      ...(gate === 'g5' && { per_clip: clipFigures(measured, plain, verdict, failures) }),
       limits: verdict.limits,
       ...(await beforeRepair(check, poses)),
+      ...(plain && { without_correctives: comparedFigures(plain) }),
     },
     failures: failures.map(({ failure }) => failure),
     warnings: [
       ...poses.notes,
+      ...(check.log ? [] : poses.doubts),
+      ...(gate === 'g5' ? unusedLimits(limits, poses) : []),
       ...stretchWarnings(measured),
       ...(gate === 'g5' ? await layerWarnings(check, measured) : []),
     ],
     artifacts,
   }
+}
+
+const plainParts = new WeakMap<Part[], Part[]>()
+
+/** The same list each time, so that its sweep is remembered too. */
+function withoutShapes(parts: Part[]): Part[] {
+  const plain = plainParts.get(parts) ?? parts.map((part) => ({ ...part, driver: undefined }))
+  plainParts.set(parts, plain)
+  return plain
+}
+
+/** A game without the add-on leaves the shapes at zero, and the garment must still hold in Idle, Walk and Dance there. */
+function failuresWithoutShapes(
+  { body, limits }: PenetrationCheck,
+  plain: Sweep,
+  { library }: PoseList,
+  known: FrameFailure[],
+): FrameFailure[] {
+  const basic = basicClips(library, limits.clip_aliases)
+  const failed = new Set(known.map(({ frame }) => frame.label))
+  return new Verdict(plain, limits, body.rig.names, 'g5')
+    .failures()
+    .filter(({ frame: { ref, label } }) => ref.source === 'clip' && basic.includes(ref.clip) && !failed.has(label))
+    .map(({ failure, ...rest }) => ({
+      ...rest,
+      failure: { ...failure, detail: `without its corrective shapes, ${failure.detail}`, without_correctives: true },
+    }))
+}
+
+function unusedLimits({ clip_limits }: PenetrationConfig, { library, resolved_clips }: PoseList): string[] {
+  const names = [...library, ...Object.keys(resolved_clips), ...QC_PROFILES['expect.penetration.clips'].deep]
+  return Object.keys(clip_limits)
+    .filter((pattern) => !names.some((name) => matchesPattern(name, pattern)))
+    .map((pattern) => `No clip matches "${pattern}" in clip_limits. ${didYouMean(pattern, library) ?? ''}`.trim())
 }
 
 /** Past this ratio a texture smears, and a skirt reads as a web between the legs. */
@@ -61,7 +114,7 @@ function stretchWarnings({ frames }: Sweep): string[] {
   ]
 }
 
-/** The contract sets no limit on cloth through cloth, so within one garment it is said and not judged. */
+/** No config key limits cloth through cloth within one garment, so it is a warning. */
 async function layerWarnings({ body, limits }: PenetrationCheck, { parts, frames }: Sweep): Promise<string[]> {
   const layers = [...new Set(parts.map((part) => part.layer))].sort((a, b) => a - b)
   if (layers.length < 2) return []
@@ -69,7 +122,7 @@ async function layerWarnings({ body, limits }: PenetrationCheck, { parts, frames
   const garments = layers.map((layer) => ({ parts: parts.filter((part) => part.layer === layer), materials: [] }))
   const names = garments.map((garment) => garment.parts.map((part) => part.name).join(' and '))
   const meter = new LayerMeter(body, garments, limits.depth_mm)
-  const crossings = frames.flatMap(({ label, pose }) => meter.measure(pose).map((crossing) => ({ ...crossing, label })))
+  const crossings = thinned(frames).flatMap(({ label, pose }) => meter.measure(pose).map((crossing) => ({ ...crossing, label })))
   return crossings
     .sort((a, b) => b.area - a.area)
     .filter(
@@ -83,67 +136,36 @@ async function layerWarnings({ body, limits }: PenetrationCheck, { parts, frames
     )
 }
 
+/** Figures that no limit judges look at this many frames at most, so that they do not double a long sweep's time. */
+const UNJUDGED_FRAMES = 240
+
+function thinned<Frame>(frames: Frame[]): Frame[] {
+  const stride = Math.ceil(frames.length / UNJUDGED_FRAMES)
+  return frames.filter((_, index) => index % stride === 0)
+}
+
 async function beforeRepair(
   { garment, body, limits }: PenetrationCheck,
   poses: PoseList,
 ): Promise<Pick<PenetrationMetrics, 'before_repair'>> {
   if (!garment.unrepaired) return {}
-  const clipFrames = poses.frames.filter(({ ref }) => ref.source === 'clip')
-  const frames = clipFrames.length > 0 ? clipFrames : poses.frames
+  const all = comparedFrames(poses.frames)
+  const frames = thinned(all)
   const measured = await rememberedSweep(body, { parts: garment.unrepaired }, frames, { ...limits, gape: {} })
-  const { mean_poke_cm2, worst_poke_cm2, stretch_p99, stand_off_mm } = summarise(measured, poses, body.rig.names)
-  return { before_repair: { mean_poke_cm2, worst_poke_cm2, stretch_p99, stand_off_mm } }
+  return { before_repair: { ...comparedFigures(measured), ...(frames.length < all.length && { frames: frames.length }) } }
 }
 
-async function drawPictures(check: PenetrationCheck, measured: Sweep, failures: FrameFailure[]): Promise<string[]> {
+async function drawPictures(check: PenetrationCheck, frames: MeasuredFrame[], failures: FrameFailure[]): Promise<string[]> {
   if (!check.write || check.limits.max_render_frames === 0 || failures.length === 0) return []
   const { chooseFailures, picturesOf } = await import('./fault-pictures')
   const pictures: string[] = []
   const drawn = chooseFailures(failures, check.limits.max_render_frames)
   const pngs = await picturesOf(check.body, check.garment, drawn)
   for (const [index, chosen] of drawn.entries()) {
-    const picture = `qc/${check.gate}_frame_${String(measured.frames.indexOf(chosen.frame)).padStart(3, '0')}.png`
+    const picture = `qc/${check.gate}_frame_${String(frames.indexOf(chosen.frame)).padStart(3, '0')}.png`
     await check.write(picture, pngs[index])
     for (const { frame, failure } of failures) if (frame === chosen.frame) failure.picture = picture
     pictures.push(picture)
   }
   return pictures.sort()
-}
-
-function summarise(measured: Sweep, poses: PoseList, boneNames: string[]): Omit<PenetrationMetrics, 'limits'> {
-  const perFrame = measured.frames.map((frame) => frameMetrics(frame, measured, boneNames))
-  const from = (source: FrameMetrics['source']): FrameMetrics[] => perFrame.filter((frame) => frame.source === source)
-  const compared = from('clip').length > 0 ? from('clip') : perFrame
-  const worst = (figure: (frame: FrameMetrics) => number): number =>
-    compared.reduce((most, frame) => Math.max(most, figure(frame)), 0)
-  const worstFirst = compared.toSorted((a, b) => b.poke_cm2 - a.poke_cm2 || b.verts - a.verts)
-  return {
-    parts: measured.parts.map((part) => part.name),
-    worst_verts: worst((frame) => frame.verts),
-    worst_visible_verts: worst((frame) => frame.visible_verts),
-    mean_poke_cm2: round(compared.reduce((sum, frame) => sum + frame.poke_cm2, 0) / compared.length, 3),
-    worst_poke_cm2: worst((frame) => frame.poke_cm2),
-    max_depth_mm: worst((frame) => frame.max_depth_mm),
-    bones: worstFirst[0].bones,
-    stretch_p99: worst((frame) => frame.stretch_p99),
-    stand_off_mm: round(measured.standOff * 1000, 1),
-    resolved_clips: poses.resolved_clips,
-    missing_clips: poses.missing_clips,
-    clips: from('clip').map(({ frame }) => frame),
-    synthetic: from('synthetic').map(({ frame }) => frame),
-    synthetic_frames: from('synthetic').length,
-    per_frame: perFrame,
-  }
-}
-
-function frameMetrics(frame: MeasuredFrame, { parts }: Sweep, boneNames: string[]): FrameMetrics {
-  const exposed = Object.entries(frame.exposures).map(([name, { vertices }]) => [name, vertices.length])
-  return {
-    frame: frame.label,
-    ...frame.ref,
-    ...contactFigures(frame.total, boneNames),
-    stretch_p99: round(frame.stretch, 3),
-    parts: Object.fromEntries(parts.map(({ name }, index) => [name, contactFigures(frame.parts[index], boneNames)])),
-    ...(exposed.length > 0 && { gape: Object.fromEntries(exposed) }),
-  }
 }

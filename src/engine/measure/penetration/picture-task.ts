@@ -1,11 +1,10 @@
 import { vec3 } from 'gl-matrix'
 import type { Part, Vec3, Wearer } from '../../../shared/model'
-import { poseMesh, skinMatrices } from '../../core/geometry/rig'
+import { Deformer } from '../../core/geometry/deformer'
 import { encodePng } from '../../core/image/image'
 import { drawScene } from '../../core/render/draw'
 import type { Rgb, Scene } from '../../core/render/scene'
 import type { Task } from '../../core/threads/task'
-import { posePart } from './posed-scene'
 import type { FrameFailure } from './verdict'
 
 export const SIZE = { width: 420, height: 420 }
@@ -32,7 +31,7 @@ export const pictureTask: Task<{ body: Wearer; parts: Part[]; failures: FrameFai
 
 /** A PNG aimed at the fault, with the skin that shows painted red, skin over hidden cloth amber, and a ring round it. */
 async function drawFailure(body: Wearer, parts: Part[], { frame, failure }: FrameFailure): Promise<Uint8Array> {
-  const matrices = frame.pose && skinMatrices(body.rig, frame.pose)
+  const deformer = new Deformer(body.rig, frame.pose)
   const { indices } = body.mesh
   const vertexPaint = new Uint8Array((body.mesh.positions.length / 3) * 4)
   const paint = (vertices: Iterable<number>, color: Rgb): void => {
@@ -46,12 +45,12 @@ async function drawFailure(body: Wearer, parts: Part[], { frame, failure }: Fram
   const scene: Scene = {
     objects: [
       {
-        mesh: { positions: matrices ? poseMesh(body.mesh, matrices) : body.mesh.positions, indices },
+        mesh: { positions: deformer.mesh(body.mesh), indices },
         color: SKIN,
         vertexPaint,
       },
       ...parts.map((part, index) => ({
-        mesh: { positions: matrices ? posePart(part, matrices) : part.mesh.positions, indices: part.mesh.indices },
+        mesh: { positions: deformer.part(failure.without_correctives ? { ...part, driver: undefined } : part), indices: part.mesh.indices },
         color: part.kind === 'bodyshell' ? SKIN : CLOTH[index % CLOTH.length],
       })),
     ],

@@ -2,62 +2,101 @@ import { basename } from 'node:path'
 import { asList } from '../../../shared/config/fields'
 import type { PenetrationConfig } from '../../../shared/config/penetration'
 import { InputError } from '../../../shared/errors'
-import type { Body, Pose } from '../../../shared/model'
-import type { PenetrationMetrics, PoseRef } from '../../../shared/reports'
+import type { Body, Mesh, Pose } from '../../../shared/model'
+import type { PenetrationMetrics, PoseRef, ResolvedClip } from '../../../shared/reports'
 import { FRAMES_PER_SECOND, frameTimes, samplePose } from '../../core/geometry/clip'
 import { stancePose } from '../../core/geometry/stance'
+import { guessedClipNote } from '../../../shared/clip-coverage'
+import { someNames } from '../../io/gltf/bone-names'
+import { bonesUnder, stillBones } from './clip-motion'
 import { EXTREMES } from './extremes'
-import { type FoundClips, findClips } from './find-clips'
+import { type FoundClip, findClips } from './find-clips'
 
 export interface SweepFrame {
   label: string
   ref: PoseRef
+  /** For a clip's frame, the name that the clip was asked for by. */
+  wanted?: string
   /** Absent at rest. */
   pose?: Pose
 }
 
 export interface PoseList extends Pick<PenetrationMetrics, 'resolved_clips' | 'missing_clips'> {
   frames: SweepFrame[]
+  /** The packs' clips, with any others that were asked for by name. */
+  library: string[]
   notes: string[]
+  /** Notes about named clips that are no check. A sign-off needs a waiver for them. */
+  doubts: string[]
 }
 
 export const REST_ONLY: PoseList = {
   frames: [{ label: 'rest', ref: { source: 'rest' } }],
   resolved_clips: {},
   missing_clips: [],
+  library: [],
   notes: [],
+  doubts: [],
 }
 
-/** The rest pose, then the poses that `pose_source` asks for. With none to be had it throws: it never passes unposed. */
+/**
+ * The rest pose, then the poses that `pose_source` asks for. With none to be had it throws: it never passes unposed.
+ * Given the `cloth` at rest, it also finds the clips that leave the bones under it still.
+ */
 export async function listPoses(
   body: Body,
   limits: PenetrationConfig,
   dependOn?: (path: string) => void,
+  cloth?: Mesh,
 ): Promise<PoseList> {
   const source = limits.pose_source
   const wanted = source === 'synthetic' ? [] : limits.clips
   const packs = source === 'synthetic' ? [] : asList(limits.anim_pack)
-  const { found, missing, notes } = await findClips(body, wanted, packs, { aliases: limits.clip_aliases, dependOn })
+  const options = { aliases: limits.clip_aliases, skip: limits.skip_clips, dependOn }
+  const { found, missing, library, notes } = await findClips(body, wanted, packs, options)
+  const clips = found.map(({ clip }) => clip)
+  const still = cloth && clips.length > 0 ? stillBones(body.rig, clips, bonesUnder(body, cloth)) : clips.map(() => [])
+  const hasCheck = still.some((bones) => bones.length === 0)
+  const doubts = stillNotes(found.flatMap((one, i) => (still[i].length > 0 && (one.isNamed || !hasCheck) ? [{ ...one, bones: still[i] }] : [])))
+  notes.push(...found.filter(({ isGuess }) => isGuess).map(({ wanted, clip }) => guessedClipNote(wanted, clip.name)))
   const frames = found.flatMap((clip) => clipFrames(body, clip, limits.frames_per_clip))
-  if (source === 'synthetic' || source === 'both' || (source === 'auto' && frames.length === 0)) {
-    if (source !== 'synthetic' && frames.length === 0)
-      notes.push('No clip was found, which leaves the synthetic poses alone.')
-    frames.push(...extremeFrames(body, notes))
-  }
-  if (frames.length === 0) {
+  const wantsExtremes = source === 'synthetic' || source === 'both' || (source === 'auto' && !hasCheck)
+  if (wantsExtremes && source !== 'synthetic' && found.length === 0)
+    notes.push('No clip was found, which leaves the synthetic poses alone.')
+  const extremes = wantsExtremes ? extremeFrames(body, notes) : []
+  if (!hasCheck && extremes.length === 0) {
     throw new InputError({
       place: 'expect.penetration',
-      message: `There is no pose to check. ${notes.join(' ')}`,
+      message: `There is no pose to check. ${[...doubts, ...notes].join(' ')}`,
       fix: 'Set anim_pack to a GLB of clips for this skeleton, and clips to names that it has.',
     })
   }
-  const resolved = found.map(({ wanted, clip, pack }) => [wanted, { clip: clip.name, pack: basename(pack) }])
+  const resolved = found.map(({ wanted, clip, pack, isGuess }, i): [string, ResolvedClip] => [
+    wanted,
+    {
+      clip: clip.name,
+      pack: basename(pack),
+      ...(isGuess && { guessed: true }),
+      ...(still[i].length > 0 && { still_bones: still[i] }),
+    },
+  ])
   return {
-    frames: [...REST_ONLY.frames, ...frames],
+    frames: [...REST_ONLY.frames, ...frames, ...extremes],
     resolved_clips: Object.fromEntries(resolved),
     missing_clips: missing,
+    library: [...new Set([...library, ...clips.map(({ name }) => name)])],
     notes,
+    doubts,
   }
+}
+
+/** One sentence for the clips that leave the same bones still. */
+function stillNotes(clips: (FoundClip & { bones: string[] })[]): string[] {
+  return [...new Set(clips.map(({ bones }) => bones.join(', ')))].map((bones) => {
+    const names = clips.filter((one) => one.bones.join(', ') === bones).map(({ wanted }) => wanted)
+    const [leave, are] = names.length === 1 ? ['leaves', 'it is'] : ['leave', 'they are']
+    return `${someNames(names)} ${leave} the bones under the garment still (${bones}), so ${are} no check.`
+  })
 }
 
 /** The pose that a report's frame stands for. */
@@ -73,11 +112,12 @@ export async function loadPose(body: Body, ref: PoseRef, packs: string[]): Promi
   return samplePose(body.rig, match.clip, ref.seconds)
 }
 
-function clipFrames(body: Body, { wanted, clip }: FoundClips['found'][number], count: number | 'all'): SweepFrame[] {
+function clipFrames(body: Body, { wanted, clip }: FoundClip, count: number | 'all'): SweepFrame[] {
   const times = frameTimes(clip, count)
   const wholeFramesDiffer = new Set(times.map((time) => Math.round(time * FRAMES_PER_SECOND))).size === times.length
   return times.map((seconds) => ({
     label: `${wanted}[${clip.name}]@${Number((seconds * FRAMES_PER_SECOND).toFixed(wholeFramesDiffer ? 0 : 3))}`,
+    wanted,
     ref: { source: 'clip', clip: clip.name, seconds },
     pose: samplePose(body.rig, clip, seconds),
   }))

@@ -4,7 +4,6 @@ import { gather } from '../../core/geometry/cloth'
 import { type Deformable, Deformer } from '../../core/geometry/deformer'
 import { type Joined, joinMeshes } from '../../core/geometry/join'
 import { boundsOf } from '../../core/geometry/mesh'
-import { poseMesh } from '../../core/geometry/rig'
 import { Solid, solidOf } from '../../core/geometry/solid'
 
 export type Wearable = Deformable & { mesh: Mesh }
@@ -79,9 +78,4 @@ export class PosedScene {
       }
     })
   }
-}
-
-export function posePart({ mesh, skin, binding }: Wearable, matrices: Float64Array): Float32Array {
-  if (!skin) throw new Error('Cloth cannot be posed before it is skinned.')
-  return poseMesh({ positions: mesh.positions, skin, binding }, matrices)
 }

@@ -2,6 +2,8 @@
 import type { PenetrationConfig } from '../../../shared/config/penetration'
 import type { Vec3 } from '../../../shared/model'
 import type { ContactFigures, GateFailure, PenetrationMetrics } from '../../../shared/reports'
+import { matchesPattern } from '../../core/names/clip-names'
+import type { SweepFrame } from './pose-list'
 import { contactFigures, round } from './frame-meter'
 import type { MeasuredFrame, Sweep } from './sweep'
 
@@ -14,8 +16,11 @@ export interface FrameFailure {
   severity: number
 }
 
+export type FrameLimits = Pick<PenetrationMetrics['limits'], 'max_verts' | 'max_poke_cm2'>
+
 export class Verdict {
   readonly limits: PenetrationMetrics['limits']
+  private readonly byClip = new Map<string, FrameLimits>()
 
   constructor(
     private readonly sweep: Sweep,
@@ -37,6 +42,25 @@ export class Verdict {
     return this.sweep.frames.flatMap((frame) => [...this.contactFailures(frame), ...this.gapeFailures(frame)])
   }
 
+  limitsIn({ ref, wanted }: SweepFrame): FrameLimits {
+    if (ref.source === 'rest') return { max_verts: this.limits.max_verts_rest, max_poke_cm2: this.pokeLimit(this.limits.max_verts_rest) }
+    if (ref.source !== 'clip' || wanted === undefined) return this.limits
+    const limits = this.byClip.get(wanted) ?? this.clipLimits([wanted, ref.clip])
+    this.byClip.set(wanted, limits)
+    return limits
+  }
+
+  /** The entry of `clip_limits` for a clip that goes by these names: the one that names it, or else the first to match. */
+  private clipLimits(names: string[]): FrameLimits {
+    const entries = Object.entries(this.config.clip_limits)
+    const [, own] =
+      entries.find(([key]) => names.includes(key)) ??
+      entries.find(([pattern]) => names.some((name) => matchesPattern(name, pattern))) ??
+      []
+    const max_verts = own?.max_verts ?? this.limits.max_verts
+    return { max_verts, max_poke_cm2: own?.max_poke_cm2 ?? this.pokeLimit(max_verts) }
+  }
+
   private pokeLimit(maxVerts: number): number {
     return this.config.max_poke_cm2 ?? round(BASE_POKE_CM2 + maxVerts * this.sweep.areaPerVertex * 1e4, 3)
   }
@@ -44,8 +68,7 @@ export class Verdict {
   /** The limits are on the whole garment. Each part that adds to a passed limit gets a failure. */
   private contactFailures(frame: MeasuredFrame): FrameFailure[] {
     const ownRestLimit = !frame.pose && this.gate === 'g5' && this.config.max_verts_rest !== undefined
-    const maxVerts = frame.pose ? this.limits.max_verts : this.limits.max_verts_rest
-    const maxPoke = this.pokeLimit(maxVerts)
+    const { max_verts: maxVerts, max_poke_cm2: maxPoke } = this.limitsIn(frame)
     const visibleOnly = this.limits.count === 'visible'
     const counted = (figures: ContactFigures): number => (visibleOnly ? figures.visible_verts : figures.verts)
     const total = contactFigures(frame.total, this.boneNames)

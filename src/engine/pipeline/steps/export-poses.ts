@@ -14,7 +14,8 @@ export async function exportPoses(
 ): Promise<ExportPoses> {
   const sweep = penetrationSchema.parse({
     anim_pack: asList(config.skin.anim_pack),
-    clips: [...config.skin.repair_clips, ...moreClips],
+    clips: [...asList(config.skin.repair_clips), ...moreClips],
+    skip_clips: config.expect.penetration?.skip_clips,
     clip_aliases: config.expect.penetration?.clip_aliases,
     frames_per_clip: framesAClip,
     pose_source: 'both',

@@ -2,6 +2,7 @@ import { basename, join } from 'node:path'
 import type { Choices } from '../../../shared/api/editor'
 import { fileNameFault } from '../../../shared/config/file-name'
 import { isObject, type Json, type JsonObject, valueAt } from '../../../shared/config/json'
+import { ALL_CLIPS } from '../../../shared/config/fields'
 import { QC_PROFILES } from '../../../shared/config/qc'
 import { entriesOf } from '../../../shared/config/shape'
 import { resolveClipName } from '../../core/names/clip-names'
@@ -45,9 +46,10 @@ function matchClips(authored: JsonObject, clips: Choices['clips']): Choices['cli
   const given = valueAt(authored, ['expect', 'penetration', 'clip_aliases'])
   const pairs = Object.entries(isObject(given) ? given : {})
   const aliases = Object.fromEntries(pairs.map(([alias, clip]) => [alias, String(clip)]))
-  const named = [...entriesOf(authored)].filter(({ path }) => /clips$/.test(String(path.at(-1))))
+  const named = [...entriesOf(authored)].filter(({ path }) => /(?<!skip_)clips$/.test(String(path.at(-1))))
   const standard = QC_PROFILES['expect.penetration.clips'].deep
   const names = new Set([...standard, ...Object.keys(aliases), ...named.flatMap(({ value }) => textsOf(value))])
+  names.delete(ALL_CLIPS)
   const available = clips.map(({ name }) => name)
   return [...names].map((wanted) => ({ wanted, clip: resolveClipName(wanted, available, aliases) ?? null }))
 }

@@ -19,7 +19,7 @@ export function TagList({ isNumeric, ...props }: ControlProps & { isNumeric: boo
   const [shown, setShown] = useState(SHOWN_AT_A_TIME)
   const isClips = /clips$/.test(String(path.at(-1)))
   // The game's scripts take their clips as one string.
-  const isSpaced = isClips && shape?.kind === 'union' && !Array.isArray(value)
+  const isSpaced = isClips && path.at(-2) === 'verify' && !Array.isArray(value)
   const items = isSpaced && typeof value === 'string' ? value.split(/\s+/) : [value ?? []].flat()
   const suggest = suggesterFor(path)
 
