@@ -104,13 +104,24 @@ function stepLine({ id, kind, state, cached, ms, reason }: StepResult): string |
   return `  ${stepLabel(id).padEnd(9)}${paint(color, verdict.padEnd(9))}${paint('dim', plain(notes))}`.trimEnd()
 }
 
-export function verdictLine({ name, status, steps, qc, ms, partial, unchecked = [] }: RunSummary): string {
+export function verdictLine({
+  name,
+  status,
+  steps,
+  qc,
+  ms,
+  partial,
+  clipCoverage,
+  unchecked = [],
+}: RunSummary): string {
   const [word, color] = RUN_WORDS[status]
   const named = (state: StepState): string[] => {
     const labels = steps.filter((step) => step.state === state).map((step) => stepLabel(step.id))
     return labels.length > 0 ? [`${labels.join(', ')} ${state}`] : []
   }
-  const scope = [qc && `${qc.mode} QC`, partial && rangeText(partial)].filter((fact) => fact !== undefined)
+  const scope = [qc && `${qc.mode} QC`, clipCoverage, partial && rangeText(partial)].filter(
+    (fact) => fact !== undefined,
+  )
   const facts = [...named('failed'), ...named('waived'), ...scope, ...unchecked, duration(ms)]
   return `${paint(color, word)} ${plain(name)} (${facts.join('; ')})`
 }

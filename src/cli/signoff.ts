@@ -101,7 +101,7 @@ async function checkSignoff(garment: GarmentRef, json?: boolean): Promise<ExitCo
     const valid = signoff?.voidReasons.length === 0
     const word = valid ? 'SIGNED OFF' : signoff ? 'VOID' : 'NOT SIGNED OFF'
     say(json, { ...event, valid, signoff }, [
-      `${word} ${light.config.name}${signoff?.by ? ` (${signoff.by}, ${signoff.at.slice(0, 10)})` : ''}`,
+      `${word} ${light.config.name}${signoff?.by ? ` (${signoff.by}, ${signoff.at.slice(0, 10)}${signoff.clipCoverage ? `; ${signoff.clipCoverage}` : ''})` : ''}`,
       ...(signoff?.voidReasons ?? []).map((reason) => `  ${reason}`),
       ...(signoff?.waivers ?? []).map(({ gate, reason }) => `  ${waiverLabel(gate)} waived: ${reason}`),
     ])

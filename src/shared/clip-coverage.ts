@@ -2,7 +2,8 @@
 import type { PenetrationMetrics } from './reports'
 
 /** "3 of 43 clips", or nothing when there is no clip pack or the report does not say. */
-export function clipCoverage({ checked_clips = 0, library_clips }: PenetrationMetrics): string | undefined {
+export function clipCoverage(metrics: Partial<PenetrationMetrics> = {}): string | undefined {
+  const { checked_clips = 0, library_clips } = metrics
   return library_clips ? `${checked_clips} of ${library_clips} ${library_clips === 1 ? 'clip' : 'clips'}` : undefined
 }
 

@@ -85,6 +85,8 @@ export interface RunSummary {
   partial?: { from: StageId; to: StageId }
   /** What the verdict does not cover, such as "clipping not checked". */
   unchecked?: string[]
+  /** How many of the packs' clips G5 looked at, such as "3 of 43 clips". */
+  clipCoverage?: string
   /** The input files that differ from those of the run before, relative to the workspace. */
   changedInputs?: string[]
   /** Absolute paths of the exported files: in `out_dir`, or under `work/` if they were withheld. */

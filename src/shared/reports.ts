@@ -92,7 +92,10 @@ export interface ClipFigures {
 }
 
 /** The headline figures of the same garment in another state. */
-export type ComparedFigures = Pick<PenetrationMetrics, 'mean_poke_cm2' | 'worst_poke_cm2' | 'stretch_p99' | 'stand_off_mm'>
+export type ComparedFigures = Pick<
+  PenetrationMetrics,
+  'mean_poke_cm2' | 'worst_poke_cm2' | 'stretch_p99' | 'stand_off_mm'
+>
 
 /** The metrics of G3 and G5. Means and worsts are over clip frames, or over all frames when there are none. */
 export type PenetrationMetrics = {

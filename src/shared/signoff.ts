@@ -29,6 +29,8 @@ export interface SignoffStatus {
   waivers: Waiver[]
   /** What the signed run warned of. */
   warnings?: string[]
+  /** How many of the packs' clips the signed run checked, such as "3 of 43 clips". */
+  clipCoverage?: string
   /** What has changed since. The sign-off holds while there is nothing here. */
   voidReasons: string[]
 }

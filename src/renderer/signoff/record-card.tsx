@@ -14,7 +14,7 @@ import { signoffClient } from './store'
 
 /** The garment's latest sign-off, and what has voided it if anything has. */
 export function RecordCard({ signoff }: { signoff: SignoffStatus }): ReactNode {
-  const { by, at, note, waivers, warnings = [], voidReasons } = signoff
+  const { by, at, note, waivers, warnings = [], clipCoverage, voidReasons } = signoff
   const isVoid = voidReasons.length > 0
   return (
     <Notice
@@ -23,6 +23,7 @@ export function RecordCard({ signoff }: { signoff: SignoffStatus }): ReactNode {
       title={isVoid ? 'This sign-off is void' : `Signed off${waivers.length > 0 ? ' with a waiver' : ''}`}
     >
       {at && <p className="muted">{`By ${by}, ${formatTime(at)}`}</p>}
+      {clipCoverage && <p className="muted">Checked in {clipCoverage}</p>}
       {note && <p>{note}</p>}
       {waivers.map(({ gate, reason }) => (
         <p key={gate}>

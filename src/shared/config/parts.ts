@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { band, count, field, paths, vec3 } from './fields'
+import { band, clipChoice, count, field, paths, vec3 } from './fields'
 
 export const alignSchema = z.looseObject({
   scale_z: field(
@@ -80,9 +80,9 @@ export const skinSchema = z.looseObject({
     path: 'pack',
   }),
   repair_clips: field(
-    z.array(z.string()).default(['Idle', 'Walk', 'Dance']),
+    clipChoice.default(['Idle', 'Walk', 'Dance']),
     'Repair clips',
-    'The clips to repair against.',
+    'The clips to repair against, or "all".',
   ),
   max_shift_mm: field(z.number().min(0).max(100).default(15), 'Largest shift', 'How far repair may move cloth.', {
     unit: 'mm',

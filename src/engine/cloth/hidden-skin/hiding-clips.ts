@@ -18,5 +18,7 @@ export function withHidingClips(config: JsonObject, authored: JsonObject): JsonO
       (mode) => valueAt(authored, ['qc', mode, ...GATE_CLIPS]) ?? QC_PROFILES['expect.penetration.clips'][mode],
     ),
   ]
-  return withValue(config, HIDE_CLIPS, [...new Set(lists.flatMap<Json>((list) => (Array.isArray(list) || list === ALL_CLIPS ? list : [])))])
+  return withValue(config, HIDE_CLIPS, [
+    ...new Set(lists.flatMap<Json>((list) => (Array.isArray(list) || list === ALL_CLIPS ? list : []))),
+  ])
 }

@@ -54,7 +54,10 @@ export function clipLibrary(available: readonly string[]): string[] {
 
 /** A pattern is a name, or a glob such as `Swim_*`. Letter case does not matter. */
 export function matchesPattern(name: string, pattern: string): boolean {
-  return simplified(name) === simplified(pattern) || picomatch.isMatch(name, pattern, { nocase: true, bash: true, dot: true })
+  return (
+    simplified(name) === simplified(pattern) ||
+    picomatch.isMatch(name, pattern, { nocase: true, bash: true, dot: true })
+  )
 }
 
 /** The motions that every game has. A garment must hold in them without its corrective shapes. */

@@ -13,6 +13,8 @@ const LEAST_CHANGE = 0.001
 const POSED_COSINE = 0.9914
 /** A limb bone with this share of the garment over it must move. */
 const LIMB_SHARE = 0.05
+const STILL_SHARE = 0.9
+const NOT_A_LIMB = /twist|neck|head|breast|hair|skirt|dress|coat/i
 
 /** For each rig node, the share of the cloth's area that is nearest to its skin at rest. */
 export function bonesUnder(body: Wearer, cloth: Mesh): Float64Array {
@@ -20,12 +22,13 @@ export function bonesUnder(body: Wearer, cloth: Mesh): Float64Array {
   const { bvh, hit } = solidOf(body.mesh)
   const shares = new Float64Array(body.rig.names.length)
   for (let i = 0; i < points.length; i += 3) {
-    if (bvh.closest(points[i], points[i + 1], points[i + 2], Infinity, hit)) shares[boneAt(body, hit)] += 1 / faces.length
+    if (bvh.closest(points[i], points[i + 1], points[i + 2], Infinity, hit))
+      shares[boneAt(body, hit)] += 1 / faces.length
   }
   return shares
 }
 
-/** Marks the nodes that a clip turns. A bone with no bones of its own to move, such as a twist bone, goes by its parent. */
+/** Marks the nodes that a clip turns. A bone that carries no limb, such as a twist bone, also moves with its parent. */
 function movedBones(rig: Rig, { tracks }: Clip): Uint8Array {
   const moved = new Uint8Array(rig.names.length)
   for (const { node, path, values, interpolation } of tracks) {
@@ -43,34 +46,31 @@ function movedBones(rig: Rig, { tracks }: Clip): Uint8Array {
   return moved
 }
 
-/** The bones that carry a limb, whatever their names: they have grandchildren, and are not of the trunk. */
+/** The bones that carry a limb, whatever their names: they have children, and are neither of the trunk nor helpers. */
 function limbBonesOf(rig: Rig): Set<number> {
   const { l, r, hips, spine } = findLimbs(rig)
-  const named = [l, r].flatMap(({ upperArm, forearm, thigh, shin }) => [upperArm, forearm, thigh, shin])
   const collars = [l, r].map(({ upperArm }) => rig.parents[upperArm ?? -1])
-  const trunk = [hips, ...spine, ...collars]
-  const grandparents = Array.from(rig.parents, (parent) => rig.parents[parent])
-  return new Set(
-    [...named, ...grandparents.filter((node) => !trunk.includes(node) && !/twist|skirt|dress|coat/i.test(rig.names[node]))].filter(
-      (node): node is number => node !== undefined && node >= 0,
-    ),
-  )
+  const trunk = [-1, hips, ...spine, ...collars]
+  return new Set(rig.parents.filter((node) => !trunk.includes(node) && !NOT_A_LIMB.test(rig.names[node])))
 }
 
 /**
- * For each clip, the bones under the garment that it leaves still, if that makes it no check: they are under most of
- * the cloth, or they carry a limb that none of the clips moves. `shares` come from `bonesUnder`.
+ * For each clip, the bones under the garment that it leaves still, if that makes it no check: they are under nearly
+ * all of the cloth, or they carry a limb that none of the clips moves. `shares` come from `bonesUnder`.
  */
 export function stillBones(rig: Rig, clips: Clip[], shares: Float64Array): string[][] {
   const moved = clips.map((clip) => movedBones(rig, clip))
   const under = [...shares.keys()].filter((bone) => shares[bone] > 0).sort((a, b) => shares[b] - shares[a])
   const limbBones = limbBonesOf(rig)
-  const neverMoved = under.filter(
-    (bone) => shares[bone] >= LIMB_SHARE && limbBones.has(bone) && moved.every((byClip) => byClip[bone] === 0),
-  )
+  // A knee or an elbow may stay straight in a whole pack.
+  const { l, r } = findLimbs(rig)
+  const hinges = [l.shin, r.shin, l.forearm, r.forearm]
+  const neverMoved = under
+    .filter((bone) => shares[bone] >= LIMB_SHARE && limbBones.has(bone) && moved.every((byClip) => byClip[bone] === 0))
+    .filter((bone) => !hinges.includes(bone))
   return moved.map((byClip) => {
     const still = under.filter((bone) => byClip[bone] === 0)
-    const isMostlyStill = still.reduce((sum, bone) => sum + shares[bone], 0) > 0.5
+    const isMostlyStill = still.reduce((sum, bone) => sum + shares[bone], 0) > STILL_SHARE
     return (isMostlyStill ? still : neverMoved).slice(0, 4).map((bone) => rig.names[bone])
   })
 }

@@ -62,7 +62,9 @@ export async function findClips(
   }
   if (wantsAll && matches.length === 0) {
     result.missing.push(ALL_CLIPS)
-    result.notes.push(packs.length === 0 ? 'There is no clip pack to take "all" from.' : '"all" leaves no clip to check.')
+    result.notes.push(
+      packs.length === 0 ? 'There is no clip pack to take "all" from.' : '"all" leaves no clip to check.',
+    )
   }
   for (const [index, pack] of packs.entries()) {
     const own = matches.filter(({ match }) => packs.find((first) => first.names.includes(match)) === pack)

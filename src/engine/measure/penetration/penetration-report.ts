@@ -1,18 +1,18 @@
-import type { PenetrationConfig } from '../../../shared/config/penetration'
 import { ALL_CLIPS, asList } from '../../../shared/config/fields'
+import type { PenetrationConfig } from '../../../shared/config/penetration'
 import { QC_PROFILES } from '../../../shared/config/qc'
+import type { Body, Garment, Part } from '../../../shared/model'
+import type { GateReport, PenetrationMetrics } from '../../../shared/reports'
 import { mergeMeshes } from '../../core/geometry/mesh'
 import { basicClips, matchesPattern } from '../../core/names/clip-names'
 import { didYouMean } from '../../core/names/nearest'
-import { startHelpers } from '../../core/threads/helpers'
-import { clipFigures, comparedFigures, comparedFrames, summarise } from './sweep-figures'
-import type { Body, Garment, Part } from '../../../shared/model'
-import type { GateReport, PenetrationMetrics } from '../../../shared/reports'
 import type { Reporter } from '../../core/reporter'
+import { startHelpers } from '../../core/threads/helpers'
 import { round } from './frame-meter'
 import { listPoses, type PoseList, REST_ONLY } from './pose-list'
 import { rememberedSweep } from './remembered-sweep'
 import { type MeasuredFrame, measuredParts, type Sweep } from './sweep'
+import { clipFigures, comparedFigures, comparedFrames, summarise } from './sweep-figures'
 import { type FrameFailure, Verdict } from './verdict'
 
 export interface PenetrationCheck
@@ -122,7 +122,9 @@ async function layerWarnings({ body, limits }: PenetrationCheck, { parts, frames
   const garments = layers.map((layer) => ({ parts: parts.filter((part) => part.layer === layer), materials: [] }))
   const names = garments.map((garment) => garment.parts.map((part) => part.name).join(' and '))
   const meter = new LayerMeter(body, garments, limits.depth_mm)
-  const crossings = thinned(frames).flatMap(({ label, pose }) => meter.measure(pose).map((crossing) => ({ ...crossing, label })))
+  const crossings = thinned(frames).flatMap(({ label, pose }) =>
+    meter.measure(pose).map((crossing) => ({ ...crossing, label })),
+  )
   return crossings
     .sort((a, b) => b.area - a.area)
     .filter(
@@ -152,10 +154,16 @@ async function beforeRepair(
   const all = comparedFrames(poses.frames)
   const frames = thinned(all)
   const measured = await rememberedSweep(body, { parts: garment.unrepaired }, frames, { ...limits, gape: {} })
-  return { before_repair: { ...comparedFigures(measured), ...(frames.length < all.length && { frames: frames.length }) } }
+  return {
+    before_repair: { ...comparedFigures(measured), ...(frames.length < all.length && { frames: frames.length }) },
+  }
 }
 
-async function drawPictures(check: PenetrationCheck, frames: MeasuredFrame[], failures: FrameFailure[]): Promise<string[]> {
+async function drawPictures(
+  check: PenetrationCheck,
+  frames: MeasuredFrame[],
+  failures: FrameFailure[],
+): Promise<string[]> {
   if (!check.write || check.limits.max_render_frames === 0 || failures.length === 0) return []
   const { chooseFailures, picturesOf } = await import('./fault-pictures')
   const pictures: string[] = []

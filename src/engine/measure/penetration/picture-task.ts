@@ -50,7 +50,10 @@ async function drawFailure(body: Wearer, parts: Part[], { frame, failure }: Fram
         vertexPaint,
       },
       ...parts.map((part, index) => ({
-        mesh: { positions: deformer.part(failure.without_correctives ? { ...part, driver: undefined } : part), indices: part.mesh.indices },
+        mesh: {
+          positions: deformer.part(failure.without_correctives ? { ...part, driver: undefined } : part),
+          indices: part.mesh.indices,
+        },
         color: part.kind === 'bodyshell' ? SKIN : CLOTH[index % CLOTH.length],
       })),
     ],

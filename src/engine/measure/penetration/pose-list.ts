@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { guessedClipNote } from '../../../shared/clip-coverage'
 import { asList } from '../../../shared/config/fields'
 import type { PenetrationConfig } from '../../../shared/config/penetration'
 import { InputError } from '../../../shared/errors'
@@ -6,7 +7,6 @@ import type { Body, Mesh, Pose } from '../../../shared/model'
 import type { PenetrationMetrics, PoseRef, ResolvedClip } from '../../../shared/reports'
 import { FRAMES_PER_SECOND, frameTimes, samplePose } from '../../core/geometry/clip'
 import { stancePose } from '../../core/geometry/stance'
-import { guessedClipNote } from '../../../shared/clip-coverage'
 import { someNames } from '../../io/gltf/bone-names'
 import { bonesUnder, stillBones } from './clip-motion'
 import { EXTREMES } from './extremes'
@@ -57,7 +57,9 @@ export async function listPoses(
   const clips = found.map(({ clip }) => clip)
   const still = cloth && clips.length > 0 ? stillBones(body.rig, clips, bonesUnder(body, cloth)) : clips.map(() => [])
   const hasCheck = still.some((bones) => bones.length === 0)
-  const doubts = stillNotes(found.flatMap((one, i) => (still[i].length > 0 && (one.isNamed || !hasCheck) ? [{ ...one, bones: still[i] }] : [])))
+  const doubts = stillNotes(
+    found.flatMap((one, i) => (still[i].length > 0 && (one.isNamed || !hasCheck) ? [{ ...one, bones: still[i] }] : [])),
+  )
   notes.push(...found.filter(({ isGuess }) => isGuess).map(({ wanted, clip }) => guessedClipNote(wanted, clip.name)))
   const frames = found.flatMap((clip) => clipFrames(body, clip, limits.frames_per_clip))
   const wantsExtremes = source === 'synthetic' || source === 'both' || (source === 'auto' && !hasCheck)

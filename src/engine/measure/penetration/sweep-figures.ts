@@ -15,7 +15,10 @@ function pokeFigures(frames: MeasuredFrame[]): Pick<ComparedFigures, 'mean_poke_
   const areas = frames.map(({ total }) => total.pokeArea * 1e4)
   return {
     mean_poke_cm2: round(areas.reduce((sum, area) => sum + area) / areas.length, 3),
-    worst_poke_cm2: round(areas.reduce((most, area) => Math.max(most, area)), 3),
+    worst_poke_cm2: round(
+      areas.reduce((most, area) => Math.max(most, area)),
+      3,
+    ),
   }
 }
 
@@ -23,7 +26,10 @@ export function comparedFigures({ frames, standOff }: Sweep): ComparedFigures {
   const compared = comparedFrames(frames)
   return {
     ...pokeFigures(compared),
-    stretch_p99: round(compared.reduce((most, { stretch }) => Math.max(most, stretch), 0), 3),
+    stretch_p99: round(
+      compared.reduce((most, { stretch }) => Math.max(most, stretch), 0),
+      3,
+    ),
     stand_off_mm: round(standOff * 1000, 1),
   }
 }
@@ -55,7 +61,12 @@ export function summarise(measured: Sweep, poses: PoseList, boneNames: string[])
 }
 
 /** A row a clip: those that fail first, then by their worst poke. `plain` is the sweep without corrective shapes. */
-export function clipFigures(measured: Sweep, plain: Sweep | undefined, verdict: Verdict, failures: FrameFailure[]): ClipFigures[] {
+export function clipFigures(
+  measured: Sweep,
+  plain: Sweep | undefined,
+  verdict: Verdict,
+  failures: FrameFailure[],
+): ClipFigures[] {
   const failed = new Set(failures.map(({ frame }) => frame.label))
   const rows = [...new Set(measured.frames.map(({ wanted }) => wanted))].flatMap((name): ClipFigures[] => {
     const framesOf = (sweep: Sweep): MeasuredFrame[] => sweep.frames.filter(({ wanted }) => wanted === name)
@@ -77,7 +88,9 @@ export function clipFigures(measured: Sweep, plain: Sweep | undefined, verdict: 
       },
     ]
   })
-  return rows.sort((a, b) => Math.sign(b.failed_frames) - Math.sign(a.failed_frames) || b.worst_poke_cm2 - a.worst_poke_cm2)
+  return rows.sort(
+    (a, b) => Math.sign(b.failed_frames) - Math.sign(a.failed_frames) || b.worst_poke_cm2 - a.worst_poke_cm2,
+  )
 }
 
 function frameMetrics(frame: MeasuredFrame, { parts }: Sweep, boneNames: string[]): FrameMetrics {

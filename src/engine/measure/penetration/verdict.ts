@@ -3,8 +3,8 @@ import type { PenetrationConfig } from '../../../shared/config/penetration'
 import type { Vec3 } from '../../../shared/model'
 import type { ContactFigures, GateFailure, PenetrationMetrics } from '../../../shared/reports'
 import { matchesPattern } from '../../core/names/clip-names'
-import type { SweepFrame } from './pose-list'
 import { contactFigures, round } from './frame-meter'
+import type { SweepFrame } from './pose-list'
 import type { MeasuredFrame, Sweep } from './sweep'
 
 const BASE_POKE_CM2 = 1
@@ -43,7 +43,8 @@ export class Verdict {
   }
 
   limitsIn({ ref, wanted }: SweepFrame): FrameLimits {
-    if (ref.source === 'rest') return { max_verts: this.limits.max_verts_rest, max_poke_cm2: this.pokeLimit(this.limits.max_verts_rest) }
+    if (ref.source === 'rest')
+      return { max_verts: this.limits.max_verts_rest, max_poke_cm2: this.pokeLimit(this.limits.max_verts_rest) }
     if (ref.source !== 'clip' || wanted === undefined) return this.limits
     const limits = this.byClip.get(wanted) ?? this.clipLimits([wanted, ref.clip])
     this.byClip.set(wanted, limits)

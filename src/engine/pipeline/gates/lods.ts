@@ -51,6 +51,12 @@ async function checkLevel(
     limits: {
       ...penetration,
       ...{ max_poke_cm2: limit, max_verts: Number.MAX_SAFE_INTEGER, max_verts_rest: undefined, gape: {} },
+      clip_limits: Object.fromEntries(
+        Object.entries(penetration.clip_limits).map(([clips, { max_poke_cm2 = 0 }]) => [
+          clips,
+          { max_poke_cm2: limit + max_poke_cm2 },
+        ]),
+      ),
       max_render_frames: Math.min(penetration.max_render_frames, MOST_PICTURES_A_LEVEL),
     },
     write: (path, data) => context.write(pictureOf(path), data),

@@ -75,7 +75,7 @@ function header(summary: RunSummary, reports: GateReport[]): Html {
   </header>`
 }
 
-function verdict({ status, problem, unchecked = [] }: RunSummary, reports: GateReport[]): Html {
+function verdict({ status, problem, clipCoverage, unchecked = [] }: RunSummary, reports: GateReport[]): Html {
   if (problem) return html`The run could not finish. ${describeProblem(problem)}`
   if (status === 'cancelled') return html`The run was cancelled.`
   const failed = reports
@@ -84,7 +84,7 @@ function verdict({ status, problem, unchecked = [] }: RunSummary, reports: GateR
   if (failed.length > 0) return html`${status === 'waived' ? 'Accepted with a reason' : 'Failed'}: ${failed}.`
   if (reports.length === 0) return html`No gate ran, so nothing was checked.`
   const moved = reports.some((report) => report.gate === 'g5')
-  return html`Every gate that ran has passed.${!moved && ' The garment was not checked in motion.'}${unchecked.length > 0 && ` Note: ${unchecked.join('; ')}.`}`
+  return html`Every gate that ran has passed${clipCoverage && `, in ${clipCoverage}`}.${!moved && ' The garment was not checked in motion.'}${unchecked.length > 0 && ` Note: ${unchecked.join('; ')}.`}`
 }
 
 function stepsSection({ steps, banner }: RunSummary): Html {

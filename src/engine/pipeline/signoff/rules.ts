@@ -2,8 +2,8 @@
 
 import { homedir } from 'node:os'
 import { dirname, sep } from 'node:path'
-import type { Concern, ConcernId } from '../../../shared/concerns'
 import { guessedClipNote } from '../../../shared/clip-coverage'
+import type { Concern, ConcernId } from '../../../shared/concerns'
 import { ALL_CLIPS, asList } from '../../../shared/config/fields'
 import type { Config } from '../../../shared/config/schema'
 import { penetrationMetrics } from '../../../shared/qc-figures'
@@ -55,16 +55,23 @@ export function blindSpots({ expect }: Config, g5: GateReport | undefined): stri
   if (!g5) return []
   const metrics = penetrationMetrics(g5)
   if (!metrics) return studioBlindSpots(expect.penetration, g5)
-  const requested = expect.penetration.pose_source === 'synthetic' ? [] : asList(expect.penetration.clips).filter((clip) => clip !== ALL_CLIPS)
+  const requested =
+    expect.penetration.pose_source === 'synthetic'
+      ? []
+      : asList(expect.penetration.clips).filter((clip) => clip !== ALL_CLIPS)
   const missing = new Set([...metrics.missing_clips, ...requested.filter((clip) => !metrics.resolved_clips[clip])])
-  const spots = [...missing].map(
-    (clip) => clip === ALL_CLIPS ? 'G5 found no clip to check. Add a pack to anim_pack, or skip fewer clips.' : `No clip pack has the clip "${clip}". Add a pack or an alias, or set the deep profile's clips.`,
+  const spots = [...missing].map((clip) =>
+    clip === ALL_CLIPS
+      ? 'G5 found no clip to check. Add a pack to anim_pack, or skip fewer clips.'
+      : `No clip pack has the clip "${clip}". Add a pack or an alias, or set the deep profile's clips.`,
   )
   const resolved = Object.entries(metrics.resolved_clips)
   spots.push(...resolved.flatMap(([wanted, { clip, guessed }]) => (guessed ? [guessedClipNote(wanted, clip)] : [])))
   if (resolved.length > 0 && resolved.every(([, { still_bones }]) => still_bones)) {
     const bones = resolved[0][1].still_bones?.join(', ')
-    spots.push(`No clip moves the bones under the garment (${bones}). Use clips that were made for this body's skeleton.`)
+    spots.push(
+      `No clip moves the bones under the garment (${bones}). Use clips that were made for this body's skeleton.`,
+    )
   }
   if (metrics.parts.length === 0) spots.push('G5 checked no part. Take a cloth part out of ignore_parts.')
   if (metrics.per_frame.every((frame) => frame.source === 'rest')) spots.push('G5 checked the rest pose alone.')

@@ -62,6 +62,7 @@ async function repairSettings(context: StepContext, body: Body): Promise<RepairS
   const aliases = context.config.expect.penetration?.clip_aliases
   const { found, notes } = await findClips(body, repair_clips, asList(anim_pack), {
     aliases,
+    skip: context.config.expect.penetration?.skip_clips,
     dependOn: context.dependOn,
   })
   if (found.length === 0) context.log('warn', 'No repair clip was found, so repair uses the synthetic poses alone.')

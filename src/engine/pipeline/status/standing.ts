@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { clipCoverage } from '../../../shared/clip-coverage'
 import type { Shipped } from '../../../shared/shipped'
 import type { SignoffStatus } from '../../../shared/signoff'
 import type { FileMark } from '../../io/files/file-mark'
@@ -49,7 +50,11 @@ export async function standingIn({ light, deep }: QcModes, state: WorkState, tab
   const stored = readRecord(light)
   const record = stored === 'damaged' ? undefined : stored
   const judged = deep && stored && (await signoffStatus(deep, stored, knownMarks(light, state)))
-  const signoff = judged && { ...judged, warnings: record?.warnings }
+  const signoff = judged && {
+    ...judged,
+    warnings: record?.warnings,
+    clipCoverage: clipCoverage(record?.reports.g5?.metrics),
+  }
   const holding = signoff?.voidReasons.length === 0 ? record : undefined
   const steps = (await judgeSteps({ light, deep }, state, table)).map((step): JudgedStep => {
     const waiver = step.state === 'failed' && holding?.waivers.find(({ gate }) => gate === step.id)

@@ -11,7 +11,8 @@ function limitsOf({ config, drawsPictures }: StepContext, gate: 'g3' | 'g5'): Pe
   const limits = config.expect.penetration ?? penetrationSchema.parse({})
   if (gate === 'g5') return withoutProxies(limits)
   const choosesPoses = (key: string): boolean =>
-    ['clip_aliases', 'skip_clips', 'clip_limits'].includes(key) || PROFILE_KEYS.some((set) => set === `expect.penetration.${key}`)
+    ['clip_aliases', 'skip_clips', 'clip_limits'].includes(key) ||
+    PROFILE_KEYS.some((set) => set === `expect.penetration.${key}`)
   const keys = Object.keys(penetrationSchema.shape).filter((key) => !choosesPoses(key))
   const atRest = Object.fromEntries(keys.map((key) => [key, withoutProxies(limits[key])]))
   return penetrationSchema.parse({ ...atRest, max_render_frames: drawsPictures ? 1 : 0 })

@@ -81,8 +81,11 @@ function inTheWay(file: string): InputError {
 
 /** So that the artist can scrub to the frame that failed. */
 async function checkedClips({ expect, skin }: Config, body: Body): Promise<Clip[]> {
-  const names = [...new Set([...skin.repair_clips, ...(expect.penetration?.clips ?? [])])]
-  const { found } = await findClips(body, names, asList(skin.anim_pack), { aliases: expect.penetration?.clip_aliases })
+  const names = [...new Set([...asList(skin.repair_clips), ...asList(expect.penetration?.clips)])]
+  const { found } = await findClips(body, names, asList(skin.anim_pack), {
+    aliases: expect.penetration?.clip_aliases,
+    skip: expect.penetration?.skip_clips,
+  })
   return [...new Map(found.map(({ clip }) => [clip.name, clip])).values()]
 }
 
