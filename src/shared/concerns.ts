@@ -5,6 +5,7 @@ export const CONCERN_TITLES = {
   textures: 'A texture is missing',
   left_out: 'Much of the source is left out',
   not_kept: 'Part of the source could not be kept',
+  placement: 'The garment looks back to front',
   ignored_parts: 'A part ships unchecked',
   clips: 'A clip is in doubt',
 } as const

@@ -40,6 +40,7 @@ export function QcPanel({ garment }: GarmentProps): ReactNode {
       </EmptyState>
     )
   }
+  const isLastRunUndone = garment.state === 'signed-off' && status?.steps.some(({ state }) => state === 'stale')
   const trouble = problem ?? (isRunning ? undefined : garment.problem)
   return (
     <div className="scroll padded stack qc">
@@ -61,7 +62,7 @@ export function QcPanel({ garment }: GarmentProps): ReactNode {
             isWaived={status?.steps.some(({ id, state }) => id === report.gate && state === 'waived')}
           />
         ))}
-      {status?.lastRun && <ReportButton configPath={garment.configPath} id={status.lastRun.id} />}
+      {status?.lastRun && !isLastRunUndone && <ReportButton configPath={garment.configPath} id={status.lastRun.id} />}
     </div>
   )
 }

@@ -44,7 +44,11 @@ export async function placeGarment(
   if (!seat.sits) {
     refuse(`The garment does not sit on the body: ${whyNot(seat, body)}.`, advice ?? (await correction()))
   }
-  if (advice) log('warn', advice)
+  if (turned && !given) {
+    log('info', `The source is in ${describeUnits(turned.alignment)}, and back to front, so it is turned round.`)
+    return turned.alignment
+  }
+  if (advice) log('warn', advice, 'placement')
   if (!given) log('info', `The source is in ${describeUnits(seat.alignment)}.`)
   return seat.alignment
 }

@@ -45,7 +45,11 @@ export const run: Stage<Garment> = async (context) => {
       ? await (await import('../../io/image/read-image')).readTexture(part.texture)
       : undefined
     if (texture && shape.mesh.uvs.every((value, i, uvs) => value === uvs[i % 2])) {
-      context.log('warn', `${name} has no UVs, so its texture will show as one colour. Export the garment with UVs.`)
+      context.log(
+        'warn',
+        `${name} has no UVs, so its texture will show as one colour. Export the garment with UVs.`,
+        'textures',
+      )
     }
     const mesh = adoptMaterials(garment, shape.mesh, cloth ? materials : body.materials, texture)
     garment.parts.push({ ...shape, name, slot: part.slot, kind: part.type, layer: part.layer, mesh })

@@ -29,8 +29,11 @@ export function visibleStages(resolution: Resolution): ViewOutline['stages'] {
 
 /** The visible stages, the shipped GLBs and, where the skin stage made a repair, the garment before it. */
 export async function stagesWithRepair(resolution: Resolution): Promise<ViewOutline['stages']> {
-  const stages = visibleStages(resolution)
-  const shipped = garmentFiles((await standingOf(resolution)).shipped)
+  const { steps, holding, shipped: all } = await standingOf(resolution)
+  // Beside a sign-off that holds, the results of a change that was undone would pass for the signed garment.
+  const isUndone = (stage: ViewStage): boolean => steps.some(({ id, state }) => id === stage && state === 'stale')
+  const stages = visibleStages(resolution).filter(({ stage }) => !holding || stage === 'census' || !isUndone(stage))
+  const shipped = garmentFiles(all)
   if (shipped.length > 0) stages.push({ stage: 'export', version: shipped.map(({ version }) => version).join() })
   const at = stages.findIndex(({ stage }) => stage === 'skin')
   if (at < 0 || backendFor(resolution).runsScripts) return stages

@@ -153,6 +153,16 @@ describe('alignment', () => {
     expect(warnings).toEqual([])
     expect(boundsOf(mesh.positions).min).toEqual([-0.27, -0.23, 0.55].map((value) => expect.closeTo(value, 5)))
   })
+
+  it('turns a garment that is back to front, where the config leaves the alignment to it', async () => {
+    const bellied = { ...body, mesh: moved(body.mesh, ([x, y, z]) => [x, y - 0.03, z]) }
+    const { recorded, warnings } = await prepare(
+      skirtAt(([x, y, z]) => [x, y + 0.03, z]),
+      { align: undefined },
+      bellied,
+    )
+    expect([recorded.align.rotate_z_deg, warnings]).toEqual([180, []])
+  })
 })
 
 describe('cleaning', () => {
