@@ -13,6 +13,7 @@ const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   refit: async (workspace) => (await import('./refit')).benchRefit(workspace),
   extras: async (workspace) => (await import('./extras')).benchExtras(workspace),
   game: async (workspace) => (await import('./game')).benchGame(workspace),
+  addon: async (workspace) => (await import('./addon')).benchAddon(workspace),
   blender: async (workspace) => (await import('./blender')).benchBlender(workspace, join(SHARED, 'baseline')),
   wardrobe: async (workspace) => (await import('./wardrobe')).benchWardrobe(workspace),
   verifier: async (workspace) => (await import('./verifier')).benchVerifier(workspace),

@@ -32,7 +32,8 @@ export default serve(gameApi, (host) => {
 
   async function isVerified(configPath: string): Promise<boolean> {
     const { steps } = await catalogOf(host).status(configPath)
-    return steps.some(({ id, state }) => id === 'g6' && ['passed', 'failed', 'waived'].includes(state))
+    const isJudged = steps.some(({ id, state }) => id === 'g6' && ['passed', 'failed', 'waived'].includes(state))
+    return isJudged || (await view(configPath)).isUnjudged
   }
 
   return {
@@ -65,6 +66,11 @@ export default serve(gameApi, (host) => {
           verified[index] ? { ...ref, configPath: member.configPath, ...bless } : [],
         ),
       )
+    },
+    async installAddon({ configPath }) {
+      const { gameDir } = await view(configPath)
+      if (!gameDir) throw new InputError({ message: 'No game repo was found.', fix: 'Choose one in Settings > Tools.' })
+      return (await import('../../engine/adapters/godot/addon')).installAddon(gameDir)
     },
     async previewImport({ configPath }) {
       const ref = await projectRef(host, configPath)

@@ -31,7 +31,7 @@ export function Frames({ configPath, view: { reports, captureId }, isStale }: Fr
   return (
     <>
       {awaitsBlessing(capture) && (
-        <Notice tone="warn" title="No baseline yet">
+        <Notice tone="warn" title={capture.mode === 'diff' ? 'Some frames have no baseline' : 'No baseline yet'}>
           <p>Look at every frame, then bless them. Later runs are held to whatever you bless, a fault included.</p>
         </Notice>
       )}

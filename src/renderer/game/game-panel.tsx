@@ -1,5 +1,5 @@
 import { Gamepad2, Play } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { GameView } from '../../shared/api/game'
 import type { StageId } from '../../shared/reports'
 import { useAction } from '../api/use-action'
@@ -13,6 +13,7 @@ import { Button, CopyButton } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
 import { fileName } from '../ui/format'
 import { Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
+import { AddonSection } from './addon-section'
 import { gameClient } from './client'
 import { Frames } from './frames'
 import { StageSection } from './stage-section'
@@ -21,7 +22,13 @@ import './game.css'
 export default function GamePanel({ garment }: GarmentProps): ReactNode {
   const { configPath, revision } = garment
   const game = useTool('game')?.path
-  const { value: view, problem } = useLoaded(() => gameClient.view({ configPath }), configPath, `${revision} ${game}`)
+  const godot = useTool('godot')?.path
+  const [installs, setInstalls] = useState(0)
+  const { value: view, problem } = useLoaded(
+    () => gameClient.view({ configPath }),
+    configPath,
+    `${revision} ${game} ${godot} ${installs}`,
+  )
   const steps = useGarmentStatus(garment).value?.steps ?? []
   const isBusy = useActivity(configPath) !== undefined
   // Deep QC's frames are the ones that a sign-off asks for. A failed gate need not keep a garment out of the game.
@@ -35,7 +42,7 @@ export default function GamePanel({ garment }: GarmentProps): ReactNode {
       </EmptyState>
     )
   if (!view) return <Busy />
-  const { gameDir, hasScript, members, reports } = view
+  const { gameDir, hasImportScript, camera, addon, members, reports } = view
   const verifySet = (): void =>
     run.start(
       'verify',
@@ -59,11 +66,13 @@ export default function GamePanel({ garment }: GarmentProps): ReactNode {
             Import and verify need the folder that holds the game's project.godot.
           </Notice>
         )}
+        {addon && <AddonSection {...{ configPath, addon, isBusy }} onInstalled={() => setInstalls(installs + 1)} />}
         <StageSection
           title="Register"
           gate="g8"
           steps={steps}
           report={reports.g8}
+          shownElsewhere={'guesses' in view.registration ? view.registration.guesses : []}
           isDisabled={isBusy}
           onRun={() => run.start('register')}
         >
@@ -79,7 +88,7 @@ export default function GamePanel({ garment }: GarmentProps): ReactNode {
         >
           {gameDir && (
             <div className="row">
-              <p className="muted grow">{hasScript.import ? "With the game's own script." : 'With Godot, headless.'}</p>
+              <p className="muted grow">{hasImportScript ? "With the game's own script." : 'With Godot, headless.'}</p>
               <Button
                 isDisabled={!canRun}
                 onPress={() => showDialog((close) => <DryRun configPath={configPath} onClose={close} />)}
@@ -93,16 +102,19 @@ export default function GamePanel({ garment }: GarmentProps): ReactNode {
           {members.length > 1 && (
             <p className="muted">{`The set ${view.set} is worn together: ${members.map(({ name }) => name).join(', ')}.`}</p>
           )}
-          {gameDir && !hasScript.verify && (
+          {camera?.kind === 'test-bed' && <p className="muted">In Godot, with the add-on's test bed.</p>}
+          {camera?.kind === 'rasteriser' && (
             <Notice tone="warn" title="Not in the engine">
-              The game has no test bed script, so Garment Studio draws the frames itself. Faults of the game's
-              materials, LODs or attachment will not show.
+              <p>{camera.why}</p>
+              <p>
+                Until then Garment Studio draws the frames itself, and faults that only the engine has will not show.
+              </p>
             </Notice>
           )}
           <Frames
             configPath={configPath}
             view={view}
-            isStale={isBusy || steps.some(({ id, state }) => id === 'g6' && state === 'stale')}
+            isStale={isBusy || (!view.isUnjudged && steps.some(({ id, state }) => id === 'g6' && state === 'stale'))}
           />
         </StageSection>
       </div>
@@ -112,17 +124,33 @@ export default function GamePanel({ garment }: GarmentProps): ReactNode {
 
 function Registration({ registration }: Pick<GameView, 'registration'>): ReactNode {
   if ('problem' in registration) return <ProblemNotice problem={registration.problem} />
+  const { text, note, guesses } = registration
+  const code = (
+    <div className="game-code">
+      <pre className="mono selectable">{text.trimEnd()}</pre>
+      <CopyButton label="Copy the C#" text={() => text} />
+    </div>
+  )
+  if (note)
+    return (
+      <>
+        <Notice tone="warn" title="The export folder is outside the game">
+          Export into a folder of the game's project, and the lines for its catalogue will appear here.
+        </Notice>
+        <details className="game-fold">
+          <summary>Show the unfinished lines</summary>
+          {code}
+        </details>
+      </>
+    )
   return (
     <>
-      {registration.note && (
-        <Notice tone="warn" title="The folder is a placeholder">
-          The export folder is not inside a game repo, so its res:// path is unknown.
+      {guesses.length > 0 && (
+        <Notice tone="warn" title="Partly a guess">
+          The game's catalogue does not explain all of these lines. Check them before you paste them.
         </Notice>
       )}
-      <div className="game-code">
-        <pre className="mono selectable">{registration.text.trimEnd()}</pre>
-        <CopyButton label="Copy the C#" text={() => registration.text} />
-      </div>
+      {code}
     </>
   )
 }

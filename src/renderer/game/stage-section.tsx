@@ -16,6 +16,8 @@ interface StageSectionProps {
   gate: GameGate
   steps: StepStatus[]
   report?: GateReport
+  /** Warnings of the report that the section's content already gives. */
+  shownElsewhere?: string[]
   isDisabled: boolean
   onRun(): void
   children: ReactNode
@@ -27,6 +29,7 @@ export function StageSection({
   gate,
   steps,
   report,
+  shownElsewhere = [],
   isDisabled,
   onRun,
   children,
@@ -38,8 +41,10 @@ export function StageSection({
   const caveats = (current && verifyMetrics(current)?.capture.caveats) ?? []
   // A failure with a picture is shown on its frame.
   const failures = current?.failures.filter(({ picture }) => !picture) ?? []
-  // These two have notices of their own.
-  const warnings = [...new Set(current?.warnings)].filter((text) => text !== NOT_IN_ENGINE && text !== NO_BASELINE)
+  // The first two have notices of their own.
+  const warnings = [...new Set(current?.warnings)].filter(
+    (text) => ![NOT_IN_ENGINE, NO_BASELINE, ...shownElsewhere].includes(text),
+  )
   return (
     <section className="stack" aria-label={title}>
       <div className="row">

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { Problem } from '../errors'
 import type { RunSummary } from '../events'
+import type { AddonInstallation, AddonStatus, Camera } from '../game'
 import type { GateReport } from '../reports'
 import { defineArea, garmentRef, takes } from './define'
 
@@ -8,14 +9,18 @@ export type GameGate = 'g8' | 'g7' | 'g6'
 
 export interface GameView {
   gameDir?: string
-  /** Whether the game has its own script for the stage. */
-  hasScript: { import: boolean; verify: boolean }
+  hasImportScript: boolean
+  /** These two are absent where there is no game. */
+  camera?: Camera
+  addon?: AddonStatus
   set: string
   /** The garments that are verified together, this one included. */
   members: { name: string; configPath: string }[]
   /** What `register` writes for the config as it is now, or why it cannot. */
-  registration: { text: string; note?: string } | { problem: Problem }
+  registration: { text: string; note?: string; guesses: string[] } | { problem: Problem }
   reports: Partial<Record<GameGate, GateReport>>
+  /** Whether `reports.g6` is no verdict, but frames that wait to be blessed since the baseline lacks some. */
+  isUnjudged: boolean
   /** Names the frames of G6's report by their content. */
   captureId: string
 }
@@ -36,6 +41,8 @@ export const gameApi = defineArea('game', {
   frame: takes(frame).returns<FramePictures>(),
   /** Refuses unless every frame has been shown, and they are still what the garment looks like. */
   bless: takes(capture).returns<RunSummary[]>(),
+  /** Writes the add-on into the garment's game. */
+  installAddon: takes(garmentRef).returns<AddonInstallation>(),
   /** Import's dry run. */
   previewImport: takes(garmentRef).returns<string[]>(),
 }).emits()

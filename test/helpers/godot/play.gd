@@ -36,7 +36,9 @@ func _play(index: int, job: Dictionary) -> void:
 	for mesh: MeshInstance3D in body.find_children("*", "MeshInstance3D", true, false):
 		for slider: String in take.sliders:
 			if mesh.find_blend_shape_by_name(slider) >= 0 and not mesh in _meshes:
-				mesh.set_blend_shape_value(mesh.find_blend_shape_by_name(slider), take.sliders[slider])
+				mesh.set_blend_shape_value(
+					mesh.find_blend_shape_by_name(slider), take.sliders[slider]
+				)
 	for frame: int in take.frames:
 		set_pose(bones, poses.slice(frame * stride, (frame + 1) * stride))
 		var place: Array = take.places[frame]

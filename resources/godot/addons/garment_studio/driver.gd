@@ -7,6 +7,7 @@ const Effect := preload("effects/effect.gd")
 const Extras := preload("extras.gd")
 ## Every kind of effect, in the order in which they run. Each extends effects/effect.gd.
 const EFFECTS: Array[GDScript] = [
+	preload("effects/detail.gd"),
 	preload("effects/sliders.gd"),
 	preload("effects/correctives.gd"),
 ]

@@ -18,6 +18,10 @@ export async function findPython(search?: Search): Promise<Tool | undefined> {
   return (await locate(PYTHON, search)).tool
 }
 
+export async function findGodot(): Promise<Tool | undefined> {
+  return (await locate(GODOT, {})).tool
+}
+
 /** A step's context will do. */
 export function requireBlender(context?: { request?: Pick<RunRequest, 'blender'> }): Promise<Tool> {
   return requireProgram(BLENDER, context?.request?.blender)

@@ -5,11 +5,28 @@ import { InputError } from '../../../shared/errors'
 import { decodeText } from '../../io/files/text'
 import { isFolder } from '../../project/config/workspace'
 import { escapeString } from './csharp'
+import { usesOf } from './csharp-calls'
 import type { Subject } from './project'
 
 const NO_SOURCES = /^(\.|(bin|obj|node_modules)$)/
 const SLOT_ENUM = /\benum\s+(?:Outfit|Clothing|Garment)Slot\b[^{]*\{([^}]*)\}/
 const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\//g
+
+export const USUAL_SLOTS = [
+  'Head',
+  'Hair',
+  'Face',
+  'Neck',
+  'Shoulders',
+  'Body',
+  'Back',
+  'Arms',
+  'Hands',
+  'Waist',
+  'Legs',
+  'Feet',
+  'Accessory',
+]
 
 export interface CatalogSource {
   /** The catalogue's code without its comments; empty when it was not found. */
@@ -54,18 +71,57 @@ export function mentions(code: string, text: string): boolean {
   return new RegExp(`(?<![\\p{L}\\d_])${literal}(?![\\p{L}\\d_])`, 'iu').test(code)
 }
 
-/** The folder that a switch of the catalogue gives for a set, if one does. */
-export function folderOfSet({ code }: CatalogSource, set: string): string | undefined {
-  const cases = code.matchAll(/^(.*?)(?:=>|:\s*return)\s*"(res:\/\/[^"]*)"/gm)
-  return [...cases].find(([, label]) => isLabelOf(label, set))?.[2]
+const LABEL = String.raw`"(?:[^"\\\n]|\\.)*"|\w+(?:\.\w+)+`
+const FOLDER = String.raw`"(?<folder>res:\/\/[^"]*)"`
+/** A switch's arm or case, a test, and the two forms of a dictionary's entry. */
+const CASE_FORMS = [
+  String.raw`(?<labels>(?:${LABEL})(?:\s+or\s+(?:${LABEL}))*)\s*=>\s*${FOLDER}`,
+  String.raw`(?<labels>(?:case\s+(?:${LABEL})\s*:\s*)+)return\s*${FOLDER};`,
+  String.raw`if\s*\(\w+\s*==\s*(?<labels>${LABEL})\)\s*return\s*${FOLDER};`,
+  String.raw`\[(?<labels>${LABEL})\]\s*=\s*${FOLDER}`,
+  String.raw`\{\s*(?<labels>${LABEL})\s*,\s*${FOLDER}\s*\}`,
+]
+
+export interface FolderCase {
+  /** The case as it would stand with this one label, on one line. */
+  text: string
+  /** A string or an enum's member, as written. */
+  label: string
+  set: string
+  folder: string
 }
 
-/** A string must be the whole name: "Kapahaka Modern" is another set than Kapahaka. */
-function isLabelOf(label: string, set: string): boolean {
-  const strings = label.match(STRING_OR_COMMENT)
-  return strings
-    ? strings.some((text) => text.toLowerCase() === `"${escapeString(set)}"`.toLowerCase())
-    : mentions(label, set)
+/** The places where the catalogue gives a set's folder. A case with several labels counts once for each. */
+export function folderCases({ code }: CatalogSource): FolderCase[] {
+  const matches = CASE_FORMS.flatMap((form) => [...code.matchAll(new RegExp(String.raw`(?<![\w.])${form}`, 'g'))])
+  return matches.flatMap(({ 0: whole, groups: { labels, folder } = {} }) =>
+    (/\.\w+$/.test(folder) ? [] : (labels.match(new RegExp(LABEL, 'g')) ?? [])).map((label) => {
+      const text = whole.replace(labels, () => (labels.startsWith('case') ? `case ${label}: ` : label))
+      const set = label.startsWith('"') ? label.slice(1, -1) : label.slice(label.lastIndexOf('.') + 1)
+      return { label, set, folder, text: text.replace(/\s*\n\s*/g, ' ').replace(/[^;]$/, '$&,') }
+    }),
+  )
+}
+
+/** The folder that the catalogue gives for a set, if it gives one. */
+export function folderOfSet(source: CatalogSource, set: string): string | undefined {
+  const names = [escapeString(set), identifierOf(set)].map((name) => name.toLowerCase())
+  return folderCases(source).find((known) => known.set.toLowerCase() === names[known.label.startsWith('"') ? 0 : 1])
+    ?.folder
+}
+
+/** A set's name as an enum's member. */
+export function identifierOf(set: string): string {
+  return set.replace(/(?:^|[^\p{L}\p{N}\p{M}_]+)(.?)/gu, (_, letter: string) => letter.toUpperCase())
+}
+
+/** The catalogue's own `Add`. A call on another object, such as a list, counts only where there is no bare one. */
+export function catalogAdds({ code }: CatalogSource): ReturnType<typeof usesOf> {
+  const { declarations, calls } = usesOf(code, 'Add')
+  const withText = calls.filter(({ args }) => args.some((arg) => arg.includes('"')))
+  const bare = withText.filter(({ receiver }) => receiver === '')
+  const ofItems = withText.filter(({ args }) => args.some((arg) => /\.glb"|Slot\./i.test(arg)))
+  return { declarations, calls: bare.length > 0 ? bare : ofItems }
 }
 
 /** The catalogue's `Add(...)` statements. */

@@ -1,27 +1,13 @@
 /** G8's rules on what the config says: ids, slots, gender and the set's folder. */
 import { basename } from 'node:path'
+import { counted } from '../../../shared/counted'
 import type { GateFailure } from '../../../shared/reports'
 import { didYouMean } from '../../core/names/nearest'
-import { addStatements, type CatalogSource, folderOfSet, mentions } from './catalog-source'
+import { addStatements, type CatalogSource, catalogAdds, folderOfSet, mentions, USUAL_SLOTS } from './catalog-source'
+import { accepts, usesOf } from './csharp-calls'
 import type { Neighbour } from './neighbours'
 import { type Exported, genderIndex } from './project'
 import { type Entry, entriesOf } from './registration'
-
-const USUAL_SLOTS = [
-  'Head',
-  'Hair',
-  'Face',
-  'Neck',
-  'Shoulders',
-  'Body',
-  'Back',
-  'Arms',
-  'Hands',
-  'Waist',
-  'Legs',
-  'Feet',
-  'Accessory',
-]
 
 /** Ids that differ in letter case alone clash wherever they name a file or are looked up loosely. */
 export function idFaults(garment: Exported, neighbours: Neighbour[], source: CatalogSource): GateFailure[] {
@@ -57,6 +43,27 @@ function clashesInGame({ export: { set } }: Exported, { id, slot, path }: Entry,
   if (foreign)
     return [`The game already gives the id "${id}" to another item: ${foreign.replace(/\s+/g, ' ').slice(0, 200)}`]
   return using.length > 1 ? [`The game registers the id "${id}" ${using.length} times.`] : []
+}
+
+/** `lines` is the C# that `register` wrote. It is held to the declaration of `Add`, or else to the game's own calls. */
+export function arityFaults(lines: string[], source: CatalogSource): GateFailure[] {
+  const { declarations, calls } = catalogAdds(source)
+  const lengths = [...new Set(calls.map(({ args }) => args.length))]
+  const receivers = new Set(['', ...calls.map(({ receiver }) => receiver)])
+  const fits = (count: number): boolean =>
+    declarations.length > 0
+      ? declarations.some((parameters) => accepts(parameters, count))
+      : lengths.length === 0 || lengths.includes(count)
+  const wrong = usesOf(lines.join('\n'), 'Add').calls.find(
+    ({ receiver, args }) => receivers.has(receiver) && !fits(args.length),
+  )
+  if (!wrong) return []
+  const expected =
+    declarations.length > 0
+      ? `the game declares ${declarations.map((parameters) => `Add(${parameters.map(({ name }) => name).join(', ')})`).join(' and ')}`
+      : `the game's own have ${lengths.join(' or ')}`
+  const detail = `The Add line has ${counted(wrong.args.length, 'argument')}, but ${expected}. Correct catalog.template, or remove it so that the game's form is followed.`
+  return [{ part: 'catalog.template', rule: 'arity', detail }]
 }
 
 export function slotFaults(garment: Exported, source: CatalogSource): GateFailure[] {

@@ -39,6 +39,12 @@ export async function captureInGame(context: StepContext, plan: CapturePlan, scr
     ],
   })
   const frames = captured().filter((name) => !DIFFERENCE.test(name))
+  if (verdict.pass && frames.length === 0)
+    throw new InputError({
+      file: script,
+      message: `The game's script reported success, but left no new frame in ${outDir}, so nothing was seen.`,
+      fix: 'The log has all that it said.',
+    })
   const isInBaseline = (name: string): boolean =>
     existsSync(join(baselineDir, name)) &&
     readFileSync(join(baselineDir, name)).equals(readFileSync(join(outDir, name)))

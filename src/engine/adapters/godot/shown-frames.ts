@@ -14,6 +14,7 @@ import { readScriptJson } from '../../io/process/script-json'
 import { reportFile } from '../../project/work/work-state'
 import { picturesIn } from './capture-plan'
 import { frameDifference } from './frame-difference'
+import { readUnblessed, UNBLESSED_FOLDER } from './unblessed'
 
 const THUMBNAIL_SIDE = 256
 
@@ -38,15 +39,15 @@ export async function captureIdOf(workDir: string, g6: GateReport | undefined): 
 
 /** The capture that `captureId` names, if it is still the latest. */
 export async function currentCapture(workDir: string, captureId: string): Promise<Capture> {
-  const g6 = readGameReport(workDir, 'g6')
+  const g6 = (await readUnblessed(workDir)) ?? readGameReport(workDir, 'g6')
   const capture = g6 && verifyMetrics(g6)?.capture
   if (capture && (await captureIdOf(workDir, g6)) === captureId) return capture
   throw new InputError({ message: 'The frames have been captured again since.', fix: 'Look at the new ones.' })
 }
 
 /** A name from the page is looked up among the copies, never just joined to a path. */
-export function framePath(workDir: string, name: string): string {
-  const folder = join(workDir, 'qc', 'g6')
+export function framePath(workDir: string, { frames }: Capture, name: string): string {
+  const folder = join(workDir, frames[0]?.picture.startsWith(UNBLESSED_FOLDER) ? UNBLESSED_FOLDER : 'qc/g6')
   if (picturesIn(folder).includes(name)) return join(folder, name)
   throw new InputError({ file: folder, message: `The frame ${name} is not there.`, fix: 'Run verify again.' })
 }

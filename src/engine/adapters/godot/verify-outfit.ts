@@ -1,20 +1,22 @@
-/** Captures a set's frames by either route, and says how much the verdict proves. */
+/** Captures a set's frames with whatever can draw them, and says how much the verdict proves. */
 import { existsSync, readFileSync } from 'node:fs'
 import { join, parse } from 'node:path'
 import { InputError } from '../../../shared/errors'
-import { type CapturedFrame, NO_BASELINE, type VerifyMetrics } from '../../../shared/game'
+import { awaitsBlessing, type CapturedFrame, NO_BASELINE, type VerifyMetrics } from '../../../shared/game'
 import type { GateFailure, GateReport } from '../../../shared/reports'
 import { hashBytes } from '../../io/files/hash'
 import { readStored, writeStored } from '../../io/files/stored'
 import { keepCopy } from '../../project/work/backups'
 import type { StepContext } from '../../project/work/step-context'
-import { requireBash } from '../discovery/find-tools'
+import { requireBash, type Tool } from '../discovery/find-tools'
 import { type CapturePlan, picturesIn, planCapture } from './capture-plan'
+import { chooseCamera } from './choose-camera'
 import { gameWorkFolder, withGameToItself } from './game-lock'
 import { type Neighbour, outfitOf } from './neighbours'
 import { assetsOf, outdatedAsset, requireAssets, resPath, type Subject } from './project'
 import { keepArtifacts } from './script-artifacts'
 import { type Captured, captureInGame } from './script-capture'
+import { dropUnblessed, keepUnblessed } from './unblessed'
 
 const VERSION = 1
 
@@ -38,8 +40,10 @@ export async function verifyOutfit(context: StepContext): Promise<GateReport<Ver
   const absent = watchSetMates(context, members)
   return withGameToItself(context, async () => {
     const plan = planCapture(context, context.request.blessBaseline)
-    const { frames: names, caveats, ...verdict } = await captureOnce(context, plan, members)
-    const frames = await keepFrames(context, plan, names)
+    const camera = await chooseCamera(plan.gameDir)
+    await dropUnblessed(context.workDir)
+    const { frames: names, caveats, ...verdict } = await captureOnce(context, plan, members, camera.godot)
+    const frames = framesOf(context, plan, names)
     caveats.push(...baselineCaveats(plan, frames), ...absent)
     if (plan.script && requireAssets(context).some(({ path }) => !resPath(plan.gameDir, path)))
       caveats.push('export.out_dir is outside the game, so the game wore other files than these.')
@@ -51,13 +55,23 @@ export async function verifyOutfit(context: StepContext): Promise<GateReport<Ver
       qc: context.request.qc,
       garments: members.map(({ name }) => name),
     }
+    const metrics = { ...verdict.metrics, in_engine: camera.kind !== 'rasteriser', capture }
+    if (verdict.pass && plan.mode === 'diff' && awaitsBlessing(capture)) {
+      await keepUnblessed(context.workDir, metrics, members)
+      throw new InputError({
+        file: plan.baselineDir,
+        message: `The frames could not all be compared. ${baselineCaveats(plan, frames)[0]}`,
+        fix: `Look at the frames in ${plan.outDir}, then bless them in the Game tab or with --bless-baseline.`,
+      })
+    }
+    for (const { name, picture } of frames) await context.write(picture, readFileSync(join(plan.outDir, name)))
     const others = verdict.files?.filter((file) => !names.some((name) => join(plan.outDir, name) === file))
     return {
       ...verdict.extra,
       gate: 'g6',
       pass: verdict.pass,
       checked_at_stage: 'verify',
-      metrics: { ...verdict.metrics, in_engine: Boolean(plan.script), capture },
+      metrics,
       failures: verdict.failures.map((failure) => withPicture(failure, frames)),
       warnings: [...caveats, ...sharing, ...verdict.warnings],
       artifacts: [...frames.map(({ picture }) => picture), ...(await keepArtifacts(context, 'g6', others))],
@@ -78,7 +92,12 @@ function watchSetMates(context: StepContext, members: Neighbour[]): string[] {
 }
 
 /** The garments of one batch share a capture; a later run never reuses it. */
-async function captureOnce(context: StepContext, plan: CapturePlan, members: Neighbour[]): Promise<Captured> {
+async function captureOnce(
+  context: StepContext,
+  plan: CapturePlan,
+  members: Neighbour[],
+  godot?: Tool,
+): Promise<Captured> {
   const { batch } = context.request
   const file = join(gameWorkFolder(context), `capture-${hashBytes(plan.outDir).slice(0, 12)}.json`)
   const key = JSON.stringify([batch, plan])
@@ -93,18 +112,18 @@ async function captureOnce(context: StepContext, plan: CapturePlan, members: Nei
       await keepCopy(context.workDir, join(plan.baselineDir, name), 'replaced')
   const captured = plan.script
     ? await captureInGame(context, plan, plan.script)
-    : await (await import('./raster-capture')).captureWithRasteriser(context, plan, members)
+    : godot
+      ? await (await import('./bed-capture')).captureWithTestBed(context, plan, members, godot)
+      : await (await import('./raster-capture')).captureWithRasteriser(context, plan, members)
   if (batch) await writeStored(file, VERSION, { key, by: context.config.name, captured }, { durable: false })
   return captured
 }
 
-/** Copies the frames into the work folder, where the next capture cannot change what this report shows. */
-async function keepFrames(context: StepContext, plan: CapturePlan, names: string[]): Promise<CapturedFrame[]> {
+/** Each frame's `picture` is a copy in the work folder, where the next capture cannot change what this report shows. */
+function framesOf(context: StepContext, plan: CapturePlan, names: string[]): CapturedFrame[] {
   const baseline = picturesIn(plan.baselineDir)
   for (const name of new Set([...baseline, ...names])) context.dependOn(join(plan.baselineDir, name))
-  const frames = names.map((name) => ({ name, picture: `qc/g6/${name}`, has_baseline: baseline.includes(name) }))
-  for (const { name, picture } of frames) await context.write(picture, readFileSync(join(plan.outDir, name)))
-  return frames
+  return names.map((name) => ({ name, picture: `qc/g6/${name}`, has_baseline: baseline.includes(name) }))
 }
 
 function baselineCaveats({ mode }: CapturePlan, frames: CapturedFrame[]): string[] {

@@ -1,9 +1,10 @@
 import { readCatalogSource } from '../../adapters/godot/catalog-source'
-import { folderWarnings, genderFaults, idFaults, slotFaults } from '../../adapters/godot/lint-entries'
+import { addonFaults, describeNeeds, readAddonNeeds } from '../../adapters/godot/lint-addon'
+import { arityFaults, folderWarnings, genderFaults, idFaults, slotFaults } from '../../adapters/godot/lint-entries'
 import { materialWarnings, nameFaults, pathFault, readNames } from '../../adapters/godot/lint-files'
 import { neighboursOf } from '../../adapters/godot/neighbours'
 import { requireExport, resPath } from '../../adapters/godot/project'
-import { entriesOf } from '../../adapters/godot/registration'
+import { entriesOf, registrationOf } from '../../adapters/godot/registration'
 import type { Gate } from '../../project/work/step-context'
 
 /** Lints what `register` asks the game to load. */
@@ -13,21 +14,28 @@ export const check: Gate = async (context) => {
   const [entries, source, wearer] = [entriesOf(garment), readCatalogSource(context), config.catalog?.wearer]
   const dir = resPath(gameDir, garment.export.out_dir)
   const bones = wearer ? (await readNames(wearer, context.dependOn)).bones : (await context.body()).rig.names
+  const { adds, guesses } = registrationOf(context, source)
   const failures = [
+    ...arityFaults(adds, source),
     ...idFaults(garment, await neighboursOf(context), source),
     ...slotFaults(garment, source),
     ...genderFaults(garment, [config.body, wearer ?? config.body]),
   ]
-  const warnings = folderWarnings(garment, source, dir)
+  const warnings = [...folderWarnings(garment, source, dir), ...guesses]
   if (!dir) warnings.push('The GLBs are outside the game, so their res:// path was not checked.')
   else if (!source.code)
     warnings.push("The game's catalogue was not found, so its ids were not checked. Set catalog.source.")
   for (const entry of entries) {
     const misplaced = pathFault(entry, dir && gameDir ? gameDir : workspace)
-    const names = misplaced ? undefined : await readNames(entry.path)
-    if (misplaced) failures.push(misplaced)
-    if (names) failures.push(...nameFaults(entry, names, bones))
-    if (names) warnings.push(...materialWarnings(names))
+    if (misplaced) {
+      failures.push(misplaced)
+      continue
+    }
+    const [names, needs] = await Promise.all([readNames(entry.path), readAddonNeeds(entry.path)])
+    failures.push(...nameFaults(entry, names, [...bones, ...needs.bones]))
+    warnings.push(...materialWarnings(names))
+    if (gameDir) failures.push(...addonFaults(entry, needs, gameDir))
+    else if (needs.features.length > 0) warnings.push(`${describeNeeds(entry, needs)}. No game was found to look in.`)
   }
   const metrics = { entries: entries.length, ids: entries.map(({ id }) => id), res_dir: dir ?? null }
   return {

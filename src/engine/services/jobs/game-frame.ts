@@ -16,9 +16,9 @@ export interface FrameRequest extends GarmentRef {
 /** One of G6's frames, with its baseline and their difference if it was compared. */
 export const gameFrame: Job<FrameRequest, FramePictures> = async ({ captureId, name, isThumbnail, ...ref }) => {
   const resolution = await resolveConfig(ref)
-  const { mode } = await currentCapture(resolution.workDir, captureId)
-  const path = framePath(resolution.workDir, name)
+  const capture = await currentCapture(resolution.workDir, captureId)
+  const path = framePath(resolution.workDir, capture, name)
   if (isThumbnail) return { current: await thumbnailOf(path) }
   const baseline = join(baselineFolder(requireExport(resolution), resolution.workspace), name)
-  return framePictures(path, mode === 'diff' ? baseline : undefined)
+  return framePictures(path, capture.mode === 'diff' ? baseline : undefined)
 }

@@ -63,7 +63,10 @@ async function findGame({ workspace, gameDir }: SurveyRequest): Promise<Finding>
   const lacking = (['import', 'verify'] as const).filter((stage) => !scriptOf(path, stage))
   if (!isGodotProject(path) && lacking.length > 0)
     return { state: 'unusable', path, source, detail: `There is no project.godot in ${path}.` }
-  const without = { import: 'import runs Godot itself', verify: 'verify is not in the engine' }
+  const without = {
+    import: 'import runs Godot itself',
+    verify: 'verify needs Godot and the add-on (garment godot install)',
+  }
   const detail = lacking.map((stage) => `It has no ${SCRIPTS[stage]}, so ${without[stage]}.`).join(' ')
   return { state: 'found', path, source, detail: detail || 'It has its own import and verify scripts.' }
 }

@@ -60,6 +60,25 @@ describe('register', () => {
     expect(read('register.cs.txt')).toContain('Add(Slot.Legs, 1, "res://assets/kākahu/Female_Kapahaka_Legs.glb", 12);')
   })
 
+  test("follows the game's own Add, says when it has to guess, and G8 fails a line of the wrong length", async () => {
+    const { run, read, report, game, configure } = await skirtInGame()
+    await run({ to: 'register' })
+    expect(read('register.cs.txt')).toMatch(/is a guess\.\nAdd\(.*is a guess\.\n"Kapahaka"/s)
+    game.write(
+      'src/Catalog.cs',
+      `void Add(string id, string name, OutfitSlot slot, int gender, string set) {}
+       string BaseDirFor(string set) { switch (set) { case "Peasant": return "res://peasant/"; } }`,
+    )
+    expect((await run({ from: 'register' })).exitCode).toBe(0)
+    expect(read('register.cs.txt').match(/^\w.*|.*guess.*/gm)).toEqual([
+      'Add("female_kapahaka_legs", "Kapahaka Legs", OutfitSlot.Legs, 1, "Kapahaka");',
+      'case "Kapahaka": return "res://assets/kākahu/";',
+    ])
+    configure({ catalog: { template: 'Add("{id}", "{name}", "{set}", "{slot}", "{gender}", "{file}");' } })
+    expect((await run({ from: 'register' })).exitCode).toBe(2)
+    expect(report('g8').failures).toMatchObject([{ rule: 'arity', detail: expect.stringContaining('6 arguments') }])
+  })
+
   test('gives a placeholder and a loud note for a folder outside the game', async () => {
     const { run, read, game } = await skirtInGame({ config: { export: { out_dir: 'out' } } })
     const warnings = []

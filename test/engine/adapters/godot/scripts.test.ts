@@ -122,8 +122,8 @@ describe.skipIf(!hasStandIns)("the game's scripts", () => {
 
     test("an earlier run's frames are not taken for new ones, and a bless must leave a baseline", async () => {
       skirt.game.behave('verify', 'no-frames')
-      await skirt.run({ from: 'verify' })
-      expect(skirt.report('g6').metrics.capture.caveats[0]).toContain('no new frame')
+      const problem = { message: expect.stringContaining('no new frame') }
+      expect(await skirt.run({ from: 'verify' })).toMatchObject({ exitCode: 3, problem })
       skirt.game.behave('verify', 'no-bless')
       expect((await skirt.run({ from: 'verify', blessBaseline: true })).problem.message).toContain('blessed nothing')
       skirt.game.behave('verify', '')
@@ -192,8 +192,9 @@ describe.skipIf(!hasStandIns)("the game's scripts", () => {
     await run(deep)
     expect(await blockers()).toEqual([{ gate: 'g6', message: expect.stringContaining('no blessed baseline') }])
     await run({ from: 'verify', blessBaseline: true })
-    await run(deep)
-    expect((await blockers())[0].message).toContain('8 of the 9 frames')
+    const problem = { message: expect.stringContaining('8 of the 9 frames') }
+    expect(await run(deep)).toMatchObject({ exitCode: 3, problem })
+    expect(await blockers()).toMatchObject([{ gate: 'g6' }])
     await run({ ...deep, blessBaseline: true })
     expect(await blockers()).toEqual([])
     expect(readdirSync(join(workspace, 'baselines', 'kapahaka'))).toHaveLength(9)

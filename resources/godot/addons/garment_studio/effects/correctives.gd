@@ -53,7 +53,9 @@ func start(extras: Dictionary) -> bool:
 
 
 func posed() -> void:
-	var up := Vector3.UP * skeleton.global_basis
+	var up := Vector3.UP
+	if skeleton.is_inside_tree():
+		up *= skeleton.global_basis
 	for group: Group in _groups:
 		_score(group, up)
 		_share(group)
@@ -133,7 +135,9 @@ func _read_group(inputs: Array, keys: Array) -> Group:
 		var frame := find_bone(input.frame)
 		if frame < 0 or (bone < 0 and input.has("bone")):
 			var lacking: String = input.frame if frame < 0 else input.bone
-			push_warning("The skeleton lacks %s, which %s's shapes need." % [lacking, instance.name])
+			push_warning(
+				"The skeleton lacks %s, which %s's shapes need." % [lacking, instance.name]
+			)
 			return null
 		group.bones.append(bone)
 		group.frames.append(frame)

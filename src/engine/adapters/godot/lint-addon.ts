@@ -1,0 +1,48 @@
+/** G8's rule on the add-on: a garment that needs it must find a usable one in the game. */
+import { basename } from 'node:path'
+import { DRIVER_KEY } from '../../../shared/driver'
+import { ADDON_FAULTS } from '../../../shared/game'
+import type { GateFailure } from '../../../shared/reports'
+import { withGltf } from '../../io/gltf/file'
+import { EXTRA_BONE, nodeName } from '../../io/gltf/nodes'
+import { addonStatus, OLDEST_GODOT } from './addon'
+import type { Asset } from './project'
+
+export interface AddonNeeds {
+  /** What the add-on does for the file, in words. Empty if the file works without it. */
+  features: string[]
+  /** The bones that the add-on adds to the wearer's skeleton. */
+  bones: string[]
+}
+
+const FEATURES: Record<string, string> = {
+  [DRIVER_KEY]: 'corrective shapes',
+  garment_studio_swing: 'swinging cloth',
+  garment_studio_sliders: 'body sliders',
+}
+
+export function readAddonNeeds(path: string): Promise<AddonNeeds> {
+  return withGltf(path, undefined, (file) => {
+    const nodes = file.json.nodes ?? []
+    const bones = nodes.flatMap(({ extras }, node) => (extras?.[EXTRA_BONE] ? [nodeName(file, node)] : []))
+    const has = (key: string): boolean =>
+      nodes.some(({ extras }) => extras?.[key]) || (key === 'garment_studio_swing' && bones.length > 0)
+    return { bones, features: Object.entries(FEATURES).flatMap(([key, words]) => (has(key) ? [words] : [])) }
+  })
+}
+
+export function describeNeeds({ path }: Asset, { features }: AddonNeeds): string {
+  return `${basename(path)} needs the Garment Studio add-on for its ${new Intl.ListFormat('en-GB').format(features)}`
+}
+
+export function addonFaults(asset: Asset, needs: AddonNeeds, gameDir: string): GateFailure[] {
+  if (needs.features.length === 0) return []
+  const { state, oldGodot } = addonStatus(gameDir)
+  const fault = ADDON_FAULTS[state]
+  return [
+    fault && `${fault} Install it from the Game tab, or run: garment godot install "${gameDir}"`,
+    oldGodot && `It takes Godot ${OLDEST_GODOT} or later, and the game is on ${oldGodot}.`,
+  ].flatMap((why) =>
+    why ? [{ part: asset.slot, rule: 'addon', detail: `${describeNeeds(asset, needs)}. ${why}` }] : [],
+  )
+}
