@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { skirtInGame } from '../engine/adapters/godot/in-game'
@@ -43,6 +43,11 @@ describe.skipIf(!hasElectron || !hasStandIns)('the Game panel', () => {
       await expectPage
         .poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText()))
         .toContain('Add("female_kapahaka_legs"')
+      await expectPage(section('Register')).toContainText('Partly a guess')
+      await app.screenshot('game-no-addon-dark')
+      await button('Install the add-on').click()
+      await expectPage(section('Godot add-on')).toContainText('Project Settings > Plugins')
+      expect(game.read('addons/garment_studio/garments.gd')).toContain('static func wear')
       await button('Send the set to the game').click()
       await expectPage(section('Verify')).toContainText('No baseline yet')
       await expectPage(section('Verify')).toContainText('Not in the engine')
@@ -60,6 +65,20 @@ describe.skipIf(!hasElectron || !hasStandIns)('the Game panel', () => {
       await button('Bless as the baseline').click()
       await expectPage(app.page.getByRole('dialog')).toHaveCount(0)
       expect(readdirSync(join(workspace, 'baselines', 'kapahaka'))).toHaveLength(3)
+
+      const blessed = join(workspace, 'baselines', 'kapahaka', 'female_Idle_at_0.png')
+      await expectPage.poll(async () => (await app.call('runs', 'queue')).value.active).toBeUndefined()
+      rmSync(blessed)
+      await button('Send the set to the game').click()
+      await expectPage(section('Verify')).toContainText('Some frames have no baseline')
+      await expectPage.poll(async () => (await app.call('runs', 'queue')).value.active).toBeUndefined()
+      await button('Review 3 frames…').scrollIntoViewIfNeeded()
+      await app.screenshot('game-unjudged-dark')
+      await button('Review 3 frames…').click()
+      await seeEveryFrame(app, 3)
+      await button('Bless as the baseline').click()
+      await expectPage(app.page.getByRole('dialog')).toHaveCount(0)
+      expect(existsSync(blessed)).toBe(true)
 
       await app.call('settings', 'update', { theme: 'light' })
       changeConfig(config('tshirt'), { parts: { TShirt: { offset_mm: 25 } } })
@@ -105,6 +124,11 @@ describe.skipIf(!hasElectron || !hasStandIns)('the Game panel', () => {
       await button('Choose Godot').click()
       await expectPage(app.page.getByRole('region', { name: 'Godot' })).toContainText('4.3')
       expect(await app.accessibilityFaults()).toEqual([])
+      await app.page.keyboard.press('Escape')
+      changeConfig(configPath, { export: { out_dir: 'out' } })
+      await expectPage(section('Register')).toContainText('The export folder is outside the game')
+      expect(await section('Register').innerText()).not.toMatch(/PLACEHOLDER|!!!/)
+      await app.screenshot('game-outside-light')
     } finally {
       await app.close()
     }

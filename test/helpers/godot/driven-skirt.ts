@@ -3,15 +3,15 @@ import { inputDirections } from '../../../src/engine/core/geometry/drive'
 import { worldMatrices } from '../../../src/engine/core/geometry/rig'
 import { writeGlb } from '../../../src/engine/io/gltf/write-glb'
 import { DRIVER_KEY, DRIVER_VERSION, type Driver, type DriverInput } from '../../../src/shared/driver'
-import type { Body, Part, Pose } from '../../../src/shared/model'
+import type { Body, Cloth, Part, Pose, Skin } from '../../../src/shared/model'
 
 const [GROUPS, INPUTS, KEYS] = [8, 6, 7]
 
 /** `poseOf` gives the pose of each key. The part needs a skin. */
-export async function withMadeUpShapes(plain: Part, plainBody: Body, poseOf: (key: number) => Pose) {
+export async function withMadeUpShapes(plain: Part & { skin: Skin }, plainBody: Body, poseOf: (key: number) => Pose) {
   const { rig } = plainBody
   const joint = (index: number) => rig.names[rig.joints[index % rig.joints.length]]
-  const wave = (name: string, { positions }, phase: number) => ({
+  const wave = (name: string, { positions }: Cloth, phase: number) => ({
     name,
     positions: positions.map((value, i) => 0.03 * Math.sin(7 * value + phase + (i % 3))),
   })
@@ -35,7 +35,7 @@ export async function withMadeUpShapes(plain: Part, plainBody: Body, poseOf: (ke
     ...plainBody,
     mesh: { ...plainBody.mesh, targets: ['Smile', 'Heavy'].map((name) => wave(name, plainBody.mesh, 0)) },
   }
-  const glb = (name, mesh, skin, extras = {}) =>
+  const glb = (name: string, mesh: Cloth, skin: Skin, extras = {}) =>
     writeGlb({ rig, materials: body.materials, meshes: [{ name, mesh, skin, extras }] })
   return {
     ...{ part, body },

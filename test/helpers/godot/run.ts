@@ -8,7 +8,8 @@ import { promisify } from 'node:util'
 import { packageRoot, resourcePath } from '../../../src/engine/package-paths'
 
 /** Takes a project's folder, a folder for the files that it prints, and `--draw`. It needs Chromium. */
-export const GODOT_RUNNER = process.env.GARMENT_TEST_GODOT_RUNNER ?? join(packageRoot, '..', 'shared', 'tools', 'run-godot.mjs')
+export const GODOT_RUNNER =
+  process.env.GARMENT_TEST_GODOT_RUNNER ?? join(packageRoot, '..', 'shared', 'tools', 'run-godot.mjs')
 /** A program to name in `GODOT`. It needs `GODOT_RUNNER` in the variable GARMENT_TEST_GODOT_RUNNER. */
 export const GODOT_PROGRAM = join(packageRoot, 'test', 'helpers', 'godot', 'as-program.mjs')
 export const hasGodot = existsSync(GODOT_RUNNER) && spawnSync('sh', ['-c', 'command -v chromium']).status === 0

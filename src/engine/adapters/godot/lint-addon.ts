@@ -3,8 +3,9 @@ import { basename } from 'node:path'
 import { DRIVER_KEY } from '../../../shared/driver'
 import { ADDON_FAULTS } from '../../../shared/game'
 import type { GateFailure } from '../../../shared/reports'
-import { withGltf } from '../../io/gltf/file'
-import { EXTRA_BONE, nodeName } from '../../io/gltf/nodes'
+import { SWING_KEY } from '../../../shared/swing'
+import { nodeName, withGltf } from '../../io/gltf/file'
+import { EXTRA_BONE } from '../../io/gltf/nodes'
 import { addonStatus, OLDEST_GODOT } from './addon'
 import type { Asset } from './project'
 
@@ -17,8 +18,7 @@ export interface AddonNeeds {
 
 const FEATURES: Record<string, string> = {
   [DRIVER_KEY]: 'corrective shapes',
-  garment_studio_swing: 'swinging cloth',
-  garment_studio_sliders: 'body sliders',
+  [SWING_KEY]: 'swinging cloth',
 }
 
 export function readAddonNeeds(path: string): Promise<AddonNeeds> {
@@ -26,7 +26,7 @@ export function readAddonNeeds(path: string): Promise<AddonNeeds> {
     const nodes = file.json.nodes ?? []
     const bones = nodes.flatMap(({ extras }, node) => (extras?.[EXTRA_BONE] ? [nodeName(file, node)] : []))
     const has = (key: string): boolean =>
-      nodes.some(({ extras }) => extras?.[key]) || (key === 'garment_studio_swing' && bones.length > 0)
+      nodes.some(({ extras }) => extras?.[key]) || (key === SWING_KEY && bones.length > 0)
     return { bones, features: Object.entries(FEATURES).flatMap(([key, words]) => (has(key) ? [words] : [])) }
   })
 }

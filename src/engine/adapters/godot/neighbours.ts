@@ -61,7 +61,8 @@ export interface Outfit {
 }
 
 export async function outfitOf(subject: Subject): Promise<Outfit> {
-  const own = { ...requireExport(subject), configPath: subject.configPath }
+  const { name, catalog, verify, parts, export: target } = requireExport(subject)
+  const own = { name, catalog, verify, parts, export: target, configPath: subject.configPath }
   const outfit = ({ export: { set, gender } }: Exported): string => `${genderIndex(gender)}${set.toLowerCase()}`
   const baseline = (garment: Exported): string => baselineFolder(garment, subject.workspace).toLowerCase()
   const sharing = (await neighboursOf(subject)).filter((other) => baseline(other) === baseline(own))

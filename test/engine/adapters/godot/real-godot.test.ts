@@ -66,8 +66,15 @@ describe.skipIf(!hasGodot)('in real Godot', () => {
     )
     expect(result.bent).not.toEqual(rest)
     expect(result).toMatchObject({ rest, bent, second: bent, modified: bent, animated: bent, worn: 2 })
-    expect(result).toMatchObject({ taken_off: [0, 0, null], handed_over: rest, left: [0, false] })
-    expect(result).toMatchObject({ attached: bent, slot: bent, rebound: bent, orphaned: 0, lod_bias: 4, plain_lod_bias: 1 })
+    expect(result).toMatchObject({ taken_off: [0, 0, false], handed_over: rest, left: [0, false] })
+    expect(result).toMatchObject({
+      attached: bent,
+      slot: bent,
+      rebound: bent,
+      orphaned: 0,
+      lod_bias: 4,
+      plain_lod_bias: 1,
+    })
     expect(result.margin).toBeGreaterThan(0.1)
   })
 

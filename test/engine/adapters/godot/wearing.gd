@@ -46,7 +46,9 @@ func _ready() -> void:
 	found.worn = Garments.worn_by(skeletons[1]).size()
 
 	Garments.take_off(second)
-	found.taken_off = [_weights(second).max(), _mesh(second).extra_cull_margin, second.get_parent()]
+	found.taken_off = [
+		_weights(second).max(), _mesh(second).extra_cull_margin, second.is_inside_tree()
+	]
 	Garments.wear(skeletons[0], garments[1])
 	garments[2].free()
 	skeletons[3].get_parent().queue_free()
