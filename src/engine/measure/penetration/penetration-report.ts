@@ -13,7 +13,7 @@ import { listPoses, type PoseList, REST_ONLY } from './pose-list'
 import { rememberedSweep } from './remembered-sweep'
 import { type MeasuredFrame, measuredParts, type Sweep } from './sweep'
 import { clipFigures, comparedFigures, comparedFrames, summarise } from './sweep-figures'
-import { type FrameFailure, Verdict } from './verdict'
+import { type FrameFailure, SweepJudge } from './verdict'
 
 export interface PenetrationCheck
   extends Partial<Pick<Reporter, 'signal' | 'log' | 'progress' | 'write' | 'dependOn'>> {
@@ -42,7 +42,7 @@ export async function checkPenetration(check: PenetrationCheck): Promise<GateRep
     })
   const measured = await sweepOf(garment.parts, 0)
   const plain = hasShapes ? await sweepOf(withoutShapes(garment.parts), 1) : undefined
-  const verdict = new Verdict(measured, limits, body.rig.names, gate)
+  const verdict = new SweepJudge(measured, limits, body.rig.names, gate)
   const failures = verdict.failures()
   if (plain) failures.push(...failuresWithoutShapes(check, plain, poses, failures))
   const artifacts = await drawPictures(check, [...measured.frames, ...(plain?.frames ?? [])], failures)
@@ -87,7 +87,7 @@ function failuresWithoutShapes(
 ): FrameFailure[] {
   const basic = basicClips(library, limits.clip_aliases)
   const failed = new Set(known.map(({ frame }) => frame.label))
-  return new Verdict(plain, limits, body.rig.names, 'g5')
+  return new SweepJudge(plain, limits, body.rig.names, 'g5')
     .failures()
     .filter(({ frame: { ref, label } }) => ref.source === 'clip' && basic.includes(ref.clip) && !failed.has(label))
     .map(({ failure, ...rest }) => ({

@@ -3,7 +3,7 @@ import type { ClipFigures, ComparedFigures, FrameMetrics, PenetrationMetrics } f
 import { contactFigures, round } from './frame-meter'
 import type { PoseList, SweepFrame } from './pose-list'
 import type { MeasuredFrame, Sweep } from './sweep'
-import type { FrameFailure, Verdict } from './verdict'
+import type { FrameFailure, SweepJudge } from './verdict'
 
 /** Means and worsts are over the clips' frames, or over all frames when there are none. */
 export function comparedFrames<Frame extends SweepFrame>(frames: Frame[]): Frame[] {
@@ -64,7 +64,7 @@ export function summarise(measured: Sweep, poses: PoseList, boneNames: string[])
 export function clipFigures(
   measured: Sweep,
   plain: Sweep | undefined,
-  verdict: Verdict,
+  verdict: SweepJudge,
   failures: FrameFailure[],
 ): ClipFigures[] {
   const failed = new Set(failures.map(({ frame }) => frame.label))

@@ -18,7 +18,7 @@ export interface FrameFailure {
 
 export type FrameLimits = Pick<PenetrationMetrics['limits'], 'max_verts' | 'max_poke_cm2'>
 
-export class Verdict {
+export class SweepJudge {
   readonly limits: PenetrationMetrics['limits']
   private readonly byClip = new Map<string, FrameLimits>()
 

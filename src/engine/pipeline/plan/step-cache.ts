@@ -54,10 +54,9 @@ export class StepCache {
 
   settings(id: StepId): Settings {
     const { config, engine, gameDir } = this.resolution
-    return {
-      ...config,
-      [RESOLVED]: { engine, game_dir: gameDir, script: this.table[id]?.scriptInput?.(this.resolution) },
-    }
+    const value = { engine, game_dir: gameDir, script: this.table[id]?.scriptInput?.(this.resolution) }
+    // It is not enumerable, since a step that lists the config's keys does not see it.
+    return Object.defineProperty({ ...config }, RESOLVED, { value }) as object as Settings
   }
 
   isNeverCached(id: StepId): boolean {

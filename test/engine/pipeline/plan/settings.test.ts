@@ -34,6 +34,7 @@ it.each([
     { out_dir: 'x' },
     'verify.out_dir changed from "frames" to "x"',
   ],
+  ['the whole config', (config) => ({ ...config }).verify.slug, { slug: null }, 'verify.slug was removed'],
   ['a neighbouring key', (config) => config.verify.slug, { out_dir: 'x', baseline_dir: 'b' }, undefined],
 ])('follows a step that reads %s, with no list to edit', async (_, read, change, reason) => {
   const { toy, whyStale } = await reduceThatReads(read, { verify })
