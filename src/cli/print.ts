@@ -129,8 +129,8 @@ export function verdictLine({
 function printSummary(summary: RunSummary, output: Output): void {
   if (summary.problem) output.error(`error: ${plain(describeProblem(summary.problem))}`)
   output.line(verdictLine(summary))
-  if (summary.withheld) output.line(`  ${paint('yellow', plain(summary.withheld))}`)
-  for (const path of summary.outputs) output.line(`  output  ${shortPath(path)}`)
+  for (const path of summary.outputs)
+    output.line(`  output  ${shortPath(path)}${summary.withheld ? paint('yellow', ' (not exported)') : ''}`)
   if (summary.reportPath) output.line(`  report  ${shortPath(summary.reportPath)}`)
   if (summary.reminder) output.line(summary.reminder)
 }

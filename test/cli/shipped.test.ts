@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { jsonLines, runCli } from '../helpers/cli'
+import { jsonLines, runCli, startCli } from '../helpers/cli'
 import { STIFF, stridingSkirt } from '../helpers/striding-skirt'
 
 const GLB = 'Female_Test_Legs.glb'
@@ -23,7 +23,10 @@ it('keeps a signed GLB through a failing run, and measures that file and not the
 
   configure(STIFF)
   const failed = await garment('run')
-  expect(failed).toMatchObject({ code: 2, stdout: expect.stringMatching(/was left alone.*\n.*work.skirt.export/) })
+  expect(failed).toMatchObject({
+    code: 2,
+    stdout: expect.stringMatching(/was left alone.*work.skirt.export.*not exported/s),
+  })
   const partial = await garment('run', '--from', 'export', '--qc', 'deep')
   expect(partial).toMatchObject({
     code: 2,
@@ -72,3 +75,17 @@ it('asks for a waiver of a missing texture, and keeps the warning in the record'
   expect(JSON.parse(text).warnings).toContainEqual(expect.stringContaining('lost.png'))
   expect(text).not.toContain('kākahu')
 })
+
+// Windows has no signal that a child can catch.
+it.skipIf(process.platform === 'win32')(
+  'writes the ending of a run that is cancelled while a step is busy',
+  async () => {
+    const { workspace, workDir, configure } = await skirt()
+    configure({ skin: { repair: true } })
+    const { child, done } = startCli(['run', 'configs/skirt.json', '--json'], { cwd: workspace })
+    child.stdout.on('data', (text) => /"id":"skin"[^}]*"running"/.test(text) && child.kill('SIGINT'))
+    expect((await done).code).toBe(130)
+    const [id] = readdirSync(join(workDir, 'runs'))
+    expect(JSON.parse(readFileSync(join(workDir, 'runs', id, 'run.json'), 'utf8')).status).toBe('cancelled')
+  },
+)

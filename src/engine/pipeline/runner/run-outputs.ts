@@ -35,7 +35,10 @@ export async function shipMeshFiles(
     return { outputs: made.map((path) => folder.path(path)) }
   }
   const withheld = await whyWithheld()
-  if (withheld) return { outputs: outputs.map(({ from }) => folder.path(from)), withheld }
+  if (withheld) {
+    folder.hooks.log?.(request.trigger === 'watcher' ? 'info' : 'warn', withheld)
+    return { outputs: outputs.map(({ from }) => folder.path(from)), withheld }
+  }
   try {
     await ship(folder, records, summary)
     if (exported) await retireLeftovers(folder, wantedPaths(folder))
@@ -54,7 +57,7 @@ export async function shipMeshFiles(
     const signed = await signedInTheWay(folder, records, exported ? wantedPaths(folder) : undefined)
     if (signed.length === 0 || !(await verdicts.hasStandingFailure(summary))) return undefined
     const names = signed.map((path) => basename(path)).join(', ')
-    return `A gate fails, so the signed-off ${names} was left alone. This run's files are in the work folder.`
+    return `A gate fails, so what is signed off was left alone: ${names}. This run's files are in the work folder.`
   }
 }
 

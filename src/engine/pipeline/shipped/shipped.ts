@@ -128,5 +128,5 @@ function whyNot(files: ShippedFile[], steps: JudgedStep[], isKnown: boolean): st
   if (behind.state === 'missing') return `${behind.name} has not been exported.`
   if (behind.state === 'foreign') return `${behind.name} was made or changed elsewhere.`
   const cause = isKnown ? undefined : steps.find(({ kind, state }) => kind === 'stage' && state === 'stale')?.reason
-  return `${behind.name} is stale: ${cause ?? 'it was made from other inputs than the present ones'}.`
+  return `${behind.name} is stale: ${cause ?? 'it was made from other inputs'}.`
 }

@@ -18,12 +18,12 @@ export async function presentReports(ref: GarmentRef): Promise<GateReport[]> {
   const { light, steps, holding } = await standingOf(ref)
   const reports = steps
     .filter(({ kind }) => kind === 'gate')
-    .map(async ({ id, stage, record }): Promise<GateReport[]> => {
+    .map(async ({ id, stage, state, record }): Promise<GateReport[]> => {
       const gate = id as GateId
       const signed = holding?.reports[gate]
       const hashes = [reportHash(gate, record), signed?.sha256]
-      // A pass in light QC says less than the sign-off does.
-      if (signed && record?.pass) hashes.reverse()
+      // The sign-off's report is of the very files that ship, so only a new failure comes before it.
+      if (signed && state !== 'failed') hashes.reverse()
       for (const hash of hashes) {
         const folder = await findReport(light.workDir, gate, hash)
         if (folder !== undefined) return readReport(light.workDir, folder, gate, stage)

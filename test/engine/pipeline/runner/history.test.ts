@@ -51,6 +51,9 @@ describe('past runs', () => {
     for (const [name, text] of during.files) toy.write(name, text)
     const [{ status, steps }] = listRuns(toy.workDir)
     expect([status, steps.find(({ id }) => id === 'fit').state]).toEqual(['cancelled', 'cancelled'])
+    toy.code.fit = fitStage
+    await toy.run()
+    expect(JSON.parse(toy.read(during.files[0][0])).status).toBe('cancelled')
   })
 })
 

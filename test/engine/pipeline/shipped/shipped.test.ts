@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { verdictLine } from '../../../../src/cli/print'
+import { runPrinter, verdictLine } from '../../../../src/cli/print'
 import { listRuns } from '../../../../src/engine/pipeline/runner/history'
 import { restoreSignedOff } from '../../../../src/engine/pipeline/signoff/restore'
 import { reviewSignoff, signoffRun } from '../../../../src/engine/pipeline/signoff/review'
@@ -237,6 +237,24 @@ describe('a waiver', () => {
     expect(record.waivers.map(({ gate }) => gate)).toEqual(['textures', 'ignored_parts'])
     expect(record.warnings).toEqual(expect.arrayContaining(['A panel is flipped.', 'silk.png was not found.']))
   })
+})
+
+it.each([
+  [0, true],
+  [1, false],
+])('with %d vertices showing, says that nothing shows: %s', (visible_verts, isUnseen) => {
+  const frame = { frame: 'Walk@0', source: 'clip', verts: 3, visible_verts, poke_cm2: 0, max_depth_mm: 5, parts: {} }
+  const limits = { count: 'all', max_verts: 0, max_verts_rest: 0, max_poke_cm2: 1 }
+  const metrics = { per_frame: [frame], limits, worst_poke_cm2: 0, mean_poke_cm2: 0, stand_off_mm: 4, stretch_p99: 1 }
+  const failures = [{ part: 'Skirt', frame: 'Walk@0', detail: '3 vertices inside the body' }]
+  const lines = []
+  const print = runPrinter({ line: (text) => lines.push(text), error() {} })
+  print({
+    type: 'report',
+    report: { gate: 'g5', pass: false, metrics: { ...metrics, clips: [], synthetic: [] }, failures },
+  })
+  print({ type: 'step', step: { id: 'g5', kind: 'gate', state: 'failed' } })
+  expect(/Nothing shows.*"count": "visible"/.test(lines.join('\n'))).toBe(isUnseen)
 })
 
 it('still passes when the game cannot be run', async () => {

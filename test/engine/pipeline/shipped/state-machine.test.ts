@@ -65,7 +65,7 @@ class World {
         artifacts: [],
       }
     }
-    this.edit({ parts: { Skirt: { offset_mm: 4 } } })
+    this.edit({ parts: { Skirt: { offset_mm: 4 } }, export: { hide_body: false } })
   }
 
   get ref() {
