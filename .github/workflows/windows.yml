@@ -15,6 +15,22 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
+  tests:
+    runs-on: windows-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+          cache: npm
+      - run: npm ci
+      - name: Fetch Electron
+        run: |
+          npx --no install-electron
+          "GARMENT_TEST_ELECTRON=$PWD\node_modules\electron\dist\electron.exe" >> $env:GITHUB_ENV
+      - run: npm test
+
   package:
     runs-on: windows-latest
     timeout-minutes: 40

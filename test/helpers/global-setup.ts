@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
 export default function setup(project) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'garment-')))
+  const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'garment-')))
   project.provide('tempRoot', root)
   return () => rmSync(root, { recursive: true, force: true, maxRetries: 3 })
 }

@@ -1,11 +1,12 @@
 /** The game's repo, and where a garment's files sit in it. */
-import { existsSync, realpathSync } from 'node:fs'
-import { basename, dirname, isAbsolute, join } from 'node:path'
+import { existsSync } from 'node:fs'
+import { basename, isAbsolute, join } from 'node:path'
 import type { Config } from '../../../shared/config/schema'
 import { InputError } from '../../../shared/errors'
 import { TOOLS } from '../../../shared/tools'
 import { markFile } from '../../io/files/file-mark'
 import { portablePath } from '../../io/files/portable-path'
+import { followLinks } from '../../io/files/within'
 import { exportFileNames } from '../../project/config/file-names'
 import type { StepContext } from '../../project/work/step-context'
 
@@ -84,14 +85,8 @@ export function resPath(gameDir: string | undefined, path: string): string | und
   if (!gameDir) return undefined
   const isInside = (way: string): boolean => !isAbsolute(way) && !/^\.\.(\/|$)/.test(way)
   const asWritten = portablePath(gameDir, path)
-  const way = isInside(asWritten) ? asWritten : portablePath(withoutLinks(gameDir), withoutLinks(path))
+  const way = isInside(asWritten) ? asWritten : portablePath(followLinks(gameDir), followLinks(path))
   return isInside(way) ? `res://${way === '.' ? '' : way}` : undefined
-}
-
-/** For a path whose last parts may not exist yet. */
-function withoutLinks(path: string): string {
-  if (existsSync(path)) return realpathSync(path)
-  return dirname(path) === path ? path : join(withoutLinks(dirname(path)), basename(path))
 }
 
 /** The test bed's number for a gender. */

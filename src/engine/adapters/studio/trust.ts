@@ -1,7 +1,7 @@
 /** The app runs a folder's scripts only once its user has agreed. At a terminal, typing the command is that consent. */
-import { realpathSync } from 'node:fs'
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads'
 import { InputError } from '../../../shared/errors'
+import { followLinks } from '../../io/files/within'
 import { trustedFolders } from '../../io/trust/trusted-folders'
 
 const ASKS = 'asks before running scripts'
@@ -12,11 +12,11 @@ export function askBeforeScripts(): void {
 }
 
 export async function isTrusted(workspace: string): Promise<boolean> {
-  return !getEnvironmentData(ASKS) || (await trustedFolders.read()).folders.includes(realpathSync.native(workspace))
+  return !getEnvironmentData(ASKS) || (await trustedFolders.read()).folders.includes(followLinks(workspace))
 }
 
 export async function setTrusted(workspace: string, isAllowed: boolean): Promise<void> {
-  const folder = realpathSync.native(workspace)
+  const folder = followLinks(workspace)
   await trustedFolders.update(({ folders, ...others }) => ({
     ...others,
     folders: [...folders.filter((other) => other !== folder), ...(isAllowed ? [folder] : [])],

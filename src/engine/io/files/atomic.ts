@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { threadId } from 'node:worker_threads'
 import { errorCode, writeError } from './file-error'
+import { followLinks } from './within'
 
 /** What Windows answers while a virus scanner, an indexer or an editor has the file open. */
 const LOCKED = ['EBUSY', 'EPERM', 'EACCES']
@@ -31,7 +32,7 @@ export async function writeAtomic(
   let temporary: string | undefined
   try {
     const existing = fs.statSync(path, { throwIfNoEntry: false })
-    const target = existing ? fs.realpathSync.native(path) : path
+    const target = existing ? followLinks(path) : path
     if (!existing) fs.mkdirSync(dirname(target), { recursive: true })
     // The leading dot keeps Godot and file watchers away from it.
     const name = join(dirname(target), `.${basename(target)}.${process.pid}-${threadId}-${temporaryCount++}.tmp`)

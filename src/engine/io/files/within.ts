@@ -7,7 +7,10 @@ export function isWithin(folder: string, path: string): boolean {
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
 }
 
-/** Follows links, for a path whose last parts may not exist yet. */
+/**
+ * The one real spelling of a path, whose last parts may not exist yet. It follows links, and on Windows it also expands
+ * short names such as `RUNNER~1`, and `subst` and mapped drives, which only the native form of `realpath` does.
+ */
 export function followLinks(path: string): string {
   try {
     return realpathSync.native(path)

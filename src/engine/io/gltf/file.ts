@@ -1,5 +1,5 @@
 /** Opens a glTF or GLB file as far as its JSON. `document.ts` then decodes what a reader needs of it. */
-import { readFileSync, realpathSync, statSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { unescape as unescapeUri } from 'node:querystring'
 import { GLB_BUFFER, type GLTF, type JSONDocument, Logger, PlatformIO } from '@gltf-transform/core'
@@ -8,6 +8,7 @@ import { LIMITS } from '../../../shared/limits'
 import { tooManyBytes } from '../../core/image/image'
 import { errorCode } from '../files/file-error'
 import { refuseLfsPointer } from '../files/lfs'
+import { followLinks } from '../files/within'
 import { type FoundFile, findSideFile } from '../trust/side-files'
 import { checkJsonSize } from './json-size'
 
@@ -115,7 +116,7 @@ export async function withGltf<T>(
 }
 
 function checkBufferFile(path: string, bufferPath: string | undefined): void {
-  if (!bufferPath || BUFFER_FILE.test(realpathSync.native(bufferPath))) return
+  if (!bufferPath || BUFFER_FILE.test(followLinks(bufferPath))) return
   const message = `Its buffer ${bufferPath} is not a .bin file.`
   throw new InputError({ file: path, message, fix: 'Export it as one GLB.' })
 }

@@ -70,7 +70,9 @@ export class Host extends EventEmitter<HostEvents> {
 
   /** Asks the user for a path, and from then on lets the renderer name it. */
   async pickPath(request: PickRequest): Promise<string | undefined> {
-    const path = await (this.platform.pickPath?.(request) ?? this.pickInPage(request))
+    // With no start folder, Electron's dialog opens in Downloads.
+    const startAt = request.startAt ?? this.openFolder ?? this.platform.documentsFolder
+    const path = await (this.platform.pickPath?.({ ...request, startAt }) ?? this.pickInPage(request))
     if (path) this.access.grant(path)
     return path
   }

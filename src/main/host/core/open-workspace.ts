@@ -1,5 +1,6 @@
-import { realpath, stat } from 'node:fs/promises'
+import { stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import { followLinks } from '../../../engine/io/files/within'
 import { InputError } from '../../../shared/errors'
 import type { Host } from './host'
 
@@ -21,7 +22,7 @@ export async function openWorkspace(host: Host, chosen: string): Promise<void> {
       fix: 'Choose another folder, or make a new workspace.',
     })
   }
-  const folder = await realpath(candidates[index])
+  const folder = followLinks(candidates[index])
   host.setWorkspace(folder)
   // Settings that cannot be saved cost the list of recents, never the workspace.
   await host

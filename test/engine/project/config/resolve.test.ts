@@ -22,8 +22,15 @@ describe('paths', () => {
     expect(valueAt(resolved, path)).toBe(at('../tools/kā kahu.bin'))
   })
 
-  it.each(['C:\\Art\\a.obj', 'd:/art/../a.obj', '\\\\nas\\art\\a.obj', '/art/a.obj'])('keeps %s', async (source) => {
+  it.each(['C:\\Art\\a.obj', 'd:/art/../a.obj', '/art/a.obj'])('keeps %s', async (source) => {
     expect((await resolveSkirt({ source })).resolved.source).toBe(source)
+  })
+
+  it('keeps a network path, except on Windows, where opening it would sign in to an unknown computer', async () => {
+    const source = '\\\\nas\\art\\a.obj'
+    const resolving = resolveSkirt({ source })
+    if (process.platform === 'win32') await expect(resolving).rejects.toThrow(/another computer/)
+    else expect((await resolving).resolved.source).toBe(source)
   })
 
   it("refuses Godot's res:// as a path", async () => {
