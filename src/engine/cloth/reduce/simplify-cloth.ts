@@ -58,7 +58,8 @@ export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Pr
   const simplifier = new Simplifier(cloth, options)
   const start = simplifier.thinOut()
   const isMet = (pass: Pass): boolean => pass.wedges.length <= options.triangles * 3
-  let best = simplifier.pass(start, 'keep')
+  const withSeams = simplifier.pass(start, 'keep')
+  let best = withSeams
   for (const rule of SEAM_RULES.slice(1)) {
     if (isMet(best) && best.error <= (options.isLayered ? HARMLESS_IN_LAYERS : HARMLESS_ERROR)) break
     const looser = simplifier.pass(start, rule)
@@ -67,6 +68,10 @@ export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Pr
       : looser.wedges.length < best.wedges.length
     if (isBetter && looser.wedges.length > 0) best = looser
     else if (isMet(best)) break
+  }
+  if (best !== withSeams && isMet(best) && best.error > HARMLESS_ERROR) {
+    const seamless = simplifier.seamless(start)
+    if (isMet(seamless) && seamless.error * SEAM_PREFERENCE < best.error) best = seamless
   }
   const { facesAcrossSeams, ...surface } = mendUvs(cloth, best.wedges)
   const indices = gather(cloth.vertexOfWedge, 1, best.wedges)
@@ -127,6 +132,38 @@ class Simplifier {
       flags,
     )
     return { wedges: gather(kept, 1, simplified), error }
+  }
+
+  /**
+   * Simplifies the shape alone. Where seams end on an open edge, as between the facets of a band, the looser rules let
+   * the two edges of the band fall together, which leaves holes.
+   */
+  seamless(wedges: Uint32Array): Pass {
+    const { cloth, options } = this
+    const { vertexOfWedge, chartOfWedge, chartAreas } = cloth
+    const { indices, kept } = compactIndices(gather(vertexOfWedge, 1, wedges), cloth.positions.length / 3)
+    const wedgeOfVertex = new Int32Array(cloth.positions.length / 3).fill(-1)
+    for (const wedge of wedges) {
+      const rival = wedgeOfVertex[vertexOfWedge[wedge]]
+      if (rival < 0 || chartAreas[chartOfWedge[wedge]] > chartAreas[chartOfWedge[rival]])
+        wedgeOfVertex[vertexOfWedge[wedge]] = wedge
+    }
+    const locks = options.isLocked ? gather(options.isLocked, 1, kept) : null
+    const points = gather(cloth.positions, 3, kept)
+    const target = Math.min(indices.length, options.triangles * 3)
+    const [simplified, error] = MeshoptSimplifier.simplifyWithAttributes(
+      indices,
+      points,
+      3,
+      new Float32Array(),
+      0,
+      [],
+      locks,
+      target,
+      1,
+      this.flags(),
+    )
+    return { wedges: simplified.map((vertex) => wedgeOfVertex[kept[vertex]]), error }
   }
 
   private flags(): SimplifierFlags[] {

@@ -7,7 +7,7 @@ import { vec3 } from 'gl-matrix'
 import { describe, expect, it } from 'vitest'
 import { readSource } from '../../../../src/engine/adapters/sources/read-source'
 import { gather, selectFaces, wedgeVertices } from '../../../../src/engine/core/geometry/cloth'
-import { faceNormal, pointAt } from '../../../../src/engine/core/geometry/mesh'
+import { faceAreas, faceNormal, pointAt } from '../../../../src/engine/core/geometry/mesh'
 import { mappedUvs } from '../../../../src/engine/core/geometry/textures'
 import { transferAttributes } from '../../../../src/engine/core/geometry/transfer-attributes'
 import { withCornerValues } from '../../../../src/engine/core/geometry/wedges'
@@ -376,4 +376,15 @@ it.each([
       edited.positions.map((value) => value * 0.1),
     ),
   ).toBeLessThan(tolerance)
+})
+
+it('leaves no hole in a band whose facets each have a colour of their own', async () => {
+  const band = loose({ top: 1.1, bottom: 1, bottomRadius: 0.25, rings: 1 })
+  const values = Float32Array.from({ length: band.indices.length * 3 }, (_, i) => Math.floor(i / 18) % 2)
+  const { mesh } = await ship(asSource({ band: withCornerValues(band, { COLOR_0: { size: 3, values } }) }), {
+    part: { tris: 16 },
+  })
+  const areaOf = (cloth) => faceAreas(cloth).reduce((sum, area) => sum + area)
+  expect(mesh.indices.length / 3).toBe(16)
+  expect(areaOf(mesh) / areaOf(band)).toBeGreaterThan(0.95)
 })
