@@ -41,7 +41,7 @@ async function waiversFor(garment: GarmentRef, options: WaiverOption[]): Promise
   const general = options.filter((option) => !option.garment)
   const own = options.filter((option) => option.garment === nameOf(garment))
   const reasons = Object.fromEntries([...general, ...own].map(({ gate, reason }) => [gate, reason]))
-  return tiedToSeenFaults((await resolveDeep(garment)).workDir, reasons)
+  return tiedToSeenFaults(await resolveDeep(garment), reasons)
 }
 
 function stoppedInGame({ steps }: RunSummary): boolean {

@@ -5,8 +5,10 @@ import { verifyMetrics } from '../../../shared/game'
 import type { GateId, GateReport } from '../../../shared/reports'
 import type { WaiverId } from '../../../shared/signoff'
 import { STEPS, stepLabel } from '../../../shared/steps'
+import type { Resolution } from '../../project/config/resolve'
 import { readWorkState } from '../../project/work/work-state'
 import { reportOf } from '../shipped/find-report'
+import { concernFaults } from './rules'
 
 /** What in a gate's report can be accepted only with a written reason: the worst frame of each part and cause. */
 export function waivableFault(report: GateReport): string | undefined {
@@ -27,12 +29,20 @@ export function reasonFor(waivers: Waivers | undefined, id: WaiverId, fault: str
 }
 
 /**
- * Ties each bare reason to the fault that its gate showed in the last deep run, so that a command which is repeated
+ * Ties each bare reason to the last warning or deep failure of its kind, so that a command which is repeated
  * after a change does not accept what nobody has seen. The game's gates give other figures each time, and stay untied.
  */
-export async function tiedToSeenFaults(workDir: string, waivers: Waivers): Promise<Waivers> {
-  const { deepGates } = readWorkState(workDir)
+export async function tiedToSeenFaults(deep: Resolution, waivers: Waivers): Promise<Waivers> {
+  const { workDir } = deep
+  const { steps, deepGates } = readWorkState(workDir)
   const tied = { ...waivers }
+  for (const { gate, message: fault } of concernFaults(
+    deep,
+    STEPS.flatMap(({ id }) => steps[id] ?? []),
+  )) {
+    const reason = waivers[gate]
+    if (typeof reason === 'string') tied[gate] = { reason, fault }
+  }
   for (const { id } of STEPS.filter(({ kind, group }) => kind === 'gate' && group !== 'game')) {
     const gate = id as GateId
     const reason = waivers[gate]

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest'
 import { runPrinter, verdictLine } from '../../../../src/cli/print'
 import { listRuns } from '../../../../src/engine/pipeline/runner/history'
 import { restoreSignedOff } from '../../../../src/engine/pipeline/signoff/restore'
-import { reviewSignoff, signoffRun } from '../../../../src/engine/pipeline/signoff/review'
+import { resolveDeep, reviewSignoff, signoffRun } from '../../../../src/engine/pipeline/signoff/review'
 import { signOff } from '../../../../src/engine/pipeline/signoff/sign-off'
 import { tiedToSeenFaults } from '../../../../src/engine/pipeline/signoff/waivers'
 import { garmentStatus } from '../../../../src/engine/pipeline/status/garment-status'
@@ -203,7 +203,7 @@ describe('a waiver', () => {
     const { toy, fault } = await seen('poke 2')
     const reason = 'Small.'
     const waivers =
-      source === 'the app' ? { g5: { reason, fault } } : await tiedToSeenFaults(toy.workDir, { g5: reason })
+      source === 'the app' ? { g5: { reason, fault } } : await tiedToSeenFaults(await resolveDeep(toy), { g5: reason })
     expect((await toy.run(await signoffRun(toy, waivers))).status).toBe('waived')
     const glb = toy.read(TOY_GLB)
     toy.write('cloth.obj', 'poke 2022')
