@@ -71,9 +71,14 @@ export function medianCli(workspace: string, args: string[], rounds = 5): TimedR
 const baselineTimes = new Map<string, number[]>()
 
 /** The Blender baseline's GLB for a config, and its median time over at least `rounds` runs. */
-export function baselineOf(workspace: string, name: string, rounds = 1): { ms: number; glb: string } {
-  const folder = join(workspace, 'baseline', name)
-  const args = [join(SHARED, 'baseline', 'run.mjs'), join(workspace, 'configs', `${name}.json`), folder]
+export function baselineOf(
+  workspace: string,
+  name: string,
+  rounds = 1,
+  flags: string[] = [],
+): { ms: number; glb: string } {
+  const folder = join(workspace, 'baseline', name + flags.join(''))
+  const args = [join(SHARED, 'baseline', 'run.mjs'), join(workspace, 'configs', `${name}.json`), folder, ...flags]
   const times = baselineTimes.get(folder) ?? []
   while (times.length < rounds)
     times.push(JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' })).total * 1000)

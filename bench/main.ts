@@ -8,6 +8,7 @@ import { benchNode, isShippedNode, rerunOn, SHIPPED_MAJOR } from './shipped-node
 const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   pipeline: async (workspace) => (await import('./pipeline')).benchPipeline(workspace),
   clipping: async (workspace) => (await import('./clipping')).benchClipping(workspace),
+  library: async (workspace) => (await import('./library')).benchLibrary(workspace),
   weights: async (workspace) => (await import('./weights')).benchWeights(workspace),
   drape: async (workspace) => (await import('./drape')).benchDrape(workspace),
   refit: async (workspace) => (await import('./refit')).benchRefit(workspace),

@@ -1,6 +1,7 @@
 /** What the HTML report and the app both show of a gate report. A studio's own gates may report less than ours. */
 import type {
   BudgetMetrics,
+  ComparedFigures,
   FrameMetrics,
   GateId,
   GateReport,
@@ -95,7 +96,9 @@ function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figur
     metrics.per_frame.reduce((most, frame) => Math.max(most, frame[key]), 0)
   const isWorstInClips = worst('poke_cm2') <= metrics.worst_poke_cm2
   const unrepaired = (value: number | undefined, digits = 1): string | undefined =>
-    value === undefined ? undefined : `${value.toFixed(digits)} before repair`
+    value === undefined ? undefined : `${before?.frames ? 'about ' : ''}${value.toFixed(digits)} before repair`
+  const unshaped = (key: keyof ComparedFigures, digits = 1): string | undefined =>
+    metrics.without_correctives && `${metrics.without_correctives[key].toFixed(digits)} without shapes`
   const notes = (...all: (string | undefined)[]): string => all.filter(Boolean).join('; ')
   const limit = `limit ${whole(atRest ? limits.max_verts_rest : limits.max_verts)}`
   const figures: Figure[] = [
@@ -104,7 +107,7 @@ function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figur
       value: `${worst('poke_cm2').toFixed(1)} cm²`,
       note: notes(
         `limit ${limits.max_poke_cm2.toFixed(1)}`,
-        isWorstInClips ? unrepaired(before?.worst_poke_cm2) : 'in an extreme pose',
+        isWorstInClips ? (unshaped('worst_poke_cm2') ?? unrepaired(before?.worst_poke_cm2)) : 'in an extreme pose',
       ),
     },
     {
@@ -127,11 +130,15 @@ function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figur
   if (atRest) return figures
   return [
     ...figures,
-    { label: 'Mean poke', value: `${metrics.mean_poke_cm2.toFixed(1)} cm²`, note: unrepaired(before?.mean_poke_cm2) },
+    {
+      label: 'Mean poke',
+      value: `${metrics.mean_poke_cm2.toFixed(1)} cm²`,
+      note: notes(unshaped('mean_poke_cm2'), unrepaired(before?.mean_poke_cm2)) || undefined,
+    },
     {
       label: 'Stretch',
       value: `${metrics.stretch_p99.toFixed(2)}×`,
-      note: unrepaired(before?.stretch_p99, 2) ?? '99th percentile',
+      note: unshaped('stretch_p99', 2) ?? unrepaired(before?.stretch_p99, 2) ?? '99th percentile',
     },
   ]
 }
@@ -173,7 +180,7 @@ export function pokeChart(report: GateReport): PokeChart | undefined {
   const failed = new Set(report.failures.map((failure) => failure.frame))
   const groups: PokeChart['groups'] = []
   for (const frame of metrics.per_frame) {
-    const title = { rest: 'Rest', synthetic: 'Extremes', clip: frame.frame.split(/[[@]/)[0] }[frame.source]
+    const title = { rest: 'Rest', synthetic: 'Extremes', clip: frame.frame.split('[')[0] }[frame.source]
     if (groups.at(-1)?.title !== title) groups.push({ title, bars: [] })
     groups.at(-1)?.bars.push({ frame, height: frame.poke_cm2 / topCm2, failed: failed.has(frame.frame) })
   }

@@ -74,6 +74,15 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     await expectPage.poll(() => countPixels(isPaint)).toBeLessThan(1500)
   })
 
+  it('lists the clips worst first, and plays one from its strip', async () => {
+    const first = page.getByRole('list', { name: 'Clips' }).getByRole('listitem').first()
+    await expectPage(first).toContainText(new RegExp(`^Walk.*${run.g5.metrics.worst_poke_cm2.toFixed(1)}$`))
+    await button('Watch Dance').click()
+    await expectPage(page.getByRole('slider', { name: 'Frames of Dance' })).not.toHaveAttribute('aria-valuenow', '0')
+    await button('Stop Dance').click()
+    await expectPage(button('Check all 3 clips')).toBeVisible()
+  })
+
   it('applies a fix, and checks again with it', async () => {
     await button('Let it follow the body').click()
     await button('Save and check again').click()

@@ -1,6 +1,7 @@
 import { ChevronRight, FileText, Play, ShieldQuestion } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import { faultsOf } from '../../shared/advice'
+import { clipCoverage } from '../../shared/clip-coverage'
 import { figuresOf, GATE_TITLES, penetrationMetrics } from '../../shared/qc-figures'
 import type { GateReport } from '../../shared/reports'
 import { stepLabel } from '../../shared/steps'
@@ -13,6 +14,8 @@ import { Button } from '../ui/button'
 import { withShortPaths } from '../ui/format'
 import { Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
 import { showError } from '../ui/toasts'
+import { CheckAllClips } from './check-all-clips'
+import { ClipList } from './clip-list'
 import { FaultCard } from './fault-card'
 import { Pictures } from './pictures'
 import { useReports } from './reports'
@@ -84,7 +87,7 @@ function GateResult({
 }: GarmentProps & { report: GateReport; isWaived?: boolean }): ReactNode {
   const config = useConfigEditor((editor) => editor.config)
   const faults = useMemo(() => faultsOf(report, config), [report, config])
-  const poses = report.gate === 'g5' ? penetrationMetrics(report)?.per_frame.length : undefined
+  const metrics = report.gate === 'g5' ? penetrationMetrics(report) : undefined
   const { pass, warnings = [] } = report
   return (
     <details className="gate" open={!pass || report.gate === 'g5' || warnings.length > 0}>
@@ -93,11 +96,13 @@ function GateResult({
         <h3>{GATE_TITLES[report.gate]}</h3>
         <span className="grow ellipsis muted small">
           {stepLabel(report.gate)}
-          {poses && ` · ${poses} poses`}
+          {metrics && ` · ${clipCoverage(metrics) ?? `${metrics.per_frame.length} poses`}`}
         </span>
         <StateBadge state={pass ? 'passed' : isWaived ? 'waived' : 'failed'} />
       </summary>
       <div className="stack">
+        {report.gate === 'g5' && <CheckAllClips garment={garment} />}
+        {report.gate === 'g5' && <ClipList report={report} />}
         {faults.map((fault) => (
           <FaultCard key={fault.key} report={report} fault={fault} />
         ))}

@@ -72,13 +72,13 @@ export default function HistoryPanel({ garment: { configPath, revision, state } 
 }
 
 /** What went wrong, what the run left out, and what was new in it. */
-function notesOf({ steps, partial, unchecked = [], changedInputs = [], withheld }: RunSummary): string {
+function notesOf({ steps, partial, clipCoverage, unchecked = [], changedInputs = [], withheld }: RunSummary): string {
   const faults = Object.entries({ failed: 'failed', waived: 'waived', error: 'stopped' }).flatMap(([state, word]) => {
     const labels = steps.filter((step) => step.state === state).map((step) => stepLabel(step.id))
     return labels.length > 0 ? `${labels.join(', ')} ${word}` : []
   })
   const changed = changedInputs.length > 0 && `${changedInputs.map(fileName).join(', ')} changed`
-  return [...faults, partial && rangeText(partial), ...unchecked, withheld && 'not exported', changed]
+  return [...faults, clipCoverage, partial && rangeText(partial), ...unchecked, withheld && 'not exported', changed]
     .filter(Boolean)
     .join('; ')
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { counted } from '../../shared/counted'
 import { useAction } from '../api/use-action'
 import { useLoaded } from '../api/use-loaded'
+import { CheckAllClips } from '../qc/check-all-clips'
 import type { GarmentProps } from '../shell/define-plugin'
 import { useRuns } from '../state/runs'
 import { useSettings } from '../state/settings'
@@ -38,6 +39,7 @@ export default function SignoffPanel({ garment }: GarmentProps): ReactNode {
   return (
     <div className="signoff scroll stack padded">
       {signoff && <RecordCard signoff={signoff} />}
+      <CheckAllClips garment={garment} />
       {set.length > 1 && <Segmented label="What to sign off" options={scopes} value={scope} onChange={setScope} />}
       {unsigned.length > 0 ? (
         <Approval
@@ -85,7 +87,9 @@ function Approval({ configPaths, revision }: { configPaths: string[]; revision: 
         >
           Run deep QC before sign-off
         </Button>
-        <p className="muted small">Saves your edits, checks every clip and extreme pose, and exports the GLBs.</p>
+        <p className="muted small">
+          Saves your edits, checks the config's clips and the extreme poses, and exports the GLBs.
+        </p>
       </div>
       {problem && <ProblemNotice problem={problem} />}
       <ul className="stack" aria-label="Verdicts" aria-busy={isBusy || review.isLoading}>

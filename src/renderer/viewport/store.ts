@@ -2,7 +2,7 @@
 import { create } from 'zustand'
 import { type ViewStage, viewportApi } from '../../shared/api/viewport'
 import { poseOfFrame } from '../../shared/qc-figures'
-import type { GateFailure, GateId, GateReport, PoseRef } from '../../shared/reports'
+import type { FrameMetrics, GateFailure, GateId, GateReport, PoseRef } from '../../shared/reports'
 import { clientOf } from '../api/client'
 import { showPanel } from '../shell/define-plugin'
 import { facing, type Orbit } from './orbit'
@@ -104,6 +104,14 @@ export function showFailure(report: GateReport, failure: GateFailure): void {
   const pose = poseOfFrame(report, failure.frame ?? 'rest') ?? REST
   const orbit = failure.at && facing(failure.at, failure.outward)
   present({ ...VIEW_OF_GATE[report.gate], pose, failure, aim: { orbit } })
+}
+
+/** Goes to one of a report's frames. With `aims`, a failing frame turns the camera to its fault. */
+export function showFrame(report: GateReport, frame: FrameMetrics, aims: boolean): void {
+  const failure = aims && report.failures.find((candidate) => candidate.frame === frame.frame)
+  if (failure) showFailure(report, failure)
+  else setPose(frame)
+  if (aims) showPanel('viewport')
 }
 
 /** Reports are read again after every change, so a failure is known by what it says. */

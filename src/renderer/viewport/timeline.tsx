@@ -7,8 +7,8 @@ import { useLoaded } from '../api/use-loaded'
 import { useReports } from '../qc/reports'
 import { IconButton, type Option } from '../ui/button'
 import { Select } from '../ui/fields'
-import { REST, setPose, showFailure, useView, viewportClient } from './store'
-import { frameAt, type Posing, poseKey } from './use-pose'
+import { REST, setPose, showFrame, useView, viewportClient } from './store'
+import { barAt, frameAt, type Posing, poseKey } from './use-pose'
 
 interface TimelineProps {
   garment: GarmentEntry
@@ -87,27 +87,28 @@ export function Timeline({ garment, motionVersion, posing: { pose, frames } }: T
   )
 }
 
-/** The bar of the pose or, between two of a clip's bars, the earlier one. */
-function barAt(bars: ChartBar[], pose: PoseRef): number {
-  return bars.findLastIndex(({ frame }) =>
-    frame.source === 'clip' && pose.source === 'clip'
-      ? frame.clip === pose.clip && frame.seconds <= pose.seconds + 1e-3
-      : poseKey(frame) === poseKey(pose),
-  )
-}
-
 const describe = ({ frame }: ChartBar): string => `${frameTitle(frame.frame)}: ${frame.poke_cm2.toFixed(1)} cm² of poke`
 
+/** More frames than this do not fit side by side. */
+const MOST_BARS = 200
+
+/** All of a short sweep. Of a long one, the clip that is shown, or else the one with the worst frame. */
+function groupsToShow({ groups }: PokeChart, pose: PoseRef): PokeChart['groups'] {
+  if (groups.length <= 12 && groups.reduce((sum, { bars }) => sum + bars.length, 0) <= MOST_BARS) return groups
+  const top = ({ bars }: PokeChart['groups'][number]): number =>
+    bars.reduce((most, { height }) => Math.max(most, height), 0)
+  const shown = pose.source === 'rest' ? undefined : groups.find(({ bars }) => barAt(bars, pose) >= 0)
+  return [groups[0], shown ?? groups.slice(1).reduce((worst, group) => (top(group) > top(worst) ? group : worst))]
+}
+
 function Chart({ report, chart, pose }: { report: GateReport; chart: PokeChart; pose: PoseRef }): ReactNode {
-  const bars = chart.groups.flatMap((group) => group.bars)
+  const groups = groupsToShow(chart, pose)
+  const bars = groups.flatMap((group) => group.bars)
   const current = barAt(bars, pose)
 
   /** Scrubbing leaves the camera alone; a click on a failing frame aims at its fault. */
   function go(index: number, aims: boolean): void {
-    const { frame } = bars[Math.min(bars.length - 1, Math.max(0, index))]
-    const failure = aims && report.failures.find((candidate) => candidate.frame === frame.frame)
-    if (failure) showFailure(report, failure)
-    else setPose(frame)
+    showFrame(report, bars[Math.min(bars.length - 1, Math.max(0, index))].frame, aims)
   }
 
   function point({ clientX, clientY, buttons, type }: PointerEvent): void {
@@ -138,7 +139,7 @@ function Chart({ report, chart, pose }: { report: GateReport; chart: PokeChart; 
         go(to, event.key === 'Enter')
       }}
     >
-      {chart.groups.map((group) => (
+      {groups.map((group) => (
         <div key={group.bars[0].frame.frame} className="poke-group" style={{ flexGrow: group.bars.length }}>
           <div className="poke-bars">
             {group.bars.map((bar) => (

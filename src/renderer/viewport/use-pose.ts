@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react'
 import type { ViewContacts, ViewFrame, ViewPose } from '../../shared/api/viewport'
 import type { Problem } from '../../shared/errors'
+import type { ChartBar } from '../../shared/qc-figures'
 import type { PoseRef } from '../../shared/reports'
 import { useLoaded } from '../api/use-loaded'
 import { hasSkin, REST, useView, viewportClient } from './store'
@@ -30,6 +31,15 @@ export function frameAt(frames: ViewFrame[], seconds: number): number {
   return Math.max(
     0,
     frames.findLastIndex((frame) => frame.seconds <= seconds + halfStep),
+  )
+}
+
+/** The bar of the pose or, between two of a clip's bars, the earlier one. */
+export function barAt(bars: ChartBar[], pose: PoseRef): number {
+  return bars.findLastIndex(({ frame }) =>
+    frame.source === 'clip' && pose.source === 'clip'
+      ? frame.clip === pose.clip && frame.seconds <= pose.seconds + 1e-3
+      : poseKey(frame) === poseKey(pose),
   )
 }
 

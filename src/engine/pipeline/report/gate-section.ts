@@ -1,13 +1,8 @@
 import { type Fault, faultsOf } from '../../../shared/advice'
+import { clipCoverage } from '../../../shared/clip-coverage'
+import { clipRows, STRIP_HEIGHT } from '../../../shared/clip-rows'
 import type { Config } from '../../../shared/config/schema'
-import {
-  figuresOf,
-  frameTitle,
-  GATE_TITLES,
-  type PokeChart,
-  penetrationMetrics,
-  pokeChart,
-} from '../../../shared/qc-figures'
+import { figuresOf, frameTitle, GATE_TITLES, penetrationMetrics } from '../../../shared/qc-figures'
 import type { GateReport } from '../../../shared/reports'
 import { stepLabel } from '../../../shared/steps'
 import { type Html, html, notes, picture, table } from './html'
@@ -24,7 +19,6 @@ export interface GateDetails {
 }
 
 export function gateSection(report: GateReport, { pictures, badge, waiver, config }: GateDetails): Html {
-  const chart = report.gate === 'g5' ? pokeChart(report) : undefined
   const frames = new Map(report.failures.map((failure) => [failure.picture, failure.frame]))
   const caption = (path: string): string => {
     const frame = frames.get(path)
@@ -38,24 +32,29 @@ export function gateSection(report: GateReport, { pictures, badge, waiver, confi
     ${notes(waiver === undefined ? [] : [`Accepted with this reason: ${waiver}`])}
     ${notes(report.warnings)}
     <dl class="figures">${figures}</dl>
-    ${chart && chartOf(chart)}
     ${faultsOf(report, config).map(faultCard)}
     <div class="pictures">${report.artifacts.map((path) => picture(pictures.get(path), caption(path)))}</div>
+    ${clipTable(report)}
     ${measurements(report)}
   </section>`
 }
 
-function chartOf({ groups, topCm2, limitCm2 }: PokeChart): Html {
-  const percent = (share: number): string => `${(share * 100).toFixed(1)}%`
-  const columns = groups.map(
-    ({ title, bars }) =>
-      html`<div class="group" style="flex-grow:${bars.length}"><div class="bars">${bars.map(
-        ({ frame, height, failed }) =>
-          html`<i class="${failed && 'over'}" style="height:${percent(height)}" title="${frameTitle(frame.frame)}: ${frame.poke_cm2.toFixed(1)} cm²"></i>`,
-      )}<b style="bottom:${percent(limitCm2 / topCm2)}"></b></div><span>${title}</span></div>`,
-  )
-  return html`<h3>Poke in each frame <span class="quiet">0 to ${topCm2.toFixed(1)} cm², limit dashed, failing frames red</span></h3>
-    <div class="chart" role="img" aria-label="Poke in each frame. The table of every frame has the same figures.">${columns}</div>`
+function clipTable(report: GateReport): Html | undefined {
+  const rows = clipRows(report)
+  if (rows.length === 0) return undefined
+  const hasShapes = rows.some(({ withoutShapesCm2 }) => withoutShapesCm2 !== undefined)
+  const cells = rows.map(({ title, note, bars, worst, meanCm2, failedFrames, withoutShapesCm2, strip }) => [
+    html`${title} <small>${note}</small>`,
+    html`<svg class="strip" role="img" aria-label="Poke in each frame of ${title}" viewBox="0 0 ${bars.length} ${STRIP_HEIGHT}" preserveAspectRatio="none"><path class="passed" d="${strip.passed}"/><path class="failed" d="${strip.failed}"/></svg>`,
+    html`<span class="toned ${failedFrames > 0 ? 'failed' : 'passed'}" title="${frameTitle(worst.frame.frame)}">${worst.frame.poke_cm2.toFixed(1)}</span>`,
+    ...(hasShapes ? [withoutShapesCm2?.toFixed(1)] : []),
+    meanCm2.toFixed(1),
+    `${failedFrames} of ${bars.length}`,
+  ])
+  const headings = ['Clip', 'Frames', 'Worst, cm²', ...(hasShapes ? ['Without shapes'] : []), 'Mean, cm²', 'Failing']
+  const caption = [clipCoverage(penetrationMetrics(report)), 'worst first', 'failing frames red', 'heights logarithmic']
+  return html`<h3>Poke in each clip <span class="quiet">${caption.filter(Boolean).join(', ')}</span></h3>
+    ${table(headings, cells)}`
 }
 
 function faultCard({ title, explanation, remedies, failures }: Fault): Html {

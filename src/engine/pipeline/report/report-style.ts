@@ -31,12 +31,9 @@ summary { margin-top: 8px; color: var(--accent); cursor: pointer; }
 .figures div { padding: 8px 12px; border-radius: 6px; background: var(--inset); }
 dd { margin: 0; font-size: 18px; font-weight: 600; }
 dd small { display: block; }
-.chart { display: flex; gap: 12px; }
-.group { flex-basis: 0; min-width: 32px; color: var(--quiet); font-size: 12px; text-align: center; }
-.bars { position: relative; display: flex; align-items: end; height: 120px; border-bottom: 1px solid var(--line); }
-.bars i { flex: 1; min-height: 2px; background: var(--good); clip-path: inset(0 8%); }
-.bars .over { background: var(--bad); }
-.bars b { position: absolute; inset-inline: 0; border-top: 1px dashed var(--text); }
+.strip { display: block; width: min(42vw, 420px); height: 22px; }
+.strip path { fill: var(--tone); }
+.toned { color: var(--tone); font-weight: 600; }
 article { margin: 14px 0; padding: 12px 16px; border-left: 3px solid var(--bad); border-radius: 0 6px 6px 0;
   background: var(--inset); }
 article h3 { margin-top: 0; font-size: 15px; }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { setImmediate as yieldToEvents } from 'node:timers/promises'
+import { clipCoverage } from '../../../shared/clip-coverage'
 import { backendOf } from '../../../shared/config/md'
 import { describeProblem } from '../../../shared/errors'
 import type { RunEvent, RunRequest, RunSummary, StepId, StepResult } from '../../../shared/events'
@@ -81,7 +82,9 @@ export class GarmentRun {
         await this.attempt(() => runner.finishWriting())
         await this.attempt(async () => {
           if (this.summary.status !== 'running') return
-          this.summary = endSummary({ ...this.summary, unchecked: await verdicts.conclude(this.summary) })
+          const unchecked = await verdicts.conclude(this.summary)
+          const coverage = clipCoverage(this.reports.find(({ gate }) => gate === 'g5')?.metrics)
+          this.summary = endSummary({ ...this.summary, unchecked, ...(coverage && { clipCoverage: coverage }) })
         })
         await this.attempt(() => this.writeUp(locked))
         await this.attempt(() => folder.save())

@@ -1,4 +1,5 @@
 import type { PatternStart } from '../../../shared/api/pattern'
+import { WHOLE_LIBRARY } from '../../../shared/clip-coverage'
 import { titleOf } from '../../../shared/config/file-name'
 import type { TemplateName } from '../../../shared/config/md'
 import type { Pattern } from '../../../shared/pattern'
@@ -43,7 +44,7 @@ export async function proposePattern({ name, start, bodyPath, workspace }: Patte
     expect: {
       penetration: { max_verts: 0, depth_mm: 1, count: 'visible', ...(packs.length > 0 && { anim_pack: packs }) },
     },
-    ...(packs.length > 0 && { qc: { pin: ['anim_pack'] } }),
+    qc: { ...(packs.length > 0 && { pin: ['anim_pack'] }), deep: WHOLE_LIBRARY },
   })
 }
 

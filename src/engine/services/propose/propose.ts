@@ -2,6 +2,7 @@
 
 import { basename, dirname, parse, resolve } from 'node:path'
 import type { Census, CensusIsland } from '../../../shared/census'
+import { WHOLE_LIBRARY } from '../../../shared/clip-coverage'
 import { expectIslands } from '../../../shared/config/expect-islands'
 import { fileNameFault, titleOf } from '../../../shared/config/file-name'
 import { counted } from '../../../shared/counted'
@@ -67,7 +68,7 @@ const COMMENTS: Record<string, string> = {
   'expect.islands': 'G2 notices an export whose islands have changed. Heights are in source units.',
   'expect.penetration': 'G3 and G5: no skin may show through the cloth, at rest or in motion.',
   'expect.budget': 'Each part is reduced to "tris" triangles, and must keep this much of its outline.',
-  qc: 'Keeps the clip packs above in both QC modes.',
+  qc: 'Deep QC checks every frame of every clip. A pinned key keeps its value in both QC modes.',
 }
 
 export async function proposeConfig(request: ProposalRequest): Promise<Proposal> {
@@ -127,7 +128,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
       },
       budget: byPart(({ tris }) => ({ tris, min_iou: MIN_IOU })),
     },
-    ...(packs.length > 0 && { qc: { pin: ['anim_pack'] } }),
+    qc: { ...(packs.length > 0 && { pin: ['anim_pack'] }), deep: WHOLE_LIBRARY },
   }
   const units = alignment && (!refit || refit.fromBody) ? describeUnits(alignment) : undefined
   const comments = {

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from 'vitest'
 import { clipLibrary, isGuess } from '../../../../src/engine/core/names/clip-names'
 import { blindSpots } from '../../../../src/engine/pipeline/signoff/rules'
 import { buildClip } from '../../../../src/engine/services/sample/rigging'
-import { clipCoverage } from '../../../../src/shared/clip-coverage'
+import { clipCoverage, WHOLE_LIBRARY, wholeLibraryEdits } from '../../../../src/shared/clip-coverage'
 import { penetrationSchema } from '../../../../src/shared/config/penetration'
 import {
   fixtureBody,
@@ -58,6 +58,17 @@ describe('"all"', () => {
     expect(clipCoverage(report.metrics)).toBe('5 of 5 clips')
     expect(spotsOf(report, library)).toEqual([])
     expect(clipCoverage((await checked(stiff, body, { ...library, clips: ['Idle'] })).metrics)).toBe('1 of 5 clips')
+  })
+
+  it('is offered as edits to the deep profile, or to the key itself where that is pinned', () => {
+    const pathsOf = (qc, clips = ['Walk']) =>
+      wholeLibraryEdits({ qc, expect: { penetration: { clips } } }).map(({ path }) => path.join('.'))
+    expect(pathsOf(undefined)).toEqual([
+      'qc.deep.expect.penetration.clips',
+      'qc.deep.expect.penetration.frames_per_clip',
+    ])
+    expect(pathsOf({ pin: ['clips'] })[0]).toBe('expect.penetration.clips')
+    expect([pathsOf({ pin: [], deep: WHOLE_LIBRARY }), pathsOf({ pin: ['clips'] }, 'all')]).toEqual([[], []])
   })
 
   it('skips by pattern, but never a clip that is named, and warns of a pattern that matches nothing', async () => {
