@@ -114,7 +114,7 @@ describe('unknown keys and part names', () => {
     const { resolved, config } = await resolveSkirt(keys, studio)
     expect(resolved).toMatchObject(keys)
     expect(config.parts.Skirt.tris).toBe(800)
-    await expect(resolveSkirt(keys)).rejects.toThrow(/auto, surface, skirt/)
+    await expect(resolveSkirt(keys)).rejects.toThrow(/auto, source, surface, skirt/)
   })
 })
 
