@@ -5,8 +5,10 @@
 const GROUPS = {
   /** What every thread starts with. */
   threads: /src\/(worker\/prepare-thread|engine\/core\/threads\/(rpc|helpers|task))\.ts/,
-  /** What the CLI's own thread needs to start a worker and print its events. */
-  client: /src\/(worker\/engine-worker|cli\/(print|game-runs|run-many))\.ts/,
+  /** What the CLI loads before it can start its worker, which all else waits for. Keep it small. */
+  client: /src\/cli\/shared-worker\.ts/,
+  /** What the CLI's own thread then needs to print a run. */
+  printing: /src\/cli\/(print|game-runs|run-many)\.ts/,
   /** What a helper thread loads. */
   tasks: /src\/engine\/.*-task\.ts/,
   /** A run that finds everything cached loads no more than this. */
