@@ -12,7 +12,7 @@ import { requireBash } from '../discovery/find-tools'
 import { type Subject, timeLimitMs } from './project'
 import { freshArtifacts } from './script-artifacts'
 
-export interface Verdict extends Pick<GateReport, 'pass' | 'metrics' | 'failures'> {
+export interface ScriptReport extends Pick<GateReport, 'pass' | 'metrics' | 'failures'> {
   warnings: string[]
   /** The keys of a script's report that ours do not have, and its `artifacts` as written, as `script_artifacts`. */
   extra?: Record<string, unknown>
@@ -46,7 +46,7 @@ export async function runScript(context: Subject & ProcessContext, call: ScriptC
 export async function scriptVerdict(
   context: Subject & ProcessContext,
   call: ScriptCall & { gate: GateId; reportPath: string; outDir?: string },
-): Promise<Verdict> {
+): Promise<ScriptReport> {
   await removePath(call.reportPath)
   mkdirSync(dirname(call.reportPath), { recursive: true })
   const startMs = Date.now()
@@ -72,7 +72,7 @@ export function scriptError(script: string, { exitCode, output }: ProcessResult,
 function believed(
   { script, gate, reportPath }: { script: string; gate: GateId; reportPath: string },
   result: ProcessResult,
-): Verdict {
+): ScriptReport {
   const refuse = (what: string): InputError => scriptError(script, result, what)
   const report = readGateReport(reportPath, 'game')
   if (result.exitCode !== EXIT.pass && result.exitCode !== EXIT.gateFailed) {

@@ -5,7 +5,7 @@ import { InputError } from '../../../shared/errors'
 import { lastWords, runProcess } from '../../io/process/run-process'
 import type { StepContext } from '../../project/work/step-context'
 import { requireGodot } from '../discovery/find-tools'
-import type { Verdict } from './game-script'
+import type { ScriptReport } from './game-script'
 import { forceImport, type GodotAsset, importFault, wasAttempted } from './import-cache'
 import { requireAssets, resPath, type Subject, timeLimitMs } from './project'
 
@@ -32,7 +32,7 @@ export function godotAssets(subject: Subject, gameDir: string): GodotAsset[] {
   })
 }
 
-export async function importWithGodot(context: StepContext, gameDir: string): Promise<Verdict> {
+export async function importWithGodot(context: StepContext, gameDir: string): Promise<ScriptReport> {
   const assets = godotAssets(context, gameDir)
   const godot = await requireGodot()
   for (const asset of assets) await forceImport(asset, context.workDir)

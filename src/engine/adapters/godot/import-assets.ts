@@ -6,7 +6,7 @@ import type { StepContext } from '../../project/work/step-context'
 import { reportFile } from '../../project/work/work-state'
 import { requireBash, requireGodot } from '../discovery/find-tools'
 import { withGameToItself } from './game-lock'
-import { bashPath, runScript, type ScriptCall, scriptError, scriptVerdict, type Verdict } from './game-script'
+import { bashPath, runScript, type ScriptCall, type ScriptReport, scriptError, scriptVerdict } from './game-script'
 import { godotAssets, importWithGodot } from './godot-import'
 import { cacheEntries } from './import-cache'
 import { requireAssets, requireGame, SCRIPTS, type Subject } from './project'
@@ -35,7 +35,7 @@ function scriptCall(
   return { gameDir, script, reportPath, args: ['--report', bashPath(reportPath), ...flags, ...assets] }
 }
 
-export function importAssets(context: StepContext): Promise<Verdict> {
+export function importAssets(context: StepContext): Promise<ScriptReport> {
   const { gameDir, script } = requireGame(context, 'import')
   return withGameToItself(context, () =>
     script

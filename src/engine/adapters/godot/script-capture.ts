@@ -5,12 +5,12 @@ import { stampOf } from '../../io/files/file-mark'
 import type { StepContext } from '../../project/work/step-context'
 import { reportFile } from '../../project/work/work-state'
 import { type CapturePlan, picturesIn } from './capture-plan'
-import { bashPath, scriptVerdict, type Verdict } from './game-script'
+import { bashPath, type ScriptReport, scriptVerdict } from './game-script'
 
 /** A picture of differences that the script left among its frames. */
 const DIFFERENCE = /(^|[\W_])diffs?[\W_]/i
 
-export interface Captured extends Verdict {
+export interface Captured extends ScriptReport {
   /** Paths under the capture folder. */
   frames: string[]
   caveats: string[]

@@ -5,7 +5,7 @@ import { imagesWithin, replaceTextures } from '../../core/image/textures-within'
 
 /** A texture whose longer side has no more pixels than this is left as it is. */
 const SMALLEST_SIDE = 1024
-const JPEG = { quality: 90, chromaSubsampling: '4:4:4' }
+const JPEG_QUALITY = 85
 
 /**
  * The materials for a level of detail, counted from 1. A game loads each level's GLB with textures of its own, so each
@@ -28,6 +28,8 @@ async function halved(image: Uint8Array, times: number): Promise<Uint8Array> {
   const resized = sharp(image, { ignoreIcc: true }).resize(Math.ceil(width / divisor), Math.ceil(height / divisor), {
     fit: 'fill',
   })
-  const bytes = await (type === 'jpeg' ? resized.jpeg(JPEG) : resized.png()).toBuffer()
+  const { chromaSubsampling } = await resized.metadata()
+  const jpeg = { quality: JPEG_QUALITY, chromaSubsampling: chromaSubsampling === '4:2:0' ? '4:2:0' : '4:4:4' }
+  const bytes = await (type === 'jpeg' ? resized.jpeg(jpeg) : resized.png()).toBuffer()
   return bytes.length < image.length ? bytes : image
 }

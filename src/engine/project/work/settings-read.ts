@@ -50,16 +50,21 @@ export function pointerTo(path: KeyPath): string {
   return path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('')
 }
 
+/** Listing a workspace meets the same few pointers in every garment. */
+const knownPaths = new Map<string, string[]>()
+
 function pathOf(pointer: string): string[] {
-  const [, ...keys] = pointer.split('/')
-  return keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))
+  const unescaped = (key: string): string => key.replaceAll('~1', '/').replaceAll('~0', '~')
+  const path = knownPaths.get(pointer) ?? pointer.split('/').slice(1).map(unescaped)
+  knownPaths.set(pointer, path)
+  return path
 }
 
 /** A value as `SettingsRead` holds it. */
 export function storedSetting(workspace: string, value: unknown, isListed: boolean): Json {
   if (isObject(value)) return isListed ? { keys: Object.keys(value) } : {}
   if (typeof value === 'boolean' || Number.isFinite(value)) return value as Json
-  return JSON.parse(portableJson(workspace, value ?? null))
+  return value === undefined ? null : JSON.parse(portableJson(workspace, value))
 }
 
 /** The same keys as `read`, with the values that they have now. */
@@ -74,7 +79,7 @@ export function presentSettings(workspace: string, settings: object, read: Setti
 /** A phrase such as `parts.Skirt.offset_mm changed from 4 to 6`, if a value that was read is no longer the same. */
 export function changedSetting(workspace: string, settings: object, read: SettingsRead): string | undefined {
   const present = presentSettings(workspace, settings, read)
-  const pointer = Object.keys(read).find((key) => !sameJson(read[key], present[key]))
+  const pointer = Object.keys(read).find((key) => read[key] !== present[key] && !sameJson(read[key], present[key]))
   if (pointer === undefined) return undefined
   const path = pathOf(pointer)
   const keys = path[0] === RESOLVED ? path.slice(path[1] === 'script' ? 3 : 1) : path
