@@ -13,6 +13,7 @@ const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   drape: async (workspace) => (await import('./drape')).benchDrape(workspace),
   refit: async (workspace) => (await import('./refit')).benchRefit(workspace),
   extras: async (workspace) => (await import('./extras')).benchExtras(workspace),
+  disk: async (workspace) => (await import('./disk')).benchDisk(workspace),
   game: async (workspace) => (await import('./game')).benchGame(workspace),
   addon: async (workspace) => (await import('./addon')).benchAddon(workspace),
   blender: async (workspace) => (await import('./blender')).benchBlender(workspace, join(SHARED, 'baseline')),

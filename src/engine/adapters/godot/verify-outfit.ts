@@ -5,7 +5,7 @@ import { InputError } from '../../../shared/errors'
 import { awaitsBlessing, type CapturedFrame, NO_BASELINE, type VerifyMetrics } from '../../../shared/game'
 import type { GateFailure, GateReport } from '../../../shared/reports'
 import { hashBytes } from '../../io/files/hash'
-import { readStored, writeStored } from '../../io/files/stored'
+import { readCached, writeStored } from '../../io/files/stored'
 import { keepCopy } from '../../project/work/backups'
 import type { StepContext } from '../../project/work/step-context'
 import { requireBash, type Tool } from '../discovery/find-tools'
@@ -101,7 +101,7 @@ async function captureOnce(
   const { batch } = context.request
   const file = join(gameWorkFolder(context), `capture-${hashBytes(plan.outDir).slice(0, 12)}.json`)
   const key = JSON.stringify([batch, plan])
-  const last = readStored<{ key: string; by: string; captured: Captured }>(file, VERSION)
+  const last = readCached<{ key: string; by: string; captured: Captured }>(file, VERSION)
   if (batch && last?.key === key) {
     context.log('info', `The set was captured together with ${last.by}.`)
     return last.captured
