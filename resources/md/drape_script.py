@@ -127,7 +127,8 @@ def digest(path: Path) -> str:
 def save_scene(job: Job, done: list[str], has_hand_work: bool) -> None:
     """Saves our scene, so that the next draft finds nothing unsaved."""
     path = scene_path(job)
-    write_fresh("ExportZPrj", path)
+    with_thumbnail = False
+    write_fresh("ExportZPrj", path, with_thumbnail)
     record = {"version": 1, "pattern": job["pattern_hash"], "done": done, "hand_work": has_hand_work}
     path.with_suffix(".json").write_text(json.dumps({**record, "sha256": digest(path)}), encoding="ascii")
 
@@ -241,11 +242,16 @@ def sew(job: Job) -> None:
         require(pattern_api.GetSeamlinePairGroupCount() == count, f"The seam of {seam['label']} was not sewn.")
 
 
-def move_on_point(index: int, around: int | None, rise_mm: float) -> None:
+def move_on_point(index: int, point: str, panel: Job, rise_mm: float) -> None:
     now = pattern_api.GetArrangementOfPattern(index)
     x, y, offset = (int(float(now.get(f"ArrangementOffset{axis}", 50))) for axis in "XYZ")
     y = min(100, max(0, y + round(rise_mm / MM_PER_ARRANGEMENT_UNIT)))
-    pattern_api.SetArrangementPosition(index, x if around is None else around, y, offset)
+    if point.startswith("Body"):
+        x = panel["around"]
+    elif point.startswith("Leg_Skirt"):
+        # Where the skirt's volume starts counting is not known, so the panel is turned from its point's own place.
+        x = (x + panel["around"] - (50 if point.endswith("Front") else 0)) % 100
+    pattern_api.SetArrangementPosition(index, x, y, offset)
     # Only placing the piece again makes it move.
     pattern_api.SetArrangementOrientation(index, int(float(now.get("ArrangementOrientation", 180))))
 
@@ -268,7 +274,7 @@ def arrange(job: Job, points: dict[str, int]) -> list[str]:
     for index, (panel, error) in enumerate(zip(job["panels"], height_errors(job))):
         # Only the trunk's and the legs' volumes stand upright.
         if panel["is_upright"]:
-            move_on_point(index, panel["around"] if chosen[index].startswith("Body") else None, error)
+            move_on_point(index, chosen[index], panel, error)
     return [
         f'Panel "{panel["name"]}" starts {abs(error):.0f} mm too {"low" if error > 0 else "high"}.'
         for panel, error in zip(job["panels"], height_errors(job))

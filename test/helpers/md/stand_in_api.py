@@ -11,7 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-POINTS = ["Body_Front_Center_1", "Body_Back_Center_5", "Arm_Outside_2_L", "Arm_Outside_2_R"] + [
+POINTS = ["Body_Front_Center_1", "Body_Back_Center_5", "Leg_Skirt_Front", "Leg_Skirt_Back"]
+POINTS += ["Arm_Outside_2_L", "Arm_Outside_2_R"] + [
     f"Leg_{face}_1_{side}" for face in ("Front", "Back") for side in "LR"
 ]
 POINT_HEIGHT = 900
@@ -143,7 +144,8 @@ def install_scene() -> None:
         bind_path("import_api", name, (ImportExportOption,), import_avatar, True)
     bind("export_api", "GetAvatarCount", (), lambda: int(state["avatar"] > 0))
     bind_path("export_api", "ExportOBJ", (ImportExportOption,), export_obj)
-    bind_path("export_api", "ExportZPrj", (), save_project)
+    bind("export_api", "ExportZPrjW", (str, bool), save_project)
+    bind("export_api", "ExportZPrj", (str, bool), lambda path: path.isascii() and save_project(path))
     bind_path("export_api", "ExportSnapshot3D", (), lambda path: shutil.copy(state["picture"], path))
     fabric = "fabric_api"
     bind_path(fabric, "AddFabric", (), lambda path: Path(path).is_file() and state["fabrics"].append(path), True)

@@ -66,7 +66,7 @@ async function register(script: string): Promise<string | undefined> {
   if (!file || !existsSync(dirname(dirname(file))))
     return "Marvelous Designer's folder was not found. Start it once and install again, or"
   const before = existsSync(file) ? readFileSync(file) : undefined
-  const registry = before ? parseRegistry(before) : { plugins: [], version: 2 }
+  const registry: Registry | undefined = before ? parseRegistry(before) : { plugins: [], version: 2 }
   if (!registry) return `${file} is not in a form that we know, and was left alone. In Marvelous Designer,`
   if (registry.plugins.some((entry) => entry.m_SourcePath === script)) return undefined
   if (await isMdOpen()) return 'Marvelous Designer is open, and would undo the change. Close it and install again, or'
@@ -76,12 +76,18 @@ async function register(script: string): Promise<string | undefined> {
     m_PlugInFileName: script,
     m_SourcePath: script,
     m_SourceType: 'script',
-    m_BaseMenuTreeByObjectName: 'Plugins / Plug-in',
+    m_BaseMenuTreeByObjectName: menuOf(registry),
     m_AddingPositionIndex: registry.plugins.length + 1,
     m_PlugInIconFileName: '',
   }
   await writeAtomic(file, jsonText({ ...registry, plugins: [...registry.plugins, entry] }))
   return undefined
+}
+
+/** MD translates the menu's name, so another script's entry is the best guide to it. */
+function menuOf({ plugins }: Registry): string {
+  const menu = plugins.find((entry) => entry.m_SourceType === 'script')?.m_BaseMenuTreeByObjectName
+  return typeof menu === 'string' && menu ? menu : 'Plugins / Plug-in'
 }
 
 function parseRegistry(bytes: Uint8Array): Registry | undefined {

@@ -118,11 +118,17 @@ function armZone(panel: Panel, panels: Panel[]): number {
   return 1 + ARM_ZONE_ENDS_M.filter((end) => downArmM > end).length
 }
 
+/** A taller panel on the hips is a skirt, whose middle lies below the lowest point of the trunk. */
+const TALLEST_BAND_M = 0.25
+
 function pointRules(panel: Panel, panels: Panel[]): string[] {
   const { on, side } = panel.placement
   if (on === 'torso' || on === 'hips') {
     const face = side === 'back' ? 'Back' : 'Front'
-    return [`^Body_${face}_Center_${on === 'torso' ? 2 : 5}$`, `^Body_${face}_Center`, `^Body_${face}`]
+    const { min, max } = panelBounds(panel)
+    const isSkirt = on === 'hips' && max[1] - min[1] > TALLEST_BAND_M
+    const onTrunk = [`^Body_${face}_Center_${on === 'torso' ? 2 : 5}$`, `^Body_${face}_Center`, `^Body_${face}`]
+    return isSkirt ? [`^Leg_Skirt_${face}$`, ...onTrunk] : onTrunk
   }
   const isLeft = on.endsWith('l')
   const isOutside = (side === 'left') === isLeft

@@ -59,6 +59,13 @@ describe('installing', () => {
     if (process.platform !== 'win32') expect(statSync(pluginFiles().token).mode & 0o777).toBe(0o600)
   })
 
+  it("takes the menu's translated name from another script's entry", async () => {
+    const theirs = { m_SourceType: 'script', m_BaseMenuTreeByObjectName: '插件 / 插件' }
+    const path = writeRegistry(JSON.stringify({ plugins: [theirs], version: 2 }))
+    await installPlugin()
+    expect(JSON.parse(readFileSync(path, 'utf8')).plugins).toMatchObject([theirs, theirs])
+  })
+
   it.each(['{"plugins": [', '{"plugins": [], "version": 3}'])('leaves the list %s alone', async (text) => {
     const path = writeRegistry(text)
     expect(await installPlugin()).toMatchObject({

@@ -64,6 +64,15 @@ function fileWith(name, text) {
 }
 
 describe.skipIf(!python)('the emitted script', () => {
+  it("puts a skirt on the trunk's points when the avatar has none for skirts", async () => {
+    const { md, run } = await setUp({}, { points: ['Body_Front_Center_1', 'Body_Back_Center_5'] })
+    await run('draft')
+    expect((await md.state()).pieces).toMatchObject([
+      { point: 'Body_Front_Center_1', x: 50 },
+      { point: 'Body_Back_Center_5', x: 0 },
+    ])
+  })
+
   it('sews, places, drapes and publishes without the avatar', async () => {
     const files = { zfab: fileWith("it's.zfab", 'x'), texture: picture, snapshot: '/a.png', presim_snapshot: '/b.png' }
     const { md, context, run } = await setUp(files)
@@ -76,8 +85,8 @@ describe.skipIf(!python)('the emitted script', () => {
       [0, 3, 1, 1, true, false],
     ])
     expect(scene.pieces).toMatchObject([
-      { point: 'Body_Front_Center_1', x: 50, fabric: 1, elastic: [2, 360], height: expect.closeTo(785, -1) },
-      { point: 'Body_Back_Center_5', x: 0, fabric: 1, shape: 'Flat' },
+      { point: 'Leg_Skirt_Front', x: 50, fabric: 1, elastic: [2, 360], height: expect.closeTo(785, -1) },
+      { point: 'Leg_Skirt_Back', x: 50, fabric: 1, shape: 'Flat' },
     ])
     expect(scene).toMatchObject({ steps: 600, unsaved: false, avatar: expect.closeTo(HEIGHT_MM) })
     expect(readFileSync(mesh, 'utf8').match(/^g .*/gm)).toEqual([`g ${FRONT.replaceAll(' ', '_')}`, 'g back'])
