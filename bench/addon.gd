@@ -1,7 +1,7 @@
 ## Times the add-on's script for one garment, for addon.ts. Prints milliseconds a frame.
 extends "res://addons/garment_studio/test_bed/stage.gd"
 
-const BATCHES := 25
+const BATCHES := 60
 
 
 func _ready() -> void:
@@ -11,11 +11,13 @@ func _ready() -> void:
 	var driver := garment.find_child("GarmentDriver", true, false)
 	var bones: Array = JSON.parse_string(FileAccess.get_file_as_string("res://bones.json"))
 	var poses := FileAccess.get_file_as_bytes("res://poses.bin").to_float32_array()
-	var times: Array[float] = []
+	# The fastest batch is the one that other programs and the browser's compiler disturbed least.
+	var driven := INF
+	var plain := INF
 	for batch: int in BATCHES:
-		times.append(_frame_ms(bones, poses, driver) - _frame_ms(bones, poses, null))
-	times.sort()
-	print("RESULT ", times[BATCHES >> 1])
+		driven = minf(driven, _frame_ms(bones, poses, driver))
+		plain = minf(plain, _frame_ms(bones, poses, null))
+	print("RESULT ", driven - plain)
 	get_tree().quit(0)
 
 

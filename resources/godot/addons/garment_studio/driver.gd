@@ -38,7 +38,9 @@ func _exit_tree() -> void:
 
 func _process(_delta: float) -> void:
 	var skeleton := _find_skeleton()
-	if skeleton != _skeleton or _instance.mesh != _mesh:
+	# A freed skeleton compares equal to null, so its loss needs a test of its own.
+	var is_lost := skeleton == null and not _effects.is_empty()
+	if is_lost or skeleton != _skeleton or _instance.mesh != _mesh:
 		_stop()
 		_start(skeleton)
 	for effect: Effect in _effects:

@@ -11,6 +11,9 @@ export async function chooseCamera(gameDir: string): Promise<Camera & { godot?: 
   const godot = await findGodot()
   if (!godot) return { kind: 'rasteriser', why: 'Godot was not found. Name it in Settings > Tools.' }
   if (isOlder(godot.version ?? '', OLDEST_GODOT))
-    return { kind: 'rasteriser', why: `The test bed needs Godot ${OLDEST_GODOT} or later, not ${godot.version}.` }
+    return {
+      kind: 'rasteriser',
+      why: `The test bed needs Godot ${OLDEST_GODOT} or later, not ${godot.version?.split('.', 2).join('.')}.`,
+    }
   return { kind: 'test-bed', godot }
 }

@@ -67,7 +67,9 @@ export async function writeGlb(content: GlbContent): Promise<Uint8Array> {
   const materialWriter = new MaterialWriter(document)
   const uses: object[] = []
   for (const { name, mesh, skin, extras = {} } of meshes) {
-    const fileMesh = document.createMesh(name)
+    // A game may move the mesh to a node of its own, so the add-on's data is on the mesh too.
+    const forAddon = Object.entries(extras).filter(([key]) => key.startsWith('garment_studio'))
+    const fileMesh = document.createMesh(name).setExtras(Object.fromEntries(forAddon))
     const targetNames = mesh.targets?.map((target) => target.name) ?? []
     fileMesh.setWeights(targetNames.map(() => 0))
     for (const arrays of await drawArrays(mesh, renumberBones(heaviestInfluences([skin]), jointOfNode), materials)) {

@@ -11,6 +11,7 @@ const NO_KEY := -1e30
 
 var _groups: Array[Group] = []
 var _cutoff: float
+var _log_cutoff: float
 var _mesh: Mesh
 var _margin_before: float
 
@@ -25,10 +26,10 @@ class Group:
 	var matrices: Array[Projection] = []
 	## For each block, the negated distances of its keys, less a term that all keys share.
 	var scores := PackedVector4Array()
-	## For each key: its blend shape or -1, its share in this pose, and the weight last set.
+	## For each key, its blend shape or -1.
 	var shapes := PackedInt32Array()
-	var shares := PackedFloat64Array()
-	var weights := PackedFloat64Array()
+	## The blend shapes whose weights are not zero.
+	var live := PackedInt32Array()
 
 
 func start(extras: Dictionary) -> bool:
@@ -40,6 +41,7 @@ func start(extras: Dictionary) -> bool:
 		return false
 	_mesh = instance.mesh
 	_cutoff = driver.cutoff
+	_log_cutoff = log(_cutoff)
 	for stored: Dictionary in driver.groups:
 		var group := _read_group(stored.inputs, stored["keys"])
 		if group != null:
@@ -66,9 +68,8 @@ func stop() -> void:
 	if instance.mesh != _mesh:
 		return
 	for group: Group in _groups:
-		for shape: int in group.shapes:
-			if shape >= 0:
-				instance.set_blend_shape_value(shape, 0.0)
+		for shape: int in group.live:
+			instance.set_blend_shape_value(shape, 0.0)
 
 
 func _score(group: Group, up: Vector3) -> void:
@@ -97,25 +98,32 @@ func _score(group: Group, up: Vector3) -> void:
 			at += 1
 
 
+## Most keys are below the cutoff in any one pose, so only the others are visited.
 func _share(group: Group) -> void:
 	var scores := group.scores
-	var shares := group.shares
-	var weights := group.weights
 	var shapes := group.shapes
 	var highest := scores[0]
 	for block: Vector4 in scores:
 		highest = highest.max(block)
 	var best := highest[highest.max_axis_index()]
+	var lowest := best + _log_cutoff
+	var live := PackedInt32Array()
+	var shares := PackedFloat64Array()
 	var total := 0.0
-	for key: int in shares.size():
-		var share := maxf(0.0, exp(scores[key >> 2][key & 3] - best) - _cutoff)
-		shares[key] = share
-		total += share
-	for key: int in shares.size():
-		var weight := shares[key] / total
-		if weight != weights[key] and shapes[key] >= 0:
-			weights[key] = weight
-			instance.set_blend_shape_value(shapes[key], weight)
+	for key: int in shapes.size():
+		var score := scores[key >> 2][key & 3]
+		if score > lowest:
+			var share := maxf(0.0, exp(score - best) - _cutoff)
+			total += share
+			if shapes[key] >= 0:
+				live.append(shapes[key])
+				shares.append(share)
+	if live != group.live:
+		for shape: int in group.live:
+			instance.set_blend_shape_value(shape, 0.0)
+		group.live = live
+	for index: int in live.size():
+		instance.set_blend_shape_value(live[index], shares[index] / total)
 
 
 ## Returns null if the skeleton lacks one of the group's bones, or the mesh all of its shapes.
@@ -125,9 +133,6 @@ func _read_group(inputs: Array, keys: Array) -> Group:
 		group.shapes.append(instance.find_blend_shape_by_name(key.get("target", "")))
 	if group.shapes.count(-1) == keys.size():
 		return null
-	group.shares.resize(keys.size())
-	group.weights.resize(keys.size())
-	group.weights.fill(-1.0)
 	group.scores.resize(ceili(keys.size() / 4.0))
 	for index: int in inputs.size():
 		var input: Dictionary = inputs[index]
