@@ -31,7 +31,7 @@ const HARD_CLIPS = [
   'Sitting_Idle_Loop',
   'Sword_Attack',
 ]
-const PICTURE_SIZE = 500
+const PICTURE_SIZE = 400
 const figure = (value: number): string => String(Number(value.toFixed(2)))
 
 export async function benchLibrary(workspace: string): Promise<Row[]> {

@@ -3,7 +3,7 @@ import { isAbsolute, relative } from 'node:path'
 import { failsUnseen } from '../shared/advice'
 import { describeProblem } from '../shared/errors'
 import type { LogLine, RunEvent, RunStatus, RunSummary, StepResult, StepState } from '../shared/events'
-import { figuresOf } from '../shared/qc-figures'
+import { figuresOf, penetrationMetrics } from '../shared/qc-figures'
 import type { GateFailure, GateReport } from '../shared/reports'
 import { rangeText, stepLabel } from '../shared/steps'
 
@@ -74,14 +74,31 @@ function reportLines(report: GateReport, shown: number): string[] {
   // The budget's figures start with a part's name.
   const cased = (label: string): string => (report.gate === 'budget' ? label : label.toLowerCase())
   const figures = figuresOf(report).map(({ label, value }) => `${cased(label)} ${value}`)
-  const hidden = report.failures.length - shown
+  const listed = failuresToList(report).slice(0, shown)
+  const hidden = report.failures.length - listed.length
   return [
     ...(figures.length > 0 ? [figures.join(', ')] : []),
-    ...report.failures.slice(0, shown).map((failure) => `- ${failureText(failure)}`),
+    ...listed.map((failure) => `- ${failureText(failure)}`),
     ...(hidden > 0 ? [`- and ${hidden} more, in the report`] : []),
     ...(failsUnseen(report) ? [UNSEEN_ADVICE] : []),
     ...(report.warnings ?? []).map((warning) => `warning: ${warning}`),
   ].map((line) => `${DETAIL_INDENT}${plain(line)}`)
+}
+
+/** Past this many failures, a clip is listed by one frame. */
+const MOST_LISTED_BY_FRAME = 40
+
+/** Of a long sweep: each failing clip's worst frame, worst first, then the failures outside the clips. */
+function failuresToList(report: GateReport): GateFailure[] {
+  const { failures } = report
+  const clips = penetrationMetrics(report)?.per_clip
+  if (!clips || failures.length <= MOST_LISTED_BY_FRAME) return failures
+  const isIn = (name: string, { frame }: GateFailure): boolean => frame?.startsWith(`${name}[`) ?? false
+  const worst = clips.flatMap(
+    ({ name, worst_frame }) =>
+      failures.find(({ frame }) => frame === worst_frame) ?? failures.find((failure) => isIn(name, failure)) ?? [],
+  )
+  return [...worst, ...failures.filter((failure) => !clips.some(({ name }) => isIn(name, failure)))]
 }
 
 /** A gate's whole verdict, for the commands that run one gate alone. */

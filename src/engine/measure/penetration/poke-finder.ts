@@ -10,7 +10,7 @@ import { patchesOf, type SkinPatches } from './skin-patches'
 import { SunkFaces } from './sunk-faces'
 import { Wearing } from './wearing'
 
-/** One patch of skin that shows, of at most about 1 cm². Positions are in the pose, and lengths in metres. */
+/** One patch of skin that shows, of under 2 cm². Positions are in the pose, and lengths in metres. */
 export interface Poke {
   at: Vec3
   /** The skin's unit normal. */
@@ -29,6 +29,9 @@ export interface Poke {
 
 /** Skin with the inner side of cloth this close over it at rest, in metres, is dressed. */
 const DRESSED_REACH = 0.35
+/** Bare skin can poke only on a bone with more than this share of its faces dressed, of a sample of this many. */
+const DRESSED_SHARE = 0.05
+const SAMPLED_FACES = 64
 const UNKNOWN = 0
 const BARE = 1
 const DRESSED = 2
@@ -49,6 +52,7 @@ export class PokeFinder {
   /** For each patch: `UNKNOWN`, `BARE` or `DRESSED`. */
   private readonly dress: Uint8Array
   private readonly dressedFaces: number[][] = []
+  private readonly partlyDressed: (boolean | undefined)[] = []
   private readonly isQueued: Uint8Array
   private readonly point = new Float64Array(3)
   private readonly restPoint = new Float64Array(3)
@@ -94,6 +98,7 @@ export class PokeFinder {
     sunk.isSunk.fill(0)
     const crossed = crossedFaces(scene.solid.bvh, scene.currentCloth())
     for (let pair = 0; pair < crossed.length; pair += 2) {
+      if (!this.mayBeWornOn(crossed[pair + 1], crossed[pair])) continue
       enqueue(crossed[pair])
       sunk.isSunk[crossed[pair + 1]] = 1
     }
@@ -114,6 +119,15 @@ export class PokeFinder {
     }
     for (const face of queue) isQueued[face] = 0
     return pokes
+  }
+
+  /** A quick test that passes over a hand in a skirt, whose many small faces would each be searched. */
+  private mayBeWornOn(clothFace: number, skinFace: number): boolean {
+    for (let corner = 0; corner < 3; corner++) {
+      if (this.wearing.follows(clothFace, this.patches.boneAt(skinFace, corner & 1, corner >> 1))) return true
+    }
+    locate(this.scene.body.mesh, skinFace, 1 / 3, 1 / 3, this.restPoint)
+    return this.wearing.liesNear(clothFace, this.restPoint)
   }
 
   /** Adds a face's poke to `pokes`, and says whether any of it has come through, seen or not. */
@@ -210,8 +224,8 @@ export class PokeFinder {
         sunk.dropOnPlane(point, under)
         if (!this.scene.solid.containsPoint(under)) return false
       }
-      // A bare limb that is pressed into the garment from outside has cloth under its far side.
-      if (crossings.exitsAbove(foot) < 0 && !this.isDressed(patch, foot)) return false
+      // Bare skin that is pressed into the garment from outside, such as a forearm into a short sleeve, has not come through.
+      if (!this.isDressed(patch, foot) && (crossings.exitsAbove(foot) < 0 || !this.isPartlyDressed(bone))) return false
       this.clothFace = face
       this.isUnder = true
       return true
@@ -225,17 +239,33 @@ export class PokeFinder {
 
   /** The faces of a bone's skin that have a dressed patch. */
   private dressedFacesOf(bone: number): number[] {
-    const { patches } = this
-    this.dressedFaces[bone] ??= patches.facesOf(bone).filter((face) => {
-      let hasDressed = false
-      patches.prepare(face)
-      patches.eachPatch(face, (patch, u, v) => {
-        locate(this.scene.body.mesh, face, u, v, this.restPoint)
-        hasDressed ||= this.isDressed(patch, patches.footOf(patch))
-      })
-      return hasDressed
-    })
+    this.dressedFaces[bone] ??= this.patches.facesOf(bone).filter((face) => this.hasDressedPatch(face))
     return this.dressedFaces[bone]
+  }
+
+  /** Whether a fair share of a bone's skin is dressed, going by a sample of its faces. */
+  private isPartlyDressed(bone: number): boolean {
+    if (this.partlyDressed[bone] === undefined) {
+      const faces = this.patches.facesOf(bone)
+      const sample = faces.filter((_, index) => index % Math.ceil(faces.length / SAMPLED_FACES) === 0)
+      this.partlyDressed[bone] =
+        sample.filter((face) => this.hasDressedPatch(face)).length > sample.length * DRESSED_SHARE
+    }
+    return this.partlyDressed[bone]
+  }
+
+  /** It leaves `restPoint` as it was, since a search may be under way. */
+  private hasDressedPatch(face: number): boolean {
+    const { patches, restPoint } = this
+    const searched = restPoint.slice()
+    let hasDressed = false
+    patches.prepare(face)
+    patches.eachPatch(face, (patch, u, v) => {
+      locate(this.scene.body.mesh, face, u, v, restPoint)
+      hasDressed ||= this.isDressed(patch, patches.footOf(patch))
+    })
+    restPoint.set(searched)
+    return hasDressed
   }
 
   /** Skin is dressed when cloth covers it at rest, or when it is through the cloth at rest already. */
