@@ -21,7 +21,9 @@ describe.skipIf(!hasStandIns)('the command line', () => {
     for (const gate of ['G8', 'G7', 'G6']) expect(first.stdout).toMatch(new RegExp(`${gate} +pass`))
     expect(first.stdout).toMatch(/={70}\nNO BASELINE[\s\S]*GARMENT_BLESS=1/)
     const second = await runCli(['run', config, '--from', 'verify'], { env: { GARMENT_BLESS: '1' } })
-    expect([second.code, second.stdout.includes('NO BASELINE')]).toEqual([0, false])
+    // Whatever the mesh gates found in the first run stands in the second.
+    expect([second.code, second.stdout.includes('NO BASELINE')]).toEqual([first.code, false])
+    expect(second.stdout).toMatch(/G6 +pass/)
     expect(readdirSync(join(workspace, 'baselines', 'skirt'))).toEqual(['Walk_0.png'])
   })
 
@@ -47,7 +49,7 @@ describe.skipIf(!hasStandIns)('the command line', () => {
     const { code, stdout } = await runCli(['doctor', '--game', game.root, '--blender', game.path('none')], { env })
     expect(code).toBe(0)
     expect(stdout).toMatch(/Blender +unusable.*--blender[\s\S]*Unlocks: Baking[\s\S]*To get it: .*blender\.org/)
-    expect(stdout).toMatch(/Game repo +found.*kēmu game[\s\S]*not in the engine/)
+    expect(stdout).toMatch(/Game repo +found.*kēmu game[\s\S]*verify needs Godot and the add-on/)
     expect(stdout).toMatch(/Godot +found +4\.3\.stable/)
   })
 })
