@@ -1,19 +1,19 @@
 import type { ClothGraph } from '../skin/cloth-graph'
 import { rankHeaviest, type WeightField } from '../skin/weight-field'
-import type { DemandList } from './demands'
+import type { ConstraintList } from './constraints'
 
 /** The bones that a vertex may use in one round: its own, and the likeliest newcomers. */
 export const SLOTS = 6
-/** A term holds the demand's change for a millimetre of shift on each axis, then for a whole weight in each slot. */
+/** A term holds the constraint's change for a millimetre of shift on each axis, then for a whole weight in each slot. */
 export const TERM = 3 + SLOTS
 
-/** How each demand's slack changes with each vertex's rest position and weights, listed by vertex. */
+/** How each constraint's slack changes with each vertex's rest position and weights, listed by vertex. */
 export interface LinearModel {
   /** For each vertex, `SLOTS` columns of the weight field, or -1. */
   slots: Int32Array
   /** The terms of vertex `v` are `starts[v]` up to `starts[v + 1]`. */
   starts: Uint32Array
-  demandOfTerm: Uint32Array
+  constraintOfTerm: Uint32Array
   terms: Float32Array
   slacks: Float32Array
   weights: Float32Array
@@ -23,17 +23,17 @@ export interface LinearModel {
 export function chooseSlots(
   field: WeightField,
   graph: ClothGraph,
-  demands: DemandList,
+  constraints: ConstraintList,
   count: number,
   allows: (vertex: number, bone: number) => boolean,
 ): Int32Array {
   const { values, bones } = field
   const width = bones.length
   const scores = values.map((weight) => (weight > 0 ? 10 + weight : 0))
-  for (let demand = 0; demand < demands.count; demand++) {
-    const column = demands.numbers[demand * 8 + 6] < 0 ? bones.indexOf(demands.ids[demand * 5 + 1]) : -1
+  for (let constraint = 0; constraint < constraints.count; constraint++) {
+    const column = constraints.numbers[constraint * 8 + 6] < 0 ? bones.indexOf(constraints.ids[constraint * 5 + 1]) : -1
     for (let corner = 2; corner < 5 && column >= 0; corner++) {
-      const entry = demands.ids[demand * 5 + corner] * width + column
+      const entry = constraints.ids[constraint * 5 + corner] * width + column
       if (scores[entry] === 0) scores[entry] = 0.2
     }
   }
@@ -53,39 +53,49 @@ export function chooseSlots(
   return slots
 }
 
-/** Pulls each demand back through the skinning matrices of its pose, to the rest positions and to the weights. */
+/** Pulls each constraint back through the skinning matrices of its pose, to the rest positions and to the weights. */
 export function linearise(
-  demands: DemandList,
+  constraints: ConstraintList,
   positions: Float32Array,
   field: WeightField,
   slots: Int32Array,
   poses: Float64Array[],
 ): LinearModel {
-  const { ids, numbers } = demands
+  const { ids, numbers } = constraints
   const starts = new Uint32Array(field.count + 1)
-  for (let demand = 0; demand < demands.count; demand++) {
+  for (let constraint = 0; constraint < constraints.count; constraint++) {
     for (let corner = 0; corner < 3; corner++)
-      if (numbers[demand * 8 + corner] !== 0) starts[ids[demand * 5 + 2 + corner]]++
+      if (numbers[constraint * 8 + corner] !== 0) starts[ids[constraint * 5 + 2 + corner]]++
   }
   for (let vertex = 1; vertex <= field.count; vertex++) starts[vertex] += starts[vertex - 1]
   const model: LinearModel = {
     slots,
     starts,
-    demandOfTerm: new Uint32Array(starts[field.count]),
+    constraintOfTerm: new Uint32Array(starts[field.count]),
     terms: new Float32Array(starts[field.count] * TERM),
-    slacks: new Float32Array(demands.count),
-    weights: new Float32Array(demands.count),
+    slacks: new Float32Array(constraints.count),
+    weights: new Float32Array(constraints.count),
   }
-  for (let demand = 0; demand < demands.count; demand++) {
-    model.slacks[demand] = numbers[demand * 8 + 6]
-    model.weights[demand] = numbers[demand * 8 + 7]
+  for (let constraint = 0; constraint < constraints.count; constraint++) {
+    model.slacks[constraint] = numbers[constraint * 8 + 6]
+    model.weights[constraint] = numbers[constraint * 8 + 7]
     for (let corner = 0; corner < 3; corner++) {
-      const share = numbers[demand * 8 + corner]
+      const share = numbers[constraint * 8 + corner]
       if (share === 0) continue
-      const vertex = ids[demand * 5 + 2 + corner]
+      const vertex = ids[constraint * 5 + 2 + corner]
       const term = --starts[vertex]
-      model.demandOfTerm[term] = demand
-      fillTerm(model, term * TERM, vertex, share, numbers, demand * 8 + 3, positions, field, poses[ids[demand * 5]])
+      model.constraintOfTerm[term] = constraint
+      fillTerm(
+        model,
+        term * TERM,
+        vertex,
+        share,
+        numbers,
+        constraint * 8 + 3,
+        positions,
+        field,
+        poses[ids[constraint * 5]],
+      )
     }
   }
   return model

@@ -7,18 +7,18 @@ import { poseMesh, skinMatrices } from '../../core/geometry/rig'
 import { Solid, solidOf } from '../../core/geometry/solid'
 import { edgeLength } from '../../core/geometry/topology'
 import { BareArms, boneAt, isUnderBody } from '../../measure/penetration/contact-kinds'
-import type { Demands } from './demands'
+import type { ConstraintCollector } from './constraints'
 import type { TrainingPose } from './training-poses'
 
 /** Skin under a millimetre from the cloth still shows, and frames between the trained ones come nearer. In metres. */
 const MARGIN = 0.0023
-/** Demands that are met by less than this are listed too, so that the solve does not trade them away unseen. */
+/** Constraints that are met by less than this are listed too, so that the solve does not trade them away unseen. */
 const WATCH = 0.001
 /** Skin with body, or with other cloth, this close over it is left alone: a push there only drives cloth into that. */
 const FOLD_REACH = 0.012
 const COVER_REACH = 0.04
 /**
- * A demand that is missed by more millimetres than this counts for less: deep cloth's nearest skin is a poor guide.
+ * A constraint that is missed by more millimetres than this counts for less: deep cloth's nearest skin is a poor guide.
  * It is poorest in a full stride, and best at a fault that a check has found.
  */
 const DEEP_MM = { stride: 1.2, shaping: 2, mending: 6 }
@@ -30,7 +30,7 @@ const STRETCH_WEIGHT = 0.07
 const TYPICAL_EDGE = 0.025
 
 /** The cloth under repair (its faces alone are probed), and what every pose's probe shares. */
-export class Subject {
+export class ProbedCloth {
   readonly restBvh: Bvh
   readonly bareArms: BareArms
   readonly isLeg: Uint8Array
@@ -63,7 +63,7 @@ export class Subject {
   }
 }
 
-/** Finds what one pose demands of the cloth, round after round. The first probe is the rest pose. */
+/** Finds the constraints that one pose puts on the cloth, round after round. The first probe is the rest pose. */
 export class PoseProbe {
   private readonly matrices: Float64Array
   private deepMm = DEEP_MM.stride
@@ -75,12 +75,12 @@ export class PoseProbe {
   constructor(
     private readonly index: number,
     private readonly training: TrainingPose,
-    private readonly subject: Subject,
+    private readonly probed: ProbedCloth,
   ) {
-    const { cloth, body } = subject
+    const { cloth, body } = probed
     this.matrices = skinMatrices(body.rig, training.pose)
     this.posed = { positions: poseMesh(cloth, this.matrices), indices: cloth.indices }
-    this.posedBvh = new Bvh(this.posed, subject.restBvh.tree)
+    this.posedBvh = new Bvh(this.posed, probed.restBvh.tree)
     const posedBody = { positions: poseMesh(body.mesh, this.matrices), indices: body.mesh.indices }
     this.scan = new ClearanceScan(
       this.posed,
@@ -89,22 +89,22 @@ export class PoseProbe {
     )
   }
 
-  collect(demands: Demands, isMending: boolean): void {
+  collect(constraints: ConstraintCollector, isMending: boolean): void {
     if (!this.training.isStride) this.deepMm = isMending ? DEEP_MM.mending : DEEP_MM.shaping
-    poseMesh(this.subject.cloth, this.matrices, this.posed.positions)
+    poseMesh(this.probed.cloth, this.matrices, this.posed.positions)
     this.posedBvh.refit()
-    this.scan.scan(this.subject.within, (point) => this.addContact(point, demands))
-    if (this.training.maxStretch < Infinity) this.addStretch(this.training.maxStretch, demands)
+    this.scan.scan(this.probed.within, (point) => this.addContact(point, constraints))
+    if (this.training.maxStretch < Infinity) this.addStretch(this.training.maxStretch, constraints)
   }
 
-  private addContact(point: NearPoint, demands: Demands): boolean {
+  private addContact(point: NearPoint, constraints: ConstraintCollector): boolean {
     if (this.index > 0 && this.isHarmless(point)) return false
     const { a, b, c, u, v, away, clearance } = point
     const slack = (clearance - MARGIN) * 1000
     const weight = (this.training.importance * (a === b ? 1 : FACE_WEIGHT)) / Math.max(1, -slack / this.deepMm) ** 2
-    demands.add(
+    constraints.add(
       this.index,
-      boneAt(this.subject.body, this.scan.solid.hit),
+      boneAt(this.probed.body, this.scan.solid.hit),
       a,
       b,
       c,
@@ -124,17 +124,17 @@ export class PoseProbe {
     const { hit } = solid
     const [dx, dy, dz] = [away[0], away[1], away[2]]
     // A leg moves on from under the cloth that happens to cover it; an armpit stays covered.
-    const reach = this.subject.isLeg[boneAt(this.subject.body, hit)] ? FOLD_REACH : COVER_REACH
+    const reach = this.probed.isLeg[boneAt(this.probed.body, hit)] ? FOLD_REACH : COVER_REACH
     const past = Math.max(0, clearance) + 0.0005
     return (
       isUnderBody(solid, hit, dx, dy, dz, FOLD_REACH) ||
       this.posedBvh.blocks(hit.x + dx * past, hit.y + dy * past, hit.z + dz * past, dx, dy, dz, reach) ||
-      this.subject.bareArms.includes(hit)
+      this.probed.bareArms.includes(hit)
     )
   }
 
-  private addStretch(maxStretch: number, demands: Demands): void {
-    const { edges, restLengths } = this.subject
+  private addStretch(maxStretch: number, constraints: ConstraintCollector): void {
+    const { edges, restLengths } = this.probed
     const { positions } = this.posed
     for (let edge = 0; edge < restLengths.length; edge++) {
       const length = edgeLength(positions, edges, edge)
@@ -146,7 +146,7 @@ export class PoseProbe {
         this.direction[axis] = (positions[to * 3 + axis] - positions[from * 3 + axis]) / length
       const weight =
         (STRETCH_WEIGHT * Math.min(10, (TYPICAL_EDGE / restLengths[edge]) ** 2)) / Math.max(1, -slack / DEEP_MM.stride)
-      demands.add(this.index, -1, from, to, to, 1, -1, 0, this.direction, slack, weight)
+      constraints.add(this.index, -1, from, to, to, 1, -1, 0, this.direction, slack, weight)
     }
   }
 }

@@ -4,8 +4,8 @@ import { countUpTo } from '../../core/geometry/join'
 import type { Task } from '../../core/threads/task'
 import { FrameMeter } from '../../measure/penetration/frame-meter'
 import { PosedScene } from '../../measure/penetration/posed-scene'
-import { type DemandList, Demands } from './demands'
-import { PoseProbe, Subject } from './pose-probe'
+import { ConstraintCollector, type ConstraintList } from './constraints'
+import { PoseProbe, ProbedCloth } from './pose-probe'
 import type { TrainingPose } from './training-poses'
 
 export interface PoseSetup {
@@ -17,7 +17,7 @@ export interface PoseSetup {
 
 /** The cloth as it now is, and what to find out about it. */
 export interface PoseQuestion {
-  wanted: 'demands' | 'poke'
+  wanted: 'constraints' | 'poke'
   positions: Float32Array
   skin: Skin
   /** Marks the vertices round the faults that are being mended. Default: all of the cloth. */
@@ -32,23 +32,23 @@ export interface Poke {
 }
 
 /** An item is a pose. */
-export const poseTask: Task<PoseSetup, PoseQuestion, DemandList | Poke> = {
+export const poseTask: Task<PoseSetup, PoseQuestion, ConstraintList | Poke> = {
   name: 'pose',
   start({ cloth, edges, body, poses }) {
-    const subject = new Subject({ ...cloth, positions: cloth.positions.slice() }, edges, body)
+    const probed = new ProbedCloth({ ...cloth, positions: cloth.positions.slice() }, edges, body)
     const probes: PoseProbe[] = []
-    const demands = new Demands()
-    const demandsOf = (pose: number, isMending: boolean): DemandList => {
-      probes[pose] ??= new PoseProbe(pose, poses[pose], subject)
-      probes[pose].collect(demands, isMending)
-      return demands.takeAll()
+    const constraints = new ConstraintCollector()
+    const constraintsOf = (pose: number, isMending: boolean): ConstraintList => {
+      probes[pose] ??= new PoseProbe(pose, poses[pose], probed)
+      probes[pose].collect(constraints, isMending)
+      return constraints.takeAll()
     }
     return ({ wanted, positions, skin, region }) => {
-      subject.update(positions, skin, region)
-      if (wanted === 'demands') return (pose) => demandsOf(pose, region !== undefined)
-      const scene = new PosedScene(body, [{ mesh: subject.cloth, skin }])
+      probed.update(positions, skin, region)
+      if (wanted === 'constraints') return (pose) => constraintsOf(pose, region !== undefined)
+      const scene = new PosedScene(body, [{ mesh: probed.cloth, skin }])
       // The mesh holds the other layers' vertices too.
-      const isProbed = Uint8Array.from(subject.within, (reach) => +(reach > 0))
+      const isProbed = Uint8Array.from(probed.within, (reach) => +(reach > 0))
       const meter = new FrameMeter(scene, 0, isProbed)
       const focus = countUpTo(isProbed.length).filter((vertex) => isProbed[vertex])
       return (pose) => {

@@ -1,13 +1,13 @@
 /**
  * Repair in motion: changes rest positions and weights so that the skin stays under the cloth in a set of poses.
- * Each round poses the cloth, lists what every pose demands, and solves a linear model of those demands.
+ * Each round poses the cloth, lists the constraints of every pose, and solves a linear model of them.
  */
 import type { Clip, Mesh, SkinnedMesh, Wearer } from '../../../shared/model'
 import { withWorkerPool } from '../../core/threads/pool'
 import type { Transfer } from '../skin/transfer'
 import { splitLayers, wearing } from './layers'
-import { Mender } from './mender'
 import { poseTask } from './pose-task'
+import { RepairSolver } from './repair-solver'
 import { train } from './schedule'
 import { Trainer } from './trainer'
 import { chooseTraining } from './training-poses'
@@ -32,7 +32,7 @@ export async function repairCloth(
   { clips, maxShiftMm, progress }: RepairSettings,
   limits: RepairLimits,
 ): Promise<SkinnedMesh> {
-  const mender = new Mender(mesh.positions, transfer, maxShiftMm, limits.allows)
+  const solver = new RepairSolver(mesh.positions, transfer, maxShiftMm, limits.allows)
   const layers = splitLayers(mesh, limits.layerOf)
   for (const [index, { layer, own, below }] of layers.entries()) {
     // Layers above stay free, so that they give way as this one moves.
@@ -40,7 +40,7 @@ export async function repairCloth(
       (_, vertex) => +(limits.isLocked(vertex) || limits.layerOf(vertex) < layer),
     )
     if (own.every((vertex) => isLocked[vertex])) continue
-    const cloth: SkinnedMesh = { ...mender.cloth, indices: own }
+    const cloth: SkinnedMesh = { ...solver.cloth, indices: own }
     const training = chooseTraining(body.rig, clips, cloth, transfer.field)
     const setup = {
       cloth,
@@ -49,10 +49,10 @@ export async function repairCloth(
       poses: training.poses,
     }
     await withWorkerPool(poseTask, setup, (pool) =>
-      train(new Trainer(pool, mender, body.rig, training.poses, isLocked), training, (share) =>
+      train(new Trainer(pool, solver, body.rig, training.poses, isLocked), training, (share) =>
         progress?.(Math.round((index + share) * 100), layers.length * 100),
       ),
     )
   }
-  return { ...mender.cloth, indices: mesh.indices }
+  return { ...solver.cloth, indices: mesh.indices }
 }

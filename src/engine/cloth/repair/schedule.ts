@@ -29,7 +29,7 @@ export async function train(trainer: Trainer, training: Training, progress: (sha
     let best = { size: Infinity, restore: (): void => {} }
     for (let faults = found; faults.length > 0; faults = await trainer.faultsIn(checked)) {
       const size = faults.reduce((sum, fault) => sum + sizeOf(fault), 0)
-      if (size < best.size) best = { size, restore: trainer.mender.save() }
+      if (size < best.size) best = { size, restore: trainer.solver.save() }
       if (mendings === MOST_MENDINGS) {
         best.restore()
         return false

@@ -24,6 +24,7 @@ export async function skinGarment(
   body: Body,
   rulesByPart: Record<string, PartRules>,
   repair?: RepairSettings,
+  keepsWeights = false,
 ): Promise<Skinned> {
   // A vertex on a seam between parts takes the first part's `weights`, and a rigid part must keep all of its own.
   const isRigid = (part: Part): number => +(rulesByPart[part.name].mode === 'rigid')
@@ -37,7 +38,9 @@ export async function skinGarment(
     parts.map((part) => rulesByPart[part.name]),
     body,
   )
-  giveSourceWeights(rules, parts, joined, rulesByPart)
+  const skinToKeep = (part: Part): Skin | undefined =>
+    keepsWeights ? part.skin : keepsSourceWeights(part, rulesByPart[part.name]) ? sourceSkinOf(part.mesh) : undefined
+  giveWeights(rules, parts.map(skinToKeep), joined)
   const rulesOf = (vertex: number): PartRules => rules[vertex]
   const isLocked = (vertex: number): boolean => isLockedAt(rulesOf(vertex), pointAt(joined.mesh.positions, vertex))
 
@@ -61,6 +64,21 @@ export async function skinGarment(
   return { garment: { ...dress(garment, parts, joined, repaired), unrepaired: unrepaired.parts }, ...figures }
 }
 
+/** Repairs cloth that is skinned already, and leaves its weights. Swinging parts are left whole. */
+export async function repairPositions(
+  garment: Garment,
+  body: Body,
+  rulesByPart: Record<string, PartRules>,
+  repair: RepairSettings,
+): Promise<Garment> {
+  const parts = garment.parts.filter((part) => !part.swing)
+  const repaired = (await skinGarment({ ...garment, parts }, body, rulesByPart, repair, true)).garment.parts
+  return {
+    ...garment,
+    parts: garment.parts.map((part) => (part.swing ? part : { ...part, mesh: repaired[parts.indexOf(part)].mesh })),
+  }
+}
+
 function rulesByVertex({ vertices, partOfVertex }: Joined, ofParts: PartRules[], { rig }: Body): PartRules[] {
   const rules = Array.from(partOfVertex, (part) => ofParts[part])
   for (const [part, own] of ofParts.entries()) {
@@ -79,15 +97,9 @@ export function keepsSourceWeights({ mesh }: Part, { mode }: PartRules): boolean
   return (mode === 'auto' || mode === 'source') && mesh.attributes?.JOINTS_0 !== undefined
 }
 
-/** In place. On a seam the source's weights win over any but a rigid part's. */
-function giveSourceWeights(
-  rules: PartRules[],
-  parts: Part[],
-  { vertices }: Joined,
-  rulesByPart: Record<string, PartRules>,
-): void {
-  for (const [index, part] of parts.entries()) {
-    const skin = keepsSourceWeights(part, rulesByPart[part.name]) && sourceSkinOf(part.mesh)
+/** In place. `skins` has the weights that each part keeps, which on a seam win over any but a rigid part's. */
+function giveWeights(rules: PartRules[], skins: (Skin | undefined)[], { vertices }: Joined): void {
+  for (const [index, skin] of skins.entries()) {
     if (!skin) continue
     for (const [own, vertex] of vertices[index].entries()) {
       if (rules[vertex].mode === 'rigid') continue

@@ -2,9 +2,9 @@ import type { Rig } from '../../../shared/model'
 import { skinMatrices } from '../../core/geometry/rig'
 import { noOwners, type WorkerPool } from '../../core/threads/pool'
 import type { ClothGraph } from '../skin/cloth-graph'
-import { type DemandList, joinDemands } from './demands'
-import type { Mender } from './mender'
+import { type ConstraintList, joinConstraints } from './constraints'
 import type { Poke, PoseQuestion } from './pose-task'
+import type { RepairSolver } from './repair-solver'
 import type { TrainingPose } from './training-poses'
 
 /** Round a fault, this many rings of vertices may move. */
@@ -20,8 +20,8 @@ export class Trainer {
   private isHeld: Uint8Array
 
   constructor(
-    private readonly pool: WorkerPool<PoseQuestion, DemandList | Poke>,
-    readonly mender: Mender,
+    private readonly pool: WorkerPool<PoseQuestion, ConstraintList | Poke>,
+    readonly solver: RepairSolver,
     private readonly rig: Rig,
     private readonly poses: TrainingPose[],
     private readonly isLocked: Uint8Array,
@@ -33,7 +33,7 @@ export class Trainer {
 
   /** From now on only the cloth round these and earlier faults moves or is measured, so that the rest stays clean. */
   narrowTo(faults: Poke[]): void {
-    const { graph } = this.mender.transfer
+    const { graph } = this.solver.transfer
     for (const { vertices } of faults) for (const vertex of vertices) this.isFaulty[vertex] = 1
     let isFree = this.isFaulty
     for (let ring = 0; ring < FREE_RINGS; ring++) isFree = withNeighbours(isFree, graph)
@@ -43,9 +43,9 @@ export class Trainer {
 
   /** A vertex may use this many `bones` within the round. */
   async round(poses: number[], bones: number): Promise<void> {
-    const lists = await this.pool.map(poses, this.question('demands'), { owners: this.owners })
+    const lists = await this.pool.map(poses, this.question('constraints'), { owners: this.owners })
     for (const pose of poses) this.matrices[pose] ??= skinMatrices(this.rig, this.poses[pose].pose)
-    this.mender.meet(joinDemands(lists as DemandList[]), this.matrices, this.isHeld, bones)
+    this.solver.meet(joinConstraints(lists as ConstraintList[]), this.matrices, this.isHeld, bones)
   }
 
   /** The poses among these that poke. */
@@ -55,7 +55,7 @@ export class Trainer {
   }
 
   private question(wanted: PoseQuestion['wanted']): PoseQuestion {
-    return { wanted, ...this.mender.cloth, region: this.region }
+    return { wanted, ...this.solver.cloth, region: this.region }
   }
 }
 

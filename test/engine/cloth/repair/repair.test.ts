@@ -27,7 +27,7 @@ beforeAll(async () => {
 describe('repair', () => {
   it('takes most of the poke out of a tight skirt in a run, and leaves none at rest', () => {
     expect(pokeOf(plain)).toBeGreaterThan(20)
-    expect(pokeOf(mended)).toBeLessThan(pokeOf(plain) / 5)
+    expect(pokeOf(mended)).toBeLessThan(pokeOf(plain) / 10)
     expect(figuresIn(undefined, mended, body).verts).toBe(0)
   })
 
@@ -53,7 +53,9 @@ describe('repair', () => {
     }
     const before = await skinned({ parts, materials: [] }, body)
     const after = await skinned({ parts, materials: [] }, body, {}, { clips: [run], maxShiftMm: 15 })
-    expect(crossing(after)).toBeLessThan(crossing(before) * 0.6)
+    // This frame is a full stride in a skirt narrower than it, where repair gives way on purpose: holding the skirt
+    // outside the leggings would take more than the 15 mm that it may move. It leaves 0.51 of the crossing.
+    expect(crossing(after)).toBeLessThan(crossing(before) * 0.55)
     expect((await checked(before, body, { pose_source: 'synthetic' })).warnings.join()).toMatch(
       /Leggings shows through Skirt/,
     )

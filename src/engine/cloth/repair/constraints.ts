@@ -1,24 +1,24 @@
 import { concat } from '../../core/geometry/cloth'
 
 /**
- * What the repair is asked for. A demand says that a blend of up to three posed vertices should move along a
+ * A constraint says that a blend of up to three posed vertices should move along a
  * direction: `slack` is how many millimetres it has to spare, negative when it is not met.
  */
-export interface DemandList {
+export interface ConstraintList {
   count: number
-  /** For each demand: its pose, the body's bone under it or -1, then three vertices. */
+  /** For each constraint: its pose, the body's bone under it or -1, then three vertices. */
   ids: Int32Array
-  /** For each demand: three shares, its direction, its slack and its weight. */
+  /** For each constraint: three shares, its direction, its slack and its weight. */
   numbers: Float32Array
 }
 
-export function joinDemands(lists: DemandList[]): DemandList {
+export function joinConstraints(lists: ConstraintList[]): ConstraintList {
   const ids = concat(lists.map((list) => list.ids))
   return { count: ids.length / 5, ids, numbers: concat(lists.map((list) => list.numbers)) }
 }
 
-/** Gathers demands one by one. */
-export class Demands {
+/** Gathers constraints one by one. */
+export class ConstraintCollector {
   private count = 0
   private ids = new Int32Array(5 * 4096)
   private numbers = new Float32Array(8 * 4096)
@@ -56,7 +56,7 @@ export class Demands {
   }
 
   /** What has been added since the last call. */
-  takeAll(): DemandList {
+  takeAll(): ConstraintList {
     const { count, ids, numbers } = this
     this.count = 0
     return { count, ids: ids.slice(0, count * 5), numbers: numbers.slice(0, count * 8) }

@@ -1,16 +1,16 @@
 import type { SkinnedMesh } from '../../../shared/model'
 import type { Transfer } from '../skin/transfer'
-import type { DemandList } from './demands'
+import type { ConstraintList } from './constraints'
 import { chooseSlots, linearise } from './linear-model'
-import { Solver } from './solver'
+import { LinearSolver } from './linear-solver'
 
 const PASSES = 16
 
-/** The cloth under repair, and the step that changes it to meet a list of demands. */
-export class Mender {
+/** The cloth under repair, and the step that changes it to meet a list of constraints. */
+export class RepairSolver {
   /** Replaced, never changed, by each step. */
   cloth: Pick<SkinnedMesh, 'positions' | 'skin'>
-  private readonly solver: Solver
+  private readonly solver: LinearSolver
 
   constructor(
     private readonly start: Float32Array,
@@ -18,16 +18,16 @@ export class Mender {
     maxShiftMm: number,
     private readonly allows: (vertex: number, bone: number) => boolean,
   ) {
-    this.solver = new Solver(transfer.field, transfer.graph, maxShiftMm, transfer.isGiven)
+    this.solver = new LinearSolver(transfer.field, transfer.graph, maxShiftMm, transfer.isGiven)
     this.cloth = { positions: start, skin: transfer.field.limit() }
   }
 
-  /** A vertex may use this many `bones` while solving. `matrices` are those of each pose that a demand may name. */
-  meet(demands: DemandList, matrices: Float64Array[], isLocked: Uint8Array, bones: number): void {
+  /** A vertex may use this many `bones` while solving. `matrices` are those of each pose that a constraint may name. */
+  meet(constraints: ConstraintList, matrices: Float64Array[], isLocked: Uint8Array, bones: number): void {
     const { field, graph } = this.transfer
     const { totalShifts } = this.solver
-    const slots = chooseSlots(field, graph, demands, bones, this.allows)
-    this.solver.solve(linearise(demands, this.cloth.positions, field, slots, matrices), isLocked, PASSES)
+    const slots = chooseSlots(field, graph, constraints, bones, this.allows)
+    this.solver.solve(linearise(constraints, this.cloth.positions, field, slots, matrices), isLocked, PASSES)
     this.cloth = { positions: this.start.map((value, i) => value + totalShifts[i] / 1000), skin: field.limit() }
   }
 

@@ -1,12 +1,12 @@
 /**
- * Minimises unmet demands, squared, plus the size and roughness of the changes, a vertex at a time. A step moves the
+ * Minimises unmet constraints, squared, plus the size and roughness of the changes, a vertex at a time. A step moves the
  * rest position, then passes weight from one bone to another, which keeps weights positive and summing to one.
  */
 import type { ClothGraph } from '../skin/cloth-graph'
 import type { WeightField } from '../skin/weight-field'
 import { type LinearModel, SLOTS, TERM } from './linear-model'
 
-/** Costs against one demand missed by a millimetre: of a millimetre of shift, and of one between neighbours. */
+/** Costs against one constraint missed by a millimetre: of a millimetre of shift, and of one between neighbours. */
 const SHIFT_COST = 0.02
 const SHIFT_ROUGHNESS = 0.15
 /** The same for a whole unit of weight. */
@@ -16,11 +16,11 @@ const WEIGHT_ROUGHNESS = 100
 const MAX_WEIGHT_STEP = 0.05
 const MAX_SHIFT_STEP_MM = 1.5
 
-export class Solver {
+export class LinearSolver {
   /** Each vertex's whole shift, in millimetres. */
   readonly totalShifts: Float32Array
   /**
-   * This round's changes to shifts and weights. Only they are costed: a demand that has been met drops out of the next
+   * This round's changes to shifts and weights. Only they are costed: a constraint that has been met drops out of the next
    * round's list, and a cost on the whole change would pull its cloth back into the body.
    */
   private readonly shifts: Float32Array
@@ -53,7 +53,7 @@ export class Solver {
     }
   }
 
-  private shift({ starts, terms, demandOfTerm, slacks, weights }: LinearModel, vertex: number): void {
+  private shift({ starts, terms, constraintOfTerm, slacks, weights }: LinearModel, vertex: number): void {
     const { shifts, totalShifts, graph } = this
     const x = shifts[vertex * 3]
     const y = shifts[vertex * 3 + 1]
@@ -71,11 +71,12 @@ export class Solver {
       slopeZ += strength * (z - shifts[other + 2])
     }
     for (let term = starts[vertex]; term < starts[vertex + 1]; term++) {
-      const demand = demandOfTerm[term]
-      if (slacks[demand] >= 0) continue
+      const constraint = constraintOfTerm[term]
+      if (slacks[constraint] >= 0) continue
       const t = term * TERM
-      const pull = weights[demand] * slacks[demand]
-      curvature += weights[demand] * (terms[t] * terms[t] + terms[t + 1] * terms[t + 1] + terms[t + 2] * terms[t + 2])
+      const pull = weights[constraint] * slacks[constraint]
+      curvature +=
+        weights[constraint] * (terms[t] * terms[t] + terms[t + 1] * terms[t + 1] + terms[t + 2] * terms[t + 2])
       slopeX += pull * terms[t]
       slopeY += pull * terms[t + 1]
       slopeZ += pull * terms[t + 2]
@@ -97,12 +98,13 @@ export class Solver {
     shifts[vertex * 3 + 1] += dy
     shifts[vertex * 3 + 2] += dz
     for (let term = starts[vertex]; term < starts[vertex + 1]; term++) {
-      slacks[demandOfTerm[term]] += terms[term * TERM] * dx + terms[term * TERM + 1] * dy + terms[term * TERM + 2] * dz
+      slacks[constraintOfTerm[term]] +=
+        terms[term * TERM] * dx + terms[term * TERM + 1] * dy + terms[term * TERM + 2] * dz
     }
   }
 
   private passWeight(model: LinearModel, vertex: number): void {
-    const { slots, starts, terms, demandOfTerm, slacks, weights } = model
+    const { slots, starts, terms, constraintOfTerm, slacks, weights } = model
     const { slopes, changes } = this
     const { values } = this.field
     const row = vertex * this.field.bones.length
@@ -115,9 +117,9 @@ export class Solver {
     }
     if (giver < 0 || slopes[giver] - slopes[taker] < curvature * 1e-5) return
     for (let term = starts[vertex]; term < starts[vertex + 1]; term++) {
-      const demand = demandOfTerm[term]
-      if (slacks[demand] < 0)
-        curvature += weights[demand] * (terms[term * TERM + 3 + taker] - terms[term * TERM + 3 + giver]) ** 2
+      const constraint = constraintOfTerm[term]
+      if (slacks[constraint] < 0)
+        curvature += weights[constraint] * (terms[term * TERM + 3 + taker] - terms[term * TERM + 3 + giver]) ** 2
     }
     const from = row + slots[vertex * SLOTS + giver]
     const to = row + slots[vertex * SLOTS + taker]
@@ -127,12 +129,12 @@ export class Solver {
     changes[from] -= amount
     changes[to] += amount
     for (let term = starts[vertex]; term < starts[vertex + 1]; term++) {
-      slacks[demandOfTerm[term]] += amount * (terms[term * TERM + 3 + taker] - terms[term * TERM + 3 + giver])
+      slacks[constraintOfTerm[term]] += amount * (terms[term * TERM + 3 + taker] - terms[term * TERM + 3 + giver])
     }
   }
 
   /** Fills `slopes` with the cost's slope for each slot's weight. Returns the curvature that the regularisers give. */
-  private findSlopes({ slots, starts, terms, demandOfTerm, slacks, weights }: LinearModel, vertex: number): number {
+  private findSlopes({ slots, starts, terms, constraintOfTerm, slacks, weights }: LinearModel, vertex: number): number {
     const { slopes, changes, graph } = this
     const width = this.field.bones.length
     let curvature = WEIGHT_COST
@@ -149,9 +151,9 @@ export class Solver {
       slopes[slot] = curvature * changes[vertex * width + column] - pull
     }
     for (let term = starts[vertex]; term < starts[vertex + 1]; term++) {
-      const demand = demandOfTerm[term]
-      if (slacks[demand] >= 0) continue
-      const pull = weights[demand] * slacks[demand]
+      const constraint = constraintOfTerm[term]
+      if (slacks[constraint] >= 0) continue
+      const pull = weights[constraint] * slacks[constraint]
       for (let slot = 0; slot < SLOTS; slot++) slopes[slot] += pull * terms[term * TERM + 3 + slot]
     }
     return curvature
