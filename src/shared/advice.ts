@@ -76,7 +76,7 @@ export const isGape = ({ rule = '' }: Pick<GateFailure, 'rule'>): boolean => /ga
 
 function causeOf(report: GateReport, failure: GateFailure, frame?: FrameMetrics): Cause {
   if (report.gate === 'budget') return failure.rule?.includes('iou') ? 'outline' : 'triangles'
-  if (report.gate !== 'g3' && report.gate !== 'g5') return 'other'
+  if (!penetrationMetrics(report) && report.gate !== 'g3' && report.gate !== 'g5') return 'other'
   if (isGape(failure)) return 'gape'
   if (failure.frame === undefined) return 'other'
   const limits = penetrationMetrics(report)?.limits
@@ -258,6 +258,7 @@ const GENERAL: Record<Exclude<GateId, 'budget'>, [string, string, string]> = {
     'If the change is meant, assign the islands to parts again and choose "Use current census". If not, export again.',
   ],
   g3: UNCHECKED,
+  unshaped: UNCHECKED,
   g5: UNCHECKED,
   lods: [
     'Skin shows through a level of detail',

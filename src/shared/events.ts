@@ -2,7 +2,7 @@
 import type { QcMode } from './config/schema'
 import type { Problem } from './errors'
 import type { Mesh } from './model'
-import type { GateId, GateReport, StageId } from './reports'
+import type { GateId, GateReport, MakerId, StageId } from './reports'
 import type { WaiverId } from './signoff'
 
 export const EXIT = { pass: 0, gateFailed: 2, error: 3, cancelled: 130 } as const
@@ -10,7 +10,7 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT]
 
 export type LogLevel = 'debug' | 'info' | 'warn' | 'error'
 export type StageGroup = 'pattern' | 'mesh' | 'game'
-export type StepId = StageId | GateId
+export type StepId = MakerId | GateId
 
 /** The written reason for accepting each gate's failure or each concern. With a `fault`, it holds for that alone. */
 export type Waivers = Partial<Record<WaiverId, string | { reason: string; fault: string }>>
@@ -45,7 +45,7 @@ export type StepState =
 export interface StepIdentity {
   id: StepId
   kind: 'stage' | 'gate'
-  /** The stage itself, or the one that a gate checks. */
+  /** The stage itself, the one that it is part of, or the one that a gate checks. */
   stage: StageId
   group: StageGroup
 }

@@ -15,6 +15,7 @@ export const GATE_TITLES: Record<GateId, string> = {
   g2: 'Source pieces',
   g3: 'Fit at rest',
   budget: 'Triangles and outline',
+  unshaped: 'Fit in motion, before shapes',
   g5: 'Fit in motion',
   lods: 'Levels of detail',
   g8: 'Catalogue entry',

@@ -8,7 +8,10 @@ export const STAGES = [
 ] as const
 export type StageId = (typeof STAGES)[number]
 
-export const GATES = ['g1', 'g2', 'g3', 'budget', 'g5', 'lods', 'g8', 'g7', 'g6'] as const
+/** What makes a result: a stage, or the fitting of corrective shapes, which is the second half of the `skin` stage. */
+export type MakerId = StageId | 'correctives'
+
+export const GATES = ['g1', 'g2', 'g3', 'budget', 'unshaped', 'g5', 'lods', 'g8', 'g7', 'g6'] as const
 export type GateId = (typeof GATES)[number]
 
 export interface GateFailure {

@@ -19,11 +19,19 @@ function groupOf(stage: StageId): StageGroup {
   return index <= STAGES.indexOf('export') ? 'mesh' : 'game'
 }
 
-/** The 13 stages in order, each followed by its gate. */
+/** The 13 stages in order, each followed by its gate. Corrective shapes are fitted between `skin` and G5. */
 export const STEPS: readonly StepIdentity[] = STAGES.flatMap((stage): StepIdentity[] => {
   const place = { stage, group: groupOf(stage) }
   const gate = GATE_OF_STAGE[stage]
-  return [{ id: stage, kind: 'stage', ...place }, ...(gate ? [{ id: gate, kind: 'gate' as const, ...place }] : [])]
+  const shaping: StepIdentity[] = [
+    { id: 'unshaped', kind: 'gate', ...place },
+    { id: 'correctives', kind: 'stage', ...place },
+  ]
+  return [
+    { id: stage, kind: 'stage', ...place },
+    ...(stage === 'skin' ? shaping : []),
+    ...(gate ? [{ id: gate, kind: 'gate' as const, ...place }] : []),
+  ]
 })
 
 /** A step's name as people write it: `fit`, `G5`, `budget`. */

@@ -44,7 +44,7 @@ function stageInFocus(steps: ShownStep[]): StageId {
 export function StageList({ configPath, steps: known, progress }: StageListProps): ReactNode {
   const [chosen, setChosen] = useState<StageId[]>([])
   const steps = known.length > 0 ? known : STEPS.map((step): ShownStep => ({ ...step, state: 'not-run' }))
-  const stages = steps.filter((step) => step.kind === 'stage')
+  const stages = steps.filter((step) => step.id === step.stage)
   const inFocus = stageInFocus(steps)
 
   return (
@@ -96,7 +96,11 @@ function noteOf({ state, problem, cached }: ShownStep): string {
 }
 
 function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'>): ReactNode {
-  const [stage, gate] = steps
+  const [stage, ...later] = steps
+  // A step in the middle of a stage is shown only where it applies.
+  const badges = later.filter(
+    (step) => step === later.at(-1) || (step.id === 'correctives' ? step.state !== 'skipped' : step.state === 'failed'),
+  )
   const { label, tone, icon: Icon } = STEP_LOOKS[stage.state]
   const ms = steps.reduce((sum, step) => sum + (step.ms ?? 0), 0)
   const isBusy = steps.some((step) => step.state === 'running' && step.id === progress?.step)
@@ -109,11 +113,11 @@ function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'
         className={`toned ${stage.state === 'running' ? 'spin' : ''}`}
       />
       <span className="stage-name">{stage.id}</span>
-      {gate && (
-        <span role="img" className="row" aria-label={describe(gate)} title={describe(gate)}>
+      {badges.map((gate) => (
+        <span key={gate.id} role="img" className="row" aria-label={describe(gate)} title={describe(gate)}>
           <StateBadge state={gate.state}>{stepLabel(gate.id)}</StateBadge>
         </span>
-      )}
+      ))}
       <span className="muted small grow ellipsis" title={describe(stage)}>
         {noteOf(stage)}
       </span>

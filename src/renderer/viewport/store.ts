@@ -92,6 +92,7 @@ const VIEW_OF_GATE: Partial<Record<GateId, Partial<ViewState>>> = {
   g2: { stage: 'census', tool: { kind: 'islands' } },
   g3: { stage: 'fit', colour: 'depth' },
   budget: { stage: 'reduce', before: 'fit', colour: 'material' },
+  unshaped: { stage: 'skin', colour: 'depth' },
   g5: { stage: 'skin', colour: 'depth' },
 }
 

@@ -76,9 +76,19 @@ export const skinSchema = z.looseObject({
     'Repair',
     'Adjusts positions and weights so that the body stays covered in motion.',
   ),
-  anim_pack: field(paths.optional(), 'Clip packs', "Where the repair clips come from. Default: the gate's packs.", {
-    path: 'pack',
-  }),
+  correctives: field(
+    z.boolean().default(false),
+    'Corrective shapes',
+    'Exports morph targets that keep the body covered in every clip of the packs. The Godot add-on plays them.',
+  ),
+  anim_pack: field(
+    paths.optional(),
+    'Clip packs',
+    "Where the clips for repair and shapes come from. Default: the gate's packs.",
+    {
+      path: 'pack',
+    },
+  ),
   repair_clips: field(
     clipChoice.default(['Idle', 'Walk', 'Dance']),
     'Repair clips',

@@ -1,6 +1,6 @@
 import { InputError } from '../../../shared/errors'
 import type { Garment } from '../../../shared/model'
-import type { StageId } from '../../../shared/reports'
+import type { MakerId } from '../../../shared/reports'
 import type { StepContext } from '../../project/work/step-context'
 import { findBlend } from './checkpoint-files'
 import { readBlendCheckpoint } from './read-checkpoint'
@@ -9,7 +9,7 @@ import type { BlenderContext } from './run-script'
 type Reader = Pick<StepContext, 'workDir' | 'config' | 'body'> & Partial<Pick<StepContext, 'dependOn'>> & BlenderContext
 
 /** A stage's result in a work folder that a studio's scripts filled. */
-export async function readWorkBlend(context: Reader, stage: StageId): Promise<Garment> {
+export async function readWorkBlend(context: Reader, stage: MakerId): Promise<Garment> {
   const path = findBlend(context.workDir, stage)
   if (!path)
     throw new InputError({

@@ -1,7 +1,7 @@
 /** Finds where posed cloth is too near the skin that it is worn on, as half-spaces that its vertices must stay in. */
 import { distanceBetween } from '../../core/geometry/topology'
 import type { Poke } from '../../measure/penetration/poke-finder'
-import type { HalfSpaces } from './half-spaces'
+import { FLOOR, type HalfSpaces, LIMB, OWN_SKIN, POKE } from './half-spaces'
 import type { PosedCloth } from './posed-cloth'
 import type { PosedSkin } from './posed-skin'
 import type { WornCloth } from './worn-cloth'
@@ -12,9 +12,11 @@ const MARGIN = { least: 0.0025, share: 0.15, most: 0.01 }
 const FACE_MARGIN = 0.7
 /** Cloth that has this share of its margin is left alone, so that a push to the whole margin settles the matter. */
 const TOLERANCE = 0.4
+/** Skin counts where its normal is within this cosine of the side that the cloth is worn on. */
 const SIDE_COSINE = 0.3
-const LEAN = 1
-const THROUGH = 1
+/** A limb whose side is turned farther than this cosine from the cloth's outward direction presses on it from outside. */
+const PRESSING_COSINE = -0.2
+/** Cloth is moved this many metres past skin that showed through it, and kept this many above the floor. */
 const POKE_MARGIN = 0.004
 const FLOOR_MARGIN = 0.003
 /** The sharpest curve of the skin, in metres, which bounds how far it can rise into a face whose corners are clear. */
@@ -23,6 +25,17 @@ const SHARPEST_RADIUS = 0.04
 const SAMPLES = Float64Array.of(1 / 3, 1 / 3, 0.5, 0, 0, 0.5, 0.5, 0.5, 1 / 6, 1 / 6, 2 / 3, 1 / 6, 1 / 6, 2 / 3)
 const FOUR_SAMPLES_FROM = 0.035
 const SEVEN_SAMPLES_FROM = 0.06
+
+/** A way to move cloth that skin shows through: shares of the skin's normal and its own outward direction. */
+export interface Push {
+  alongSkin: number
+  outward: number
+  /** In metres. */
+  most: number
+}
+
+const dot = (a: Float64Array, vectors: Float32Array, index: number): number =>
+  a[0] * vectors[index * 3] + a[1] * vectors[index * 3 + 1] + a[2] * vectors[index * 3 + 2]
 
 export class Contacts {
   private readonly ask = new Float64Array(4)
@@ -33,6 +46,8 @@ export class Contacts {
   private readonly nearestSides: Float32Array
   private readonly side = new Float64Array(3)
   private readonly found = new Int32Array(256)
+  private readonly nearestSources: Uint8Array
+  private source = LIMB
   private watch = 0.5
 
   constructor(
@@ -44,6 +59,7 @@ export class Contacts {
     const count = cloth.clearances.length
     this.nearest = new Int32Array(count)
     this.nearestSides = new Float32Array(count * 3)
+    this.nearestSources = new Uint8Array(count)
     this.heights = new Float32Array(count)
     this.margins = cloth.clearances.map((clearance) =>
       Math.min(MARGIN.most, MARGIN.least + MARGIN.share * clearance, Math.max(0.002, clearance)),
@@ -55,7 +71,6 @@ export class Contacts {
     const { positions } = this.posed
     this.watch = watch
     this.halfSpaces.clear()
-    // The floor comes first, so that the skin has the last word.
     if (floor !== undefined) this.keepAbove(floor)
     for (let vertex = 0; vertex < this.margins.length; vertex++) this.testVertex(positions, vertex)
     const { indices } = this.cloth.mesh
@@ -81,26 +96,15 @@ export class Contacts {
       found[count++] = under
       if (isAnchor) for (let axis = 0; axis < 3; axis++) side[axis] = this.posed.outward[vertex * 3 + axis]
       else skin.turn(segments[link], sides, link, side)
+      if (!isAnchor && dot(side, this.posed.outward, vertex) < PRESSING_COSINE) continue
+      if (dot(side, skin.normals, under) < SIDE_COSINE) continue
       const height = skin.heightOver(under)
-      if (!this.isOnSide(under)) {
-        if (
-          THROUGH &&
-          !isAnchor &&
-          anchors[vertex] < 0 &&
-          height < 0 &&
-          skin.segmentOf[under] === segments[link] &&
-          !skin.isBuried(under)
-        ) {
-          this.ask.set(side)
-          this.ask[3] = 1
-          this.halfSpaces.add(vertex, this.ask, true)
-        }
-        continue
-      }
+      this.source = isAnchor ? OWN_SKIN : LIMB
       if (height < margin + this.watch && !this.add(vertex, vertex, vertex, under, height, margin)) continue
       if (height >= heights[vertex]) continue
       heights[vertex] = height
       this.nearest[vertex] = under
+      this.nearestSources[vertex] = this.source
       for (let axis = 0; axis < 3; axis++) this.nearestSides[vertex * 3 + axis] = side[axis]
     }
   }
@@ -119,6 +123,7 @@ export class Contacts {
     if (heights[lowest] - rise > margin * TOLERANCE) return
     const count = size < FOUR_SAMPLES_FROM ? 1 : size < SEVEN_SAMPLES_FROM ? 4 : 7
     let under = this.nearest[lowest]
+    this.source = this.nearestSources[lowest]
     for (let axis = 0; axis < 3; axis++) this.side[axis] = this.nearestSides[lowest * 3 + axis]
     for (let sample = 0; sample < count; sample++) {
       const u = SAMPLES[sample * 2]
@@ -129,47 +134,46 @@ export class Contacts {
       under = skin.walk(under)
       const height = skin.heightOver(under)
       if (sample === 0 && Math.min(height, heights[lowest]) - rise / 2 > margin) return
-      if (height < margin + this.watch / 2 && this.isOnSide(under)) this.add(a, b, c, under, height, margin)
+      if (height < margin + this.watch / 2 && dot(this.side, skin.normals, under) >= SIDE_COSINE)
+        this.add(a, b, c, under, height, margin)
     }
   }
 
-  private isOnSide(under: number): boolean {
-    const { side } = this
-    const { normals } = this.skin
-    return (
-      side[0] * normals[under * 3] + side[1] * normals[under * 3 + 1] + side[2] * normals[under * 3 + 2] > SIDE_COSINE
-    )
-  }
-
-  /** Asks the same move of each corner. False for skin that nobody can see. */
+  /** Asks the same move of each corner. False for a limb whose skin nobody can see there. */
   private add(a: number, b: number, c: number, under: number, clearance: number, margin: number): boolean {
-    const { ask, skin, side } = this
+    const { ask, skin, side, source } = this
     const { normals } = skin
-    if (clearance < margin && skin.isBuried(under)) return false
-    const isFault = clearance < margin * TOLERANCE
-    for (let axis = 0; axis < 3; axis++) ask[axis] = normals[under * 3 + axis] + LEAN * side[axis]
+    const isBuried = clearance < margin && skin.isBuried(under)
+    if (isBuried && source !== OWN_SKIN) return false
+    // A push that leans towards the cloth's own side does not slide it off a knee or squeeze it out of a fold.
+    for (let axis = 0; axis < 3; axis++) ask[axis] = normals[under * 3 + axis] + side[axis]
     const scale = 1 / Math.sqrt(ask[0] * ask[0] + ask[1] * ask[1] + ask[2] * ask[2])
     for (let axis = 0; axis < 3; axis++) ask[axis] *= scale
-    ask[3] =
-      (margin - clearance) /
-      Math.max(0.5, ask[0] * normals[under * 3] + ask[1] * normals[under * 3 + 1] + ask[2] * normals[under * 3 + 2])
-    for (let corner = a === b ? 2 : 0; corner < 3; corner++) {
-      const vertex = corner === 0 ? a : corner === 1 ? b : c
-      this.halfSpaces.add(vertex, ask, isFault)
-    }
+    ask[3] = isBuried ? 0 : (margin - clearance) / dot(ask, normals, under)
+    for (let corner = a === b ? 2 : 0; corner < 3; corner++)
+      this.halfSpaces.add(
+        source,
+        corner === 0 ? a : corner === 1 ? b : c,
+        ask,
+        !isBuried && clearance < margin * TOLERANCE,
+      )
     return true
   }
 
-  /** Adds what the gate's measure has found, which overrules the rest. Only these then count as faults. */
-  addPokes(pokes: Poke[]): void {
+  /** Adds what the gate's measure has found. Only the cloth at these then counts as faulty. */
+  addPokes(pokes: Poke[], { alongSkin, outward, most }: Push): void {
     const { ask, halfSpaces } = this
     const { indices } = this.cloth.mesh
     halfSpaces.isFaulty.fill(0)
     for (const { normal, under, depth, clothFace } of pokes) {
-      if (!under) continue
-      ask.set(normal)
-      ask[3] = depth + POKE_MARGIN
-      for (let corner = clothFace * 3; corner < clothFace * 3 + 3; corner++) halfSpaces.add(indices[corner], ask, true)
+      for (const vertex of indices.subarray(clothFace * 3, clothFace * 3 + 3)) {
+        for (let axis = 0; axis < 3; axis++) {
+          const own = this.posed.outward[vertex * 3 + axis]
+          ask[axis] = under ? alongSkin * normal[axis] + outward * own : (alongSkin + outward) * own
+        }
+        ask[3] = Math.min(most, depth + POKE_MARGIN)
+        halfSpaces.add(POKE, vertex, ask, true)
+      }
     }
   }
 
@@ -180,7 +184,7 @@ export class Contacts {
     ask[2] = 1
     for (let vertex = 0; vertex * 3 < positions.length; vertex++) {
       ask[3] = floor + FLOOR_MARGIN - positions[vertex * 3 + 2]
-      if (ask[3] > -this.watch) this.halfSpaces.add(vertex, ask, false)
+      if (ask[3] > -this.watch) this.halfSpaces.add(FLOOR, vertex, ask, false)
     }
   }
 }

@@ -26,13 +26,13 @@ export interface ControlPoints {
 }
 
 /** Points are at least this many metres apart, and farther on a garment that would have more than `MOST_POINTS`. */
-const SPACING = 0.04
-const MOST_POINTS = 700
+const SPACING = 0.03
+const MOST_POINTS = 1000
 /** A point moves the cloth within this many spacings. */
-const SUPPORT = 1.7
+const SUPPORT = 2.2
 /** Cloth that faces the opposite way, or follows other bones, counts as this many spacings farther off. */
-const OPPOSITE = 1.5
-const OTHER_BONES = 1.5
+const OPPOSITE = 1.2
+const OTHER_BONES = 2
 const LEAST_LINK = 0.1
 
 export function placeControlPoints(cloth: WornCloth, isLocked: Uint8Array): ControlPoints {
@@ -111,7 +111,11 @@ function gapMeter(
     for (let i = a * INFLUENCES; i < (a + 1) * INFLUENCES; i++)
       for (let j = b * INFLUENCES; j < (b + 1) * INFLUENCES; j++)
         if (skin.joints[i] === skin.joints[j]) shared += Math.min(skin.weights[i], skin.weights[j])
-    return Math.hypot(distance / spacing, (OPPOSITE * distanceBetween(outward, a, b)) / 2, OTHER_BONES * (1 - shared))
+    return Math.hypot(
+      distance / spacing,
+      OPPOSITE * (distanceBetween(outward, a, b) / 2) ** 3,
+      OTHER_BONES * (1 - shared) ** 3,
+    )
   }
 }
 

@@ -78,10 +78,11 @@ export async function fitShapes(
 const STAGES = { count: 6, poses: 60, firstReach: 0.4 }
 /** The cloth settles in this many frames and variants. */
 const SETTLED = { frames: 130, variants: 50 }
-const SETTLING = { bending: 0.5, shaping: 0.25, clearing: 0.05, mending: 0.02 }
+const SETTLING = { bending: 0.5, shaping: 0.25, clearing: 0.05 }
 const CLEARED_FRAMES = 300
 /** The gate's measure may look at this many poses in all. */
 const MOST_CHECKS = 1500
+const MOST_ALIKE = 3
 const MENDINGS = 4
 /** Less poke than this, in square metres, is not worth another look at a frame. */
 const NEGLIGIBLE = 1e-5
@@ -114,7 +115,7 @@ async function train(
     progress?.(1 - (0.5 * checksLeft) / MOST_CHECKS)
     const looked = shuffled(samples.slice(0, checksLeft))
     checksLeft -= looked.length
-    const faults = await solver.visit(looked, 'check', SETTLING.mending)
+    const faults = await solver.visit(looked, 'check', 0)
     const poking = looked.filter((_, index) => faults[index] > NEGLIGIBLE)
     for (const sample of poking) hard.add(sample)
     return poking
@@ -126,6 +127,8 @@ async function train(
     return wasClean
   }
   await mend(frames)
-  await mend([...hard].flatMap(({ alike }) => alike))
+  await mend(
+    [...hard].flatMap(({ alike }) => alike.filter((_, index) => index % Math.ceil(alike.length / MOST_ALIKE) === 0)),
+  )
   while (checksLeft > 0 && !(await mend([...hard])));
 }

@@ -2,17 +2,24 @@
 import type { ControlPoints } from './control-points'
 import type { PosedCloth } from './posed-cloth'
 
-/** A point keeps this many half-spaces. Each is a unit normal, then the least move along it in metres. */
-export const PLANES = 3
-const SAME_PLANE_COSINE = 0.7
+/**
+ * A point has one half-space for each source of contact, and where they conflict the later one wins: the floor, skin
+ * that has swung against the cloth, the skin that the cloth lies on, and poke that the gate's measure found.
+ */
+export const [FLOOR, LIMB, OTHER_LIMB, OWN_SKIN, POKE, PLANES] = [0, 1, 2, 3, 4, 5]
+/** Limbs whose normals differ by more than this cosine get a half-space each. */
+const SAME_LIMB_COSINE = 0.7
 /** A vertex constrains the points that have this much of its largest share. */
-const LEAST_SHARE = 0.5
+const LEAST_SHARE = 0.4
 /** No step asks for more metres than this, since the skin is flat only nearby. */
 const MOST_MOVE = 0.025
+const MOST_GAIN = 2
+const UNUSED = -1e3
 
 export class HalfSpaces {
+  /** Each is a unit normal, then the least move along it in metres. */
   readonly planes: Float32Array
-  readonly counts: Uint8Array
+  readonly isBound: Uint8Array
   /** Marks the points whose cloth is nearer the skin than can be tolerated. */
   readonly isFaulty: Uint8Array
 
@@ -20,19 +27,20 @@ export class HalfSpaces {
     private readonly points: ControlPoints,
     private readonly posed: PosedCloth,
   ) {
-    this.counts = new Uint8Array(points.vertices.length)
+    this.isBound = new Uint8Array(points.vertices.length)
     this.isFaulty = new Uint8Array(points.vertices.length)
     this.planes = new Float32Array(points.vertices.length * PLANES * 4)
   }
 
   clear(): void {
-    this.counts.fill(0)
+    this.isBound.fill(0)
     this.isFaulty.fill(0)
+    for (let at = 3; at < this.planes.length; at += 4) this.planes[at] = UNUSED
   }
 
   /** `ask` is a unit direction in the pose, then the metres that the vertex must move along it, negative if it has room. */
-  add(vertex: number, ask: Float64Array, isFault: boolean): void {
-    const { planes, counts } = this
+  add(source: number, vertex: number, ask: Float64Array, isFault: boolean): void {
+    const { planes } = this
     const { turns } = this.posed
     const { starts, columns, values } = this.points.shares
     const t = vertex * 9
@@ -43,18 +51,17 @@ export class HalfSpaces {
     x *= scale
     y *= scale
     z *= scale
-    const move = Math.min(MOST_MOVE, ask[3])
+    // Where bones pull opposite ways, an offset at rest moves the cloth by only a part of itself.
+    const move = Math.min(MOST_MOVE, ask[3]) * Math.min(MOST_GAIN, scale)
     for (let i = starts[vertex]; i < starts[vertex + 1] && values[i] >= LEAST_SHARE * values[starts[vertex]]; i++) {
       const point = columns[i]
+      this.isBound[point] = 1
       if (isFault) this.isFaulty[point] = 1
-      let at = point * PLANES * 4
-      const end = at + counts[point] * 4
-      while (at < end && planes[at] * x + planes[at + 1] * y + planes[at + 2] * z < SAME_PLANE_COSINE) at += 4
-      if (at === end && counts[point] < PLANES) counts[point]++
-      else {
-        if (at === end) at -= 4
-        if (planes[at + 3] >= move) continue
-      }
+      let at = (point * PLANES + source) * 4
+      const isTaken = source === LIMB && planes[at + 3] !== UNUSED
+      if (isTaken && planes[at] * x + planes[at + 1] * y + planes[at + 2] * z < SAME_LIMB_COSINE)
+        at += (OTHER_LIMB - LIMB) * 4
+      if (planes[at + 3] >= move) continue
       planes[at] = x
       planes[at + 1] = y
       planes[at + 2] = z

@@ -1,8 +1,11 @@
 /** New poses from those of the clips, so that the shapes also hold in blends and in clips that they have not seen. */
 import { mat4, quat, vec3 } from 'gl-matrix'
-import type { Pose, Rig } from '../../../shared/model'
+import type { Pose, Rig, Vec3 } from '../../../shared/model'
+import { findLimbs, SIDES } from '../../core/geometry/limbs'
 import { clonePose, GLTF_TO_ENGINE, matrixAt, worldMatrices } from '../../core/geometry/rig'
-import { jointPosition } from '../../core/geometry/turn-bones'
+import { type LimbStance, stancePose } from '../../core/geometry/stance'
+import { jointPosition, type Turn, turnBones } from '../../core/geometry/turn-bones'
+import type { Dice } from '../hidden-skin/dice'
 
 const rotationAt = ({ rotations }: Pose, node: number): Float32Array => rotations.subarray(node * 4, node * 4 + 4)
 
@@ -50,4 +53,48 @@ export function poseMirror(rig: Rig): (pose: Pose) => Pose {
     }
     return mirrored
   }
+}
+
+/** A pose within a person's range, with the limbs turned about their own length too, as reaching up turns an arm. */
+export function randomPose(rig: Rig, dice: Dice): Pose {
+  const within = (least: number, most: number): number => least + (most - least) * dice.roll()
+  const limb = (): LimbStance => ({
+    armLift: within(-70, 80),
+    armForward: within(-25, 100),
+    elbow: within(0, 135),
+    legForward: within(-35, 110),
+    legSide: within(-5, 40),
+    knee: within(0, 130),
+  })
+  const stance = { l: limb(), r: limb(), bendForward: within(-30, 45), twist: within(-40, 40) }
+  const limbs = findLimbs(rig)
+  const world = worldMatrices(rig)
+  const twists = SIDES.flatMap((side) => {
+    const { upperArm, forearm, thigh, shin } = limbs[side]
+    const outward = side === 'l' ? 1 : -1
+    const twist = (node: number | undefined, end: number | undefined, degrees: number): Turn[] =>
+      node === undefined || end === undefined
+        ? []
+        : [
+            {
+              node,
+              axis: vec3.subtract([0, 0, 0], jointPosition(world, node), jointPosition(world, end)) as Vec3,
+              degrees: degrees * outward,
+            },
+          ]
+    return [
+      ...twist(upperArm, forearm, within(-40, 70) + 0.6 * Math.max(0, 20 + (stance[side].armLift ?? 0))),
+      ...twist(thigh, shin, within(-25, 45)),
+    ]
+  })
+  const [pose, twisted] = [stancePose(rig, stance) ?? clonePose(rig.rest), turnBones(rig, twists)]
+  for (const { node } of twists) {
+    const turn = rotationAt(pose, node)
+    quat.multiply(
+      turn,
+      quat.multiply(turn, turn, quat.conjugate(quat.create(), rotationAt(rig.rest, node))),
+      rotationAt(twisted, node),
+    )
+  }
+  return pose
 }

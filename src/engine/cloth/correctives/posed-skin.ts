@@ -13,7 +13,9 @@ import { nearestInSegment, type Segment } from './segments'
 /** A segment's grid has cells of this size, and reaches this far from its skin, in metres. */
 const CELL = 0.02
 const REACH = 0.055
-const LIFT = 0.003
+/** Skin is buried when the point this many metres over it is this many inside other skin. */
+const BURIED_DEPTH = 0.003
+const LIFT = 0.006
 const UNKNOWN = -2
 /** Skin whose normal has turned farther than this cosine from its bone's lies in a fold that skinning has crushed. */
 const FOLDED_COSINE = 0
@@ -32,7 +34,6 @@ export class PosedSkin {
   readonly normals: Float32Array
   /** The point that the queries are about. */
   readonly point = new Float64Array(3)
-  readonly segmentOf: Uint16Array
   /** For each vertex, its longest edge, squared. */
   private readonly spans: Float32Array
   private readonly restNormals: Float32Array
@@ -71,9 +72,6 @@ export class PosedSkin {
     for (let vertex = 1; vertex <= count; vertex++) this.faceStarts[vertex] += this.faceStarts[vertex - 1]
     for (let corner = 0; corner < mesh.indices.length; corner++)
       this.faces[--this.faceStarts[mesh.indices[corner]]] = corner / 3
-    this.segmentOf = new Uint16Array(count)
-    for (const [index, { vertices }] of segments.entries())
-      for (const vertex of vertices) this.segmentOf[vertex] = index
     this.toCells = new Float64Array(segments.length * 16)
     this.grids = segments.map(({ bounds: { min, max } }) => {
       const [columns, rows, layers] = max.map((high, axis) => Math.ceil((high - min[axis] + 2 * REACH) / CELL))
@@ -195,7 +193,7 @@ export class PosedSkin {
     for (let segment = 0; segment < this.segments.length; segment++) {
       const start = this.startIn(segment)
       const other = start < 0 ? vertex : this.walk(start)
-      if (other !== vertex && this.heightOver(other) < -0.003) return true
+      if (other !== vertex && this.heightOver(other) < -BURIED_DEPTH) return true
     }
     return false
   }

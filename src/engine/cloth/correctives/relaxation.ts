@@ -17,13 +17,14 @@ const SPREAD = { least: 0.03, share: 1.5, most: 0.12 }
 /** A hem is held this many times as firmly as other cloth. */
 const HEM_HOLD = 2
 /** A link may stretch to this ratio, and by this share of what plain skinning stretches it beyond that. */
-const STRETCH = { free: 1.15, share: 0.5 }
+const STRETCH = { free: 1.1, share: 0.4 }
 /** A link may shrink to this share of its length at rest or under plain skinning, whichever is less. */
 const SHRINK = 0.85
 const LINK_STIFFNESS = 3
 /** Loose cloth falls by this share of its clearance at rest beyond the first `SNUG` metres. */
 const SAG = 0.5
 const REACH = { least: 0.025, share: 1.5 }
+const LEAST_SHOWN = 0.1
 const SNUG = 0.02
 /** When only faults are mended, this many rings of points round them move. */
 const RINGS = 2
@@ -137,7 +138,7 @@ export class Relaxation {
   private relax(point: number, offsets: Float32Array, changes: Float32Array): void {
     const { moved, field, limits, goals } = this
     const { starts, columns, values } = this.points.links
-    const { planes, counts } = this.halfSpaces
+    const { planes, isBound } = this.halfSpaces
     const { turns } = this.posed
     const at = point * 3
     const t = this.points.vertices[point] * 9
@@ -173,7 +174,7 @@ export class Relaxation {
     dx = scale * (dx - total * field[at] + turns[t] * pullX + turns[t + 1] * pullY + turns[t + 2] * pullZ)
     dy = scale * (dy - total * field[at + 1] + turns[t + 3] * pullX + turns[t + 4] * pullY + turns[t + 5] * pullZ)
     dz = scale * (dz - total * field[at + 2] + turns[t + 6] * pullX + turns[t + 7] * pullY + turns[t + 8] * pullZ)
-    for (let plane = point * PLANES * 4, end = plane + counts[point] * 4; plane < end; plane += 4) {
+    for (let plane = point * PLANES * 4, end = plane + isBound[point] * PLANES * 4; plane < end; plane += 4) {
       const lack =
         planes[plane + 3] -
         planes[plane] * (changes[at] + dx) -
@@ -187,7 +188,9 @@ export class Relaxation {
     const x = offsets[at] + changes[at] + dx
     const y = offsets[at + 1] + changes[at + 1] + dy
     const z = offsets[at + 2] + changes[at + 2] + dz
-    const excess = 1 - this.reaches[point] / Math.sqrt(x * x + y * y + z * z)
+    let shown = (x * x + y * y + z * z) * LEAST_SHOWN
+    for (let row = t; row < t + 3; row++) shown += (turns[row] * x + turns[row + 3] * y + turns[row + 6] * z) ** 2
+    const excess = 1 - this.reaches[point] / Math.sqrt(shown)
     if (excess > 0) {
       dx -= excess * x
       dy -= excess * y

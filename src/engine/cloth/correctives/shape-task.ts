@@ -4,8 +4,9 @@ import type { Pose, Wearer } from '../../../shared/model'
 import { Deformer } from '../../core/geometry/deformer'
 import type { Task } from '../../core/threads/task'
 import { ContactFinder } from '../../measure/penetration/contact-finder'
+import type { Poke } from '../../measure/penetration/poke-finder'
 import { PosedScene } from '../../measure/penetration/posed-scene'
-import { Contacts } from './contacts'
+import { Contacts, type Push } from './contacts'
 import { type ControlPoints, spreadOffsets } from './control-points'
 import { HalfSpaces } from './half-spaces'
 import { blendPoses } from './pose-variants'
@@ -59,6 +60,18 @@ const ALWAYS_ON: Driver = {
 /** Half of the gate's usual depth, so that a frame which is mended has room to spare. */
 const DEPTH_MM = 0.5
 
+/**
+ * In a fold the way out cannot be told beforehand, so these are tried in turn until one leaves less poke: out through
+ * the skin, back the way that the cloth was pressed in, and back towards plain skinning.
+ */
+const MENDINGS: (Push & { settling: number })[] = [
+  { alongSkin: 1, outward: 0.5, most: 0.02, settling: 0.02 },
+  { alongSkin: -1, outward: -0.5, most: 0.012, settling: 0.02 },
+  { alongSkin: 0, outward: 1, most: -1, settling: 0.8 },
+]
+/** A mending must leave less than this share of the poke. Under this many square metres, the first is taken untried. */
+const ENOUGH_GAIN = 0.9
+const SLIGHT = 3e-5
 /** Cloth with this many metres to spare is watched during a step, so that the step does not pull it into the skin. */
 const WATCH = { settling: 0.005, mending: 0.001 }
 
@@ -79,25 +92,44 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
       { mesh: { positions, indices, targets }, skin: cloth.mesh.skin, swing: cloth.mesh.swing, driver: ALWAYS_ON },
     ])
     const gate = new ContactFinder(scene, DEPTH_MM)
-    return (visits) => (item) => {
-      const { reach, weights, settling, kind } = visits[item]
-      const whole = poses[visits[item].pose]
-      const pose = reach < 1 ? blendPoses(obstacle.rig.rest, whole, () => reach) : whole
-      const offsets = blendShapes(shapes, weights, new Float32Array(points.vertices.length * 3))
-      spreadOffsets(points.shares, offsets, spread)
-      if (kind === 'check') scene.setPose(pose)
-      const pokes = kind === 'check' ? gate.find().pokes : undefined
-      if (pokes?.length === 0) return { fault: 0 }
+    const findContacts = (pose: Pose, offsets: Float32Array, isSettling: boolean): void => {
       const deformer = new Deformer(obstacle.rig, pose)
       skin.setPose(deformer)
-      posed.setPose(deformer.matricesOf(cloth.mesh), spread)
+      posed.setPose(deformer.matricesOf(cloth.mesh), spreadOffsets(points.shares, offsets, spread))
       // A clip may sink the body into the floor, and the cloth must then go with it.
-      if (kind === 'settle') contacts.find(WATCH.settling, Math.min(ground, lowest(skin.positions)))
+      if (isSettling) contacts.find(WATCH.settling, Math.min(ground, lowest(skin.positions)))
       else contacts.find(WATCH.mending)
-      if (pokes) contacts.addPokes(pokes)
-      const fault = pokes?.reduce((sum, { area }) => sum + area, 0) ?? 0
-      if (kind !== 'settle' && !halfSpaces.isFaulty.includes(1)) return { fault }
-      return { fault, step: { offsets, changes: relaxation.step(offsets, settling, kind !== 'settle') } }
+    }
+    const measure = (pose: Pose, offsets: Float32Array): { pokes: Poke[]; area: number } => {
+      spreadOffsets(points.shares, offsets, spread)
+      scene.setPose(pose)
+      const { pokes } = gate.find()
+      return { pokes, area: pokes.reduce((sum, { area }) => sum + area, 0) }
+    }
+    const mend = (pose: Pose, offsets: Float32Array): VisitResult => {
+      const { pokes, area } = measure(pose, offsets)
+      if (area === 0) return { fault: 0 }
+      for (const { settling, ...push } of MENDINGS) {
+        findContacts(pose, offsets, false)
+        contacts.addPokes(pokes, push)
+        const changes = relaxation.step(offsets, settling, true)
+        const moved = offsets.map((offset, i) => offset + changes[i])
+        if (area < SLIGHT || measure(pose, moved).area < area * ENOUGH_GAIN)
+          return { fault: area, step: { offsets, changes } }
+      }
+      return { fault: area }
+    }
+    return (visits) => (item) => {
+      const { pose, reach, weights, settling, kind } = visits[item]
+      const offsets = blendShapes(shapes, weights, new Float32Array(points.vertices.length * 3))
+      if (kind === 'check') return mend(poses[pose], offsets)
+      findContacts(
+        reach < 1 ? blendPoses(obstacle.rig.rest, poses[pose], () => reach) : poses[pose],
+        offsets,
+        kind === 'settle',
+      )
+      if (kind === 'clear' && !halfSpaces.isFaulty.includes(1)) return { fault: 0 }
+      return { fault: 0, step: { offsets, changes: relaxation.step(offsets, settling, kind === 'clear') } }
     }
   },
 }

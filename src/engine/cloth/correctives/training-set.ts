@@ -4,11 +4,11 @@ import type { Clip, Pose, Rig } from '../../../shared/model'
 import { frameTimes, samplePose } from '../../core/geometry/clip'
 import { findLimbs, SIDES, subtreeMask } from '../../core/geometry/limbs'
 import { worldMatrices } from '../../core/geometry/rig'
-import { type Stance, stancePose } from '../../core/geometry/stance'
-import { both, EXTREMES } from '../../measure/penetration/extremes'
+import { stancePose } from '../../core/geometry/stance'
+import { EXTREMES } from '../../measure/penetration/extremes'
 import type { Dice } from '../hidden-skin/dice'
 import { farthestFirst, posePoint } from './pose-space'
-import { blendPoses, poseMirror } from './pose-variants'
+import { blendPoses, poseMirror, randomPose } from './pose-variants'
 
 export interface Sample {
   /** An index into the set's `poses`. */
@@ -35,22 +35,9 @@ const MOST_VARIANTS = 240
 /** Poses nearer than this to each other, in radians over the driver's inputs, are alike. */
 const ALIKE = 0.1
 const FRAMES_VARIED = 120
-const BLENDS = 240
+const BLENDS = 160
 
-/** Common in games and rare in a starter pack: reaching up, kicks, lunges, squats and deep bends. */
-const STANCES: Stance[] = [
-  ...Object.values(EXTREMES),
-  both({ armLift: 80, armForward: 20, elbow: 40 }),
-  both({ armLift: 30, armForward: 80, elbow: 110 }),
-  both({ armLift: -20, armForward: 110, elbow: 60 }),
-  both({ armLift: -30, armForward: -45, elbow: 30 }),
-  { ...both({ legForward: 115, legSide: 20, knee: 135, armLift: -60 }), bendForward: 30 },
-  { ...both({ legForward: 85, armLift: -70 }), bendForward: 45 },
-  { ...both({ legForward: -20, knee: 100, armLift: 60 }), bendForward: -35 },
-  { l: { legForward: 100, knee: 15, armLift: -40 }, r: { legForward: -15, armLift: -40 }, twist: 40 },
-  { l: { legForward: 70, knee: 70, armLift: 10 }, r: { legForward: -45, knee: 20, armLift: -60 }, twist: -45 },
-  { l: { legSide: 65, legForward: 25, knee: 30 }, r: { legForward: 20, knee: 30 } },
-]
+const RANDOM_POSES = 120
 
 export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], dice: Dice): TrainingSet {
   const poses: Pose[] = []
@@ -72,8 +59,8 @@ export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], dice
 
   const mirror = poseMirror(rig)
   const varied = frames.slice(0, FRAMES_VARIED).map(({ pose }) => poses[pose])
-  const stances = STANCES.flatMap((stance) => stancePose(rig, stance) ?? [])
-  const made = [...stances, ...[...stances, ...varied].map(mirror)]
+  const stances = Object.values(EXTREMES).flatMap((stance) => stancePose(rig, stance) ?? [])
+  const made = [...stances, ...varied.map(mirror), ...Array.from({ length: RANDOM_POSES }, () => randomPose(rig, dice))]
   const pick = (): Pose => (dice.roll() < 0.4 ? varied[dice.below(varied.length)] : made[dice.below(made.length)])
   const limbs = findLimbs(rig)
   const masks = SIDES.flatMap((side) => [limbs[side].thigh, limbs[side].upperArm]).map((node) =>

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import type { StageId } from '../../../shared/reports'
+import type { MakerId } from '../../../shared/reports'
 import { imagesWithin, replaceTextures } from '../../core/image/textures-within'
 import { namesIn, removePath, writeAtomic } from '../../io/files/atomic'
 import { type FileMark, markFile, markWritten, UNKNOWN_FILE } from '../../io/files/file-mark'
@@ -19,7 +19,7 @@ export class CheckpointWriter {
   constructor(private readonly workDir: string) {}
 
   /** The files join the record's outputs once they are written. */
-  async start(stage: StageId, record: StepRecord, value: unknown): Promise<void> {
+  async start(stage: MakerId, record: StepRecord, value: unknown): Promise<void> {
     const file = checkpointFile(stage)
     keepInMemory(stage, record.key, value)
     record.outputs[file] = UNKNOWN_FILE

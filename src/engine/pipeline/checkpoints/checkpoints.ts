@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import type { Body } from '../../../shared/model'
-import type { StageId } from '../../../shared/reports'
+import type { MakerId } from '../../../shared/reports'
 import { findBlend } from '../../adapters/blender/checkpoint-files'
 import { loadBody } from '../../adapters/sources/body-cache'
 import { replaceWithin } from '../../core/replace-within'
@@ -16,9 +16,11 @@ import { CHECKPOINT_TEXTURES, readWorkState, type StepRecord } from '../../proje
 const FORMAT = { useRecords: false, mapsAsObjects: true, tagUint8Array: true, variableMapSize: true }
 
 /** One value a stage, so a warm worker's memory stays flat. Its key says whose it is. */
-const inMemory = new Map<StageId, { key: string; value: unknown }>()
+const inMemory = new Map<MakerId, { key: string; value: unknown }>()
 
-export function checkpointFile(stage: StageId): string {
+const STAND_INS: Partial<Record<MakerId, keyof Checkpoints>> = { bake: 'reduce', correctives: 'skin' }
+
+export function checkpointFile(stage: MakerId): string {
   return `checkpoints/${stage}.cbor`
 }
 
@@ -27,17 +29,17 @@ export async function encodeCheckpoint(value: unknown): Promise<Uint8Array> {
   return new Encoder(FORMAT).encode(value)
 }
 
-export function keepInMemory(stage: StageId, key: string, value: unknown): void {
+export function keepInMemory(stage: MakerId, key: string, value: unknown): void {
   inMemory.set(stage, { key, value })
 }
 
 /**
- * What a stage last made, whether or not the config has changed since. Without a bake, `bake` gives `reduce`.
+ * What a stage last made, whether or not the config has changed since. A step that is off gives the result before it.
  * Never change the result: it is shared.
  */
 export async function readCheckpoint<S extends keyof Checkpoints>(workDir: string, stage: S): Promise<Checkpoints[S]> {
   const { steps } = readWorkState(workDir)
-  const made = stage === 'bake' && !steps.bake ? 'reduce' : stage
+  const made = steps[stage] ? stage : (STAND_INS[stage] ?? stage)
   const isStudios = !steps[made]?.outputs[checkpointFile(made)] && findBlend(workDir, made)
   if (!isStudios) return (await loadCheckpoint(workDir, made, steps[made])) as Checkpoints[S]
   const { readWorkBlend } = await import('../../adapters/blender/work-checkpoint')
@@ -47,11 +49,11 @@ export async function readCheckpoint<S extends keyof Checkpoints>(workDir: strin
 }
 
 /** The checkpoint's hash. One that another build wrote does not count, so the mesh model is free to change. */
-export function checkpointHash(stage: StageId, record: StepRecord | undefined): string | null | undefined {
+export function checkpointHash(stage: MakerId, record: StepRecord | undefined): string | null | undefined {
   return record?.build === __ENGINE_BUILD__ ? record.outputs[checkpointFile(stage)]?.sha256 : undefined
 }
 
-export async function loadCheckpoint(workDir: string, stage: StageId, record?: StepRecord): Promise<unknown> {
+export async function loadCheckpoint(workDir: string, stage: MakerId, record?: StepRecord): Promise<unknown> {
   const kept = inMemory.get(stage)
   if (record && kept?.key === record.key) return kept.value
   const read = async (file: string, sha256: string | null | undefined): Promise<Buffer> => {

@@ -2,7 +2,7 @@
 import type { EditableStage } from '../../../shared/blender'
 import type { StepId } from '../../../shared/events'
 import type { Garment } from '../../../shared/model'
-import type { StageId } from '../../../shared/reports'
+import type { MakerId } from '../../../shared/reports'
 import type { Resolution } from '../../project/config/resolve'
 import type { Engine } from '../../project/config/workspace'
 import type { StepContext } from '../../project/work/step-context'
@@ -17,9 +17,9 @@ export interface Backend {
   /** How it does a step, given the built-in way. */
   step(id: StepId, builtin: StepEntry, resolution: Resolution): StepEntry
   /** What a stage made, for a later step. */
-  readResult(context: StepContext, stage: StageId, record: StepRecord | undefined): Promise<unknown>
+  readResult(context: StepContext, stage: MakerId, record: StepRecord | undefined): Promise<unknown>
   /** Changes whenever a stage's result does. Empty where there is none to show. */
-  resultVersion(workDir: string, records: StepRecords, stage: StageId): string
+  resultVersion(workDir: string, records: StepRecords, stage: MakerId): string
   /** The .blend in the work folder that the stage itself writes and the next one reads, if it works that way. */
   blendFile(stage: EditableStage): string | undefined
   /** The stage's result when the hand edits at `path` stand in for it. */

@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../../shared/config/json'
 import { InputError } from '../../../shared/errors'
 import type { StepId } from '../../../shared/events'
-import type { StageId } from '../../../shared/reports'
+import type { MakerId } from '../../../shared/reports'
 import { stepLabel } from '../../../shared/steps'
 import type { Resolution } from '../../project/config/resolve'
 import type { StepContext } from '../../project/work/step-context'
@@ -17,7 +17,7 @@ export interface ScriptInput {
 
 export interface StepEntry {
   /** The stages whose results it reads. A skipped stage passes on those before it. */
-  after: StageId[]
+  after: MakerId[]
   /** For a script, whose reads nobody can follow: all that it is taken to read. Our own code needs no such list. */
   scriptInput?(resolution: Resolution): ScriptInput | undefined
   /** Why the step does not apply to this garment, if it does not. */

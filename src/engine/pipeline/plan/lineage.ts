@@ -1,14 +1,14 @@
 /** What a checkpoint was made from, so that hand edits to it are never laid over other inputs unasked. */
 import { resolve } from 'node:path'
 import type { EditableStage } from '../../../shared/blender'
-import type { StageId } from '../../../shared/reports'
+import type { MakerId } from '../../../shared/reports'
 import { hashContent } from '../../io/files/content-hash'
 import type { Lineage } from '../../project/work/hand-edits'
 import { changedSetting, pointerTo, presentSettings, RESOLVED } from '../../project/work/settings-read'
 import type { StepBasis } from '../../project/work/work-state'
 import type { StepCache } from './step-cache'
 
-type StageLineage = NonNullable<Lineage[StageId]>
+type StageLineage = NonNullable<Lineage[MakerId]>
 
 /** Each machine keeps the game where it likes. */
 const GAME_DIR = pointerTo([RESOLVED, 'game_dir'])
@@ -47,7 +47,7 @@ export async function changedLineage(
   const { workspace } = cache.resolution
   const stages = [...cache.ancestors(stage).reverse(), stage]
   if (!lineage[stage]) return 'what they were made from is not known'
-  const switched = [...stages, ...(Object.keys(lineage) as StageId[])].find(
+  const switched = [...stages, ...(Object.keys(lineage) as MakerId[])].find(
     (id) => !lineage[id] || !stages.includes(id),
   )
   if (switched) return `${switched} has been switched on or off`

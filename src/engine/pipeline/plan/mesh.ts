@@ -5,6 +5,11 @@ function withoutPenetration({ config }: Resolution): string | undefined {
   return config.expect.penetration ? undefined : 'the config has no expect.penetration'
 }
 
+function withoutShapes({ config, engine }: Resolution): string | undefined {
+  if (!config.skin.correctives) return 'the config does not set "correctives": true'
+  return engine === 'builtin' ? undefined : 'only the built-in engine fits corrective shapes'
+}
+
 function withoutLevels(resolution: Resolution): string | undefined {
   const hasLevels = resolution.engine === 'builtin' && resolution.config.export?.lods?.length
   return hasLevels ? withoutPenetration(resolution) : 'no levels of detail are exported'
@@ -29,7 +34,13 @@ export const MESH_STEPS: StepTable = {
     load: () => loadBuiltin('bake'),
   },
   skin: { after: ['bake'], load: () => loadBuiltin('skin') },
-  g5: { after: ['skin'], skip: withoutPenetration, load: () => loadBuiltin('g5') },
-  export: { after: ['skin'], load: () => loadBuiltin('export') },
+  unshaped: {
+    after: ['skin'],
+    skip: (resolution) => withoutShapes(resolution) ?? withoutPenetration(resolution),
+    load: () => loadBuiltin('unshaped'),
+  },
+  correctives: { after: ['skin'], skip: withoutShapes, load: () => loadBuiltin('correctives') },
+  g5: { after: ['correctives'], skip: withoutPenetration, load: () => loadBuiltin('g5') },
+  export: { after: ['correctives'], load: () => loadBuiltin('export') },
   lods: { after: ['export'], skip: withoutLevels, load: () => loadBuiltin('lods') },
 }

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path'
 import type { StepId } from '../../../shared/events'
-import type { StageId } from '../../../shared/reports'
+import type { MakerId } from '../../../shared/reports'
 import { type FileMark, matchesMark, stampOf } from '../../io/files/file-mark'
 import { portablePath } from '../../io/files/portable-path'
 import type { Resolution } from '../../project/config/resolve'
@@ -37,12 +37,12 @@ export class StepCache {
   }
 
   /** The stages whose results a step reads, looking through skipped ones. */
-  upstream(id: StepId): StageId[] {
+  upstream(id: StepId): MakerId[] {
     return (this.table[id]?.after ?? []).flatMap((stage) => (this.isSkipped(stage) ? this.upstream(stage) : [stage]))
   }
 
   /** `upstream`, and the stages before those, nearest first. */
-  ancestors(id: StepId): StageId[] {
+  ancestors(id: StepId): MakerId[] {
     const stages = new Set(this.upstream(id))
     for (const stage of stages) for (const earlier of this.upstream(stage)) stages.add(earlier)
     return [...stages]

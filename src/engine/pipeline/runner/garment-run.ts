@@ -164,7 +164,7 @@ export class GarmentRun {
       lastRun: { id, startedAt, qc, trigger: this.request.trigger },
       error: undefined,
     })
-    for (const stage of STAGES) if (runner.cache.isSkipped(stage)) delete folder.state.steps[stage]
+    for (const { id, kind } of STEPS) if (kind === 'stage' && runner.cache.isSkipped(id)) delete folder.state.steps[id]
     await folder.remove(folder.path(REPORT_PAGE))
     await this.dropStaleReports(locked)
     await this.writeResolved(folder, runner)

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { InputError, toProblem } from '../../../shared/errors'
 import type { RunRequest, StepId, StepIdentity } from '../../../shared/events'
-import type { GateReport } from '../../../shared/reports'
+import type { GateReport, MakerId } from '../../../shared/reports'
 import { STEPS, stepLabel } from '../../../shared/steps'
 import { loadBody } from '../../adapters/sources/body-cache'
 import { withoutProxies } from '../../core/without-proxies'
@@ -90,7 +90,7 @@ export class StepRunner {
     return { record, cached: true, report }
   }
 
-  private async execute({ id, kind, stage }: StepIdentity): Promise<StepOutcome> {
+  private async execute({ id, kind }: StepIdentity): Promise<StepOutcome> {
     const { state } = this.folder
     const entry = this.table[id]
     if (!entry) throw unavailable(id)
@@ -105,7 +105,7 @@ export class StepRunner {
     const made = await trace.finish(!this.cache.isNeverCached(id))
     const ms = Math.round(performance.now() - startMs)
     const record: StepRecord = { ...made, ms, drewPictures: this.drawsPictures, pass: report?.pass }
-    if (!report && result !== undefined) await this.checkpoints.start(stage, record, result)
+    if (!report && result !== undefined) await this.checkpoints.start(id as MakerId, record, result)
     // A .blend checkpoint outlasts its stage: it may hold hand edits, or be wanted after a switch back of engines.
     // Stages share the textures under checkpoints/, so the writer clears those away.
     for (const path of Object.keys(state.steps[id]?.outputs ?? {}))

@@ -13,7 +13,7 @@ import type { Stage, StepContext } from '../../project/work/step-context'
 /** Writes one GLB a slot, and any levels of detail and trimmed body. None is written until all have passed their checks. */
 export const run: Stage = async (context) => {
   const { config, configPath } = context
-  const [body, garment] = await Promise.all([context.body(), context.checkpoint('skin')])
+  const [body, garment] = await Promise.all([context.body(), context.checkpoint('correctives')])
   const names = exportFileNames({
     name: config.name,
     export: config.export,

@@ -1,15 +1,21 @@
 import { type PenetrationConfig, penetrationSchema } from '../../../shared/config/penetration'
-import { PROFILE_KEYS } from '../../../shared/config/qc'
+import { PROFILE_KEYS, QC_PROFILES } from '../../../shared/config/qc'
 import { InputError } from '../../../shared/errors'
 import type { GateReport, PenetrationMetrics } from '../../../shared/reports'
 import { withoutProxies } from '../../core/without-proxies'
 import { checkPenetration } from '../../measure/penetration/penetration-report'
 import type { StepContext } from '../../project/work/step-context'
 
+const CHECKED = { g3: 'fit', unshaped: 'skin', g5: 'correctives' } as const
+
 /** G3 leaves unread the keys that choose poses, so that a new clip or QC mode does not rerun it. */
-function limitsOf({ config, drawsPictures }: StepContext, gate: 'g3' | 'g5'): PenetrationConfig {
+function limitsOf({ config, drawsPictures }: StepContext, gate: keyof typeof CHECKED): PenetrationConfig {
   const limits = config.expect.penetration ?? penetrationSchema.parse({})
   if (gate === 'g5') return withoutProxies(limits)
+  if (gate === 'unshaped') {
+    const { 'expect.penetration.clips': clips, 'expect.penetration.frames_per_clip': frames } = QC_PROFILES
+    return { ...withoutProxies(limits), clips: clips.light, frames_per_clip: frames.light, pose_source: 'auto' }
+  }
   const choosesPoses = (key: string): boolean =>
     ['clip_aliases', 'skip_clips', 'clip_limits'].includes(key) ||
     PROFILE_KEYS.some((set) => set === `expect.penetration.${key}`)
@@ -18,13 +24,19 @@ function limitsOf({ config, drawsPictures }: StepContext, gate: 'g3' | 'g5'): Pe
   return penetrationSchema.parse({ ...atRest, max_render_frames: drawsPictures ? 1 : 0 })
 }
 
-/** G3 and G5 are one check: on the fitted cloth at rest, and on the skinned cloth in motion. */
-export async function checkStage(context: StepContext, gate: 'g3' | 'g5'): Promise<GateReport<PenetrationMetrics>> {
-  const [body, garment] = await Promise.all([context.body(), context.checkpoint(gate === 'g3' ? 'fit' : 'skin')])
+/** These gates are one check: on the fitted cloth at rest, and on the skinned cloth in motion, before and after its shapes. */
+export async function checkStage(
+  context: StepContext,
+  gate: keyof typeof CHECKED,
+): Promise<GateReport<PenetrationMetrics>> {
+  const [body, garment] = await Promise.all([context.body(), context.checkpoint(CHECKED[gate])])
   const limits = limitsOf(context, gate)
   const { signal, log, progress, write, dependOn } = context
+  const check = { garment, body, limits, signal, log, progress, dependOn }
   try {
-    return await checkPenetration({ gate, garment, body, limits, signal, log, progress, write, dependOn })
+    if (gate !== 'unshaped') return await checkPenetration({ ...check, gate, write })
+    // G5 follows, with the pictures and the warnings.
+    return { ...(await checkPenetration({ ...check, gate: 'g5', log: undefined })), gate, warnings: [] }
   } catch (error) {
     throw error instanceof InputError ? new InputError({ file: context.configPath, ...error.problem }) : error
   }

@@ -7,7 +7,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { EDITABLE_STAGES, type EditableStage } from '../../../shared/blender'
 import type { LogLevel, StepId } from '../../../shared/events'
-import type { StageId } from '../../../shared/reports'
+import type { MakerId } from '../../../shared/reports'
 import { removePath, writeAtomic } from '../../io/files/atomic'
 import { markFile, stampOf } from '../../io/files/file-mark'
 import { portablePath } from '../../io/files/portable-path'
@@ -28,7 +28,7 @@ export const BLEND_FILES: Record<EditableStage, string> = { fit: '20_fit.blend',
  * What a checkpoint's stage and each stage before it read: their settings, and their files' `hashContent` by path
  * relative to the workspace. Unlike a cache key, it outlasts an update of Garment Studio.
  */
-export type Lineage = Partial<Record<StageId, { settings: SettingsRead; files: Record<string, string | null> }>>
+export type Lineage = Partial<Record<MakerId, { settings: SettingsRead; files: Record<string, string | null> }>>
 
 export interface LedgerEntry {
   /** The working copy's name in the work folder. */

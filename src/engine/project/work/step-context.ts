@@ -15,6 +15,8 @@ export interface Checkpoints {
   /** The `reduce` checkpoint where `bake` is off. */
   bake: Garment
   skin: Garment
+  /** The `skin` checkpoint where `skin.correctives` is off. */
+  correctives: Garment
 }
 
 export interface StepContext extends Reporter {

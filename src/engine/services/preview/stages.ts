@@ -10,8 +10,13 @@ import { backendFor } from '../../pipeline/plan/backend'
 import { standingOf } from '../../pipeline/status/standing'
 import type { Resolution } from '../../project/config/resolve'
 import { sourceOf } from '../../project/work/published'
-import { readWorkState } from '../../project/work/work-state'
+import { readWorkState, type StepRecords } from '../../project/work/work-state'
 import { readExport } from './exports'
+
+/** The skinned garment is shown at once, and with its corrective shapes as soon as they have been fitted to it. */
+function shownAt<Stage extends ViewStage>(steps: StepRecords, stage: Stage): Stage | 'correctives' {
+  return stage === 'skin' && steps.skin && steps.correctives?.upstream.skin === steps.skin.key ? 'correctives' : stage
+}
 
 /** The stages before export that have a result. */
 export function visibleStages(resolution: Resolution): ViewOutline['stages'] {
@@ -19,7 +24,7 @@ export function visibleStages(resolution: Resolution): ViewOutline['stages'] {
   const { steps } = readWorkState(workDir)
   const versionOf = (stage: ViewStage): string | undefined => {
     if (stage === 'export' || stage === 'unrepaired') return undefined
-    if (stage !== 'census') return backendFor(resolution).resultVersion(workDir, steps, stage)
+    if (stage !== 'census') return backendFor(resolution).resultVersion(workDir, steps, shownAt(steps, stage))
     const source = sourceOf(resolution)
     const stamp = source && stampOf(source)
     return stamp && JSON.stringify([stamp, config.align, config.body])
@@ -51,7 +56,8 @@ export async function garmentAt(
     const { unrepaired, ...skinned } = await readCheckpoint(resolution.workDir, 'skin')
     return { ...skinned, parts: unrepaired ?? skinned.parts }
   }
-  return stage === 'export' ? readExport(resolution, body) : readCheckpoint(resolution.workDir, stage)
+  if (stage === 'export') return readExport(resolution, body)
+  return readCheckpoint(resolution.workDir, shownAt(readWorkState(resolution.workDir).steps, stage))
 }
 
 export function sourcePathOf(resolution: Resolution): string {

@@ -41,6 +41,7 @@ export async function proposePattern({ name, start, bodyPath, workspace }: Patte
     md: 'template' in start ? start : { pattern: portablePath(workspace, start.pattern) },
     parts: { [titleOf(name)]: PARTS[kind] },
     export: { set: titleOf(name), gender: genderOf(bodyPath) ?? 'Female', out_dir: `out/${name}` },
+    skin: { correctives: true },
     expect: {
       penetration: { max_verts: 0, depth_mm: 1, count: 'visible', ...(packs.length > 0 && { anim_pack: packs }) },
     },

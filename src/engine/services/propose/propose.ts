@@ -65,6 +65,7 @@ const COMMENTS: Record<string, string> = {
   source: 'Paths are relative to the workspace, the folder that holds configs/.',
   parts: 'A part takes the "islands" or "groups" that it lists, or else all that is left.',
   export: 'Each slot becomes <gender>_<set>_<slot>.glb.',
+  skin: 'Corrective shapes keep the body covered in every clip. The Godot add-on plays them.',
   'expect.islands': 'G2 notices an export whose islands have changed. Heights are in source units.',
   'expect.penetration': 'G3 and G5: no skin may show through the cloth, at rest or in motion.',
   'expect.budget': 'Each part is reduced to "tris" triangles, and must keep this much of its outline.',
@@ -118,6 +119,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
     ...(refit && { refit: refit.fromBody ? { from_body: relative(refit.fromBody) } : {} }),
     parts: byPart((part) => ({ ...(guesses.length > 1 && selectorOf(part.islands, census)), slot: part.slot })),
     export: { set: titleOf(name), gender: gender ?? 'Female', out_dir: `out/${name}` },
+    skin: { correctives: true },
     expect: {
       islands: expectIslands(census),
       penetration: {

@@ -1,0 +1,39 @@
+import { ALL_CLIPS, asList } from '../../../shared/config/fields'
+import { counted } from '../../../shared/counted'
+import { SHAPE_PREFIX } from '../../../shared/driver'
+import type { Body, Garment } from '../../../shared/model'
+import { addCorrectives } from '../../cloth/correctives/add-correctives'
+import { startHelpers } from '../../core/threads/helpers'
+import { findClips } from '../../measure/penetration/find-clips'
+import type { StepContext } from '../../project/work/step-context'
+import { rulesByPart } from './skin-settings'
+
+/** Fits shapes to every clip of the packs. It reads no key that a QC profile sets, so the mode changes no file. */
+export async function fitCorrectives(context: StepContext, garment: Garment, body: Body): Promise<Garment> {
+  const { config, log, dependOn } = context
+  startHelpers()
+  const { found } = await findClips(body, ALL_CLIPS, asList(config.skin.anim_pack), {
+    skip: config.expect.penetration?.skip_clips,
+    dependOn,
+  })
+  if (found.length === 0)
+    log('warn', 'No clip was found, so the corrective shapes are fitted to synthetic poses alone.')
+  const shaped = await addCorrectives(garment, { mesh: body.mesh, rig: body.rig }, rulesByPart(context, body), {
+    clips: found.map(({ clip }) => clip),
+    progress(share) {
+      context.signal.throwIfAborted()
+      context.progress(Math.round(share * 100), 100)
+    },
+  })
+  const names = new Set(
+    shaped.parts.flatMap(({ mesh, driver }) => (driver && mesh.targets?.map(({ name }) => name)) ?? []),
+  )
+  const count = [...names].filter((name) => name.startsWith(SHAPE_PREFIX)).length
+  log(
+    'info',
+    count > 0
+      ? `${counted(count, 'corrective shape')}, fitted to ${counted(found.length, 'clip')}. The game needs the add-on to play them.`
+      : 'There are no corrective shapes: the cloth is rigid or locked, or lies on no joint of a recognised limb or spine.',
+  )
+  return shaped
+}
