@@ -69,9 +69,11 @@ function cornerNormals(dense: Cloth, reduced: Cloth, vertices: Uint32Array): Flo
   )
 
   const normals = new Float32Array(reduced.indices.length * 3)
-  for (const [corner, vertex] of reduced.indices.entries()) {
+  const likestCorner = cornerMatcher(dense, reduced)
+  for (let corner = 0; corner < reduced.indices.length; corner++) {
+    const vertex = reduced.indices[corner]
     const smooth = smoothNormals[vertex]
-    const normal = smooth ?? normalAt(likestCorner(dense, fans[vertices[vertex]], reduced, corner))
+    const normal = smooth ?? normalAt(likestCorner(fans[vertices[vertex]], corner))
     const agreement = vec3.dot(normal, pointAt(ofFaces, folded.wedges[corner]))
     if (agreement > (smooth && mayBeStale ? STILL_TRUE : 0)) normals.set(normal, corner * 3)
   }
@@ -81,19 +83,26 @@ function cornerNormals(dense: Cloth, reduced: Cloth, vertices: Uint32Array): Flo
 /** The corners at each of the given vertices, by the vertex's number. */
 function cornersAt({ positions, indices }: Mesh, vertices: number[]): number[][] {
   const fans = new Array<number[]>(positions.length / 3)
-  for (const vertex of vertices) fans[vertex] = []
-  for (let corner = 0; corner < indices.length; corner++) fans[indices[corner]]?.push(corner)
+  const isWanted = new Uint8Array(fans.length)
+  for (const vertex of vertices) {
+    fans[vertex] = []
+    isWanted[vertex] = 1
+  }
+  for (let corner = 0; corner < indices.length; corner++)
+    if (isWanted[indices[corner]]) fans[indices[corner]].push(corner)
   return fans
 }
 
-/** Of the corners in `fan`, the one whose face looks and reaches most nearly the same way as that of `corner`. */
-function likestCorner(dense: Mesh, fan: number[], reduced: Mesh, corner: number): number {
-  const [normal, reach] = bearingsOf(reduced, corner)
-  const scores = fan.map((other) => {
-    const [otherNormal, otherReach] = bearingsOf(dense, other)
-    return vec3.dot(normal, otherNormal) + vec3.dot(reach, otherReach) / 20
-  })
-  return fan[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))]
+/** Finds the corner in a fan of `dense` whose face looks and reaches most nearly the same way as a reduced corner's. */
+function cornerMatcher(dense: Mesh, reduced: Mesh): (fan: number[], corner: number) => number {
+  const known = new Map<number[], [Vec3, vec3][]>()
+  return (fan, corner) => {
+    const bearings = known.get(fan) ?? fan.map((other) => bearingsOf(dense, other))
+    known.set(fan, bearings)
+    const own = bearingsOf(reduced, corner)
+    const scores = bearings.map((other) => vec3.dot(own[0], other[0]) + vec3.dot(own[1], other[1]) / 20)
+    return fan[scores.indexOf(scores.reduce((a, b) => Math.max(a, b)))]
+  }
 }
 
 /** A face's normal, and the direction from one of its corners to its centre. */

@@ -28,6 +28,7 @@ export function withPaint(cloth: Charted, wedges: Uint32Array, given: Column[]):
     columns.push({ size: 1, values: reach, weight: MORPH_WEIGHT })
   }
   const weights = columns.flatMap(({ size, weight }) => Array<number>(size).fill(weight))
+  if (columns.length === 1) return [columns[0].values, weights.length, weights]
   const rows = new Float32Array(wedges.length * weights.length)
   let first = 0
   for (const { size, values } of columns) {
