@@ -1,10 +1,9 @@
 /** The game's repo, and where a garment's files sit in it. */
 import { existsSync } from 'node:fs'
-import { basename, isAbsolute, join } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 import type { Config } from '../../../shared/config/schema'
 import { InputError } from '../../../shared/errors'
 import { TOOLS } from '../../../shared/tools'
-import { markFile } from '../../io/files/file-mark'
 import { portablePath } from '../../io/files/portable-path'
 import { followLinks } from '../../io/files/within'
 import { exportFileNames } from '../../project/config/file-names'
@@ -50,15 +49,6 @@ export function requireAssets(subject: Subject): Asset[] {
   const missing = assets.find(({ path }) => !existsSync(path))
   if (missing) throw new InputError({ file: missing.path, message: 'This GLB is missing.', fix: 'Run export first.' })
   return assets
-}
-
-/** A GLB in `out_dir` that is not the one last exported: a watcher's run places nothing, and a restore goes back. */
-export async function outdatedAsset(subject: Subject): Promise<string | undefined> {
-  for (const { path } of requireAssets(subject)) {
-    const made = await markFile(join(subject.workDir, 'export', basename(path)))
-    if (made.sha256 && made.sha256 !== (await markFile(path)).sha256) return path
-  }
-  return undefined
 }
 
 /** The game's script for a stage; nothing for a Godot project without it. */

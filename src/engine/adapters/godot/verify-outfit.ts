@@ -13,7 +13,7 @@ import { type CapturePlan, picturesIn, planCapture } from './capture-plan'
 import { chooseCamera } from './choose-camera'
 import { gameWorkFolder, withGameToItself } from './game-lock'
 import { type Neighbour, outfitOf } from './neighbours'
-import { assetsOf, outdatedAsset, requireAssets, resPath, type Subject } from './project'
+import { assetsOf, requireAssets, resPath, type Subject } from './project'
 import { keepArtifacts } from './script-artifacts'
 import { type Captured, captureInGame } from './script-capture'
 import { dropUnblessed, keepUnblessed } from './unblessed'
@@ -23,13 +23,6 @@ const VERSION = 1
 /** Throws why the garment cannot be verified, if it cannot. */
 export async function requireVerifier(subject: Subject): Promise<CapturePlan> {
   const plan = planCapture(subject)
-  const outdated = await outdatedAsset(subject)
-  if (outdated)
-    throw new InputError({
-      file: outdated,
-      message: 'This is not the GLB that was last exported.',
-      fix: 'Run the garment from export.',
-    })
   if (plan.script) await requireBash()
   return plan
 }

@@ -57,7 +57,7 @@ export function describeUnits({ scale_z, up }: Alignment): string {
   return `${UNITS.find(({ scale }) => scale === scale_z)?.name ?? `units of ${scale_z} m`} with ${up.toUpperCase()} up`
 }
 
-export function backToFrontAdvice(seat: Seat, turned: Seat): string {
+function backToFrontAdvice(seat: Seat, turned: Seat): string {
   return `The garment looks back to front: ${percent(seat.inside)} of it is inside the body, and ${percent(turned.inside)} when turned round. To turn it, set ${alignText(turned.alignment)}.`
 }
 

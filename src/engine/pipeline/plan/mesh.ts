@@ -1,4 +1,5 @@
 import type { Resolution } from '../../project/config/resolve'
+import { backendFor } from './backend'
 import { loadBuiltin, type StepTable } from './entry'
 
 function withoutPenetration({ config }: Resolution): string | undefined {
@@ -11,7 +12,7 @@ function withoutShapes({ config, engine }: Resolution): string | undefined {
 }
 
 function withoutLevels(resolution: Resolution): string | undefined {
-  const hasLevels = resolution.engine === 'builtin' && resolution.config.export?.lods?.length
+  const hasLevels = !backendFor(resolution).runsScripts && resolution.config.export?.lods?.length
   return hasLevels ? withoutPenetration(resolution) : 'no levels of detail are exported'
 }
 

@@ -16,6 +16,7 @@ import { WorkFolder } from '../../project/work/work-folder'
 import { reportFile, type StepRecord } from '../../project/work/work-state'
 import type { StepTable } from '../plan/entry'
 import { planSteps, stageRange } from '../plan/plan'
+import { checkShippedFor } from '../shipped/for-game'
 import type { JudgedStep, QcModes } from '../shipped/step-status'
 import { bannerLines, reminderLine } from './banner'
 import { pruneRuns, RunRecorder } from './history'
@@ -200,6 +201,7 @@ export class GarmentRun {
     const startMs = performance.now()
     this.logger.step = step.id
     this.setStep({ ...step, state: 'running' })
+    await checkShippedFor(step.id, folder, this.table)
     const before = folder.state.steps[step.id]
     const { record, cached, report } = await runner.run(step)
     if (before) this.noteChangedInputs(before, record)

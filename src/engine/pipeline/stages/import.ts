@@ -1,12 +1,10 @@
 import { requireImporter } from '../../adapters/godot/import-assets'
-import { outdatedAsset, requireAssets, resPath } from '../../adapters/godot/project'
+import { requireAssets, resPath } from '../../adapters/godot/project'
 import type { Stage } from '../../project/work/step-context'
 
 /** Sees that the GLBs and an importer are there. G7 does the import, since only doing it can check it. */
 export const run: Stage = async (context) => {
   context.log('info', `Importing with ${await requireImporter(context)}.`)
-  const outdated = await outdatedAsset(context)
-  if (outdated) context.log('warn', `${outdated} is not the GLB that was last exported.`)
   if (requireAssets(context).some(({ path }) => !resPath(context.gameDir, path)))
     context.log('warn', 'export.out_dir is outside the game, where Godot does not look.')
 }

@@ -7,6 +7,7 @@ import type { Job } from '../../core/threads/job'
 import { BUILTIN_STEPS, STEP_TABLE } from '../../pipeline/plan/plan'
 import { RunLogger } from '../../pipeline/runner/run-logger'
 import { StepRunner } from '../../pipeline/runner/step-runner'
+import { checkShippedFor } from '../../pipeline/shipped/for-game'
 import { readResolved } from '../../project/config/resolve'
 import { isFolder } from '../../project/config/workspace'
 import { WorkFolder } from '../../project/work/work-folder'
@@ -53,6 +54,7 @@ export const runGate: Job<GateRequest, GateReport> = async (request, hooks) => {
     const hasOurStages = STAGES.some((stage) => folder.state.steps[stage])
     const needsPictureAlone = gate === 'g1' && (expect.drape?.snapshot ?? md?.snapshot)
     if (hasOurStages && !needsPictureAlone) await runner.requireEarlierStages([gate])
+    await checkShippedFor(gate, folder, table)
     const [step] = STEPS.filter(({ id }) => id === gate)
     const { report } = await runner.run(step)
     await folder.save()

@@ -13,7 +13,7 @@ import { takeCensus } from '../../cloth/census/take-census'
 import { type Alignment, alignBlock, alignText } from '../../cloth/prepare/align'
 import { type GuessedPart, guessParts, type Slot } from '../../cloth/prepare/guess-parts'
 import { islandsOfParts } from '../../cloth/prepare/part-map'
-import { backToFrontAdvice, describeUnits } from '../../cloth/prepare/place'
+import { describeUnits } from '../../cloth/prepare/place'
 import {
   BARELY_NEAR,
   bestCorrection,
@@ -178,7 +178,8 @@ function guessAlignment(
     return { alignment, doubt }
   }
   const turned = seatIfBackToFront(points, seat, body.mesh)
-  if (turned) return { alignment: seat.alignment, doubt: backToFrontAdvice(seat, turned) }
+  if (turned)
+    return { alignment: turned.alignment, doubt: 'The garment looked back to front, so "align" turns it round.' }
   if (rivals.length === 0 && seat.near < BARELY_NEAR && !seat.hangs) {
     const doubt = `The garment barely touches the body in ${describeUnits(seat.alignment)}, its best fit: check "align".`
     return { alignment: seat.alignment, doubt }

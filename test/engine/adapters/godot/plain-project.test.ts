@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { cacheBase } from '../../../../src/engine/adapters/godot/import-cache'
-import { waivableFault } from '../../../../src/engine/pipeline/signoff/rules'
+import { waivableFault } from '../../../../src/engine/pipeline/signoff/waivers'
 import { hasStandIns, STAND_IN_GODOT } from '../../../helpers/game'
 import { skirtInGame } from './in-game'
 
