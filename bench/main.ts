@@ -16,6 +16,7 @@ const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   disk: async (workspace) => (await import('./disk')).benchDisk(workspace),
   game: async (workspace) => (await import('./game')).benchGame(workspace),
   addon: async (workspace) => (await import('./addon')).benchAddon(workspace),
+  swing: async (workspace) => (await import('./swing')).benchSwing(workspace),
   blender: async (workspace) => (await import('./blender')).benchBlender(workspace, join(SHARED, 'baseline')),
   wardrobe: async (workspace) => (await import('./wardrobe')).benchWardrobe(workspace),
   verifier: async (workspace) => (await import('./verifier')).benchVerifier(workspace),

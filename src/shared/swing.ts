@@ -1,64 +1,96 @@
 /**
- * Swinging cloth: chains of bones, the capsules that they rest on, and the settings of their motion. It is stored as it
- * is here in each mesh node's glTF `extras`, under `SWING_KEY`. `core/geometry/swing-solver.ts` and the Godot add-on
+ * Swinging cloth: chains of bones, what steers and stops them, and the settings of their motion. It is stored as it is
+ * here in each mesh node's glTF `extras`, under `SWING_KEY`. `core/geometry/swing-solver.ts` and the Godot add-on
  * simulate it. Points and directions are those of the rest pose in engine space: metres, Z up.
  */
-import type { Vec3 } from './model'
+import * as z from 'zod'
 
 export const SWING_KEY = 'garment_studio_swing'
 export const SWING_VERSION = 1
+/** The most bones that swing in one garment. */
+export const MOST_SWING_BONES = 64
 
-/** The axis of a limb or of a part of the trunk. Its radii are in each joint's `contacts`. */
-export interface SwingCapsule {
-  bone: string
-  head: Vec3
-  tail: Vec3
-}
+const point = z.tuple([z.number(), z.number(), z.number()])
 
-/** Where a chain hangs from: a point that is skinned to the body, as the cloth there is. */
-export interface SwingRoot {
-  at: Vec3
-  bones: string[]
-  weights: number[]
-}
+/** A point that is skinned to the body's bones. */
+const pinSchema = z
+  .object({ at: point, bones: z.array(z.string()).min(1), weights: z.array(z.number()) })
+  .refine(({ bones, weights }) => bones.length === weights.length)
+
+/** A limb or a part of the trunk. `radius` is its mean, for display and export; each contact has radii of its own. */
+const capsuleSchema = z.object({ bone: z.string(), head: point, tail: point, radius: z.number() })
+
+const contactSchema = z.object({
+  capsule: z.number().int().min(0),
+  /** The distance to keep from the capsule's head, and from its tail. */
+  radii: z.tuple([z.number(), z.number()]),
+  /** The capsule is this much thicker on its side away from the cloth, so that a fast limb still pushes it outward. */
+  wrap: z.number(),
+})
+
+/** A point on a leg. A bone that would hang on the body's side of it points at it instead. */
+const aimSchema = z.object({
+  pin: pinSchema,
+  /** From 0 to 1. The far leg's aims are weaker than the near leg's. */
+  strength: z.number(),
+  /** For a heel, the distance past which the cloth is too short to meet it. 0 for the point under the bone itself. */
+  reach: z.number(),
+  /** The bone's length over its distance from the aim, which it keeps. 0 keeps its length instead. */
+  scale: z.number(),
+})
 
 /** One bone of a chain. Its head is the chain's root, or the tail of the joint above it. */
-export interface SwingJoint {
-  bone: string
-  tail: Vec3
+const jointSchema = z.object({
+  bone: z.string(),
+  tail: point,
   /** The unit normal of the cloth, away from the body. */
-  outward: Vec3
+  outward: point,
   /** How far above the floor the tail stays. */
-  clearance: number
-  /** The capsules that the bone keeps off, each with the distance to keep from its head and from its tail. */
-  contacts: [capsule: number, head: number, tail: number][]
+  clearance: z.number(),
+  /** Aims, then contacts, are applied in order, so the last of each matters most. */
+  aims: z.array(aimSchema),
+  contacts: z.array(contactSchema),
   /** The farthest that the tail may be from that of the next chain's joint in its row. 0 leaves them unlinked. */
-  link: number
-}
+  link: z.number(),
+})
 
-export interface SwingMotion {
+const motionSchema = z.object({
   /** In m/s². */
-  gravity: number
+  gravity: z.number(),
   /** The rate at which speed is lost, per second. */
-  drag: number
+  drag: z.number(),
   /** From 0, for cloth that hangs straight down, to 1, for cloth that keeps its angle to the `anchor`. */
-  stiffness: number
+  stiffness: z.number(),
+  /** The farthest that a bone swings from where it would come to rest, in radians. */
+  sway: z.number(),
   /** The share of the character's movement through the world that the cloth feels. */
-  inertia: number
-}
+  inertia: z.number(),
+})
 
-export interface Swing extends SwingMotion {
-  version: typeof SWING_VERSION
-  /** The bone whose turns the chains follow: the pelvis for a skirt, and the chest for a cape. */
-  anchor: string
-  /**
-   * Capsules are this many metres thicker on the side away from the cloth, so that a limb which has passed a chain
-   * still pushes it outward. It is 0 for strands, which a limb may pass.
-   */
-  wrap: number
-  floor: number
-  capsules: SwingCapsule[]
-  roots: SwingRoot[]
-  /** Row by row from the top, with one joint for each root in a row. The last chain's next is the first. */
-  joints: SwingJoint[]
-}
+/** A skirt, a cape or a set of strands. */
+const pieceSchema = motionSchema
+  .extend({
+    /** The bone whose turns the chains follow: the pelvis for a skirt, and the chest for a cape. */
+    anchor: z.string(),
+    /** The height of the floor. */
+    floor: z.number(),
+    capsules: z.array(capsuleSchema),
+    roots: z.array(pinSchema).min(1),
+    /** Row by row from the top, with one joint for each root in a row. The last chain's next is the first. */
+    joints: z.array(jointSchema).min(1).max(MOST_SWING_BONES),
+  })
+  .refine(({ joints, roots }) => joints.length % roots.length === 0)
+  .refine(({ joints, capsules }) =>
+    joints.every(({ contacts }) => contacts.every((own) => own.capsule < capsules.length)),
+  )
+
+export const swingSchema = z.object({ version: z.literal(SWING_VERSION), pieces: z.array(pieceSchema).min(1) })
+
+export type Swing = z.infer<typeof swingSchema>
+export type SwingPiece = z.infer<typeof pieceSchema>
+export type SwingMotion = z.infer<typeof motionSchema>
+export type SwingJoint = z.infer<typeof jointSchema>
+export type SwingAim = z.infer<typeof aimSchema>
+export type SwingContact = z.infer<typeof contactSchema>
+export type SwingCapsule = z.infer<typeof capsuleSchema>
+export type SwingPin = z.infer<typeof pinSchema>

@@ -22,7 +22,7 @@ export interface ViewState {
   /** The bone whose weights are shown; left out, all of them. */
   bone?: string
   /** The 3D editing under way. Without a part, it takes the first. */
-  tool?: { kind: 'islands' | 'gape' | 'lock'; part?: string }
+  tool?: { kind: 'islands' | 'gape' | 'lock' | 'swing'; part?: string }
   /** The camera goes here whenever this is a new object. Without a place, it frames the garment. */
   aim: { orbit?: Orbit }
   /** The failure that was last jumped to. */
@@ -30,15 +30,23 @@ export interface ViewState {
   wireframe: boolean
   xray: boolean
   hideBody: boolean
+  /** Whether the chains and colliders of swinging cloth are drawn. */
+  chains: boolean
 }
 
 const FRESH = { pose: REST, isPlaying: false, colour: 'material', aim: {} } as const
 
-export const useView = create<ViewState>(() => ({ ...FRESH, wireframe: false, xray: false, hideBody: false }))
+export const useView = create<ViewState>(() => ({
+  ...FRESH,
+  wireframe: false,
+  xray: false,
+  hideBody: false,
+  chains: false,
+}))
 
 /** For another garment. The ways of drawing stay as they were. */
 export function resetView(): void {
-  useView.setState(({ wireframe, xray, hideBody }) => ({ ...FRESH, wireframe, xray, hideBody }), true)
+  useView.setState(({ wireframe, xray, hideBody, chains }) => ({ ...FRESH, wireframe, xray, hideBody, chains }), true)
 }
 
 export const hasSkin = (stage: ViewStage | undefined): boolean =>
@@ -60,7 +68,7 @@ export function compareWith(before: ViewStage | undefined): void {
   useView.setState({ before, tool: undefined, ...(before && !hasSkin(before) && { pose: REST, isPlaying: false }) })
 }
 
-export function toggleView(key: 'wireframe' | 'xray' | 'hideBody'): void {
+export function toggleView(key: 'wireframe' | 'xray' | 'hideBody' | 'chains'): void {
   useView.setState((state) => ({ [key]: !state[key] }))
 }
 
@@ -86,6 +94,11 @@ export function editGapeBand(part?: string): void {
 /** Starts marking where repair must leave a part alone. */
 export function editLocks(part?: string): void {
   present({ tool: { kind: 'lock', part }, aim: {} })
+}
+
+/** Starts setting how a part swings. */
+export function editSwing(part?: string): void {
+  present({ tool: { kind: 'swing', part }, aim: {} })
 }
 
 const VIEW_OF_GATE: Partial<Record<GateId, Partial<ViewState>>> = {

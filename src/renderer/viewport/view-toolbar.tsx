@@ -1,4 +1,15 @@
-import { Columns2, Focus, Grid3x3, Lock, MousePointerClick, PersonStanding, Ruler, ScanEye } from 'lucide-react'
+import {
+  Columns2,
+  Focus,
+  Grid3x3,
+  Lock,
+  MousePointerClick,
+  PersonStanding,
+  Ruler,
+  ScanEye,
+  Spline,
+  Wind,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ViewStage } from '../../shared/api/viewport'
 import { IconButton, IconToggle, type Option } from '../ui/button'
@@ -7,6 +18,7 @@ import {
   compareWith,
   editGapeBand,
   editLocks,
+  editSwing,
   frameGarment,
   hasSkin,
   pickIslands,
@@ -45,10 +57,11 @@ export function useColour(stage: ViewStage | undefined): ViewState['colour'] {
   )
 }
 
-export function ViewToolbar({ models: { stage, stages, beforeStage } }: { models: Models }): ReactNode {
+export function ViewToolbar({ models: { stage, stages, beforeStage, garment } }: { models: Models }): ReactNode {
   const wireframe = useView((view) => view.wireframe)
   const xray = useView((view) => view.xray)
   const hideBody = useView((view) => view.hideBody)
+  const chains = useView((view) => view.chains)
   const tool = useView((view) => view.tool?.kind)
   const colour = useColour(stage)
   const earlier = stage && (stages[stages.indexOf(stage) - 1] ?? stages[1])
@@ -81,6 +94,14 @@ export function ViewToolbar({ models: { stage, stages, beforeStage } }: { models
         isSelected={!hideBody}
         onChange={() => toggleView('hideBody')}
       />
+      {garment?.swing && (
+        <IconToggle
+          icon={Spline}
+          label="Chains and colliders"
+          isSelected={chains}
+          onChange={() => toggleView('chains')}
+        />
+      )}
       <IconToggle
         icon={Columns2}
         label="Before and after"
@@ -109,6 +130,13 @@ export function ViewToolbar({ models: { stage, stages, beforeStage } }: { models
         isDisabled={!stage}
         isSelected={tool === 'lock'}
         onChange={(on) => (on ? editLocks() : leaveTool())}
+      />
+      <IconToggle
+        icon={Wind}
+        label="Let cloth swing"
+        isDisabled={!stage}
+        isSelected={tool === 'swing'}
+        onChange={(on) => (on ? editSwing() : leaveTool())}
       />
     </div>
   )

@@ -16,6 +16,8 @@ import { distinctColor } from './ramps'
 import type { Colouring } from './scene/protocol'
 import { SceneView } from './scene-view'
 import { hasSkin, isSameFailure, useView, type ViewState } from './store'
+import { SwingOverlay } from './swing-overlay'
+import { useSwingTool } from './swing-tool'
 import { Timeline } from './timeline'
 import { type Models, useModels } from './use-models'
 import { poseKey, usePose } from './use-pose'
@@ -39,7 +41,8 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
   const islands = useIslandTool(entry.configPath, outline?.stages[0]?.version)
   const gape = useGapeTool(garment?.bounds)
   const lock = useLockTool(garment?.bounds)
-  const banding = view.tool?.kind === 'lock' ? lock : gape
+  const swing = useSwingTool(garment)
+  const banding = view.tool?.kind === 'lock' ? lock : view.tool?.kind === 'swing' ? swing : gape
   const colour = useColour(stage)
   const bone = garment?.bones?.find(({ name }) => name === view.bone)
   const colouring = useMemo(() => colouringOf(colour, garment, bone?.node), [colour, garment, bone])
@@ -76,6 +79,9 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
           {(project, { width }) => (
             <>
               {failure?.at && !beforeStage && <i className="fault-ring" style={placeAt(project(failure.at))} />}
+              {garment?.swing && !beforeStage && (view.chains || view.tool?.kind === 'swing') && (
+                <SwingOverlay swing={garment.swing} matrices={posing.shown?.matrices} project={project} />
+              )}
               {banding.handles?.(project)}
               {stage && beforeStage && (
                 <Divider {...{ stages, split, width }} before={beforeStage} after={stage} onChange={setSplit} />

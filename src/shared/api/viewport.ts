@@ -47,6 +47,21 @@ export interface ViewModel {
   bounds: ViewBounds
   /** The bones that move it, the most important first. */
   bones?: { node: number; name: string }[]
+  swing?: ViewSwing
+}
+
+/** A line of the rest pose that a node's matrix moves. */
+export interface ViewSegment {
+  node: number
+  head: Vec3
+  tail: Vec3
+}
+
+export interface ViewSwing {
+  bones: ViewSegment[]
+  capsules: (ViewSegment & { radius: number })[]
+  /** For each part that swings, the height below which it is free. */
+  lines: Record<string, number>
 }
 
 /** One of the files that the latest export wrote. */

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { band, clipChoice, count, field, paths, vec3 } from './fields'
+import { swingConfigSchema } from './swing'
 
 export const alignSchema = z.looseObject({
   scale_z: field(
@@ -55,6 +56,11 @@ export const partSchema = z.looseObject({
       .default('auto'),
     'Weights',
     "auto, source (keep the source's), surface (follow the nearest skin), skirt (follow both legs) or rigid:<bone>.",
+  ),
+  swing: field(
+    swingConfigSchema.optional(),
+    'Swing',
+    'Lets a skirt, strands or a cape swing, on bones that the Godot add-on moves.',
   ),
   exclude_bones: field(
     z.array(z.string()).default([]),

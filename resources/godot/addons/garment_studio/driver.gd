@@ -10,6 +10,7 @@ const EFFECTS: Array[GDScript] = [
 	preload("effects/detail.gd"),
 	preload("effects/sliders.gd"),
 	preload("effects/correctives.gd"),
+	preload("effects/swing.gd"),
 ]
 ## The driver runs after the game's scripts and animation players, which have priority 0.
 const PRIORITY := 1000

@@ -66,8 +66,8 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
   const legs = SIDES.map((side) => below(limbs[side].thigh))
   // Swinging cloth has bones of its own, past the rig's, and goes with the bone that they hang from.
   const { swing } = cloth.mesh
-  const hangsFromHips = swing?.anchor === rig.names[hips ?? -1]
-  const isOnHips = (bone: number): boolean => bone === hips || (hangsFromHips && bone >= rig.names.length)
+  const anchors = swing?.pieces.flatMap(({ anchor, joints }) => joints.map(() => rig.names.indexOf(anchor))) ?? []
+  const isOnHips = (bone: number): boolean => (anchors[swing?.nodes.indexOf(bone) ?? -1] ?? bone) === hips
   const onHips = shareOn(isOnHips)
   const onLimbs = subtreeMask(
     rig,

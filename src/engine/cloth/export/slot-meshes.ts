@@ -1,5 +1,6 @@
 import { DRIVER_KEY } from '../../../shared/driver'
 import type { Part, Skin } from '../../../shared/model'
+import { SWING_KEY } from '../../../shared/swing'
 import { nodeOfPart } from '../../core/names/node-names'
 import { joinCloths, joinSkins } from '../../io/gltf/assemble'
 import type { GlbMesh } from '../../io/gltf/write-glb'
@@ -17,7 +18,11 @@ export function slotMeshes(parts: SkinnedPart[], slot: string): GlbMesh[] {
       skin: joinSkins(held.map((part) => part.skin)),
       extras: Object.assign(
         {},
-        ...held.map(({ extras, driver }) => ({ ...extras, ...(driver && { [DRIVER_KEY]: driver }) })),
+        ...held.map(({ extras, driver, swing }) => ({
+          ...extras,
+          ...(driver && { [DRIVER_KEY]: driver }),
+          ...(swing && { [SWING_KEY]: { version: swing.version, pieces: swing.pieces } }),
+        })),
       ),
     }
   })

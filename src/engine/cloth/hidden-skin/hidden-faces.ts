@@ -3,7 +3,7 @@
  * no such line is found in any pose. Exported cloth is double-sided, so it stops a line from either side.
  */
 import { vec3 } from 'gl-matrix'
-import type { Body, Garment, Mesh, Part, Pose, Vec3 } from '../../../shared/model'
+import { type Body, type Garment, INFLUENCES, type Mesh, type Part, type Pose, type Vec3 } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
 import { gather } from '../../core/geometry/cloth'
 import { Deformer } from '../../core/geometry/deformer'
@@ -52,8 +52,12 @@ const cornersOf = (indices: Uint32Array, face: number): Uint32Array => indices.s
 
 function opaqueOf(part: Part, { materials }: Garment): Part {
   const { indices, faceMaterials } = part.mesh
+  // In a game, swinging cloth goes where no clip takes it, so it hides nothing.
+  const swinging = new Set(part.swing?.nodes)
+  const swings = (vertex: number): boolean => swinging.has(part.skin?.joints[vertex * INFLUENCES] ?? -1)
   const faces = countUpTo(faceMaterials.length).filter(
-    (face) => (materials[faceMaterials[face]]?.alphaMode ?? 'OPAQUE') === 'OPAQUE',
+    (face) =>
+      (materials[faceMaterials[face]]?.alphaMode ?? 'OPAQUE') === 'OPAQUE' && !cornersOf(indices, face).some(swings),
   )
   return { ...part, mesh: { ...part.mesh, indices: gather(indices, 3, faces) } }
 }

@@ -1,6 +1,6 @@
 /** Plays clips through the swing solver, so that any moment of a clip has one state, whatever was asked before it. */
 import type { Clip, Pose, Rig } from '../../../shared/model'
-import type { Swing } from '../../../shared/swing'
+import type { Swing, SwingPiece } from '../../../shared/swing'
 import { samplePose } from './clip'
 import { skinMatrices } from './rig'
 import { STEP_SECONDS, SwingSolver } from './swing-solver'
@@ -44,9 +44,15 @@ export class ClipSteps {
   }
 }
 
+/** The body's bones that move a piece. */
+export function bonesReadBy({ anchor, capsules, roots, joints }: SwingPiece): string[] {
+  const pins = [...roots, ...joints.flatMap(({ aims }) => aims.map(({ pin }) => pin))]
+  return [...new Set([anchor, ...capsules.map(({ bone }) => bone), ...pins.flatMap(({ bones }) => bones)])]
+}
+
 /** The part of a rig that a swing reads, so that playing a clip does not pose every finger. */
-export function stepsFor(swing: Swing, rig: Rig, clip: Clip): ClipSteps {
-  const bones = [swing.anchor, ...swing.capsules.map(({ bone }) => bone), ...swing.roots.flatMap((root) => root.bones)]
+export function stepsFor(pieces: SwingPiece[], rig: Rig, clip: Clip): ClipSteps {
+  const bones = pieces.flatMap(bonesReadBy)
   const isRead = rig.names.map((name) => bones.includes(name))
   for (let node = isRead.length - 1; node >= 0; node--) {
     if (isRead[node] && rig.parents[node] >= 0) isRead[rig.parents[node]] = true
@@ -68,9 +74,9 @@ export function stepsFor(swing: Swing, rig: Rig, clip: Clip): ClipSteps {
   })
 }
 
-export class SwingPlayback {
+class SwingPlayback {
   private readonly solver: SwingSolver
-  private readonly states: Float64Array[] = []
+  private readonly states: Float64Array[][] = []
 
   constructor(
     swing: Swing,
@@ -83,10 +89,11 @@ export class SwingPlayback {
   seek(seconds: number): SwingSolver {
     const { solver, states, steps } = this
     const step = Math.min(steps.count - 1, LEAD_IN_STEPS + Math.floor(Math.max(0, seconds) / STEP_SECONDS + 1e-3))
-    if (states.length > 0) solver.state.set(states[Math.min(step, states.length - 1)])
+    for (const [piece, state] of states[Math.min(step, states.length - 1)]?.entries() ?? [])
+      solver.pieces[piece].state.set(state)
     while (states.length <= step) {
       solver.advance(steps.at(states.length), STEP_SECONDS)
-      states.push(solver.state.slice())
+      states.push(solver.pieces.map(({ state }) => state.slice()))
     }
     const left = Math.min(seconds, steps.clip.seconds) - steps.secondsAt(step)
     if (left > STEP_SECONDS * 1e-3) solver.advance(steps.matricesAt(seconds), left)
@@ -108,7 +115,7 @@ export function swingIn(swing: Swing, rig: Rig, pose: Pose): SwingSolver {
   }
   const { clip, seconds } = pose.moment
   const known = playbacks.get(swing) ?? new Map<Clip, SwingPlayback>()
-  const playback = known.get(clip) ?? new SwingPlayback(swing, stepsFor(swing, rig, clip))
+  const playback = known.get(clip) ?? new SwingPlayback(swing, stepsFor(swing.pieces, rig, clip))
   if (known.size >= PLAYBACKS_KEPT) known.clear()
   playbacks.set(swing, known.set(clip, playback))
   return playback.seek(seconds)

@@ -1,11 +1,14 @@
 import { DRIVER_KEY, driverSchema } from '../../../shared/driver'
+import { InputError } from '../../../shared/errors'
 import type { Body, Garment, JsonObject, Part, Rig } from '../../../shared/model'
+import { SWING_KEY } from '../../../shared/swing'
 import { partOfNode } from '../../core/names/node-names'
 import { type RestMesh, restMesh, weldRestMesh } from './bind-pose'
 import { letterCaseNote, matchBones } from './bone-names'
 import { damaged, type GltfFile, withGltf } from './file'
 import { type Note, readMaterials } from './materials'
 import { withExtraBones } from './nodes'
+import { swingOn } from './read-swing'
 import { Scene } from './scene'
 
 /** A garment that is already skinned, as a game would wear it: its own bind matrices on the body's bones, by name. */
@@ -37,6 +40,15 @@ export function readSkinnedFile(
         note(
           `${path}: the pose driver of ${node.name} is damaged or from a newer version, so its corrective shapes stay at zero.`,
         )
+      const swing = node.extras?.[SWING_KEY] === undefined ? undefined : swingOn(node.extras[SWING_KEY], rig)
+      if (node.extras?.[SWING_KEY] !== undefined && !swing) {
+        throw new InputError({
+          file: path,
+          place: `mesh ${node.name}`,
+          message: 'Its swinging cloth is damaged, from a newer version, or rigged for bones that this body lacks.',
+          fix: 'Export it again for this body.',
+        })
+      }
       return {
         name,
         slot: 'Body',
@@ -46,6 +58,7 @@ export function readSkinnedFile(
         skin,
         ...(binding && { binding }),
         ...(driver && { driver }),
+        ...(swing && { swing }),
         ...(node.extras && { extras: node.extras }),
       }
     })

@@ -21,11 +21,12 @@ export const run: Stage = async (context) => {
   })
   checkSlotsDiffer(Object.keys(names), configPath)
 
-  const files = await slotFiles(context, garment, body.rig, names, '')
+  const rig = garment.rig ?? body.rig
+  const files = await slotFiles(context, garment, rig, names, '')
   const lods = config.export?.lods?.length ? await (await import('../steps/lods')).levelsOf(context, garment, body) : []
   for (const [level, lod] of lods.entries()) {
     const materials = await withLodTextures(lod.materials, level + 1)
-    files.push(...(await slotFiles(context, { ...lod, materials }, body.rig, names, `_lod${level + 1}`)))
+    files.push(...(await slotFiles(context, { ...lod, materials }, rig, names, `_lod${level + 1}`)))
   }
   if (config.export?.hide_body) {
     const { trimmedBodyFiles } = await import('../steps/trimmed-body')
@@ -58,7 +59,9 @@ async function slotFiles(
     const name = plainName.replace(/\.glb$/, `${suffix}.glb`)
     const meshes = slotMeshes(parts, slot)
     if (!suffix) for (const warning of nameWarnings(meshes, materials, rig)) context.log('warn', warning)
-    const bytes = await writeGlb({ rig, meshes, materials })
+    const swing = parts.find((part) => part.slot === slot && part.swing)?.swing
+    const springs = swing && (await import('../../cloth/swing/spring-bones')).springBones(swing, rig)
+    const bytes = await writeGlb({ rig, meshes, materials, ...springs })
     const errorMm = await checkReadBack(name, bytes, meshes, rig)
     context.log('debug', `${name} reads back within ${errorMm.toFixed(4)} mm of the fitted positions.`)
     const triangles = meshes.reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0)

@@ -20,7 +20,8 @@ export const run: Stage<Garment> = async (context) => {
     )
   if (skinned.hasSkirt) context.log('info', 'Cloth that hangs round both legs follows both.')
   if (skinned.trims > 0) context.log('info', `Loose trims that follow their cloth: ${skinned.trims}.`)
-  return skinned.garment
+  if (!Object.values(context.config.parts).some(({ swing }) => swing)) return skinned.garment
+  return (await import('../steps/swing-parts')).swingParts(context, skinned.garment, body)
 }
 
 /** Says which parts keep their source's weights, and gives whether all do. */

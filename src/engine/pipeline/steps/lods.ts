@@ -34,7 +34,7 @@ async function reducedTo({ config, log }: StepContext, garment: Garment, body: B
   const budgets = garment.parts.map(({ kind, mesh }) =>
     kind === 'cloth' ? Math.max(FEWEST_TRIANGLES, Math.round((mesh.indices.length / 3) * share)) : Infinity,
   )
-  const results = await reduceParts(garment.parts, budgets, body.rig)
+  const results = await reduceParts(garment.parts, budgets, garment.rig ?? body.rig)
   for (const [index, { part, reduced }] of results.entries()) {
     const triangles = part.mesh.indices.length / 3
     if (triangles > budgets[index])

@@ -1,5 +1,5 @@
 /** Turns the engine's welded meshes into what the 3D view draws: a vertex for each wedge. */
-import type { ViewMesh, ViewModel } from '../../../shared/api/viewport'
+import type { ViewMesh, ViewModel, ViewSwing } from '../../../shared/api/viewport'
 import type { Body, Garment, Material, Part, Rig, SourceMesh, Texture } from '../../../shared/model'
 import { faceIslands } from '../../cloth/census/islands'
 import { gather, wedgeVertices } from '../../core/geometry/cloth'
@@ -15,8 +15,30 @@ export function bodyModel({ mesh, materials, rig }: Body): ViewModel {
   return modelOf([{ mesh, skin: mesh.skin, binding: mesh.binding }], materials, rig)
 }
 
-export function garmentModel({ parts, materials }: Garment, rig: Rig): ViewModel {
-  return modelOf(parts, materials, rig)
+export function garmentModel({ parts, materials, rig: own }: Garment, rig: Rig): ViewModel {
+  return { ...modelOf(parts, materials, own ?? rig), swing: swingOf(parts, rig) }
+}
+
+function swingOf(parts: Part[], { names }: Rig): ViewSwing | undefined {
+  const swing = parts.find((part) => part.swing)?.swing
+  if (!swing) return undefined
+  const bones = swing.pieces.flatMap(({ roots, joints }) =>
+    joints.map(({ tail }, index) => ({
+      head: joints[index - roots.length]?.tail ?? roots[index].at,
+      tail,
+      line: Math.max(...roots.map(({ at }) => at[2])),
+    })),
+  )
+  const capsules = new Map(swing.pieces.flatMap((piece) => piece.capsules.map((capsule) => [capsule.bone, capsule])))
+  const lines = parts.flatMap(({ name, skin }) => {
+    const bone = bones.find((_, index) => skin?.joints.includes(swing.nodes[index]))
+    return bone ? [[name, bone.line]] : []
+  })
+  return {
+    bones: bones.map(({ head, tail }, index) => ({ node: swing.nodes[index], head, tail })),
+    capsules: [...capsules.values()].map(({ bone, ...shape }) => ({ node: names.indexOf(bone), ...shape })),
+    lines: Object.fromEntries(lines),
+  }
 }
 
 /** `positions` are the source's own, placed on the body. */

@@ -18,14 +18,14 @@ export interface PatternRequest {
   workspace: string
 }
 
-const PARTS: Record<TemplateName, { slot: string; tris: number }> = {
+const PARTS: Record<TemplateName, { slot: string; tris: number; swing?: true }> = {
   skirt: { slot: 'Legs', tris: 2200 },
-  strip_skirt: { slot: 'Legs', tris: 3000 },
+  strip_skirt: { slot: 'Legs', tris: 3000, swing: true },
   bodice: { slot: 'Body', tris: 1500 },
   tshirt: { slot: 'Body', tris: 3000 },
   dress: { slot: 'Body', tris: 4000 },
   trousers: { slot: 'Legs', tris: 3000 },
-  cape: { slot: 'Body', tris: 2500 },
+  cape: { slot: 'Body', tris: 2500, swing: true },
 }
 
 /** The text of a first config for a pattern. A body that cannot be measured, or a file that cannot be read, is refused. */

@@ -93,6 +93,21 @@ const SKIRT = `// A flared tartan skirt:
 }
 `
 
+const SWING_SKIRT = `// The tartan skirt again, free to swing. Play Walk or Dance in the viewport after:
+//   garment run configs/swing_skirt.json --qc deep
+{
+  "name": "swing_skirt",
+  "extends": "skirt.json",
+
+  "parts": {
+    // true gives cotton. In a game, the Godot add-on moves the bones that this adds.
+    "Skirt": { "swing": { "preset": "wool" } }
+  },
+
+  "export": { "set": "Reel" }
+}
+`
+
 const STIFF_SKIRT = `// This skirt fails on purpose. It fits at rest, but it does not follow the legs, so a thigh comes
 // through when she walks. G5 finds the frames, and the report has pictures of them:
 //   garment run configs/stiff_skirt.json --qc deep
@@ -123,5 +138,6 @@ export const SAMPLE_CONFIGS = {
   tshirt: T_SHIRT,
   trousers: TROUSERS,
   skirt: SKIRT,
+  swing_skirt: SWING_SKIRT,
   stiff_skirt: STIFF_SKIRT,
 }

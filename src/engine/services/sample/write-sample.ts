@@ -21,7 +21,7 @@ interface SampleRecord {
 
 const RECORD_FILE = '.sample.json'
 const RECORD_VERSION = 1
-const GARMENTS = ['tshirt', 'trousers', 'skirt', 'stiff_skirt']
+const GARMENTS = ['tshirt', 'trousers', 'skirt', 'swing_skirt', 'stiff_skirt']
 const SYSTEM_FILE = /^(\..*|desktop\.ini|thumbs\.db)$/i
 
 /** Writes the sample into a new or empty folder. In an earlier sample, it renews all but what the user changed. */

@@ -1,6 +1,6 @@
 import { Pin, PinOff, RotateCcw } from 'lucide-react'
 import { type ReactNode, useId, useState } from 'react'
-import { formatPath, type Json, type KeyPath, sameJson } from '../../../shared/config/json'
+import { formatPath, isObject, type Json, type KeyPath, sameJson } from '../../../shared/config/json'
 import { type Origin, pinList, withEdit } from '../../../shared/config/origin'
 import { isRange, type Shape } from '../../../shared/config/shape'
 import { Button, IconButton } from '../../ui/button'
@@ -17,8 +17,9 @@ function Control(props: ControlProps): ReactNode {
   const { path, shape, value, label, describedBy } = props
   const aria = { 'aria-label': label, 'aria-describedby': describedBy }
   if (!shape) return <ValueInput {...props} />
-  if (shape.kind === 'switch')
-    return <Switch {...aria} isSelected={value === true} onChange={(on) => setValue(path, on)} />
+  // A key that takes true or a block of settings is on in both forms.
+  if (shape.kind === 'switch' || (shape.kind === 'union' && shape.options[0].kind === 'switch'))
+    return <Switch {...aria} isSelected={value === true || isObject(value)} onChange={(on) => setValue(path, on)} />
   if (shape.kind === 'choice') {
     const options = shape.choices.map((choice) => ({ id: JSON.stringify(choice), label: String(choice) }))
     const choose = (id: string): void => setValue(path, JSON.parse(id))

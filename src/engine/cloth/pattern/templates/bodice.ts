@@ -30,7 +30,13 @@ export function bodice(body: Measures, { top_m, bottom_m, strap, ease }: Params)
   const half: NamedEdge[] = [
     { ...line('hem', [0, 0], hem), elastic: 0.96 },
     line('side', hem, underarm),
-    { ...line('underarm', ...bezier(underarm, [underarm[0] - 0.045 * size, topY], [outer, topY])), elastic: 0.82 },
+    {
+      ...line(
+        'underarm',
+        ...bezier(underarm, [Math.max(outer + 0.01 * size, underarm[0] - 0.045 * size), topY], [outer, topY]),
+      ),
+      elastic: 0.82,
+    },
     line('strap outside', [outer, topY], [outer, strapY]),
     line('shoulder', [outer, strapY], [inner, strapY]),
     line('strap inside', [inner, strapY], [inner, topY]),

@@ -1,0 +1,79 @@
+## Adds the bones of a garment's swinging cloth to the skeleton, and a modifier that moves them.
+##
+## All meshes of a garment share one modifier. Godot cannot remove a bone, so the bones stay
+## after the garment is taken off, and are used again when it is put back on.
+extends "effect.gd"
+
+const Modifier := preload("../swing/modifier.gd")
+const Piece := preload("../swing/piece.gd")
+const KEY := "garment_studio_swing"
+const VERSION := 1
+## Takes the stored data's space, in which Z is up, to the mesh's.
+const TO_MESH := Transform3D(Vector3(1, 0, 0), Vector3(0, 0, -1), Vector3(0, 1, 0), Vector3.ZERO)
+
+var _modifier: Modifier
+var _meta: StringName
+## For each bone's name, the transform from the stored data's space to the bone's own.
+var _binds: Dictionary[String, Transform3D] = {}
+
+
+func start(extras: Dictionary) -> bool:
+	var data: Dictionary = extras.get(KEY, {})
+	if data.is_empty() or instance.skin == null:
+		return false
+	if data.get("version") != VERSION:
+		push_error("%s needs a newer Garment Studio add-on to swing." % instance.name)
+		return false
+	_meta = StringName("_%s_%d" % [KEY, data.hash()])
+	if not skeleton.has_meta(_meta) and not _add_modifier(data["pieces"]):
+		return false
+	_modifier = skeleton.get_meta(_meta)
+	_modifier.wearers += 1
+	return true
+
+
+func stop() -> void:
+	if not is_instance_valid(_modifier):
+		return
+	_modifier.wearers -= 1
+	if _modifier.wearers == 0:
+		_modifier.active = false
+		_modifier.queue_free()
+		if is_instance_valid(skeleton):
+			skeleton.remove_meta(_meta)
+
+
+func _add_modifier(stored: Array) -> bool:
+	for bind: int in instance.skin.get_bind_count():
+		_binds[instance.skin.get_bind_name(bind)] = instance.skin.get_bind_pose(bind) * TO_MESH
+	var pieces: Array[Piece] = []
+	for data: Dictionary in stored:
+		var anchor := find_bone(data["anchor"])
+		if anchor >= 0:
+			for joint: Dictionary in data["joints"]:
+				_add_bone(joint["bone"], anchor)
+		var piece := Piece.new(data)
+		for bone_name: String in piece.bone_names:
+			var bone := find_bone(bone_name)
+			if bone < 0 or not _binds.has(skeleton.get_bone_name(bone)):
+				push_error("%s cannot swing without the bone %s." % [instance.name, bone_name])
+				return false
+			piece.bind_bone(bone, _binds[skeleton.get_bone_name(bone)])
+		pieces.append(piece)
+	var modifier := Modifier.new()
+	modifier.pieces = pieces
+	skeleton.set_meta(_meta, modifier)
+	# The skeleton may be adding children now. An internal child runs after the game's modifiers.
+	modifier.attach.call_deferred(skeleton)
+	return true
+
+
+## The modifier places each bone itself, so they all hang straight from the anchor.
+func _add_bone(bone_name: String, anchor: int) -> void:
+	var anchor_name := skeleton.get_bone_name(anchor)
+	if find_bone(bone_name) >= 0 or not _binds.has_all([bone_name, anchor_name]):
+		return
+	var bone := skeleton.add_bone(bone_name)
+	skeleton.set_bone_parent(bone, anchor)
+	skeleton.set_bone_rest(bone, _binds[anchor_name] * _binds[bone_name].affine_inverse())
+	skeleton.reset_bone_pose(bone)

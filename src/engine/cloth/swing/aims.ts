@@ -1,0 +1,82 @@
+/** The points on the legs that steer a chain. */
+import { vec3 } from 'gl-matrix'
+import type { Rig, Vec3 } from '../../../shared/model'
+import type { SwingAim } from '../../../shared/swing'
+import { smoothStep } from '../../core/geometry/smooth-step'
+import { BUILDS } from './builds'
+import type { FittedCapsule } from './capsules'
+import type { FreeCloth } from './free-cloth'
+
+/** Lengths are metres on an adult. Aims keep this far from the legs if the build's `puff` lets them. */
+const WANTED_GAP = 0.07
+/** Cloth that stands farther off gives up this share of its gap before a leg moves it. */
+const GIVE = 0.2
+/** An aim is at least this far down the thigh. Nearer the hip, a raised thigh would carry it behind the chain's root. */
+const LEAST_DEPTH = 0.2
+/** Aims pass from the thigh to the shin over this height. */
+const KNEE_BLEND = 0.1
+/** Cloth passes this far behind a heel's centre, and meets a heel that is this far past its hem. */
+const HEEL_GAP = 0.08
+const HEEL_REACH = 0.12
+
+interface Bone {
+  head: Vec3
+  tail: Vec3
+  /** The end of its chain. */
+  hem: Vec3
+  outward: Vec3
+  /** The gap that its cloth needs from the skin. */
+  margin: number
+}
+
+/** The far leg's aims come first, so that the near leg has the last word. */
+export function aimsOf(
+  { head, tail, hem, outward, margin }: Bone,
+  free: FreeCloth,
+  capsules: FittedCapsule[],
+  rig: Rig,
+): SwingAim[] {
+  const { kind, size, centre } = free
+  const { fan, puff } = BUILDS[kind]
+  const away = vec3.normalize([0, 0, 0], [outward[0], outward[1], 0])
+  let skin = -Infinity
+  for (const capsule of capsules.filter(({ role }) => role !== 'arm' && role !== 'foot')) {
+    for (const point of capsule.skin) {
+      if (Math.abs(point[2] - tail[2]) < 0.07 * size) skin = Math.max(skin, vec3.dot(point, away))
+    }
+  }
+  const gap = Math.min(size, Math.max(0, vec3.dot(tail, away) - skin - margin))
+  const at = vec3.scaleAndAdd(
+    [0, 0, 0],
+    tail,
+    away,
+    Math.min(puff * size, Math.max(-GIVE * gap, WANTED_GAP * size - gap)),
+  ) as Vec3
+  vec3.lerp(at, head, at, Math.max(1, (head[2] - free.legs.hipHeight + LEAST_DEPTH * size) / (head[2] - tail[2])))
+  const legs = free.legs.legs
+    .map((leg) => ({ leg, side: Math.sign(leg.joints[0][0] - centre[0]) * away[0] }))
+    .sort((a, b) => a.side - b.side)
+    .map(({ leg, side }) => ({ ...leg, strength: Math.min(1, 1 + (side - 0.1) / fan) }))
+  const under = legs.map(({ thigh, shin, joints, strength }): SwingAim => {
+    const onShin = shin === undefined ? 0 : smoothStep((joints[1][2] - tail[2]) / (KNEE_BLEND * size) + 0.5)
+    const bones = [thigh, shin ?? thigh].map((node) => rig.names[node])
+    const shares = [1 - onShin, onShin]
+    return {
+      pin: { at, bones: bones.filter((_, slot) => shares[slot] > 0), weights: shares.filter((share) => share > 0) },
+      strength,
+      reach: 0,
+      scale: kind === 'skirt' ? vec3.distance(head, tail) / vec3.distance(head, at) : 0,
+    }
+  })
+  const heels = legs.flatMap(({ foot, strength }): SwingAim[] => {
+    const capsule = capsules.find(({ bone }) => foot !== undefined && bone === rig.names[foot])
+    if (!capsule || kind !== 'skirt') return []
+    const heel = vec3.scaleAndAdd([0, 0, 0], capsule.head, away, HEEL_GAP * size + margin) as Vec3
+    heel[0] = (heel[0] + at[0]) / 2
+    const pin = { at: heel, bones: [capsule.bone], weights: [1] }
+    return [
+      { pin, strength: strength * smoothStep(away[1] / 0.4), reach: head[2] - hem[2] + HEEL_REACH * size, scale: 0 },
+    ]
+  })
+  return [...under, ...heels].filter(({ strength }) => strength > 0.1)
+}

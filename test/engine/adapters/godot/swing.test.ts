@@ -1,0 +1,48 @@
+import { describe, expect, it } from 'vitest'
+import { samplePose } from '../../../../src/engine/core/geometry/clip'
+import { Deformer } from '../../../../src/engine/core/geometry/deformer'
+import { boundsOf } from '../../../../src/engine/core/geometry/mesh'
+import { ClipSteps, LEAD_IN_STEPS } from '../../../../src/engine/core/geometry/swing-playback'
+import { bodyGlb } from '../../../../src/engine/services/sample/sample-files'
+import { hasGodot, largestGapMm, matchVertices, playInGodot } from '../../../helpers/godot/play'
+import { SHAPES, swingGlb, swung, wearer } from '../../../helpers/swing'
+
+describe.skipIf(!hasGodot)('swinging cloth in real Godot', () => {
+  it('follows our simulation through a clip, trails as she runs, and ignores a teleport', {
+    timeout: 300_000,
+  }, async () => {
+    const { body, clips } = await wearer()
+    const garments = []
+    for (const kind of ['skirt', 'strands', 'cape']) garments.push((await swung({ Cloth: SHAPES[kind]() })).garment)
+    const clip = clips.find(({ name }) => name.startsWith('Dance'))
+    const steps = new ClipSteps(body.rig, clip)
+    const poses = Array.from({ length: steps.count }, (_, step) => samplePose(body.rig, clip, steps.secondsAt(step)))
+    const still = (frames) => new Array(frames).fill(body.rig.rest)
+    const played = await playInGodot({
+      body: await bodyGlb(body),
+      garments: await Promise.all(garments.map(swingGlb)),
+      rig: body.rig,
+      takes: [
+        { poses },
+        { poses: still(100) },
+        { poses: still(5), places: new Array(5).fill([40, 0, 0]) },
+        { poses: still(60), places: still(60).map((_, frame) => [40, (-4 * frame) / 60, 0]) },
+      ],
+    })
+    for (const [index, { parts }] of garments.entries()) {
+      const matches = matchVertices(played.rest[index].positions, parts[0].mesh.positions)
+      for (let step = LEAD_IN_STEPS; step < steps.count; step++) {
+        const ours = new Deformer(body.rig, poses[step]).part(parts[0])
+        expect(largestGapMm(played.posed(0, step)[index].positions, ours, matches)).toBeLessThan(5)
+      }
+      const [settled, teleported, running] = [
+        [1, 99],
+        [2, 4],
+        [3, 59],
+      ].map(([take, frame]) => boundsOf(played.posed(take, frame)[index].positions))
+      expect(teleported.min[0] - 40).toBeCloseTo(settled.min[0], 2)
+      expect(teleported.min[2]).toBeCloseTo(settled.min[2], 2)
+      expect(running.max[1] + (4 * 59) / 60).toBeGreaterThan(settled.max[1] + 0.04)
+    }
+  })
+})
