@@ -64,7 +64,7 @@ describe('the garment list', () => {
     const { call, becomes, workspace } = await open({ ...PASSING, source })
     await call('settings.update', { autoRerun: true })
     appendFileSync(source, '# exported again\n')
-    await becomes({ skirt: { state: 'light-pass' } })
+    await becomes({ skirt: { state: 'unexported' } })
     expect(existsSync(join(workspace, 'out'))).toBe(false)
   })
 })
