@@ -20,7 +20,8 @@ export function stepContext({ config = {}, body = undefined, checkpoints = {}, .
     log: (level, message, concern) => seen.logs.push({ level, message, concern }),
     progress: () => {},
     body: async () => given(body, 'body'),
-    checkpoint: async (stage) => given(checkpoints[stage], `${stage} checkpoint`),
+    checkpoint: async (stage) =>
+      given(checkpoints[stage] ?? (stage === 'correctives' ? checkpoints.skin : undefined), `${stage} checkpoint`),
     dependOn: (path) => seen.dependencies.push(path),
     write: async (path, data) => void seen.written.set(path, data),
     adopt: async () => {},

@@ -55,9 +55,10 @@ const STAGES = {
   reduce: passOn('reduce', 'fit'),
   bake: passOn('bake', 'reduce'),
   skin: passOn('skin', 'bake'),
+  correctives: passOn('correctives', 'skin'),
   export: async ({ config, checkpoint, write, place }) => {
     for (const name of Object.values(exportFileNames(config))) {
-      await write(`export/${name}`, (await checkpoint('skin')).text)
+      await write(`export/${name}`, (await checkpoint('correctives')).text)
       if (config.export) await place(`export/${name}`, join(config.export.out_dir, name))
     }
   },

@@ -7,9 +7,10 @@ import { Dice } from '../hidden-skin/dice'
 import { placeControlPoints, spreadOffsets } from './control-points'
 import { designDriver, MOST_SHAPES } from './design-driver'
 import { findRegions } from './regions'
+import { train } from './schedule'
 import { ShapeSolver } from './shape-solver'
 import { shapeTask, type Visit } from './shape-task'
-import { type Sample, type TrainingSet, trainingSet } from './training-set'
+import { trainingSet } from './training-set'
 import { type SkinnedCloth, wearCloth } from './worn-cloth'
 
 export interface Shapes {
@@ -72,63 +73,4 @@ export async function fitShapes(
     }))
     return { driver, targets }
   })
-}
-
-/** The body bends into its poses in this many stages, each of this many poses, so that no limb jumps through the cloth. */
-const STAGES = { count: 6, poses: 60, firstReach: 0.4 }
-/** The cloth settles in this many frames and variants. */
-const SETTLED = { frames: 130, variants: 50 }
-const SETTLING = { bending: 0.5, shaping: 0.25, clearing: 0.05 }
-const CLEARED_FRAMES = 300
-/** The gate's measure may look at this many poses in all. */
-const MOST_CHECKS = 1500
-const MOST_ALIKE = 3
-const MENDINGS = 4
-/** Less poke than this, in square metres, is not worth another look at a frame. */
-const NEGLIGIBLE = 1e-5
-
-async function train(
-  solver: ShapeSolver,
-  { frames, variants }: TrainingSet,
-  dice: Dice,
-  progress?: (share: number) => void,
-): Promise<void> {
-  const shuffled = (samples: Sample[]): Sample[] =>
-    samples
-      .map((sample) => ({ sample, key: dice.roll() }))
-      .sort((a, b) => a.key - b.key)
-      .map(({ sample }) => sample)
-  const settled = [...frames.slice(0, SETTLED.frames), ...variants.slice(0, SETTLED.variants)]
-  for (let stage = 0; stage < STAGES.count; stage++) {
-    const reach = STAGES.firstReach + ((1 - STAGES.firstReach) * stage) / STAGES.count
-    await solver.visit(shuffled(settled).slice(0, STAGES.poses), 'settle', SETTLING.bending, reach)
-    progress?.((0.2 * (stage + 1)) / STAGES.count)
-  }
-  await solver.visit(shuffled(settled), 'settle', SETTLING.shaping)
-  progress?.(0.3)
-  await solver.visit(shuffled([...frames.slice(0, CLEARED_FRAMES), ...variants]), 'clear', SETTLING.clearing)
-
-  let checksLeft = MOST_CHECKS
-  const hard = new Set<Sample>()
-  /** Mends the frames that poke, and gives them. */
-  const check = async (samples: Sample[]): Promise<Sample[]> => {
-    progress?.(1 - (0.5 * checksLeft) / MOST_CHECKS)
-    const looked = shuffled(samples.slice(0, checksLeft))
-    checksLeft -= looked.length
-    const faults = await solver.visit(looked, 'check', 0)
-    const poking = looked.filter((_, index) => faults[index] > NEGLIGIBLE)
-    for (const sample of poking) hard.add(sample)
-    return poking
-  }
-  const mend = async (samples: Sample[]): Promise<boolean> => {
-    let poking = await check(samples)
-    const wasClean = poking.length === 0
-    for (let again = 0; again < MENDINGS && poking.length > 0; again++) poking = await check(poking)
-    return wasClean
-  }
-  await mend(frames)
-  await mend(
-    [...hard].flatMap(({ alike }) => alike.filter((_, index) => index % Math.ceil(alike.length / MOST_ALIKE) === 0)),
-  )
-  while (checksLeft > 0 && !(await mend([...hard])));
 }

@@ -36,11 +36,9 @@ export class ShapeSolver {
     this.current = new Float32Array(masks[0].length * 3)
   }
 
-  /**
-   * Takes a step for each sample, and gives the fault that each had before it.
-   */
-  async visit(samples: Sample[], kind: Visit['kind'], settling: number, reach = 1): Promise<number[]> {
-    const faults: number[] = []
+  /** Takes the step that each sample asks for. The other arguments are a `Visit`'s. */
+  async visit(samples: Sample[], kind: Visit['kind'], settling: number, reach = 1): Promise<VisitResult[]> {
+    const results: VisitResult[] = []
     for (let first = 0; first < samples.length; first += BATCH) {
       const batch = samples.slice(first, first + BATCH)
       const visits = batch.map((sample) => ({
@@ -50,12 +48,12 @@ export class ShapeSolver {
         kind,
         settling,
       }))
-      for (const [index, { fault, step }] of (await this.pool.map([...visits.keys()], visits)).entries()) {
-        faults.push(fault)
-        if (step) this.take(step, visits[index].weights, batch[index].isFrame ? 1 : VARIANT_RATE)
+      for (const [index, result] of (await this.pool.map([...visits.keys()], visits)).entries()) {
+        results.push(result)
+        if (result.step) this.take(result.step, visits[index].weights, batch[index].isFrame ? 1 : VARIANT_RATE)
       }
     }
-    return faults
+    return results
   }
 
   private weightsOf(sample: Sample): Float32Array {

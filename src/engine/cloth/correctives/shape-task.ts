@@ -47,8 +47,9 @@ export interface Step {
 }
 
 export interface VisitResult {
-  /** After a `check`, the square metres of poke. */
-  fault: number
+  /** After a `check`: the square metres of poke before the step, and how often the gate's measure was used. */
+  fault?: number
+  measures?: number
   step?: Step
 }
 
@@ -100,24 +101,27 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
       if (isSettling) contacts.find(WATCH.settling, Math.min(ground, lowest(skin.positions)))
       else contacts.find(WATCH.mending)
     }
+    const isFree = (vertex: number): boolean => points.shares.starts[vertex + 1] > points.shares.starts[vertex]
     const measure = (pose: Pose, offsets: Float32Array): { pokes: Poke[]; area: number } => {
       spreadOffsets(points.shares, offsets, spread)
       scene.setPose(pose)
-      const { pokes } = gate.find()
+      const pokes = gate
+        .find()
+        .pokes.filter(({ clothFace }) => indices.subarray(clothFace * 3, clothFace * 3 + 3).some(isFree))
       return { pokes, area: pokes.reduce((sum, { area }) => sum + area, 0) }
     }
     const mend = (pose: Pose, offsets: Float32Array): VisitResult => {
       const { pokes, area } = measure(pose, offsets)
-      if (area === 0) return { fault: 0 }
-      for (const { settling, ...push } of MENDINGS) {
+      if (area === 0) return { fault: 0, measures: 1 }
+      for (const [tried, { settling, ...push }] of MENDINGS.entries()) {
         findContacts(pose, offsets, false)
         contacts.addPokes(pokes, push)
         const changes = relaxation.step(offsets, settling, true)
         const moved = offsets.map((offset, i) => offset + changes[i])
         if (area < SLIGHT || measure(pose, moved).area < area * ENOUGH_GAIN)
-          return { fault: area, step: { offsets, changes } }
+          return { fault: area, measures: 2 + tried, step: { offsets, changes } }
       }
-      return { fault: area }
+      return { fault: area, measures: 1 + MENDINGS.length }
     }
     return (visits) => (item) => {
       const { pose, reach, weights, settling, kind } = visits[item]
@@ -128,8 +132,8 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
         offsets,
         kind === 'settle',
       )
-      if (kind === 'clear' && !halfSpaces.isFaulty.includes(1)) return { fault: 0 }
-      return { fault: 0, step: { offsets, changes: relaxation.step(offsets, settling, kind === 'clear') } }
+      if (kind === 'clear' && !halfSpaces.isFaulty.includes(1)) return {}
+      return { step: { offsets, changes: relaxation.step(offsets, settling, kind === 'clear') } }
     }
   },
 }

@@ -6,9 +6,9 @@ function withoutPenetration({ config }: Resolution): string | undefined {
   return config.expect.penetration ? undefined : 'the config has no expect.penetration'
 }
 
-function withoutShapes({ config, engine }: Resolution): string | undefined {
-  if (!config.skin.correctives) return 'the config does not set "correctives": true'
-  return engine === 'builtin' ? undefined : 'only the built-in engine fits corrective shapes'
+function withoutShapes(resolution: Resolution): string | undefined {
+  if (!resolution.config.skin.correctives) return 'the config does not set "correctives": true'
+  return backendFor(resolution).runsScripts ? 'only the built-in engine fits corrective shapes' : undefined
 }
 
 function withoutLevels(resolution: Resolution): string | undefined {
