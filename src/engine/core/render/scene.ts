@@ -1,5 +1,6 @@
 /** What the headless rasteriser draws. Everything is in engine space. */
 import type { Cloth, Material, Mesh, Vec3 } from '../../../shared/model'
+import type { Relief } from './relief'
 
 /** sRGB, 0 to 255. */
 export type Rgb = [number, number, number]
@@ -9,7 +10,11 @@ export type SceneObject = {
   vertexPaint?: Uint8Array
 } & (
   | { mesh: Mesh; color: Rgb /** Three bytes a face, in place of `color`. */; faceColors?: Uint8Array }
-  | { mesh: Cloth; materials: Material[] }
+  | {
+      mesh: Cloth
+      materials: Material[] /** Shades it as a game would, in place of smooth normals. */
+      relief?: Relief
+    }
 )
 
 /** An orthographic camera, with Z up on the screen. */

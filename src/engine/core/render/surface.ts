@@ -1,13 +1,11 @@
 import type { Cloth, Material } from '../../../shared/model'
 import { smoothNormals } from '../geometry/normals'
 import { mappedUvs } from '../geometry/textures'
-import { project, viewAxes } from './camera'
+import { project, type ViewAxes, viewAxes } from './camera'
 import { LINEAR } from './color'
+import type { Relief } from './relief'
 import type { Camera, SceneObject } from './scene'
-import { type MipChain, mipChainOf, sampleTexture } from './texture'
-
-/** Drawing a texture half a level finer than its footprint keeps a weave readable without shimmer. */
-const SHARPENING = 0.5
+import { type MipChain, mipChainOf, sampleFace } from './texture'
 
 interface Finish {
   /** Linear RGBA. */
@@ -37,6 +35,9 @@ export class Surface {
   private readonly weights = new Float64Array(3)
   readonly seeThrough: boolean
   private readonly normals: Float32Array
+  private readonly relief: Relief | undefined
+  private readonly reliefNormal = new Float64Array(3)
+  private readonly axes: ViewAxes
   private readonly sides: Int8Array
   private readonly cloth: Cloth | undefined
   private readonly faceColors: Uint8Array | undefined
@@ -66,10 +67,14 @@ export class Surface {
     private readonly samples: number,
     private readonly finishes: Finish[],
   ) {
-    const { normals, sides } = smoothNormals(object.mesh)
+    this.relief = 'materials' in object ? object.relief : undefined
+    this.axes = viewAxes(camera.from)
+    const { normals, sides } = this.relief
+      ? { normals: new Float32Array(), sides: new Int8Array() }
+      : smoothNormals(object.mesh)
     this.indices = object.mesh.indices
     this.points = project(object.mesh.positions, camera, width * samples, height * samples)
-    this.normals = turnToView(normals, camera)
+    this.normals = turnToView(normals, this.axes)
     this.sides = sides
     this.current = finishes[0]
     this.cloth =
@@ -101,10 +106,15 @@ export class Surface {
     weights[1] = planes[0] * column + planes[1] * row + planes[2]
     weights[2] = planes[3] * column + planes[4] * row + planes[5]
     weights[0] = 1 - weights[1] - weights[2]
+    const pixels = this.area / this.samples ** 2
+    if (this.relief) {
+      this.relief.normalAt(face, weights, pixels, this.reliefNormal)
+      turnToView(this.reliefNormal, this.axes)
+    }
     const { texture, color } = this.current
     const painted = this.cloth?.attributes?.COLOR_0
     if (!this.cloth || !(texture || painted)) return
-    if (texture) this.sample(this.cloth, face, texture)
+    if (texture) sampleFace(texture, this.cloth, face, weights, pixels, this.color)
     else this.color.fill(1)
     for (let i = 0; i < 4; i++) this.color[i] *= color[i]
     if (!painted) return
@@ -139,9 +149,10 @@ export class Surface {
     this.isPainted = false
     for (let corner = 0; corner < 3; corner++) {
       const vertex = indices[face * 3 + corner]
+      if (paint && paint[vertex * 4 + 3] > 0) this.isPainted = true
+      if (this.relief) continue
       const side = this.area < 0 ? this.sides[face * 3 + corner] : -this.sides[face * 3 + corner]
       for (let i = 0; i < 3; i++) cornerNormals[corner * 3 + i] = side * normals[vertex * 3 + i]
-      if (paint && paint[vertex * 4 + 3] > 0) this.isPainted = true
     }
     for (let i = 0; i < 4; i++)
       color[i] = faceColors && i < 3 ? LINEAR[faceColors[face * 3 + i]] : this.current.color[i]
@@ -154,6 +165,7 @@ export class Surface {
 
   /** One axis of the normal, on the side that the camera sees. The normal is not of unit length. */
   normal(axis: number): number {
+    if (this.relief) return this.area < 0 ? this.reliefNormal[axis] : -this.reliefNormal[axis]
     const { weights, cornerNormals } = this
     return (
       weights[0] * cornerNormals[axis] + weights[1] * cornerNormals[3 + axis] + weights[2] * cornerNormals[6 + axis]
@@ -175,21 +187,6 @@ export class Surface {
       }
     }
   }
-
-  private sample({ wedges, uvs }: Cloth, face: number, texture: MipChain): void {
-    const a = wedges[face * 3] * 2
-    const b = wedges[face * 3 + 1] * 2
-    const c = wedges[face * 3 + 2] * 2
-    const bu = uvs[b] - uvs[a]
-    const bv = uvs[b + 1] - uvs[a + 1]
-    const cu = uvs[c] - uvs[a]
-    const cv = uvs[c + 1] - uvs[a + 1]
-    const texelsPerSample = Math.abs(((bu * cv - bv * cu) * texture[0].width * texture[0].height) / this.area)
-    const level = Math.log2(texelsPerSample * this.samples * this.samples) / 2 - SHARPENING
-    const u = uvs[a] + this.weights[1] * bu + this.weights[2] * cu
-    const v = uvs[a + 1] + this.weights[1] * bv + this.weights[2] * cv
-    sampleTexture(texture, u, v, level, this.color)
-  }
 }
 
 async function finishOf(material: Material): Promise<Finish> {
@@ -203,8 +200,7 @@ async function finishOf(material: Material): Promise<Finish> {
 }
 
 /** In place, to the camera's right, up and eye. */
-function turnToView(normals: Float32Array, camera: Camera): Float32Array {
-  const { right, up, toEye } = viewAxes(camera.from)
+function turnToView<T extends Float32Array | Float64Array>(normals: T, { right, up, toEye }: ViewAxes): T {
   for (let i = 0; i < normals.length; i += 3) {
     const x = normals[i]
     const y = normals[i + 1]
