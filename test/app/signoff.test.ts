@@ -5,7 +5,7 @@ import { expectPage, hasElectron, launchApp } from '../helpers/app'
 import { stiffRun } from '../helpers/stiff-run'
 
 it.skipIf(!hasElectron)('signs off a whole set, with a waiver for the one that fails', async () => {
-  const { workspace, configPath } = await stiffRun()
+  const { workspace, configPath } = await stiffRun({ idleDegrees: 5 })
   const tolerant = { max_verts: 10_000, max_poke_cm2: 10_000 }
   const sibling = { extends: 'skirt.json', parts: { Skirt: { slot: 'Hips' } }, expect: { penetration: tolerant } }
   writeFileSync(join(workspace, 'configs', 'wrap.json'), JSON.stringify(sibling))

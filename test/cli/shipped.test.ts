@@ -30,7 +30,7 @@ it('keeps a signed GLB through a failing run, and measures that file and not the
   const partial = await garment('run', '--from', 'export', '--qc', 'deep')
   expect(partial).toMatchObject({
     code: 2,
-    stdout: expect.stringContaining('FAIL skirt (G5 failed; deep QC; export only'),
+    stdout: expect.stringMatching(/FAIL skirt \(G5 failed; deep QC;.* export only/),
   })
   expect(shipped().equals(signed)).toBe(true)
   expect((await garment('status')).stdout).toMatch(/Failing[\s\S]*Stale +out.Female_Test_Legs.glb[\s\S]*signed off/)

@@ -6,10 +6,10 @@ import { fixtureClip } from './fixture'
 import { fixtureWorkspace } from './fixture-files'
 
 /** A finished deep run of a skirt that is pinned to the hips, so that both thighs come through it in a long stride. */
-export async function stiffRun() {
+export async function stiffRun({ idleDegrees = 0 } = {}) {
   const penetration = { count: 'visible', anim_pack: ['anim/UAL1.glb'], pose_source: 'clips', max_render_frames: 2 }
   const files = await fixtureWorkspace({
-    clips: [fixtureClip('Idle_Loop', 0), fixtureClip('Walk_Loop', 40), fixtureClip('Dance_Loop', 1)],
+    clips: [fixtureClip('Idle_Loop', idleDegrees), fixtureClip('Walk_Loop', 40), fixtureClip('Dance_Loop', 1)],
     config: {
       parts: { Skirt: { slot: 'Legs', weights: 'rigid:Hips' } },
       skin: { repair: false },

@@ -11,7 +11,7 @@ export const STIFF = { parts: { Skirt: { weights: 'rigid:Hips' } } }
 export async function stridingSkirt() {
   const limits = { max_verts: 1000, max_poke_cm2: 150 }
   const files = await fixtureWorkspace({
-    clips: [fixtureClip('Idle_Loop', 1), fixtureClip('Walk_Loop', 35), fixtureClip('Dance_Loop', 2)],
+    clips: [fixtureClip('Idle_Loop', 5), fixtureClip('Walk_Loop', 35), fixtureClip('Dance_Loop', 5)],
     config: {
       skin: { repair: false },
       expect: { penetration: { ...limits, anim_pack: ['anim/UAL1.glb'], pose_source: 'clips', max_render_frames: 0 } },
