@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { blenderWorkspace, standInBlender } from './blender'
 
-/** Does what the contract promises of each script, unless `fault.js` in the workspace ends it first. */
+/** Writes the files and reports that a studio's scripts write, unless `fault.js` in the workspace ends it first. */
 const OBEY = `
 const config = JSON.parse(fs.readFileSync(after('--config'), 'utf8'))
 const work = join(after('--config'), '..')

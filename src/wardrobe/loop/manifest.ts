@@ -22,7 +22,7 @@ const PROTECTED: Record<string, Category[]> = {
   'camera and framing': [],
 }
 
-/** Refuses an editor that cannot keep the contract, before anything is sent to it. */
+/** Refuses an editor that lacks a capability which a try-on needs, before anything is sent to it. */
 export function passCapabilityGate({ capabilities }: Editor): CapabilityGate {
   const fix = 'Choose another editor or model.'
   if (!capabilities.real_base_edit_supported)

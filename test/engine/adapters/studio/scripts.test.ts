@@ -10,7 +10,7 @@ import { standInStudio } from '../../../helpers/stand-in-studio'
 const hasPython = Boolean(await findPython())
 
 describe.skipIf(!canStandIn)('the studio engine', () => {
-  test("uses the contract's command lines, and reruns what a script's change touches", async () => {
+  test("passes --config, --stage and --work, and reruns what a script's change touches", async () => {
     const { garment, calls, put, workspace, workDir, glbPath } = await standInStudio()
     const resolved = join(workDir, 'resolved.json')
     const start = (script) => [
