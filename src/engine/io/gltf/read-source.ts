@@ -1,3 +1,4 @@
+import type { Property } from '@gltf-transform/core'
 import { mat4 } from 'gl-matrix'
 import { type Cloth, INFLUENCES, type SourceMesh } from '../../../shared/model'
 import { concat, gather, mergeVertices } from '../../core/geometry/cloth'
@@ -7,6 +8,7 @@ import { weldPositions } from '../../core/geometry/weld'
 import type { ReadHooks } from '../files/read-hooks'
 import { joinCloths } from './assemble'
 import { bindMatrices, checkedBones } from './bind-pose'
+import { someNames } from './bone-names'
 import { checkPlaced } from './document'
 import { damaged, type GltfFile, withGltf } from './file'
 import { renumberBones } from './influences'
@@ -35,6 +37,8 @@ export function readGltfSource(path: string, { dependOn, note }: ReadHooks): Pro
       note('The file lists the corners of its faces one by one, so corners at one position were joined.')
     }
     for (const message of scene.notKept) note(message, 'not_kept')
+    const annotated = meshes.filter(({ node }) => [node, node.getMesh()].some(hasOwnExtras)).map(({ name }) => name)
+    if (annotated.length > 0) note(`The custom properties (extras) of ${someNames(annotated)} are left out.`)
     if (file.json.animations?.length)
       note("The file's clips are left out: the garment moves with the body's.", 'not_kept')
     return {
@@ -45,6 +49,11 @@ export function readGltfSource(path: string, { dependOn, note }: ReadHooks): Pro
       ...(meshes.some((mesh) => mesh.skin) && { bones: rig.names }),
     }
   })
+}
+
+/** Morph targets' names travel in `extras` too, and are kept. */
+function hasOwnExtras(property: Property | null): boolean {
+  return Object.keys(property?.getExtras() ?? {}).some((key) => key !== 'targetNames')
 }
 
 function checkedCloth(file: GltfFile, { name, indexed }: SceneMesh, cloth: Cloth): Cloth {
