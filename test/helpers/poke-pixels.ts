@@ -1,21 +1,20 @@
 /** Poke counted in the pixels of renders. It shares only the rasteriser and the camera directions with the gate. */
 import { Bvh } from '../../src/engine/core/geometry/bvh'
-import { boundsOf, faceAreaVectors, pointAt } from '../../src/engine/core/geometry/mesh'
-import { SurfacePoint } from '../../src/engine/core/geometry/triangle'
+import { boundsOf, faceAreaVectors, faceNormal, pointAt } from '../../src/engine/core/geometry/mesh'
 import { Raster } from '../../src/engine/core/render/raster'
 import { Surface } from '../../src/engine/core/render/surface'
 import { CAMERA_DIRECTIONS } from '../../src/engine/measure/penetration/camera-sight'
 import type { PosedScene } from '../../src/engine/measure/penetration/posed-scene'
 import type { Mesh, Vec3 } from '../../src/shared/model'
 
-/** Skin farther than this from the cloth at rest, in metres, does not wear it. */
-const WEARS_WITHIN = 0.3
+/** Only skin with cloth this close along its normal at rest counts, in metres. A hand that lies in a lap is not poke. */
+const COVER_REACH = 0.35
 
 const facing = (vectors: Float32Array, face: number, [x, y, z]: Vec3): number =>
   vectors[face * 3] * x + vectors[face * 3 + 1] * y + vectors[face * 3 + 2] * z
 
 /**
- * Square centimetres of skin that show in the scene's current pose, with the outer side of cloth inside the body behind
+ * Square centimetres of skin that show in the scene's current pose, with the outer side of cloth in the near half of the limb behind
  * them. Given `isDressed`, it is all the skin that shows and was dressed at rest. Each face of skin is counted in the
  * view that shows most of it. The cloth's faces must be wound outward.
  */
@@ -50,7 +49,10 @@ export async function pokePixelsCm2(
       const [face, clothFace] = [ofSkin.faces[pixel] - 1, ofCloth.faces[pixel] - 1]
       if (face < 0 || ofCloth.depths[pixel] < ofSkin.depths[pixel]) continue
       shown[face]++
-      const isWithinBody = ofCloth.depths[pixel] < ofFarSide.depths[pixel] && facing(clothVectors, clothFace, from) > 0
+      // Cloth in the far half of a limb is cloth that the limb is pressed into from outside.
+      const middle = (ofSkin.depths[pixel] + ofFarSide.depths[pixel]) / 2
+      const isWithinBody =
+        middle < Infinity && ofCloth.depths[pixel] < middle && facing(clothVectors, clothFace, from) > 0
       if (isDressed ? isDressed(centres[face]) : isWithinBody) poking[face]++
     }
     for (let face = 0; face < faceCount; face++) {
@@ -60,9 +62,8 @@ export async function pokePixelsCm2(
       areas[face] = cosine > 0.1 ? (poking[face] * (height / size) ** 2) / cosine : 0
     }
   }
-  const [restCloth, hit] = [new Bvh(scene.joined.mesh), new SurfacePoint()]
-  return areas.reduce(
-    (sum, area, face) => (area > 0 && restCloth.closest(...centres[face], WEARS_WITHIN, hit) ? sum + area * 1e4 : sum),
-    0,
-  )
+  const restCloth = new Bvh(scene.joined.mesh)
+  const isCovered = (face: number): boolean =>
+    restCloth.blocks(...centres[face], ...faceNormal(rest, face), COVER_REACH)
+  return areas.reduce((sum, area, face) => (area > 0 && isCovered(face) ? sum + area * 1e4 : sum), 0)
 }
