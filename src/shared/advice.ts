@@ -1,5 +1,4 @@
 /** Gate failures in an artist's words, with what to try. The HTML report and the app both show these. */
-import { ALL_CLIPS, asList } from './config/fields'
 import type { Config } from './config/schema'
 import { frameMetricsOf, frameTitle, penetrationMetrics } from './qc-figures'
 import type { BudgetMetrics, FrameMetrics, GateFailure, GateId, GateReport } from './reports'
@@ -143,7 +142,7 @@ function motionRemedies({ failure, frame, config }: Case, where: string): Remedy
   const weights = config?.parts[failure.part]?.weights
   if (!config || !weights) return [{ text: `Try other weights for ${failure.part}, and turn on skin repair.` }]
   const { repair, max_shift_mm } = config.skin
-  const repair_clips = asList(config.skin.repair_clips)
+  const repair_clips = [config.skin.repair_clips].flat()
   const follow: Edit = { path: ['parts', failure.part, 'weights'], value: 'auto' }
   const startRepair: Edit[] = repair ? [] : [{ path: ['skin', 'repair'], value: true }]
   if (weights.startsWith('rigid:')) {
@@ -162,7 +161,7 @@ function motionRemedies({ failure, frame, config }: Case, where: string): Remedy
     remedies.push(
       remedy('Repair nudges cloth and weights until the body stays covered.', 'Turn on repair', ...startRepair),
     )
-  } else if (clip && !repair_clips.includes(clip) && !repair_clips.includes(ALL_CLIPS)) {
+  } else if (clip && !repair_clips.includes(clip) && !repair_clips.includes('all')) {
     const edit = { path: ['skin', 'repair_clips'], value: [...repair_clips, clip] }
     remedies.push(remedy(`Repair does not look at ${clip} yet.`, `Repair for ${clip}`, edit))
   } else if (max_shift_mm < LARGEST_SHIFT_MM) {

@@ -96,6 +96,13 @@ describe('what counts', () => {
     expect(figuresIn(lifted, worn(fixtureSkirt()), body).poke_cm2).toBe(0)
   })
 
+  it('leaves out a bare shin that folds up into the hem of shorts and out through their back', () => {
+    const shorts = worn(tube({ top: 0.78, bottom: 0.62, radius: 0.15, centre: [0.1, 0] }), () => ({ ThighL: 1 }))
+    const figures = figuresIn(fixturePose({ ThighR: [0, 60, 0], KneeL: [140, 0, 0] }), shorts, body)
+    expect(figures.verts).toBeGreaterThan(0)
+    expect(figures.poke_cm2).toBe(0)
+  })
+
   it('aims at a fault along a line that nothing blocks', () => {
     const { scene, total } = posed(worn(fixtureSkirt()), { ThighL: [-44, 3, 0], ThighR: [31, 0, 5] })
     const { at, outward } = total.fault
