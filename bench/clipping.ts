@@ -16,7 +16,7 @@ const TUNED_ON = {
   male_trousers: { body: MALE_BODY, md: { template: 'trousers' } },
 }
 /** Template garments that have only been measured. */
-const UNSEEN = {
+export const UNSEEN = {
   full_skirt: { body: BODY, md: { template: 'skirt', params: { length: 0.55, flare: 2.3 } } },
   sleeved_dress: { body: BODY, md: { template: 'dress', params: { length: 0.5, flare: 1.5, sleeve: 0.3 } } },
   long_sleeves: { body: BODY, md: { template: 'tshirt', params: { length: 0.62, sleeve: 0.5 } } },
@@ -31,7 +31,7 @@ export async function benchClipping(workspace: string): Promise<Row[]> {
 }
 
 /** Drapes a pattern and writes a config that names the mesh, which the baseline can run too. */
-function drapeAsSource(workspace: string, name: string, pattern: { body: string }): void {
+export function drapeAsSource(workspace: string, name: string, pattern: { body: string }): void {
   const parts = { Cloth: { slot: 'Body', tris: 3000 } }
   timeCli(workspace, ['run', writeConfig(workspace, `draped_${name}`, { ...pattern, parts }), '--to', 'publish'])
   writeConfig(workspace, name, {

@@ -9,6 +9,7 @@ const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   pipeline: async (workspace) => (await import('./pipeline')).benchPipeline(workspace),
   clipping: async (workspace) => (await import('./clipping')).benchClipping(workspace),
   library: async (workspace) => (await import('./library')).benchLibrary(workspace),
+  correctives: async (workspace) => (await import('./correctives')).benchCorrectives(workspace),
   weights: async (workspace) => (await import('./weights')).benchWeights(workspace),
   drape: async (workspace) => (await import('./drape')).benchDrape(workspace),
   refit: async (workspace) => (await import('./refit')).benchRefit(workspace),

@@ -4,7 +4,7 @@ import { join, parse } from 'node:path'
 import type { PenetrationMetrics } from '../src/shared/reports'
 import { BODY, onlyGlb, PACK, type Row, seconds, timeCli } from './harness'
 
-const GARMENTS = ['pleated_skirt', 'polo_shirt', 'hoodie', 'shorts', 'long_sweater_dress'].map(
+export const GARMENTS = ['pleated_skirt', 'polo_shirt', 'hoodie', 'shorts', 'long_sweater_dress'].map(
   (name) => `garments/${name}.glb`,
 )
 const SIMULATED = ['skirt7271', 'dress-v7k-f14k', 'tshirt1900'].map((name) => `garments/diffcloth/${name}.obj`)

@@ -15,7 +15,7 @@ const TOLERANCE = 0.4
 /** Skin counts where its normal is within this cosine of the side that the cloth is worn on. */
 const SIDE_COSINE = 0.3
 /** A limb whose side is turned farther than this cosine from the cloth's outward direction presses on it from outside. */
-const PRESSING_COSINE = -0.2
+const PRESSING_COSINE = { legs: -0.2, other: 0.4 }
 /** Cloth is moved this many metres past skin that showed through it, and kept this many above the floor. */
 const POKE_MARGIN = 0.004
 const FLOOR_MARGIN = 0.003
@@ -26,10 +26,11 @@ const SAMPLES = Float64Array.of(1 / 3, 1 / 3, 0.5, 0, 0, 0.5, 0.5, 0.5, 1 / 6, 1
 const FOUR_SAMPLES_FROM = 0.035
 const SEVEN_SAMPLES_FROM = 0.06
 
-/** A way to move cloth that skin shows through: shares of the skin's normal and its own outward direction. */
+/** A way to move cloth that skin shows through: shares of the skin's normal, its own outward direction and its own way up. */
 export interface Push {
   alongSkin: number
   outward: number
+  upward: number
   /** In metres. */
   most: number
 }
@@ -96,7 +97,12 @@ export class Contacts {
       found[count++] = under
       if (isAnchor) for (let axis = 0; axis < 3; axis++) side[axis] = this.posed.outward[vertex * 3 + axis]
       else skin.turn(segments[link], sides, link, side)
-      if (!isAnchor && dot(side, this.posed.outward, vertex) < PRESSING_COSINE) continue
+      if (
+        !isAnchor &&
+        dot(side, this.posed.outward, vertex) <
+          (this.cloth.isOnLegs[vertex] ? PRESSING_COSINE.legs : PRESSING_COSINE.other)
+      )
+        continue
       if (dot(side, skin.normals, under) < SIDE_COSINE) continue
       const height = skin.heightOver(under)
       this.source = isAnchor ? OWN_SKIN : LIMB
@@ -161,7 +167,7 @@ export class Contacts {
   }
 
   /** Adds what the gate's measure has found. Only the cloth at these then counts as faulty. */
-  addPokes(pokes: Poke[], { alongSkin, outward, most }: Push): void {
+  addPokes(pokes: Poke[], { alongSkin, outward, upward, most }: Push): void {
     const { ask, halfSpaces } = this
     const { indices } = this.cloth.mesh
     halfSpaces.isFaulty.fill(0)
@@ -169,7 +175,8 @@ export class Contacts {
       for (const vertex of indices.subarray(clothFace * 3, clothFace * 3 + 3)) {
         for (let axis = 0; axis < 3; axis++) {
           const own = this.posed.outward[vertex * 3 + axis]
-          ask[axis] = under ? alongSkin * normal[axis] + outward * own : (alongSkin + outward) * own
+          const up = this.posed.turns[vertex * 9 + 6 + axis]
+          ask[axis] = alongSkin * (under ? normal[axis] : own) + outward * own + upward * up
         }
         ask[3] = Math.min(most, depth + POKE_MARGIN)
         halfSpaces.add(POKE, vertex, ask, true)

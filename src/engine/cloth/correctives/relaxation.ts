@@ -6,6 +6,7 @@
 import { gather } from '../../core/geometry/cloth'
 import { distanceBetween } from '../../core/geometry/topology'
 import type { ControlPoints } from './control-points'
+import { EdgeStrain } from './edge-strain'
 import { type HalfSpaces, PLANES } from './half-spaces'
 import type { PosedCloth } from './posed-cloth'
 import type { WornCloth } from './worn-cloth'
@@ -23,11 +24,23 @@ const SHRINK = 0.85
 const LINK_STIFFNESS = 3
 /** Loose cloth falls by this share of its clearance at rest beyond the first `SNUG` metres. */
 const SAG = 0.5
-const REACH = { least: 0.025, share: 1.5 }
+/**
+ * No point leaves plain skinning by more than this many metres and this many times its clearance at rest, so a contact
+ * that cannot be met does not draw the cloth into a spike. A step that the gate's measure confirms may go farther.
+ * Cloth that is not on the legs has its own, lower figures: it slides far less, and an armpit would crumple it.
+ */
+const REACH = { least: 0.018, share: 1.2, upper: 0.014, upperShare: 0.3, checked: 1.8 }
+/** Where bones pull opposite ways and cancel an offset, this share of its square still counts towards the reach. */
 const LEAST_SHOWN = 0.1
 const SNUG = 0.02
 /** When only faults are mended, this many rings of points round them move. */
 const RINGS = 2
+
+/**
+ * `settle` relaxes all of the cloth. `clear` moves only the cloth that is too near the skin. `check` measures the pose
+ * as the gate does, and moves only the cloth that skin shows through.
+ */
+export type StepKind = 'settle' | 'clear' | 'check'
 
 export class Relaxation {
   /** The points' positions during the step, and under plain skinning. */
@@ -43,6 +56,8 @@ export class Relaxation {
   /** For each link, the least and the greatest length. */
   private readonly limits: Float32Array
   private readonly active: Uint32Array
+  private readonly strain: EdgeStrain
+  private reachScale = 1
   private readonly rings: Uint8Array
 
   constructor(
@@ -53,6 +68,7 @@ export class Relaxation {
   ) {
     const { vertices, links, isHem } = points
     const clearances = gather(cloth.clearances, 1, vertices)
+    this.strain = new EdgeStrain(cloth, points, posed)
     this.moved = new Float32Array(vertices.length * 3)
     this.skinned = new Float32Array(vertices.length * 3)
     this.field = new Float32Array(vertices.length * 3)
@@ -61,7 +77,11 @@ export class Relaxation {
     this.rings = new Uint8Array(vertices.length)
     this.limits = new Float32Array(links.columns.length * 2)
     this.restLengths = new Float32Array(links.columns.length)
-    this.reaches = clearances.map((clearance) => REACH.least + REACH.share * clearance)
+    this.reaches = clearances.map((clearance, point) =>
+      cloth.isOnLegs[vertices[point]]
+        ? REACH.least + REACH.share * clearance
+        : REACH.upper + REACH.upperShare * clearance,
+    )
     this.sags = clearances.map((clearance) => SAG * Math.max(0, clearance - SNUG))
     this.holds = clearances.map((clearance, point) => {
       let moment = 0
@@ -76,10 +96,11 @@ export class Relaxation {
 
   /**
    * Gives the change to each point's offset. At a `settling` of 1 the cloth heads for its best shape in this pose
-   * alone, and at 0 it keeps all that other poses have asked of it. With `isLocal`, only the cloth round a fault moves.
+   * alone, and at 0 it keeps all that other poses have asked of it.
    */
-  step(offsets: Float32Array, settling: number, isLocal: boolean): Float32Array {
-    const count = this.activate(isLocal)
+  step(offsets: Float32Array, settling: number, kind: StepKind): Float32Array {
+    const count = this.activate(kind !== 'settle')
+    this.reachScale = kind === 'check' ? REACH.checked : 1
     const { skinned, moved, field, active } = this
     const { turns } = this.posed
     const { vertices } = this.points
@@ -92,6 +113,7 @@ export class Relaxation {
       }
     }
     for (let i = 0; i < count; i++) this.prepare(active[i], settling)
+    this.strain.find()
     const changes = new Float32Array(offsets.length)
     for (let sweep = 0; sweep < SWEEPS; sweep++)
       for (let i = 0; i < count; i++) this.relax(active[sweep % 2 === 0 ? i : count - 1 - i], offsets, changes)
@@ -170,7 +192,11 @@ export class Relaxation {
       pullY += pull * y
       pullZ += pull * z
     }
-    const scale = OVER_RELAXATION / (total + stiffness)
+    const { pulls, stiffnesses } = this.strain
+    dx += pulls[at] - stiffnesses[point] * changes[at]
+    dy += pulls[at + 1] - stiffnesses[point] * changes[at + 1]
+    dz += pulls[at + 2] - stiffnesses[point] * changes[at + 2]
+    const scale = OVER_RELAXATION / (total + stiffness + stiffnesses[point])
     dx = scale * (dx - total * field[at] + turns[t] * pullX + turns[t + 1] * pullY + turns[t + 2] * pullZ)
     dy = scale * (dy - total * field[at + 1] + turns[t + 3] * pullX + turns[t + 4] * pullY + turns[t + 5] * pullZ)
     dz = scale * (dz - total * field[at + 2] + turns[t + 6] * pullX + turns[t + 7] * pullY + turns[t + 8] * pullZ)
@@ -190,7 +216,7 @@ export class Relaxation {
     const z = offsets[at + 2] + changes[at + 2] + dz
     let shown = (x * x + y * y + z * z) * LEAST_SHOWN
     for (let row = t; row < t + 3; row++) shown += (turns[row] * x + turns[row + 3] * y + turns[row + 6] * z) ** 2
-    const excess = 1 - this.reaches[point] / Math.sqrt(shown)
+    const excess = 1 - (this.reachScale * this.reaches[point]) / Math.sqrt(shown)
     if (excess > 0) {
       dx -= excess * x
       dy -= excess * y

@@ -8,11 +8,14 @@ const STAGES = { count: 6, poses: 48, firstReach: 0.4 }
 /** The cloth settles in this many frames and variants, and is cleared in this many frames and all variants. */
 const SETTLED = { frames: 120, variants: 60 }
 const CLEARED_FRAMES = 240
-const SETTLING = { bending: 0.5, shaping: 0.25, clearing: 0.05 }
+const SETTLING = { bending: 0.5, shaping: 0.25, clearing: 0.05, common: 0.7 }
+/** It settles again, this many times, in this many of the frames that have most others like them. */
+const COMMON_FRAMES = 23
+const COMMON_ROUNDS = 2
 /** After one look at each frame, mending may use the gate's measure this many times. */
 const MOST_MEASURES = 900
 /** A frame that pokes brings in this many of the frames that are like it. */
-const MOST_ALIKE = 3
+const MOST_ALIKE = 4
 /** Frames that poke are looked at again this many times in a row, and no longer once this many looks found no way out. */
 const MENDINGS = 3
 const MOST_FAILURES = 2
@@ -35,8 +38,10 @@ export async function train(
   await solver.visit(shuffled(settled, dice), 'settle', SETTLING.shaping)
   progress?.(0.25)
   await solver.visit(shuffled([...frames.slice(0, CLEARED_FRAMES), ...variants], dice), 'clear', SETTLING.clearing)
-  // The rest pose should look as the artist left it, and the shapes next to it have some weight there.
-  await solver.visit([frames[0]], 'settle', 1)
+  // Other poses have let the cloth out. It should lie as the artist left it at rest and in the poses that are seen most.
+  const common = frames.toSorted((a, b) => b.alike.length - a.alike.length).slice(0, COMMON_FRAMES)
+  for (let round = 0; round < COMMON_ROUNDS; round++)
+    await solver.visit([...shuffled(common, dice), frames[0]], 'settle', SETTLING.common)
   await mend(solver, frames, dice, (share) => progress?.(0.4 + 0.6 * share))
 }
 

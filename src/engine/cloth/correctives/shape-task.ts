@@ -12,7 +12,7 @@ import { HalfSpaces } from './half-spaces'
 import { blendPoses } from './pose-variants'
 import { PosedCloth } from './posed-cloth'
 import { PosedSkin } from './posed-skin'
-import { Relaxation } from './relaxation'
+import { Relaxation, type StepKind } from './relaxation'
 import type { WornCloth } from './worn-cloth'
 
 export interface ShapeSetup {
@@ -33,11 +33,7 @@ export interface Visit {
   weights: Float32Array
   /** As for `Relaxation.step`. */
   settling: number
-  /**
-   * `settle` relaxes all of the cloth. `clear` moves only the cloth that is too near the skin. `check` measures the
-   * pose as the gate does, and moves only the cloth that skin shows through.
-   */
-  kind: 'settle' | 'clear' | 'check'
+  kind: StepKind
 }
 
 /** The control points' offsets in a pose, and the change to them that the pose asks for. */
@@ -63,12 +59,13 @@ const DEPTH_MM = 0.5
 
 /**
  * In a fold the way out cannot be told beforehand, so these are tried in turn until one leaves less poke: out through
- * the skin, back the way that the cloth was pressed in, and back towards plain skinning.
+ * the skin, back the way that the cloth was pressed in, up the garment, and back towards plain skinning.
  */
 const MENDINGS: (Push & { settling: number })[] = [
-  { alongSkin: 1, outward: 0.5, most: 0.02, settling: 0.02 },
-  { alongSkin: -1, outward: -0.5, most: 0.012, settling: 0.02 },
-  { alongSkin: 0, outward: 1, most: -1, settling: 0.8 },
+  { alongSkin: 1, outward: 0.5, upward: 0, most: 0.02, settling: 0.02 },
+  { alongSkin: -1, outward: -0.5, upward: 0, most: 0.012, settling: 0.02 },
+  { alongSkin: 0.3, outward: 0.3, upward: 1, most: 0.02, settling: 0.1 },
+  { alongSkin: 0, outward: 1, upward: 0, most: -1, settling: 0.8 },
 ]
 /** A mending must leave less than this share of the poke. Under this many square metres, the first is taken untried. */
 const ENOUGH_GAIN = 0.9
@@ -116,7 +113,7 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
       for (const [tried, { settling, ...push }] of MENDINGS.entries()) {
         findContacts(pose, offsets, false)
         contacts.addPokes(pokes, push)
-        const changes = relaxation.step(offsets, settling, true)
+        const changes = relaxation.step(offsets, settling, 'check')
         const moved = offsets.map((offset, i) => offset + changes[i])
         if (area < SLIGHT || measure(pose, moved).area < area * ENOUGH_GAIN)
           return { fault: area, measures: 2 + tried, step: { offsets, changes } }
@@ -133,7 +130,7 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
         kind === 'settle',
       )
       if (kind === 'clear' && !halfSpaces.isFaulty.includes(1)) return {}
-      return { step: { offsets, changes: relaxation.step(offsets, settling, kind === 'clear') } }
+      return { step: { offsets, changes: relaxation.step(offsets, settling, kind) } }
     }
   },
 }

@@ -30,7 +30,7 @@ export interface TrainingSet {
   variants: Sample[]
 }
 
-const MOST_FRAMES = 600
+const MOST_FRAMES = 420
 const MOST_VARIANTS = 240
 /** Poses nearer than this to each other, in radians over the driver's inputs, are alike. */
 const ALIKE = 0.1

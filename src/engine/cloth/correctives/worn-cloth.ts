@@ -2,6 +2,7 @@
 import { vec3 } from 'gl-matrix'
 import type { Part, SkinnedMesh, Vec3, Wearer } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
+import { findLimbs, subtreeMask } from '../../core/geometry/limbs'
 import { pointAt, vertexNormals } from '../../core/geometry/mesh'
 import { piecesOf } from '../../core/geometry/topology'
 import { SurfacePoint } from '../../core/geometry/triangle'
@@ -18,6 +19,8 @@ export interface WornCloth {
   outward: Float32Array
   /** Metres from the skin. */
   clearances: Float32Array
+  /** Marks the vertices that have a leg inside them. */
+  isOnLegs: Uint8Array
   /** The obstacle's vertex that each vertex lies on, or -1 for loose cloth. */
   anchors: Int32Array
   /** As much of the obstacle as is near the cloth, and its segments. */
@@ -52,6 +55,9 @@ export function wearCloth(mesh: SkinnedCloth, whole: Wearer): WornCloth {
   const obstacle = cutOut(whole, findSegments(whole).filter(isNear))
   const segments = findSegments(obstacle)
   const count = mesh.positions.length / 3
+  const { l, r } = findLimbs(whole.rig)
+  const isLeg = subtreeMask(whole.rig, [l.thigh, r.thigh])
+  const isOnLegs = new Uint8Array(count)
   const anchors = new Int32Array(count).fill(-1)
   const starts = new Uint32Array(count + 1)
   const inside: number[] = []
@@ -84,6 +90,7 @@ export function wearCloth(mesh: SkinnedCloth, whole: Wearer): WornCloth {
       vec3.normalize(way, vec3.subtract(way, point, pointAt(obstacle.mesh.positions, nearest)))
       if (distance > matches.distances[vertex] + 0.015 && vec3.dot(way, normal) < BESIDE_COSINE) continue
       inside.push(index)
+      isOnLegs[vertex] |= isLeg[segment.bone]
       vec3.normalize(way, vec3.scaleAndAdd(way, normal, way, Math.min(2, distance / 0.02)))
       sides.push(...way)
       if (distance >= least) continue
@@ -97,6 +104,7 @@ export function wearCloth(mesh: SkinnedCloth, whole: Wearer): WornCloth {
     graph,
     outward,
     clearances: matches.distances,
+    isOnLegs,
     anchors,
     skin: obstacle,
     skinSegments: segments,
