@@ -16,7 +16,9 @@ import { sharedWorker } from './shared-worker'
 
 const RULE = '='.repeat(78)
 
-/** As `runMany`, but each set is verified whole, and the output ends with a tally and any bless banner. */
+/**
+ * Runs garments as `runMany` does, but verifies each set whole, and ends the output with a tally and any bless banner.
+ */
 export async function runIntoGame(runs: PlannedRun[], options: RunManyOptions): Promise<GarmentResult[]> {
   const { runSetsTogether } = await import('../engine/adapters/godot/run-sets')
   const reports = new Map<string, GateReport[]>()
@@ -38,7 +40,7 @@ function printBlessBanner(reports: GateReport[]): void {
     'NO BASELINE: these frames were captured, but compared with nothing. LOOK AT THEM:',
     ...new Set(captures.map(({ out_dir }) => `  ${shortPath(out_dir)}`)),
     'If they are right, run verify again with GARMENT_BLESS=1 or --bless-baseline.',
-    'Whatever you bless, a fault included, is what every later run is held to.',
+    'Every later run is compared with the frames that you bless, including any fault in them.',
   ]
   terminal.line([RULE, ...lines, RULE].join('\n'))
 }

@@ -1,6 +1,6 @@
 import { EXIT } from '../shared/events'
 
-/** A signal that aborts on Ctrl-C or a request to terminate. A second one leaves at once. */
+/** Returns a signal that aborts on Ctrl-C or a request to terminate. A second interrupt exits the process at once. */
 export function interruptSignal(): AbortSignal {
   const controller = new AbortController()
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])

@@ -28,7 +28,7 @@ export function wholeNumber(least: number): (text: string) => number {
   }
 }
 
-/** For an option that may be given several times. */
+/** Collects the values of an option that may be given several times. */
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text]
 }

@@ -22,7 +22,7 @@ export async function runProgram(given: string[]): Promise<void> {
     .exitOverride()
     .showHelpAfterError('Add --help for usage.')
     .addHelpText('after', EXIT_CODES)
-  // Only the list of commands needs them all.
+  // Only the named command is loaded. The help, which lists every command, loads them all.
   const named = commands[`./commands/${args[0]}.ts`]
   for (const load of named ? [named] : Object.values(commands)) (await load()).register(program)
   // A reader that has seen enough, such as `head`, must not break off the run.

@@ -16,7 +16,7 @@ import { plain, printJson, shortPath, terminal } from './print'
 import { type PlannedRun, worstExitCode } from './run-many'
 
 export interface WaiverOption {
-  /** A config file's name without its extension. Absent: every garment given. */
+  /** The garment that the waiver is for, as its config file's name without the extension. If absent, it is for all. */
   garment?: string
   gate: WaiverId
   reason: string
@@ -87,7 +87,7 @@ export async function runAndSign(
   return EXIT.pass
 }
 
-/** Holds each record against the files themselves. It needs no work folder and writes nothing. */
+/** Checks each sign-off record against the files that it names. The check needs no work folder and writes nothing. */
 export async function checkSignoffs(garments: GarmentRef[], json?: boolean): Promise<ExitCode> {
   let exitCode: ExitCode = EXIT.pass
   for (const garment of garments) exitCode = Math.max(exitCode, await checkSignoff(garment, json)) as ExitCode

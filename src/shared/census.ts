@@ -27,7 +27,7 @@ export interface CensusFinding {
   kind: 'thick' | 'flipped' | 'stray_vertices' | 'degenerate_faces' | 'duplicate_faces' | 'avatar'
   /** What was found and what `prepare` does about it. */
   message: string
-  /** How many vertices or faces it concerns. */
+  /** How many vertices or faces the finding concerns. */
   count?: number
   islands?: number[]
 }
@@ -44,7 +44,7 @@ export interface Census extends CensusBounds {
   findings: CensusFinding[]
   /** What the reader had to work out, such as a texture found under another path. */
   notes: string[]
-  /** Relative to `work/<name>/`. Absent when the run drew no pictures. */
+  /** The picture's path, relative to `work/<name>/`. It is absent when the run drew no pictures. */
   picture?: string
 }
 

@@ -4,7 +4,7 @@ import type { GateReport } from './reports'
 
 export interface ClipRow {
   title: string
-  /** Absent in the row of the extreme poses. */
+  /** The clip's name. It is absent in the row of the extreme poses. */
   clip?: string
   bars: ChartBar[]
   worst: ChartBar

@@ -12,7 +12,7 @@ export interface Change<T> {
 export interface GateComparison {
   gate: GateId
   figures: (Change<string> & { label: string })[]
-  /** Failures that only one run has. Both are empty unless the gate looked in both runs. */
+  /** The failures that only one of the two runs has. Both lists are empty unless the gate ran in both. */
   appeared: GateFailure[]
   gone: GateFailure[]
 }

@@ -10,7 +10,7 @@ export interface EdgeFigures {
   edge: 'top' | 'bottom'
   expected_m: number
   tol_m: number
-  /** Absent where the picture has no such band. */
+  /** The measured height. It is absent where the picture has no such band. */
   measured_m?: number
   /** Positive when the edge is too high. */
   error_m?: number

@@ -40,7 +40,7 @@ const groupSchema = z
 
 export const driverSchema = z.object({
   version: z.literal(DRIVER_VERSION),
-  /** It keeps most weights at exactly zero, and a game pays only for the shapes that are not. */
+  /** The cutoff keeps most weights at exactly zero, which saves the game from applying those shapes. */
   cutoff: z.number().min(0).lt(1),
   /** A group that names a bone which the skeleton lacks leaves its targets at zero. */
   groups: z.array(groupSchema).max(64),

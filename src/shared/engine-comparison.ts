@@ -22,9 +22,9 @@ export interface ExportFigures {
 }
 
 export interface EngineResult {
-  /** By island number; absent when the census cannot be read. */
+  /** The islands, by number. They are absent when the census cannot be read. */
   islands?: IslandFigures[]
-  /** Census to export, with deep QC. */
+  /** The time from census to export, with deep QC. */
   ms: number
   exported?: ExportFigures
   /** Why there is no export to measure. */
@@ -40,7 +40,7 @@ export interface EngineComparison {
   silhouetteIou?: number
   /** The label of the frame in the pictures. */
   frame?: string
-  /** What the built-in engine would refuse or ignore. Its side ran without these. */
+  /** The keys that the built-in engine would refuse or ignore. Its run was made without them. */
   unknownKeys: string[]
 }
 
@@ -70,7 +70,10 @@ export function comparisonRows({ studio, builtin }: EngineComparison): Compariso
   return ROWS.map(([label, text]) => ({ label, studio: text(studio) ?? '–', builtin: text(builtin) ?? '–' }))
 }
 
-/** What the rows cannot say. One that `needsWork` must be seen to before a switch. */
+/**
+ * Lists the remarks that do not fit the table's rows. One that `needsWork` must be dealt with before switching
+ * backends.
+ */
 export function comparisonNotes(comparison: EngineComparison): { text: string; needsWork: boolean }[] {
   const { silhouetteIou, unknownKeys } = comparison
   const keys = unknownKeys.length

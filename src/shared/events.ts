@@ -12,7 +12,9 @@ export type LogLevel = 'debug' | 'info' | 'warn' | 'error'
 export type StageGroup = 'pattern' | 'mesh' | 'game'
 export type StepId = MakerId | GateId
 
-/** The written reason for accepting each gate's failure or each concern. With a `fault`, it holds for that alone. */
+/**
+ * The written reason for accepting each gate's failure or each concern. One with a `fault` applies to that fault alone.
+ */
 export type Waivers = Partial<Record<WaiverId, string | { reason: string; fault: string }>>
 
 export interface RunRequest {
@@ -25,7 +27,7 @@ export interface RunRequest {
   gateStop?: boolean
   /** Ignores the cache. */
   force?: boolean
-  /** A watcher's run leaves its GLBs under `work/`. */
+  /** What started the run. A watcher's run leaves its GLBs under `work/`. */
   trigger?: 'user' | 'watcher'
   waivers?: Waivers
   gameDir?: string
@@ -63,12 +65,12 @@ export interface StepResult extends StepIdentity {
 export type RunStatus = 'running' | 'passed' | 'waived' | 'failed' | 'error' | 'cancelled'
 
 export interface RunSummary {
-  /** Sorts by start time, and names the run's folder under `work/<name>/runs/`. */
+  /** The run's id, which sorts by start time and names its folder under `work/<name>/runs/`. */
   id: string
-  /** The config file's own name when the config could not be read. */
+  /** The garment's name, or the config file's if the config could not be read. */
   name: string
   configPath: string
-  /** Absent, like `qc`, when the config could not be read. */
+  /** The work folder. Like `qc`, it is absent when the config could not be read. */
   workDir?: string
   qc?: { mode: QcMode; gateStop: boolean }
   /** ISO 8601. */
@@ -78,7 +80,7 @@ export interface RunSummary {
   exitCode: ExitCode
   /** All 13 stages in order, each followed by its gate. */
   steps: StepResult[]
-  /** Lines that say how hard this run looks. */
+  /** The lines that describe the run's stages and QC mode. */
   banner: string[]
   warnings: string[]
   /** The range, where it leaves out some of the garment's usual stages. */

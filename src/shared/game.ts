@@ -26,7 +26,7 @@ export interface CapturedFrame {
 
 export interface Capture {
   mode: VerifyMode
-  /** What the run asked for, which a bless of these frames must ask for again. */
+  /** The QC mode that the run asked for, which a bless of these frames must ask for again. */
   qc?: QcMode
   /** The garments of the set, which were worn together. */
   garments: string[]
@@ -51,7 +51,7 @@ export function awaitsBlessing({ mode, frames }: Capture): boolean {
 export const ADDON_FOLDER = 'addons/garment_studio'
 
 export interface AddonStatus {
-  /** `changed` is usable, but its files differ from this program's. */
+  /** The add-on's state. A `changed` one is usable, but its files differ from this program's. */
   state: 'missing' | 'incomplete' | 'too-old' | 'changed' | 'current' | 'newer'
   version?: string
   hasAutoload: boolean

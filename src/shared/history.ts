@@ -7,7 +7,7 @@ export interface PastRun {
   summary: RunSummary
   /** The reports' `artifacts` are relative to this folder, which also holds the run's `report.html`. */
   folder: string
-  /** Its `resolved.json`; empty for a run that was cut off. */
+  /** The run's `resolved.json`. It is empty for a run that was cut off. */
   resolved: JsonObject
   reports: GateReport[]
   log: LogLine[]

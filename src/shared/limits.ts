@@ -1,7 +1,7 @@
 /** Inputs past these sizes are refused before they are loaded. */
 export const LIMITS = {
   sourceBytes: 1024 ** 3,
-  /** All the buffers and images that one glTF file names. */
+  /** The total size of the buffers and images that one glTF file names. */
   sideBytes: 2 * 1024 ** 3,
   sourceTriangles: 5_000_000,
   gltfValues: 10_000_000,

@@ -20,7 +20,7 @@ export interface BridgeStatus {
 
 export interface Installation {
   scriptPath: string
-  /** Whether MD's list of plug-ins has it. */
+  /** Whether the plug-in is in Marvelous Designer's list of plug-ins. */
   isRegistered: boolean
   /** What the artist does next. */
   instruction: string

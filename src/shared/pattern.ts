@@ -15,9 +15,9 @@ export type PanelSide = (typeof PANEL_SIDES)[number]
 export interface Edge {
   /** From its corner to the next edge's, both included: two points if straight, a fine polyline if curved. */
   points: Vec2[]
-  /** The share of its length to which elastic draws it in. */
+  /** The share of the edge's length that elastic draws it in to. */
   elastic?: number
-  /** The height on the body at which it is held while the seams close, as a waistband is. */
+  /** The height on the body at which the edge is held while the seams close, as a waistband is. */
   holdZ?: number
 }
 
@@ -51,11 +51,11 @@ export interface EdgeRef {
 export interface Seam {
   a: EdgeRef
   b: EdgeRef
-  /** The start of `a` meets the start of `b`; otherwise it meets the end. */
+  /** Whether the start of `a` meets the start of `b`. Otherwise it meets the end. */
   startToStart: boolean
   /** The longer edge is gathered onto the shorter, so their lengths need not agree. */
   gathered: boolean
-  /** Its author reversed it, so that the outside of one panel runs on into the inside of the other. */
+  /** Whether the seam's author reversed it, so that the outside of one panel runs on into the inside of the other. */
   flipped?: boolean
 }
 

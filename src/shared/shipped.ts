@@ -17,7 +17,7 @@ export type ShippedState = 'current' | 'stale' | 'foreign' | 'missing' | 'leftov
 
 export interface ShippedFile {
   name: string
-  /** In `out_dir`, or under `work/` for a config with no `export` block. */
+  /** The file's path: in `out_dir`, or under `work/` for a config with no `export` block. */
   path: string
   kind: 'garment' | 'lod' | 'body' | 'mask' | 'other'
   bytes: number
@@ -52,7 +52,7 @@ export function garmentFiles({ files }: Shipped): ShippedFile[] {
   return files.filter(({ kind, state }) => kind === 'garment' && state !== 'missing' && state !== 'leftover')
 }
 
-/** Such as "Deep QC: G2, G3 passed; G5 waived". */
+/** Describes a file's checks, such as "Deep QC: G2, G3 passed; G5 waived". */
 export function checksText({ checks }: ShippedFile): string {
   const verdicts = Object.entries(checks?.gates ?? {})
   const groups = ['failed', 'waived', 'passed'].flatMap((verdict) => {

@@ -9,7 +9,7 @@ export const WAIVER_IDS = [...GATES, ...(Object.keys(CONCERN_TITLES) as ConcernI
 
 export const isConcern = (id: WaiverId): id is ConcernId => id in CONCERN_TITLES
 
-/** `G5`, or `"A texture is missing"`. */
+/** Names a waiver's subject, such as `G5` or `"A texture is missing"`. */
 export function waiverLabel(id: WaiverId): string {
   return isConcern(id) ? `"${CONCERN_TITLES[id]}"` : stepLabel(id)
 }
@@ -31,7 +31,7 @@ export interface SignoffStatus {
   warnings?: string[]
   /** How many of the packs' clips the signed run checked, such as "3 of 43 clips". */
   clipCoverage?: string
-  /** What has changed since. The sign-off holds while there is nothing here. */
+  /** What has changed since the sign-off. It holds while this list is empty. */
   voidReasons: string[]
 }
 
@@ -45,7 +45,7 @@ export interface Blocker {
 }
 
 export interface SignoffRequest {
-  /** All are signed off, or none. */
+  /** The garments to sign off. Either all are signed off, or none. */
   garments: (GarmentRef & { waivers?: Waivers })[]
   by: string
   note?: string

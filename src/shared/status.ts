@@ -41,7 +41,7 @@ export const STATE_WORDS: Record<GarmentState, string> = {
 
 export interface StepStatus extends StepIdentity {
   state: 'not-run' | 'stale' | 'passed' | 'failed' | 'waived' | 'error' | 'skipped'
-  /** How long it took when it last really ran. */
+  /** How long the step took when it last ran, rather than came from the cache. */
   ms?: number
   /** Why it is stale, skipped or waived. */
   reason?: string
@@ -64,7 +64,7 @@ export interface GarmentStatus {
   lastRun?: Pick<RunSummary, 'id' | 'startedAt' | 'qc'>
   /** The latest sign-off, void or not. */
   signoff?: SignoffStatus
-  /** Absent for a config that cannot be resolved. */
+  /** What is in `out_dir`. It is absent for a config that cannot be resolved. */
   shipped?: Shipped
   /** The configs, inputs, placed GLBs and sign-off record whose change can change this status. */
   files: string[]

@@ -1,4 +1,4 @@
-/** A line in the log for each step that ends, so that a run which reused everything still tells its story. */
+/** Adds a log line for each step that ends, so that the log of a run which reused everything is not empty. */
 import type { LogLevel, LogLine, StepResult, StepState } from './events'
 
 const OUTCOMES: Partial<Record<StepState, [LogLevel, string]>> = {

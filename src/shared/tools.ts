@@ -11,7 +11,9 @@ export interface ToolAbout {
 
 export interface ToolStatus extends ToolAbout {
   id: string
-  /** An `unusable` tool was named by the user, so its absence is a mistake and not a choice. */
+  /**
+   * An `unusable` tool is one that the user named and that does not work, which is an error. A `missing` one is not.
+   */
   state: 'found' | 'missing' | 'unusable'
   path?: string
   version?: string

@@ -34,7 +34,7 @@ export function register(program: Command): void {
     .option('--anim <pack>', 'a GLB of clips; repeat it for several (default: the synthetic poses)', repeated)
     .option('--clips <A,B|all>', 'the clips to sweep, or all that the packs have (default: Idle,Walk)', names)
     .option('--skip-clips <A,B>', 'names or patterns, such as Swim_*, that all leaves out', names)
-    .option('--frames <n|all>', 'frames a clip, or all for 30 a second (default: 6)', (text) =>
+    .option('--frames <n|all>', 'frames to check in each clip, or all for 30 a second (default: 6)', (text) =>
       text.toLowerCase() === 'all' ? 'all' : wholeNumber(1)(text),
     )
     .option(

@@ -29,7 +29,7 @@ export function register(program: Command): void {
       const request = { blender, gameDir: game, workspace: resolve(workspace ?? around ?? '.') }
       const tools = (await Promise.all([surveyTools(request), surveyOthers()])).flat()
       if (json) return printJson({ tools })
-      terminal.line('Census to export needs none of these.\n')
+      terminal.line('The stages from census to export need none of these tools.\n')
       const width = Math.max(...tools.map(({ name }) => name.length)) + 2
       for (const tool of tools)
         for (const [index, line] of linesOf(tool).entries())

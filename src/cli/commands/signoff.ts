@@ -41,7 +41,7 @@ export function register(program: Command): void {
     .addOption(new Option('--restore', 'put the last signed-off GLBs back').conflicts([...SIGNING, 'check']))
     .addOption(gameOption())
     .addOption(workspaceOption())
-    .option('--json', 'print events as JSON, one a line')
+    .option('--json', 'print events as JSON, one to a line')
     .addHelpText('after', EXAMPLES)
     .action(async (configPaths: string[], options: SignoffOptions, command: Command) => {
       const { set, all, check, restore, workspace, game: gameDir, json } = options

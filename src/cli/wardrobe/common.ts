@@ -62,7 +62,7 @@ export function category(text: string): Category {
   return found
 }
 
-/** For an option that may be given several times, or once with commas. */
+/** Makes the parser of an option that may be given several times, or once with commas. */
 export function listOf<Value>(parse: (text: string) => Value): (text: string, earlier?: Value[]) => Value[] {
   return (text, earlier = []) => [
     ...earlier,

@@ -46,7 +46,7 @@ function detailsOf(options: Record<string, unknown>): ItemDetails {
 }
 
 export function registerItems(wardrobe: Command): void {
-  const item = wardrobe.command('item').description('what can be worn')
+  const item = wardrobe.command('item').description('manage the items that can be worn')
   withDetails(profileCommand(item, 'add <file>', 'import a skinned GLB for a character, or a product photo'))
     .requiredOption('--category <category>', CATEGORIES.join(', '), category)
     .option('--approve', 'let it be tried on at once')

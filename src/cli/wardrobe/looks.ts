@@ -11,7 +11,7 @@ import { shortPath } from '../print'
 import { act, type Common, category, listOf, print, profileCommand } from './common'
 
 const VERDICTS: ErrorCode[] = ['OUTPUT_VERIFICATION_FAILED', 'EYEWEAR_IDENTITY_QA_FAILED']
-const OUT = ['--out <dir>', 'receives the verified images'] as const
+const OUT = ['--out <dir>', 'the folder to write the verified images to'] as const
 const MOST_RANDOM = 100
 
 const view = (text: string): View | 'all' => oneOf([...VIEWS, 'all'])(text.replace('-', '_'))
@@ -56,10 +56,10 @@ export function registerLooks(wardrobe: Command): void {
     .option(...OUT)
     .action(async (id, options) => report(options, await act(options, 'readLook', { id })))
   withSetting(profileCommand(wardrobe, 'random', 'suggest different outfits, the best first'))
-    .option('--lock <id>', 'an item that each must have', repeated)
+    .option('--lock <id>', 'an item that every outfit must have', repeated)
     .option('--category <category>', 'default: a top and a bottom, or a dress', listOf(category))
     .option('--count <n>', 'how many', wholeNumber(1), 1)
-    .option('--seed <n>', 'for the same outfits again', wholeNumber(0))
+    .option('--seed <n>', 'a number that makes the suggestions repeatable', wholeNumber(0))
     .option('--out <dir>', 'also try each on, and write the verified images here')
     .action(random)
   for (const name of ['history', 'rank'] as const) {

@@ -40,7 +40,7 @@ interface CreateOptions extends Common {
 }
 
 export function registerProfiles(wardrobe: Command): void {
-  const profile = wardrobe.command('profile').description('who is being dressed')
+  const profile = wardrobe.command('profile').description('manage the profiles of those who are dressed')
   wardrobeCommand(profile, 'create <name>', 'make a profile from a body or from photos, and switch to it')
     .option('--body <glb>', "a character's body")
     .option('--anim <pack>', 'clips to take poses from', repeated)
@@ -106,7 +106,7 @@ function registerReferences(reference: Command): void {
     })
   for (const [name, isWorn, description] of [
     ['confirm', false, 'say that you have looked, and see no eyewear'],
-    ['reject', true, 'say that a photo shows eyewear, which turns it away'],
+    ['reject', true, 'say that a photo shows eyewear, which rejects the photo'],
   ] as const) {
     profileCommand(reference, `${name} <id...>`, description).action(async (ids: string[], options) => {
       const answered: ImageReference[] = []

@@ -2,12 +2,12 @@ import type { ConcernId } from '../../shared/concerns'
 import type { LogLevel } from '../../shared/events'
 import type { Mesh } from '../../shared/model'
 
-/** How long work talks to whoever asked for it. A step's context is one, and so is a test's stand-in. */
+/** The interface through which long-running work reports to its caller. A step's context implements it. */
 export interface Reporter {
   signal: AbortSignal
   /** A warning that names a `concern` needs a waiver before the garment can be signed off. */
   log(level: LogLevel, message: string, concern?: ConcernId): void
-  /** `cloth` is what the work has made so far, for a live view. */
+  /** Reports progress. `cloth` is what the work has made so far, for a live view. */
   progress(done: number, total: number, cloth?: Mesh): void
   /** Names an input that the config does not, such as an MTL. Its content, or its absence, joins the cache key. */
   dependOn(path: string): void

@@ -3,7 +3,7 @@ import { MENUS, type MenuEntry, type MenuName, menuSections } from '../../shared
 
 type Item = MenuItemConstructorOptions
 
-/** What the system does for us, placed after the page's own entries. */
+/** The standard menu entries that the system handles, placed after the page's own. */
 const SYSTEM_SECTIONS: Partial<Record<MenuName, Item[][]>> = {
   File: [[{ role: 'quit' }]],
   Edit: [[{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }]],

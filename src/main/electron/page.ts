@@ -1,4 +1,4 @@
-/** Where the page comes from, and the locks that keep it there. */
+/** Serves the app's page, and keeps it from loading anything else. */
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { app, net, protocol, session } from 'electron'
@@ -12,7 +12,7 @@ const developmentUrl = app.isPackaged ? undefined : process.env.ELECTRON_RENDERE
 
 export const PAGE_URL: string = developmentUrl ? new URL(developmentUrl).href : `${SCHEME}://app/index.html`
 
-/** Must be called before the app is ready. */
+/** Applies the restrictions to every page. It must be called before the app is ready. */
 export function lockDownPages(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },

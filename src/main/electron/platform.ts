@@ -53,7 +53,7 @@ async function pickPath(window: BrowserWindow, request: PickRequest): Promise<st
 }
 
 function cipher(): ReturnType<NonNullable<Platform['cipher']>> {
-  // Linux without a keyring "encrypts" with a password that everyone knows.
+  // On Linux without a keyring, Electron "encrypts" with a password that everyone knows.
   const isSham = process.platform === 'linux' && safeStorage.getSelectedStorageBackend() === 'basic_text'
   if (isSham || !safeStorage.isEncryptionAvailable()) return undefined
   return { encrypt: (text) => safeStorage.encryptString(text), decrypt: (bytes) => safeStorage.decryptString(bytes) }

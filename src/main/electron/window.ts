@@ -36,7 +36,7 @@ export async function createWindow(): Promise<{ window: BrowserWindow; saved: Pr
   })
   if (isMaximized) window.maximize()
 
-  // A page that crashed is loaded afresh: runs, and all else that matters, live in the host.
+  // A page that crashed is reloaded. Nothing is lost, since runs and all other state live in the host.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'crashed' || reason === 'oom') window.webContents.reload()
   })

@@ -32,7 +32,7 @@ export default serve(blenderApi, (host) => {
   }
 })
 
-/** A save in Blender is checked at once, whether or not other changes rerun by themselves. */
+/** Checks a garment at once when its hand edits are saved in Blender, even if automatic reruns are off. */
 async function checkSavedEdits(host: Host, paths: string[]): Promise<void> {
   const folders = new Set(paths.filter((path) => path.endsWith('.blend')).map((path) => dirname(path)))
   if (folders.size === 0) return

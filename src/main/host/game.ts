@@ -76,7 +76,7 @@ export default serve(gameApi, (host) => {
       const ref = await projectRef(host, configPath)
       if (runQueueOf(host).state.active)
         throw new InputError({ message: 'A run is under way.', fix: 'Try again when it has ended.' })
-      // After a no, the job itself refuses to run the script.
+      // If the user declines, the job itself refuses to run the script.
       await consentOf(host).allows({ ...ref, from: 'import' }, new AbortController().signal)
       return runWorker(host).service('importPreview').dryRunImport(ref)
     },

@@ -8,7 +8,7 @@ import { runQueueOf } from './runs/queue'
 export default serve(garmentsApi, (host) => {
   const catalog = catalogOf(host)
 
-  /** The garment as the engine names it. One that is in the queue must keep its files until it has run. */
+  /** Resolves a garment that is not in the queue. One that is queued must keep its files until it has run. */
   async function idleRef(path: string): ReturnType<typeof projectRef> {
     const ref = await projectRef(host, path)
     if (!(await catalog.list()).some((garment) => garment.configPath === ref.configPath)) {

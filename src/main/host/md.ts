@@ -2,7 +2,7 @@ import { mdApi } from '../../shared/api/md'
 import type { BridgeStatus } from '../../shared/md-bridge'
 import { serve } from './core/host'
 
-/** A studio's ping starts Python, so it is asked less often. */
+/** The pause between pings. A studio's ping starts Python, so it is sent less often. */
 const PAUSE_MS = { plugin: 2000, studio: 10_000 }
 
 const NOT_ASKED: BridgeStatus = {
@@ -24,7 +24,7 @@ export default serve(mdApi, (host) => {
   let asking: { answer: Promise<BridgeStatus>; stop: AbortController } | undefined
   let shown = ''
 
-  /** One ping at a time: whoever asks meanwhile shares its answer. */
+  /** Pings the bridge. Callers that arrive during a ping share its answer. */
   function ping(): Promise<BridgeStatus> {
     if (asking) return asking.answer
     clearTimeout(timer)

@@ -12,7 +12,7 @@ import { askToAllow } from './core/allow-folder'
 import { serve } from './core/host'
 import { records } from './core/workers'
 
-/** `skirt`, else `skirt_2`, and so on. */
+/** Returns a name that is not taken: `skirt`, else `skirt_2`, and so on. */
 function freeName(wanted: string, isTaken: (name: string) => boolean): string {
   let name = wanted
   for (let number = 2; isTaken(name); number++) name = `${wanted}_${number}`
@@ -22,7 +22,10 @@ function freeName(wanted: string, isTaken: (name: string) => boolean): string {
 export default serve(newGarmentApi, (host) => {
   const catalog = catalogOf(host)
 
-  /** A mesh may be huge, so it gets a thread of its own: nothing waits on it, and its memory is given back. */
+  /**
+   * Proposes a config on a thread of its own. A mesh may be huge, and this way nothing waits on it and its memory is
+   * freed.
+   */
   async function propose(draft: Omit<ProposalRequest, 'workspace'>): ReturnType<RemoteService<'propose'>['propose']> {
     const [meshPath, bodyPath] = await Promise.all([
       host.access.check(draft.meshPath),

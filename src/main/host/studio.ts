@@ -9,7 +9,7 @@ import { projectRef } from './core/project'
 import { runQueueOf, runWorker } from './runs/queue'
 import { consentOf } from './studio/consent'
 
-// On import, since a worker that another area starts first must know it too.
+// This runs when the module is imported, so that it also holds for a worker that another area starts first.
 askBeforeScripts()
 
 export default serve(studioApi, (host) => ({

@@ -81,7 +81,7 @@ export default serve(wardrobeApi, (host) => {
     answerEyewear: async (request) => void (await slow().answerEyewear(request)),
     addItem: async (request) => slow().addItem({ ...request, path: await host.access.check(request.path) }),
     async addGarment({ configPath }) {
-      // Added afterwards, the sample's garment would take the place of the user's.
+      // The sample's garment is added first. Added afterwards, it would take the place of the user's.
       await addSampleOnce()
       return slow().addGarment(await projectRef(host, configPath))
     },

@@ -44,7 +44,7 @@ export default serve(workspaceApi, (host) => {
 
 function describe(folder: string | undefined): WorkspaceInfo | undefined {
   if (!folder) return undefined
-  // Every studio calls its workspace "clothing", so that name alone would not tell two apart.
+  // Studios commonly name the workspace "clothing", so that name alone would not tell two apart.
   const name = basename(folder)
   return { folder, name: name.toLowerCase() === 'clothing' ? `${basename(dirname(folder))} / ${name}` : name }
 }

@@ -6,7 +6,10 @@ const stageRef = garmentRef.extend({ stage: z.enum(EDITABLE_STAGES) })
 
 export const blenderApi = defineArea('blender', {
   checkpoints: takes(garmentRef).returns<CheckpointState[]>(),
-  /** Runs the garment as far as the stage if it has to. Gives the file that Blender has; nothing after a cancel. */
+  /**
+   * Opens a stage in Blender, running the garment that far if needed. Returns the opened file, or nothing after a
+   * cancel.
+   */
   open: takes(stageRef).returns<string | undefined>(),
   choose: takes(stageRef.extend({ choice: z.enum(EDIT_CHOICES) })).returns(),
 }).emits()

@@ -4,14 +4,16 @@ import type { Problem } from '../errors'
 
 export interface Method<Input extends z.ZodType = z.ZodType, Result = unknown> {
   input: Input
-  /** Carries the type alone. Results may hold typed arrays, but no functions, Maps or class instances. */
+  /**
+   * Exists only to carry the result's type. Results may hold typed arrays, but no functions, Maps or class instances.
+   */
   result?: Result
 }
 
 export interface Area<Methods extends Record<string, Method> = Record<string, Method>, Events = unknown> {
   name: string
   methods: Methods
-  /** Carries the type alone: event names and their payloads. */
+  /** Exists only to carry the type of the event names and their payloads. */
   events?: Events
 }
 

@@ -7,7 +7,7 @@ import { defineArea, garmentRef, takes } from './define'
 export interface DrapePreview {
   path: string
   snapshot: Uint8Array
-  /** Absent when the picture shows no body. */
+  /** The measurement, which is absent when the picture shows no body. */
   reading?: { mask: Uint8Array; overlay: Uint8Array; cover: Stretch[]; edges: EdgeFigures[] }
   /** Why G1 could give no verdict. */
   problem?: Problem

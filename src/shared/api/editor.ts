@@ -10,7 +10,7 @@ import { defineArea, garmentRef, pathText, takes } from './define'
 /** A config as it is on disk. */
 export interface SavedText {
   text: string
-  /** Of the file's bytes. */
+  /** The hash of the file's bytes. */
   hash: string
 }
 
@@ -21,18 +21,18 @@ export interface Draft {
 }
 
 export interface ResolvedDraft {
-  /** Nearest first. */
+  /** The config's parents, nearest first. */
   parents: Layer[]
   /** `resolved.json` as a run would write it. */
   text: string
   qcMode: QcModeRecord
-  /** Absent while the schema refuses a value. */
+  /** The typed config. It is absent while the schema refuses a value. */
   config?: Config
 }
 
 export interface Preview {
   findings: Finding[]
-  /** Absent while the text or one of its parents cannot be read. */
+  /** The resolved config. It is absent while the text or one of its parents cannot be read. */
   resolved?: ResolvedDraft
 }
 
@@ -44,7 +44,7 @@ export interface Choices {
   clips: { name: string; pack: string }[]
   /** What each clip name in the config stands for; `null` where no pack has it. */
   clipMatches: { wanted: string; clip: string | null }[]
-  /** From the latest run. */
+  /** The census from the latest run. */
   census?: Census
 }
 

@@ -10,7 +10,7 @@ export type GameGate = 'g8' | 'g7' | 'g6'
 export interface GameView {
   gameDir?: string
   hasImportScript: boolean
-  /** These two are absent where there is no game. */
+  /** The camera and the add-on's state are absent where there is no game. */
   camera?: Camera
   addon?: AddonStatus
   set: string
@@ -19,15 +19,15 @@ export interface GameView {
   /** What `register` writes for the config as it is now, or why it cannot. */
   registration: { text: string; note?: string; guesses: string[] } | { problem: Problem }
   reports: Partial<Record<GameGate, GateReport>>
-  /** Whether `reports.g6` is no verdict, but frames that wait to be blessed since the baseline lacks some. */
+  /** Whether `reports.g6` holds no verdict, but only frames that wait to be blessed because the baseline lacks some. */
   isUnjudged: boolean
-  /** Names the frames of G6's report by their content. */
+  /** A hash of the frames in G6's report. */
   captureId: string
 }
 
 export interface FramePictures {
   current: Uint8Array
-  /** Only for a frame that was compared with one. */
+  /** The baseline and the difference, for a frame that was compared with a baseline. */
   compared?: { baseline: Uint8Array; difference: Uint8Array; changed: number }
 }
 
@@ -39,7 +39,7 @@ export const gameApi = defineArea('game', {
   thumbnail: takes(frame).returns<Uint8Array>(),
   /** A frame at full size. From then on it counts as shown. */
   frame: takes(frame).returns<FramePictures>(),
-  /** Refuses unless every frame has been shown, and they are still what the garment looks like. */
+  /** Blesses the frames. It refuses unless every frame has been shown, and they still show the garment as it is. */
   bless: takes(capture).returns<RunSummary[]>(),
   /** Writes the add-on into the garment's game. */
   installAddon: takes(garmentRef).returns<AddonInstallation>(),

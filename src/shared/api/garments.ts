@@ -16,7 +16,7 @@ const named = garmentRef.extend({ name: z.string().min(1).max(200) })
 export const garmentsApi = defineArea('garments', {
   list: takes(nothing).returns<GarmentEntry[]>(),
   status: takes(garmentRef).returns<GarmentStatus>(),
-  /** These two return the path of the config that they made. */
+  /** Duplicating and renaming both return the path of the config that they made. */
   duplicate: takes(named).returns<string>(),
   rename: takes(named).returns<string>(),
   trash: takes(garmentRef).returns(),

@@ -22,7 +22,7 @@ export interface RunQueue {
   done: number
 }
 
-/** The share of the active run's steps, and of the whole queue, that is behind us. */
+/** The share of the whole queue that is done, counting the active run's finished steps. */
 export function queueFraction({ waiting, done }: RunQueue, summary: RunSummary | undefined): number {
   const planned = summary?.steps.filter((step) => step.state !== 'skipped' && step.state !== 'not-run') ?? []
   const ended = planned.filter((step) => step.state !== 'pending' && step.state !== 'running')
@@ -37,7 +37,7 @@ export const runsApi = defineArea('runs', {
   /** Stops the active run and drops those that wait. */
   cancel: takes(nothing).returns(),
   queue: takes(nothing).returns<RunQueue>(),
-  /** Newest first. */
+  /** Lists a garment's runs, newest first. */
   history: takes(garmentRef).returns<RunSummary[]>(),
   log: takes(runRef).returns<LogLine[]>(),
   compare: takes(garmentRef.extend({ before: runRef.shape.id, after: runRef.shape.id })).returns<RunComparison>(),

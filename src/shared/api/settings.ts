@@ -16,7 +16,10 @@ export const settingsApi = defineArea('settings', {
       mdBridgePort: z.number().int().min(1).max(65_535).optional(),
     }),
   ).returns(),
-  /** Programs are named through the file dialog alone, so the page can never choose what gets run. */
+  /**
+   * Lets the user choose a tool in the file dialog. That is the only way to name a program, so the page can never
+   * choose what gets run.
+   */
   chooseTool: takes(tool).returns(),
   clearTool: takes(tool).returns(),
   rememberLayout: takes(z.object({ key: z.string().max(200), value: z.json() })).returns(),

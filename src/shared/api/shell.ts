@@ -19,7 +19,7 @@ export type MenuEntry = z.infer<typeof menuEntry>
 const pickRequest = z.object({
   kind: z.enum(['file', 'folder', 'save']),
   title: z.string().max(200),
-  /** Without dots, in lower case. */
+  /** The file extensions to offer, without dots and in lower case. */
   extensions: z.array(z.string().max(20)).optional(),
   /** The folder to start in; for `save`, the file to suggest. */
   startAt: pathText.optional(),
@@ -27,7 +27,7 @@ const pickRequest = z.object({
 export type PickRequest = z.infer<typeof pickRequest>
 
 export interface FolderListing {
-  /** Absent at the top, where the entries are the folders that the user has opened. */
+  /** The folder that is listed. It is absent at the top, where the entries are the folders that the user has opened. */
   folder?: string
   parent?: string
   entries: { name: string; path: string; isFolder: boolean }[]

@@ -14,18 +14,18 @@ export type Candidate = z.infer<typeof candidates>[number]
 
 export interface SignoffReview {
   configPath: string
-  /** None when the garment can be signed off. */
+  /** What prevents the sign-off. It is empty when the garment can be signed off. */
   blockers: Blocker[]
   /** Those of the given waivers that cover a present fault. */
   waivers: Candidate['waivers']
-  /** Whether all that is known so far is that deep QC has yet to run on the current inputs. */
+  /** Whether the only known obstacle is that deep QC has yet to run on the current inputs. */
   needsRun: boolean
 }
 
 export const signoffApi = defineArea('signoff', {
   runDeep: takes(candidates).returns<RunSummary[]>(),
   review: takes(candidates).returns<SignoffReview[]>(),
-  /** All are signed off, or none. */
+  /** Signs off all of the garments, or none of them. */
   sign: takes(z.object({ garments: candidates, by: z.string().max(200), note: z.string().max(2000) })).returns(),
   accountName: takes(nothing).returns<string>(),
   backups: takes(garmentRef).returns<Backup[]>(),

@@ -4,7 +4,7 @@ import { defineArea, garmentRef, nothing, takes } from './define'
 
 export interface ScriptQuestion {
   folder: string
-  /** Those that the waiting run would start. */
+  /** The scripts that the waiting run would start. */
   scripts: string[]
 }
 
@@ -14,6 +14,6 @@ export const studioApi = defineArea('studio', {
   answer: takes(z.object({ isAllowed: z.boolean() })).returns(),
   question: takes(nothing).returns<ScriptQuestion | undefined>(),
   revokeTrust: takes(nothing).returns(),
-  /** Nothing after a cancel. */
+  /** Compares the two backends on a garment. It returns nothing after a cancel. */
   compare: takes(garmentRef).returns<EngineComparison | undefined>(),
 }).emits<{ question: ScriptQuestion | null }>()

@@ -4,6 +4,6 @@ import { defineArea, nothing, takes } from './define'
 export const toolsApi = defineArea('tools', {
   /** What the latest search found; nothing until the first has ended. */
   latest: takes(nothing).returns<ToolStatus[] | undefined>(),
-  /** For when a tool has been installed since. */
+  /** Searches for the tools again, as after one has been installed. */
   searchAgain: takes(nothing).returns(),
 }).emits<{ found: ToolStatus[] }>()

@@ -55,7 +55,7 @@ export const wardrobeApi = defineArea('wardrobe', {
   mask: takes(
     inProfile.extend({ itemIds: z.array(idText).min(1).max(50), view: z.enum(VIEWS), strokes: strokeList.optional() }),
   ).returns<{ width: number; height: number; data: Uint8Array }>(),
-  /** These four give nothing after a cancel. */
+  /** This method and the next three return nothing after a cancel. */
   tryOn: takes(tryOnRequest).returns<Look | undefined>(),
   tryOnEyewear: takes(lookRef.extend({ itemId: idText })).returns<Look | undefined>(),
   regenerate: takes(lookRef).returns<Look | undefined>(),
@@ -69,7 +69,7 @@ export const wardrobeApi = defineArea('wardrobe', {
   image: takes(imageRequest).returns<Uint8Array>(),
 
   editor: takes(nothing).returns<EditorStatus>(),
-  /** An empty `key` forgets the saved one; none leaves it. */
+  /** Sets the image editor. An empty `key` removes the saved key, and an absent one leaves it. */
   setEditor: takes(
     z.object({ provider: providerSchema.optional(), agreed: z.boolean(), key: z.string().trim().max(4000).optional() }),
   ).returns<EditorStatus>(),

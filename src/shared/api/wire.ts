@@ -13,7 +13,7 @@ export function decodeMessage(bytes: Uint8Array): unknown {
   return codec.decode(bytes)
 }
 
-/** A message behind its length, for the stream of events. */
+/** Encodes a message with its length in front, for the stream of events. */
 export function encodeFrame(value: unknown): Uint8Array {
   const message = codec.encode(value)
   const frame = new Uint8Array(FRAME_HEADER_BYTES + message.length)

@@ -1,9 +1,11 @@
 import { type Census, strayVertices } from '../census'
 
-/** A fresh export moves a little; a change past these shares is another pattern, or another unit. */
+/** The slack that a fresh export is allowed, as shares. A larger change means another pattern, or another unit. */
 const VERTEX_SLACK = 0.25
 const HEIGHT_SLACK = 0.08
-/** A finer or coarser mesh of one pattern has the same area, and one that has lost faces has less. */
+/**
+ * The slack in area. A finer or coarser mesh of one pattern has the same area, and one that has lost faces has less.
+ */
 const AREA_SLACK = 0.05
 const MOST_DESCRIBED = 8
 

@@ -3,7 +3,7 @@ import type { KeyPath } from './json'
 
 /** Something wrong with a config. */
 export interface Finding extends Problem {
-  /** A `missing` key stops a run, but is in order in a config that others extend. */
+  /** A `missing` key stops a run, but is allowed in a config that others extend. */
   severity: 'error' | 'missing' | 'warning'
   /** The key at fault; empty when it is the file as a whole. */
   path: KeyPath

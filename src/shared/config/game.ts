@@ -46,7 +46,7 @@ export const verifySchema = z.looseObject({
     path: 'folder',
   }),
   clips: field(lines.optional(), 'Clips', 'The clips to capture, separated by spaces.'),
-  frames: field(z.number().int().positive().optional(), 'Frames', 'Frames to capture a clip.'),
+  frames: field(z.number().int().positive().optional(), 'Frames', 'The number of frames to capture in each clip.'),
   max_diff: field(
     z.number().min(0).max(1).optional(),
     'Changed share',

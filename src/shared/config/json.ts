@@ -5,7 +5,7 @@ export interface JsonObject {
   [key: string]: Json
 }
 
-/** A list, since a part's name may hold a dot. */
+/** A key's path is a list, since a part's name may hold a dot. */
 export type KeyPath = readonly (string | number)[]
 
 export function isObject(value: unknown): value is JsonObject {
@@ -36,7 +36,7 @@ export function withValue(root: JsonObject, [key, ...rest]: KeyPath, value: Json
   return others
 }
 
-/** Objects merge key by key; arrays and scalars replace whole. */
+/** Merges a child over its parent. Objects merge key by key; arrays and scalars replace whole. */
 export function merge(parent: JsonObject, child: JsonObject): JsonObject {
   const merged = { ...parent }
   for (const [key, value] of Object.entries(child)) {
@@ -46,7 +46,7 @@ export function merge(parent: JsonObject, child: JsonObject): JsonObject {
   return merged
 }
 
-/** `null` is how a child takes an inherited key away. */
+/** Removes the keys whose value is `null`, which is how a child takes an inherited key away. */
 export function withoutNulls(object: JsonObject): JsonObject {
   const entries = Object.entries(object).filter(([, value]) => value !== null)
   return Object.fromEntries(entries.map(([key, value]) => [key, isObject(value) ? withoutNulls(value) : value]))
@@ -64,7 +64,7 @@ export function samePath(a: KeyPath, b: KeyPath): boolean {
   return a.length === b.length && startsWith(a, b)
 }
 
-/** `parts.Skirt.islands[1]`. */
+/** Writes a key path as messages show it, such as `parts.Skirt.islands[1]`. */
 export function formatPath(path: KeyPath): string {
   return path.map((key, depth) => (typeof key === 'number' ? `[${key}]` : depth > 0 ? `.${key}` : key)).join('')
 }

@@ -1,6 +1,6 @@
 /**
- * The `md` block. A studio's own scripts may give `template`, `params`, `panels` and `seams` other forms, so those
- * pass as written here, and `draft` holds them to the schemas in `pattern-forms.ts`.
+ * The `md` block. A studio's own scripts may give `template`, `params`, `panels` and `seams` other forms, so those pass
+ * as written here, and `draft` checks them against the schemas in `pattern-forms.ts`.
  */
 import * as z from 'zod'
 import { field } from './fields'
@@ -59,7 +59,10 @@ export const mdSchema = z.looseObject({
 
 export type MdConfig = z.infer<typeof mdSchema>
 
-/** From the config alone, never from what is installed or running, so that no run switches by itself. */
+/**
+ * Chooses what drapes the pattern. It depends on the config alone, not on what is installed or running, so that no run
+ * switches by itself.
+ */
 export function backendOf(md: MdConfig | undefined): Backend {
   return md?.backend ?? (md?.avatar_fbx || md?.zfab ? 'md' : 'builtin')
 }

@@ -13,7 +13,7 @@ export interface Layer {
 /** A config's own keys over those of its parents. */
 export interface Layers {
   own: JsonObject
-  /** Nearest first. */
+  /** The config's parents, nearest first. */
   parents: Layer[]
   inherited: JsonObject
   merged: JsonObject
@@ -21,7 +21,7 @@ export interface Layers {
 
 export function layersOf(own: JsonObject, parents: Layer[]): Layers {
   const all = parents.reduceRight((above: JsonObject, { json }) => merge(above, json), {})
-  // A child with its parent's name would share its work folder.
+  // The name is not inherited, since a child with its parent's name would share its work folder.
   const { name: _name, extends: _extends, _resolved, ...inherited } = all
   return { own, parents, inherited, merged: merge(inherited, own) }
 }

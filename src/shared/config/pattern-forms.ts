@@ -14,7 +14,7 @@ const waist = metres('Waist height', 'Where the top edge sits above the floor.',
 const sleeve = metres('Sleeve', 'From the shoulder. 0 leaves the sleeves off.', 0, 0.8)
 const neckDepth = metres('Neck depth', 'How far the neckline drops in front.', 0.04, 0.25)
 
-/** A parameter that is left out is worked out from the body. */
+/** Each template's parameters. One that is left out is worked out from the body. */
 export const TEMPLATE_PARAMS = {
   skirt: z.strictObject({ length: skirtLength, flare, ease, waist_m: waist }),
   strip_skirt: z.strictObject({
@@ -55,9 +55,9 @@ const edgeRef = z.tuple([z.string(), count])
 
 const panelSchema = z.strictObject({
   outline: z.array(point),
-  /** By edge number: one or two Bezier control points. */
+  /** One or two Bezier control points for each curved edge, by edge number. */
   curves: z.record(z.string(), z.array(point).min(1).max(2)).default({}),
-  /** By edge number: the share of its length that it is drawn in to. */
+  /** The share of its length that each elastic edge is drawn in to, by edge number. */
   elastic: z.record(z.string(), z.number().min(0.3).max(1)).default({}),
   on: z.enum(BODY_PARTS),
   side: z.enum(PANEL_SIDES).default('front'),

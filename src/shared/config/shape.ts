@@ -66,7 +66,7 @@ function structureOf(schema: z.core.$ZodType): Structure {
 
 export const configShape: Shape = shapeOf(configSchema)
 
-/** Whether a key holds further keys, as apart from one value or a list of values. */
+/** Whether a key holds further keys, rather than one value or a list of values. */
 export function isBlock(shape: Shape): boolean {
   return shape.kind === 'object' || shape.kind === 'record' || (shape.kind === 'list' && shape.item.kind === 'object')
 }

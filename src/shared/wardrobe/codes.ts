@@ -16,7 +16,7 @@ export const RULES = {
 } as const
 export type RuleId = keyof typeof RULES
 
-/** The gravest first: a candidate with several faults is classed by the earliest. */
+/** The classes of failure, the gravest first. A candidate with several faults gets the earliest class. */
 export const FAILURE_CLASSES = [
   'GENERATION_MODE_FAILURE',
   'COLLAGE_OR_EXTRA_VIEW',
@@ -63,7 +63,7 @@ export class WardrobeError extends InputError {
 
   constructor(code: ErrorCode, message: string, fix?: string) {
     const refusal = { code, message, fix }
-    // Whatever prints a problem then prints the code before it.
+    // The code goes in `place`, so that whatever prints a problem prints the code before it.
     super({ ...refusal, place: code })
     this.refusal = refusal
   }

@@ -24,7 +24,7 @@ export const NEUTRALS = ['black', 'grey', 'white', 'beige', 'brown', 'navy']
 export interface Shade {
   /** In degrees. */
   hue: number
-  /** This and `light` run from 0 to 1. */
+  /** The chroma. It and `light` run from 0 to 1. */
   chroma: number
   light: number
 }

@@ -18,7 +18,7 @@ export function awaitsEyewearAnswer(reference: ImageReference): boolean {
   return reference.eyewear_detected === 'uncertain' && reference.quality_status !== 'replace'
 }
 
-/** The signs of glasses are there, and the user has not yet looked. */
+/** Whether the picture shows signs of glasses that the user has not yet reviewed. */
 export function seemsToShowEyewear(reference: ImageReference): boolean {
   const { face_visible, nose_bridge_visible, eyes_visible } = reference
   return awaitsEyewearAnswer(reference) && face_visible && !(nose_bridge_visible && eyes_visible)

@@ -55,7 +55,7 @@ export interface Profile extends Owned {
   kind: ProfileKind
   display_name: string
   active: boolean
-  /** Empty until a front reference has passed. */
+  /** The front reference. It is empty until one has passed. */
   canonical_mockup_ref: StorageRef
   body_reference_ids: string[]
   face_reference_ids: string[]
@@ -114,7 +114,10 @@ export interface ReferenceFindings {
   temples_visible: boolean
   hairline_visible: boolean
   obstruction_notes: string[]
-  /** Why the picture cannot serve, eyewear aside, each as a sentence. Empty when it can. */
+  /**
+   * The reasons, other than eyewear, why the picture cannot be used, each as a sentence. It is empty for a usable
+   * picture.
+   */
   quality_reasons: string[]
   /** As `#rrggbb`, where they could be seen. */
   skin_color: string | null
@@ -125,7 +128,7 @@ export interface ImageReference extends Owned, ReferenceFindings {
   reference_id: string
   storage_ref: StorageRef
   role: PrimaryRole | 'supplemental'
-  /** The role it was offered for, which it holds only while it passes. */
+  /** The role that the picture was offered for, which it holds only while it passes. */
   offered_role: PrimaryRole | 'supplemental'
   eyewear_free_verified: boolean
   quality_status: 'pass' | 'replace' | 'supplemental_only'
@@ -204,7 +207,7 @@ export interface OutfitRevision extends Owned {
   outfit_id: string
   parent_revision_id: string | null
   render_manifest_id: string
-  /** Empty for a quarantined candidate, whose pixels are never written to disk. */
+  /** The stored image. It is empty for a quarantined candidate, whose pixels are never written to disk. */
   image_ref: StorageRef
   edit_scope: EditScope
   mask_mode: MaskMode
@@ -294,7 +297,7 @@ export interface VerificationRun extends Owned {
   identity_confidence: 'high' | 'insufficient'
   blocking_rule_ids: RuleId[]
   violations: Violation[]
-  /** What was really looked at, so that nothing more is claimed. */
+  /** The checks that were really made, so that nothing more is claimed. */
   checked: string[]
   render_allowed: boolean
   created_at: string

@@ -87,7 +87,7 @@ export const tryOnRequest = inProfile.extend({
   /** Categories to fill with the approved item that scores best. */
   replace: categories.optional(),
   views: z.union([z.array(z.enum(VIEWS)).max(8), z.literal('all')]).optional(),
-  /** Default: the profile's own kind. */
+  /** The editor to use. The default is the profile's own kind. */
   editor: z.enum(['character', 'photo']).optional(),
   strokes: z.partialRecord(z.enum(VIEWS), strokeList).optional(),
 })
@@ -96,7 +96,7 @@ export type TryOnRequest = z.infer<typeof tryOnRequest>
 export const shuffleRequest = inProfile.extend({
   ...setting.shape,
   lockedIds: ids.optional(),
-  /** Default: a top and a bottom, or a dress. */
+  /** The categories to fill. The default is a top and a bottom, or a dress. */
   categories: categories.optional(),
   count: z.number().int().min(1).max(100),
   seed: z.number().int().optional(),
@@ -113,7 +113,7 @@ export type ImageRequest = z.infer<typeof imageRequest>
 
 export interface Attempt {
   manifest: RenderManifest
-  /** Both are absent when the editor gave no answer. */
+  /** The revision and its verification are both absent when the editor gave no answer. */
   revision?: OutfitRevision
   verification_run?: VerificationRun
 }
@@ -122,7 +122,7 @@ export interface Attempt {
 export interface Look {
   look_id: string
   views: { outfit: Outfit; attempts: Attempt[] }[]
-  /** Only in the answer to the request that earned it. */
+  /** A compliment, which appears only in the answer to the request that made the look. */
   compliment?: string
   /** Only in the answer to a request: the views that it named and the profile has no reference for. */
   warnings?: Refusal[]
@@ -134,7 +134,7 @@ export interface ProfileContents {
   items: WardrobeItem[]
   /** Every item's name by its id, removed ones included, since earlier looks name them. */
   itemNames: Record<string, string>
-  /** The newest first. */
+  /** The profile's outfits, newest first. */
   outfits: Outfit[]
 }
 
@@ -151,7 +151,7 @@ export interface EditorSetup {
   agreed: boolean
 }
 
-/** Editor calls for one view, a local repair included. */
+/** The most editor calls for one view, including a local repair. */
 export const MAX_ATTEMPTS = 3
 
 export const VIEW_LABELS: Record<View, string> = {

@@ -45,7 +45,7 @@ export async function convertFile(path: string, role: Role, context: BlenderCont
     const manifest = await convert(path, role, scratch, context)
     if (stampOf(path) !== stamp)
       throw new InputError({ file: path, message: 'The file changed while it was being read.', fix: 'Try again.' })
-    // Another thread may have got there first, and be reading its copy.
+    // Another thread may have finished the same conversion first, and be reading its copy.
     if (await readCurrent(path, folder)) return manifest
     await removePath(folder)
     try {

@@ -34,7 +34,7 @@ export async function readBlendCheckpoint(request: CheckpointRequest, context?: 
     throw new InputError({
       file: path,
       message: 'It has no mesh named GARM_<part>.',
-      fix: 'Give the garment that name.',
+      fix: "Name each part's mesh GARM_ followed by the part's name.",
     })
   const materials = await Promise.all(
     scene.materials.map((entry, index) => ownMaterial(scene, index, before) ?? readMaterial(folder, entry, path)),
@@ -42,7 +42,9 @@ export async function readBlendCheckpoint(request: CheckpointRequest, context?: 
   return { parts: before ? inOrderOf(before, parts, path) : parts, materials }
 }
 
-/** Where names repeat, the nth takes the nth. */
+/**
+ * Finds the garment's own material for one of the file's. Where names repeat, the file's nth gets the garment's nth.
+ */
 function ownMaterial({ materials }: SceneEntry, index: number, before?: Garment): Material | undefined {
   const isNamesake = ({ name }: { name: string }): boolean => name === materials[index].name
   const namesakes = before?.materials.filter(isNamesake) ?? []
@@ -73,7 +75,7 @@ function readPart(folder: string, scene: SceneEntry, entry: MeshEntry, request: 
   throw new InputError({ file, place: entry.name, message, fix: "Weight every vertex to RIG's bones." })
 }
 
-/** For a check, a bone that the body lacks rides its parent, as one that no clip animates does. */
+/** Renumbers a skin for the body's rig. Unless it is a hand edit, a bone that the body lacks follows its parent. */
 function onRig(skin: Skin, { bones }: SceneEntry, entry: MeshEntry, { rig, path, before }: CheckpointRequest): Skin {
   const names = bones.map((bone) => bone.name)
   const own = matchBones(names, rig)
@@ -94,7 +96,7 @@ function inOrderOf(before: Garment, parts: Part[], file: string): Part[] {
   const stranger = parts.find(({ name }) => !before.parts.some((part) => part.name === name))
   if (stranger) {
     const fix = 'Join it to a part, or give it a name that does not start with GARM_.'
-    throw new InputError({ file, message: `${nodeOfPart(stranger)} is no part of the config.`, fix })
+    throw new InputError({ file, message: `${nodeOfPart(stranger)} is not one of the config's parts.`, fix })
   }
   return before.parts.map((wanted) => {
     const found = parts.filter(({ name }) => name === wanted.name)

@@ -4,7 +4,10 @@ import { below, onPath, registryValue } from './places'
 
 const WSL_LAUNCHER = /\\(System32|Sysnative|SysWOW64|WindowsApps)\\/i
 
-/** `bash` on the PATH is never tried: there it is WSL's launcher, which has other paths and tools. */
+/**
+ * Lists the folders where Git may be. `bash` on the PATH is never tried, since on Windows it is WSL's launcher, which
+ * has other paths and tools.
+ */
 async function* gitFolders(machine: Machine): AsyncIterable<string[]> {
   const { dirname } = pathsOf(machine)
   for (const hive of ['HKLM', 'HKCU'])

@@ -2,7 +2,10 @@ import type { Program } from './locate'
 import { type Machine, pathsOf, variable } from './machine'
 import { below, onPath, registryValue, steamFolders, unpackFolders } from './places'
 
-/** The pipeline's default: a studio's scripts and checkpoints were made with this version. */
+/**
+ * The Blender that a studio's `garment.py` uses by default, and so the one that its scripts and checkpoints were made
+ * with.
+ */
 const STUDIO_DEFAULT = 'C:\\Program Files\\Blender Foundation\\Blender 5.1\\blender.exe'
 const IN_BUNDLE = ['Contents', 'MacOS', 'Blender']
 

@@ -22,7 +22,7 @@ export async function findGodot(): Promise<Tool | undefined> {
   return (await locate(GODOT, {})).tool
 }
 
-/** A step's context will do. */
+/** Returns Blender, or throws an error that says how to get it. `context` may be a `StepContext`. */
 export function requireBlender(context?: { request?: Pick<RunRequest, 'blender'> }): Promise<Tool> {
   return requireProgram(BLENDER, context?.request?.blender)
 }

@@ -6,7 +6,10 @@ const GODOT_NAME = /^godot/i
 const PROGRAM_NAME = /^godot.*(\.exe|\.x86_64|\.arm64|\.64)$/i
 const IN_BUNDLE = ['Contents', 'MacOS', 'Godot']
 
-/** The console wrapper comes first, as `_console.exe` sorts above `.exe`: it is the one that passes output on. */
+/**
+ * Lists the Godot programs in a folder. The console wrapper, `_console.exe`, sorts first, and it alone passes output
+ * on.
+ */
 function programsIn(machine: Machine, folder: string): string[] {
   const found = [...below(machine, folder, PROGRAM_NAME), ...below(machine, folder, /^Godot.*\.app$/i, ...IN_BUNDLE)]
   return found.flatMap(consoleFirst)
@@ -47,6 +50,8 @@ export const GODOT: Program = {
     if (!version) return 'does not answer --version as Godot does'
     // An export template or an old editor ignores --import and exits with 0.
     const canImport = /--import\b/.test((await machine.ask(path, ['--help'])) ?? '')
-    return canImport ? { path, version } : `is Godot ${version}, which has no --import: it is too old or no editor`
+    return canImport
+      ? { path, version }
+      : `is Godot ${version}, which has no --import: it is too old, or is not the editor`
   },
 }

@@ -14,31 +14,31 @@ export interface Program {
   /** The command-line option that names it, if there is one. */
   option?: string
   variables: string[]
-  /** Where it may be, best first. Later places are not worked out once it is found. */
+  /** Lists the paths where the program may be, best first. Later ones are not worked out once it is found. */
   places(machine: Machine): AsyncIterable<string[]>
   /** The files that a named path may stand for, such as the program in its folder or the one behind a launcher. */
   within(machine: Machine, path: string): string[]
-  /** Asks a file what it is. The answer is the tool, or why this file will not do. */
+  /** Runs a file to identify it. The answer is the tool, or the reason why this file cannot be used. */
   probe(machine: Machine, path: string): Promise<Tool | string>
 }
 
 export interface Search {
-  /** From the command line. */
+  /** The path that was given on the command line. */
   explicit?: string
   machine?: Machine
-  /** Default: the user's settings. */
+  /** The saved paths of tools. The default is the user's settings. */
   settings?: Settings['tools']
 }
 
 export interface Located {
   tool?: Tool
-  /** What named it: an option, a variable or the settings. Absent when it was looked for. */
+  /** What named the program: an option, a variable or the settings. It is absent when the program was searched for. */
   source?: string
   /** Why the named file, or the best one found, will not do. */
   problem?: string
 }
 
-/** A program that the user named is the only one tried: quietly running another would hide the mistake. */
+/** Finds a program. One that the user named is the only one tried, since running another would hide the mistake. */
 export async function locate(program: Program, search: Search = {}): Promise<Located> {
   const machine = search.machine ?? thisMachine
   const named = await namedPath(program, machine, search)
@@ -85,7 +85,7 @@ async function firstThatAnswers(
   return { problem }
 }
 
-/** A Store app's alias is listed in its folder, but `stat` fails on it. */
+/** Whether a file exists. A Microsoft Store app's alias is listed in its folder, although `stat` fails on it. */
 function isPresent(machine: Machine, path: string): boolean {
   const { dirname, basename } = pathsOf(machine)
   return (

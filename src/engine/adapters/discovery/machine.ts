@@ -23,7 +23,7 @@ function orElse<T>(look: () => T, fallback: T): T {
   try {
     return look()
   } catch {
-    // What we may not read holds no tool that we could use.
+    // A place that cannot be read holds no usable tool, so the error is dropped.
     return fallback
   }
 }

@@ -3,7 +3,7 @@ import { type Machine, pathsOf, variable } from './machine'
 
 const byVersion = new Intl.Collator('en', { numeric: true })
 
-/** Without the quotes that Explorer's "Copy as path" and some installers put round a path. */
+/** Removes the quotes that Explorer's "Copy as path" and some installers put round a path. */
 export function unquoted(path: string): string {
   return path.trim().replace(/^"(.*)"$/, '$1')
 }

@@ -22,7 +22,7 @@ export const PYTHON: Program = {
     ...below(machine, path, 'Scripts', 'python.exe'),
     ...below(machine, path, 'bin', 'python3'),
   ],
-  // A stub and a real Store Python share a folder, so only the answer tells them apart.
+  // The Microsoft Store's Python stub and its real Python share a folder, so only running one tells them apart.
   async probe(machine, path) {
     const answer = await machine.ask(path, [...(/\\py\.exe$/i.test(path) ? ['-3'] : []), '-c', INTRODUCE])
     const [, version, executable] = /^python=(3\.[\d.]+) (.+)$/m.exec(answer ?? '') ?? []

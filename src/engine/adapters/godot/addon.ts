@@ -9,7 +9,7 @@ import { decodeText } from '../../io/files/text'
 import { resourcePath } from '../../package-paths'
 import { isGodotProject } from './project'
 
-/** Raise this, and the version in plugin.cfg, when exports start to need something that older add-ons lack. */
+/** The oldest add-on that can play today's exports. Raise it, and the version in plugin.cfg, when exports need more. */
 const OLDEST_USABLE = '0.3.0'
 /** Earlier versions of Godot drop glTF extras on import. */
 export const OLDEST_GODOT = '4.4'

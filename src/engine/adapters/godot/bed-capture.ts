@@ -21,7 +21,10 @@ import type { Captured } from './script-capture'
 
 const SCENE = `res://${ADDON_FOLDER}/test_bed/test_bed.tscn`
 const VIEW = [320, 512]
-/** Godot stays open after an error in a script, so it is told to quit after far more frames than a shot takes. */
+/**
+ * The frames that Godot may run for each shot before it quits. It needs a limit, since it stays open after a script
+ * error.
+ */
 const FRAMES_A_SHOT = 200
 const SHOWN_ERRORS = 5
 
@@ -56,7 +59,7 @@ export async function captureWithTestBed(
     if (exitCode !== 0 || !result || !isDrawn)
       throw new InputError({
         message: `Godot exited with ${exitCode} before the test bed had drawn its frames.${lastWords(output)}`,
-        fix: 'Godot needs a display to draw on. The log has all that it said.',
+        fix: 'Godot needs a display to draw on. The log has its full output.',
       })
     const unbound = [...errors].filter((line) => line.includes('Skin bind')).slice(0, SHOWN_ERRORS)
     const faults = [...result.failures, ...unbound.map((detail) => ({ part: plan.set, detail }))]
@@ -83,7 +86,7 @@ export async function captureWithTestBed(
   }
 }
 
-/** A file's `res://` path, if loading that gives what the file now holds. */
+/** Returns a file's `res://` path, provided that Godot's import of the file is up to date. */
 function importedPath(gameDir: string, path: string): string | undefined {
   const res = resPath(gameDir, path)
   return res && !importFault({ gameDir, path, res }) ? res : undefined

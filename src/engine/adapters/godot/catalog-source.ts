@@ -73,7 +73,7 @@ export function mentions(code: string, text: string): boolean {
 
 const LABEL = String.raw`"(?:[^"\\\n]|\\.)*"|\w+(?:\.\w+)+`
 const FOLDER = String.raw`"(?<folder>res:\/\/[^"]*)"`
-/** A switch's arm or case, a test, and the two forms of a dictionary's entry. */
+/** The forms in which C# can give a set's folder: a switch's arm or case, a test, and two kinds of dictionary entry. */
 const CASE_FORMS = [
   String.raw`(?<labels>(?:${LABEL})(?:\s+or\s+(?:${LABEL}))*)\s*=>\s*${FOLDER}`,
   String.raw`(?<labels>(?:case\s+(?:${LABEL})\s*:\s*)+)return\s*${FOLDER};`,
@@ -83,9 +83,9 @@ const CASE_FORMS = [
 ]
 
 export interface FolderCase {
-  /** The case as it would stand with this one label, on one line. */
+  /** The case's code on one line, as it would read if it had only this label. */
   text: string
-  /** A string or an enum's member, as written. */
+  /** The case's label, a string or an enum's member, as it is written. */
   label: string
   set: string
   folder: string
@@ -115,7 +115,10 @@ export function identifierOf(set: string): string {
   return set.replace(/(?:^|[^\p{L}\p{N}\p{M}_]+)(.?)/gu, (_, letter: string) => letter.toUpperCase())
 }
 
-/** The catalogue's own `Add`. A call on another object, such as a list, counts only where there is no bare one. */
+/**
+ * Finds the calls of the catalogue's `Add`. A call on another object, such as a list, counts only where there is no
+ * bare one.
+ */
 export function catalogAdds({ code }: CatalogSource): ReturnType<typeof usesOf> {
   const { declarations, calls } = usesOf(code, 'Add')
   const withText = calls.filter(({ args }) => args.some((arg) => arg.includes('"')))

@@ -3,7 +3,9 @@ import { findGodot, type Tool } from '../discovery/find-tools'
 import { addonStatus, isOlder, OLDEST_GODOT } from './addon'
 import { scriptOf } from './project'
 
-/** What draws a set's frames: the game's own script, else the add-on's test bed in Godot, else our rasteriser. */
+/**
+ * Chooses what draws a set's frames: the game's own script, else the add-on's test bed in Godot, else our rasteriser.
+ */
 export async function chooseCamera(gameDir: string): Promise<Camera & { godot?: Tool }> {
   if (scriptOf(gameDir, 'verify')) return { kind: 'script' }
   const fault = ADDON_FAULTS[addonStatus(gameDir).state]

@@ -4,7 +4,7 @@ export interface Parameter {
   type: string
   name: string
   isOptional: boolean
-  /** A `params` array, which takes any number of arguments. */
+  /** Whether the parameter is a `params` array, which takes any number of arguments. */
   isRest: boolean
 }
 

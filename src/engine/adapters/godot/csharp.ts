@@ -2,7 +2,7 @@
 import { InputError, type Problem } from '../../../shared/errors'
 import { didYouMean } from '../../core/names/nearest'
 
-/** A verbatim string, a plain string or a comment, whole; or a placeholder outside all of them. */
+/** Matches a whole verbatim string, plain string or comment, or else a placeholder outside all of them. */
 const PIECE = /(?:\$@|@\$?)"(?:[^"]|"")*"|\$?"(?:[^"\\\n]|\\.)*"|\/\/.*|\{\w+\}/g
 const PLACEHOLDER = /\{(\w+)\}/g
 const NAME_OR_NUMBER = /^([\p{L}_][\p{L}\p{Nd}\p{M}_]*|-?\d+(\.\d+)?)$/u
@@ -16,7 +16,7 @@ export function escapeString(text: string): string {
   )
 }
 
-/** Inside quotes a value is escaped. Outside them it must be a name or a number. */
+/** Fills a template's placeholders. Inside quotes a value is escaped; outside them it must be a name or a number. */
 export function fillTemplate(
   template: string,
   values: Record<string, string>,
@@ -35,7 +35,7 @@ export function fillTemplate(
       const value = valueNamed(name)
       if (piece !== placeholder) return escapeWithin(piece, value)
       if (NAME_OR_NUMBER.test(value)) return value
-      const message = `${placeholder} is ${JSON.stringify(value)}, which is no name or number in C#.`
+      const message = `${placeholder} is ${JSON.stringify(value)}, which is not a name or a number in C#.`
       throw new InputError({ ...where, message, fix: 'Put it in quotes in the template, or change the value.' })
     }),
   )

@@ -1,6 +1,6 @@
 import type { Image } from '../../core/image/image'
 
-/** Less than this in every channel is rounding, or a GPU's dithering. */
+/** A pixel that differs by less than this in every channel is unchanged: that much comes from rounding or dithering. */
 const NOISE = 16
 const CHANGED = [255, 40, 110, 255]
 

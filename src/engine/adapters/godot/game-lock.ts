@@ -3,10 +3,10 @@ import { keepAlive, takeLock, unlock } from '../../io/files/lock'
 import type { ProcessContext } from '../../io/process/run-process'
 import type { Subject } from './project'
 
-/** Every tool has its own time limit, so the wait ends however many garments are ahead. */
+/** The wait for the game has no limit. Every tool has its own, so the wait ends however many garments are ahead. */
 const PATIENCE_MS = Infinity
 
-/** What a workspace keeps about its dealings with the game. */
+/** The folder in which a workspace keeps its lock on the game and its sets' last captures. */
 export function gameWorkFolder({ workspace }: Subject): string {
   return join(workspace, 'work', '.game')
 }

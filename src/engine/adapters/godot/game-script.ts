@@ -14,9 +14,12 @@ import { freshArtifacts } from './script-artifacts'
 
 export interface ScriptReport extends Pick<GateReport, 'pass' | 'metrics' | 'failures'> {
   warnings: string[]
-  /** The keys of a script's report that ours do not have, and its `artifacts` as written, as `script_artifacts`. */
+  /**
+   * The keys of the script's report that our reports lack. Its `artifacts` are kept, as written, under
+   * `script_artifacts`.
+   */
   extra?: Record<string, unknown>
-  /** Those of its artifacts that it wrote, as absolute paths. */
+  /** The absolute paths of the listed artifacts that the script really wrote. */
   files?: string[]
 }
 
@@ -27,7 +30,7 @@ export interface ScriptCall {
   env?: Record<string, string>
 }
 
-/** Git Bash takes `C:/a/b` as it is, where it would read a backslash as an escape. */
+/** Writes a path with forward slashes, since Git Bash would read a backslash as an escape. */
 export function bashPath(path: string): string {
   return path.replaceAll(sep, '/')
 }
@@ -42,7 +45,10 @@ export async function runScript(context: Subject & ProcessContext, call: ScriptC
   })
 }
 
-/** `call` must have the script write to `reportPath`. Nothing is left there: the gate writes the report that stays. */
+/**
+ * Runs a game's script and returns its report. `call` must have the script write to `reportPath`. That file is then
+ * removed, since the gate writes its own.
+ */
 export async function scriptVerdict(
   context: Subject & ProcessContext,
   call: ScriptCall & { gate: GateId; reportPath: string; outDir?: string },
@@ -65,7 +71,7 @@ export function scriptError(script: string, { exitCode, output }: ProcessResult,
   return new InputError({
     file: script,
     message: `The game's script exited with ${exitCode}${what}.${lastWords(output)}`,
-    fix: hasCrlf ? 'It has Windows line endings: save it with LF.' : 'The log has all that it said.',
+    fix: hasCrlf ? 'It has Windows line endings: save it with LF.' : 'The log has its full output.',
   })
 }
 
@@ -79,9 +85,9 @@ function believed(
     const reason = report?.failures[0]?.detail
     throw refuse(` and could not check the garment${reason ? ` (${reason})` : ''}`)
   }
-  // Bash itself exits with 2 on a syntax error, so that is no verdict either without a report.
+  // Bash itself exits with 2 on a syntax error, so exit code 2 without a report is not a failed gate.
   if (!existsSync(reportPath)) throw refuse(' but wrote no report, so nothing is known to have been checked')
-  if (!report) throw refuse(' but its report is cut short, or is no gate report')
+  if (!report) throw refuse(' but its report is cut short, or is not a gate report')
   const { gate: named = gate, pass, metrics, failures, warnings, artifacts, ...others } = report
   const verdict = { pass, metrics, failures, warnings, extra: { ...others, script_artifacts: artifacts } }
   if (!named.toLowerCase().startsWith(gate)) throw refuse(` but its report is about ${named}`)

@@ -1,4 +1,6 @@
-/** Import for a project with no script of its own. Godot's exit code says nothing, so its files are checked. */
+/**
+ * Imports assets into a project that has no import script. Godot's exit code proves nothing, so its files are checked.
+ */
 import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { InputError } from '../../../shared/errors'
@@ -80,6 +82,6 @@ async function runGodot(
   if (exitCode === 0) return { errors: [...errors], output }
   throw new InputError({
     message: `Godot exited with ${exitCode}.${lastWords(output)}`,
-    fix: 'The log has all that it said.',
+    fix: 'The log has its full output.',
   })
 }

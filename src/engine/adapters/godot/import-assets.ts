@@ -44,7 +44,7 @@ export function importAssets(context: StepContext): Promise<ScriptReport> {
   )
 }
 
-/** What an import would delete from Godot's cache, as lines to show. It is no verdict, so G7's report stays as it was. */
+/** Lists, as lines to show, what an import would delete from Godot's cache. G7's report is left as it was. */
 export async function previewImport(context: Subject & ProcessContext): Promise<string[]> {
   const { gameDir, script } = requireGame(context, 'import')
   if (!script)

@@ -40,7 +40,10 @@ export function cacheEntries(asset: GodotAsset): string[] {
   return [`${cacheBase(asset.res)}.md5`, ...outputs].map((res) => onDisk(asset, res)).filter((path) => existsSync(path))
 }
 
-/** Godot looks again only at a file whose time has changed, and never at one that its sidecar calls invalid. */
+/**
+ * Makes Godot import an asset again. Godot looks only at a file whose time has changed, and never at one that its
+ * sidecar calls invalid.
+ */
 export async function forceImport(asset: GodotAsset, workDir: string): Promise<void> {
   for (const path of cacheEntries(asset)) await removePath(path)
   const sidecar = textOf(sidecarOf(asset))
@@ -52,7 +55,9 @@ export async function forceImport(asset: GodotAsset, workDir: string): Promise<v
   utimesSync(asset.path, now, before === now ? now + 1 : now)
 }
 
-/** Whether Godot has so much as tried since `forceImport`: it writes the hashes even when it fails. */
+/**
+ * Whether Godot has tried to import the asset since `forceImport`. Godot writes the hashes even when the import fails.
+ */
 export function wasAttempted(asset: GodotAsset): boolean {
   return (
     existsSync(onDisk(asset, `${cacheBase(asset.res)}.md5`)) ||

@@ -10,7 +10,10 @@ export interface Learnt {
 
 type Role = 'id' | 'name' | 'set' | 'slot' | 'gender' | 'file' | 'path' | 'dir'
 
-/** Tried in order on the words of a parameter's name, so that `setId` is a set and `fileName` a file. */
+/**
+ * The words in a parameter's name that show its role. They are tried in order, so that `setId` is a set and `fileName`
+ * a file.
+ */
 const ROLE_WORDS: [Role, RegExp][] = [
   ['gender', /\b(gender|sex|female|male)\b/],
   ['slot', /\bslot\b/],
@@ -26,7 +29,7 @@ const ENUM_MEMBER = /^((?:\w+\.)+)(\w+)$/
 const NAMED = /^(\w+)\s*(?::|=(?![=>]))\s*/
 const CONSTRUCTOR = /^new\b[\w\s.]*(?=[({])/
 
-/** What the examples are read against. */
+/** What is known while the arguments of an example call are given their roles. */
 interface Knowledge {
   slots: string[]
   sets: string[]
@@ -35,7 +38,7 @@ interface Knowledge {
   guesses: string[]
 }
 
-/** Nothing if the catalogue neither declares nor calls `Add`. */
+/** Works out the template of an `Add` line. Returns undefined if the catalogue neither declares nor calls `Add`. */
 export function learnAdd(source: CatalogSource): Learnt | undefined {
   const { declarations, calls } = catalogAdds(source)
   const example = typicalCall(
@@ -55,7 +58,7 @@ export function learnAdd(source: CatalogSource): Learnt | undefined {
   return { template: `${example?.receiver ?? ''}Add(${args.join(', ')});`, guesses: known.guesses }
 }
 
-/** The last call of the commonest length. */
+/** Picks the last call among those with the commonest number of arguments. */
 function typicalCall(calls: Call[]): Call | undefined {
   const counts = new Map<number, number>()
   for (const { args } of calls) counts.set(args.length, (counts.get(args.length) ?? 0) + 1)
@@ -155,7 +158,7 @@ function fromParameter({ type, name }: Parameter, known: Knowledge): string {
   return 'default'
 }
 
-/** Nothing if the catalogue has no case that gives a set's `res://` folder. */
+/** Works out the template of a `BaseDirFor` case. Returns undefined if no case gives a set's `res://` folder. */
 export function learnBaseDir(source: CatalogSource): Learnt | undefined {
   const example = folderCases(source).at(-1)
   if (!example) return undefined

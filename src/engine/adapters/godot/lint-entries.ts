@@ -9,7 +9,7 @@ import type { Neighbour } from './neighbours'
 import { type Exported, genderIndex } from './project'
 import { type Entry, entriesOf } from './registration'
 
-/** Ids that differ in letter case alone clash wherever they name a file or are looked up loosely. */
+/** Reports ids that clash. Letter case is ignored, since ids name files and may be looked up without regard to it. */
 export function idFaults(garment: Exported, neighbours: Neighbour[], source: CatalogSource): GateFailure[] {
   const own = entriesOf(garment)
   const others = neighbours.flatMap((other) =>
@@ -32,7 +32,10 @@ export function idFaults(garment: Exported, neighbours: Neighbour[], source: Cat
   })
 }
 
-/** One statement that names our file, or our set and slot, is this very garment, registered earlier. */
+/**
+ * Finds the catalogue's entries that clash with the garment. One statement that names its file, or its set and slot, is
+ * the garment's own earlier entry.
+ */
 function clashesInGame({ export: { set } }: Exported, { id, slot, path }: Entry, statements: string[]): string[] {
   const using = statements.filter((statement) => /"([^"]*)"/.exec(statement)?.[1].toLowerCase() === id.toLowerCase())
   const isOurs = (statement: string): boolean =>
@@ -45,7 +48,10 @@ function clashesInGame({ export: { set } }: Exported, { id, slot, path }: Entry,
   return using.length > 1 ? [`The game registers the id "${id}" ${using.length} times.`] : []
 }
 
-/** `lines` is the C# that `register` wrote. It is held to the declaration of `Add`, or else to the game's own calls. */
+/**
+ * Checks the number of arguments in `lines`, the C# that `register` wrote, against the declaration of `Add`, or else
+ * against the game's own calls.
+ */
 export function arityFaults(lines: string[], source: CatalogSource): GateFailure[] {
   const { declarations, calls } = catalogAdds(source)
   const lengths = [...new Set(calls.map(({ args }) => args.length))]
@@ -77,7 +83,7 @@ export function slotFaults(garment: Exported, source: CatalogSource): GateFailur
     }))
 }
 
-/** `bodies` are the files that it was fitted to and is worn by. */
+/** Checks the garment's gender against `bodies`, the files that it was fitted to and is worn by. */
 export function genderFaults({ export: { gender } }: Exported, bodies: string[]): GateFailure[] {
   const fault = (detail: string): GateFailure => ({ part: 'export.gender', rule: 'gender', detail })
   if (!/^(female|male|f|m)$/i.test(gender)) return [fault(`The game knows Female and Male, not "${gender}".`)]
@@ -92,7 +98,10 @@ export function genderFaults({ export: { gender } }: Exported, bodies: string[])
   })
 }
 
-/** A warning alone, since the game may add a folder of its own to what `BaseDirFor` gives. */
+/**
+ * Compares the export's folder with the one that `BaseDirFor` gives. A difference only warns, since the game may add a
+ * subfolder.
+ */
 export function folderWarnings(
   { export: { set } }: Exported,
   source: CatalogSource,

@@ -10,7 +10,7 @@ import type { Asset } from './project'
 
 export interface GlbNames {
   bones: string[]
-  /** Those that are no bones. */
+  /** The names of the nodes that are not bones. */
   nodes: string[]
   materials: string[]
 }
@@ -27,7 +27,10 @@ export function readNames(path: string, dependOn?: DependOn): Promise<GlbNames> 
   })
 }
 
-/** Windows finds a file in any letter case, and the packed game does not. Spelling is checked from `base` down. */
+/**
+ * Checks that a file exists, with the same letter case from `base` down. Windows ignores case, and a packed game does
+ * not.
+ */
 export function pathFault({ slot, path }: Asset, base: string): GateFailure | undefined {
   let folder = base
   for (const name of portablePath(base, path).split('/')) {
@@ -63,7 +66,10 @@ export function nameFaults({ slot, path }: Asset, { bones, nodes }: GlbNames, we
   return faults
 }
 
-/** These suffixes may well be meant, so they only warn. */
+/**
+ * Warns of material names with a suffix that Godot acts on. They are not failures, since the artist may have meant
+ * them.
+ */
 export function materialWarnings({ materials }: GlbNames): string[] {
   return materials.flatMap((name) => materialNameFault(name) ?? [])
 }

@@ -18,7 +18,7 @@ const neighbourSchema = configSchema.pick({ name: true, catalog: true, verify: t
   parts: z.record(z.string(), z.object({ slot: z.string().default('Body') })),
 })
 
-/** Leaves out base configs, those under `configs/tests/`, and any too broken to run. */
+/** Lists the workspace's garments, without base configs, those under `configs/tests/`, and any too broken to run. */
 export async function exportedGarments(workspace: string): Promise<Neighbour[]> {
   const paths = (await listConfigs(workspace)).filter(
     (path) => !/^configs\/tests\//i.test(portablePath(workspace, path)),

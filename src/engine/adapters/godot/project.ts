@@ -12,7 +12,7 @@ import type { StepContext } from '../../project/work/step-context'
 export const SCRIPTS = { import: 'tools/targeted_reimport.sh', verify: 'tools/clothing_motion_qa.sh' } as const
 const DEFAULT_TIMEOUT_S = 600
 
-/** A step's context or a resolution. */
+/** The garment that the game's stages act on. A `StepContext` or a `Resolution` satisfies it. */
 export type Subject = Pick<StepContext, 'config' | 'configPath' | 'workspace' | 'workDir' | 'gameDir'>
 export type Exported = Pick<Config, 'name' | 'catalog' | 'verify'> & {
   export: NonNullable<Config['export']>
@@ -51,7 +51,7 @@ export function requireAssets(subject: Subject): Asset[] {
   return assets
 }
 
-/** The game's script for a stage; nothing for a Godot project without it. */
+/** Returns the game's script for a stage, or undefined for a Godot project that has none. */
 export function scriptOf(gameDir: string, stage: keyof typeof SCRIPTS): string | undefined {
   const script = join(gameDir, SCRIPTS[stage])
   return existsSync(script) ? script : undefined
@@ -66,11 +66,11 @@ export function requireGame({ gameDir }: Subject, stage: keyof typeof SCRIPTS): 
     throw new InputError({ message: `No game repo was found, and ${stage} needs one.`, fix: TOOLS.game.howToGet })
   const script = scriptOf(gameDir, stage)
   if (script || isGodotProject(gameDir)) return { gameDir, script }
-  const message = `This is no game repo: it has neither project.godot nor ${SCRIPTS[stage]}.`
+  const message = `This folder is not a game repo: it has neither project.godot nor ${SCRIPTS[stage]}.`
   throw new InputError({ file: gameDir, message, fix: TOOLS.game.howToGet })
 }
 
-/** How Godot names a file or folder; nothing for one outside the game. */
+/** Returns the `res://` path of a file or folder, or undefined for one outside the game. */
 export function resPath(gameDir: string | undefined, path: string): string | undefined {
   if (!gameDir) return undefined
   const isInside = (way: string): boolean => !isAbsolute(way) && !/^\.\.(\/|$)/.test(way)

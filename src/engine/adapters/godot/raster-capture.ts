@@ -1,4 +1,4 @@
-/** Verify where Godot cannot be used: the set's GLBs, as exported, drawn by our own rasteriser. */
+/** Draws a set's exported GLBs with our own rasteriser, for the verify stage where Godot cannot be used. */
 import { NOT_IN_ENGINE } from '../../../shared/game'
 import { encodePng } from '../../core/image/image'
 import { readSkinnedGarment } from '../../io/gltf/read-skinned'

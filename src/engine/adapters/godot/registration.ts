@@ -51,7 +51,10 @@ export interface Registration {
   note?: string
 }
 
-/** A template in the config comes first, then the form of the catalogue's own lines, and last a guess. */
+/**
+ * Builds the garment's catalogue lines from the config's template, else from the form of the catalogue's own lines,
+ * else from a guess.
+ */
 export function registrationOf(subject: Subject, source: CatalogSource = readCatalogSource(subject)): Registration {
   const garment = requireExport(subject)
   const { catalog = {}, name, export: target } = garment
@@ -89,7 +92,7 @@ export function registrationOf(subject: Subject, source: CatalogSource = readCat
   return { text, note, adds: add.code, guesses: [...add.guesses, ...baseDir.guesses] }
 }
 
-/** Backslashes and quotes are harmless in a comment; only a line break could end it. */
+/** Makes text safe for a C# comment. Backslashes and quotes are harmless there; only a line break could end it. */
 function comment(text: string): string {
   return `// ${text.replace(/[^\\"]+/g, escapeString)}`
 }

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto'
 import type { RunRequest, RunSummary } from '../../../shared/events'
 
 /**
- * Runs garments so that a set is verified whole: all go as far as `import` before any is verified, and the verify
- * runs share their captures. `runAll` gives a summary for each request that it ran; so does this.
+ * Runs garments so that a set is verified whole: all go as far as `import` before any is verified, and the verify runs
+ * share their captures. Like `runAll`, it returns a summary for each request that was run.
  */
 export async function runSetsTogether<Request extends RunRequest>(
   requests: Request[],
@@ -28,7 +28,7 @@ function hasStopped(summary: RunSummary | undefined): boolean {
   return summary?.status === 'error' || (summary?.status === 'failed' && Boolean(summary.qc?.gateStop))
 }
 
-/** The two halves of a garment's run as one. */
+/** Joins the summaries of a garment's run up to `import` and of its verify run. */
 function joined(first?: RunSummary, second?: RunSummary): RunSummary | undefined {
   if (!first || !second) return first ?? second
   const worse = second.exitCode > first.exitCode || first.status === 'passed' ? second : first

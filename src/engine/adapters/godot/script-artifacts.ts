@@ -8,7 +8,10 @@ import type { StepContext } from '../../project/work/step-context'
 /** Some file systems keep times to two seconds. */
 const CLOCK_SLACK_MS = 2000
 
-/** Those written since `startMs`, under the first folder that has each: an older picture is of another run. */
+/**
+ * Finds the listed files that were written since `startMs`, each under the first folder that has it. An older file is
+ * another run's.
+ */
 export function freshArtifacts(listed: unknown, folders: string[], startMs: number): string[] {
   const isFresh = (path: string): boolean => {
     try {
@@ -23,7 +26,9 @@ export function freshArtifacts(listed: unknown, folders: string[], startMs: numb
   return [...new Set(names.flatMap((name) => places(name).find(isFresh) ?? []))]
 }
 
-/** Brings them under `qc/`, where a report's artifacts are looked for, and gives their paths there. */
+/**
+ * Copies a script's artifacts under `qc/`, where a report's artifacts are looked for, and returns their paths there.
+ */
 export async function keepArtifacts(context: StepContext, gate: GateId, files: string[] = []): Promise<string[]> {
   const kept: string[] = []
   for (const [index, file] of files.entries()) {

@@ -7,7 +7,7 @@ import { reportFile } from '../../project/work/work-state'
 import { type CapturePlan, picturesIn } from './capture-plan'
 import { bashPath, type ScriptReport, scriptVerdict } from './game-script'
 
-/** A picture of differences that the script left among its frames. */
+/** Matches the name of a picture of differences that the script left among its frames. */
 const DIFFERENCE = /(^|[\W_])diffs?[\W_]/i
 
 export interface Captured extends ScriptReport {
@@ -16,7 +16,7 @@ export interface Captured extends ScriptReport {
   caveats: string[]
 }
 
-/** The result lists the folder's pictures that have been written since. */
+/** Returns a function that lists the pictures written to the folder since this call. */
 function watchPictures(folder: string): () => string[] {
   const stamp = (name: string): string => stampOf(join(folder, name))
   const earlier = new Map(picturesIn(folder).map((name) => [name, stamp(name)]))
@@ -43,7 +43,7 @@ export async function captureInGame(context: StepContext, plan: CapturePlan, scr
     throw new InputError({
       file: script,
       message: `The game's script reported success, but left no new frame in ${outDir}, so nothing was seen.`,
-      fix: 'The log has all that it said.',
+      fix: 'The log has its full output.',
     })
   const isInBaseline = (name: string): boolean =>
     existsSync(join(baselineDir, name)) &&
@@ -52,7 +52,7 @@ export async function captureInGame(context: StepContext, plan: CapturePlan, scr
     throw new InputError({
       file: script,
       message: `The game's script reported success, but blessed nothing into ${baselineDir}.`,
-      fix: 'The log has all that it said.',
+      fix: 'The log has its full output.',
     })
   return { ...verdict, frames, caveats: frames.length > 0 ? [] : [`The game's script left no new frame in ${outDir}.`] }
 }

@@ -18,7 +18,7 @@ import { readUnblessed, UNBLESSED_FOLDER } from './unblessed'
 
 const THUMBNAIL_SIDE = 256
 
-/** A studio's own orchestrator may have left a report with less in it than ours. */
+/** The least that a G6 report must hold. One from a studio's own orchestrator may have less in it than ours. */
 const listedSchema = z.looseObject({
   pass: z.boolean(),
   metrics: z.record(z.string(), z.unknown()).catch({}),
@@ -45,7 +45,9 @@ export async function currentCapture(workDir: string, captureId: string): Promis
   throw new InputError({ message: 'The frames have been captured again since.', fix: 'Look at the new ones.' })
 }
 
-/** A name from the page is looked up among the copies, never just joined to a path. */
+/**
+ * Returns the path of a frame's copy. The name comes from the page, so it is looked up and never just joined to a path.
+ */
 export function framePath(workDir: string, { frames }: Capture, name: string): string {
   const folder = join(workDir, frames[0]?.picture.startsWith(UNBLESSED_FOLDER) ? UNBLESSED_FOLDER : 'qc/g6')
   if (picturesIn(folder).includes(name)) return join(folder, name)

@@ -36,7 +36,10 @@ export async function keepUnblessed(workDir: string, metrics: VerifyMetrics, mem
   await writeStored(recordPath(workDir), VERSION, record, { durable: false })
 }
 
-/** The frames in the form of a report that does not pass, as long as the set's GLBs are those that were worn. */
+/**
+ * Returns the kept frames as a report that does not pass, provided that the set's GLBs have not changed since the
+ * capture.
+ */
 export async function readUnblessed(workDir: string): Promise<GateReport | undefined> {
   const record = readStored<{ files: string[]; hashes: string; metrics: VerifyMetrics }>(recordPath(workDir), VERSION)
   if (!record || record.hashes !== (await hashesOf(record.files))) return undefined

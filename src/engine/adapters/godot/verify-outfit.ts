@@ -72,7 +72,7 @@ export async function verifyOutfit(context: StepContext): Promise<GateReport<Ver
   })
 }
 
-/** The verdict lapses when another garment of the set changes. Gives a caveat for each that is not exported yet. */
+/** Makes the verdict depend on the set's other garments, and returns a caveat for each that is not exported yet. */
 function watchSetMates(context: StepContext, members: Neighbour[]): string[] {
   const own = requireAssets(context).map(({ path }) => path.toLowerCase())
   return members.flatMap((member) => {
@@ -84,7 +84,7 @@ function watchSetMates(context: StepContext, members: Neighbour[]): string[] {
   })
 }
 
-/** The garments of one batch share a capture; a later run never reuses it. */
+/** Captures a set's frames once for all the garments of one batch. A later run never reuses the capture. */
 async function captureOnce(
   context: StepContext,
   plan: CapturePlan,

@@ -7,17 +7,17 @@ export type BridgeContext = Pick<StepContext, 'signal' | 'log' | 'progress' | 't
 
 export interface Bridge {
   ping(signal?: AbortSignal): Promise<BridgeStatus>
-  /** Sends a script once, whatever happens. Gives the error that it ended with, if any. */
+  /** Sends a script to Marvelous Designer, and never retries. Returns the error that the script ended with, if any. */
   run(scriptPath: string, timeoutS: number, context: BridgeContext): Promise<string | undefined>
 }
 
-/** Under the work folder. */
+/** The generated script's path within the work folder. */
 export const SCRIPT_FILE = 'md_script.py'
 
-/** A ping waits behind whatever MD is doing, so silence for this long means busy. */
+/** A ping waits behind whatever Marvelous Designer is doing, so silence for this long means that it is busy. */
 export const PING_MS = 3000
 
-/** A day. A timer set for weeks would fire at once. */
+/** The longest time limit is a day, since a Node timer that is set for weeks fires at once. */
 export const LONGEST_MS = 86_400_000
 
 export const BUSY = {
@@ -33,7 +33,7 @@ export function timedOut(timeoutS: number): InputError {
   })
 }
 
-/** A signal that fires after a time, or with another. */
+/** Returns a signal that aborts after `ms`, or when `other` does. */
 export function deadlineOf(ms: number, other?: AbortSignal): { signal: AbortSignal; clear(): void } {
   const controller = new AbortController()
   const timer = setTimeout(() => controller.abort(), Math.min(ms, LONGEST_MS))

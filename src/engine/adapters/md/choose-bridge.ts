@@ -11,7 +11,7 @@ export function bridgeFor(workspace?: string): Bridge {
   return tool ? studioBridge(tool) : pluginBridge
 }
 
-/** For the status strip and the doctor, which show a fault and go on. */
+/** Returns the bridge's state without throwing, for the status strip and the doctor, which show a fault and go on. */
 export async function bridgeStatus(workspace?: string, signal?: AbortSignal): Promise<BridgeStatus> {
   const bridge = bridgeFor(workspace)
   return bridge.ping(signal).catch((error) => ({

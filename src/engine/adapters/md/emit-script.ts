@@ -16,14 +16,16 @@ import { SCRIPT_FILE } from './bridge'
 import { toMdPattern } from './md-pattern'
 import { pythonProgram } from './python-source'
 
-/** Under the work folder. */
+/** The folder for Marvelous Designer's output, within the work folder. */
 export const MD_FOLDER = 'md'
 const BODY_FILE = `${MD_FOLDER}/body.obj`
 
-/** How far up a body its neck is. */
+/** The height of the neck, as a share of the body's. */
 const NECK_SHARE = 0.85
 const SIMULATION_STEPS = 600
-/** Generous guesses, for a slow processor: a limit that is too short only turns finished work into an error. */
+/**
+ * These time estimates allow for a slow processor, since a limit that is too short turns finished work into an error.
+ */
 const STAGE_SECONDS = 120
 const SECONDS_PER_PARTICLE_STEP = 1e-4
 
@@ -31,7 +33,7 @@ export type EmitContext = Pick<StepContext, 'config' | 'configPath' | 'workDir' 
 
 export interface EmittedScript {
   timeoutS: number
-  /** The script puts this in its result, which tells it from an earlier one. */
+  /** The script writes this id into its result, so that an earlier run's result is not mistaken for it. */
   runId: string
 }
 

@@ -35,20 +35,26 @@ export async function installPlugin(): Promise<Installation> {
   }
 }
 
-/** The bridge outlives the click, so it gets globals of its own, which MD's next script cannot change. */
+/**
+ * Wraps the bridge's code. The bridge keeps running after the menu click, so it gets its own globals, which later
+ * scripts cannot change.
+ */
 function launcherOf(code: string): string {
   const source = `pathlib.Path(${pythonString(code)}).read_bytes()`
   return `import pathlib\n\nexec(${source}, {"__name__": "garment_studio_bridge"})\n`
 }
 
-/** The file is closed to others before the secret goes in. A token is kept, so that a running plug-in still knows us. */
+/**
+ * Writes the plug-in's token, after closing the file to other users. An existing token is kept, since a running plug-in
+ * expects it.
+ */
 async function keepToken(path: string): Promise<void> {
   writeFileSync(path, '', { flag: 'a', mode: OWNER_ONLY })
   chmodSync(path, OWNER_ONLY)
   if (process.platform === 'win32') {
     const account = [process.env.USERDOMAIN, userInfo().username].filter(Boolean).join('\\')
     const { exitCode, output } = await runWindowsTool('icacls', [path, '/inheritance:r', '/grant:r', `${account}:F`])
-    const message = `The token could not be closed to other users.${lastWords(output)}`
+    const message = `The plug-in's token file could not be protected from other users.${lastWords(output)}`
     if (exitCode !== 0) throw new InputError({ file: path, message, fix: 'Keep this folder on an NTFS disk.' })
   }
   if (!/^[\da-f]{64}$/.test(readFileSync(path, 'utf8'))) writeFileSync(path, randomBytes(32).toString('hex'))
@@ -59,7 +65,10 @@ function runWindowsTool(name: string, args: string[]): Promise<ProcessResult> {
   return runProcess({ file, args, timeoutMs: 30_000 })
 }
 
-/** Gives what stood in the way, as the start of a sentence that goes on with how to do it by hand. */
+/**
+ * Adds the plug-in to Marvelous Designer's menu. On failure it returns the cause, as the start of a sentence that the
+ * caller ends.
+ */
 async function register(script: string): Promise<string | undefined> {
   const shared = process.env.PUBLIC
   const file = shared && join(shared, 'Documents', 'MarvelousDesigner', 'Plugins', 'pluginSettings.json')
@@ -84,7 +93,7 @@ async function register(script: string): Promise<string | undefined> {
   return undefined
 }
 
-/** MD translates the menu's name, so another script's entry is the best guide to it. */
+/** Finds the name of the plug-in menu. Marvelous Designer translates it, so it is taken from another script's entry. */
 function menuOf({ plugins }: Registry): string {
   const menu = plugins.find((entry) => entry.m_SourceType === 'script')?.m_BaseMenuTreeByObjectName
   return typeof menu === 'string' && menu ? menu : 'Plugins / Plug-in'

@@ -1,7 +1,10 @@
 import { userDataPath } from '../../io/files/user-data'
 import { type FolderHooks, whileLocked } from '../../project/work/work-folder'
 
-/** Each stage has its own time limit, so the wait ends however many garments are ahead. */
+/**
+ * The wait for Marvelous Designer has no limit. Each stage has its own, so the wait ends however many garments are
+ * ahead.
+ */
 const PATIENCE_MS = Infinity
 
 /**

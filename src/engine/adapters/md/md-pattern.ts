@@ -19,7 +19,10 @@ const SPLINE_STEP_M = 0.02
 const MOST_SPLINE_SPANS = 24
 const PANEL_GAP_M = 0.05
 const ARM_ZONE_ENDS_M = [0.2, 0.42]
-/** MD cannot hold an edge at a height, and a plain waist stretches and slides, so such an edge gets elastic. */
+/**
+ * The elastic ratio for an edge that must stay at its height. Marvelous Designer cannot pin one there, and a plain
+ * waist slides down.
+ */
 const HELD_ELASTIC = 0.97
 
 type MdPoint = [x: number, y: number, kind: number]
@@ -29,13 +32,13 @@ interface MdPanel {
   points: MdPoint[]
   lengths: number[]
   elastic: [line: number, length: number][]
-  /** Regular expressions for the name of its arrangement point, best first. */
+  /** Regular expressions for the name of the panel's arrangement point, best first. */
   point_rules: string[]
   shape: 'Flat' | 'Curved'
   is_upright: boolean
-  /** Of its middle. */
+  /** The height of the panel's middle. */
   height: number
-  /** Round the trunk: 0 is the back, 25 the left, 50 the front. */
+  /** The panel's place round the trunk: 0 is the back, 25 the left and 50 the front. */
   around: number
 }
 
@@ -75,7 +78,7 @@ function toMdPanel(panel: Panel, shift: number, panels: Panel[]): MdPanel {
   const [x, y, z] = middleOf(panel)
   const isOnLimb = placement.on !== 'torso' && placement.on !== 'hips'
   return {
-    // As a group's name comes back from an OBJ.
+    // The panel is named as its group will be in the exported OBJ.
     name: name.trim().replace(/\s+/g, '_'),
     points: edges.flatMap((edge) => pointsOf(edge, shift)),
     lengths: edges.map((edge) => millimetres(edgeLength(edge))),
@@ -84,7 +87,7 @@ function toMdPanel(panel: Panel, shift: number, panels: Panel[]): MdPanel {
       return share === undefined ? [] : [[line, millimetres(share * edgeLength(edge))]]
     }),
     point_rules: pointRules(panel, panels),
-    // Curved panels on the trunk start inside the body.
+    // Trunk panels are flat, since curved ones would start inside the body.
     shape: isOnLimb ? 'Curved' : 'Flat',
     is_upright: !placement.on.startsWith('arm'),
     height: millimetres(z),
@@ -92,7 +95,10 @@ function toMdPanel(panel: Panel, shift: number, panels: Panel[]): MdPanel {
   }
 }
 
-/** Its corner and the points that bend it. The end is the next edge's: a repeated point would renumber the lines. */
+/**
+ * Lists an edge's start and the points that bend it. Its end is left to the next edge, since a repeated point would
+ * renumber the lines.
+ */
 function pointsOf(edge: Edge, shift: number): MdPoint[] {
   const wanted = Math.max(4, Math.ceil(edgeLength(edge) / SPLINE_STEP_M))
   const spans = edge.points.length > 2 ? Math.min(MOST_SPLINE_SPANS, wanted) : 1
@@ -118,7 +124,7 @@ function armZone(panel: Panel, panels: Panel[]): number {
   return 1 + ARM_ZONE_ENDS_M.filter((end) => downArmM > end).length
 }
 
-/** A taller panel on the hips is a skirt, whose middle lies below the lowest point of the trunk. */
+/** A panel on the hips that is taller than this is a skirt, whose middle lies below the lowest point of the trunk. */
 const TALLEST_BAND_M = 0.25
 
 function pointRules(panel: Panel, panels: Panel[]): string[] {

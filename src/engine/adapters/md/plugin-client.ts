@@ -11,7 +11,7 @@ import { readStored } from '../../io/files/stored'
 import { userDataPath } from '../../io/files/user-data'
 import { type Bridge, BUSY, deadlineOf, PING_MS, timedOut } from './bridge'
 
-/** `VERSION` in the plug-in. */
+/** This must equal `VERSION` in the plug-in. */
 const PLUGIN_VERSION = 1
 export const CLICK_PLUGIN = `In Marvelous Designer, click Plugins > Plug-in > ${PLUGIN_TITLE}.`
 const INSTALL = 'Choose "Install plug-in" in the settings, or run "garment md install".'
@@ -32,7 +32,7 @@ export function pluginFiles(): Record<'script' | 'token' | 'session', string> {
   return { script, token, session }
 }
 
-/** Where the plug-in listens, while the program that it started in is still there. */
+/** Returns where the plug-in listens, provided that the process that it started in is still running. */
 export function liveSession(): { pid: number; port: number } | undefined {
   const session = readStored<{ pid: number; port: number }>(pluginFiles().session, 1)
   return session && processExists(session.pid) ? session : undefined
@@ -48,7 +48,7 @@ export const pluginBridge: Bridge = {
     const answer = await ask({ method: 'ping' }, PING_MS, signal)
     if (answer === 'closed') return off('The bridge into Marvelous Designer is not running.')
     if (answer === 'late') return { ...BUSY, via: 'plugin' }
-    if (answer.error) return off(`The running plug-in refused us: ${answer.error}`)
+    if (answer.error) return off(`The running plug-in refused the connection: ${answer.error}`)
     if (answer.version !== PLUGIN_VERSION) return off('The running plug-in is of another version.', INSTALL)
     const versions = { via: 'plugin', mdVersion: answer.md, pluginVersion: answer.version } as const
     if (answer.state === 'busy') return { ...BUSY, ...versions }

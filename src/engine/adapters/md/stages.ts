@@ -17,7 +17,7 @@ import { emitScript, MD_FOLDER } from './emit-script'
 import { emitWithStudio } from './studio-bridge'
 import { requireDraftTool } from './studio-tools'
 
-/** Absolute paths. */
+/** The absolute paths of the files that Marvelous Designer writes. */
 export interface MdOutputs {
   snapshot?: string
   mesh?: string
@@ -60,7 +60,10 @@ function scriptFailed({ workDir }: StepContext, reason: string): InputError {
   return new InputError({ file: join(workDir, SCRIPT_FILE), message })
 }
 
-/** MD writes under the work folder alone. From there, files reach the user's folders by the runner's rules. */
+/**
+ * Collects a stage's output. Marvelous Designer writes only under the work folder, and the runner places the files from
+ * there.
+ */
 async function collect(context: StepContext, stage: MdStage): Promise<MdOutputs> {
   const { md = {} } = context.config
   const made = (...segments: string[]): string => join(context.workDir, MD_FOLDER, ...segments)
@@ -78,7 +81,10 @@ async function collect(context: StepContext, stage: MdStage): Promise<MdOutputs>
   return { mesh: made('export', 'garment.obj'), snapshot: made('snapshot.png') }
 }
 
-/** Such a script writes where its config says, and tells us nothing: what it did is read from the disk. */
+/**
+ * Runs a studio's own script. It writes where its config says and reports nothing, so its results are read from the
+ * disk.
+ */
 async function runStudioScript(context: StepContext, stage: MdStage): Promise<MdOutputs> {
   const { workDir, config } = context
   const { snapshot, presim_snapshot: presim, export_dir: exportDir } = config.md ?? {}
@@ -87,7 +93,7 @@ async function runStudioScript(context: StepContext, stage: MdStage): Promise<Md
   const scriptPath = join(workDir, SCRIPT_FILE)
   const timeoutS = await emitWithStudio(tool, workDir, stage, context)
   await context.adopt(SCRIPT_FILE)
-  // Into a folder that is not there, MD reports success and writes nothing.
+  // Marvelous Designer reports success and writes nothing if the export folder does not exist.
   if (stage === 'publish' && exportDir) mkdirSync(exportDir, { recursive: true })
   if (stage === 'drape' && snapshot) mkdirSync(dirname(snapshot), { recursive: true })
   const published = (): string[] => (stage === 'publish' ? [...everythingIn(exportDir), ...asList(config.source)] : [])
@@ -100,11 +106,11 @@ async function runStudioScript(context: StepContext, stage: MdStage): Promise<Md
   if (error) throw scriptFailed(context, error)
   const readsSnapshot = config.expect.bands && !config.expect.drape?.snapshot
   if (stage === 'drape' && snapshot && readsSnapshot && !isNew(snapshot))
-    throw scriptFailed(context, `It did not write ${snapshot}, so G1 would measure an old drape.`)
+    throw scriptFailed(context, `The script did not write ${snapshot}, so G1 would measure an old drape.`)
   if (stage !== 'publish') return { snapshot }
   const mesh = meshesIn(exportDir).find(isNew)
   const isDone = config.source ? !exportDir || published().some(isNew) : mesh
-  if (!isDone) throw scriptFailed(context, 'It left no new mesh in md.export_dir.')
+  if (!isDone) throw scriptFailed(context, 'The script left no new mesh in md.export_dir.')
   return { snapshot, mesh }
 }
 
@@ -112,7 +118,7 @@ function everythingIn(folder: string | undefined): string[] {
   return folder ? readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)) : []
 }
 
-/** Those that need no Blender come first. */
+/** Lists the meshes in a folder, with those that can be read without Blender first. */
 function meshesIn(folder: string | undefined): string[] {
   const paths = folder ? namesIn(folder).map((name) => join(folder, name)) : []
   return [/\.obj$/i, /\.gl(b|tf)$/i, /\.fbx$/i].flatMap((ending) => paths.filter((path) => ending.test(path)))

@@ -1,7 +1,10 @@
 import type { ToolStatus } from '../../../shared/tools'
 import { bridgeStatus } from './choose-bridge'
 
-/** The doctor's line. It asks our own plug-in alone, since a look at the machine must run none of a folder's scripts. */
+/**
+ * Returns the doctor's line on Marvelous Designer. It asks only our plug-in, since the doctor must run none of a
+ * folder's scripts.
+ */
 export async function status(): Promise<ToolStatus> {
   const { state, detail, instruction, mdVersion } = await bridgeStatus()
   return {

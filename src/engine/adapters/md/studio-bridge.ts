@@ -11,7 +11,7 @@ import { type Bridge, BUSY, deadlineOf, LONGEST_MS, PING_MS, SCRIPT_FILE, timedO
 import type { StudioTool } from './studio-tools'
 
 const CLICK_STUDIO_PLUGIN = 'In Marvelous Designer, click Plugin > TinqsMDBridge.'
-/** For Python to start, and for the tool to report its own timeout. */
+/** Extra time for Python to start, and for the studio's tool to report its own timeout. */
 const GRACE_MS = 5000
 const EMIT_MS = 120_000
 const UNHINTED_TIMEOUT_S = 600

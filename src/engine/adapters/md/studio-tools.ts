@@ -9,7 +9,9 @@ export interface StudioTool {
   path: string
 }
 
-/** The repo is the workspace's parent, as with `clothing/`, or the workspace itself. */
+/**
+ * Finds one of the studio's tools. Its repo is the workspace's parent, as with `clothing/`, or the workspace itself.
+ */
 function studioTool(workspace: string, ...segments: string[]): StudioTool | undefined {
   return [dirname(resolve(workspace)), resolve(workspace)]
     .map((repo) => ({ repo, path: join(repo, 'tools', ...segments) }))

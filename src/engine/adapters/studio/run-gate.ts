@@ -18,7 +18,7 @@ function kindOf({ gates }: Config, gate: GateId): 'plain' | 'blender' {
   return gates?.[gate]?.kind ?? (isSweep ? (gates?.g5?.kind ?? 'blender') : 'plain')
 }
 
-/** The script finds the snapshot in `resolved.json`, so only another one is named. */
+/** Returns the `--snapshot` flag if the snapshot is not the one that the script finds in `resolved.json`. */
 function snapshotFlag({ resolution: { resolved } }: StudioCall, context: StepContext): string[] {
   const path = snapshotPath(context)
   const named = valueAt(resolved, ['expect', 'drape', 'snapshot']) ?? valueAt(resolved, ['md', 'snapshot'])
@@ -45,7 +45,7 @@ export function studioGate(call: StudioCall, gate: GateId): Gate {
   }
 }
 
-/** Only what this run drew in the work folder is shown: an older picture would be of another garment. */
+/** Keeps the artifacts that this run wrote in the work folder. An older picture would show an earlier garment. */
 async function adoptArtifacts(context: StepContext, listed: string[], written: string[]): Promise<string[]> {
   const { workDir } = context
   const paths = listed.map((path) => portablePath(workDir, resolve(workDir, path.replaceAll('\\', '/'))))

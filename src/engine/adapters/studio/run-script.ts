@@ -64,7 +64,7 @@ async function withConfig<T>(path: string, config: JsonObject, work: () => Promi
   }
 }
 
-/** What Blender says of itself at every start, load and save. */
+/** Matches the routine lines that Blender prints at every start, load and save. */
 const CHATTER =
   /^(Blender (\d|quit)|Read (prefs|blend)|Info: |Color management: |Data are loaded|glTF import finished|[\d:.]+ +(\w+ +)?\| (INFO|Read))/
 
@@ -91,7 +91,7 @@ function importedModules(workspace: string, script: string): string[] {
 }
 
 export function scriptFault(script: string, what: string, { output }: ProcessResult): InputError {
-  // Blender goes on talking after Python's traceback.
+  // The exception is searched for, since Blender prints more lines after Python's traceback.
   const exception = output.match(/^\w+(Error|Exception): (?!Error: Python).*/gm)?.at(-1)
   return new InputError({
     file: script,

@@ -29,7 +29,10 @@ export function studioStage(call: StudioCall, stage: StageId): Stage {
   }
 }
 
-/** The source's MTL, textures and buffers are inputs too. Whether it can be read is for the script to say. */
+/**
+ * Records the source's MTL, textures and buffers as inputs. A source that cannot be read is left for the script to
+ * report.
+ */
 async function dependOnSideFiles(context: StepContext): Promise<void> {
   const source = sourceOf(context)
   if (!source || needsBlender(source)) return
@@ -38,8 +41,9 @@ async function dependOnSideFiles(context: StepContext): Promise<void> {
 }
 
 /**
- * What the script must see in place of `resolved.json`, if anything. Those that write shipped files are pointed at
- * the work folder: from there the runner places each file, keeping what it replaces, and none after a crash.
+ * Returns the config that the script must see in place of `resolved.json`, if any. Stages that write shipped files are
+ * pointed at the work folder. The runner places each file from there, keeps what it replaces, and places none after a
+ * crash.
  */
 function configFor({ resolution }: StudioCall, stage: StageId): JsonObject | undefined {
   const { config, resolved, workDir } = resolution
@@ -57,7 +61,10 @@ function lackingOutput(stage: StageId, written: string[]): string | undefined {
   return written.length > 0 ? undefined : 'nothing to the work folder'
 }
 
-/** Other files, such as a log that every stage adds to, would make each stage spoil the one before it. */
+/**
+ * Records a stage's own outputs only. A shared file, such as a log that every stage adds to, would make each stage
+ * invalidate the one before.
+ */
 async function adoptOutputs(context: StepContext, stage: StageId, written: string[]): Promise<void> {
   const outDir = context.config.export?.out_dir
   for (const file of written) {

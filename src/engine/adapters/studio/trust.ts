@@ -6,7 +6,7 @@ import { trustedFolders } from '../../io/trust/trusted-folders'
 
 const ASKS = 'asks before running scripts'
 
-/** Holds for this thread and for every worker that it starts from now on. */
+/** Requires consent before a folder's scripts run, in this thread and in every worker that it starts from now on. */
 export function askBeforeScripts(): void {
   setEnvironmentData(ASKS, true)
 }

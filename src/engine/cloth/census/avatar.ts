@@ -5,10 +5,13 @@ import { areaOf, sewnPieces } from './pieces'
 import type { Surface } from './surface'
 
 const AVATAR_NAME = /(^|[^a-z])(avatar|mann?e(qu|k)in)([^a-z]|$)/i
-/** Shares of the whole file's height. */
+/** These limits on an avatar are shares of the whole file's height. */
 const LEAST_HEIGHT = 0.85
 const HEAD_HEIGHT = 0.13
-/** Shares of the figure's own height. A catsuit's neck, cuffs and ankles add up to more; thick cloth is thinner. */
+/**
+ * These limits are shares of the figure's own height. A catsuit's open edges add up to more than an avatar's, and thick
+ * cloth is thinner than one.
+ */
 const MOST_OPEN_LENGTH = 0.5
 const LEAST_THICKNESS = 0.012
 /** Without this much cloth beside it, a closed figure is the garment itself: a mascot suit, or a boot. */

@@ -11,7 +11,7 @@ const FOLDED_COSINE = 0.3
 /** With this share of the area, one winding wins outright. Below it, the one that faces outward does. */
 const MAJORITY = 0.75
 
-/** Fills in `surface.flipped`. */
+/** Finds the faces that are wound against their neighbours, and marks them in `surface.flipped`. */
 export function findFlippedFaces(surface: Surface): void {
   const { indices, across, faults, flipped } = surface
   const sides = new Uint8Array(faults.length)
@@ -70,7 +70,7 @@ function wrongSideOf(
   }
   if (firstArea >= MAJORITY * area) return 2
   if (area - firstArea >= MAJORITY * area) return 1
-  // The volume about the piece's centre, were all of it wound as side 1 is.
+  // This is the signed volume about the piece's centre, as if every face were wound like side 1.
   let volume = 0
   for (let axis = 0; axis < 3; axis++) {
     let centre = 0
@@ -83,7 +83,7 @@ function wrongSideOf(
   return volume >= 0 ? 2 : 1
 }
 
-/** Takes the mark off each flipped panel that lies back over the cloth at its seam. Sharp creases divide panels. */
+/** Unmarks each flipped panel that is folded back over the cloth at its seam. Sharp creases divide panels. */
 function spareFolds(surface: Surface, piece: Uint32Array): void {
   const { across, flipped, areas } = surface
   const panelled = new Set<number>()

@@ -6,7 +6,7 @@ import { piecesOf } from '../../core/geometry/topology'
 export interface FaceIslands {
   count: number
   ofFace: Uint32Array
-  /** -1 for a vertex that no face uses. */
+  /** The island of each vertex, or -1 for a vertex that no face uses. */
   ofVertex: Int32Array
   /** The first face of each stretch that shares an island, a group and a material; then the number of faces. */
   runStarts: number[]

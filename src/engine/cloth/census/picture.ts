@@ -14,7 +14,7 @@ const VIEWS: { name: string; from: Vec3 }[] = [
   { name: 'Front', from: [0.3, -1, 0.15] },
   { name: 'Back', from: [-0.3, 1, 0.15] },
 ]
-/** Only the largest islands get a number, or a hoodie's stitches would hide the hoodie. */
+/** At most this many islands get a number, the largest first, or the labels of stitches would hide the garment. */
 const MOST_LABELS = 60
 const LABEL_GAP_PIXELS = 32
 const PALETTE: Rgb[] = [
@@ -56,7 +56,7 @@ export async function drawCensus(source: SourceMesh, census: Census): Promise<Ui
   return encodePng({ width, height: VIEW_HEIGHT, data })
 }
 
-/** An object for each labelled island, in order, then one for each colour of the rest. */
+/** Builds the scene: an object for each labelled island, in order, then one for each colour of the other islands. */
 function objectsOf(source: SourceMesh, { islands }: Census, labelled: number[]): SceneObject[] {
   const { ofFace } = faceIslands(source)
   const objectOf = islands.map(({ index }) => labelled.length + (index % PALETTE.length))

@@ -2,7 +2,10 @@
 import { nextCorner, OPEN } from '../../core/geometry/edge-links'
 import type { Surface } from './surface'
 
-/** Shares of the garment's size. About 0.1 mm is rounding; about 1 mm is a seam that the simulation left ajar. */
+/**
+ * These distances are shares of the garment's size. A gap of about 0.1 mm is rounding; one of about 1 mm is a seam that
+ * the simulation left open.
+ */
 const ROUNDING = 1e-4
 const AJAR = 1e-3
 /** A vertex moves by at most this share of its faces' width, so that no narrow strip closes on itself. */
@@ -13,9 +16,9 @@ const MOST_COMPARED = 64
 
 interface Border {
   vertices: number[]
-  /** How far each may move. */
+  /** How far each border vertex may move. */
   reaches: Float32Array
-  /** The unit direction from each into its cloth. */
+  /** The unit direction from each border vertex into its cloth. */
   inward: Float32Array
 }
 

@@ -10,7 +10,9 @@ export const SOUND = 0
 export const DEGENERATE = 1
 export const DUPLICATE = 2
 
-/** A face this much thinner than it is long has no area that a 32-bit float can tell from none. */
+/**
+ * A face is a sliver if its width over its length is below this, where a 32-bit float cannot tell its area from zero.
+ */
 const SLIVER = 1e-6
 /** This share of the corners, at each end of each axis, is left out of the size. */
 const OUTLYING_SHARE = 0.005
@@ -23,9 +25,9 @@ export interface Surface extends Mesh {
   size: number
   /** `SOUND`, `DEGENERATE` or `DUPLICATE` for each face. */
   faults: Uint8Array
-  /** Two numbers a duplicate: the face, and the earlier one that it repeats. */
+  /** Two numbers for each duplicate face: the face, and the earlier one that it repeats. */
   duplicates: number[]
-  /** For each corner of a sound face, as `linkEdges` gives it. */
+  /** The corner across the edge from each corner of a sound face, as `linkEdges` gives it. */
   across: Int32Array
   /** 1 for a face that is wound against the cloth that it is sewn to. */
   flipped: Uint8Array
@@ -78,7 +80,10 @@ function lengthsOf(vectors: Float32Array): Float32Array {
   return lengths
 }
 
-/** From a sample of the corners, since stray vertices and scraps must not count and the figure only scales tolerances. */
+/**
+ * Estimates a mesh's size from a sample of its corners, so that stray vertices do not count. The size only scales
+ * tolerances.
+ */
 function sizeOf({ positions, indices }: Mesh): number {
   const step = Math.ceil(indices.length / 3000)
   const extents = [0, 1, 2].map((axis) => {

@@ -1,12 +1,15 @@
 import { sampleByArea } from '../../core/geometry/area-sample'
 import type { Surface } from './surface'
 
-/** One probe a bit of a 32-bit mask. */
+/** The number of probe points. Each takes one bit of a 32-bit mask. */
 const PROBES = 32
-/** Shares of the garment's size: a second shell lies within about 10 mm, and 0.01 mm is the same surface. */
+/**
+ * These distances are shares of the garment's size. A second shell lies within about 10 mm, and a face within 0.01 mm
+ * is the same surface.
+ */
 const REACH = 0.012
 const CLEARANCE = 1e-5
-/** Pleats put cloth behind two faces in three at most; thick cloth has it behind every face. */
+/** Cloth is thick if this share of the probes has cloth behind it. Pleats reach two in three at most. */
 const THICK_SHARE = 0.78
 const SLABS = 256
 

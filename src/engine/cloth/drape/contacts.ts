@@ -1,4 +1,7 @@
-/** The body as cloth feels it: a plane for each particle, found again whenever the particle has moved far enough. */
+/**
+ * The drape's collisions with the body. Each particle has a contact plane, which is found again when the particle has
+ * moved far enough.
+ */
 import type { BodyPart } from '../../../shared/pattern'
 import type { Solid } from '../../core/geometry/solid'
 import type { Measures } from '../pattern/measure'
@@ -30,7 +33,7 @@ export class Contacts {
     this.found = new Float64Array(parts.length * 4).fill(-1)
   }
 
-  /** Cloth that is being put on passes through the feet and hanging arms, unless it is a sleeve. */
+  /** Starts the dressing phase, in which cloth other than sleeves passes through the feet and hanging arms. */
   startDressing(): void {
     this.isDressing = true
   }

@@ -11,16 +11,16 @@ import {
 } from '../../../shared/pattern'
 import { type Triangulation, triangulate } from './triangulate'
 
-/** A shorter edge is left out, and its ends become one point. */
+/** An edge shorter than this, in metres, is left out, and its ends become one point. */
 const SHORTEST_EDGE = 0.002
 
 export interface Cut {
   pattern: Pattern
   spacing: number
-  /** Two numbers a point, on its own panel. */
+  /** Each point's x and y on its own flat panel. */
   flat: Float32Array
   pointPanels: Uint32Array
-  /** Facing outward, panel by panel. */
+  /** The triangles, which face outward and are listed panel by panel. */
   indices: Uint32Array
   /** Each edge's points, from start to end. */
   chains: { edge: Edge; points: number[] }[]

@@ -14,12 +14,12 @@ import { type Forces, Simulation } from './simulation'
 import { requireShutSeams, requireStable, requireStillOn, requireWearable } from './verdict'
 
 const COARSE_SPACING = 0.024
-/** The most by which one cut is finer than the last. */
+/** The largest ratio between the spacing of one cut and that of the next, finer one. */
 const REFINEMENT = 2.4
 const MOST_TRIANGLES = 500_000
 const FRICTION = 0.7
 const FRAMES = { sew: 70, hang: 120, settle: 36 }
-/** What cloth keeps from the skin. Wide triangles need more, as they cut the corner between their points. */
+/** The gap that cloth keeps from the skin. Large triangles need more, as they cut the corner between their points. */
 const skinGap = (spacing: number): number => 0.004 + 0.12 * spacing
 
 interface DrapeHooks {
@@ -31,7 +31,7 @@ interface DrapeHooks {
 /** A sewn garment, with the flat cut that each corner of a face came from. */
 export interface Draped extends Mesh {
   cut: Cut
-  /** Three points of the cut a face. */
+  /** The three points of the cut that each face came from. */
   points: Uint32Array
 }
 
@@ -111,7 +111,7 @@ function refuseHuge(pattern: Pattern, spacing: number): void {
   const triangles = Math.round(triangleCount(pattern, spacing))
   if (triangles <= MOST_TRIANGLES) return
   const message = `The pattern would be cut into ${triangles} triangles, and the built-in drape takes ${MOST_TRIANGLES}.`
-  throw new InputError({ place: 'md.particle_mm', message, fix: "Raise it, or check the pattern's units." })
+  throw new InputError({ place: 'md.particle_mm', message, fix: "Raise md.particle_mm, or check the pattern's units." })
 }
 
 function spacingsDownTo(spacing: number, coarse: number): number[] {

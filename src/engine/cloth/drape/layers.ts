@@ -1,14 +1,17 @@
 /** Keeps folds and layers of one garment from passing through each other, by treating particles as balls. */
 
-/** In spacings. A ball wider than 0.58 cannot slip through the middle of a triangle. */
+/**
+ * A particle's diameter, as a multiple of the spacing. A ball wider than 0.58 cannot slip through the middle of a
+ * triangle.
+ */
 const DIAMETER = 0.7
-/** In spacings: how much nearer two particles may come between searches. */
+/** How much nearer two particles may come between searches, as a multiple of the spacing. */
 const MARGIN = 0.2
 /** Particles that start close together are neighbours in the cloth, and may come to this share of that distance. */
 const NEIGHBOUR_SHARE = 0.65
 
 export class Layers {
-  /** Offsets into the positions, two a pair. */
+  /** Two offsets into the positions for each pair of particles. */
   pairs = new Uint32Array(1024)
   /** The least distance of each pair. */
   distances = new Float64Array(512)

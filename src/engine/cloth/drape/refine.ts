@@ -2,7 +2,7 @@ import { Bvh } from '../../core/geometry/bvh'
 import { interpolate, SurfacePoint } from '../../core/geometry/triangle'
 import type { Cut } from './cut'
 
-/** Keeps panels, which overlap on their own paper, apart for the search. */
+/** Flat panels overlap in their own coordinates, so the search stacks them this far apart. */
 const PANEL_GAP = 1
 
 /** Where each point of a finer cut lies on the draped coarse one. */

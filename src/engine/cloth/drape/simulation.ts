@@ -11,16 +11,19 @@ import { type Weave, weave } from './weave'
 
 const FRAME_SECONDS = 1 / 60
 const GRAVITY = 9.81
-/** Steps a frame, times the spacing in metres: finer cloth needs shorter steps to stretch as little. */
+/**
+ * The number of steps in a frame is this divided by the spacing in metres, since finer cloth needs shorter steps to
+ * stretch as little.
+ */
 const STEP_DENSITY = 0.4
 /** The length over which cloth bends under its own weight. */
 const BENDING_LENGTH = 0.016
 /** Triangles cannot buckle within themselves, so links give way when pushed, as real cloth does in small wrinkles. */
 const PUSH_STIFFNESS = 0.06
 const LAYER_STIFFNESS = 0.3
-/** Metres a frame: less than contact planes can follow. */
+/** A particle's top speed in metres a frame, which is slow enough for its contact plane to keep up. */
 const FASTEST = 0.02
-/** Trouser legs keep this far to their own sides. */
+/** Each trouser leg is kept this many metres to its own side of the body. */
 const LEG_GAP = 0.002
 
 export interface Forces {
@@ -44,7 +47,7 @@ export class Simulation {
   private readonly steps: number
   private readonly bending: number
   private readonly held: { particle: number; z: number; offset: number }[]
-  /** 1 on the left leg, -1 on the right. */
+  /** Each particle's leg: 1 for the left and -1 for the right. */
   private readonly legSides: Int8Array
   private readonly firstGaps: Float64Array
   /** The points of shoulder seams, which the cloth below must not drag under the arm before they meet. */
@@ -182,7 +185,9 @@ function coast(positions: Float64Array, before: Float64Array, kept: number, fall
   }
 }
 
-/** Sweeps alternate in direction, or the cloth would creep the way that they run. */
+/**
+ * Solves the length constraints once. Sweeps alternate in direction, or the cloth would creep the way that they run.
+ */
 function keepLengths(positions: Float64Array, links: Uint32Array, lengths: Float64Array, backwards: boolean): void {
   const stride = backwards ? -1 : 1
   for (let left = lengths.length, link = backwards ? left - 1 : 0; left > 0; left--, link += stride)

@@ -13,7 +13,7 @@ export interface Triangulation {
   indices: number[]
 }
 
-/** Throws if the outline touches itself. */
+/** Triangulates the inside of an outline, and throws if the outline touches itself. */
 export function triangulate(outline: Vec2[], spacing: number, isCounterClockwise: boolean): Triangulation {
   const points = Float64Array.from([...outline.flat(), ...innerPoints(outline, spacing)])
   const mesh = new Delaunator(Float64Array.from([...points, ...frameRound(outline)]))
@@ -32,7 +32,10 @@ export function triangulate(outline: Vec2[], spacing: number, isCounterClockwise
   return { points, indices }
 }
 
-/** Four far points keep the outline off the hull, where points that are nearly in line can be lost to rounding. */
+/**
+ * Returns four far points that keep the outline off the convex hull, where points that are nearly in line can be lost
+ * to rounding.
+ */
 function frameRound(outline: Vec2[]): number[] {
   const [x, y] = outline[0]
   const reach = 2 * outline.reduce((most, point) => Math.max(most, Math.hypot(point[0] - x, point[1] - y)), 0)

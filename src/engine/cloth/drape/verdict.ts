@@ -1,4 +1,4 @@
-/** Tells a drape from a simulation that went wrong. Each check throws an `InputError`. */
+/** Checks that the simulation ended with a garment on the body. Each check throws an `InputError`. */
 import { InputError } from '../../../shared/errors'
 import { describeEdge } from '../../../shared/pattern'
 import { piecesOf } from '../../core/geometry/topology'
@@ -7,10 +7,10 @@ import type { Simulation } from './simulation'
 
 const FARTHEST = 1000
 const WIDEST_SEAM = 0.025
-/** Of a panel's links, the share that may be over `MOST_STRETCH` times their length. */
+/** The share of a panel's links that may be stretched to over `MOST_STRETCH` times their length. */
 const OVERSTRETCHED = 0.1
 const MOST_STRETCH = 1.35
-/** A piece whose top sinks this far, on an adult, is no longer where it was put on. */
+/** A piece whose top sinks this many metres, on an adult, has slipped off. */
 const LONGEST_DROP = 0.2
 const DEEPEST = 0.01
 const MOST_INSIDE = 0.01

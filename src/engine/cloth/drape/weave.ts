@@ -10,12 +10,15 @@ export interface Weave {
   /** Faces by particle, and the same faces by point. */
   indices: Uint32Array
   points: Uint32Array
-  /** Two particles a link. */
+  /** The two particles of each length constraint. */
   links: Uint32Array
   lengths: Float64Array
-  /** Four particles a hinge: the shared edge, then the two far corners. */
+  /** The four particles of each bending constraint: the shared edge, then the two far corners. */
   hinges: Uint32Array
-  /** Four weights a hinge, of length one, that sum its particles to zero when it is flat. */
+  /**
+   * The four weights of each hinge. They form a unit vector, and the weighted sum of its particles is zero when it is
+   * flat.
+   */
   hingeWeights: Float64Array
 }
 

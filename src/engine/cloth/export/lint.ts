@@ -7,7 +7,7 @@ import { firstUnweighted, weightedBones } from '../../io/gltf/influences'
 import type { GlbMesh } from '../../io/gltf/write-glb'
 import type { SkinnedPart } from './slot-meshes'
 
-/** Gives the part back if it can be exported. */
+/** Returns the part if it can be exported, and throws otherwise. */
 export function lintPart(part: Part, rig: Rig, configPath: string): SkinnedPart {
   const refuse = (message: string, fix = 'Run the garment again from prepare.'): InputError =>
     new InputError({ file: configPath, place: `parts.${part.name}`, message, fix })
@@ -26,7 +26,7 @@ export function lintPart(part: Part, rig: Rig, configPath: string): SkinnedPart 
   return { ...part, skin }
 }
 
-/** Names that Godot would act on or change. */
+/** Warns of names that Godot would act on or change. */
 export function nameWarnings(meshes: GlbMesh[], materials: Material[], rig: Rig): string[] {
   const used = new Set(meshes.flatMap(({ mesh }) => [...new Set(mesh.faceMaterials)]))
   return [

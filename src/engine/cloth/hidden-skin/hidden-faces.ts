@@ -16,7 +16,9 @@ import { SightSearch } from './sight-search'
 
 /** Skin farther than this from the cloth, in metres, stops no line: in play a hand or a foot may be anywhere. */
 const NEAR_CLOTH = 0.15
-/** A clip's frames are much like their neighbours and share the search. A held pose has no such help. */
+/**
+ * The rounds of search for a held pose. It needs more than a clip's frame, which shares the search with its neighbours.
+ */
 const HELD_POSE_ROUNDS = 4
 
 /** The faces of the body that the garment hides in all of the poses. Cloth that lets light through hides none. */
@@ -37,7 +39,7 @@ export function findHiddenFaces(
   const isUnseen = Uint8Array.from(near, (face) => +cornersOf(indices, face).every((vertex) => isCovered[vertex]))
   const bare = positions.filter((_, i) => isNear[(i / 3) | 0] && !isCovered[(i / 3) | 0])
   const search = new SightSearch(skin, cloth.mesh, bare, isUnseen)
-  // Held poses come again at the end, to take up the lines that the clips have found.
+  // Held poses are searched again at the end, starting from the lines of sight that the clips have found.
   const poses = [...held, ...frames, ...held]
   for (const [index, pose] of poses.entries()) {
     if (!isUnseen.includes(1)) break
@@ -94,7 +96,9 @@ function dress(positions: Float32Array, body: Body, cover: Part[], pose: Pose): 
   }
 }
 
-/** A face with seen skin at all three corners is more likely missed than hidden. */
+/**
+ * Keeps each face that has seen skin at all three corners, since the search more likely missed it than it is hidden.
+ */
 function withoutSlivers({ positions, indices }: Mesh, isUnseen: Uint8Array): Uint32Array {
   const touchesSeen = new Uint8Array(positions.length / 3)
   indices.forEach((vertex, corner) => {

@@ -1,4 +1,4 @@
-/** What makes a pattern impossible to sew. Each fault names its panel and edge. */
+/** Finds what makes a pattern impossible to sew. Each fault names its panel and edge. */
 import {
   describeEdge,
   type EdgeRef,
@@ -19,7 +19,7 @@ const LONGEST_PANEL = 10
 const SMALLEST_AREA = 1e-5
 /** Points nearer than this are one point. */
 const TOUCHING = 1e-5
-/** A plain seam eases in this share of its length, or this many metres. */
+/** The two sides of a plain seam may differ by this share of its length, or by this many metres. */
 const EASED_SHARE = 0.05
 const EASED_LENGTH = 0.005
 const FULLEST_GATHER = 4
@@ -151,7 +151,7 @@ function twistFault(seams: Seam[]): PatternFault | undefined {
     const { root, isTurned } = rootOf(link.to)
     return { root, isTurned: isTurned !== link.flipped }
   }
-  // Plain seams go first, so that the one to blame is a flipped one.
+  // Plain seams are joined first, so that the seam that the error names is a flipped one.
   for (const seam of seams.toSorted((first, second) => +!!first.flipped - +!!second.flipped)) {
     const [a, b] = [rootOf(seam.a.panel), rootOf(seam.b.panel)]
     const flipped = (a.isTurned !== b.isTurned) !== !!seam.flipped

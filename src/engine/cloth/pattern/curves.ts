@@ -38,7 +38,7 @@ export function arc(start: Vec2, end: Vec2, radius: number, isLarge: boolean, bu
   return [start, ...between, end]
 }
 
-/** The points of a function of 0 to 1. */
+/** Samples a curve, given as a function from 0 to 1, as a polyline. */
 export function traced(at: (share: number) => Vec2): Vec2[] {
   return [0, ...SHARES, 1].map(at)
 }

@@ -1,4 +1,7 @@
-/** Heights that a config gives, held to its body. Unchecked, a skirt can be sewn shut round the head and stay there. */
+/**
+ * Checks the heights in a config against its body. Without this, a skirt could be sewn shut round the head and stay
+ * there.
+ */
 import type { WrittenPanel } from '../../../shared/config/pattern-forms'
 import { InputError } from '../../../shared/errors'
 import type { Measures } from './measure'

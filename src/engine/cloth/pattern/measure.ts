@@ -24,7 +24,10 @@ export interface Arm {
 
 export class Measures {
   readonly floorZ: number
-  /** 1 for an adult. Allowances are multiplied by it, so that a child or a giant is dressed in proportion. */
+  /**
+   * The body's scale, where 1 is an adult. Allowances are multiplied by it, so that a child or a giant is dressed in
+   * proportion.
+   */
   readonly size: number
   readonly centreX: number
   readonly arms: Record<Side, Arm>
@@ -36,7 +39,7 @@ export class Measures {
   readonly armpitZ: number
   /** Where the neck meets the shoulder: its distance from the centre, and its height. */
   readonly neck: Vec2
-  /** The same for the top of the shoulder. */
+  /** The top of the shoulder: its distance from the centre, and its height. */
   readonly shoulder: Vec2
   /** For each face of the body, whether it would snag a panel on its way in: a foot, or an arm that hangs. */
   readonly snagFaces: Uint8Array
@@ -80,22 +83,25 @@ export class Measures {
     this.shoulder = [shoulderOut, this.topAt(shoulderOut)]
   }
 
-  /** Round the body at a height, without the arms. Below the crotch it takes in both legs. */
+  /** Measures round the body at a height, without the arms. Below the crotch the tape takes in both legs. */
   torso(z: number): Ring {
     return ringRound(slice(this.trunk, [0, 0, z], X, Y))
   }
 
-  /** Round all that lies between two heights. */
+  /** Measures round everything that lies between two heights. */
   torsoBetween(lowZ: number, highZ: number): Ring {
     return ringRound(spread(lowZ, highZ).flatMap((z) => slice(this.trunk, [0, 0, z], X, Y)))
   }
 
-  /** Round the left leg. */
+  /** Measures round the left leg at a height. */
   leg(z: number): Ring {
     return ringRound(slice(this.trunk, [0, 0, z], X, Y).filter(([x]) => x > this.centreX))
   }
 
-  /** Round the left arm, at a distance from the shoulder. The ring's axes point back and up from the arm's line. */
+  /**
+   * Measures round the left arm, at a distance from the shoulder. The ring's axes point back and up from the arm's
+   * line.
+   */
   arm(distance: number): Ring {
     const { joint, direction } = this.arms.l
     const upward = vec3.normalize([0, 0, 0], vec3.cross([0, 0, 0], direction, Y)) as Vec3
@@ -157,7 +163,7 @@ function jointFinder({ rig }: Body, file: string): (side: Side, bone: LimbBone) 
   }
 }
 
-/** The faces of which most corners follow the marked bones most. */
+/** Finds the faces on the marked bones: those where one of these bones has the heaviest weight at most corners. */
 function facesOn({ mesh: { indices, skin } }: Body, bones: Uint8Array): Uint8Array {
   const isOn = (corner: number): number => bones[skin.joints[indices[corner] * INFLUENCES]]
   return new Uint8Array(indices.length / 3).map(

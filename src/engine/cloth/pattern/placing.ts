@@ -46,7 +46,10 @@ export function besideTrunk(
   return facing(on, OUTWARD[side], moved(centre, OUTWARD[side], (ring.max[axis] - ring.min[axis]) / 2 + CLEARANCE))
 }
 
-/** Panels that lie side by side with the same winding run opposite ways along their seam. */
+/**
+ * Whether a seam joins two edges start to start. Panels that lie side by side with the same winding run opposite ways
+ * along it.
+ */
 export function meetsStartToStart(a: Pick<Panel, 'edges'>, b: Pick<Panel, 'edges'>): boolean {
   return signedArea(a) > 0 !== signedArea(b) > 0
 }

@@ -2,7 +2,7 @@ import type * as z from 'zod'
 import { formatPath, type KeyPath } from '../../../shared/config/json'
 import { InputError } from '../../../shared/errors'
 
-/** Holds a value to a schema. `within` is the value's own place in `file`. */
+/** Validates a value against a schema. `within` is the value's own place in `file`, for errors. */
 export function readForm<T>(schema: z.ZodType<T>, value: unknown, file: string, within: KeyPath, fix: string): T {
   const result = schema.safeParse(value, { jitless: true })
   if (result.success) return result.data

@@ -32,7 +32,7 @@ export function slice({ positions, indices }: Mesh, origin: Vec3, first: Vec3, s
   return points
 }
 
-/** An empty slice gives a ring of no size. */
+/** Measures the convex hull of a slice. An empty slice gives a ring of no size. */
 export function ringRound(points: Vec2[]): Ring {
   const hull = points.length < 3 ? [[0, 0]] : Array.from(Delaunator.from(points).hull, (index) => points[index])
   const girth = hull.reduce((sum, [x, y], i) => {

@@ -9,7 +9,7 @@ import { DUPLICATE, SOUND, surfaceOf } from '../census/surface'
 const SIDE_SAMPLES = 200
 
 /**
- * Takes faulty faces from their owners, in place. A duplicate stays when its original belongs to no part or to another,
+ * Removes faulty faces from `owners`, in place. A duplicate stays when its original belongs to no part or to another,
  * since its own part would have a hole without it.
  */
 export function disownFaults(source: SourceMesh, owners: Int32Array): void {
@@ -25,7 +25,10 @@ export function disownFaults(source: SourceMesh, owners: Int32Array): void {
   }
 }
 
-/** The source's materials. Where it shows both sides of its cloth with a reversed copy of each face, which is dropped, they show both. */
+/**
+ * Returns the source's materials. Where the source shows both sides with a reversed copy of each face, the copies are
+ * dropped, so those materials become double-sided.
+ */
 export function materialsWithoutCopies(source: SourceMesh): Material[] {
   const { duplicates, areaVectors } = surfaceOf(source)
   const copied = new Set<number>()

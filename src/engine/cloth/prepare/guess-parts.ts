@@ -20,7 +20,10 @@ const LEAST_GARMENT_SHARE = 0.15
 const TRIANGLES_PER_SQUARE_METRE = 4000
 const FEWEST_TRIANGLES = 1500
 const MOST_TRIANGLES = 10_000
-/** A very dense source has pleats or gathers that its area does not show, so it keeps at least this share. */
+/**
+ * A new config's budget keeps at least this share of the triangles, since a very dense source has pleats or gathers
+ * that its area does not show.
+ */
 const LEAST_SHARE = 1 / 30
 
 /** Without an alignment nothing is known of size or place, and the guess is one part for the body. */
@@ -68,7 +71,10 @@ function placedBounds(islands: CensusIsland[], alignment: Alignment): Bounds {
   return boundsOf(alignPositions(Float32Array.of(x_min, y_min, z_min, x_max, y_max, z_max), alignment))
 }
 
-/** By shares of a standing figure's height: the neck is at 0.84, the armpits at 0.76 and the knees at 0.29. */
+/**
+ * Guesses a garment's slot from its height on a standing body, where the neck is at 0.84, the armpits at 0.76 and the
+ * knees at 0.29.
+ */
 function slotAt({ min, max }: Bounds, body: Bounds): Slot {
   const [bottom, top] = [min[2], max[2]].map((z) => (z - body.min[2]) / (body.max[2] - body.min[2]))
   if (bottom > 0.78 && top > 0.92) return 'Head'

@@ -98,8 +98,8 @@ function whyNot({ near, deep, underground, bounds }: Seat, body: Mesh): string {
 }
 
 /**
- * Only what has been tried: other units, a refit, or a move along the body. A move comes last, since cloth that was
- * made for another body may clear this one anywhere, as a shirt does round the ankles.
+ * Advises a correction that was tried and works: other units, a refit, or a move along the body. A move comes last,
+ * since cloth that was made for another body may clear this one anywhere, as a shirt does round the ankles.
  */
 async function correctionAdvice(
   points: Float32Array,

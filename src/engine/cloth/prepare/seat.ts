@@ -10,17 +10,29 @@ export const NEAR_MM = 30
 export const DEEP_MM = 40
 export const LEAST_NEAR = 0.05
 export const MOST_DEEP = 0.1
-/** A skirt that has slipped to the ankles is near skin at its waistband, and hangs through the floor. */
+/**
+ * The largest share of the cloth that may lie below the floor. A skirt that has slipped to the ankles has more,
+ * although its waistband is near skin.
+ */
 export const MOST_UNDERGROUND = 0.2
 const UNDERGROUND_MM = 50
-/** Below this share, what is inside is a graze, and halving it says nothing about the way the garment faces. */
+/**
+ * Turning a garment round is tried only if this share of it is inside the body. Less is a graze, and says nothing of
+ * which way it faces.
+ */
 const LEAST_INSIDE_TO_TURN = 0.04
-/** Worn garments measure from about 0 (a pair of gloves) to 0.9, and doll-sized ones between the legs under -0.5. */
+/**
+ * The least `Seat.wrap` of a worn garment. Real ones measure from about 0 (gloves) to 0.9, and doll-sized ones between
+ * the legs under -0.5.
+ */
 const LEAST_WRAP = -0.3
 const SUNK_MM = 10
-/** Garments draped on the body have none of their area sunk, and those of another avatar from 1.4% up. */
+/**
+ * The largest `Seat.sunk` of a garment made for this body. Those draped on it measure 0, and those of another avatar
+ * 1.4% or more.
+ */
 const MOST_SUNK = 0.01
-/** With less of its area near the skin, a garment may sit only by chance. */
+/** A garment with less than this share of its area near the skin may sit on the body only by chance. */
 export const BARELY_NEAR = 0.12
 /** A cape is at least this many metres long. This share of its top fifth is near skin, and most of the rest is not. */
 const SHORTEST_CAPE = 0.5
@@ -36,12 +48,12 @@ export const UNITS = [
   { name: 'inches', scale: 0.0254 },
 ]
 
-/** Shares of the cloth's area. */
+/** How a garment sits on the body. Unless stated otherwise, each number is a share of the cloth's area. */
 export interface Seat {
   alignment: Alignment
   near: number
   inside: number
-  /** Further inside than a simulation leaves cloth. */
+  /** The share that is deeper inside the body than a simulation leaves cloth. */
   sunk: number
   deep: number
   underground: number
@@ -53,7 +65,7 @@ export interface Seat {
   bounds: Bounds
 }
 
-/** `points` are spread evenly over the cloth, in source units. */
+/** Measures how the garment sits under an alignment. `points` are spread evenly over the cloth, in source units. */
 export function measureSeat(points: Float32Array, alignment: Alignment, body: Mesh): Seat {
   const solid = solidOf(body)
   const placed = alignPositions(points, alignment)
@@ -88,14 +100,20 @@ export function measureSeat(points: Float32Array, alignment: Alignment, body: Me
   return { alignment, near, inside, sunk, deep, underground, sits, hangs, wrap: near && wrap / near, bounds }
 }
 
-/** Zero, unless the body reaches lower: a dress form has no legs. */
+/**
+ * Returns the floor's height: zero, unless the body reaches lower. Its lowest point will not do, since a dress form has
+ * no legs.
+ */
 function floorOf({ positions }: Mesh): number {
   let floor = 0
   for (let i = 2; i < positions.length; i += 3) if (positions[i] < floor) floor = positions[i]
   return floor
 }
 
-/** Read in too small a unit, a garment may hang between the legs and be near skin without being worn. */
+/**
+ * Whether the garment looks worn. One that was read in too small a unit may hang between the legs, near skin without
+ * being worn.
+ */
 function isPlausible({ sits, hangs, wrap }: Seat): boolean {
   return sits && (hangs || wrap > LEAST_WRAP)
 }
@@ -150,7 +168,7 @@ export function bestCorrection(points: Float32Array, body: Mesh, given?: Alignme
   return seats.filter((seat) => isPlausible(seat) && quality(seat) > 0).sort((a, b) => coverage(b) - coverage(a))[0]
 }
 
-/** Near the skin and outside it. */
+/** Scores a seat by the share of the cloth that is near the skin and outside it. */
 function quality({ near, inside, deep }: Seat): number {
   return near - 1.5 * inside - 3 * deep
 }

@@ -8,7 +8,7 @@ import { faceIslands, forEachRun } from '../census/islands'
 import { islandsOf } from '../census/take-census'
 import { type Alignment, alignPositions } from './align'
 
-/** Farther from the skin than a sleeve in any pose. */
+/** An island is a stray if it is this far from the skin, which is farther than a sleeve in any pose. */
 export const STRAY_METRES = 0.5
 /** A piece whose box is this near to that of worn cloth belongs to it, like a bow on a train. */
 const ATTACHED_METRES = 0.02

@@ -28,7 +28,7 @@ const MIRROR_POINTS = 150
 const SLICES = 8
 /** A size within this factor of a real unit's is that unit, on an avatar of another height. */
 const UNIT_FACTOR = 1.25
-/** At worn height the floor holds the size too. Off it, loose cloth would shrink to the body without a firmer hold. */
+/** How far the scale may stray. A garment at worn height may stray more, since its height also fixes its size. */
 const SCALE_SPREADS = { atWornHeight: 0.05, inUnits: 0.025, free: 0.15 }
 const FLOOR_REACH = 0.25
 /** Most files have Y up and a real unit, face forward and stand where the avatar did. Anything else must fit better. */

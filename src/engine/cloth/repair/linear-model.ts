@@ -2,7 +2,7 @@ import type { ClothGraph } from '../skin/cloth-graph'
 import { rankHeaviest, type WeightField } from '../skin/weight-field'
 import type { ConstraintList } from './constraints'
 
-/** The bones that a vertex may use in one round: its own, and the likeliest newcomers. */
+/** The number of bones that a vertex may use in one round: its own, and the likeliest new ones. */
 export const SLOTS = 6
 /** A term holds the constraint's change for a millimetre of shift on each axis, then for a whole weight in each slot. */
 export const TERM = 3 + SLOTS

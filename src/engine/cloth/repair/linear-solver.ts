@@ -6,13 +6,16 @@ import type { ClothGraph } from '../skin/cloth-graph'
 import type { WeightField } from '../skin/weight-field'
 import { type LinearModel, SLOTS, TERM } from './linear-model'
 
-/** Costs against one constraint missed by a millimetre: of a millimetre of shift, and of one between neighbours. */
+/**
+ * The costs of a millimetre of shift, and of a millimetre's difference between neighbours. A constraint missed by a
+ * millimetre costs 1.
+ */
 const SHIFT_COST = 0.02
 const SHIFT_ROUGHNESS = 0.15
-/** The same for a whole unit of weight. */
+/** The corresponding costs of a whole unit of weight. */
 const WEIGHT_COST = 15
 const WEIGHT_ROUGHNESS = 100
-/** The linear model holds only near where it was made. */
+/** A weight changes by at most this much in a round, since the linear model holds only near where it was made. */
 const MAX_WEIGHT_STEP = 0.05
 const MAX_SHIFT_STEP_MM = 1.5
 

@@ -15,7 +15,7 @@ export interface PoseSetup {
   poses: TrainingPose[]
 }
 
-/** The cloth as it now is, and what to find out about it. */
+/** What a thread is given: the cloth in its current state, and what to measure on it. */
 export interface PoseQuestion {
   wanted: 'constraints' | 'poke'
   positions: Float32Array
@@ -31,7 +31,7 @@ export interface Poke {
   vertices: Set<number>
 }
 
-/** An item is a pose. */
+/** Probes or measures the cloth in each pose. An item of the task is a pose's number. */
 export const poseTask: Task<PoseSetup, PoseQuestion, ConstraintList | Poke> = {
   name: 'pose',
   start({ cloth, edges, body, poses }) {

@@ -8,7 +8,7 @@ const PASSES = 16
 
 /** The cloth under repair, and the step that changes it to meet a list of constraints. */
 export class RepairSolver {
-  /** Replaced, never changed, by each step. */
+  /** The cloth's current state. Each step replaces this object, and never changes it. */
   cloth: Pick<SkinnedMesh, 'positions' | 'skin'>
   private readonly solver: LinearSolver
 
@@ -22,7 +22,10 @@ export class RepairSolver {
     this.cloth = { positions: start, skin: transfer.field.limit() }
   }
 
-  /** A vertex may use this many `bones` while solving. `matrices` are those of each pose that a constraint may name. */
+  /**
+   * Changes the cloth to meet the constraints. A vertex may use this many `bones` while solving, and `matrices` are
+   * those of each pose that a constraint may name.
+   */
   meet(constraints: ConstraintList, matrices: Float64Array[], isLocked: Uint8Array, bones: number): void {
     const { field, graph } = this.transfer
     const { totalShifts } = this.solver

@@ -8,12 +8,12 @@ import type { Training } from './training-poses'
 const SHAPING_ROUNDS = 5
 const MOST_MENDINGS = 4
 const ROUNDS_A_MENDING = 2
-/** Each mending adds at most this many of the worst frames to those that are trained on. */
+/** Each attempt to mend adds at most this many of the worst frames to the training poses. */
 const FRAMES_ADDED = 6
 /** A vertex that pokes can fail the gate with no area at all, so each counts as this many square metres. */
 const AREA_A_VERTEX = 1e-5
 
-/** `progress` is told the share that is done. */
+/** Repairs one layer. `progress` is told the share that is done. */
 export async function train(trainer: Trainer, training: Training, progress: (share: number) => void): Promise<void> {
   const { poses, first, extremes, strides, reserve, between } = training
   const sizeOf = ({ pose, area, vertices }: Poke): number =>
@@ -24,7 +24,10 @@ export async function train(trainer: Trainer, training: Training, progress: (sha
     for (let left = count; left > 0; left--) await trainer.round(trained, left > 1 ? SLOTS : INFLUENCES)
   }
   let mendings = 0
-  /** Gives whether these frames came clean. If not, leaves the cloth as it was when they poked least. */
+  /**
+   * Mends the cloth, and returns whether these frames came clean. If not, the cloth is left as it was when they poked
+   * least.
+   */
   const mend = async (found: Poke[], checked: number[]): Promise<boolean> => {
     let best = { size: Infinity, restore: (): void => {} }
     for (let faults = found; faults.length > 0; faults = await trainer.faultsIn(checked)) {

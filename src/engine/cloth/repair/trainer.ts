@@ -7,12 +7,12 @@ import type { Poke, PoseQuestion } from './pose-task'
 import type { RepairSolver } from './repair-solver'
 import type { TrainingPose } from './training-poses'
 
-/** Round a fault, this many rings of vertices may move. */
+/** This many rings of vertices round a fault may move. */
 const FREE_RINGS = 2
 
-/** Puts one layer through poses, which are named by their number. */
+/** Runs the rounds of one layer's repair. Poses are named by their number. */
 export class Trainer {
-  /** A pose stays with one thread, whose probe remembers where the cloth was clear. */
+  /** The thread of each pose. A pose stays with one thread, whose probe remembers where the cloth was clear. */
   private readonly owners: Int32Array
   private readonly matrices: Float64Array[] = []
   private readonly isFaulty: Uint8Array
@@ -31,7 +31,7 @@ export class Trainer {
     this.isHeld = isLocked
   }
 
-  /** From now on only the cloth round these and earlier faults moves or is measured, so that the rest stays clean. */
+  /** Limits further repair and measuring to the cloth round these and earlier faults, so that the rest stays clean. */
   narrowTo(faults: Poke[]): void {
     const { graph } = this.solver.transfer
     for (const { vertices } of faults) for (const vertex of vertices) this.isFaulty[vertex] = 1
@@ -41,14 +41,14 @@ export class Trainer {
     this.isHeld = this.isLocked.map((isLocked, vertex) => +(isLocked || !isFree[vertex]))
   }
 
-  /** A vertex may use this many `bones` within the round. */
+  /** Runs one round of repair on these poses. A vertex may use this many `bones` within the round. */
   async round(poses: number[], bones: number): Promise<void> {
     const lists = await this.pool.map(poses, this.question('constraints'), { owners: this.owners })
     for (const pose of poses) this.matrices[pose] ??= skinMatrices(this.rig, this.poses[pose].pose)
     this.solver.meet(joinConstraints(lists as ConstraintList[]), this.matrices, this.isHeld, bones)
   }
 
-  /** The poses among these that poke. */
+  /** Measures these poses, and returns the pokes that were found. */
   async faultsIn(poses: number[]): Promise<Poke[]> {
     const pokes = (await this.pool.map(poses, this.question('poke'))) as Poke[]
     return pokes.filter(({ vertices }) => vertices.size > 0)

@@ -12,24 +12,29 @@ export interface TrainingPose {
   pose: Pose
   /** How much a contact in this pose counts. */
   importance: number
-  /** The ratio to which an edge may stretch in it, or Infinity. */
+  /** The ratio to which an edge may stretch in this pose, or Infinity. */
   maxStretch: number
-  /** A full stride, which a long skirt cannot wholly clear. */
+  /** Whether the pose is a full stride, which a long skirt cannot wholly clear. */
   isStride: boolean
 }
 
-/** For each clip: the frames trained on from the start, and those held in reserve. Few clips get as many as three. */
+/**
+ * The frames to train on from the start, and to hold in reserve, for each clip. The clips are counted within
+ * `CLIPS_COUNTED`, so that a garment with one clip gets as many frames as one with three.
+ */
 const FIRST_FRAMES = 4
 const RESERVE_FRAMES = 14
 const MOST_FRAMES_BETWEEN = 240
 const CLIPS_COUNTED = { least: 3, most: 12 }
-/** Poses nearer than this to one already chosen, in radians over the cloth's bones, would add nothing. */
+/** A pose is left out if it is nearer than this to one already chosen, in radians over the cloth's bones. */
 const SAME_POSE = 0.08
-/** The named clips come first; generic poses shape only what those leave open. */
+/**
+ * How much each kind of pose counts, where a clip's frame counts 1. Generic poses shape only what the clips leave open.
+ */
 const REST_IMPORTANCE = 4
 const GENERIC_IMPORTANCE = 0.3
 const STRIDE_IMPORTANCE = 0.25
-/** An edge may stretch as far as the plain weights' worst frame did, held within these ratios. */
+/** An edge may stretch as far as it did in the worst frame before repair, but that limit is clamped to these ratios. */
 const STRETCH = { least: 1.3, most: 2.1 }
 /** A clip that parts the thighs by more radians than this is a run. Holding a skirt back in it would bare the legs. */
 const RUN_SPREAD = 1.35
@@ -39,7 +44,7 @@ const stride = (front: LimbStance, back: LimbStance, bendForward: number): Stanc
   { l: back, r: front, bendForward },
 ]
 
-/** Running, which few garments are repaired for and most will meet. */
+/** Running poses, which are added since most garments will be run in and few configs name a running clip. */
 const STRIDES: Stance[] = [
   ...stride(
     { legForward: 70, knee: 25, armLift: -65, armSwing: -45, elbow: 80 },
@@ -68,7 +73,7 @@ export interface Training {
   strides: number[]
   /** The clips' next most different frames, to be trained on if they turn out to poke. */
   reserve: number[]
-  /** The clips' other frames. */
+  /** The clips' remaining frames, which are checked and not trained on at first. */
   between: number[]
 }
 
@@ -109,7 +114,10 @@ export function chooseTraining(rig: Rig, clips: Clip[], cloth: SkinnedMesh, fiel
   }
 }
 
-/** How far an edge may stretch in each frame of each motion, going by the plain weights in the `sampled` frames. */
+/**
+ * Finds how far an edge may stretch in each frame of each motion, from its stretch before repair in the `sampled`
+ * frames.
+ */
 function stretchLimits(rig: Rig, cloth: SkinnedMesh, motions: Pose[][], sampled: Pose[]): Map<Pose, number> {
   const stretchOf = stretchMeter(cloth)
   const stretchIn = (pose: Pose): number => stretchOf(poseMesh(cloth, skinMatrices(rig, pose)))
@@ -138,7 +146,7 @@ function boneInvolvement(rig: Rig, { bones, values, count }: WeightField): Float
   for (let i = 0; i < values.length; i++) carried[bones[i % bones.length]] += values[i] / count
   for (let node = carried.length - 1; node >= 0; node--)
     if (rig.parents[node] >= 0) carried[rig.parents[node]] += carried[node]
-  // A low power, since a knee under the last inches of a hem matters nearly as much as a hip.
+  // The power is low, since a knee under the last inches of a hem matters nearly as much as a hip.
   return carried.map((share) => (share * (1 - share) > 1e-3 ? (share * (1 - share)) ** 0.15 : 0))
 }
 

@@ -3,7 +3,10 @@ import { Bvh } from '../../core/geometry/bvh'
 import { adjacencyOf, distanceBetween, edgeLength, edgesOf } from '../../core/geometry/topology'
 import type { Matches } from './skin-match'
 
-/** Which vertices should move alike, and how strongly. Those of `v` are at `starts[v]` up to `starts[v + 1]`. */
+/**
+ * Says which vertices should move alike, and how strongly. The neighbours of `v` are at `starts[v]` up to `starts[v +
+ * 1]`.
+ */
 export interface ClothGraph {
   starts: Uint32Array
   neighbours: Uint32Array
@@ -21,8 +24,8 @@ const SAME_SIDE_COSINE = 0.5
 const STRONGEST_EDGE = 8
 
 /**
- * The mesh's edges, the short ones strongest, and ties between cloth that lies one over the other: shells, pleats and
- * layers. Cloth on facing limbs, such as two socks that almost touch, is not tied.
+ * Builds the graph from the mesh's edges, the short ones strongest, and from ties between cloth that lies one over the
+ * other: shells, pleats and layers. Cloth on facing limbs, such as two socks that almost touch, is not tied.
  */
 export function clothGraph(cloth: Mesh, matches: Matches): ClothGraph {
   const count = cloth.positions.length / 3

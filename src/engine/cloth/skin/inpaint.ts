@@ -50,7 +50,7 @@ function relax(
   }
 }
 
-/** A piece with no held vertex keeps its own nearest-skin weights, this loosely. */
+/** A piece with no held vertex keeps its own nearest-skin weights, with this weak hold. */
 const FALLBACK_HOLD = 0.05
 
 /** Starts each free vertex from the nearest held one along the cloth. Returns the holds to solve with. */

@@ -18,14 +18,14 @@ export interface Leg {
 
 /** What a skirt needs to know of the body. */
 export interface Legs {
-  /** Left, then right. */
+  /** The left leg, then the right. */
   legs: Leg[]
   hips: number
   hipHeight: number
   crotchHeight: number
 }
 
-/** Undefined for a rig without two legs that we recognise. */
+/** Finds the body's legs, or returns undefined for a rig without two legs that we recognise. */
 export function findLegs(body: Body): Legs | undefined {
   const limbs = findLimbs(body.rig)
   const world = worldMatrices(body.rig)
@@ -44,7 +44,7 @@ export function findLegs(body: Body): Legs | undefined {
   return { legs, hips: limbs.hips, hipHeight, crotchHeight }
 }
 
-/** The point of a leg's axis at a height. Past its last joint, straight below that. */
+/** Returns the point of a leg's axis at a height. Below the last joint, the axis runs straight down. */
 export function axisAt({ joints }: Leg, height: number): Vec3 {
   const next = joints.findIndex((joint) => joint[2] <= height)
   const [above, below] = next > 0 ? [joints[next - 1], joints[next]] : [joints.at(next) as Vec3, undefined]

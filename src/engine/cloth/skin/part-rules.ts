@@ -8,9 +8,9 @@ import { didYouMean } from '../../core/names/nearest'
 /** A part's skinning settings, with bone names turned into rig nodes. */
 export interface PartRules {
   mode: 'auto' | 'surface' | 'skirt' | 'rigid' | 'source'
-  /** For `rigid`. */
+  /** The bone that a `rigid` part is bound to. */
   bone: number
-  /** For `source`, in the rules of one vertex: its bones and weights. */
+  /** The source's bones and weights for one vertex, when the mode is `source`. */
   given?: Skin
   /** For each rig node, the node that takes its weight: itself, or its nearest relative that is not excluded. */
   heirs: number[]
@@ -57,7 +57,10 @@ export function partRules(
   return { ...rules, mode: 'rigid', bone: bonesNamed(weights.slice('rigid:'.length), 'weights')[0] }
 }
 
-/** The rules of a seam: the first part's, with the other's locks and, if any bone is left, its exclusions. */
+/**
+ * Merges the rules of two parts for their seam: the first part's, with the other's locks and, if any bone is left, its
+ * exclusions.
+ */
 export function seamRules(first: PartRules, other: PartRules, rig: Rig): PartRules {
   const allowed = rig.joints.filter((node) => first.heirs[node] === node && other.heirs[node] === node)
   const exclusions = other.excludesBones &&

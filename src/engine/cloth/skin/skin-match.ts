@@ -9,7 +9,10 @@ import { WeightField } from './weight-field'
 /** A match is sure when the skin is this near, in metres, and the cloth lies this nearly parallel to it. */
 const SURE_DISTANCE = 0.08
 const SURE_COSINE = Math.cos((65 * Math.PI) / 180)
-/** On thick cloth it is not when another limb lies this close on the cloth's other side: the cloth may belong to either. */
+/**
+ * On thick cloth a match is not sure when another limb lies this close on the cloth's other side, since the cloth may
+ * belong to either.
+ */
 const RIVAL_DISTANCE = 0.05
 const RIVAL_OVERLAP = 0.5
 /** A piece is thin when its normals lean at least this much one way, out of 1. */
@@ -67,9 +70,9 @@ export function matchToSkin(cloth: Mesh, body: Wearer): Matches {
 }
 
 /**
- * For each vertex, 1 or -1 as its piece is wound away from the skin or towards it, or 0 for thick cloth, which faces
- * both ways. Skin that a thin piece's outer side faces is not its own: so a wide trouser leg that reaches across keeps
- * off the other leg, and a top keeps off the arm beside it.
+ * Returns, for each vertex, 1 or -1 as its piece is wound away from the skin or towards it, or 0 for thick cloth, which
+ * faces both ways. A thin piece ignores skin on its outer side, so a wide trouser leg takes no weights from the other
+ * leg, nor a top from the arm beside it.
  */
 function innerSides(cloth: Mesh, cosines: Float32Array): Int8Array {
   const { count, ofVertex } = piecesOf(cloth.indices, cosines.length)

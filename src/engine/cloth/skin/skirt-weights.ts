@@ -5,9 +5,14 @@ import { SurfacePoint } from '../../core/geometry/triangle'
 import type { Leg, Legs } from './legs'
 import type { Matches } from './skin-match'
 
-/** Added to both distances, in metres, so that cloth lying on one leg near the other does not change leg at a step. */
+/**
+ * This many metres are added to the distance to each leg, so that the weights change smoothly where the legs are close.
+ */
 const SOFTENING = 0.035
-/** The power of distance by which a leg's pull falls off. Lower, a striding leg passes through; higher, the middle tears. */
+/**
+ * A leg's weight falls off with this power of its distance. With a lower power a striding leg passes through, and with
+ * a higher one the middle tears.
+ */
 const SHARPNESS = 4.7
 /** A body's own weights change from thigh to shin over about this many metres. */
 const KNEE_BLEND = 0.02
@@ -64,8 +69,8 @@ export function followBothLegs(
 }
 
 /**
- * Cloth that hangs behind a knee has to fit into the wedge between thigh and calf as that closes. So it changes bone
- * by its angle about the knee, which takes the longer the farther behind the skin it is.
+ * Blends the thigh's and the shin's weights by the cloth's angle about the knee. Cloth behind a knee must fit into the
+ * wedge between thigh and calf, so the farther it hangs from the skin, the longer the blend is.
  */
 function spreadKnee(row: Float32Array, { thigh, shin, joints }: Leg, behind: number, height: number): void {
   if (shin === undefined || behind <= 0) return

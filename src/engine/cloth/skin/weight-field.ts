@@ -1,7 +1,10 @@
 import { INFLUENCES, type Skin } from '../../../shared/model'
 import type { SurfacePoint } from '../../core/geometry/triangle'
 
-/** Any number of bones a vertex, as a dense matrix: a row a vertex, a column for each of `bones`. */
+/**
+ * Skin weights with any number of bones for each vertex, as a dense matrix: a row for each vertex and a column for each
+ * of `bones`.
+ */
 export class WeightField {
   constructor(
     readonly bones: number[],

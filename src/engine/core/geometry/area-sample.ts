@@ -24,7 +24,7 @@ export function sampleByArea({ positions, indices }: Mesh, areas: Float32Array, 
   let face = 0
   let reached = areas[0]
   for (let i = 0; i < faces.length; i++) {
-    // A fixed step would keep time with the rows of a regular mesh.
+    // The step is jittered, since a fixed one would line up with the rows of a regular mesh.
     const wanted = ((i + 0.01 + 0.98 * ((i * Math.SQRT2) % 1)) * total) / count
     while (reached <= wanted && face + 1 < areas.length) reached += areas[++face]
     faces[i] = face

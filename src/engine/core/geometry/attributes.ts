@@ -3,14 +3,17 @@ import type { Attribute, Attributes, Cloth } from '../../../shared/model'
 import { turnVectors, type VectorKind } from './local-deformation'
 
 /**
- * With a morph target's name after it: what the target adds at a wedge, beyond its offset at the vertex. It is there
- * only where the target parts vertices that were welded, as an opening zip does.
+ * The prefix of an attribute, before a morph target's name, that holds what the target adds at a wedge beyond its
+ * offset at the vertex. It exists only where the target parts welded vertices, as an opening zip does.
  */
 export const PARTING = 'parting:'
 
 export const isUvSet = (name: string): boolean => name.startsWith('TEXCOORD_')
 export const isColor = (name: string): boolean => name.startsWith('COLOR_')
-/** A source's own bones and weights. They count along `SourceMesh.bones`, and from `prepare` on along the body's rig. */
+/**
+ * Whether an attribute holds a source's own bones or weights. Bones are numbered as in `SourceMesh.bones`, and from
+ * `prepare` on as in the body's rig.
+ */
 export const isSourceSkin = (name: string): boolean => name === 'JOINTS_0' || name === 'WEIGHTS_0'
 
 /** How an attribute turns with the cloth, if it is a vector. A zero normal or tangent is worked out from the faces. */

@@ -7,9 +7,9 @@ import type { BvhTree } from './bvh-tree'
  * cluster are fitted only when a query enters it.
  */
 export class BvhBoxes {
-  /** Six numbers a node: its low corner, then its high one. */
+  /** Six numbers for each node: its box's low corner, then its high one. */
   readonly corners: Float32Array
-  /** For each node, whether its children's boxes are out of date. `open` mends that. */
+  /** For each node, whether its children's boxes are out of date. `open` brings them up to date. */
   readonly isClosed: Uint8Array
   // Hot loops read arrays from fields of their own class: a change to the shape of another object would deoptimise them.
   private readonly positions: Float32Array

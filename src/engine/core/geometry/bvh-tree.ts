@@ -14,19 +14,28 @@ export const MAX_DEPTH = 64
 export interface BvhTree {
   /** Face numbers, leaf by leaf. */
   faces: Uint32Array
-  /** Two numbers a node. A leaf: its first entry in `faces`, and a count. Otherwise: its first child, and 0. */
+  /**
+   * Two numbers for each node. A leaf has its first entry in `faces` and a count; any other node has its first child
+   * and 0.
+   */
   nodes: Uint32Array
   parents: Uint32Array
   /** The three vertices of each entry of `faces`. */
   leafCorners: Uint32Array
   /** The nodes down to the clusters' roots, parents first. */
   crown: Uint32Array
-  /** Two numbers a node: for a cluster's root, where its vertices start and end in `clusterVertices`; else zeros. */
+  /**
+   * Two numbers for each node. A cluster's root has where its vertices start and end in `clusterVertices`; others have
+   * zeros.
+   */
   runs: Uint32Array
   clusterVertices: Uint32Array
 }
 
-/** Splits at the middle of the longest side of the faces' centres. Children come after their parent, side by side. */
+/**
+ * Builds the tree by splitting at the middle of the longest side of the faces' centres. Children come after their
+ * parent, side by side.
+ */
 export function buildTree(mesh: Mesh): BvhTree {
   const centres = faceCentres(mesh)
   const count = centres.length / 3
@@ -97,7 +106,7 @@ function listClusterVertices(
   return { runs, clusterVertices: listed.slice(0, used) }
 }
 
-/** Three times each face's centre. */
+/** Returns the sum of each face's corners, which is its centre times three. */
 function faceCentres({ positions, indices }: Mesh): Float32Array {
   const centres = new Float32Array(indices.length)
   for (let corner = 0; corner < indices.length; corner += 3) {

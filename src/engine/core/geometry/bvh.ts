@@ -65,7 +65,7 @@ export class Bvh {
     for (;;) {
       const below = pending
       for (; first < last; first++) {
-        // Without branches: `t + |t|` is twice the positive part of `t`.
+        // This avoids branches, since `t + |t|` is twice the positive part of `t`.
         const box = first * 6
         const belowX = corners[box] - x
         const belowY = corners[box + 1] - y
@@ -78,7 +78,7 @@ export class Bvh {
         const gapZ = belowZ + Math.abs(belowZ) + (aboveZ + Math.abs(aboveZ))
         const gap = (gapX * gapX + gapY * gapY + gapZ * gapZ) * (0.25 / TIE_SLACK)
         if (gap > best) continue
-        // The nearer of two children goes on top.
+        // The nearer of two children goes on top of the stack, to be searched first.
         const slot = pending > below && gap > pendingGaps[below] ? below : pending
         pendingNodes[pending] = pendingNodes[slot]
         pendingGaps[pending++] = pendingGaps[slot]
@@ -156,7 +156,7 @@ export class Bvh {
       const leaveY = (corners[box + 5 - nearY] - y + 1e-30) * inverseY
       const enterZ = (corners[box + nearZ] - z) * inverseZ
       const leaveZ = (corners[box + 7 - nearZ] - z + 1e-30) * inverseZ
-      // Each entry against each exit, joined without branches, which would be mispredicted.
+      // The slab test compares each entry with each exit without branches, which would be mispredicted.
       const beyond = best + RAY_SLACK
       const misses =
         +(enterX > leaveY + RAY_SLACK) |

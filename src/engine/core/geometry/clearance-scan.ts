@@ -6,7 +6,7 @@ import { distanceBetween } from './topology'
 
 /** A point of cloth near the skin or under it. The scan reuses one object, and the solid's `hit` is its nearest skin. */
 export class NearPoint {
-  /** The corners of its face; all three are the same for a vertex. */
+  /** The corners of the point's face. All three are the same for a vertex. */
   a = 0
   b = 0
   c = 0
@@ -21,7 +21,10 @@ export class NearPoint {
   readonly away = new Float64Array(3)
 }
 
-/** Returns false for a point that is of no interest, so that a face of such points rests until it has moved. */
+/**
+ * Is called for each point that is too near. It returns false for a point of no interest, and a face of such points is
+ * skipped until it has moved.
+ */
 type Visit = (point: NearPoint) => boolean
 
 export interface ScanOptions {
@@ -74,7 +77,7 @@ export class ClearanceScan {
     this.scanFaces(within, visit)
   }
 
-  /** A quick look at every `stride`-th vertex alone. */
+  /** Scans only every `stride`-th vertex, as a quick estimate. */
   glance(within: Float32Array, stride: number, visit: Visit): void {
     const { positions } = this
     for (let vertex = 0; vertex < within.length; vertex += stride) {
@@ -100,7 +103,7 @@ export class ClearanceScan {
     let asked = -1
     for (let vertex = 0; vertex < within.length; vertex++) {
       if (vertexBounds[vertex] >= within[vertex]) continue
-      // In a dense mesh the vertex last asked about is often near enough to vouch for this one.
+      // In a dense mesh, the clearance of the last vertex that was queried often proves that this one is clear too.
       vertexBounds[vertex] = asked < 0 ? -Infinity : vertexBounds[asked] - distanceBetween(positions, asked, vertex)
       if (vertexBounds[vertex] >= within[vertex] + LOOK_AHEAD / 2) continue
       asked = vertex

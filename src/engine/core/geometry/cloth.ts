@@ -1,4 +1,7 @@
-/** The one remap. Whatever renumbers a cloth's vertices or wedges goes through these, so that no field is left behind. */
+/**
+ * Remaps a cloth's data. All code that renumbers vertices or wedges uses these functions, so that no attribute is left
+ * behind.
+ */
 import type { Cloth, Mesh } from '../../../shared/model'
 import { isUvSet, mapAttributes, PARTING } from './attributes'
 

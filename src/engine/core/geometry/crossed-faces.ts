@@ -6,8 +6,8 @@ import { rayToFace } from './triangle'
 const pending = new Uint32Array(MAX_DEPTH * 4 + 4)
 
 /**
- * The pairs of faces that cut each other: one of `target`, then one of `cutter`. Each of the three passes keeps a few
- * of the pairs that it is given, and as a small loop of its own it is optimised early and once.
+ * Returns the pairs of faces that cut each other: one of `target`, then one of `cutter`. Three passes narrow the
+ * candidates down. Each is a small loop of its own, which V8 optimises early and once.
  */
 export function crossedFaces(target: Bvh, cutter: Bvh): number[] {
   const candidates = straddlingFaces(target, cutter, touchingLeaves(target, cutter))

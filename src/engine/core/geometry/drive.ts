@@ -19,7 +19,7 @@ export function driveTargets({ groups, cutoff }: Driver, rig: Rig, world: Float6
   return weights
 }
 
-/** Undefined when the rig lacks one of the bones. */
+/** Returns the direction of each input's bone, or undefined when the rig lacks one of the bones. */
 export function inputDirections(inputs: DriverInput[], rig: Rig, world: Float64Array): Vec3[] | undefined {
   const directions: Vec3[] = []
   for (const { bone, axis, frame } of inputs) {
@@ -45,7 +45,7 @@ export function keyDistance(inputs: DriverInput[], a: Vec3[], b: Vec3[]): number
   return sum
 }
 
-/** One share a key. They sum to one. */
+/** Returns the share of each key. The shares sum to one. */
 export function keyShares({ inputs, keys }: DriverGroup, directions: Vec3[], cutoff: number): number[] {
   const distances = keys.map((key) => keyDistance(inputs, key.directions, directions))
   const least = Math.min(...distances)

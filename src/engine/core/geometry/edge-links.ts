@@ -1,9 +1,9 @@
 /** Which face lies across each edge. A corner stands for the edge from its vertex to the face's next one. */
 import { lesserWhole } from './branchless'
 
-/** No other face has this edge. */
+/** Marks an edge that no other face has. */
 export const OPEN = -1
-/** Three or more faces have this edge. */
+/** Marks an edge that three or more faces have. */
 export const CROWDED = -2
 
 export function nextCorner(corner: number): number {

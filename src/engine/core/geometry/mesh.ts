@@ -24,7 +24,7 @@ export function pointAt(values: Float32Array | Float64Array, index: number): Vec
   return [values[index * 3], values[index * 3 + 1], values[index * 3 + 2]]
 }
 
-/** Each face's normal, as long as the face is large. */
+/** Returns each face's normal, scaled by the face's area. */
 export function faceAreaVectors({ positions, indices }: Mesh): Float32Array {
   const vectors = new Float32Array(indices.length)
   for (let corner = 0; corner < indices.length; corner += 3) {

@@ -8,7 +8,7 @@ import { faceAreaVectors } from './mesh'
 const LARGEST_FAN = 64
 
 export interface SmoothNormals {
-  /** A unit normal a vertex. */
+  /** The unit normal of each vertex. */
   normals: Float32Array
   /** For each face corner, 1 if the face is wound to agree with that vertex's normal and -1 if against it. */
   sides: Int8Array
@@ -25,7 +25,7 @@ export function smoothNormals(mesh: Mesh): SmoothNormals {
   return bothNormals(mesh).flat
 }
 
-/** Normals that go round folds, and normals that stop at them. */
+/** Returns two sets of vertex normals: those that are smoothed round folds, and those that stop at them. */
 function bothNormals(mesh: Mesh): Record<'round' | 'flat', SmoothNormals> {
   const ofFaces = faceAreaVectors(mesh)
   const wound = cornerSides(mesh)
@@ -49,7 +49,10 @@ function sumNormals({ positions, indices }: Mesh, ofFaces: Float32Array, sides: 
 const dot = (a: Float32Array, i: number, b: Float32Array, j: number): number =>
   a[i] * b[j] + a[i + 1] * b[j + 1] + a[i + 2] * b[j + 2]
 
-/** The sides, with the corners on a fold turned to agree with the largest face there. Nothing, without folds. */
+/**
+ * Returns `sides` with the corners on a fold turned to agree with the largest face there, or undefined if there are no
+ * folds.
+ */
 function sidesAtFolds(
   { indices }: Mesh,
   ofFaces: Float32Array,
@@ -89,7 +92,10 @@ export function splitFolds<T extends Cloth>(cloth: T): T {
   }
 }
 
-/** The cloth as it is drawn: with a NORMAL attribute that is the artist's where there is one, and else from the faces. Without `splitsFolds` its wedges keep their numbers. */
+/**
+ * Returns the cloth with a NORMAL attribute, which is the artist's where there is one and else comes from the faces.
+ * Without `splitsFolds` the wedges keep their numbers.
+ */
 export function withNormals<T extends Cloth>(given: T, splitsFolds = true): T {
   const turned = withTurnedAttributes(given)
   const isMissing = (values: Float32Array, at: number): boolean => !(values[at] || values[at + 1] || values[at + 2])
@@ -104,7 +110,10 @@ export function withNormals<T extends Cloth>(given: T, splitsFolds = true): T {
   return { ...cloth, attributes: { ...cloth.attributes, NORMAL: { size: 3, values } } }
 }
 
-/** A unit normal a wedge: smooth across UV seams, and on the side that the wedge's own faces are wound to. */
+/**
+ * Returns a unit normal for each wedge: smooth across UV seams, and on the side that the wedge's own faces are wound
+ * to.
+ */
 export function shadingNormals(cloth: Cloth): Float32Array {
   const { indices, wedges } = cloth
   const { round, flat } = bothNormals(cloth)
@@ -125,7 +134,7 @@ export function shadingNormals(cloth: Cloth): Float32Array {
   return normalise(ofWedges)
 }
 
-/** In place. A zero vector becomes +Z. */
+/** Normalises vectors in place. A zero vector becomes +Z. */
 function normalise(vectors: Float32Array): Float32Array {
   for (let i = 0; i < vectors.length; i += 3) {
     const length = Math.sqrt(

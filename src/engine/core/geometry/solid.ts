@@ -8,7 +8,7 @@ import { WindingField } from './winding'
 /** How far off a face a probe sits, in metres: clear of rounding, and thinner than any real gap. */
 export const SKIN_PROBE = 0.0002
 
-/** As u, v and lift: both sides of a face's centre, and just off each corner. */
+/** The probes of a face, each as u, v and lift: both sides of its centre, and just off each corner. */
 const HIDDEN_PROBES = [
   [1 / 3, 1 / 3, SKIN_PROBE],
   [1 / 3, 1 / 3, -SKIN_PROBE],
@@ -65,14 +65,20 @@ export class Solid {
     return Math.abs(this.winding.at(point)) > 0.5
   }
 
-  /** Metres to the nearest surface, negative inside, which `hit` then holds. `reach` for a point that far outside. */
+  /**
+   * Returns the metres to the nearest surface, negative inside, and leaves that point in `hit`. A point farther outside
+   * than `reach` gives `reach`.
+   */
   signedDistance(x: number, y: number, z: number, reach = Infinity, skipped?: Uint8Array): number {
     const inside = this.contains(x, y, z)
     if (!this.bvh.closest(x, y, z, inside ? Infinity : reach, this.hit, skipped)) return reach
     return inside ? -this.hit.distance : this.hit.distance
   }
 
-  /** As `signedDistance`, but to skin that is on the outside: the way out for cloth where body parts overlap. */
+  /**
+   * Measures as `signedDistance` does, but only to skin on the outside, which is where cloth must go when body parts
+   * overlap.
+   */
   distanceToOutside(x: number, y: number, z: number, reach = Infinity): number {
     for (;;) {
       const signed = this.signedDistance(x, y, z, reach, this.isHidden)

@@ -3,9 +3,9 @@ import { findLimbs, type Limbs, SIDES, type Side } from './limbs'
 import { worldMatrices } from './rig'
 import { jointPosition, type Turn, turnBones } from './turn-bones'
 
-/** Angles in degrees. */
+/** The pose of one side's limbs, as angles in degrees. */
 export interface LimbStance {
-  /** Of the upper arm, from horizontal: negative is down. Left out, the arm keeps its rest angle. */
+  /** The upper arm's angle from horizontal, where negative is down. If absent, the arm keeps its rest angle. */
   armLift?: number
   /** Swings the arm forward about the vertical. */
   armForward?: number
@@ -20,7 +20,7 @@ export interface LimbStance {
 /** A pose of any humanoid rig, in anatomical terms. The spine's angles are shared along its bones. */
 export interface Stance extends Partial<Record<Side, LimbStance>> {
   bendForward?: number
-  /** Towards the character's left. */
+  /** The spine's twist towards the character's left. */
   twist?: number
 }
 

@@ -6,7 +6,10 @@ import { gather } from './cloth'
 import { interpolate, SurfacePoint } from './triangle'
 import { withCornerValues } from './wedges'
 
-/** A corner looks for its source this far towards the middle of its face, so that it finds its own side of a seam. */
+/**
+ * A corner's search starts this share of the way towards the middle of its face, so that it finds its own side of a
+ * seam.
+ */
 const INWARD = 0.01
 /** Weights are rounded to this many steps, so that the corners at an unchanged vertex get the very same values. */
 const WEIGHT_STEPS = 16
@@ -36,7 +39,10 @@ export function transferAttributes(from: Cloth, to: Cloth): Cloth {
     const [u, v] = [hit.u, hit.v].map((weight) => Math.round(weight * WEIGHT_STEPS) / WEIGHT_STEPS)
     return { face: hit.face, weights: [1 - u - v, u, v] }
   })
-  /** The values at each corner of `to`. `rows` are the source's wedges or vertices, and bones cannot be blended. */
+  /**
+   * Samples the values at each corner of `to`. `rows` are the source's wedges or vertices. Bone numbers cannot be
+   * blended.
+   */
   const sampled = (values: Float32Array, size: number, rows: Uint32Array, isBlended = true): Float32Array =>
     new Float32Array(nearest.length * size).map((_, i) => {
       const { face, weights } = nearest[(i / size) | 0]

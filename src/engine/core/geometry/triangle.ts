@@ -14,7 +14,8 @@ export class SurfacePoint {
 }
 
 /**
- * Moves `hit` to a face's nearest point, all but its `distance`, if that beats `hit.squared` or ties with a later face.
+ * Moves `hit` to a face's nearest point if that is nearer than `hit.squared`, or as near and on an earlier face.
+ * `hit.distance` is not updated.
  */
 export function nearerOnFace(
   positions: Float32Array,
@@ -120,7 +121,7 @@ export function rayToFace(
   return distance >= 0 ? distance : Infinity
 }
 
-/** One component of a three-a-vertex attribute at a point of a face. */
+/** Interpolates one component of a three-component vertex attribute at a point of a face. */
 export function interpolate(
   values: Float32Array,
   indices: Uint32Array,

@@ -2,7 +2,10 @@ import type { Attributes, Cloth } from '../../../shared/model'
 import { gather, gatherWedges } from './cloth'
 import { countUpTo } from './join'
 
-/** Past this many UVs at one vertex a corner may get a wedge of its own, which keeps a huge fan linear. */
+/**
+ * A corner is compared with at most this many of its vertex's wedges before it gets a new one, so that a huge fan takes
+ * linear time.
+ */
 const MOST_COMPARED = 32
 
 /**

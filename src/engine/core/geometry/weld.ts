@@ -1,4 +1,4 @@
-/** Cells this many tolerances wide are seldom straddled, so most vertices look in one or two. */
+/** A grid cell is this many tolerances wide, so that most vertices need to look in only one or two cells. */
 const CELL_TOLERANCES = 8
 const SMALLEST_CELL = 1e-7
 /** Keeps round coordinates, such as a mirror plane at 0, off the cells' borders. */

@@ -11,9 +11,12 @@ import { type Bounds, boundsOf } from './mesh'
 
 /** A rim this many radii from the ray changes the number by under 0.03, and is left out. */
 const RIM_RADII = 4
-/** Square cells over the mesh's bounds, this many for each face. Finer ones cost more to fill than they save. */
+/** The grid has this many square cells for each face. Finer cells cost more to fill than they save. */
 const CELLS_PER_FACE = 0.9
-/** Dense cloth asks so often that finer cells pay: past this many searches a face, there are this many times as many. */
+/**
+ * Dense cloth makes so many queries that finer cells pay. After this many searches for each face, the cells are
+ * multiplied by the factor below.
+ */
 const SEARCHES_PER_FACE = 3
 const REFINEMENT = 8
 const FOCUS_MARGIN = 0.04
@@ -34,8 +37,8 @@ export class WindingField {
   /** For each rim, its centre and its squared range of influence. */
   private readonly rimSpheres: Float64Array
   /**
-   * Searches of a cell's faces that are left before the grid is refined, or -1. With rims it never is: the grid picks
-   * the ray's way, and that decides which rims are left out, so answers would depend on earlier queries.
+   * The searches that are left before the grid is refined, or -1. A mesh with rims is never refined: the grid picks the
+   * ray's direction, which decides the rims that are left out, so answers would depend on earlier queries.
    */
   private searchesLeft: number
   private columns = 0
@@ -90,7 +93,10 @@ export class WindingField {
     })
   }
 
-  /** About 1 inside and 0 outside; 2 where two parts overlap. Coordinates passed one by one would each be allocated. */
+  /**
+   * Returns the winding number: about 1 inside, 0 outside, and 2 where two parts overlap. The point is an array, since
+   * V8 would allocate separate coordinates.
+   */
   at(point: Float64Array): number {
     const x = point[0] + NUDGE_X
     const y = point[1]

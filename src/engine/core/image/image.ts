@@ -34,7 +34,7 @@ export async function decodeImage(bytes: Uint8Array, options: DecodeOptions = {}
   return { width: info.width, height: info.height, data }
 }
 
-/** Favours speed over size, and does not load sharp, whose import takes longer than drawing a picture. */
+/** Encodes a PNG for speed rather than size. It avoids sharp, whose import takes longer than drawing a picture. */
 export async function encodePng({ width, height, data }: Image): Promise<Uint8Array> {
   const { PNG } = await import('pngjs')
   const png = Object.assign(new PNG(), { width, height, data: Buffer.from(data.buffer, data.byteOffset, data.length) })

@@ -5,8 +5,8 @@ const requireHere = createRequire(import.meta.url)
 let loaded: typeof sharp | undefined
 
 /**
- * Loads sharp on first use. Every user of sharp goes through here, and takes its output with `toUint8Array`:
- * what `toBuffer` gives stays in WebAssembly's memory, where the garbage collector does not feel its weight.
+ * Loads sharp on first use. Every user of sharp goes through here, and takes its output with `toUint8Array`. The result
+ * of `toBuffer` stays in WebAssembly's memory, which the garbage collector does not count.
  */
 export async function loadSharp(): Promise<typeof sharp> {
   if (!loaded && process.platform === 'linux' && process.versions.electron) swapInWebAssembly()

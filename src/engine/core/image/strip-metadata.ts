@@ -19,7 +19,7 @@ export interface StrippedImage {
   isPortable: boolean
 }
 
-/** Gives nothing for a file that stops before its closing mark. */
+/** Returns the image without its metadata, or undefined for a file that stops before its closing mark. */
 export function stripMetadata(bytes: Uint8Array, type: 'png' | 'jpeg'): StrippedImage | undefined {
   const view = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
   const kept = type === 'png' ? pngPieces(view) : jpegPieces(view)

@@ -1,4 +1,4 @@
-/** Godot's importer takes these endings of a name as orders, in any letter case. */
+/** Godot's importer changes a node whose name has one of these endings, in any letter case. */
 const NODE_SUFFIX = suffixes('noimp|convcolonly|convcol|colonly|col|rigid|occonly|occ|navmesh|vehicle|wheel')
 const MATERIAL_SUFFIX = suffixes('alpha|vcol')
 

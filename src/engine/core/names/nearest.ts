@@ -1,11 +1,14 @@
 import { distance } from 'fastest-levenshtein'
 
-/** Longer than any real key; comparing more would only cost time. */
+/** Only this many characters are compared, which is more than any real key has. */
 const COMPARED_CHARACTERS = 64
-/** With more than this share of its letters changed, a name is no longer a slip of the fingers. */
+/** A name with more than this share of its letters changed is not taken for a typo. */
 const TYPO_SHARE = 0.5
 
-/** From 0 for the same name to 1. Close are `offset` and `offset_mm`, and the same letters in another order. */
+/**
+ * Scores how much two names differ, from 0 to 1. A prefix (`offset` of `offset_mm`) and reordered letters count as
+ * close.
+ */
 function difference(...names: [string, string]): number {
   const [a, b] = names.map((name) => name.slice(0, COMPARED_CHARACTERS).toLowerCase())
   const overlaps = Math.min(a.length, b.length) > 2 && (a.includes(b) || b.includes(a))

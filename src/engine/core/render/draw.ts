@@ -9,13 +9,19 @@ import { Surface } from './surface'
 export interface DrawOptions {
   width: number
   height: number
-  /** Samples along each side of a pixel: 1 is aliased and fastest, 4 is the finest worth its time. Default: 2. */
+  /**
+   * The samples along each side of a pixel, 2 by default. 1 is aliased and fastest, and more than 4 is not worth its
+   * time.
+   */
   samples?: number
-  /** Default: a light grey studio backdrop. */
+  /** The background, which is a light grey studio backdrop by default. */
   background?: Rgb | 'transparent'
 }
 
-/** The two buffers describe each pixel's nearest sample. Markers and the caption are not in them. */
+/**
+ * A picture with depth and object buffers, which describe each pixel's nearest sample. Markers and the caption are not
+ * in them.
+ */
 export interface Drawing extends Image {
   /** The distance behind the camera's target, negative in front of it, and `Infinity` on the background. */
   depth: Float32Array

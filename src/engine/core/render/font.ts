@@ -1,6 +1,7 @@
 /**
- * A small stroke font. A glyph is its strokes, apart by spaces, and a stroke is its points, two digits each: across,
- * then down. Capitals run from row 1 to the baseline at row 7, small letters start at row 3, and tails end at row 9.
+ * A small stroke font. A glyph is a list of strokes separated by spaces, and a stroke is a list of points of two digits
+ * each: column, then row. Capitals run from row 1 to the baseline at row 7, small letters start at row 3, and tails end
+ * at row 9.
  */
 const BOWL = '061737464433130406'
 const RING = '113142463717060211'
@@ -33,12 +34,12 @@ export const MIDDLE_ROW = 4
 const GAP = 1.8
 
 export interface TextShape {
-  /** Four numbers a stroke segment: from x and y, to x and y, in font rows. */
+  /** Four numbers for each segment of a stroke: its start's x and y, then its end's, in font rows. */
   segments: number[]
   width: number
 }
 
-/** Accents are dropped, and a character that the font lacks is a question mark. */
+/** Lays out text as strokes. Accents are dropped, and a character that the font lacks becomes a question mark. */
 export function shapeText(text: string): TextShape {
   const segments: number[] = []
   let left = 0

@@ -1,7 +1,7 @@
 /** Studio lights that move with the camera: a warm key from the upper left, a cool fill, a rim and a soft sky. */
 import type { Surface } from './surface'
 
-/** Written without a branch, as it runs five times a pixel and `Math.max` has to allow for NaN. */
+/** Clamps a value at zero without a branch. It runs five times for each pixel, and `Math.max` has to allow for NaN. */
 const positive = (value: number): number => (value + Math.abs(value)) / 2
 
 /** Writes the lit, linear colour of a face at the centre of a sample. */

@@ -39,7 +39,7 @@ interface Label {
   color: Rgb
 }
 
-/** At its point or, where that would hide an earlier label, below it. */
+/** Places a label at its point or, where that would hide an earlier label, below that label. */
 function placeLabel(at: Point, text: string, color: Rgb, unit: number, earlier: Label[]): Label {
   const shape = shapeText(text)
   const radius = LABEL_RADIUS * unit

@@ -1,6 +1,8 @@
 import type { Surface } from './surface'
 
-/** What is nearest at each sample of a picture. Shading comes later, once for each pixel. */
+/**
+ * The visibility buffer: which face is nearest at each sample of a picture. Shading comes later, once for each pixel.
+ */
 export class Raster {
   /** The face seen at each sample, counted through all the surfaces from 1. Zero is the background. */
   readonly faces: Int32Array
@@ -74,7 +76,9 @@ export class Raster {
     }
   }
 
-  /** A blended face takes its share of each pixel's samples, which needs no sorting. */
+  /**
+   * Whether a face covers a sample. A blended face covers a share of each pixel's samples, so faces need no sorting.
+   */
   private covers(surface: Surface, face: number, column: number, row: number): boolean {
     const { samples } = this
     surface.locate(face, column, row)

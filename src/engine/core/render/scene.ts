@@ -6,7 +6,7 @@ import type { Relief } from './relief'
 export type Rgb = [number, number, number]
 
 export type SceneObject = {
-  /** Laid over the shaded surface: sRGB and opacity, four bytes a vertex. */
+  /** A colour to lay over the shaded surface: sRGB and opacity, four bytes for each vertex. */
   vertexPaint?: Uint8Array
 } & (
   | { mesh: Mesh; color: Rgb /** Three bytes a face, in place of `color`. */; faceColors?: Uint8Array }

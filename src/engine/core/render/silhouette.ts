@@ -64,7 +64,7 @@ function toGrid(positions: Float32Array, grid: Grid): Float32Array {
   return points
 }
 
-/** A bit a sample, by view, row and column. */
+/** Rasterises a mesh's silhouettes, with one bit for each sample, ordered by view, row and column. */
 function outlines({ positions, indices }: Mesh, grid: Grid): Int32Array {
   const points = toGrid(positions, grid)
   const bits = new Int32Array(VIEWS * VIEW_WORDS)
@@ -101,7 +101,7 @@ function sliceFace(bits: Int32Array, points: Float32Array, low: number, middle: 
 
 const column = (offset: number): number => (offset + COLUMNS / 2 + 0.5) | 0
 
-/** Most spans of a dense mesh lie within one word, or are empty, and take no branch. */
+/** Sets the bits of a span. Most spans of a dense mesh are empty or lie within one word, and those take no branch. */
 function markSpan(bits: Int32Array, rowStart: number, a: number, b: number): void {
   const start = lesserWhole(a, b)
   const end = a + b - start

@@ -23,13 +23,15 @@ export class Surface {
   readonly points: Float32Array
   /** The unlit, linear RGBA at the located point. */
   readonly color = new Float64Array(4)
-  /** Of the located face. */
+  /** The finish of the face that `locate` last found. */
   current: Finish
   isPainted = false
   private face = -1
-  /** Twice its area on screen, in samples: negative when the camera sees its front. */
+  /** Twice that face's area on screen, in samples. It is negative when the camera sees the front. */
   private area = 0
-  /** Its second and third barycentric weights, each as a slope across, a slope down and a value at the origin. */
+  /**
+   * That face's second and third barycentric weights, each as a slope across, a slope down and a value at the origin.
+   */
   private readonly planes = new Float64Array(6)
   private readonly cornerNormals = new Float64Array(9)
   private readonly weights = new Float64Array(3)
@@ -199,7 +201,7 @@ async function finishOf(material: Material): Promise<Finish> {
   }
 }
 
-/** In place, to the camera's right, up and eye. */
+/** Rotates vectors, in place, into the camera's axes: right, up and towards the eye. */
 function turnToView<T extends Float32Array | Float64Array>(normals: T, { right, up, toEye }: ViewAxes): T {
   for (let i = 0; i < normals.length; i += 3) {
     const x = normals[i]

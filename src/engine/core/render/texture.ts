@@ -2,7 +2,9 @@ import type { Cloth, Texture } from '../../../shared/model'
 import { decodeImage, type Image } from '../image/image'
 import { LINEAR, toSrgb } from './color'
 
-/** No picture that we draw can show more of a texture than this, and it bounds the memory that one takes. */
+/**
+ * Textures are scaled down to this side. Our pictures cannot show more, and it bounds the memory that a texture takes.
+ */
 const LARGEST_SIDE = 2048
 
 /** A texture at full size, then halved again and again down to one texel. */
@@ -61,7 +63,7 @@ function halve({ width, height, data }: Image, { values, toByte }: Encoding): Im
   return { ...half, data: texels }
 }
 
-/** Samples at barycentric `weights` in a face that covers `pixels`, doubled, on screen. */
+/** Samples a texture at barycentric `weights` in a face. `pixels` is twice the face's area on screen. */
 export function sampleFace(
   chain: MipChain,
   { wedges, uvs }: Cloth,
@@ -84,7 +86,10 @@ export function sampleFace(
   sampleTexture(chain, u, v, level, color)
 }
 
-/** Trilinear, repeating. Level 0 is full size and each level halves it. Writes linear RGBA into `color`. */
+/**
+ * Samples a repeating texture trilinearly, and writes linear RGBA into `color`. Level 0 is full size, and each level
+ * halves it.
+ */
 export function sampleTexture(
   { levels, encoding }: MipChain,
   u: number,

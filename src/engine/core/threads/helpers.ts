@@ -11,12 +11,15 @@ let allowed = 0
 let borrowers = 0
 let idle: NodeJS.Timeout | undefined
 
-/** The worker's host decides this for each job. Elsewhere there are none, and work stays on the calling thread. */
+/**
+ * Sets how many helper threads may start. The worker's host sets it for each job; elsewhere it is 0, and work stays on
+ * one thread.
+ */
 export function allowHelpers(count: number): void {
   allowed = count
 }
 
-/** A helper takes about 50 ms to start. Nothing waits for it. */
+/** Starts the helper threads without waiting for them. Each takes about 50 ms to start. */
 export function startHelpers(): void {
   while (running.size < allowed) {
     const thread = new Worker(builtPath('main', 'helper.js'))

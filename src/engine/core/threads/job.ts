@@ -1,4 +1,4 @@
-/** What a job is: a function that the app or the CLI has the engine's worker thread run. See `src/worker/services.ts`. */
+/** A job is a function that the app or the CLI has the engine's worker thread run. See `src/worker/services.ts`. */
 import type { RunEvent } from '../../../shared/events'
 
 /** Something that must not outlive its job, even when the job's thread is ended in a busy loop. */

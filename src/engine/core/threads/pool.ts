@@ -7,14 +7,17 @@ import { type Task, takeItems } from './task'
 const OWN = 1
 
 export interface MapOptions {
-  /** Pass the same one to each round to keep an item on the thread that first took it, along with its state there. */
+  /**
+   * The thread of each item. Pass the same array to each round to keep an item, and its state, on the thread that first
+   * took it.
+   */
   owners?: Int32Array
   /** Called as this thread works down the list. It may throw, to give up. */
   progress?(done: number, total: number): void
 }
 
 export interface WorkerPool<Input, Output> {
-  /** One round: the outputs of these items, in their order. */
+  /** Runs one round, and returns the outputs of these items in their order. */
   map(items: number[], input: Input, options?: MapOptions): Promise<Output[]>
 }
 
@@ -24,14 +27,18 @@ export function noOwners(itemCount: number): Int32Array {
 
 let poolCount = 0
 
-/** Runs `use` with this thread and any started helpers at a task. Results are the same with any number of them. */
+/**
+ * Gives `use` a pool that runs a task on this thread and any started helpers. Results are the same with any number of
+ * helpers.
+ */
 export async function withWorkerPool<Setup, Input, Output, Result>(
   task: Task<Setup, Input, Output>,
   given: Setup,
   use: (pool: WorkerPool<Input, Output>) => Promise<Result>,
 ): Promise<Result> {
   const id = poolCount++
-  // Done with or without helpers, so that what a step has read of its config does not depend on the cores.
+  // The setup is copied even without helpers, so that the config keys that a step has read do not depend on the core
+  // count.
   const setup = withoutProxies(given)
   const { helpers, giveBack } = borrowHelpers()
   let failure: unknown
@@ -68,7 +75,10 @@ export async function withWorkerPool<Setup, Input, Output, Result>(
   }
 }
 
-/** The outputs of items 0 up to `count`, for a task of one round. A lone item is not worth sending the setup for. */
+/**
+ * Runs one round of a task on items 0 up to `count`. A single item is done on this thread, which saves sending the
+ * setup.
+ */
 export async function parallelMap<Setup, Output>(
   task: Task<Setup, void, Output>,
   setup: Setup,

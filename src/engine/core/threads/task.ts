@@ -1,8 +1,9 @@
 /** Work that several threads share item by item. */
 
 /**
- * Each thread calls `start` once, what that returns once a round, and what that returns once for each item that it
- * takes. Setup, input and output must be cloneable, and an output must not depend on which other items a thread took.
+ * A task has three levels. Each thread calls `start` once, calls its result once for each round, and calls the result
+ * of that once for each item that it takes. Setup, input and output must be cloneable, and an output must not depend on
+ * which other items a thread took.
  */
 export interface Task<Setup, Input, Output> {
   /** A helper thread finds the task by this: it must be exported from a file of the engine called `<name>-task.ts`. */
@@ -25,7 +26,10 @@ export interface HelperApi {
   end(pool: number): Promise<void>
 }
 
-/** Does the items that this thread had before, and each that is still free when it comes to it. */
+/**
+ * Processes the items that this thread owns from earlier rounds, and claims each item that is still free when it is
+ * reached.
+ */
 export async function takeItems<Output>(
   { items, owners }: Round<unknown>,
   thread: number,

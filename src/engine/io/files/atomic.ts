@@ -5,17 +5,19 @@ import { threadId } from 'node:worker_threads'
 import { errorCode, writeError } from './file-error'
 import { followLinks } from './within'
 
-/** What Windows answers while a virus scanner, an indexer or an editor has the file open. */
+/** The error codes that Windows gives while a virus scanner, an indexer or an editor has the file open. */
 const LOCKED = ['EBUSY', 'EPERM', 'EACCES']
 const LOCKED_WAITS_MS = [10, 40, 100, 250, 600, 1000]
-/** Less than this is written sooner than the thread pool could be asked to. */
+/** A file smaller than this is written synchronously, which is quicker than handing it to the thread pool. */
 const POOL_BYTES = 256 * 1024
 const TEMPORARY = /^\.(.+)\.\d+-\d+-\d+\.tmp$/
 
 let temporaryCount = 0
 
 export interface WriteOptions {
-  /** Waits until the disk has the data. Default: true. Turn it off for files that can be made again. */
+  /**
+   * Whether to wait until the disk has the data, which is the default. Turn it off for files that can be made again.
+   */
   durable?: boolean
 }
 
@@ -61,7 +63,10 @@ export async function removePath(path: string): Promise<void> {
   }
 }
 
-/** Clears away what a killed `writeAtomic` left in a folder: for one file, or for all. No live writer may be there. */
+/**
+ * Removes the temporary files that a killed `writeAtomic` left in a folder, for one file or for all. No writer may be
+ * running there.
+ */
 export async function removeUnfinished(folder: string, fileName?: string): Promise<void> {
   for (const name of namesIn(folder)) {
     const meantFor = TEMPORARY.exec(name)?.[1]

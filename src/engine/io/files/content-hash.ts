@@ -14,7 +14,7 @@ export async function hashText(path: string): Promise<string> {
   return hash.digest('hex')
 }
 
-/** Null for a file that is missing or cannot be read. */
+/** Hashes a file's content, or returns null for a file that is missing or cannot be read. */
 export async function hashContent(path: string): Promise<string | null> {
   const { sha256 } = await markFile(path)
   return sha256 && isTextFile(path) ? hashText(path) : sha256

@@ -1,22 +1,22 @@
-/** Knows a file by its content, and reads it only when the file system says that it may have changed. */
+/** Identifies a file by its content, and reads it again only when the file system says that it may have changed. */
 import { type BigIntStats, statSync } from 'node:fs'
 import { fileInAnyCase } from './any-case'
 import { hashFile } from './hash'
 
 export interface FileMark {
-  /** Null for a file that is missing or cannot be read. */
+  /** The content's hash, or null for a file that is missing or cannot be read. */
   sha256: string | null
   bytes: number
-  /** Size, times and inode, where they can vouch for the content. */
+  /** The file's size, times and inode. It is present only when an unchanged stamp proves unchanged content. */
   stamp?: string
 }
 
-/** Matches no file, so a record that holds it is never reused. */
+/** A mark that matches no file, so a record that holds it is never reused. */
 export const UNKNOWN_FILE: FileMark = { sha256: '', bytes: -1 }
 const ABSENT: FileMark = { sha256: null, bytes: 0 }
 const recent = new Map<string, { stamp: string; mark: Promise<FileMark> }>()
 
-/** Changes whenever the file does, to within one tick of the file system's clock. */
+/** Returns a stamp that changes whenever the file does, to within one tick of the file system's clock. */
 export function stampOf(path: string): string {
   return stampFrom(statFile(path))
 }
@@ -48,7 +48,7 @@ export function markWritten(path: string, sha256: string): FileMark {
 /** Whether the file still has the mark's content. A file that was only touched gives the mark its new stamp. */
 export async function matchesMark(path: string, mark: FileMark): Promise<boolean> {
   const stats = statFile(path)
-  // Textures are found in any letter case, so one that was missing may have come under another.
+  // Textures are found in any letter case, so a missing one may since have appeared under another spelling.
   if (!stats) return mark.sha256 === null && !fileInAnyCase(path)
   if (mark.stamp === stampFrom(stats)) return true
   if (mark.sha256 !== null && mark.bytes !== Number(stats.size)) return false
@@ -69,7 +69,7 @@ function statFile(path: string): BigIntStats | undefined {
     const stats = statSync(path, { bigint: true, throwIfNoEntry: false })
     return stats?.isFile() ? stats : undefined
   } catch {
-    // The step that reads the file says what is wrong with it.
+    // The error is dropped here, since the step that reads the file reports it.
     return undefined
   }
 }
@@ -78,7 +78,10 @@ function stampFrom(stats: BigIntStats | undefined): string {
   return stats ? `${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}:${stats.ino}` : ''
 }
 
-/** A file written within the clock's last tick can change again and keep its stamp. FAT's tick is two seconds. */
+/**
+ * Whether a file is old enough for its stamp to be trusted. Within one tick of the clock, two seconds on FAT, it can
+ * change and keep its stamp.
+ */
 function hasSettled({ mtimeNs, mtimeMs, ctimeMs }: BigIntStats): boolean {
   const tickMs = mtimeNs % 10_000_000n === 0n ? 2100 : 25
   return [mtimeMs, ctimeMs].every((ms) => Math.abs(Date.now() - Number(ms)) > tickMs)

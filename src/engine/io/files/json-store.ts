@@ -8,7 +8,7 @@ import { userDataPath } from './user-data'
 export interface JsonStore<Value> {
   /** The stored value, or the schema's defaults when there is no file yet. */
   read(): Promise<Value>
-  /** As `read`, without waiting for this thread's own changes. */
+  /** Reads the value at once, without waiting for this thread's pending changes. */
   readNow(): Value
   /** Changes are applied in order, each to what is on disk. A file that cannot be read is never replaced. */
   update(change: (value: Value) => Value): Promise<Value>
@@ -20,7 +20,8 @@ const versioned = z.looseObject({ version: z.number().int() })
 export function jsonStore<Value extends object>(name: string, schema: z.ZodType<Value>, version = 1): JsonStore<Value> {
   let lastUpdate: Promise<unknown> = Promise.resolve()
 
-  // Every config that is resolved reads the settings, and the thread pool costs more than so small a file does.
+  // The read is synchronous, since every config reads the settings and the thread pool costs more than so small a file
+  // does.
   function read(): Value {
     const file = userDataPath(name)
     if (!existsSync(file)) return schema.parse({})
@@ -34,7 +35,7 @@ export function jsonStore<Value extends object>(name: string, schema: z.ZodType<
       throw new InputError({
         file,
         message: `It cannot be read: ${reason}.`,
-        fix: 'Mend it, or delete it to reset it.',
+        fix: 'Correct the file, or delete it to go back to the defaults.',
       })
     }
   }

@@ -1,6 +1,6 @@
 import { InputError } from '../../../shared/errors'
 
-/** A checkout without Git LFS, as CI makes by default, holds a few lines of text in place of each large file. */
+/** Refuses a Git LFS pointer: the few lines of text that stand in for a large file in a checkout without LFS. */
 export function refuseLfsPointer(file: string, bytes: Uint8Array): void {
   if (!new TextDecoder().decode(bytes.subarray(0, 64)).startsWith('version https://git-lfs')) return
   throw new InputError({ file, message: 'This is a Git LFS pointer.', fix: 'Run `git lfs pull`.' })

@@ -13,7 +13,10 @@ import { namesIn } from './atomic'
 import { errorCode, writeError } from './file-error'
 
 const HEARTBEAT_MS = 5_000
-/** A ticket this old is dead: its owner was on another machine, or its process id has been reused. */
+/**
+ * A ticket that has not been touched for this long is dead: its owner was on another machine, or its process id has
+ * been reused.
+ */
 const SILENCE_MS = 60_000
 const TICKET = /^(\d+)\.\w+@(.*)$/
 

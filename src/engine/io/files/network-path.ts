@@ -1,4 +1,7 @@
-/** Merely looking up `\\host\share` sends the user's Windows sign-in to that host, so these tests use spelling alone. */
+/**
+ * Recognises network paths by their spelling alone, since merely looking up `\\host\share` sends the user's Windows
+ * sign-in to that host.
+ */
 
 /** The computer that Windows would ask for a path, in lower case. Empty for a device; undefined for a local path. */
 export function hostOf(path: string): string | undefined {

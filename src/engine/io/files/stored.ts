@@ -19,7 +19,7 @@ export function readStored<T>(path: string, version: number): T | undefined {
   return found === version ? (content as T) : undefined
 }
 
-/** As `readStored`, for a file that can be made again: any other format counts as a missing file. */
+/** Reads a file that can be made again. Any other version of the format, even a newer one, counts as a missing file. */
 export function readCached<T>(path: string, version: number): T | undefined {
   const { version: found, ...content } = readVersioned(path)
   return found === version ? (content as T) : undefined
@@ -32,7 +32,7 @@ function readVersioned(path: string): { version?: unknown } {
     if (error instanceof SyntaxError || ['ENOENT', 'ENOTDIR'].includes(errorCode(error))) return {}
     throw new InputError({
       file: path,
-      message: `Could not be read (${errorCode(error)}).`,
+      message: `The file could not be read (${errorCode(error)}).`,
       fix: 'Close any program that has it open, and check its permissions.',
     })
   }

@@ -1,4 +1,7 @@
-/** Imported only for a file that needs it: each decoder costs more to start than a plain file does to read. */
+/**
+ * The Draco and meshopt decoders. This module is imported only for a file that needs one, since starting a decoder
+ * takes longer than reading a plain file.
+ */
 import type { PlatformIO } from '@gltf-transform/core'
 import { EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions'
 

@@ -2,7 +2,7 @@ import { InputError } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}')
-/** Less than this cannot exhaust memory in any shape, and a clip pack's JSON is spared the count. */
+/** JSON smaller than this is not inspected, since it cannot exhaust memory whatever it holds. */
 const HARMLESS_BYTES = 2 * 1024 ** 2
 
 /** Refuses JSON that would take far more memory to parse than it has bytes. */

@@ -11,7 +11,10 @@ import { damaged, entry, type GltfFile, givenName, viewBytes } from './file'
 export type Note = ReadHooks['note']
 
 const ALPHA_MODES = ['OPAQUE', 'MASK', 'BLEND']
-/** These hold only values and textures. Any other extension may hold numbers of things in the file, which change. */
+/**
+ * Matches the extensions that hold only values and textures. Any other may hold indices into the file, which change on
+ * export.
+ */
 const PORTABLE_EXTENSION = /^[A-Z0-9]+_materials_/
 
 /** A primitive's material, or none, and the material that it has in each of the file's variants. */
@@ -70,7 +73,7 @@ export async function readMaterials(file: GltfFile, choices: MaterialChoice[], n
     const textures = new Map<TextureInfo, Texture | undefined>()
     for (const info of infos) textures.set(info, await textureFor(info))
     const material = mapTextures<TextureInfo>(plain, (info) => textures.get(info)) as unknown as Material
-    // These factors multiply their maps, and alone would turn cloth into glowing metal.
+    // These factors multiply their maps. Without the map, they would turn cloth into glowing metal.
     if (plain.emissiveTexture && !material.emissiveTexture) material.emissive = [0, 0, 0]
     if (plain.metallicRoughnessTexture && !material.metallicRoughnessTexture) material.metallic = 0
     return material
@@ -103,7 +106,7 @@ function withoutImages(file: GltfFile, material: GLTF.IMaterial, name: string, n
   const { alphaCutoff, emissiveFactor, normalTexture, occlusionTexture, emissiveTexture, extras } = material
   const alphaMode = material.alphaMode ?? 'OPAQUE'
   const refusal = (): Error => damaged(file, `material ${name}`, 'Its colours or its alpha mode are not valid.')
-  // Exporters overshoot, and an exported GLB with such a factor would not be valid.
+  // Factors are clamped, since some exporters write values out of range, which would make our GLB invalid.
   const units = (values: number[], length: number): number[] => {
     if (values.length !== length || !values.every(Number.isFinite)) throw refusal()
     return values.map((value) => Math.min(1, Math.max(0, value)))

@@ -14,12 +14,12 @@ const READ_APART = /^(POSITION|TEXCOORD_0|JOINTS_\d+|WEIGHTS_\d+)$/
 
 /** A primitive, with a wedge for each of its vertices. */
 export interface Surface extends Cloth {
-  /** Its joints count along the skin's joint list. */
+  /** The primitive's weights. Their joints are indices into the glTF skin's joint list. */
   skin?: Skin
 }
 
 interface PrimitiveOptions {
-  /** The mesh, for messages. */
+  /** The mesh's name, for messages. */
   place: string
   material: number
   skinned: boolean
@@ -28,7 +28,7 @@ interface PrimitiveOptions {
   leaveOut(message: string): void
 }
 
-/** Points and lines have no faces. */
+/** Whether a primitive has faces. Points and lines have none. */
 export function hasFaces({ mode = TRIANGLES, attributes }: GLTF.IMeshPrimitive): boolean {
   return mode >= TRIANGLES && attributes.POSITION !== undefined
 }
@@ -76,7 +76,10 @@ export function readSurface(file: GltfFile, primitive: Primitive, options: Primi
   }
 }
 
-/** A target that is switched on becomes part of the shape that is fitted and checked, and keeps the rest of its way. */
+/**
+ * Reads the morph targets. A target's default weight is applied to the shape that is fitted and checked, and the target
+ * keeps the remainder.
+ */
 function readTargets(
   primitive: Primitive,
   stored: Float32Array,

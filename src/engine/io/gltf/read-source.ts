@@ -51,7 +51,7 @@ export function readGltfSource(path: string, { dependOn, note }: ReadHooks): Pro
   })
 }
 
-/** Morph targets' names travel in `extras` too, and are kept. */
+/** Whether `extras` holds anything but morph target names, which are kept. */
 function hasOwnExtras(property: Property | null): boolean {
   return Object.keys(property?.getExtras() ?? {}).some((key) => key !== 'targetNames')
 }
@@ -59,7 +59,7 @@ function hasOwnExtras(property: Property | null): boolean {
 function checkedCloth(file: GltfFile, { name, indexed }: SceneMesh, cloth: Cloth): Cloth {
   checkPlaced(file, `mesh ${name}`, cloth.positions, ...(cloth.targets ?? []).map((target) => target.positions))
   if (indexed) return cloth
-  // Otherwise each face would be an island.
+  // A mesh without indices is welded, or each face would be an island.
   const { positions, remap } = weldPositions(cloth.positions, 0)
   return mergeVertices(cloth, { positions, indices: gather(remap, 1, cloth.indices) }).cloth
 }

@@ -101,7 +101,7 @@ export class Scene {
   }
 }
 
-/** Sizes come from the JSON, so a file past the limit is refused before any of it is unpacked. */
+/** Refuses a file with too many faces. The count comes from the JSON, so nothing has been unpacked yet. */
 function checkFaceCount(file: GltfFile): void {
   const countOf = (accessor: number): number => entry(file, 'accessors', accessor).count
   let faces = 0

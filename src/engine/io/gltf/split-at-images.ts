@@ -1,4 +1,4 @@
-/** A smaller image is not worth a piece of its own. */
+/** An image smaller than this is not split into a piece of its own. */
 const PIECE_BYTES = 64 * 1024
 const JSON_START = 20
 const CHUNK_HEADER = 8

@@ -16,7 +16,10 @@ export function placedCloth(group: Surface[], matrix: mat4): Cloth {
   return { ...turned, positions: transformPoints(cloth.positions, matrix) }
 }
 
-/** The same, moved by a matrix for each bone. The matrix of `firstBone` tells whether the mesh is mirrored. */
+/**
+ * Joins surfaces as `placedCloth` does, but moves them by a matrix for each bone. The matrix of `firstBone` tells
+ * whether the mesh is mirrored.
+ */
 export function skinnedCloth(group: Surface[], skin: Skin, matrices: Float64Array, firstBone: number): Cloth {
   const cloth = joinSurfaces(group)
   const count = cloth.positions.length / 3

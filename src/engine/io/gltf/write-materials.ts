@@ -5,7 +5,7 @@ import { mapTextures, VARIANTS } from '../../core/geometry/textures'
 const unit = (value: number): number => Math.min(1, Math.max(0, value))
 const REPEATING = { wrapS: 10497, wrapT: 10497 }
 
-/** A list of JSON values in which each stands once. */
+/** A list of JSON values without duplicates. */
 class UniqueList<T> {
   readonly items: T[] = []
   private readonly numbers = new Map<string, number>()
@@ -28,7 +28,7 @@ export class MaterialWriter {
 
   constructor(private readonly document: Document) {}
 
-  /** Adds a material, and gives what a primitive that has it must say. */
+  /** Adds a material, and returns the fields that a primitive needs to use it. */
   use(material: Material): Pick<GLTF.IMeshPrimitive, 'material' | 'extensions'> {
     const own = this.add(material)
     if (!material.variants) return { material: own }

@@ -11,7 +11,9 @@ export async function readImage(source: Uint8Array | string, options: DecodeOpti
   return decodeImage(await readImageFile(source), { ...options, name: source })
 }
 
-/** A texture that glTF can hold. A PNG or JPEG keeps its bytes, whatever its file is called; others become PNG. */
+/**
+ * Reads an image file as a texture that glTF can hold. A PNG or JPEG keeps its compressed pixels; others become PNG.
+ */
 export async function readTexture(path: string): Promise<Texture> {
   return textureOf(await readImageFile(path), basename(path, extname(path)), path)
 }

@@ -1,6 +1,6 @@
 /**
- * A file that ends with no line break may be whole, as one typed by hand often is, or may stop in the middle of a
- * number. `f 301 302 30` still parses, so the mesh itself has to tell the two apart.
+ * Detects a truncated OBJ. A file that ends with no line break may be whole, as one typed by hand often is, or may stop
+ * in the middle of a number. `f 301 302 30` still parses, so the mesh itself has to tell the two apart.
  */
 import type { ObjData } from './parse-obj'
 

@@ -7,9 +7,9 @@ export interface TextureMap {
   spellings: string[]
   scale: [number, number]
   offset: [number, number]
-  /** `-bm`. */
+  /** The value of the `-bm` option. */
   bumpScale?: number
-  /** `-clamp on`. */
+  /** Whether the map has the option `-clamp on`. */
   isClamped?: boolean
 }
 
@@ -37,7 +37,7 @@ const MAP_ROLES = new Map<string, MapRole>([
   ['bump', 'bump'],
 ])
 
-/** An ambient map is not among them: exporters repeat the colour map there. */
+/** Matches the maps that glTF cannot hold. The ambient map is left out, since exporters repeat the colour map there. */
 const OTHER_MAP = /^(map_(?!ka$)\w+|disp|decal|refl)$/
 
 const LARGEST_OPTION = 1e9
@@ -69,7 +69,9 @@ function readProperty(scanner: Scanner, keyword: string, entry: MtlEntry): void 
   }
 }
 
-/** None for the rare forms that start with a word: spectral and CIE colours, and halos. */
+/**
+ * Reads a statement's numbers. The rare forms that start with a word (spectral and CIE colours, and halos) give none.
+ */
 function readNumbers(scanner: Scanner): number[] {
   if (!scanner.hasWord() || /^(spectral|xyz|-halo)$/i.test(scanner.wordAt(scanner.at))) return []
   const numbers = []

@@ -8,15 +8,15 @@ export interface ObjData {
   positions: Float32Array
   /** In the file's convention: v runs up the image. Entry 0 is for corners that have no UV. */
   uvs: Float32Array
-  /** Turned as the positions are. Entry 0 is for corners that have no normal. */
+  /** The normals, turned to Z up as the positions are. Entry 0 is for corners that have no normal. */
   normals: Float32Array
-  /** Three numbers a vertex, as written, if any vertex has a colour. */
+  /** Each vertex's red, green and blue, as written. It is present if any vertex has a colour. */
   colours?: Float32Array
   /** For each polygon corner, its entry in `normals`. */
   cornerNormals: Uint32Array
-  /** Two numbers a polygon corner: its vertex and its entry in `uvs`. */
+  /** Two numbers for each polygon corner: its vertex and its entry in `uvs`. */
   corners: Uint32Array
-  /** Three numbers a polygon: its corner count, group and material. */
+  /** Three numbers for each polygon: its corner count, group and material. */
   polygons: Uint32Array
   triangleCount: number
   groups: string[]
@@ -176,7 +176,7 @@ class ObjParser {
     this.colours.set(extras.slice(0, 3), at)
   }
 
-  /** Exporters write such things as nan and -1.#IND for the normal of a face with no area, and that one stays zero. */
+  /** Reads a normal. Exporters write nan or -1.#IND for that of a face with no area, and such a normal stays zero. */
   private readNormal(): void {
     const at = ++this.normalCount * 3
     if (at === this.normals.length) this.normals = doubled(this.normals)

@@ -111,7 +111,10 @@ function splitTiles(
   return { entries: split, faceMaterials }
 }
 
-/** A number in a name means UDIM only if each face stays within its tile and another tile's image is there. */
+/**
+ * Whether a material is UDIM. A number in its image's name counts only if each face stays within its tile and another
+ * tile's image exists.
+ */
 function isTiled(entry: MtlEntry, tiles: number[], shelf: TextureShelf): boolean {
   const spellings = mainMap(entry)?.spellings ?? ['']
   const mark = tileMarkOf(spellings[0])

@@ -134,7 +134,10 @@ export class Scanner {
     return bytes[start] === MINUS ? -value : value
   }
 
-  /** Exponents, very long numbers and faults. `afterDigits` is where the plain digits stopped. */
+  /**
+   * Parses what the fast path does not: exponents, very long numbers and errors. `afterDigits` is where the plain
+   * digits stopped.
+   */
   private unusualNumber(afterDigits: number): number {
     const { bytes, at: start } = this
     let end = afterDigits
@@ -195,7 +198,10 @@ function* blocksOf(path: string): Generator<Buffer> {
   }
 }
 
-/** Just past the last line break that no backslash continues, or 0. A final CR may be half of a CRLF, so it waits. */
+/**
+ * Returns the offset after the last line break that no backslash continues, or 0. A final CR is not counted, since it
+ * may be half of a CRLF.
+ */
 function endOfLastStatement(bytes: Buffer): number {
   for (let at = bytes.length - 1; at >= 0; at--) {
     const isLoneReturn = bytes[at] === RETURN && at + 1 < bytes.length && bytes[at + 1] !== LINE_FEED

@@ -5,7 +5,7 @@ export interface Triangles {
   indices: Uint32Array
   /** For each corner, its entry in the file's UVs. */
   cornerUvs: Uint32Array
-  /** The same for its normal, or 0 if the file lacks the one that it names. */
+  /** For each corner, its entry in the file's normals, or 0 if the file lacks the one that it names. */
   cornerNormals: Uint32Array
   faceGroups: Uint32Array
   faceMaterials: Uint16Array
@@ -82,7 +82,7 @@ function cutPolygon(positions: Float32Array, corners: Uint32Array): number[] {
   const axis = lengths.indexOf(Math.max(...lengths))
   const flat = new Float64Array(size * 2).map((_, i) => coordinate(i >> 1, axis + 1 + (i & 1)))
   const order = earcut(flat)
-  // An outline that crosses itself has no right answer, and a fan at least keeps its edges.
+  // An outline that crosses itself has no valid triangulation, so it becomes a fan, which at least keeps its edges.
   if (order.length !== fan.length) return fan
   let winding = 0
   for (let i = 0; i < order.length; i += 3) winding += turn(order[i], order[i + 1], order[i + 2], axis)

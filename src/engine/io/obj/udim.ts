@@ -7,7 +7,10 @@ const EDGE_SLACK = 1e-3
 const TILE_TOKEN = /<udim>|%\(udim\)d/i
 const TILE_NUMBER = /(?<=[._-])1\d{3}(?=\.\w+$)/
 
-/** `token` is UDIM for certain; `number` may be a fabric that happens to be called `twill_1024.png`. */
+/**
+ * Says how a file name marks a UDIM tile. `token` is certain; `number` may be a fabric that happens to be called
+ * `twill_1024.png`.
+ */
 export function tileMarkOf(name: string): 'token' | 'number' | undefined {
   if (TILE_TOKEN.test(name)) return 'token'
   return TILE_NUMBER.test(name) ? 'number' : undefined

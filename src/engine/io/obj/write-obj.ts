@@ -54,7 +54,7 @@ function uniqueNames(materials: Material[]): string[] {
   })
 }
 
-/** A line break in a name would start a statement of its own. */
+/** Removes line breaks from a name, since one would start a new statement. */
 function oneLine(name: string): string {
   return name.replace(/[\r\n]+/g, ' ').trim()
 }

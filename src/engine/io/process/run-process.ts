@@ -9,7 +9,9 @@ import { errorCode } from '../files/file-error'
 import { endProcessTree } from './end-tree'
 import { type Launch, msysLaunch } from './msys'
 
-/** How long output may trail the exit. A descendant that lingers would hold the pipes open for ever. */
+/**
+ * How long to wait for output after the program exits. A descendant that lingers would hold the pipes open for ever.
+ */
 const DRAIN_MS = 500
 const KEPT_CHARACTERS = 1024 ** 2
 const MAX_LINE_CHARACTERS = 4000
@@ -23,15 +25,15 @@ export interface ProcessRequest {
   file: string
   args: string[]
   cwd?: string
-  /** It is bash, which on Windows takes its arguments in another form. */
+  /** Whether the program is bash, which on Windows takes its arguments in another form. */
   isBash?: boolean
-  /** Laid over this process's environment; `undefined` takes a variable away. */
+  /** Variables to set over this process's environment. `undefined` removes a variable. */
   env?: Record<string, string | undefined>
   timeoutMs: number
   context?: ProcessContext
-  /** What messages call it. Default: the file's name. */
+  /** The program's name in messages. The default is the file's name. */
   name?: string
-  /** The level at which its lines are logged. Default: `info`. */
+  /** The level at which the program's lines are logged. The default is `info`. */
   logLevel?: LogLevel
   /** Sees every line as it comes, those that `output` has no room for included. */
   onLine?(line: string): void
@@ -56,7 +58,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   const readOutput = followOutput(child, request)
   let ending: Promise<void> | undefined
   const end = (): void => {
-    // If the tree cannot be ended, the child still must be: nothing else would stop the wait.
+    // If the process tree cannot be ended, the child itself is killed, since nothing else would stop the wait.
     ending ??= endProcessTree(pid).finally(() => child.kill('SIGKILL'))
   }
   const limit = setTimeout(end, timeoutMs)
@@ -105,7 +107,8 @@ async function start(request: ProcessRequest, name: string): Promise<{ child: Ch
       cwd: request.cwd,
       stdio: ['ignore', 'pipe', 'pipe'],
       windowsHide: true,
-      // A process group of its own, which can be ended whole. On Windows this would open a console instead.
+      // The child gets its own process group, which can be ended whole. On Windows this option would open a console
+      // instead.
       detached: process.platform !== 'win32',
     })
     await once(child, 'spawn')

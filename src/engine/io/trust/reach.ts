@@ -1,6 +1,6 @@
 /**
- * Which files a mesh or a config may name without the user's say. Either may have been downloaded, and what it names
- * ends up on screen and in shipped GLBs.
+ * Decides which files a mesh or a config may name without the user's consent. Either may have been downloaded, and what
+ * it names ends up on screen and in shipped GLBs.
  */
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
@@ -20,7 +20,7 @@ export function mayRead(owner: string, file: string): boolean {
   // Projects nest, as a workspace does in its game's repo.
   const isProject = (folder: string): boolean => PROJECT_MARKS.some((mark) => existsSync(join(folder, mark)))
   const project = findAbove(home, (folder) => isWithin(folder, target) && isProject(folder))
-  // A folder that holds all of the user's files is nobody's project.
+  // A folder that holds all of the user's files does not count as a project.
   if ([home, project].some((near) => near && isWithin(near, target) && !isWithin(near, followLinks(homedir()))))
     return true
   const { folders, readable } = trustedFolders.readNow()
@@ -52,7 +52,10 @@ export function requireKnownHost(owner: string, path: string): void {
   throw refusal(owner, `It names ${path}, and opening that would sign you in to another computer.`, dirname(path))
 }
 
-/** Only for a folder that the user has named or agreed to. Gives the folder as it is stored. */
+/**
+ * Allows or forbids reading from a folder, and returns the folder as it is stored. Call it only for a folder that the
+ * user has named or agreed to.
+ */
 export async function setReadable(folder: string, isAllowed: boolean): Promise<string> {
   const path = hostOf(folder) === undefined ? followLinks(folder) : resolve(folder)
   await trustedFolders.update((stored) => ({

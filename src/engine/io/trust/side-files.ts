@@ -12,9 +12,9 @@ export interface FoundFile {
 export interface SideSearch {
   mesh: string
   folders: string[]
-  /** Hears of each place tried, since a file that appears there later changes the answer. */
+  /** Is called with each path that is tried, since a file that appears there later changes the answer. */
   dependOn(path: string): void
-  /** For a file of which nothing private can be passed on, such as an MTL. */
+  /** Whether the file can pass nothing private on to an export, as is true of an MTL. */
   isHarmless?: boolean
 }
 

@@ -7,7 +7,7 @@ import { hashInBackground } from '../../io/files/hash'
 import { CHECKPOINT_TEXTURES, type StepRecord, type StepRecords } from '../../project/work/work-state'
 import { checkpointFile, encodeCheckpoint, keepInMemory } from './checkpoints'
 
-/** A smaller image stays inside its checkpoint. */
+/** An image smaller than this stays inside its checkpoint. A larger one is stored once for all stages. */
 const SHARED_BYTES = 64 * 1024
 
 /** Writes a run's checkpoints while later steps compute. Each large texture is stored once, named by its hash. */
@@ -18,7 +18,7 @@ export class CheckpointWriter {
 
   constructor(private readonly workDir: string) {}
 
-  /** The files join the record's outputs once they are written. */
+  /** Starts writing a stage's checkpoint. Its files join the record's outputs once they are written. */
   async start(stage: MakerId, record: StepRecord, value: unknown): Promise<void> {
     const file = checkpointFile(stage)
     keepInMemory(stage, record.key, value)

@@ -2,7 +2,7 @@ import type { BudgetMetrics, GateFailure } from '../../../shared/reports'
 import { silhouetteIou } from '../../core/render/silhouette'
 import type { Gate } from '../../project/work/step-context'
 
-/** Holds each reduced part to its triangle count, and to the outline that it had before. */
+/** Checks each reduced part against its triangle budget, and against the silhouette that it had before. */
 export const check: Gate<BudgetMetrics> = async (context) => {
   const [before, after] = await Promise.all([context.checkpoint('fit'), context.checkpoint('reduce')])
   const metrics: BudgetMetrics = { parts: {} }

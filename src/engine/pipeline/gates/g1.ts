@@ -22,7 +22,7 @@ export const check: Gate<DrapeMetrics> = async (context) => {
       message: 'There is no band to check.',
       fix: 'Add one, or leave the block out.',
     })
-  // The runner never writes over an input, so the drape's own picture must not become one.
+  // The drape's own picture is not recorded as an input, since the runner refuses to write over an input.
   if (!isDrawnByDrape(context)) context.dependOn(snapshotPath(context))
   const snapshot = await openSnapshot(context)
   const reading = readDrape(snapshot, drape)

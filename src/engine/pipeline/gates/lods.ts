@@ -1,4 +1,7 @@
-/** The levels of detail, read back from their GLBs, in the poses of G5. They are seen from afar, so only area counts. */
+/**
+ * Checks the levels of detail, read back from their GLBs, in the poses of G5. They are seen from afar, so only the area
+ * of poke counts.
+ */
 import { join } from 'node:path'
 import { counted } from '../../../shared/counted'
 import { InputError } from '../../../shared/errors'

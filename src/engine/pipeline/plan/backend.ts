@@ -1,4 +1,4 @@
-/** Who does a garment's mesh work: the built-in engine, or a studio's own scripts. */
+/** A backend does a garment's mesh work. It is the built-in engine, or a studio's own scripts. */
 import type { EditableStage } from '../../../shared/blender'
 import type { StepId } from '../../../shared/events'
 import type { Garment } from '../../../shared/model'
@@ -12,15 +12,18 @@ import type { StepEntry } from './entry'
 import { studioBackend } from './studio-backend'
 
 export interface Backend {
-  /** Its stages are a workspace's scripts. Their results need Blender to be read, and may be there without a record. */
+  /**
+   * Whether the stages are a workspace's scripts. Their results need Blender to be read, and may exist without a
+   * record.
+   */
   runsScripts: boolean
-  /** How it does a step, given the built-in way. */
+  /** Returns this backend's entry for a step, given the built-in one. */
   step(id: StepId, builtin: StepEntry, resolution: Resolution): StepEntry
-  /** What a stage made, for a later step. */
+  /** Reads what a stage made, for a later step. */
   readResult(context: StepContext, stage: MakerId, record: StepRecord | undefined): Promise<unknown>
-  /** Changes whenever a stage's result does. Empty where there is none to show. */
+  /** Returns a token that changes whenever a stage's result does. It is empty if there is no result to show. */
   resultVersion(workDir: string, records: StepRecords, stage: MakerId): string
-  /** The .blend in the work folder that the stage itself writes and the next one reads, if it works that way. */
+  /** Names the .blend in the work folder that the stage writes and the next one reads, if the backend uses one. */
   blendFile(stage: EditableStage): string | undefined
   /** The stage's result when the hand edits at `path` stand in for it. */
   readHandEdit(context: StepContext, stage: EditableStage, path: string): Promise<Garment | undefined>

@@ -18,15 +18,24 @@ export interface ScriptInput {
 export interface StepEntry {
   /** The stages whose results it reads. A skipped stage passes on those before it. */
   after: MakerId[]
-  /** For a script, whose reads nobody can follow: all that it is taken to read. Our own code needs no such list. */
+  /**
+   * Lists all that a step's script is assumed to read, since its reads cannot be traced. Built-in steps need no such
+   * list.
+   */
   scriptInput?(resolution: Resolution): ScriptInput | undefined
   /** Why the step does not apply to this garment, if it does not. */
   skip?(resolution: Resolution): string | undefined
-  /** For work whose result depends on more than its files and settings: MD's and the game's. */
+  /**
+   * Whether the step always runs, because its result depends on more than files and settings, as in Marvelous Designer
+   * or the game.
+   */
   neverCached?: boolean | ((resolution: Resolution) => boolean)
   /** The scripts from the user's folders that it runs. The app asks before it runs any. */
   scripts?(resolution: Resolution): string[]
-  /** It draws pictures when `drawsPictures` allows, so a result without them cannot serve a run that wants them. */
+  /**
+   * Whether the step draws pictures when `drawsPictures` allows. Its result without pictures cannot serve a run that
+   * wants them.
+   */
   draws?: boolean
   load(resolution: Resolution): Promise<StepCode>
 }

@@ -1,6 +1,7 @@
 /**
- * From the exported GLBs into the game. Nothing here is cached: it all rests on the game's files or other garments'.
- * `import` and `verify` see that the work can be done and their gates do it, so that `garment gate` always looks anew.
+ * The steps from the exported GLBs into the game. None is cached, since each depends on the game's files or other
+ * garments'. `import` and `verify` only check that the work can be done. Their gates do it, so that `garment gate`
+ * always checks afresh.
  */
 import type { StepId } from '../../../shared/events'
 import { scriptOf } from '../../adapters/godot/project'

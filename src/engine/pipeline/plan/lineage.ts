@@ -1,4 +1,7 @@
-/** What a checkpoint was made from, so that hand edits to it are never laid over other inputs unasked. */
+/**
+ * A lineage records what a checkpoint was made from, so that hand edits to it are never applied to other inputs without
+ * asking.
+ */
 import { resolve } from 'node:path'
 import type { EditableStage } from '../../../shared/blender'
 import type { MakerId } from '../../../shared/reports'
@@ -10,10 +13,10 @@ import type { StepCache } from './step-cache'
 
 type StageLineage = NonNullable<Lineage[MakerId]>
 
-/** Each machine keeps the game where it likes. */
+/** The game's folder is left out of a lineage, since it differs between machines. */
 const GAME_DIR = pointerTo([RESOLVED, 'game_dir'])
 
-/** `own` is what the stage itself read. The stages before it must be up to date. */
+/** Builds a stage's lineage. `own` is what the stage itself read, and the stages before it must be up to date. */
 export async function lineageOf(
   cache: StepCache,
   stage: EditableStage,

@@ -4,7 +4,10 @@ import type { StageId } from '../../../shared/reports'
 import { mdScripts } from '../../adapters/md/studio-tools'
 import { loadBuiltin, type StepEntry, type StepTable } from './entry'
 
-/** The built-in drape is repeatable, so it is reused. What Marvelous Designer holds cannot be known from files. */
+/**
+ * Makes a pattern stage's entry. The built-in drape is repeatable, so it is cached; Marvelous Designer's scene cannot
+ * be known from files.
+ */
 function stage(id: StageId, after: StageId[]): StepEntry {
   return {
     after,

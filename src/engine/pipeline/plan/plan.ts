@@ -34,7 +34,10 @@ export interface StageRange {
 
 const order = (stage: StageId): number => STAGES.indexOf(stage)
 
-/** `census` to `export`, or from `draft` for a pattern with no source. The game's stages run only when named. */
+/**
+ * Returns the stages to run: by default `census` to `export`, or from `draft` for a pattern with no source. The game's
+ * stages run only when named.
+ */
 export function stageRange({ config }: Resolution, asked: Pick<RunRequest, 'from' | 'to'>): StageRange {
   const needsPattern = (config.md && !config.source) || (asked.to && order(asked.to) < order('census'))
   const from = asked.from ?? (needsPattern ? 'draft' : 'census')

@@ -15,8 +15,8 @@ export interface Settings {
 }
 
 /**
- * Says whether recorded results still follow from the config and the files. Each "why" is undefined if they do, and
- * otherwise names the first key or file that changed, even where an earlier stage read it.
+ * Says whether recorded results still follow from the config and the files. Each `why` method returns undefined if they
+ * do. Otherwise it names the first key or file that changed, even if an earlier stage read it.
  */
 export class StepCache {
   private readonly staleness = new Map<StepId, Promise<string | undefined>>()
@@ -27,7 +27,7 @@ export class StepCache {
     readonly records: StepRecords,
   ) {}
 
-  /** Call when a step has run. */
+  /** Forgets the answers so far. Call it when a step has run. */
   invalidate(): void {
     this.staleness.clear()
   }
@@ -55,7 +55,7 @@ export class StepCache {
   settings(id: StepId): Settings {
     const { config, engine, gameDir } = this.resolution
     const value = { engine, game_dir: gameDir, script: this.table[id]?.scriptInput?.(this.resolution) }
-    // It is not enumerable, since a step that lists the config's keys does not see it.
+    // `_resolved` is not enumerable, so that it is not taken for a new key by a step that lists the config's keys.
     return Object.defineProperty({ ...config }, RESOLVED, { value }) as object as Settings
   }
 
@@ -72,7 +72,7 @@ export class StepCache {
     return why
   }
 
-  /** Why running the step now would not be running it on `basis`. */
+  /** Says how the step's present inputs differ from `basis`, if they do. */
   async whyChanged(id: StepId, basis: StepBasis): Promise<string | undefined> {
     if (basis.build !== __ENGINE_BUILD__) return 'Garment Studio was updated'
     const { workspace } = this.resolution
@@ -92,7 +92,7 @@ export class StepCache {
     return changedUpstream(basis.upstream, this.upstreamKeys(id))
   }
 
-  /** As `whyStale`, but the step's own files must be as it left them too. */
+  /** Answers as `whyStale` does, and also requires the step's output files to be as it left them. */
   async whyUnusable(id: StepId): Promise<string | undefined> {
     const stale = await this.whyStale(id)
     if (stale) return stale

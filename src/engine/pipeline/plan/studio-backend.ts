@@ -24,7 +24,7 @@ const GATE_SCRIPTS: Partial<Record<StepId, string>> = {
 
 const MESH_STAGES = STEPS.filter(({ kind, group }) => kind === 'stage' && group === 'mesh').map(({ id }) => id)
 
-/** What steers a run or the game's stages. */
+/** The config keys that only control a run or the game's stages. */
 const RUN_KEYS = [['_resolved'], ['qc'], ['gate_stop'], ['verify']]
 /** The keys that only gates read, so that a new limit or QC mode reruns no stage. */
 const GATE_KEYS = [
@@ -41,7 +41,7 @@ function scriptsIn(folder: string): string[] {
   return namesIn(folder).flatMap((name) => (/^[^.].*\.py$/i.test(name) ? [join(folder, name)] : []))
 }
 
-/** The script that runs a step. Where a studio has none for a gate, ours checks its results. */
+/** Returns the studio's script for a step. If it has none for a gate, the built-in gate checks its results. */
 function scriptOf({ workspace }: Resolution, id: StepId): string | undefined {
   const usual = GATE_SCRIPTS[id]
   if (!usual) return MESH_STAGES.includes(id) ? join(workspace, 'garment_pipeline.py') : undefined
@@ -67,7 +67,10 @@ function studioEntry(id: StepId, own: StepEntry, script: string): StepEntry {
   }
 }
 
-/** With a studio's census, G2 runs where the config has anything to hold against it, and ours reads the studio's figures. */
+/**
+ * Returns G2's entry for a studio's census. It runs if the config has anything to check, and the built-in gate reads
+ * the studio's figures.
+ */
 function censusGate(own: StepEntry): StepEntry {
   return {
     ...own,
@@ -88,7 +91,8 @@ export const studioBackend: Backend = {
   },
   async readResult(context, stage, record) {
     const { readWorkBlend } = await import('../../adapters/blender/work-checkpoint')
-    // A recorded stage's key vouches for its file. As an input, it would void the sign-off in a fresh clone.
+    // The file is not recorded as an input, since the stage's key covers it. As an input it would void the sign-off in
+    // a fresh clone.
     return readWorkBlend(record ? { ...context, dependOn: undefined } : context, stage)
   },
   resultVersion(workDir, records, stage) {

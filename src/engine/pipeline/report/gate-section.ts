@@ -11,7 +11,7 @@ import { type Html, html, notes, picture, table } from './html'
 const OPEN_FAILURES = 3
 
 export interface GateDetails {
-  /** By artifact path. */
+  /** The pictures, by their artifact paths. */
   pictures: Map<string, Uint8Array | undefined>
   badge: Html
   waiver?: string

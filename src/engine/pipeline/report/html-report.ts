@@ -13,13 +13,13 @@ export interface ReportInput {
   summary: RunSummary
   reports: GateReport[]
   census?: Census
-  /** With it, advice names the exact setting to change. */
+  /** The garment's config, which lets advice name the exact setting to change. */
   config?: Config
   /** Takes a path under `work/<name>/`. A picture that cannot be read is left out. */
   readArtifact(path: string): Promise<Uint8Array | undefined>
 }
 
-/** A source with thousands of stitches would otherwise bury the report. `census.json` has them all. */
+/** At most this many islands are listed, or thousands of stitches would bury the report. `census.json` has them all. */
 const LISTED_ISLANDS = 100
 const LONGEST_TIME_BAR_PX = 160
 

@@ -27,7 +27,7 @@ export function notes(lines: string[] = []): Html {
   return html`${lines.map((line) => html`<p class="note">${line}</p>`)}`
 }
 
-/** A picture held in the page itself. Nothing, if its file could not be read. */
+/** Embeds a picture in the page, or gives nothing if its file could not be read. */
 export function picture(bytes: Uint8Array | undefined, caption: string): Html {
   if (!bytes) return html``
   const type = bytes[0] === 0xff ? 'jpeg' : 'png'

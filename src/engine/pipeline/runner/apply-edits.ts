@@ -28,7 +28,7 @@ export async function applyEdits({ stage, entry, cache, trace, context }: Edited
     await writeLineage(resolution, stage, lineage)
     await setLedgerEntry(context.workDir, stage, { ...entry, lineage, isKept: undefined })
   }
-  // The stage's code does not run, so what it once read must be watched for it.
+  // The stage's code does not run, so the settings that it once read are recorded on its behalf.
   trace.readSettings(lineage[stage]?.settings ?? {})
   for (const file of Object.keys(lineage[stage]?.files ?? {})) context.dependOn(resolve(context.workspace, file))
   const change = await changedLineage(cache, stage, lineage)
@@ -36,7 +36,7 @@ export async function applyEdits({ stage, entry, cache, trace, context }: Edited
     throw new InputError({
       file: path,
       place: HAND_EDITS_PLACE,
-      message: `They were made on other inputs than ${stage} has now: ${change}. Nothing was overwritten.`,
+      message: `The hand edits were made on other inputs than ${stage} has now: ${change}. Nothing was overwritten.`,
       fix: `Choose in the Blender tab, or with: garment blender <config> --stage ${stage} --edits keep (or discard).`,
     })
   context.log('warn', `The hand edits in ${portablePath(context.workspace, path)} stand in for ${stage}.`)

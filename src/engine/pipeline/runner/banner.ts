@@ -3,7 +3,7 @@ import { portableJson } from '../../io/files/portable-path'
 import type { Resolution } from '../../project/config/resolve'
 import type { StageRange } from '../plan/plan'
 
-/** What is about to run and how hard it looks: the values of `_resolved.qc_mode`. */
+/** The lines that open a run: its stages, and its QC mode with the values of `_resolved.qc_mode`. */
 export function bannerLines({ config, engine, qcMode, workspace }: Resolution, { from, to }: StageRange): string[] {
   const onFailure = qcMode.gate_stop ? 'stops the run' : 'is reported and the run goes on'
   return [
@@ -15,7 +15,7 @@ export function bannerLines({ config, engine, qcMode, workspace }: Resolution, {
   ]
 }
 
-/** For a run that was light without anyone asking for that. */
+/** Returns the reminder to run deep QC, for a run that was light by default. */
 export function reminderLine({ qcMode }: Resolution, request: RunRequest): string | undefined {
   return !request.qc && qcMode.mode === 'light' ? 'QC mode: light -- run --qc deep before sign-off' : undefined
 }

@@ -14,7 +14,7 @@ import { endSummary, withStep } from './summary'
 
 const VERSION = 1
 const RUN_ID = /^\d{8}T\d{9}-[0-9a-f]+$/
-/** Counted apart, so that a day of light runs cannot push out the deep ones. */
+/** How many runs are kept. The modes are counted apart, so that a day of light runs cannot push out the deep ones. */
 const KEPT_RUNS = { light: 20, deep: 10 }
 const SCRATCH = { durable: false }
 
@@ -43,7 +43,7 @@ export class RunRecorder {
     try {
       writeSync(this.events, `${JSON.stringify(event)}\n`)
     } catch {
-      // The run's next real write meets the same fault, and reports it.
+      // The error is dropped, since the run's next real write meets the same fault and reports it.
     }
   }
 
@@ -63,7 +63,7 @@ export async function recordEnding(summary: RunSummary): Promise<void> {
   if (file && existsSync(file)) await writeStored(file, VERSION, summary, SCRATCH)
 }
 
-/** A run that was killed could not write its ending, so the next one does. Call it while holding the lock. */
+/** Writes the ending of the last run if that was killed. Call it while holding the lock. */
 async function settleLastRun(workDir: string): Promise<void> {
   const [id] = runIds(workDir)
   const stored = id ? readableSummary(workDir, id) : undefined
@@ -81,7 +81,7 @@ export async function pruneRuns(workDir: string): Promise<void> {
   }
 }
 
-/** Newest first. */
+/** Lists a garment's runs, newest first. */
 export function listRuns(workDir: string): RunSummary[] {
   return runIds(workDir).flatMap((id) => {
     const summary = readableSummary(workDir, id)
@@ -92,7 +92,8 @@ export function listRuns(workDir: string): RunSummary[] {
 export function readRun(workDir: string, id: string): PastRun {
   const folder = runFolder(workDir, id)
   const stored = RUN_ID.test(id) ? readStored<RunSummary>(join(folder, 'run.json'), VERSION) : undefined
-  if (!stored) throw new InputError({ file: folder, message: 'This run is not kept.', fix: 'Choose a newer one.' })
+  if (!stored)
+    throw new InputError({ file: folder, message: 'This run is no longer in the history.', fix: 'Choose a newer one.' })
   const kept = (name: string): unknown[] =>
     existsSync(join(folder, name)) ? [JSON.parse(readFileSync(join(folder, name), 'utf8'))] : []
   const reports = GATES.flatMap((gate) => kept(reportFile(gate))) as GateReport[]
@@ -115,7 +116,7 @@ function readableSummary(workDir: string, id: string): RunSummary | undefined {
   }
 }
 
-/** A run that never wrote its ending was cut off, unless it is under way. */
+/** Marks a run that has no ending as cut off, unless it is still under way. */
 function settled(workDir: string, stored: RunSummary): RunSummary {
   if (stored.status !== 'running') return stored
   const isUnderWay = lockHolder(lockFolder(workDir)) && readWorkState(workDir).lastRun?.id === stored.id

@@ -1,11 +1,11 @@
-/** Lets a program that is not ours work in a garment's folder, with nothing lost that was there. */
+/** Lets another program work in a garment's folder without losing anything that was there. */
 import { existsSync, readdirSync } from 'node:fs'
 import { markWritten, stampOf } from '../../io/files/file-mark'
 import { hashFile } from '../../io/files/hash'
 import { keepCopy } from '../../project/work/backups'
 import type { WorkFolder } from '../../project/work/work-folder'
 
-/** Our own records, of which no other program knows. */
+/** Our own records in the work folder, which no other program writes. */
 const RECORDS = ['runs', 'backups', 'checkpoints', 'state.json', 'hand-edits.json']
 
 function filesUnder(folder: WorkFolder, path = ''): string[] {

@@ -22,7 +22,7 @@ export async function placePatternFiles(
   return outputs.map(({ to }) => to)
 }
 
-/** Ships the mesh stages' files, once their last gate has spoken. */
+/** Ships the mesh stages' files, once their last gate has run. */
 export async function shipMeshFiles(
   folder: WorkFolder,
   records: StepRecord[],
@@ -43,7 +43,7 @@ export async function shipMeshFiles(
     await ship(folder, records, summary)
     if (exported) await retireLeftovers(folder, wantedPaths(folder))
   } catch (error) {
-    // The garment reads as failing, as it would had the stage itself been refused.
+    // The error is recorded, so that the garment reads as failing, as it would if the stage itself had been refused.
     if (exported && !folder.hooks.signal?.aborted)
       folder.state.error = { ...exported, step: 'export', problem: toProblem(error) }
     throw error

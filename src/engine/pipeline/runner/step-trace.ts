@@ -66,7 +66,7 @@ export class StepTrace {
     },
   }
 
-  /** The file is hashed while the step works. Give `mark` for one that was read earlier. */
+  /** Records a file as an input, and hashes it while the step works. Give `mark` for a file that was read earlier. */
   read(path: string, mark?: Promise<FileMark>): void {
     const known = this.inputs.get(path)
     if (mark || !known) this.inputs.set(path, { stamp: known?.stamp ?? stampOf(path), mark: mark ?? markFile(path) })
@@ -91,13 +91,16 @@ export class StepTrace {
     for (const file of inputFilesAt(path, value)) this.read(file)
   }
 
-  /** Sorted, so that the order in which the step read them changes no key. */
+  /** Builds the step's basis with its inputs sorted, so that the order of its reads does not change the cache key. */
   private withInputs(inputs: StepBasis['inputs']): StepBasis {
     const settings = Object.fromEntries(Object.entries(this.settings).sort(([a], [b]) => (a < b ? -1 : 1)))
     return { build: __ENGINE_BUILD__, upstream: this.cache.upstreamKeys(this.id), settings, inputs }
   }
 
-  /** What the step ran on, by stamps alone: refusing a huge file must not wait for its hash. */
+  /**
+   * Returns the step's basis with file stamps in place of hashes, so that refusing a huge file need not wait for its
+   * hash.
+   */
   quickBasis(): StepBasis {
     const { workspace } = this.folder.resolution
     const inputs = [...this.inputs].map(([path, { stamp }]) => [
@@ -111,14 +114,14 @@ export class StepTrace {
     const inputs: StepBasis['inputs'] = {}
     for (const path of [...this.inputs.keys()].sort()) {
       const input = this.inputs.get(path)
-      // Nobody can say which content the step saw of a file that changed under it.
+      // If a file changed while the step ran, it is unknown which content the step saw.
       const mark = input?.stamp === stampOf(path) ? await input.mark : UNKNOWN_FILE
       inputs[portablePath(this.folder.resolution.workspace, path)] = mark
     }
     return this.withInputs(inputs)
   }
 
-  /** `repeatable` says that the same basis always gives the same outputs. */
+  /** Completes the step's record. `repeatable` says that the same basis always gives the same outputs. */
   async finish(repeatable: boolean): Promise<Omit<StepRecord, 'ms' | 'drewPictures'>> {
     const basis = await this.basis()
     const files = Object.entries({ ...basis.inputs, ...(repeatable ? {} : this.made.outputs) })

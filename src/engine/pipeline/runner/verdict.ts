@@ -34,7 +34,7 @@ export class RunVerdicts {
     return { state: 'failed', reason: this.waivers[report.gate] && 'this is not the fault that was waived' }
   }
 
-  /** The gates before a partial run that fail on its inputs. Their failure stands, and is this run's too. */
+  /** Lists the gates before a partial run that fail on its inputs. Their failures count as this run's too. */
   async earlierFailures({ partial }: RunSummary): Promise<{ step: StepResult; report?: GateReport }[]> {
     if (!partial) return []
     const failed = usualSteps(this.modes.light, await this.steps(), this.table).filter(
@@ -67,7 +67,7 @@ export class RunVerdicts {
     for (const { record } of steps) if (record) noteChecks(this.folder, record, checksOf(steps))
 
     const gates = usualSteps(this.modes.light, steps, this.table).filter(({ kind }) => kind === 'gate')
-    // The gates that a failure held back are no news.
+    // Gates that did not run because an earlier one failed are not mentioned.
     const hasStopped = qc?.gateStop && ran.some(({ state }) => state === 'failed')
     const unseen = (hasStopped ? [] : gates).filter(
       ({ id, group, record, isDeep }) =>

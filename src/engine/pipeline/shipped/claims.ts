@@ -41,7 +41,7 @@ export function sharedFileError(configPath: string, otherConfigPath: string, des
   })
 }
 
-/** Takes the destinations for this garment, once none of them is found to be an input or another garment's. */
+/** Claims the destinations for this garment, after checking that none is an input or another garment's file. */
 export function claimDestinations(folder: WorkFolder, destinations: string[]): Promise<void> {
   const { resolution } = folder
   const { workspace, configPath, config } = resolution
@@ -80,7 +80,10 @@ function claimFile(resolution: Resolution, path: string): string {
   return join(claimsFolder(resolution), `${hashBytes(destinationKey(resolution.workspace, path)).slice(0, 20)}.json`)
 }
 
-/** Claims name a config, so they miss a garment that was renamed, and a fresh clone has none. */
+/**
+ * Finds other garments that wrote these files. Claims alone would miss a garment that was renamed, and a fresh clone
+ * has no claims.
+ */
 async function earlierWriters(resolution: Resolution, path: string): Promise<Resolution[]> {
   const writers: Resolution[] = []
   for (const configPath of await listConfigs(resolution.workspace)) {
@@ -101,7 +104,10 @@ function hasWritten(garment: Resolution, path: string): boolean {
   return typeof record === 'object' && portablePath(garment.workspace, path) in record.outputs
 }
 
-/** A config that extends another under the same name is a variant of it. A copy that kept the name is not. */
+/**
+ * Resolves a config if it is another garment. One that extends this garment under the same name is a variant of it; a
+ * copy that kept the name is not.
+ */
 async function otherGarment(own: Resolution, configPath: string): Promise<Resolution | undefined> {
   if (configPath === own.configPath) return undefined
   const other = await resolveConfig({ configPath, workspace: own.workspace }).catch(() => undefined)

@@ -5,7 +5,9 @@ import type { StepTable } from '../plan/entry'
 import { readShipped } from './shipped'
 import { judgeSteps } from './step-status'
 
-/** Before a step that uses `out_dir`: import is warned, and verify refused, if the last export's files are not there. */
+/**
+ * Checks that the last export's files are in `out_dir`. If they are not, import gets a warning and verify is refused.
+ */
 export async function checkShippedFor(step: StepId, folder: WorkFolder, table: StepTable): Promise<void> {
   if (step !== 'import' && step !== 'verify' && step !== 'g6') return
   const { resolution, state } = folder

@@ -40,7 +40,7 @@ export async function placeOutputs(folder: WorkFolder, outputs: Output[]): Promi
   await copyOutputs(folder, outputs)
 }
 
-/** The destinations must have been claimed. */
+/** Copies outputs to their destinations, which must have been claimed. */
 export async function copyOutputs(folder: WorkFolder, outputs: Output[]): Promise<void> {
   for (const output of outputs)
     if (!(await isPlaced(folder.resolution.workDir, folder.state, output)))
@@ -48,8 +48,8 @@ export async function copyOutputs(folder: WorkFolder, outputs: Output[]): Promis
 }
 
 /**
- * A downloaded workspace brings its own state and backups, which could name any content and any place. Unless its
- * scripts may run anyway, only the kinds of file that we make go outside it.
+ * Refuses to place a kind of file that we never make outside the workspace, unless the workspace's scripts may run
+ * anyway. A downloaded workspace brings its own state and backups, which could name any content and any place.
  */
 export async function requirePlaceable({ workspace }: Resolution, path: string): Promise<void> {
   requireKnownHost(workspace, path)

@@ -8,7 +8,10 @@ import type { Placement, WorkState } from '../../project/work/work-state'
 
 const EXPORTED = /\.glb$|_body_mask\.json$/i
 
-/** By path relative to the workspace. A folder from before placements were kept has only the hashes of what it wrote. */
+/**
+ * Returns the placed files by their paths relative to the workspace. An older work folder has only the hashes of what
+ * it wrote.
+ */
 export function placementsOf({ workspace, workDir, config }: Resolution, state: WorkState): Record<string, Placement> {
   if (state.placed) return state.placed
   const written = Object.entries(state.written).map(([path, { sha256 }]) => ({ path: resolve(workDir, path), sha256 }))

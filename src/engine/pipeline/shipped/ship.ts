@@ -12,7 +12,10 @@ import { copyOutputs, type Output, outputsOf, requirePlaceable } from './place'
 import { ownPlacements, placementsOf } from './placements'
 import { maybeSignedOff } from './signoff-record'
 
-/** The signed-off files that shipping these records would replace, or that are not among `kept` and would go. */
+/**
+ * Lists the signed-off files that shipping these records would replace, or would remove because they are not among
+ * `kept`.
+ */
 export async function signedInTheWay(folder: WorkFolder, records: StepRecord[], kept?: string[]): Promise<string[]> {
   const outputs = records.flatMap((record) => outputsOf(folder.resolution, record))
   const paths = [...outputs.map(({ to }) => to), ...(kept ? await leftovers(folder, kept) : [])]
@@ -39,7 +42,8 @@ export async function ship(folder: WorkFolder, records: StepRecord[], { id, star
   const fresh = outputs.filter((output) => placed[keyOf(output)]?.sha256 !== output.sha256)
   for (const output of fresh) placed[keyOf(output)] = { sha256: output.sha256, config, run: { id, startedAt } }
   for (const output of outputs) placed[keyOf(output)].config = config
-  // Saved first, so that a run which is killed while it copies leaves no file that the next does not know.
+  // The state is saved before the copies, so that a run which is killed meanwhile leaves no file that the next run does
+  // not know.
   if (fresh.length > 0) await folder.save()
   await copyOutputs(folder, outputs)
 }
@@ -56,7 +60,7 @@ export async function retireLeftovers(folder: WorkFolder, kept: string[]): Promi
   }
 }
 
-/** Notes the gates' verdicts on the files that hold a record's outputs, for the time when its inputs have changed. */
+/** Stores the gates' verdicts with the placed files, so that they are still known after the inputs have changed. */
 export function noteChecks(folder: WorkFolder, record: StepRecord, checks: FileChecks): void {
   for (const [from, to] of Object.entries(record.placements)) {
     const placement = folder.state.placed?.[to]
@@ -69,7 +73,10 @@ function placedIn({ resolution, state }: WorkFolder): Record<string, Placement> 
   return state.placed
 }
 
-/** A file that somebody has changed since, that the garment reads or that another garment has taken over is none. */
+/**
+ * Lists the files that we placed and that are not among `kept`. It leaves out any that somebody has changed, that the
+ * garment reads or that another garment has taken over.
+ */
 async function leftovers(folder: WorkFolder, kept: string[]): Promise<string[]> {
   const { resolution, state } = folder
   const keptNames = new Set(kept.map((path) => resolve(path).toLowerCase()))

@@ -1,4 +1,4 @@
-/** The one account of what is shipped. Every tab, command and sign-off asks it, and none looks in `out_dir` itself. */
+/** Says what is shipped. Every tab, command and sign-off asks this module, and none looks in `out_dir` itself. */
 import { basename, dirname, join, resolve } from 'node:path'
 import type { GateId } from '../../../shared/reports'
 import type { FileChecks, Shipped, ShippedFile, ShippedState } from '../../../shared/shipped'
@@ -17,7 +17,7 @@ export interface Signed {
   holds: boolean
 }
 
-/** Holds the files on disk against what the present inputs make, which `steps` know, and against the sign-off. */
+/** Compares the files on disk with what the present inputs make, as `steps` record it, and with the sign-off. */
 export async function readShipped(
   resolution: Resolution,
   state: WorkState,
@@ -58,7 +58,7 @@ export async function readShipped(
   }
 
   const described = await Promise.all([...new Set([...expected, ...placed.keys()])].map(describe))
-  // A file that is not asked for is listed only while it is there and ours.
+  // A file that the config no longer asks for is listed only while it exists and is ours.
   const files = described.filter(
     ({ path, state }) => expected.includes(path) || !['missing', 'foreign'].includes(state),
   )
@@ -100,7 +100,7 @@ function madeFiles(
   )
 }
 
-/** Where to look when it is not known which files the present inputs make. */
+/** Guesses the garment's files, for when it is not known which files the present inputs make. */
 function usualFiles(resolution: Resolution, state: WorkState, signedPaths: string[]): string[] {
   const { config, workDir } = resolution
   if (config.export) return [...exportDestinations(resolution), ...signedPaths.filter(stampOf)]

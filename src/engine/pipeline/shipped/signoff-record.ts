@@ -13,25 +13,25 @@ import type { Resolution } from '../../project/config/resolve'
 const VERSION = 1
 
 export interface SignedFile {
-  /** Null for a file that was looked for and absent. */
+  /** The file's hash, or null for a file that was looked for and absent. */
   sha256: string | null
   /** For text, the hash without carriage returns: git may change line endings on checkout. */
   text_sha256?: string
 }
 
-/** Paths are relative to the workspace. */
+/** A garment's sign-off. Its paths are relative to the workspace. */
 export interface SignoffRecord {
   name: string
   by: string
   at: string
   note?: string
   waivers: Waiver[]
-  /** All that the run warned of. Records from before 0.3.0 have none. */
+  /** The run's warnings. Records from before 0.3.0 have none. */
   warnings?: string[]
   config: { path: string; sha256: string }
   inputs: Record<string, SignedFile>
   outputs: Record<string, SignedFile>
-  /** Each without its per-frame table, and with the hash of its whole file. */
+  /** The gates' reports, each without its per-frame table and with the hash of its whole file. */
   reports: Partial<Record<GateId, GateReport & { sha256: string }>>
 }
 
@@ -39,12 +39,12 @@ export function recordPath({ workspace, config }: Resolution): string {
   return join(workspace, 'signoffs', `${config.name}.json`)
 }
 
-/** The seal shows up a hand edit or a bad merge. It is no signature: git says who committed the record. */
+/** Serialises a record with a seal, a hash that exposes a hand edit or a bad merge. The seal is not a signature. */
 export function recordText(record: SignoffRecord): string {
   return jsonText({ version: VERSION, ...record, seal: hashBytes(JSON.stringify(record)) })
 }
 
-/** `damaged` for a file that is not as it was written. A newer format throws. */
+/** Reads a garment's record. A file whose seal does not match gives `damaged`, and a newer format throws. */
 export function readRecord(resolution: Resolution): SignoffRecord | 'damaged' | undefined {
   const path = recordPath(resolution)
   if (!existsSync(path)) return undefined

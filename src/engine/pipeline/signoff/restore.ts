@@ -58,7 +58,9 @@ export async function restoreBackup(ref: GarmentRef, id: string): Promise<string
   return [backup.path]
 }
 
-/** Every copy is proven whole before the first is put back. With `only`, our other files leave `out_dir`. */
+/**
+ * Restores backups, after checking that every copy is whole. With `only`, our other files are removed from `out_dir`.
+ */
 async function restore(resolution: Resolution, backups: Backup[], only?: string[]): Promise<void> {
   for (const { path } of backups) await requirePlaceable(resolution, path)
   const contents = await Promise.all(backups.map(backupBytes))

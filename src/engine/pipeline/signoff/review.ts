@@ -18,9 +18,9 @@ import { blindSpots, concernFaults, signoffRange } from './rules'
 import { reasonFor, waivableFault } from './waivers'
 
 export interface Review {
-  /** None when the garment can be signed off. */
+  /** What prevents the sign-off. It is empty when the garment can be signed off. */
   blockers: Blocker[]
-  /** The reasons that were needed, of those given. */
+  /** Those of the given waivers that were needed. */
   waivers: Waiver[]
   reports: GateReport[]
   records: StepRecord[]
@@ -30,7 +30,10 @@ export function resolveDeep({ configPath, workspace, gameDir, gamesBeside }: Res
   return resolveConfig({ configPath, workspace, gameDir, gamesBeside, qc: 'deep' })
 }
 
-/** The run that a sign-off needs. It drapes only if it must: a new drape might not be the one that the artist saw. */
+/**
+ * Builds the run that a sign-off needs. It drapes only if it must, since a new drape might not be the one that the
+ * artist saw.
+ */
 export async function signoffRun(ref: GarmentRef, waivers?: Waivers, table = STEP_TABLE): Promise<RunRequest> {
   const { configPath, workspace, gameDir } = ref
   const deep = await resolveDeep(ref)
@@ -62,7 +65,7 @@ export async function review(deep: Resolution, state: WorkState, given: Waivers,
     const isLight = kind === 'gate' && group !== 'pattern' && record?.key !== state.deepGates[id]?.key
     const why = isLight ? 'it last ran in light QC' : await cache.whyUnusable(id)
     if (why || !record) {
-      // After a failed gate, the steps that it held back are no news.
+      // After a failed gate, the steps that did not run because of it are not listed.
       if (result.blockers.length > 0) break
       if (isInGameStep(id)) waiveOrBlock(result, skippedG6(state), given)
       else

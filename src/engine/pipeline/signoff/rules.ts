@@ -49,7 +49,10 @@ export function portableText({ workspace, gameDir }: Resolution, text: string): 
   )
 }
 
-/** Why G5 cannot be said to have looked. No waiver covers this: it accepts a known fault, not an unknown one. */
+/**
+ * Lists the reasons why G5 did not really check the garment. They cannot be waived, since a waiver accepts only a known
+ * fault.
+ */
 export function blindSpots({ expect }: Config, g5: GateReport | undefined): string[] {
   if (!expect.penetration) return ['Penetration is not checked. Add expect.penetration to the config.']
   if (!g5) return []

@@ -35,8 +35,8 @@ export function signedFiles(
 }
 
 /**
- * Holds a record against the garment as it is now. `deep` is its config resolved for deep QC.
- * `marks`, by absolute path, spare the reading of files that have not been touched.
+ * Compares a record with the garment as it is now. `deep` is its config resolved for deep QC. `marks`, by absolute
+ * path, save reading files that have not been touched.
  */
 export async function signoffStatus(
   deep: Resolution,

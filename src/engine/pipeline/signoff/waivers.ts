@@ -1,4 +1,4 @@
-/** A waiver covers the fault that was seen, and no other. */
+/** Matches waivers to faults. A waiver covers only the fault that its author saw. */
 import { faultsOf } from '../../../shared/advice'
 import type { Waivers } from '../../../shared/events'
 import { verifyMetrics } from '../../../shared/game'
@@ -10,7 +10,7 @@ import { readWorkState } from '../../project/work/work-state'
 import { reportOf } from '../shipped/find-report'
 import { concernFaults } from './rules'
 
-/** What in a gate's report can be accepted only with a written reason: the worst frame of each part and cause. */
+/** Describes the failures that a waiver would have to accept: the worst frame of each part and cause. */
 export function waivableFault(report: GateReport): string | undefined {
   const caveats = verifyMetrics(report)?.capture.caveats ?? []
   if (report.pass) return caveats.length > 0 ? `G6 proves too little. ${caveats.join(' ')}` : undefined
@@ -29,8 +29,9 @@ export function reasonFor(waivers: Waivers | undefined, id: WaiverId, fault: str
 }
 
 /**
- * Ties each bare reason to the last warning or deep failure of its kind, so that a command which is repeated
- * after a change does not accept what nobody has seen. The game's gates give other figures each time, and stay untied.
+ * Ties each reason that names no fault to the last warning or deep failure of its kind, so that repeating a command
+ * after a change does not accept a new fault. The game's gates give other figures each time, so their reasons stay
+ * untied.
  */
 export async function tiedToSeenFaults(deep: Resolution, waivers: Waivers): Promise<Waivers> {
   const { workDir } = deep

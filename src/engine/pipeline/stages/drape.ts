@@ -30,10 +30,10 @@ async function drapeBuiltin(context: StepContext): Promise<void> {
   })
   const garment = inFabric(draped, await printedFabric(pattern, md, fabric))
   context.log('info', `${counted(garment.indices.length / 3, 'triangle')} draped, with every seam shut.`)
-  // The snapshot is in the plain fabric, because G1 cannot tell flax from skin.
+  // The snapshot uses the plain fabric, because G1 could mistake a flax-coloured print for skin.
   await context.write(DRAPE_SNAPSHOT, await frontSnapshot(body.mesh, { ...garment, materials: [fabric] }))
   if (md.snapshot) await context.place(DRAPE_SNAPSHOT, md.snapshot)
-  // Millimetres, as Marvelous Designer exports, so that one `align` serves both back ends.
+  // The drape is written in millimetres, as Marvelous Designer exports it, so that one `align` serves both.
   const positions = garment.positions.map((metres) => metres * 1000)
   for (const [name, bytes] of meshFiles({ ...garment, positions }, DRAPE_STEM))
     await context.write(`${DRAPE_FOLDER}/${name}`, bytes)

@@ -10,7 +10,10 @@ import { writeGlb } from '../../io/gltf/write-glb'
 import { exportFileNames } from '../../project/config/file-names'
 import type { Stage, StepContext } from '../../project/work/step-context'
 
-/** Writes one GLB a slot, and any levels of detail and trimmed body. None is written until all have passed their checks. */
+/**
+ * Writes one GLB for each slot, and any levels of detail and trimmed body. None is written until all have passed their
+ * checks.
+ */
 export const run: Stage = async (context) => {
   const { config, configPath } = context
   const [body, garment] = await Promise.all([context.body(), context.checkpoint('correctives')])

@@ -2,7 +2,7 @@ import { requireImporter } from '../../adapters/godot/import-assets'
 import { requireAssets, resPath } from '../../adapters/godot/project'
 import type { Stage } from '../../project/work/step-context'
 
-/** Sees that the GLBs and an importer are there. G7 does the import, since only doing it can check it. */
+/** Checks that the GLBs and an importer exist. G7 does the import itself, since that is the only way to check it. */
 export const run: Stage = async (context) => {
   context.log('info', `Importing with ${await requireImporter(context)}.`)
   if (requireAssets(context).some(({ path }) => !resPath(context.gameDir, path)))

@@ -9,7 +9,7 @@ const CAMERAS = {
   rasteriser: 'our rasteriser',
 }
 
-/** Sees that the set can be captured. G6 captures it, and judges the frames. */
+/** Checks that the set can be captured. G6 captures it, and judges the frames. */
 export const run: Stage = async (context) => {
   const { gameDir, set, clips } = await requireVerifier(context)
   const { kind, why } = await chooseCamera(gameDir)

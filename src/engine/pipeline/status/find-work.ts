@@ -10,7 +10,7 @@ export function lastWorkDir(workspace: string, configPath: string): string | und
       const { config, lastRun } = readWorkState(join(root, name))
       return config && lastRun && resolve(workspace, config) === configPath ? { name, id: lastRun.id } : []
     } catch {
-      // Another garment's newer or locked file is that garment's problem.
+      // An unreadable or newer state file is skipped here. Its own garment reports it.
       return []
     }
   })

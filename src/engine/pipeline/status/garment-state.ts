@@ -9,7 +9,10 @@ import type { Standing } from './standing'
 
 export type Stated = Pick<GarmentStatus, 'state' | 'detail' | 'problem'>
 
-/** A fault in any step counts, even beyond the usual run. That the game could not be run is no fault of the garment. */
+/**
+ * Returns the garment's state. A fault in any step counts, even beyond the usual run, but a game that could not be run
+ * does not.
+ */
 export function stateOf(standing: Standing): Stated {
   const { steps, signoff, holding } = standing
   const problem = steps.find(({ id, problem }) => problem && !isInGameStep(id))?.problem

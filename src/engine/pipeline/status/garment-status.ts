@@ -14,10 +14,10 @@ import { type Stated, stateOf } from './garment-state'
 import { knownMarks, type Standing, standingOf } from './standing'
 
 export interface StatusOptions {
-  /** The configs that others extend. Default: those found in the workspace, if it comes to matter. */
+  /** Lists the configs that others extend. By default the workspace is searched, and only when that is needed. */
   extended?(): Promise<Set<string | undefined>>
   table?: StepTable
-  /** Shared by the garments of one listing, which then look for the game once. */
+  /** A cache that the garments of one listing share, so that the game is looked for once. */
   gamesBeside?: ResolveRequest['gamesBeside']
 }
 

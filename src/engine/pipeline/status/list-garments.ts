@@ -3,7 +3,7 @@ import { listConfigs } from '../../project/workspace/list-configs'
 import { extendedConfigs } from './base-configs'
 import { garmentStatus } from './garment-status'
 
-/** Enough to keep the disk busy, and few enough to leave the thread's other work its turn. */
+/** This many garments are read at once, which keeps the disk busy and leaves the thread time for other work. */
 const AT_ONCE = 16
 
 /** The status of every config in a workspace, in the order of their paths. */

@@ -19,12 +19,12 @@ import { signoffStatus } from '../signoff/validity'
 
 export interface Standing {
   light: Resolution
-  /** Absent until there has been a deep run or a sign-off. */
+  /** The config in deep QC. It is absent until there has been a deep run or a sign-off. */
   deep?: Resolution
   state: WorkState
-  /** With the waivers of a sign-off that holds. */
+  /** Every step, judged with the waivers of a sign-off that holds. */
   steps: JudgedStep[]
-  /** Those of them that a run with no range given performs. */
+  /** The steps that a run with no range performs. */
   usualSteps: JudgedStep[]
   record?: SignoffRecord
   signoff?: SignoffStatus
@@ -33,7 +33,10 @@ export interface Standing {
   shipped: Shipped
 }
 
-/** It reads only files that were touched, and writes nothing. `state` stands in for the work folder's. */
+/**
+ * Gathers a garment's standing. It reads only files that were touched, and writes nothing. `state` replaces the work
+ * folder's state.
+ */
 export async function standingOf(
   { configPath, workspace, gameDir, gamesBeside }: ResolveRequest,
   { table = STEP_TABLE, state: given }: { table?: StepTable; state?: WorkState } = {},

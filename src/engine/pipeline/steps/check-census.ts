@@ -103,7 +103,7 @@ function outOfRange(island: CensusIsland, ranges: Expected['mapped'][string], pa
   })
 }
 
-/** The avatar is meant to be left out. */
+/** Lists the islands that no part takes, other than the avatar, which is meant to be left out. */
 function unmappedIslands(islands: CensusIsland[], taken: Taken): CensusIsland[] {
   const mapped = new Set(Object.values(taken).flat())
   const cloth = islands.filter(({ avatar }) => !avatar)

@@ -24,7 +24,7 @@ type PatternContext = Pick<StepContext, 'configPath' | 'body' | 'dependOn'> & {
 }
 
 const FORMS = ['template', 'pattern', 'panels'] as const
-/** The key that each form alone reads. */
+/** For each form of pattern, the key that only that form reads. */
 const COMPANIONS = { template: 'params', pattern: 'pattern_scale', panels: 'seams' } as const
 
 /** The config's pattern, placed round its body and checked. */
@@ -46,7 +46,7 @@ export function patternFile({ config, configPath }: PatternContext): string {
   return typeof config.md?.pattern === 'string' ? config.md.pattern : configPath
 }
 
-/** As `loadPattern`, but unchecked, so that a faulty pattern can still be drawn. */
+/** Reads the pattern as `loadPattern` does, but without the checks, so that a faulty pattern can still be drawn. */
 export async function readPattern(context: PatternContext): Promise<Pattern> {
   const { config, configPath } = context
   const md = config.md ?? {}

@@ -34,7 +34,7 @@ export async function triedRefit(cloth: Mesh, body: Body, align?: Alignment): Pr
       throw error
     }
   }
-  const advice = 'A refit finds how to wear it on this body: add "refit": {} to the config'
+  const advice = 'A refit can place the garment on this body: add "refit": {} to the config'
   if (fits(align)) return `${advice}.`
   return align && fits() ? `${advice}, and remove "align".` : undefined
 }

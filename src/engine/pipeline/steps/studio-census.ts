@@ -32,13 +32,13 @@ const FIGURES: Record<string, (keyof Island)[]> = {
 
 const byIndex = (a: Island, b: Island): number => (a.index ?? 0) - (b.index ?? 0)
 
-/** In the order of their numbers. */
+/** Reads the studio's islands, in the order of their numbers. */
 function readIslands(workDir: string): Island[] | undefined {
   const islands = readScriptJson(join(workDir, 'census.json'), censusSchema)?.islands
   return islands?.sort(byIndex)
 }
 
-/** The parts' island numbers can be checked against a list that has no figure of ours. */
+/** Reads the islands for their count alone, which is enough to check the parts' island numbers. */
 function countIslands(workDir: string): Island[] | undefined {
   const listSchema = z.object({ islands: z.array(z.object({ index: figure })) })
   const listed = readScriptJson(join(workDir, 'census.json'), listSchema)?.islands
@@ -69,7 +69,10 @@ function lackOf(islands: Island[], { expect }: Config): string | undefined {
   return missing && `each island's "${missing}"`
 }
 
-/** A mesh has about two triangles a vertex, which is near enough to tell a scrap from a panel. */
+/**
+ * Converts a studio's island to our form. Its triangles are taken as twice its vertices, which is near enough to tell a
+ * scrap from a panel.
+ */
 function asOurs(island: Island, index: number): CensusIsland {
   const { tris = 2 * island.verts, area = 0, x_min = 0, x_max = 0, z_min = 0, z_max = 0 } = island
   return { ...island, index, tris, area, x_min, x_max, y_min: 0, y_max: 0, z_min, z_max }

@@ -25,7 +25,7 @@ export interface ConfigFile {
   path: string
   text: string
   json: JsonObject
-  /** Built when a finding first needs a line number. */
+  /** The file's syntax tree, which is built when a finding first needs a line number. */
   tree?: Node
 }
 
@@ -35,7 +35,7 @@ function checkSize(file: string, bytes: number): void {
   throw new InputError({ file, message, fix: "Choose the garment's .json file." })
 }
 
-/** Configs are small, and reading one outright is quicker than asking the thread pool to. */
+/** Reads a config synchronously, which for so small a file is quicker than using the thread pool. */
 export function readConfigBytes(file: string): Uint8Array {
   try {
     const stats = statSync(file)
@@ -57,7 +57,7 @@ export async function readConfigFile(path: string, unsavedText?: string): Promis
   return { path, text, json: parseJsonc(text, path) }
 }
 
-/** The config first, then its parent, and so on. */
+/** Reads a config and its ancestors: the config first, then its parent, and so on. */
 export async function readChain(configPath: string, workspace: string, unsavedText?: string): Promise<ConfigFile[]> {
   const chain = [await readConfigFile(configPath, unsavedText)]
   for (let parent = nextParent(chain, workspace); parent; parent = nextParent(chain, workspace)) {
@@ -66,7 +66,7 @@ export async function readChain(configPath: string, workspace: string, unsavedTe
   return chain
 }
 
-/** The name is never inherited: parent and child would share one work folder. */
+/** Returns the garment's name. It is never inherited, or parent and child would share one work folder. */
 export function garmentName({ path, json }: ConfigFile): Json {
   return json.name ?? basename(path, extname(path))
 }

@@ -16,7 +16,7 @@ export const STRICT_BLOCKS: KeyPath = ['align', 'refit', 'parts', 'skin', 'expec
 export function* unknownKeys(config: JsonObject, severity: 'error' | 'warning'): Generator<Finding> {
   const blocks = Object.entries(config).filter(([key]) => STRICT_BLOCKS.includes(key) === (severity === 'error'))
   for (const { path, shape, parent } of entriesOf(Object.fromEntries(blocks))) {
-    // Profiles have their own whitelist.
+    // Keys in QC profiles are checked elsewhere, against the list of those that a profile may set.
     const isInProfile = path[0] === 'qc' && QC_MODES.some((mode) => mode === path[1])
     const key = String(path.at(-1))
     if (shape || parent.kind !== 'object' || isInProfile || (isNoteKey(key) && severity === 'warning')) continue
@@ -36,7 +36,10 @@ export function* unknownParts(config: JsonObject): Generator<Finding> {
   }
 }
 
-/** Keys of the other type of part. A band without its `type` would be cloth, and take every island that is left. */
+/**
+ * Finds keys that belong to the other type of part. A body shell without its `type` would be cloth, and take every
+ * island that is left.
+ */
 export function* misplacedKeys(config: JsonObject): Generator<Finding> {
   for (const part of keysAt(config, ['parts'])) {
     const isShell = valueAt(config, ['parts', part, 'type']) === 'bodyshell'
@@ -51,7 +54,7 @@ export function* misplacedKeys(config: JsonObject): Generator<Finding> {
   }
 }
 
-/** Values that become file or folder names. */
+/** Finds values that would be unsafe as the file or folder names that they become. */
 export function* unsafeNames(config: JsonObject): Generator<Finding> {
   const slots = keysAt(config, ['parts']).map((part) => ['parts', part, 'slot'])
   for (const path of [['name'], ['export', 'set'], ['export', 'gender'], ['verify', 'slug'], ...slots]) {
@@ -63,7 +66,10 @@ export function* unsafeNames(config: JsonObject): Generator<Finding> {
   }
 }
 
-/** `"textures\tartan.png"` is valid JSON, with a tab where the folder should end. */
+/**
+ * Finds paths with an unescaped backslash. `"textures\tartan.png"` is valid JSON, with a tab where the folder should
+ * end.
+ */
 export function* mangledPaths(config: JsonObject): Generator<Finding> {
   for (const entry of entriesOf(config)) {
     if (!isPathEntry(entry)) continue

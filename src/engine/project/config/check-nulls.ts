@@ -7,8 +7,8 @@ import type { ConfigFile } from './chain'
 import { STRICT_BLOCKS } from './check-keys'
 
 /**
- * `null` takes an inherited key away. Where there is none to take, it is refused if it would mislead: when a default
- * would stand in for it unseen, or when its name is mistyped and the key that was meant would stay.
+ * Finds misleading nulls. `null` removes an inherited key. If there is none to remove, it is refused when a default
+ * would silently apply, or when its name is mistyped and the key that was meant would stay.
  */
 export function* idleNulls(authored: JsonObject, chain: ConfigFile[]): Generator<Finding> {
   for (const entry of entriesOf(authored)) {

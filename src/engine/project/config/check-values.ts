@@ -18,7 +18,10 @@ export function checkValues(json: JsonObject): CheckedValues {
   return { findings: result.error.issues.map((issue) => toFinding(issue, json)) }
 }
 
-/** A studio's scripts judge their own blocks. A value that we cannot read there only stays out of our typed copy. */
+/**
+ * Validates a config for a studio's scripts, which judge their own blocks. A value that we cannot read there is only
+ * left out of our typed copy.
+ */
 export function checkValuesLeniently(json: JsonObject): CheckedValues {
   const { config, findings } = checkValues(json)
   const foreign = findings.filter(({ path }) => path.length > 1 && STRICT_BLOCKS.includes(path[0]))

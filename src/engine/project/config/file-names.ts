@@ -1,6 +1,9 @@
 import type { Config } from '../../../shared/config/schema'
 
-/** Each slot's `<gender>_<set>_<slot>.glb`. With no `export` block, the garment's name stands for the first two. */
+/**
+ * Names each slot's file `<gender>_<set>_<slot>.glb`. With no `export` block, the garment's name replaces the first
+ * two.
+ */
 export function exportFileNames(
   config: Pick<Config, 'name' | 'export'> & { parts: Record<string, { slot: string }> },
 ): Record<string, string> {

@@ -7,7 +7,7 @@ import { isFolder } from './workspace'
 
 export interface GameSearch {
   workspace: string
-  /** From `--game`. */
+  /** The folder that `--game` names. */
   gameDir?: string
   /** The config's absolute `export.out_dir`. */
   outDir?: string
@@ -17,7 +17,10 @@ export interface GameSearch {
 
 const isGame = (folder: string): boolean => existsSync(join(folder, 'project.godot'))
 
-/** `--game`, `GARMENT_GAME`, the settings, a Godot project above the output folder, or one beside the repo. */
+/**
+ * Finds the game from the first of: `--game`, `GARMENT_GAME`, the settings, a Godot project above the output folder,
+ * and one beside the repo.
+ */
 export async function findGameDir(search: GameSearch): Promise<string | undefined> {
   const { workspace, gameDir, outDir, gamesBeside = new Map<string, string | undefined>() } = search
   if (gameDir && !isFolder(gameDir)) {
@@ -32,7 +35,10 @@ export async function findGameDir(search: GameSearch): Promise<string | undefine
   return gamesBeside.get(workspace)
 }
 
-/** Without git, the repo is the workspace or its parent. Among several projects none is chosen: that would be a guess. */
+/**
+ * Finds the only Godot project beside the repo, which without git is the workspace or its parent. If there are several,
+ * none is chosen.
+ */
 function gameBesideRepo(workspace: string): string | undefined {
   const repo = findAbove(workspace, (folder) => existsSync(join(folder, '.git')))
   for (const candidate of repo ? [repo] : [workspace, dirname(workspace)]) {

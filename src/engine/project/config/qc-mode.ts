@@ -50,7 +50,7 @@ export function applyQcMode(
 
   for (const key of PROFILE_KEYS) {
     const path = key.split('.')
-    // The block's presence arms G3 and G5, so a profile must not create it.
+    // G3 and G5 run only if this block exists, so a profile must not create it.
     const isDisarmed = path[0] === 'expect' && !isObject(valueAt(authored, ['expect', 'penetration']))
     if (key === 'gate_stop' || isDisarmed || pins.includes(key)) continue
     let value = valueAt(authored, ['qc', mode, ...path]) ?? undefined
@@ -111,7 +111,10 @@ function readPins(config: JsonObject): { pins: ProfileKey[]; findings: Finding[]
   return { pins: [...pins], findings }
 }
 
-/** Said in both modes, so that a light run shows what a deep one would leave out. */
+/**
+ * Notes the profile values that pins override. Both modes are covered, so that a light run shows what a deep one would
+ * leave out.
+ */
 function overriddenByPins(config: JsonObject, pins: ProfileKey[]): Finding[] {
   return pins.flatMap((key) =>
     QC_MODES.flatMap((mode): Finding[] => {

@@ -13,7 +13,7 @@ import { absolutePaths } from './paths'
 import type { Engine } from './workspace'
 
 export interface Resolution {
-  /** Defaults filled in, paths absolute, and both `anim_pack` keys always lists. */
+  /** The typed config, with defaults filled in, paths absolute, and both `anim_pack` keys as lists. */
   config: Config
   /** The content of `resolved.json`. It has no schema defaults, since a studio's scripts have their own. */
   resolved: JsonObject
@@ -52,7 +52,7 @@ export async function previewResolved(request: ResolveRequest): Promise<{ text: 
   return { text: jsonText(resolved), warnings: findings.map(describeProblem) }
 }
 
-/** Lenient, since a studio's own orchestrator may have written the file. */
+/** This schema is lenient, since a studio's own orchestrator may have written the file. */
 const recordSchema = z.object({
   format: z.number().catch(RESOLVED_FORMAT),
   workspace: z.string().optional().catch(undefined),

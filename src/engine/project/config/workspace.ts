@@ -26,7 +26,9 @@ export function findConfigsFolder(configPath: string, workspace: string): string
   return configsAbove(configPath) ?? (isFolder(inWorkspace) ? inWorkspace : dirname(resolve(configPath)))
 }
 
-/** Configs that sit beside a studio's scripts were tuned on those scripts. */
+/**
+ * Chooses the default backend. Configs that sit beside a studio's scripts were tuned on those scripts, and so use them.
+ */
 export function defaultEngine(workspace: string): Engine {
   return existsSync(join(workspace, 'garment_pipeline.py')) ? 'studio' : 'builtin'
 }

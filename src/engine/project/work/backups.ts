@@ -35,7 +35,7 @@ export async function keepCopy(workDir: string, path: string, reason: Backup['re
   const original = portablePath(workDir, path)
   const id = hashBytes(`${original}\n${sha256}`).slice(0, 12)
   const known = readBackup(workDir, id)
-  // A copy whose path a message gives must be a whole file.
+  // Only a signed-off file is stored in pieces. Other copies are named in messages, and so must be whole files.
   const mayBeCut = reason === 'signed-off'
   if (known && (mayBeCut || !known.pieces) && (await contentOf(known))) return known
   const parts = mayBeCut ? splitAtImages(bytes) : []
@@ -100,7 +100,7 @@ export async function keepingReplaced<T>(
   return { result, replaced }
 }
 
-/** Newest first. */
+/** Lists a garment's backups, newest first. */
 export function listBackups(workDir: string): StoredBackup[] {
   return namesIn(join(workDir, 'backups'))
     .filter((name) => name.endsWith('.json'))

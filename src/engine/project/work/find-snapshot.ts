@@ -19,7 +19,7 @@ interface SnapshotSource {
   body(): Promise<Body>
 }
 
-/** The first that is named. One that is named but missing is not passed over: another would be the wrong drape. */
+/** Returns the first snapshot that is named, even if it is missing, since another would show the wrong drape. */
 export function snapshotPath({ config, workspace, workDir, request }: Omit<SnapshotSource, 'body'>): string {
   const named = config.expect.drape?.snapshot
   if (named) {

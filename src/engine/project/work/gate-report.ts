@@ -9,7 +9,10 @@ const orAbsent = <Schema extends z.ZodType>(schema: Schema) => schema.optional()
 const point = orAbsent(z.tuple([z.number(), z.number(), z.number()]))
 const word = orAbsent(z.string())
 
-/** Scripts leave out what they have nothing to say about. Their own keys are kept; ours must have our form. */
+/**
+ * The form of a script's report. Scripts may leave keys out and add their own, but the keys that we know must have our
+ * form.
+ */
 const reportSchema = z.looseObject({
   gate: word,
   pass: z.boolean(),
@@ -34,11 +37,14 @@ export interface ReadReport {
   metrics: Record<string, unknown>
   failures: GateFailure[]
   warnings: string[]
-  /** As written. `listedArtifacts` gives its paths. */
+  /** The artifacts as the script wrote them. `listedArtifacts` gives their paths. */
   artifacts?: unknown
 }
 
-/** Nothing if the file is missing, cut short or has no verdict. A failure that names no part is put down to `part`. */
+/**
+ * Reads a report, or returns undefined if the file is missing, cut short or has no verdict. A failure that names no
+ * part is given `part`.
+ */
 export function readGateReport(path: string, part = ''): ReadReport | undefined {
   const report = readScriptJson(path, reportSchema)
   if (!report) return undefined

@@ -34,10 +34,10 @@ export interface LedgerEntry {
   /** The working copy's name in the work folder. */
   file: string
   madeBy: Engine
-  /** The working copy before anyone edited it. */
+  /** The hash of the working copy before anyone edited it. */
   sha256: string | null
   stamp: string
-  /** The key of the built-in stage's result that it holds. */
+  /** The cache key of the built-in stage's result that the working copy holds. */
   key?: string
   lineage: Lineage
   /** The content that the working copy and the file in `edits/` last had in common. */
@@ -47,7 +47,7 @@ export interface LedgerEntry {
 }
 
 export interface HandEdit {
-  /** In `edits/`, unless the working copy was saved since the last `syncEdit`. */
+  /** The edited file. It is in `edits/`, unless the working copy was saved since the last `syncEdit`. */
   path: string
   sha256: string
 }
@@ -66,7 +66,7 @@ export function editPath({ editsDir }: Place, stage: EditableStage): string {
 
 const lineagePath = ({ editsDir }: Place, stage: EditableStage): string => join(editsDir, `${stage}.json`)
 
-/** The usual name first, then ours for when somebody else's file has that one. */
+/** Returns the working copy's usual name, then the name to use when somebody else's file has that one. */
 export function workingNames(stage: EditableStage): [usual: string, spare: string] {
   return [BLEND_FILES[stage], BLEND_FILES[stage].replace('.blend', '.builtin.blend')]
 }
@@ -81,7 +81,7 @@ export function ledgerEntry(workDir: string, stage: EditableStage): LedgerEntry 
   return entry && workingNames(stage).includes(entry.file) ? entry : undefined
 }
 
-/** Call this and every other writer here with the garment's lock held. */
+/** Sets a stage's entry in `hand-edits.json`. Like every writer in this file, it needs the garment's lock. */
 export function setLedgerEntry(workDir: string, stage: EditableStage, entry: LedgerEntry | undefined): Promise<void> {
   const path = join(workDir, LEDGER)
   return writeStored(path, VERSION, { ...readStored<Ledger>(path, VERSION), [stage]: entry })
@@ -113,7 +113,7 @@ async function newSave(workDir: string, entry: LedgerEntry | undefined): Promise
   return sha256 && sha256 !== entry.sha256 && sha256 !== entry.synced ? { path, sha256 } : undefined
 }
 
-/** The files in which a change would change the garment's hand edits. */
+/** Lists the files that hold the garment's hand edits, or could. */
 export function editableFiles(place: Place): string[] {
   return EDITABLE_STAGES.flatMap((stage) => {
     const working = ledgerEntry(place.workDir, stage)?.file
@@ -160,7 +160,10 @@ async function keepNewSave(place: Place, stage: EditableStage, log: Log): Promis
   return { ...entry, synced: saved.sha256 }
 }
 
-/** Returns the path of the copy kept of what was there, which is made unless that had the content `known`. */
+/**
+ * Copies a file, and returns the path of the backup of what it replaced. No backup is made if that had the content
+ * `known`.
+ */
 async function copyOver(workDir: string, from: string, to: string, known?: string): Promise<string | undefined> {
   const [{ sha256 }, there] = await Promise.all([markFile(from), markFile(to)])
   if (there.sha256 === sha256) return undefined

@@ -15,7 +15,9 @@ const OLD_DRAPES = 'published'
 
 type Log = (level: LogLevel, message: string) => void
 
-/** An old entry's lineage is a hash, or absent once the artist had chosen to keep the edits. */
+/**
+ * Whether an entry predates 0.3.0. Its lineage is then a hash, or absent if the artist had chosen to keep the edits.
+ */
 const isOld = (entry: LedgerEntry | undefined): entry is LedgerEntry =>
   entry !== undefined && typeof entry.lineage !== 'object'
 
@@ -28,7 +30,10 @@ export function migratedPath(resolution: Resolution, path: string): string {
   return stage && existsSync(editPath(resolution, stage)) ? editPath(resolution, stage) : path
 }
 
-/** Call with the garment's lock held, before any step runs. A migration that was cut off goes on at the next call. */
+/**
+ * Migrates a work folder. Call it with the garment's lock held, before any step runs. A migration that was cut off goes
+ * on at the next call.
+ */
 export async function migrate(resolution: Resolution, records: StepRecords, log: Log): Promise<void> {
   const { workDir } = resolution
   if (existsSync(join(workDir, PUBLISHED_FILE))) await moveDrapes(resolution, log)

@@ -46,7 +46,9 @@ interface OldCheckpoint {
   place(path: string): string
 }
 
-/** Empty unless the inputs are still those that the hash names, so that the artist is asked. */
+/**
+ * Converts an old lineage. The result is empty unless the inputs still match the old hash, so that the artist is asked.
+ */
 export async function convertLineage({ resolution, records, stage, hash, place }: OldCheckpoint): Promise<Lineage> {
   const { config, engine, workspace } = resolution
   const rules = OLD_RULES[engine](resolution, stage)

@@ -1,4 +1,7 @@
-/** Where the pattern stages leave their results. Light: the app asks for every garment. */
+/**
+ * Where the pattern stages leave their results. This module stays cheap to load, since the app uses it for every
+ * garment.
+ */
 import { join, resolve } from 'node:path'
 import type { Config } from '../../../shared/config/schema'
 import { portablePath } from '../../io/files/portable-path'

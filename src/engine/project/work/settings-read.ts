@@ -3,7 +3,7 @@ import { isObject, type Json, type KeyPath, sameJson, valueAt } from '../../../s
 import { portableJson } from '../../io/files/portable-path'
 import type { SettingsRead } from './work-state'
 
-/** Holds what a step can read that is no key of the config. */
+/** The key under which `Settings` holds what a step can read besides the config. */
 export const RESOLVED = '_resolved'
 const LONGEST_SHOWN = 40
 
@@ -45,12 +45,12 @@ export function watchReads<T extends object>(
   })
 }
 
-/** RFC 6901, since a part's name may hold a dot. */
+/** Writes a key path as a JSON pointer (RFC 6901). Dots would be ambiguous, since a part's name may hold one. */
 export function pointerTo(path: KeyPath): string {
   return path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('')
 }
 
-/** Listing a workspace meets the same few pointers in every garment. */
+/** Parsed pointers are cached, since listing a workspace meets the same few in every garment. */
 const knownPaths = new Map<string, string[]>()
 
 function pathOf(pointer: string): string[] {

@@ -113,7 +113,7 @@ export class WorkFolder {
     return [...inputs].some((input) => input && isSameFile(input, path))
   }
 
-  /** The garment's own inputs are never written over by a run, with or without a copy. */
+  /** Throws if the path is one of the garment's own inputs, which a run never writes over, even with a backup. */
   refuseInput(path: string): void {
     if (!this.isInput(path)) return
     throw new InputError({

@@ -22,23 +22,23 @@ export type SettingsRead = Record<string, Json>
 
 /** What a step was run on. */
 export interface StepBasis {
-  /** Names the engine's source code. */
+  /** The hash of the engine's source code. */
   build: string
-  /** The keys of the stages that it follows. */
+  /** The cache keys of the stages before it. */
   upstream: Record<string, string>
   settings: SettingsRead
-  /** By path relative to the workspace. */
+  /** The files that it read, by path relative to the workspace. */
   inputs: Record<string, FileMark>
 }
 
 export interface StepRecord extends StepBasis {
-  /** Names the result: a hash of its basis. */
+  /** The cache key, which is a hash of the step's basis. */
   key: string
-  /** By path relative to the work folder. */
+  /** The files that the step wrote, by path relative to the work folder. */
   outputs: Record<string, FileMark>
   /** From an output to its destination, relative to the workspace. */
   placements: Record<string, string>
-  /** For `_resolved`. */
+  /** The values that the step worked out, which go under `_resolved` in `resolved.json`. */
   recorded: Record<string, unknown>
   warnings: string[]
   /** Those of the warnings that need a waiver. */
@@ -57,7 +57,7 @@ export interface Placement {
   /** The config that ran, relative to the workspace. */
   config: string
   run?: Pick<RunSummary, 'id' | 'startedAt'>
-  /** As the last run on the file's own inputs left them. */
+  /** The gates' verdicts, as the last run on the file's own inputs left them. */
   checks?: FileChecks
 }
 
@@ -69,7 +69,7 @@ export interface WorkState {
   deepGates: StepRecords
   /** The files that we wrote, relative to the work folder, as we left them. */
   written: Record<string, FileMark>
-  /** By path relative to the workspace. Read it through `placementsOf`. */
+  /** The files in `out_dir`, by path relative to the workspace. Read this through `placementsOf`. */
   placed?: Record<string, Placement>
   /** The step that last ended in an error, until the next run. */
   error?: StepBasis & { step: StepId; problem: Problem }
@@ -79,7 +79,8 @@ export interface WorkState {
 export function readWorkState(workDir: string): WorkState {
   const file = join(workDir, 'state.json')
   const state = { steps: {}, deepGates: {}, written: {}, ...readCached<WorkState>(file, VERSION) }
-  // A downloaded workspace may bring its own state, and only Windows signs in to what a path names.
+  // A downloaded workspace may bring its own state. Its paths are checked on Windows, which signs in to any host that a
+  // path names.
   if (process.platform === 'win32') for (const path of pathsIn(state)) requireKnownHost(file, path)
   return state
 }

@@ -1,4 +1,7 @@
-/** Gives a new config exported files of its own. A renamed garment keeps its set and folder, so a name does not. */
+/**
+ * Gives a new config exported files of its own. A new name is not enough, since a renamed garment keeps its set and
+ * folder.
+ */
 import { editValue } from '../../../shared/config/edit'
 import { isObject, type JsonObject, valueAt } from '../../../shared/config/json'
 import { mergeChain, readChain } from '../config/chain'
@@ -20,7 +23,9 @@ export async function withOwnExport(workspace: string, text: string, config: Jso
   return editValue(text, ['export', 'set'], `${set}${number}`)
 }
 
-/** A key for each slot's file. It is read from the raw keys, since a config that does not resolve still owns its files. */
+/**
+ * Returns a key for each slot's file. It reads the raw config, since one that does not resolve still owns its files.
+ */
 function exportedFiles(workspace: string, config: JsonObject, set = valueAt(config, ['export', 'set'])): string[] {
   const [folder, gender] = ['out_dir', 'gender'].map((key) => valueAt(config, ['export', key]))
   if (typeof folder !== 'string' || !isObject(config.parts)) return []

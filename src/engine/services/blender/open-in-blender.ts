@@ -20,7 +20,7 @@ export interface BlenderRequest extends Pick<RunRequest, 'configPath' | 'workspa
 }
 
 interface Engine {
-  /** Has the `blender` job done. */
+  /** Runs the `blender` job. */
   call(request: BlenderRequest): Promise<string | undefined>
   run(request: RunRequest): Promise<RunSummary | undefined>
 }

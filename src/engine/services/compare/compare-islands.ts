@@ -1,6 +1,9 @@
 import type { IslandFigures } from '../../../shared/engine-comparison'
 
-/** For each of their islands, one of ours with its vertex count and heights: that of the same number, if it will do. */
+/**
+ * Matches each of the studio's islands to one of ours with the same vertex count and heights, preferring the same
+ * number.
+ */
 export function matchIslands(theirs: IslandFigures[], ours: IslandFigures[]): (number | null)[] {
   const slack = ours.reduce((most, { z_min = 0, z_max = 0 }) => Math.max(most, z_max - z_min), 0) / 1000
   const isNear = (a?: number, b?: number): boolean => a === undefined || b === undefined || Math.abs(a - b) <= slack

@@ -17,7 +17,7 @@ import { readWorkState } from '../../project/work/work-state'
 import { matchIslands } from './compare-islands'
 import { measureExports } from './measure-exports'
 
-/** `request` is the run that brought the studio's side up to date. */
+/** Compares the two backends. `request` is the run that brought the studio's side up to date. */
 export async function compareEngines(request: RunRequest, hooks: JobHooks): Promise<EngineComparison> {
   const theirs = await resolveConfig(request)
   const { text, unknownKeys } = await asBuiltin(request)

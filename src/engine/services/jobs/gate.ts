@@ -16,7 +16,7 @@ export interface GateRequest {
   gate: GateId
   resolvedPath: string
   workDir: string
-  /** Our gate, even where the studio has a script for it. */
+  /** Whether to use the built-in gate even if the studio has a script for it. */
   builtin?: boolean
   blender?: string
   /** For G1: the picture to measure. */
@@ -50,7 +50,7 @@ export const runGate: Job<GateRequest, GateReport> = async (request, hooks) => {
         message: `${stepLabel(gate)} has nothing to check: ${skipped}.`,
         fix: 'Add that block to the config and run the garment.',
       })
-    // In a folder that other tools filled there is nothing to compare, and the gate says what it lacks.
+    // A folder that other tools filled has no records to check for staleness, and the gate itself says what it lacks.
     const hasOurStages = STAGES.some((stage) => folder.state.steps[stage])
     const needsPictureAlone = gate === 'g1' && (expect.drape?.snapshot ?? md?.snapshot)
     if (hasOurStages && !needsPictureAlone) await runner.requireEarlierStages([gate])

@@ -1,7 +1,7 @@
 import type { Job } from '../../core/threads/job'
 import { type Proposal, type ProposalRequest, proposeConfig } from '../propose/propose'
 
-/** The proposal without its mesh, which is too large to be worth handing to another thread. */
+/** Returns the proposal without its mesh, which is too large to be worth sending to another thread. */
 export const propose: Job<
   ProposalRequest,
   Pick<Proposal, 'name' | 'config' | 'text' | 'refit' | 'summary' | 'notes'>

@@ -7,7 +7,7 @@ import { weldPositions } from '../../core/geometry/weld'
 import { WELD_METRES } from '../../io/gltf/bind-pose'
 import type { SweepFrame } from '../../measure/penetration/pose-list'
 
-/** A narrower crack, in metres, is rounding in the weights. */
+/** A crack narrower than this, in metres, comes from rounding in the weights and is ignored. */
 export const WIDEST_CRACK = 0.001
 
 export interface OpenSeam {

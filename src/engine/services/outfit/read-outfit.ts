@@ -34,7 +34,9 @@ export async function readOutfit(
   return outfit
 }
 
-/** Cloth that is nowhere near the body would pass every check. Cloth deep inside it fails them, which says more. */
+/**
+ * Refuses cloth that is nowhere near the body, which would pass every check. Cloth deep inside it is left to fail them.
+ */
 function checkWorn(file: string, { parts }: Garment, body: Body): void {
   const mesh = mergeMeshes(parts.map((part) => part.mesh))
   const { points } = sampleByArea(mesh, faceAreas(mesh), SEAT_POINTS)

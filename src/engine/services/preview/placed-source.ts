@@ -18,7 +18,10 @@ export async function currentSource(path: string): Promise<SourceMesh> {
   return source
 }
 
-/** Without an alignment it takes the best guess, since seeing a misplaced garment is how one finds out why. */
+/**
+ * Places a source on the body. Without an alignment it uses the best guess, so that the user can see why the garment
+ * does not sit.
+ */
 export function placedPositions(source: SourceMesh, body: Body, alignment?: Alignment): Float32Array {
   const chosen = alignment ?? guessAlignment(source, body)
   return chosen ? alignPositions(source.positions, chosen) : source.positions

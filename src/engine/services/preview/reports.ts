@@ -10,8 +10,8 @@ import { listedArtifacts, readGateReport } from '../../project/work/gate-report'
 const FROM_RECORD = 'This report comes from the sign-off record. Run deep QC to see its frames and pictures.'
 
 /**
- * Each gate's report on the present inputs, in the order that the gates run. Where the latest report is of other inputs
- * or a lighter look, it gives way to the one that a past run or the sign-off keeps. A report is out of date only if
+ * Returns each gate's report on the present inputs, in the order that the gates run. If the latest report is of other
+ * inputs or a lighter QC mode, one from a past run or the sign-off is used. An out-of-date report is returned only if
  * there is none better.
  */
 export async function presentReports(ref: GarmentRef): Promise<GateReport[]> {
@@ -34,7 +34,7 @@ export async function presentReports(ref: GarmentRef): Promise<GateReport[]> {
   return (await Promise.all(reports)).flat()
 }
 
-/** `folder` is relative to the work folder, and so are the paths of the report's pictures that come back. */
+/** Reads a report from `folder`. That and the returned pictures' paths are relative to the work folder. */
 function readReport(workDir: string, folder: string, gate: GateId, stage: StageId): GateReport[] {
   const file = join(workDir, folder, 'qc', `${gate}.json`)
   if (!existsSync(file)) return []

@@ -35,7 +35,8 @@ export function visibleStages(resolution: Resolution): ViewOutline['stages'] {
 /** The visible stages, the shipped GLBs and, where the skin stage made a repair, the garment before it. */
 export async function stagesWithRepair(resolution: Resolution): Promise<ViewOutline['stages']> {
   const { steps, holding, shipped: all } = await standingOf(resolution)
-  // Beside a sign-off that holds, the results of a change that was undone would pass for the signed garment.
+  // While a sign-off holds, the results of a change that was undone are hidden, or they would pass for the signed
+  // garment.
   const isUndone = (stage: ViewStage): boolean => steps.some(({ id, state }) => id === stage && state === 'stale')
   const stages = visibleStages(resolution).filter(({ stage }) => !holding || stage === 'census' || !isUndone(stage))
   const shipped = garmentFiles(all)

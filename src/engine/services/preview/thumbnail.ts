@@ -12,7 +12,7 @@ import type { Resolution } from '../../project/config/resolve'
 import { sourcePathOf, visibleStages } from './stages'
 
 const SIDE = 96
-/** A larger source waits for its first run, since reading it would hold up the 3D view. */
+/** A source larger than this gets no thumbnail until its first run, since reading it would hold up the 3D view. */
 const LARGEST_SOURCE_BYTES = 32 * 1024 ** 2
 const KEPT = 1000
 

@@ -132,7 +132,7 @@ const STIFF_SKIRT = `// This skirt fails on purpose. It fits at rest, but it doe
 }
 `
 
-/** By file name, without the extension. */
+/** The sample's configs, by file name without the extension. */
 export const SAMPLE_CONFIGS = {
   mannequin: PARENT,
   tshirt: T_SHIRT,

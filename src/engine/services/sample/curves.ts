@@ -7,7 +7,10 @@ export function ease(from: number, to: number, value: number): number {
   return smoothStep((value - from) / (to - from))
 }
 
-/** A smooth curve through rows of `[at, ...values]`, in rising order, for one of their columns. Level beyond its ends. */
+/**
+ * Returns a smooth curve through one column of rows of `[at, ...values]`, which are in rising order. It is level beyond
+ * its ends.
+ */
 export function curveThrough(rows: number[][], column = 1): (at: number) => number {
   const last = rows.length - 1
   const slopes = rows.map((_, row) => {

@@ -37,7 +37,7 @@ const hairHeight = curveThrough([
   [0.08, 1.598],
 ])
 
-/** Positive in the hair, which is parted in the middle. */
+/** A field that is positive in the hair, which is parted in the middle. */
 export const hairline: Field = (x, y, z) =>
   z - hairHeight(y) - 0.02 * ease(0.05, -0.02, Math.abs(x)) * ease(0, -0.05, y)
 
@@ -104,14 +104,14 @@ function hand(x: number, y: number, z: number): number {
   return blend(arm(x, y, z), nearest, 0.013)
 }
 
-/** From the waist down. Trousers and skirts are cut to it. */
+/** The body's field from the waist down. Trousers and skirts are cut to it. */
 export const lowerBody: Field = (x, y, z) => {
   if (z < 0.2) return -blend(-blend(leg(x, y, z), foot(x, y, z), 0.025), z, 0.006)
   if (z < 0.7) return leg(x, y, z)
   return blend(blend(trunk(x, y, z), seat(x, y, z), 0.03), leg(x, y, z), 0.022)
 }
 
-/** Each height asks only the shapes that reach it. */
+/** The whole body's field. At each height it evaluates only the shapes that reach that height. */
 export const figure: Field = (x, y, z) => {
   if (z < 1.15) return lowerBody(x, y, z)
   if (x > 0.6) return hand(x, y, z)

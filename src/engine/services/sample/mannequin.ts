@@ -52,7 +52,10 @@ export async function buildMannequin(): Promise<Body> {
   return { mesh: { positions, indices, wedges, uvs, faceMaterials, skin }, materials, rig }
 }
 
-/** Shares a weight along a chain of bones. Each entry says how much of what reached it passes to that bone. */
+/**
+ * Shares a weight along a chain of bones. Each entry says what share of the weight that reached it passes on to that
+ * bone.
+ */
 function along(total: number, first: string, passed: Weights): Weights {
   const weights = { [first]: total }
   let previous = first

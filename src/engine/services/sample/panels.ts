@@ -17,13 +17,16 @@ export interface Panel<Line extends string> {
 interface Cutting {
   positions: number[]
   indices: number[]
-  /** For each face, a bit for each line so far, set on its positive side. */
+  /** For each face, one bit for each line cut so far, which is set if the face is on the line's positive side. */
   sides: number[]
   /** Vertices on a line, which later lines must not move. */
   pinned: Set<number>
 }
 
-/** A line that passes this close to a vertex, as a share of the edge, takes the vertex rather than leave a sliver. */
+/**
+ * A line that passes this close to a vertex, as a share of the edge, goes through the vertex so as not to leave a
+ * sliver.
+ */
 const SNAP = 0.3
 
 /**

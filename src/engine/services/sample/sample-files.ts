@@ -7,7 +7,7 @@ import { SAMPLE_CONFIGS } from './configs'
 import { buildMannequin } from './mannequin'
 import { buildMotions } from './motions'
 
-/** Contents by path, with forward slashes. */
+/** The files' contents by path, with forward slashes. */
 type Files = Record<string, Uint8Array | string>
 
 const GARMENTS = { tshirt: buildTShirt, trousers: buildTrousers, skirt: buildSkirt, stiff_skirt: buildStiffSkirt }

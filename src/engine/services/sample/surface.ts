@@ -14,7 +14,7 @@ interface SurfaceOptions {
   triangles: number
   /** Spends more of the triangles on small shapes, such as a face and fingers, and fewer on even spacing. */
   keepDetail?: boolean
-  /** Where a point seems to be while the mesh is simplified: what this enlarges keeps more triangles. */
+  /** Distorts the mesh while it is simplified. What this enlarges keeps more triangles. */
   magnify?: (point: Vec3) => Vec3
 }
 

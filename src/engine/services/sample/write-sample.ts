@@ -15,7 +15,7 @@ interface SampleWorkspace {
 /** What was written, so that the user's changes can be told from an older sample's files. */
 interface SampleRecord {
   build?: string
-  /** By path under the folder. */
+  /** The hash of each written file, by its path under the folder. */
   hashes: Record<string, string>
 }
 
@@ -42,7 +42,10 @@ export function isSampleWorkspace(folder: string): boolean {
   return existsSync(join(folder, RECORD_FILE))
 }
 
-/** In a real workspace, the sample's `anim/UAL1.glb` would become the clips that every garment is checked with. */
+/**
+ * Claims a folder for the sample, which must be new or empty. In a real workspace, the sample's `anim/UAL1.glb` would
+ * become the clips that every garment is checked with.
+ */
 async function claim(folder: string): Promise<SampleRecord> {
   const names = namesIn(folder)
   if (!names.includes(RECORD_FILE) && names.some((name) => !SYSTEM_FILE.test(name))) {

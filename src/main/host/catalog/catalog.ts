@@ -17,7 +17,7 @@ const MOST_SINGLY = 40
 
 /** The open workspace's garments and their true states, kept up to date as files change. */
 class Catalog extends EventEmitter<{ inputsChanged: [configPaths: string[]] }> {
-  /** The garment that the app is running. Its state is looked at when the run ends, not after every step. */
+  /** The garment that the app is running. Its state is refreshed when the run ends, not after every step. */
   running?: string
   private known = new Map<string, Known>()
   private watcher?: WorkspaceWatcher
@@ -47,7 +47,10 @@ class Catalog extends EventEmitter<{ inputsChanged: [configPaths: string[]] }> {
     await this.lastFollow
   }
 
-  /** Looks again at some garments, or at all. Those in `touched` get a new revision even if their state holds. */
+  /**
+   * Refreshes the status of some garments, or of all. Those in `touched` get a new revision even if their state is
+   * unchanged.
+   */
   refresh(configPaths?: string[], touched: string[] = []): Promise<void> {
     const { known } = this
     const done = this.lastUpdate.then(async () => {
@@ -68,7 +71,7 @@ class Catalog extends EventEmitter<{ inputsChanged: [configPaths: string[]] }> {
     this.watcher = undefined
     this.known = new Map()
     this.lastFollow = Promise.resolve()
-    // The page's own request for the list shows what went wrong, if anything did.
+    // An error is dropped here, since the page's own request for the list shows it.
     this.refresh().catch(() => undefined)
   }
 

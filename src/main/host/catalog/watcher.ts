@@ -4,7 +4,10 @@ import { findAbove } from '../../../engine/io/files/find-above'
 import { isWithin } from '../../../engine/io/files/within'
 import { isFolder } from '../../../engine/project/config/workspace'
 
-/** How long a file's size must hold still. Exporters pause between parts; configs and state arrive in one piece. */
+/**
+ * How long a file's size must stay the same before it counts as written. Exporters pause between parts; configs and
+ * state arrive in one piece.
+ */
 const QUIET_MS = { records: 50, inputs: 300 }
 const GATHER_MS = 30
 

@@ -8,7 +8,7 @@ export class Access {
 
   constructor(private readonly workspace: () => string | undefined) {}
 
-  /** Only for a path that the user chose outside the page's control. */
+  /** Lets the renderer use a path. Call it only for a path that the user chose outside the page's control. */
   grant(path: string): void {
     this.granted.add(resolve(path))
   }

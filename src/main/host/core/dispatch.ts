@@ -9,7 +9,10 @@ const callSchema = z.object({ area: z.string(), method: z.string(), input: z.unk
 
 export type Dispatch = (call: unknown) => Promise<Reply>
 
-/** Starts every area, and returns the one door through which the renderer's calls come. It never throws. */
+/**
+ * Starts every area of the API, and returns the function that handles all of the renderer's calls. That function never
+ * throws.
+ */
 export function startAreas(host: Host): Dispatch {
   const routes = new Map<string, { schema: z.ZodType; handle(input: never): unknown }>()
   for (const { area, start } of Object.values(areas)) {

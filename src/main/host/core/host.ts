@@ -50,7 +50,10 @@ export class Host extends EventEmitter<HostEvents> {
     this.emit('workspace', folder)
   }
 
-  /** The defaults stand in for a file that cannot be read: the window reports that once, at its start. */
+  /**
+   * Reads the settings. If the file cannot be read it returns the defaults, and the window reports that once, at its
+   * start.
+   */
   settings(): Promise<Settings> {
     return settingsStore.read().catch(() => settingsSchema.parse({}))
   }

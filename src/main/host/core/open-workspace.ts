@@ -24,7 +24,7 @@ export async function openWorkspace(host: Host, chosen: string): Promise<void> {
   }
   const folder = followLinks(candidates[index])
   host.setWorkspace(folder)
-  // Settings that cannot be saved cost the list of recents, never the workspace.
+  // If the settings cannot be saved, the workspace still opens, and is only missing from the recent list.
   await host
     .updateSettings((settings) => ({
       ...settings,

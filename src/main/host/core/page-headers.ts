@@ -1,7 +1,8 @@
 const CONTENT_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
-  // CodeMirror and React Aria write style elements. Nothing they could name can be fetched from elsewhere.
+  // Inline styles are allowed because CodeMirror and React Aria write style elements. Nothing they could name can be
+  // fetched from elsewhere.
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self' blob: data:",
   "font-src 'self'",

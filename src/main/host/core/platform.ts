@@ -9,16 +9,16 @@ export interface Platform {
   openLink(url: string): Promise<void>
   /** Where the sample goes, and where dialogs start. */
   documentsFolder: string
-  /** Without it, the page shows its own file dialog. */
+  /** Shows the system's file dialog. Where this is absent, the page shows its own. */
   pickPath?(request: PickRequest): Promise<string | undefined>
   /** Asks in a dialog of the system's own. */
   confirm?(request: { question: string; detail: string; action: string }): Promise<boolean>
-  /** The system's key store, if it has one that really protects. */
+  /** Returns the system's key store, if it has one that really encrypts. */
   cipher?(): { encrypt(text: string): Buffer; decrypt(bytes: Buffer): string } | undefined
   window?: {
     setMenu(entries: MenuEntry[], onCommand: (id: string) => void): void
     setTheme(theme: Theme): void
-    /** From 0 to 1, on the taskbar; nothing clears it. */
+    /** Shows progress from 0 to 1 on the taskbar. `undefined` clears it. */
     setProgress(fraction: number | undefined): void
     /** A system notice, shown only while the window is in the background. */
     notify(title: string, body: string): void

@@ -4,7 +4,7 @@ import type { Platform } from './platform'
 
 const store = jsonStore('secrets.json', z.object({ encrypted: z.record(z.string(), z.string()).default({}) }))
 
-/** Keys to services. They reach the disk only encrypted; without a key store they last until the app closes. */
+/** Stores API keys. They reach the disk only encrypted; without a key store they last until the app closes. */
 export class Secrets {
   private readonly inMemory = new Map<string, string>()
 
@@ -21,7 +21,7 @@ export class Secrets {
     return stored && cipher.decrypt(Buffer.from(stored, 'base64'))
   }
 
-  /** An empty value forgets the secret. */
+  /** Stores a secret. An empty value removes it. */
   async set(name: string, value: string): Promise<void> {
     const cipher = this.platform.cipher?.()
     if (!cipher && value) this.inMemory.set(name, value)

@@ -3,8 +3,9 @@ import type { Host } from '../core/host'
 import { runQueueOf } from './queue'
 
 /**
- * With the switch on, runs light QC on each garment that a change has left out of date. It waits for the queue and
- * then looks again: the save before a deep run is a change too, and must not bury that run under a light one.
+ * If automatic reruns are on, runs light QC on each garment that a change has left out of date. It waits for the queue
+ * and then checks again, since the save before a deep run is a change too, and a light run must not replace that run's
+ * result.
  */
 export function startAutoRerun(host: Host): void {
   const [catalog, queue] = [catalogOf(host), runQueueOf(host)]

@@ -1,6 +1,6 @@
 import type { RunStatus, RunSummary } from '../../../shared/events'
 
-/** Long enough that the artist may have turned to something else. */
+/** A run that takes this long gets a notice, since the artist may have turned to something else. */
 const LONG_MS = 10_000
 
 const OUTCOMES: Partial<Record<RunStatus, string>> = {

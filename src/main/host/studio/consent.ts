@@ -4,13 +4,13 @@ import { type ScriptQuestion, studioApi } from '../../../shared/api/studio'
 import type { RunRequest } from '../../../shared/events'
 import { type Host, perHost } from '../core/host'
 
-/** Asks, once a folder, before a run starts any script of the user's folders. */
+/** Asks for consent, once for each folder, before a run starts any script from the user's folders. */
 class Consent {
   open?: { question: ScriptQuestion; answer(isAllowed: boolean): void }
 
   constructor(private readonly host: Host) {}
 
-  /** False if the user said no. A config that cannot be read is left for its run to report. */
+  /** Whether the run may start its scripts. A config that cannot be read is allowed, and left for its run to report. */
   async allows(request: RunRequest, signal: AbortSignal): Promise<boolean> {
     const question = await questionFor(request).catch(() => undefined)
     if (!question || signal.aborted) return true

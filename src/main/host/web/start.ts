@@ -11,7 +11,7 @@ export interface BrowserAppOptions {
   workspace?: string
   /** Further folders that the page's file dialog may show. */
   allow: string[]
-  /** 0 takes any free one. */
+  /** The port to listen on. 0 takes any free one. */
   port: number
 }
 

@@ -37,7 +37,7 @@ describe('a template', () => {
   test('knows verbatim and interpolated strings, and takes only a name outside quotes', () => {
     expect(fill('@"{name}" + $"{name}"', 'a"\\{')).toBe('@"a""\\{" + $"a\\"\\\\{{"')
     expect(fill('Set.{name}', 'Kākahu')).toBe('Set.Kākahu')
-    expect(() => fill('Set.{name}', 'a); Quit(')).toThrow('no name or number')
+    expect(() => fill('Set.{name}', 'a); Quit(')).toThrow('not a name or a number')
     expect(() => fill('"{nmae}"', '')).toThrow('Did you mean "name"?')
   })
 })

@@ -26,7 +26,7 @@ export function fitToBody(loose: LoosePanel[], seams: Seam[], body: Measures, cu
     return { name, edges, placement: { ...frame, side, on: 'hips' } }
   })
   const [lowest, highest] = extent(panels, UP)
-  // GarmentCode's floor is at 0, and the older generator's waist.
+  // GarmentCode puts the floor at height 0, and the older generator puts the waist there.
   const reachesChest = highest > (lowest < -0.1 && highest < 0.8 ? 0.25 : 1.3)
   const hasNames = panels.some(({ name }) => TORSO.test(name))
   for (const panel of panels) panel.placement.on = partOf(panel, reachesChest && !hasNames)
@@ -54,7 +54,10 @@ function partOf(panel: Panel, isUnnamedTop: boolean): BodyPart {
   return TORSO.test(panel.name) || (isUnnamedTop && !/skirt/i.test(panel.name)) ? 'torso' : 'hips'
 }
 
-/** Shoulder seams must pass over the shoulders. A top that has none starts under the arms. */
+/**
+ * Finds the height at which a top starts. Shoulder seams must pass over the shoulders; a top without them starts under
+ * the arms.
+ */
 function heightOfTop(torso: Panel[], seams: Seam[], body: Measures): number {
   const top = extent(torso, UP)[1]
   const hasShoulders = torso.some(({ name, edges, placement }) =>

@@ -17,7 +17,7 @@ interface Landmark {
   newZ: number
   /** Half the width of a front or a back that is as wide as the body there. */
   halfWidth: number
-  /** Our girth over theirs. */
+  /** Our body's girth divided by that of the body that the pattern was cut for. */
   ratio: number
 }
 

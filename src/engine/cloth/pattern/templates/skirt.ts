@@ -7,7 +7,7 @@ import { CLEARANCE, facing, moved } from '../placing'
 import { middleOf, spread } from '../tape'
 import { type NamedEdge, Sketch } from './sketch'
 
-/** Round the body from the centre front towards its left. */
+/** The gores, in order round the body from the centre front towards its left. */
 export const GORES = ['front_left', 'back_left', 'back_right', 'front_right']
 export const WAIST_ELASTIC = 0.92
 

@@ -13,7 +13,10 @@ type Params = Required<TemplateParams<'trousers'>>
 const FACES = ['front', 'back'] as const
 type Face = (typeof FACES)[number]
 
-/** The back takes more of the fork, and more of the narrowing to the waist, and rises to cover the seat. */
+/**
+ * How the front and the back are cut. The back takes more of the fork and of the narrowing to the waist, and rises to
+ * cover the seat.
+ */
 const CUT: Record<Face, { fork: number; lean: number; lift: number }> = {
   front: { fork: 0.36, lean: 0.3, lift: -0.005 },
   back: { fork: 0.64, lean: 0.42, lift: 0.025 },
