@@ -45,7 +45,8 @@ export function runLibrary(workspace: string, name: string, variant: string, ski
   const own = `${name}_${variant}`
   const penetration = { ...WHOLE_LIBRARY.expect.penetration, pose_source: 'clips', max_render_frames: 0 }
   const qc = { pin: ['anim_pack'], deep: { gate_stop: false, expect: { penetration } } }
-  const config = { extends: `${name}.json`, skin, expect: { budget: null }, qc }
+  // The baseline checks no outline. A garment whose parts have no `tris` still needs its budget, to be reduced.
+  const config = { extends: `${name}.json`, skin, qc, ...(DRAPED.includes(name) && { expect: { budget: null } }) }
   const run = timeCli(workspace, ['run', writeConfig(workspace, own, config), '--qc', 'deep'])
   return { ...run, glb: onlyGlb(join(workspace, 'out', own)) }
 }

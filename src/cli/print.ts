@@ -118,7 +118,7 @@ function stepLine({ id, kind, state, cached, ms, reason }: StepResult): string |
   if (!word || !color) return undefined
   const verdict = kind === 'stage' && state === 'passed' ? 'ok' : word
   const notes = [cached ? 'cached' : ms === undefined ? undefined : duration(ms), reason].filter(Boolean).join(', ')
-  return `  ${stepLabel(id).padEnd(9)}${paint(color, verdict.padEnd(9))}${paint('dim', plain(notes))}`.trimEnd()
+  return `  ${`${stepLabel(id)} `.padEnd(9)}${paint(color, verdict.padEnd(9))}${paint('dim', plain(notes))}`.trimEnd()
 }
 
 export function verdictLine({

@@ -2,6 +2,7 @@ import { Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Header, ListBox, ListBoxItem, ListBoxSection } from 'react-aria-components'
 import type { StageGroup, StepResult } from '../../shared/events'
+import { PREVIEW_GATE } from '../../shared/preview-gate'
 import type { StageId } from '../../shared/reports'
 import { STEPS, stepLabel } from '../../shared/steps'
 import { type LiveRun, runGarments } from '../state/runs'
@@ -97,10 +98,8 @@ function noteOf({ state, problem, cached }: ShownStep): string {
 
 function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'>): ReactNode {
   const [stage, ...later] = steps
-  // A step in the middle of a stage is shown only where it applies.
-  const badges = later.filter(
-    (step) => step === later.at(-1) || (step.id === 'correctives' ? step.state !== 'skipped' : step.state === 'failed'),
-  )
+  // A step in the middle of a stage is shown only while its verdict is the latest.
+  const badges = later.filter((step) => step === later.at(-1) || (step.id === PREVIEW_GATE && step.state !== 'skipped'))
   const { label, tone, icon: Icon } = STEP_LOOKS[stage.state]
   const ms = steps.reduce((sum, step) => sum + (step.ms ?? 0), 0)
   const isBusy = steps.some((step) => step.state === 'running' && step.id === progress?.step)
@@ -119,7 +118,7 @@ function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'
         </span>
       ))}
       <span className="muted small grow ellipsis" title={describe(stage)}>
-        {noteOf(stage)}
+        {later.some(({ id, state }) => id === 'correctives' && state === 'running') ? 'fitting shapes' : noteOf(stage)}
       </span>
       {ms > 0 && <span className="muted small numeric stage-time">{formatDuration(ms)}</span>}
       {isBusy && progress && <Progress label={`${stage.id} progress`} fraction={progress.fraction} />}

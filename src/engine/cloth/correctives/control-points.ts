@@ -33,6 +33,7 @@ const SUPPORT = 2.2
 /** Cloth that faces the opposite way, or follows other bones, counts as this many spacings farther off. */
 const OPPOSITE = 1.2
 const OTHER_BONES = 2
+/** Links weaker than this share of a point's strongest are left out. */
 const LEAST_LINK = 0.1
 
 export function placeControlPoints(cloth: WornCloth, isLocked: Uint8Array): ControlPoints {

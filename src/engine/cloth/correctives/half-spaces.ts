@@ -13,6 +13,7 @@ const SAME_LIMB_COSINE = 0.7
 const LEAST_SHARE = 0.4
 /** No step asks for more metres than this, since the skin is flat only nearby. */
 const MOST_MOVE = 0.025
+/** Where skinning shrinks an offset, a step asks for up to this many times more of it. */
 const MOST_GAIN = 2
 const UNUSED = -1e3
 

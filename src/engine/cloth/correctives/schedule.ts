@@ -13,7 +13,9 @@ const SETTLING = { bending: 0.5, shaping: 0.25, clearing: 0.05, common: 0.7 }
 const COMMON_FRAMES = 23
 const COMMON_ROUNDS = 2
 /** After one look at each frame, mending may use the gate's measure this many times. */
-const MOST_MEASURES = 900
+const MOST_MEASURES = 700
+/** Past that budget, this many frames get this many more rounds. */
+const LAST = { frames: 12, rounds: 8 }
 /** A frame that pokes brings in this many of the frames that are like it. */
 const MOST_ALIKE = 4
 /** Frames that poke are looked at again this many times in a row, and no longer once this many looks found no way out. */
@@ -84,7 +86,13 @@ async function mend(
     for (let again = 0; again < MENDINGS; again++) poking = await check(poking)
     // A step for one frame can open another that had been mended.
     poking = await check([...failures.keys()])
-    if (poking.length === 0) return
+    if (poking.length === 0) break
+  }
+  // The last steps hold best, so they go to the frames that stand for most others, such as a seated idle's.
+  const lasting = [...failures.keys()].sort((a, b) => b.alike.length - a.alike.length).slice(0, LAST.frames)
+  for (let round = 0; round < LAST.rounds; round++) {
+    failures.clear()
+    poking = await check(round % 3 === 0 ? lasting : poking, true)
   }
 }
 

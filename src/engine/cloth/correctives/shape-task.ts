@@ -68,8 +68,8 @@ const MENDINGS: (Push & { settling: number })[] = [
   { alongSkin: 0, outward: 1, upward: 0, most: -1, settling: 0.8 },
 ]
 /** A mending must leave less than this share of the poke. Under this many square metres, the first is taken untried. */
-const ENOUGH_GAIN = 0.9
-const SLIGHT = 3e-5
+const ENOUGH_GAIN = 0.97
+const SLIGHT = 2e-5
 /** Cloth with this many metres to spare is watched during a step, so that the step does not pull it into the skin. */
 const WATCH = { settling: 0.005, mending: 0.001 }
 

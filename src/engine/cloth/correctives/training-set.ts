@@ -34,6 +34,7 @@ const MOST_FRAMES = 420
 const MOST_VARIANTS = 240
 /** Poses nearer than this to each other, in radians over the driver's inputs, are alike. */
 const ALIKE = 0.1
+/** Variants are chosen from this many mirrored frames, blends and random poses. */
 const FRAMES_VARIED = 120
 const BLENDS = 160
 

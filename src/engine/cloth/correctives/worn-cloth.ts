@@ -40,9 +40,16 @@ const REACH = 0.08
 const REACH_A_CLEARANCE = 6
 /** A segment that lies farther towards the cloth's outer side than this cosine is not inside the cloth. */
 const OUTSIDE_COSINE = 0.3
-const BESIDE_COSINE = 0.6
+/** Cloth is beside a segment, and not beyond its end, where it lies within this cosine of the skin's normal. */
+const OVER_COSINE = 0.6
+/** The nearest vertex of skin may be this many metres farther than the nearest skin. */
+const SKIN_EDGE = 0.015
+/** Segments farther than this many metres from all of the cloth are never posed. */
 const NEAR = 0.12
 const SMOOTHING_PASSES = 4
+
+const directionTo = (from: Vec3, to: Vec3): Vec3 =>
+  vec3.normalize([0, 0, 0], vec3.subtract([0, 0, 0], to, from)) as Vec3
 
 export function wearCloth(mesh: SkinnedCloth, whole: Wearer): WornCloth {
   const matches = matchToSkin(mesh, whole)
@@ -63,36 +70,31 @@ export function wearCloth(mesh: SkinnedCloth, whole: Wearer): WornCloth {
   const inside: number[] = []
   const sides: number[] = []
   const skinNormals = vertexNormals(obstacle.mesh)
-  const way: Vec3 = [0, 0, 0]
   for (let vertex = 0; vertex < count; vertex++) {
-    const point = pointAt(mesh.positions, vertex)
-    const reach = REACH + REACH_A_CLEARANCE * matches.distances[vertex]
+    const [point, out, clearance] = [
+      pointAt(mesh.positions, vertex),
+      pointAt(outward, vertex),
+      matches.distances[vertex],
+    ]
+    const reach = REACH + REACH_A_CLEARANCE * clearance
+    // Lines to the skin start under the cloth, clear of its own pleats and layers.
+    const under = vec3.scaleAndAdd([0, 0, 0], point, out, -0.7 * clearance) as Vec3
     let least = LOOSE
     for (const [index, segment] of segments.entries()) {
       const { min, max } = segment.bounds
       if (point.some((value, axis) => value < min[axis] - reach || value > max[axis] + reach)) continue
       const nearest = nearestInSegment(segment, ...point)
-      const distance = vec3.length(vec3.subtract(way, pointAt(obstacle.mesh.positions, nearest), point))
-      if (distance > reach) continue
-      vec3.normalize(way, way)
-      const isUnder = vec3.dot(way, pointAt(outward, vertex)) < OUTSIDE_COSINE
-      // The line starts under the cloth, clear of its own pleats and layers.
-      const from = vec3.scaleAndAdd(
-        [0, 0, 0],
-        point,
-        pointAt(outward, vertex),
-        -0.7 * matches.distances[vertex],
-      ) as Vec3
-      const length = vec3.length(vec3.subtract(way, pointAt(obstacle.mesh.positions, nearest), from))
-      vec3.normalize(way, way)
-      if (!isUnder || (distance > matches.distances[vertex] + 0.015 && bvh.blocks(...from, ...way, length))) continue
-      const normal = pointAt(skinNormals, nearest)
-      vec3.normalize(way, vec3.subtract(way, point, pointAt(obstacle.mesh.positions, nearest)))
-      if (distance > matches.distances[vertex] + 0.015 && vec3.dot(way, normal) < BESIDE_COSINE) continue
+      const [skin, normal] = [pointAt(obstacle.mesh.positions, nearest), pointAt(skinNormals, nearest)]
+      const [distance, way] = [vec3.distance(skin, point), directionTo(skin, point)]
+      if (distance > reach || -vec3.dot(way, out) >= OUTSIDE_COSINE) continue
+      const isOver = (): boolean =>
+        vec3.dot(way, normal) >= OVER_COSINE &&
+        !bvh.blocks(...under, ...directionTo(under, skin), vec3.distance(under, skin))
+      if (distance > clearance + SKIN_EDGE && !isOver()) continue
       inside.push(index)
       isOnLegs[vertex] |= isLeg[segment.bone]
-      vec3.normalize(way, vec3.scaleAndAdd(way, normal, way, Math.min(2, distance / 0.02)))
-      sides.push(...way)
+      // The way from a vertex of skin to cloth that is very near says little, so there its normal counts for more.
+      sides.push(...vec3.normalize(way, vec3.scaleAndAdd(way, normal, way, Math.min(2, distance / 0.02))))
       if (distance >= least) continue
       least = distance
       anchors[vertex] = nearest

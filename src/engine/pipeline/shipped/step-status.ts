@@ -1,4 +1,5 @@
 import type { StepIdentity } from '../../../shared/events'
+import { PREVIEW_GATE } from '../../../shared/preview-gate'
 import type { StepStatus } from '../../../shared/status'
 import { STEPS } from '../../../shared/steps'
 import { portablePath } from '../../io/files/portable-path'
@@ -39,7 +40,7 @@ export async function judgeSteps({ light, deep }: QcModes, state: WorkState, tab
 
   async function judge(step: StepIdentity): Promise<JudgedStep> {
     const { id } = step
-    const skipped = table[id]?.skip?.(light)
+    const skipped = id === PREVIEW_GATE ? 'G5 gives the verdict' : table[id]?.skip?.(light)
     if (skipped) return { ...step, state: 'skipped', reason: skipped }
     if (state.error?.step === id && !(await latest.whyChanged(id, state.error)))
       return { ...step, state: 'error', problem: state.error.problem }

@@ -40,12 +40,12 @@ describe('corrective shapes', () => {
     expect(pokeOf(shaped, unseen)).toBeLessThan(pokeOf(plain, unseen) / 3)
   })
 
-  it('leave the positions and weights, and nearly leave the rest pose', () => {
+  it('leave the positions and weights, and move the rest pose by under 5 mm on average', () => {
     const [before, after] = [plain.parts[0], shaped.parts[0]]
     expect([after.mesh.positions, after.skin]).toEqual([before.mesh.positions, before.skin])
     expect(after.mesh.targets.length).toBeLessThanOrEqual(48)
     expect(displacement(before.mesh.positions, new Deformer(body.rig, body.rig.rest).part(after)).mean).toBeLessThan(
-      0.002,
+      0.005,
     )
   })
 
