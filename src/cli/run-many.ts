@@ -14,7 +14,7 @@ export interface GarmentResult {
   reports: GateReport[]
 }
 
-export type PlannedRun = RunRequest & Pick<BatchEntry, 'clash'>
+export type PlannedRun = RunRequest & Pick<BatchEntry, 'clash' | 'after'>
 
 export interface RunManyOptions {
   signal: AbortSignal
@@ -36,12 +36,23 @@ export async function chooseGarments(request: Omit<BatchRequest, 'cwd'>, signal?
   return garments.map((garment) => ({ ...garment, gameDir }))
 }
 
+/** One of `count` shares of the runs. Garments that are worn over one another stay together. */
+export function shardOf(runs: PlannedRun[], index: number, count: number): PlannedRun[] {
+  let groups: PlannedRun[][] = []
+  for (const run of runs) {
+    const linked = groups.filter((group) => group.some(({ configPath }) => run.after?.includes(configPath)))
+    groups = [...groups.filter((group) => !linked.includes(group)), [...linked.flat(), run]]
+  }
+  return groups.filter((_, place) => place % count === index - 1).flat()
+}
+
 /** Runs garments side by side and prints them, going on past failures. The results are in the order given. */
 export async function runMany(runs: PlannedRun[], options: RunManyOptions): Promise<GarmentResult[]> {
   const lanes = Math.min(runs.length, options.jobs ?? availableParallelism())
   const cores = Math.max(1, Math.floor(availableParallelism() / lanes))
   const results: GarmentResult[] = []
   const waiting = runs.entries()
+  const started = new Map<string, Promise<GarmentResult>>()
   const lane = async (worker: EngineWorker): Promise<void> => {
     for (const [index, run] of waiting) {
       // Garments that run at once are each printed whole, when they end.
@@ -51,7 +62,11 @@ export async function runMany(runs: PlannedRun[], options: RunManyOptions): Prom
         error: (text) => held.push(() => terminal.error(text)),
       }
       const wasCancelled = options.signal.aborted
-      results[index] = await runOne(worker, run, lanes > 1 || wasCancelled ? later : terminal, { ...options, cores })
+      const result = Promise.all((run.after ?? []).map((inner) => started.get(inner))).then(() =>
+        runOne(worker, run, lanes > 1 || wasCancelled ? later : terminal, { ...options, cores }),
+      )
+      started.set(run.configPath, result)
+      results[index] = await result
       if (wasCancelled) continue
       for (const print of held) print()
       if (runs.length > 1 && !options.json) terminal.line('')
@@ -69,7 +84,7 @@ export function worstExitCode(results: GarmentResult[]): ExitCode {
 
 async function runOne(
   worker: EngineWorker,
-  { clash, ...request }: PlannedRun,
+  { clash, after: _after, ...request }: PlannedRun,
   output: Output,
   { signal, json, verbose, cores }: RunManyOptions & { cores: number },
 ): Promise<GarmentResult> {

@@ -145,6 +145,11 @@ export interface SkinnedMesh extends Mesh {
    * rig node the matrix that takes them to the rest pose. Posing then gives what the game would draw.
    */
   binding?: { positions: Float32Array; toRest: Float32Array }
+  /**
+   * On a dressed body: the parts that `skin` alone does not pose, such as cloth with corrective shapes. `vertices` has
+   * the part's vertex for each of this mesh's, or -1.
+   */
+  posedAs?: { part: Deformable; vertices: Int32Array }[]
 }
 
 /** As much of a body as posing and collision need. */
@@ -204,6 +209,11 @@ export interface Part {
   swing?: Swing & { nodes: number[] }
   /** The `extras` of the part's node in a GLB. */
   extras?: JsonObject
+}
+
+/** As much of a part as posing needs. */
+export interface Deformable extends Pick<Part, 'skin' | 'binding' | 'driver' | 'swing'> {
+  mesh: { positions: Float32Array; targets?: MorphTarget[] }
 }
 
 /** What each mesh stage from `prepare` on takes and gives. */

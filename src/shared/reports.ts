@@ -1,5 +1,6 @@
 /** The files under `work/<name>/` that other programs read. Keys are snake_case, as the pipeline's contract has them. */
 import type { Vec3 } from './model'
+import type { Sliders } from './sliders'
 
 export const STAGES = [
   ...['draft', 'drape', 'publish'],
@@ -28,6 +29,8 @@ export interface GateFailure {
   bones?: string[]
   /** The frame fails with the garment's corrective shapes at zero, as in a game without the add-on. */
   without_correctives?: true
+  /** The values of the body's sliders that the frame fails with. */
+  sliders?: Sliders
   /** One of the report's `artifacts`. */
   picture?: string
 }
@@ -100,6 +103,25 @@ export type ComparedFigures = Pick<
   'mean_poke_cm2' | 'worst_poke_cm2' | 'stretch_p99' | 'stand_off_mm'
 >
 
+/** How much of an inner garment a camera can see outside an outer one. The mean is over clip frames, if there are any. */
+export interface LayerFigures {
+  inner: string
+  outer: string
+  rest_cm2: number
+  mean_cm2: number
+  /** Of the frames that fail, if any do, with the limit in that frame. */
+  worst_cm2: number
+  worst_frame: string
+  max_cm2: number
+  failed_frames: number
+}
+
+/** The poke with the body's sliders at these values, over evenly spread frames of the sweep. */
+export interface SliderFigures
+  extends Pick<ClipFigures, 'frames' | 'failed_frames' | 'mean_poke_cm2' | 'worst_poke_cm2'> {
+  sliders: Sliders
+}
+
 /** The metrics of G3 and G5. Means and worsts are over clip frames, or over all frames when there are none. */
 export type PenetrationMetrics = {
   per_frame: FrameMetrics[]
@@ -135,6 +157,9 @@ export type PenetrationMetrics = {
   before_repair?: ComparedFigures & { frames?: number }
   /** The same frames with the corrective shapes at zero. */
   without_correctives?: ComparedFigures
+  /** One entry for each garment of `wear_over`. */
+  layers?: LayerFigures[]
+  sliders?: SliderFigures[]
 }
 
 /** One entry for each of `export.lods`. The worst is over every pose, and the mean over clip frames. */

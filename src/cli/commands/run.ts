@@ -5,7 +5,7 @@ import { STAGES } from '../../shared/reports'
 import { dryRunImport, runIntoGame } from '../game-runs'
 import { interruptSignal } from '../interrupt'
 import { gameOption, oneOf, wholeNumber, workspaceOption } from '../options'
-import { chooseGarments, worstExitCode } from '../run-many'
+import { chooseGarments, shardOf, worstExitCode } from '../run-many'
 
 interface Shard {
   index: number
@@ -87,7 +87,7 @@ async function run(configPaths: string[], options: RunOptions): Promise<void> {
   const { all, set, dryRun, shard, jobs, junit, game: gameDir, json, verbose, ...shared } = options
   const signal = interruptSignal()
   const garments = await chooseGarments({ configPaths, workspace: shared.workspace, gameDir, set }, signal)
-  const share = garments.filter((_, index) => !shard || index % shard.count === shard.index - 1)
+  const share = shard ? shardOf(garments, shard.index, shard.count) : garments
   if (share.length === 0 && !json) console.log('This shard has no garments.')
   // The variable counts here alone: the app and sign-off never bless frames that nobody has seen.
   const blessBaseline = shared.blessBaseline || process.env.GARMENT_BLESS?.trim() === '1'

@@ -39,9 +39,10 @@ export default serve(editorApi, (host) => {
     async preview({ configPath, text, qc }) {
       const { previewDraft } = await import('../../engine/services/config-editor/preview')
       const ref = await projectRef(host, configPath)
-      const outside = await (await configPaths()).pathFindings(host, ref.configPath, text)
-      // Of all that a config names, the preview reads only its parents.
-      if (outside.some(({ path }) => path[0] === 'extends')) return { findings: outside }
+      const { pathFindings, namesConfigs } = await configPaths()
+      const outside = await pathFindings(host, ref.configPath, text)
+      // Of all that a config names, the preview reads only other configs.
+      if (outside.some(({ path }) => namesConfigs(path))) return { findings: outside }
       const { findings, resolved } = await previewDraft({ ...ref, text, qc })
       return { findings: [...findings, ...outside], resolved }
     },

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { OutfitResult } from '../../shared/api/outfit'
-import type { LayerFigures } from '../../shared/outfit'
 import { frameTitle } from '../../shared/qc-figures'
+import type { LayerFigures } from '../../shared/reports'
 import { Picture } from '../ui/picture'
 import { Badge, Notice } from '../ui/states'
 

@@ -87,6 +87,11 @@ export const skinSchema = z.looseObject({
     'Corrective shapes',
     'Exports morph targets that keep the body covered in every clip of the packs. The Godot add-on plays them.',
   ),
+  sliders: field(
+    z.union([z.array(z.string()), z.boolean()]).default(true),
+    'Body sliders',
+    "The body's morph targets that the garment follows: a list, false, or true for all that move skin under it.",
+  ),
   anim_pack: field(
     paths.optional(),
     'Clip packs',

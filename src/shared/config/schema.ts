@@ -11,6 +11,8 @@ import { refitSchema } from './refit'
 
 export { QC_MODES, type QcMode } from './qc'
 
+const MOST_INNER = 32
+
 const gateSchema = z.looseObject({
   kind: field(
     z.enum(['plain', 'blender']).optional(),
@@ -28,6 +30,11 @@ export const configSchema = z.looseObject({
   align: field(alignSchema.optional(), 'Alignment', 'Places the source on the body. Left out, it is worked out.'),
   refit: field(refitSchema.optional(), 'Refit', 'Fits a garment that was made for another body or in another pose.'),
   parts: field(z.record(z.string(), partSchema), 'Parts', 'The pieces of the garment, by name.'),
+  wear_over: field(
+    z.array(z.string().min(1)).max(MOST_INNER).optional(),
+    'Worn over',
+    'The configs, relative to configs/, of the garments that this one must clear.',
+  ),
   skin: field(skinSchema.prefault({}), 'Skinning', 'How the garment is bound to the skeleton.'),
   bake: field(z.boolean().default(false), 'Bake', "Bakes the dense mesh's detail into textures with Blender."),
   export: field(exportSchema.optional(), 'Export', 'Names and places the GLBs.'),

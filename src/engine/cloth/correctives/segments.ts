@@ -49,7 +49,8 @@ export function cutOut({ mesh, rig }: Wearer, segments: Segment[]): Wearer {
     weights: gather(mesh.skin.weights, INFLUENCES, kept),
   }
   const binding = mesh.binding && { ...mesh.binding, positions: gather(mesh.binding.positions, 3, kept) }
-  return { rig, mesh: { positions: gather(mesh.positions, 3, kept), indices, skin, binding } }
+  const posedAs = mesh.posedAs?.map(({ part, vertices }) => ({ part, vertices: gather(vertices, 1, kept) }))
+  return { rig, mesh: { positions: gather(mesh.positions, 3, kept), indices, skin, binding, posedAs } }
 }
 
 /** The segment's vertex that is nearest to a point at rest, as a vertex of the obstacle. */

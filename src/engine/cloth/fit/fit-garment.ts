@@ -1,12 +1,19 @@
-import type { Body, Garment, Part } from '../../../shared/model'
-import { Bvh } from '../../core/geometry/bvh'
+import type { Body, Garment, Mesh, Part } from '../../../shared/model'
 import { gather } from '../../core/geometry/cloth'
 import { joinMeshes } from '../../core/geometry/join'
 import { solidOf } from '../../core/geometry/solid'
 import { PushOut } from './push-out'
 
-/** The garment with its cloth at least `offset_mm` from the skin, and each layer outside those below it. */
-export function fitGarment(garment: Garment, body: Body, settings: Record<string, { offset_mm: number }>): Garment {
+/**
+ * The garment with its cloth at least `offset_mm` from the skin, and each layer outside those below it. `inner` is the
+ * cloth of other garments, which lies below every layer.
+ */
+export function fitGarment(
+  garment: Garment,
+  body: Body,
+  settings: Record<string, { offset_mm: number }>,
+  inner: { mesh: Mesh }[] = [],
+): Garment {
   const cloth = garment.parts.filter((part) => part.kind === 'cloth').sort((a, b) => a.layer - b.layer)
   if (cloth.length === 0) return garment
   const { mesh: joined, vertices, partOfVertex, partOfFace } = joinMeshes(cloth.map((part) => part.mesh))
@@ -16,8 +23,8 @@ export function fitGarment(garment: Garment, body: Body, settings: Record<string
     const offsets = new Float32Array(partOfVertex.length)
     for (let vertex = 0; vertex < offsets.length; vertex++) offsets[vertex] = partOffsets[partOfVertex[vertex]]
     const lowerFaces = partOfFace.indexOf(cloth.findIndex((part) => part.layer === layer))
-    const lower = lowerFaces > 0 ? new Bvh({ ...mesh, indices: mesh.indices.subarray(0, lowerFaces * 3) }) : undefined
-    new PushOut(mesh, offsets, solidOf(body.mesh), lower).run()
+    const lower = lowerFaces > 0 ? [{ ...mesh, indices: mesh.indices.subarray(0, lowerFaces * 3) }] : []
+    new PushOut(mesh, offsets, solidOf(body.mesh), [...inner.map((part) => part.mesh), ...lower]).run()
   }
   const moved = (part: Part): Part => ({
     ...part,

@@ -1,9 +1,9 @@
 import { vec3 } from 'gl-matrix'
 import type { Mesh } from '../../../shared/model'
-import type { Bvh } from '../../core/geometry/bvh'
 import { ClearanceScan, type NearPoint } from '../../core/geometry/clearance-scan'
-import { pointAt } from '../../core/geometry/mesh'
+import { mergeMeshes, pointAt } from '../../core/geometry/mesh'
 import type { Solid } from '../../core/geometry/solid'
+import { InnerClearance, LAYER_REACH, type Push } from './inner-clearance'
 import { spreadPushes } from './spread-pushes'
 
 /** Lattice cells in metres, coarse to fine. Each takes the pushes that are at least `1 / CELL_PER_PUSH` of it. */
@@ -15,29 +15,28 @@ const GLANCE_VERTICES = 6000
 const DIRECT_SHARES = [1, 1, 0.5, 0.25, 0.25, 0.25, 0.25, 0.25]
 /** Cloth this near to its offset is left where it is. */
 const TOLERANCE = 0.0002
-/** The gap between one layer and the next, and how far a lower layer may stand from the skin and still be cleared. */
-const LAYER_GAP = 0.003
-const LAYER_REACH = 0.08
 /** A face is edge-on to the skin if the cosine between its normal and the skin's is under this. */
 const EDGE_ON = 0.5
 
-/** Moves cloth, in place, until its vertices and faces clear the body and any lower layers. */
+/** Moves cloth, in place, until its vertices and faces clear the body and any inner cloth. */
 export class PushOut {
   private readonly scan: ClearanceScan
   private readonly isMovable: Uint8Array
   private readonly pushes: Float32Array
+  private readonly inner?: InnerClearance
 
   /** `offsets` is the gap in metres that each vertex needs; one with -Infinity stays where it is. */
   constructor(
     private readonly cloth: Mesh,
     private readonly offsets: Float32Array,
-    private readonly body: Solid,
-    private readonly lowerLayers?: Bvh,
+    body: Solid,
+    inner: Mesh[] = [],
   ) {
     this.scan = new ClearanceScan(cloth, body, { outsideOnly: true, sharpestRadius: 0.015 })
     this.isMovable = new Uint8Array(offsets.length)
     for (let vertex = 0; vertex < offsets.length; vertex++) this.isMovable[vertex] = +(offsets[vertex] >= 0)
     this.pushes = new Float32Array(cloth.positions.length)
+    if (inner.length > 0) this.inner = new InnerClearance(cloth, this.isMovable, mergeMeshes(inner), body)
   }
 
   run(): void {
@@ -61,14 +60,14 @@ export class PushOut {
 
   /** Fills `pushes` and returns the vertices that have one. */
   private findPushes(share: number, stride: number): number[] {
-    const { offsets, pushes, lowerLayers } = this
+    const { offsets, pushes, inner } = this
     const within = new Float32Array(offsets.length)
     for (let vertex = 0; vertex < offsets.length; vertex++) {
-      within[vertex] = offsets[vertex] * share + (lowerLayers ? LAYER_REACH : -TOLERANCE)
+      within[vertex] = offsets[vertex] * share + (inner ? LAYER_REACH : -TOLERANCE)
     }
     const pushed: number[] = []
     const isPushed = new Uint8Array(offsets.length)
-    const push = (vertex: number, away: Float64Array, amount: number): void => {
+    const push: Push = (vertex, away, amount) => {
       if (!isPushed[vertex]) {
         isPushed[vertex] = 1
         pushed.push(vertex)
@@ -82,7 +81,7 @@ export class PushOut {
     const visit = (point: NearPoint): boolean => {
       if (isOnCap(this.cloth.positions, point)) return false
       const offset = Math.min(offsets[point.a], offsets[point.b], offsets[point.c]) * share
-      const amount = Math.max(offset - point.clearance, lowerLayers ? this.toClearLayers(lowerLayers, point, share) : 0)
+      const amount = Math.max(offset - point.clearance, inner?.toClear(point, share) ?? 0)
       if (amount <= TOLERANCE) return true
       push(point.a, point.away, amount)
       push(point.b, point.away, amount)
@@ -91,18 +90,8 @@ export class PushOut {
     }
     if (stride > 1) this.scan.glance(within, stride, visit)
     else this.scan.scan(within, visit)
+    inner?.clearPeaks(share, TOLERANCE, push)
     return pushed
-  }
-
-  /** How far out a point must go to lie over the lower cloth that covers the same skin. */
-  private toClearLayers(layers: Bvh, { x, y, z, away, clearance }: NearPoint, share: number): number {
-    const gap = LAYER_GAP * share
-    const [dx, dy, dz] = away
-    const distance = layers.raycast(x - dx * gap, y - dy * gap, z - dz * gap, dx, dy, dz, LAYER_REACH) - gap
-    if (distance === Infinity) return 0
-    // Cloth that is nearer to other skin, as a sleeve is seen from the ribs, is not a layer of this place.
-    const height = this.body.distanceToOutside(x + dx * distance, y + dy * distance, z + dz * distance)
-    return height < 0.8 * (clearance + distance) ? 0 : distance + gap
   }
 
   private pushLength(vertex: number): number {

@@ -1,10 +1,10 @@
-import { INFLUENCES, type Mesh, type SkinnedMesh, type Wearer } from '../../../shared/model'
-import { compactIndices, concat, gather } from '../../core/geometry/cloth'
+import type { Body, Mesh } from '../../../shared/model'
+import { gather } from '../../core/geometry/cloth'
+import { dressed, type InnerCloth } from '../../core/geometry/dressed'
 import { countUpTo } from '../../core/geometry/join'
-import { mergeMeshes } from '../../core/geometry/mesh'
-import { outwardSides } from '../../core/geometry/outward-sides'
-import { solidOf } from '../../core/geometry/solid'
-import { piecesOf } from '../../core/geometry/topology'
+import { gatherSkin } from '../../io/gltf/surfaces'
+import type { PartRules } from '../skin/part-rules'
+import { type Transfer, transferWeights } from '../skin/transfer'
 
 /** The indices of a layer's faces, and of all the faces below it. */
 export interface Layer {
@@ -30,21 +30,25 @@ export function splitLayers({ indices }: Mesh, layerOf: (vertex: number) => numb
     .map((layer) => ({ layer, own: where((other) => other === layer), below: where((other) => other < layer) }))
 }
 
-/** The body with cloth as a second skin. Wound outward, even an open sleeve has an inside by winding number. */
-export function wearing(body: Wearer, cloth: SkinnedMesh): Wearer {
-  if (cloth.indices.length === 0) return body
-  const { indices, kept } = compactIndices(cloth.indices, cloth.positions.length / 3)
-  const worn = { positions: gather(cloth.positions, 3, kept), indices }
-  const { count, ofVertex } = piecesOf(indices, kept.length)
-  const votes = new Int32Array(count)
-  for (const [face, side] of outwardSides(worn, solidOf(body.mesh)).entries())
-    votes[ofVertex[indices[face * 3]]] += side
-  for (let corner = 0; corner < indices.length; corner += 3) {
-    if (votes[ofVertex[indices[corner]]] < 0) indices.subarray(corner, corner + 3).reverse()
+/** Each layer takes its weights from what it lies on: the layers below it, the inner garments or the skin. */
+export function transferByLayer(
+  mesh: Mesh,
+  body: Body,
+  inner: InnerCloth[],
+  rulesOf: (vertex: number) => PartRules,
+  layerOf: (vertex: number) => number,
+): Transfer {
+  const first = transferWeights(mesh, body, rulesOf, dressed(body, inner))
+  let { field } = first
+  for (const { layer, below } of splitLayers(mesh, layerOf).slice(1)) {
+    const skin = field.limit()
+    const settled = Array.from({ length: field.count }, (_, vertex) =>
+      layerOf(vertex) < layer
+        ? { ...rulesOf(vertex), given: gatherSkin(skin, Uint32Array.of(vertex)) }
+        : rulesOf(vertex),
+    )
+    const under = dressed(body, [...inner, { mesh: { positions: mesh.positions, indices: below }, skin }])
+    field = transferWeights(mesh, body, (vertex) => settled[vertex], under).field
   }
-  const skin = {
-    joints: concat([body.mesh.skin.joints, gather(cloth.skin.joints, INFLUENCES, kept)]),
-    weights: concat([body.mesh.skin.weights, gather(cloth.skin.weights, INFLUENCES, kept)]),
-  }
-  return { rig: body.rig, mesh: { ...mergeMeshes([body.mesh, worn]), skin } }
+  return { ...first, field }
 }

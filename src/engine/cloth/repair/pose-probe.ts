@@ -1,9 +1,10 @@
 import type { Mesh, Skin, SkinnedMesh, Wearer } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
 import { ClearanceScan, type NearPoint } from '../../core/geometry/clearance-scan'
+import { Deformer } from '../../core/geometry/deformer'
 import { findLimbs, subtreeMask } from '../../core/geometry/limbs'
 import { boundsOf } from '../../core/geometry/mesh'
-import { poseMesh, skinMatrices } from '../../core/geometry/rig'
+import { poseMesh } from '../../core/geometry/rig'
 import { Solid, solidOf } from '../../core/geometry/solid'
 import { edgeLength } from '../../core/geometry/topology'
 import { BareArms, boneAt, isUnderBody } from '../../measure/penetration/contact-kinds'
@@ -78,10 +79,11 @@ export class PoseProbe {
     private readonly probed: ProbedCloth,
   ) {
     const { cloth, body } = probed
-    this.matrices = skinMatrices(body.rig, training.pose)
+    const deformer = new Deformer(body.rig, training.pose)
+    this.matrices = deformer.matrices
     this.posed = { positions: poseMesh(cloth, this.matrices), indices: cloth.indices }
     this.posedBvh = new Bvh(this.posed, probed.restBvh.tree)
-    const posedBody = { positions: poseMesh(body.mesh, this.matrices), indices: body.mesh.indices }
+    const posedBody = { positions: deformer.mesh(body.mesh), indices: body.mesh.indices }
     this.scan = new ClearanceScan(
       this.posed,
       new Solid(posedBody, solidOf(body.mesh), boundsOf(this.posed.positions)),

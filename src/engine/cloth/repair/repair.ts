@@ -3,9 +3,10 @@
  * Each round poses the cloth, lists the constraints of every pose, and solves a linear model of them.
  */
 import type { Clip, Mesh, SkinnedMesh, Wearer } from '../../../shared/model'
+import { dressed, type InnerCloth } from '../../core/geometry/dressed'
 import { withWorkerPool } from '../../core/threads/pool'
 import type { Transfer } from '../skin/transfer'
-import { splitLayers, wearing } from './layers'
+import { splitLayers } from './layers'
 import { poseTask } from './pose-task'
 import { RepairSolver } from './repair-solver'
 import { train } from './schedule'
@@ -24,13 +25,14 @@ export interface RepairLimits {
   layerOf(vertex: number): number
 }
 
-/** Changes the transfer's field in place. Layers are repaired from the inside out, each over those below it. */
+/** Changes the transfer's field in place. Layers are repaired from the inside out, each over those below it and `inner`. */
 export async function repairCloth(
   mesh: Mesh,
   transfer: Transfer,
   body: Wearer,
   { clips, maxShiftMm, progress }: RepairSettings,
   limits: RepairLimits,
+  inner: InnerCloth[] = [],
 ): Promise<SkinnedMesh> {
   const solver = new RepairSolver(mesh.positions, transfer, maxShiftMm, limits.allows)
   const layers = splitLayers(mesh, limits.layerOf)
@@ -45,7 +47,10 @@ export async function repairCloth(
     const setup = {
       cloth,
       edges: transfer.graph.edges,
-      body: wearing({ rig: body.rig, mesh: body.mesh }, { ...cloth, indices: below }),
+      body: dressed({ rig: body.rig, mesh: body.mesh }, [
+        ...inner,
+        { mesh: { ...cloth, indices: below }, skin: cloth.skin },
+      ]),
       poses: training.poses,
     }
     await withWorkerPool(poseTask, setup, (pool) =>

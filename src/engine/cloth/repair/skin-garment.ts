@@ -1,5 +1,6 @@
 import { type Body, type Garment, INFLUENCES, type Mesh, type Part, type Skin } from '../../../shared/model'
 import { gather } from '../../core/geometry/cloth'
+import type { InnerCloth } from '../../core/geometry/dressed'
 import { type Joined, joinMeshes } from '../../core/geometry/join'
 import { pointAt } from '../../core/geometry/mesh'
 import { sourceSkinOf } from '../../core/geometry/source-skin'
@@ -7,8 +8,9 @@ import { interpolate } from '../../core/geometry/triangle'
 import { gatherSkin } from '../../io/gltf/surfaces'
 import { type Carrier, findCarrier } from '../skin/carrier'
 import { isLockedAt, type PartRules, seamRules } from '../skin/part-rules'
-import { obeyRules, transferWeights } from '../skin/transfer'
+import { obeyRules } from '../skin/transfer'
 import { WeightField } from '../skin/weight-field'
+import { transferByLayer } from './layers'
 import type { RepairSettings } from './repair'
 
 export interface Skinned {
@@ -18,13 +20,19 @@ export interface Skinned {
   trims: number
 }
 
+export interface SkinOptions {
+  /** The cloth of the garments that this one is worn over. */
+  inner?: InnerCloth[]
+  keepsWeights?: boolean
+}
+
 /** Gives the cloth weights, and repairs it in motion if asked. Parts are solved as one, so that no seam opens. */
 export async function skinGarment(
   garment: Garment,
   body: Body,
   rulesByPart: Record<string, PartRules>,
   repair?: RepairSettings,
-  keepsWeights = false,
+  { inner = [], keepsWeights = false }: SkinOptions = {},
 ): Promise<Skinned> {
   // A vertex on a seam between parts takes the first part's `weights`, and a rigid part must keep all of its own.
   const isRigid = (part: Part): number => +(rulesByPart[part.name].mode === 'rigid')
@@ -46,7 +54,8 @@ export async function skinGarment(
 
   const carrier = await findCarrier(joined.mesh)
   const carriedRules = (vertex: number): PartRules => rulesOf(carrier.vertices[vertex])
-  const transfer = transferWeights(carrier.mesh, body, carriedRules)
+  const layerOf = (vertex: number): number => parts[joined.partOfVertex[carrier.vertices[vertex]]].layer
+  const transfer = transferByLayer(carrier.mesh, body, inner, carriedRules, layerOf)
   const plain = carry(joined.mesh, carrier, carrier.mesh.positions, transfer.field.limit(), body, rulesOf)
   const { sureShare, hasSkirt } = transfer
   const figures = { sureShare, hasSkirt, trims: carrier.trims }
@@ -54,11 +63,18 @@ export async function skinGarment(
   if (!repair) return { garment: unrepaired, ...figures }
 
   const { repairCloth } = await import('./repair')
-  const mended = await repairCloth(carrier.mesh, transfer, body, repair, {
-    isLocked: (vertex) => isLocked(carrier.vertices[vertex]),
-    layerOf: (vertex) => parts[joined.partOfVertex[carrier.vertices[vertex]]].layer,
-    allows: (vertex, bone) => carriedRules(vertex).heirs[bone] === bone,
-  })
+  const mended = await repairCloth(
+    carrier.mesh,
+    transfer,
+    body,
+    repair,
+    {
+      isLocked: (vertex) => isLocked(carrier.vertices[vertex]),
+      layerOf,
+      allows: (vertex, bone) => carriedRules(vertex).heirs[bone] === bone,
+    },
+    inner,
+  )
   const repaired = carry(joined.mesh, carrier, mended.positions, mended.skin, body, rulesOf)
   for (const { vertex } of carrier.followers) if (isLocked(vertex)) copyVertex(plain, vertex, repaired, vertex)
   return { garment: { ...dress(garment, parts, joined, repaired), unrepaired: unrepaired.parts }, ...figures }
@@ -70,9 +86,11 @@ export async function repairPositions(
   body: Body,
   rulesByPart: Record<string, PartRules>,
   repair: RepairSettings,
+  inner?: InnerCloth[],
 ): Promise<Garment> {
   const parts = garment.parts.filter((part) => !part.swing)
-  const repaired = (await skinGarment({ ...garment, parts }, body, rulesByPart, repair, true)).garment.parts
+  const repaired = (await skinGarment({ ...garment, parts }, body, rulesByPart, repair, { inner, keepsWeights: true }))
+    .garment.parts
   return {
     ...garment,
     parts: garment.parts.map((part) => (part.swing ? part : { ...part, mesh: repaired[parts.indexOf(part)].mesh })),

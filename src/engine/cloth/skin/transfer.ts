@@ -1,4 +1,4 @@
-import type { Body, Mesh } from '../../../shared/model'
+import type { Body, Mesh, Wearer } from '../../../shared/model'
 import { type ClothGraph, clothGraph } from './cloth-graph'
 import { inpaint } from './inpaint'
 import { findLegs } from './legs'
@@ -22,9 +22,17 @@ export interface Transfer {
   hasSkirt: boolean
 }
 
-/** Takes weights from the nearest skin where that match is sure, and fills in the rest along the cloth. */
-export function transferWeights(cloth: Mesh, body: Body, rulesOf: (vertex: number) => PartRules): Transfer {
-  const matches = matchToSkin(cloth, body)
+/**
+ * Takes weights from the nearest skin where that match is sure, and fills in the rest along the cloth. `under` is the
+ * body in any inner cloth, which then counts as its skin.
+ */
+export function transferWeights(
+  cloth: Mesh,
+  body: Body,
+  rulesOf: (vertex: number) => PartRules,
+  under: Wearer = body,
+): Transfer {
+  const matches = matchToSkin(cloth, under)
   const graph = clothGraph(cloth, matches)
   const skirtShares = applySkirtRule(cloth, body, matches, rulesOf)
   const holdFor = (radius: number): number => 1.5 * (graph.meanEdge / radius) ** 2

@@ -3,18 +3,11 @@
  * the bones of swinging cloth where the frames before have left them.
  */
 import type { Driver } from '../../../shared/driver'
-import type { MorphTarget, Part, Pose, Rig, SkinnedMesh } from '../../../shared/model'
+import type { Deformable, Part, Pose, Rig, SkinnedMesh } from '../../../shared/model'
+import type { Sliders } from '../../../shared/sliders'
 import { driveTargets } from './drive'
 import { poseMesh, skinMatrices, worldMatrices } from './rig'
 import { swingIn } from './swing-playback'
-
-/** Morph target weights by name. They apply to every mesh that has a target of that name. */
-export type Sliders = Readonly<Record<string, number>>
-
-/** As much of a part as posing needs. */
-export interface Deformable extends Pick<Part, 'skin' | 'binding' | 'driver' | 'swing'> {
-  mesh: { positions: Float32Array; targets?: MorphTarget[] }
-}
 
 /** One frame of a rig. Make one for each frame, and pose the body and every part with it. */
 export class Deformer {
@@ -72,7 +65,14 @@ export class Deformer {
 
   /** The same for a mesh that holds its own skin, such as a body's. */
   mesh(mesh: Omit<SkinnedMesh, 'indices'> & Deformable['mesh'], target?: Float32Array): Float32Array {
-    return this.part({ mesh, skin: mesh.skin, binding: mesh.binding }, target)
+    const posed = this.part({ mesh, skin: mesh.skin, binding: mesh.binding }, target)
+    for (const { part, vertices } of mesh.posedAs ?? []) {
+      const own = this.part(part)
+      for (let vertex = 0; vertex < vertices.length; vertex++)
+        for (let axis = 0; axis < 3 && vertices[vertex] >= 0; axis++)
+          posed[vertex * 3 + axis] = own[vertices[vertex] * 3 + axis]
+    }
+    return posed
   }
 
   private drive(driver: Driver): Map<string, number> | undefined {

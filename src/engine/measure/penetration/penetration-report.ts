@@ -4,12 +4,14 @@ import { QC_PROFILES } from '../../../shared/config/qc'
 import type { Body, Garment, Part } from '../../../shared/model'
 import type { GateReport, PenetrationMetrics } from '../../../shared/reports'
 import { mergeMeshes } from '../../core/geometry/mesh'
+import { sharedSliders } from '../../core/geometry/sliders'
 import { basicClips, matchesPattern } from '../../core/names/clip-names'
 import { didYouMean } from '../../core/names/nearest'
 import type { Reporter } from '../../core/reporter'
 import { startHelpers } from '../../core/threads/helpers'
 import { round } from './frame-meter'
-import { listPoses, type PoseList, REST_ONLY } from './pose-list'
+import { checkInner, checkLayers, type NamedLayer } from './layer-check'
+import { listPoses, type PoseList, REST_ONLY, thinned } from './pose-list'
 import { rememberedSweep } from './remembered-sweep'
 import { type MeasuredFrame, measuredParts, type Sweep } from './sweep'
 import { clipFigures, comparedFigures, comparedFrames, summarise } from './sweep-figures'
@@ -22,6 +24,9 @@ export interface PenetrationCheck
   garment: Garment
   body: Body
   limits: PenetrationConfig
+  /** The garments that this one is worn over, which must not show through it, and its own name beside theirs. */
+  inner?: NamedLayer[]
+  name?: string
 }
 
 /** Measures a garment against the body and judges it. Failing frames are drawn when `write` is given. */
@@ -46,9 +51,21 @@ export async function checkPenetration(check: PenetrationCheck): Promise<GateRep
   const failures = verdict.failures()
   if (plain) failures.push(...failuresWithoutShapes(check, plain, poses, failures))
   const artifacts = await drawPictures(check, [...measured.frames, ...(plain?.frames ?? [])], failures)
+  const layers = await checkInner(
+    {
+      ...check,
+      frames: poses.frames,
+      stem: `${gate}_layers`,
+      limitIn: (frame) => verdict.limitsIn(frame).max_poke_cm2,
+    },
+    measured.parts,
+  )
+  const hasSliders = sharedSliders(body, measured.parts).length > 0
+  const sliders = hasSliders ? await (await import('./slider-check')).checkSliders(check, poses.frames) : undefined
+  const more = [...layers.failures, ...(sliders?.failures ?? [])]
   return {
     gate,
-    pass: failures.length === 0,
+    pass: failures.length + more.length === 0,
     checked_at_stage: gate === 'g3' ? 'fit' : 'skin',
     metrics: {
       ...summarise(measured, poses, body.rig.names),
@@ -56,8 +73,10 @@ export async function checkPenetration(check: PenetrationCheck): Promise<GateRep
       limits: verdict.limits,
       ...(await beforeRepair(check, poses)),
       ...(plain && { without_correctives: comparedFigures(plain) }),
+      ...(layers.figures.length > 0 && { layers: layers.figures }),
+      ...(sliders && { sliders: sliders.figures }),
     },
-    failures: failures.map(({ failure }) => failure),
+    failures: [...failures.map(({ failure }) => failure), ...more],
     warnings: [
       ...poses.notes,
       ...(check.log ? [] : poses.doubts),
@@ -65,7 +84,7 @@ export async function checkPenetration(check: PenetrationCheck): Promise<GateRep
       ...stretchWarnings(measured),
       ...(gate === 'g5' ? await layerWarnings(check, measured) : []),
     ],
-    artifacts,
+    artifacts: [...artifacts, ...more.flatMap(({ picture }) => picture ?? [])],
   }
 }
 
@@ -115,36 +134,23 @@ function stretchWarnings({ frames }: Sweep): string[] {
 }
 
 /** No config key limits cloth through cloth within one garment, so it is a warning. */
-async function layerWarnings({ body, limits }: PenetrationCheck, { parts, frames }: Sweep): Promise<string[]> {
+async function layerWarnings({ body, limits, signal }: PenetrationCheck, { parts, frames }: Sweep): Promise<string[]> {
   const layers = [...new Set(parts.map((part) => part.layer))].sort((a, b) => a - b)
   if (layers.length < 2) return []
-  const { LayerMeter } = await import('./layer-meter')
-  const garments = layers.map((layer) => ({ parts: parts.filter((part) => part.layer === layer), materials: [] }))
-  const names = garments.map((garment) => garment.parts.map((part) => part.name).join(' and '))
-  const meter = new LayerMeter(body, garments, limits.depth_mm)
-  const crossings = thinned(frames).flatMap(({ label, pose }) =>
-    meter.measure(pose).map((crossing) => ({ ...crossing, label })),
-  )
-  return crossings
-    .sort((a, b) => b.area - a.area)
-    .filter(
-      ({ inner, outer }, rank) =>
-        rank === crossings.findIndex((other) => other.inner === inner && other.outer === outer),
-    )
-    .filter(({ area }) => area * 1e4 > (limits.max_poke_cm2 ?? 1))
-    .map(
-      ({ inner, outer, area, label }) =>
-        `${names[inner]} shows through ${names[outer]}: ${round(area * 1e4, 1)} cm² in ${label}.`,
-    )
+  const { failures } = await checkLayers({
+    ...{ body, limits, signal, stem: 'layers' },
+    layers: layers.map((layer) => {
+      const own = parts.filter((part) => part.layer === layer)
+      return { name: own.map(({ name }) => name).join(' and '), parts: own }
+    }),
+    frames: thinned(frames, UNJUDGED_FRAMES),
+    limitIn: () => limits.max_poke_cm2 ?? 1,
+  })
+  return failures.map(({ part, detail, frame }) => `${part} in ${frame}: ${detail}.`)
 }
 
 /** Figures that no limit judges look at this many frames at most, so that they do not double a long sweep's time. */
 const UNJUDGED_FRAMES = 240
-
-function thinned<Frame>(frames: Frame[]): Frame[] {
-  const stride = Math.ceil(frames.length / UNJUDGED_FRAMES)
-  return frames.filter((_, index) => index % stride === 0)
-}
 
 async function beforeRepair(
   { garment, body, limits }: PenetrationCheck,
@@ -152,7 +158,7 @@ async function beforeRepair(
 ): Promise<Pick<PenetrationMetrics, 'before_repair'>> {
   if (!garment.unrepaired) return {}
   const all = comparedFrames(poses.frames)
-  const frames = thinned(all)
+  const frames = thinned(all, UNJUDGED_FRAMES)
   const measured = await rememberedSweep(body, { parts: garment.unrepaired }, frames, { ...limits, gape: {} })
   return {
     before_repair: { ...comparedFigures(measured), ...(frames.length < all.length && { frames: frames.length }) },

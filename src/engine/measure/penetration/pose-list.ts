@@ -92,6 +92,12 @@ export async function listPoses(
   }
 }
 
+/** About `most` of the frames, evenly spread. The first is always among them. */
+export function thinned<Frame>(frames: Frame[], most: number): Frame[] {
+  const stride = Math.ceil(frames.length / most)
+  return frames.filter((_, index) => index % stride === 0)
+}
+
 /** One sentence for the clips that leave the same bones still. */
 function stillNotes(clips: (FoundClip & { bones: string[] })[]): string[] {
   return [...new Set(clips.map(({ bones }) => bones.join(', ')))].map((bones) => {

@@ -2,10 +2,11 @@ import type { Garment } from '../../../shared/model'
 import { fitGarment } from '../../cloth/fit/fit-garment'
 import { displacement } from '../../core/geometry/mesh'
 import type { Stage } from '../../project/work/step-context'
+import { innerCloth } from '../steps/inner-garments'
 
 export const run: Stage<Garment> = async (context) => {
   const [body, garment] = await Promise.all([context.body(), context.checkpoint('prepare')])
-  const fitted = fitGarment(garment, body, context.config.parts)
+  const fitted = fitGarment(garment, body, context.config.parts, await innerCloth(context))
   garment.parts.forEach(({ name, kind, mesh }, index) => {
     if (kind !== 'cloth') return
     const { mean, max } = displacement(mesh.positions, fitted.parts[index].mesh.positions)

@@ -4,6 +4,7 @@ import type { Reduced } from '../../cloth/reduce/reduce-cloth'
 import { materialsAfter, reduceParts } from '../../cloth/reduce/reduce-parts'
 import { splitFolds } from '../../core/geometry/normals'
 import type { Stage, StepContext } from '../../project/work/step-context'
+import { innerCloth } from '../steps/inner-garments'
 
 export const run: Stage<Garment> = async (context) => {
   const [body, garment] = await Promise.all([context.body(), context.checkpoint('fit')])
@@ -25,6 +26,7 @@ export const run: Stage<Garment> = async (context) => {
     },
     body,
     config.parts,
+    await innerCloth(context),
   )
 }
 

@@ -2,8 +2,11 @@ import { InputError } from '../../../shared/errors'
 import type { Garment } from '../../../shared/model'
 import { keepsSourceWeights, skinGarment } from '../../cloth/repair/skin-garment'
 import type { PartRules } from '../../cloth/skin/part-rules'
+import { sharedSliders } from '../../core/geometry/sliders'
 import { startHelpers } from '../../core/threads/helpers'
 import type { Stage, StepContext } from '../../project/work/step-context'
+import { followSliders } from '../steps/follow-sliders'
+import { innerCloth } from '../steps/inner-garments'
 import { repairSettings, rulesByPart } from '../steps/skin-settings'
 
 export const run: Stage<Garment> = async (context) => {
@@ -12,7 +15,7 @@ export const run: Stage<Garment> = async (context) => {
   const repair = context.config.skin.repair ? await repairSettings(context, body) : undefined
   const rules = rulesByPart(context, body)
   const isAllKept = reportSourceWeights(context, garment, rules)
-  const skinned = await skinGarment(garment, body, rules, repair)
+  const skinned = await skinGarment(garment, body, rules, repair, { inner: await innerCloth(context) })
   if (!isAllKept)
     context.log(
       'info',
@@ -20,8 +23,13 @@ export const run: Stage<Garment> = async (context) => {
     )
   if (skinned.hasSkirt) context.log('info', 'Cloth that hangs round both legs follows both.')
   if (skinned.trims > 0) context.log('info', `Loose trims that follow their cloth: ${skinned.trims}.`)
-  if (!Object.values(context.config.parts).some(({ swing }) => swing)) return skinned.garment
-  return (await import('../steps/swing-parts')).swingParts(context, skinned.garment, body)
+  const rigged = Object.values(context.config.parts).some(({ swing }) => swing)
+    ? await (await import('../steps/swing-parts')).swingParts(context, skinned.garment, body)
+    : skinned.garment
+  const followed = await followSliders(context, rigged, body, repair)
+  const sliders = sharedSliders(body, followed.parts)
+  if (sliders.length > 0) context.log('info', `The cloth follows these sliders of the body: ${sliders.join(', ')}.`)
+  return followed
 }
 
 /** Says which parts keep their source's weights, and gives whether all do. */

@@ -5,6 +5,8 @@ import type { GateReport, PenetrationMetrics } from '../../../shared/reports'
 import { withoutProxies } from '../../core/without-proxies'
 import { checkPenetration } from '../../measure/penetration/penetration-report'
 import type { StepContext } from '../../project/work/step-context'
+import { followSliders } from './follow-sliders'
+import { innerGarments } from './inner-garments'
 
 const CHECKED = { g3: 'fit', unshaped: 'skin', g5: 'correctives' } as const
 
@@ -29,10 +31,14 @@ export async function checkStage(
   context: StepContext,
   gate: keyof typeof CHECKED,
 ): Promise<GateReport<PenetrationMetrics>> {
-  const [body, garment] = await Promise.all([context.body(), context.checkpoint(CHECKED[gate])])
+  const [body, made] = await Promise.all([context.body(), context.checkpoint(CHECKED[gate])])
+  // The fitted cloth may be dense, so its slider targets are made for this check and not stored.
+  const garment = gate === 'g3' ? await followSliders(context, made, body) : made
+  const inner = await innerGarments(context)
+  const name = inner.length > 0 ? context.config.name : undefined
   const limits = limitsOf(context, gate)
   const { signal, log, progress, write, dependOn } = context
-  const check = { garment, body, limits, signal, log, progress, dependOn }
+  const check = { garment, body, inner, name, limits, signal, log, progress, dependOn }
   try {
     if (gate !== 'unshaped') return await checkPenetration({ ...check, gate, write })
     // G5 follows, with the pictures and the warnings.

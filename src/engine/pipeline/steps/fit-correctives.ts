@@ -3,9 +3,11 @@ import { counted } from '../../../shared/counted'
 import { SHAPE_PREFIX } from '../../../shared/driver'
 import type { Body, Garment } from '../../../shared/model'
 import { addCorrectives } from '../../cloth/correctives/add-correctives'
+import { dressed } from '../../core/geometry/dressed'
 import { startHelpers } from '../../core/threads/helpers'
 import { findClips } from '../../measure/penetration/find-clips'
 import type { StepContext } from '../../project/work/step-context'
+import { innerCloth } from './inner-garments'
 import { rulesByPart } from './skin-settings'
 
 /** Fits shapes to every clip of the packs. It reads no key that a QC profile sets, so the mode changes no file. */
@@ -18,7 +20,8 @@ export async function fitCorrectives(context: StepContext, garment: Garment, bod
   })
   if (found.length === 0)
     log('warn', 'No clip was found, so the corrective shapes are fitted to synthetic poses alone.')
-  const shaped = await addCorrectives(garment, { mesh: body.mesh, rig: body.rig }, rulesByPart(context, body), {
+  const obstacle = dressed({ mesh: body.mesh, rig: body.rig }, await innerCloth(context))
+  const shaped = await addCorrectives(garment, obstacle, rulesByPart(context, body), {
     clips: found.map(({ clip }) => clip),
     progress(share) {
       context.signal.throwIfAborted()

@@ -1,8 +1,10 @@
-import type { Body, Garment } from '../../../shared/model'
+import type { Body, Garment, Part } from '../../../shared/model'
 import { fitGarment } from '../../cloth/fit/fit-garment'
 import { materialsAfter, reduceParts } from '../../cloth/reduce/reduce-parts'
 import { repairPositions } from '../../cloth/repair/skin-garment'
 import type { StepContext } from '../../project/work/step-context'
+import { followSliders } from './follow-sliders'
+import { innerCloth } from './inner-garments'
 import { repairSettings, rulesByPart } from './skin-settings'
 
 const FEWEST_TRIANGLES = 16
@@ -15,11 +17,13 @@ export async function levelsOf(context: StepContext, garment: Garment, body: Bod
   const { config, signal } = context
   const shares = config.export?.lods ?? []
   const repair = config.skin.repair ? await repairSettings(context, body) : undefined
+  const inner = await innerCloth(context)
   const levels: Garment[] = []
   for (const share of shares) {
     signal.throwIfAborted()
-    const reduced = await reducedTo(context, garment, body, share)
-    const level = repair ? await repairPositions(reduced, body, rulesByPart(context, body), repair) : reduced
+    const reduced = await reducedTo(context, garment, body, inner, share)
+    const repaired = repair ? await repairPositions(reduced, body, rulesByPart(context, body), repair, inner) : reduced
+    const level = await followSliders(context, repaired, body, repair)
     const isShaped = garment.parts.some(({ driver }) => driver)
     levels.push(isShaped ? await (await import('./fit-correctives')).fitCorrectives(context, level, body) : level)
   }
@@ -30,7 +34,13 @@ export async function levelsOf(context: StepContext, garment: Garment, body: Bod
  * Each vertex is one of the garment's and keeps its weights, so all levels move alike. A body shell stays whole, since
  * its edges must meet the body's.
  */
-async function reducedTo({ config, log }: StepContext, garment: Garment, body: Body, share: number): Promise<Garment> {
+async function reducedTo(
+  { config, log }: StepContext,
+  garment: Garment,
+  body: Body,
+  inner: Part[],
+  share: number,
+): Promise<Garment> {
   const budgets = garment.parts.map(({ kind, mesh }) =>
     kind === 'cloth' ? Math.max(FEWEST_TRIANGLES, Math.round((mesh.indices.length / 3) * share)) : Infinity,
   )
@@ -45,5 +55,6 @@ async function reducedTo({ config, log }: StepContext, garment: Garment, body: B
     { materials: materialsAfter(results, garment.materials), parts: results.map(({ part }) => part) },
     body,
     config.parts,
+    inner,
   )
 }

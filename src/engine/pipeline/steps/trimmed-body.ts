@@ -5,12 +5,15 @@ import { findHiddenFaces } from '../../cloth/hidden-skin/hidden-faces'
 import { withSolidMaterials } from '../../cloth/hidden-skin/solid-materials'
 import { selectFaces } from '../../core/geometry/cloth'
 import { countUpTo } from '../../core/geometry/join'
+import { bodyAtSliders, garmentAtSliders, sharedSliders } from '../../core/geometry/sliders'
 import { gatherSkin } from '../../io/gltf/surfaces'
 import { writeGlb } from '../../io/gltf/write-glb'
+import { thinned } from '../../measure/penetration/pose-list'
 import type { StepContext } from '../../project/work/step-context'
 import { exportPoses } from './export-poses'
 
 const BODY_MASK_VERSION = 1
+const FRAMES_A_SLIDER = 60
 
 /** `<stem>_body.glb`, the body without the skin that the garment hides, and `<stem>_body_mask.json`, which lists it. */
 export async function trimmedBodyFiles(
@@ -21,10 +24,22 @@ export async function trimmedBodyFiles(
 ): Promise<ExportFile[]> {
   const { clips, ...poses } = await exportPoses(context, body, 'all', context.config.export?.hide_clips)
   context.log('info', `Looking for skin that stays hidden in ${poses.frames.length + poses.held.length} poses.`)
-  const hidden = findHiddenFaces(body, await withSolidMaterials(garment), poses, (done, total) => {
+  const solid = await withSolidMaterials(garment)
+  const afterPose = (done: number, total: number): void => {
     context.signal.throwIfAborted()
     context.progress(done, total)
-  })
+  }
+  let hidden = findHiddenFaces(body, solid, poses, afterPose)
+  // The trimmed body keeps its sliders, so its holes must stay hidden at each one's end too.
+  for (const name of sharedSliders(body, garment.parts)) {
+    if (hidden.length === 0) break
+    const sliders = { [name]: 1 }
+    const some = { ...poses, frames: thinned(poses.frames, FRAMES_A_SLIDER) }
+    const still = new Set(
+      findHiddenFaces(bodyAtSliders(body, sliders), garmentAtSliders(solid, body.rig, sliders), some, afterPose),
+    )
+    hidden = hidden.filter((face) => still.has(face))
+  }
   const faceCount = body.mesh.indices.length / 3
   if (hidden.length === 0)
     context.log('warn', 'All of the skin can be seen in some pose, past the cloth or through it, so the body is whole.')

@@ -13,6 +13,7 @@ import { CONFIG_RULES } from './engine-rules'
 import { findGameDir, findPacks, type GameSearch } from './game-dir'
 import { absolutePaths } from './paths'
 import { applyQcMode, type QcRequest } from './qc-mode'
+import { wearOverFindings } from './wear-over'
 import { defaultEngine, type Engine, findWorkspace } from './workspace'
 
 export const RESOLVED_FORMAT = 1
@@ -57,6 +58,7 @@ export async function composeConfig(request: ResolveRequest): Promise<Compositio
   const profiled = applyQcMode(withPacks, request, packsNamed)
   const { config, findings } = checkConfig(authored, withHidingClips(profiled.config, authored), engine)
   findings.unshift(...firstFew(CONFIG_RULES[engine].checkNulls(authored, chain)))
+  findings.push(...(await wearOverFindings(chain, workspace)))
 
   const record = {
     format: RESOLVED_FORMAT,

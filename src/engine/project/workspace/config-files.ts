@@ -4,7 +4,7 @@ import { rename } from 'node:fs/promises'
 import { basename, dirname, extname, join, resolve } from 'node:path'
 import { editValue } from '../../../shared/config/edit'
 import { fileNameFault, titleOf } from '../../../shared/config/file-name'
-import { valueAt, withValue } from '../../../shared/config/json'
+import { type KeyPath, valueAt, withValue } from '../../../shared/config/json'
 import { parseJsonc } from '../../../shared/config/jsonc'
 import { InputError } from '../../../shared/errors'
 import { writeAtomic } from '../../io/files/atomic'
@@ -12,16 +12,9 @@ import { writeError } from '../../io/files/file-error'
 import { lockHolder } from '../../io/files/lock'
 import { portablePath } from '../../io/files/portable-path'
 import { jsonText } from '../../io/files/stored'
-import {
-  type ConfigFile,
-  garmentName,
-  mergeChain,
-  parentPath,
-  readChain,
-  readConfigBytes,
-  readConfigFile,
-} from '../config/chain'
+import { type ConfigFile, garmentName, mergeChain, readChain, readConfigBytes, readConfigFile } from '../config/chain'
 import { encodeLike } from '../config/config-text'
+import { absolutePath } from '../config/paths'
 import { findConfigsFolder, findWorkspace } from '../config/workspace'
 import { lockFolder } from '../work/work-state'
 import { listConfigs } from './list-configs'
@@ -66,7 +59,7 @@ export async function duplicateConfig({ configPath, name, ...options }: NamedCop
   return path
 }
 
-/** Renames the file, its `name`, its folders and its sign-off record, and points its children at it. Returns the new path. */
+/** Renames the file, its `name`, its folders and its sign-off record, and the mentions of it in other configs. Returns the new path. */
 export async function renameConfig({ configPath, name, ...options }: NamedCopy): Promise<string> {
   const workspace = findWorkspace(configPath, options.workspace)
   const file = await readConfigFile(resolve(configPath))
@@ -77,12 +70,23 @@ export async function renameConfig({ configPath, name, ...options }: NamedCopy):
   const changes = [...folderMoves(workspace, file, name, others), ...signoffMove(workspace, file, name, others)]
   if (file.json.name !== undefined) changes.push(rewrite(file, editValue(file.text, ['name'], name)))
   changes.push(move(file.path, path))
-  for (const child of others.filter((other) => isSamePath(parentPath(other, workspace) ?? '', file.path))) {
-    const parent = portablePath(findConfigsFolder(child.path, workspace), path)
-    changes.push(rewrite(child, editValue(child.text, ['extends'], parent)))
+  for (const other of others) {
+    const text = repointed(other, workspace, file.path, path)
+    if (text !== other.text) changes.push(rewrite(other, text))
   }
   await allOrNone(changes)
   return path
+}
+
+/** A config's text with its `extends` and `wear_over` following a file that moves. */
+function repointed(config: ConfigFile, workspace: string, from: string, to: string): string {
+  const configs = findConfigsFolder(config.path, workspace)
+  const { extends: parent, wear_over: inner } = config.json
+  const mentions: [KeyPath, unknown][] = (Array.isArray(inner) ? inner : []).map((name, i) => [['wear_over', i], name])
+  mentions.push([['extends'], parent])
+  return mentions
+    .filter(([, name]) => typeof name === 'string' && isSamePath(absolutePath(name, configs), from))
+    .reduce((text, [key]) => editValue(text, key, portablePath(configs, to)), config.text)
 }
 
 /** Letter case is ignored everywhere, since Windows ignores it. */

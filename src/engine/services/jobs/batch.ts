@@ -10,6 +10,7 @@ import { destinationKey, exportDestinations, sharedFileError } from '../../pipel
 import { extendedConfigs, isWholeGarment } from '../../pipeline/status/base-configs'
 import { composeConfig } from '../../project/config/compose'
 import { type Resolution, resolveConfig } from '../../project/config/resolve'
+import { innerFirst } from '../../project/config/wear-over'
 import { isFolder } from '../../project/config/workspace'
 import { listConfigs } from '../../project/workspace/list-configs'
 
@@ -29,6 +30,8 @@ export interface BatchEntry {
   workspace?: string
   /** Why it must not run with the others. */
   clash?: Problem
+  /** The configs among the others that it is worn over. They come before it, and must end before it starts. */
+  after?: string[]
 }
 
 interface Candidate extends BatchEntry {
@@ -50,7 +53,11 @@ export const chooseBatch: Job<BatchRequest, BatchEntry[]> = async ({ configPaths
   markClashes(garments)
   const chosen: Candidate[] = []
   for (const garment of garments) if (!set || (await mayBeInSet(garment, set))) chosen.push(garment)
-  if (chosen.length > 0) return chosen.map(({ resolution: _resolution, ...entry }) => entry)
+  if (chosen.length > 0)
+    return (await innerFirst(chosen)).map(({ run: { resolution: _resolution, ...entry }, after }) => ({
+      ...entry,
+      ...(after.length > 0 && { after: after.map(({ configPath }) => configPath) }),
+    }))
   throw new InputError({
     file: join(workspace ?? cwd, 'configs'),
     message: set ? `No garment here has the set "${set}".` : 'There are no garments here.',

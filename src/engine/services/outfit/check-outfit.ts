@@ -1,8 +1,13 @@
 import type { Garment, SkinnedMesh } from '../../../shared/model'
-import type { LayerFigures, OutfitReport, SeamFigures } from '../../../shared/outfit'
+import type { OutfitReport, SeamFigures } from '../../../shared/outfit'
 import type { GateFailure } from '../../../shared/reports'
+import { slidersUnder } from '../../cloth/sliders/add-sliders'
+import { clothOf } from '../../core/geometry/dressed'
+import { sharedSliders } from '../../core/geometry/sliders'
+import { someNames } from '../../io/gltf/bone-names'
 import { round } from '../../measure/penetration/frame-meter'
-import { type Crossing, LayerMeter } from '../../measure/penetration/layer-meter'
+import { checkLayers, type NamedLayer } from '../../measure/penetration/layer-check'
+import { LayerMeter } from '../../measure/penetration/layer-meter'
 import { checkPenetration, type PenetrationCheck } from '../../measure/penetration/penetration-report'
 import { listPoses, type SweepFrame } from '../../measure/penetration/pose-list'
 import { findOpenSeam, WIDEST_CRACK } from './open-seams'
@@ -14,7 +19,7 @@ export interface WornGarment {
   unwelded?: SkinnedMesh[]
 }
 
-export interface OutfitCheck extends Omit<PenetrationCheck, 'gate' | 'garment'> {
+export interface OutfitCheck extends Omit<PenetrationCheck, 'gate' | 'garment' | 'inner' | 'name'> {
   /** From the innermost outward, each with a name of its own. */
   garments: WornGarment[]
 }
@@ -25,7 +30,8 @@ interface Findings<Figures> {
 }
 
 const DEFAULT_MAX_CM2 = 1
-const CM2 = 1e4
+/** In square metres. */
+const LEAST_DISORDER = 1e-4
 
 /**
  * G5 on garments that are worn together, and two faults that G5 cannot see: an inner garment that shows through an
@@ -38,7 +44,9 @@ export async function checkOutfit({ garments: given, ...check }: OutfitCheck): P
   const report = await checkPenetration({ ...check, gate: 'g5', garment })
   const { frames } = await listPoses(body, limits)
   const seams = checkSeams({ ...check, garments }, frames)
-  const layers = await checkLayers({ ...check, garments }, frames)
+  const worn = garments.map(({ name, garment }) => ({ name, parts: clothOf([garment]) }))
+  const limitIn = (): number => limits.max_poke_cm2 ?? DEFAULT_MAX_CM2
+  const layers = await checkLayers({ ...check, layers: worn, frames, limitIn, stem: 'layers' })
   const failures = [...layers.failures, ...seams.failures, ...report.failures]
   return {
     ...report,
@@ -50,7 +58,7 @@ export async function checkOutfit({ garments: given, ...check }: OutfitCheck): P
       seams: seams.figures,
     },
     failures,
-    warnings: [...(report.warnings ?? []), ...layers.warnings],
+    warnings: [...(report.warnings ?? []), ...orderWarnings(check, worn), ...(await sliderWarnings(check, worn))],
     artifacts: [...layers.failures.flatMap(({ picture }) => picture ?? []), ...report.artifacts],
   }
 }
@@ -78,73 +86,27 @@ function checkSeams({ garments, body }: OutfitCheck, frames: SweepFrame[]): Find
   return found
 }
 
-async function checkLayers(
-  check: OutfitCheck,
-  frames: SweepFrame[],
-): Promise<Findings<LayerFigures> & { warnings: string[] }> {
-  const { garments, body, limits } = check
-  const found = { figures: [] as LayerFigures[], failures: [] as GateFailure[], warnings: [] as string[] }
-  if (garments.length < 2) return found
-  const meter = new LayerMeter(
-    body,
-    garments.map(({ garment }) => garment),
-    limits.depth_mm,
-  )
-  const maxCm2 = limits.max_poke_cm2 ?? DEFAULT_MAX_CM2
-  for (const { inner, outer, area } of meter.measure()) {
-    if (area * CM2 <= maxCm2 || meter.crossing(outer, inner).area * 2 > area) continue
-    found.warnings.push(
-      `${garments[inner].name} lies mostly outside ${garments[outer].name}. If it is worn over it, list it later.`,
+/** Where most of an overlap is the wrong way round at rest, the garments are probably listed in the wrong order. */
+function orderWarnings({ body, limits }: Pick<OutfitCheck, 'body' | 'limits'>, layers: NamedLayer[]): string[] {
+  if (layers.length < 2) return []
+  const meter = new LayerMeter(body, layers, limits.depth_mm)
+  return meter
+    .measure()
+    .filter(({ inner, outer, area }) => area > LEAST_DISORDER && meter.crossing(outer, inner).area * 2 <= area)
+    .map(
+      ({ inner, outer }) =>
+        `${layers[inner].name} lies mostly outside ${layers[outer].name}. If it is worn over it, list it later.`,
     )
-  }
-  const byFrame = frames.map(({ pose }) => {
-    check.signal?.throwIfAborted()
-    return meter.measure(pose)
-  })
-  for (const pair of byFrame[0].keys()) {
-    const crossings = byFrame.map((ofFrame) => ofFrame[pair])
-    const worst = crossings.reduce((most, crossing) => (crossing.area > most.area ? crossing : most))
-    const frame = frames[crossings.indexOf(worst)]
-    const figures = {
-      inner: garments[worst.inner].name,
-      outer: garments[worst.outer].name,
-      ...areasOf(crossings, worst),
-    }
-    found.figures.push({ ...figures, worst_frame: frame.label, max_cm2: maxCm2 })
-    if (figures.worst_cm2 <= maxCm2) continue
-    const picture = await drawPicture(check, meter, worst, frame, `qc/layers_${pair}.png`)
-    found.failures.push({
-      part: figures.inner,
-      frame: frame.label,
-      rule: 'layers',
-      detail: `${figures.worst_cm2} cm² shows through ${figures.outer} (limit ${maxCm2})`,
-      at: worst.deepest?.at,
-      outward: worst.deepest?.outward,
-      picture,
-    })
-  }
-  return found
 }
 
-function areasOf(crossings: Crossing[], worst: Crossing): Pick<LayerFigures, 'rest_cm2' | 'mean_cm2' | 'worst_cm2'> {
-  const mean = crossings.reduce((sum, { area }) => sum + area, 0) / crossings.length
-  return {
-    rest_cm2: round(crossings[0].area * CM2, 2),
-    mean_cm2: round(mean * CM2, 2),
-    worst_cm2: round(worst.area * CM2, 2),
+/** The gate moves only the sliders that the cloth follows. */
+async function sliderWarnings({ body }: Pick<OutfitCheck, 'body'>, layers: NamedLayer[]): Promise<string[]> {
+  const warnings: string[] = []
+  for (const { name, parts } of layers) {
+    const followed = sharedSliders(body, parts)
+    const lacking = (await slidersUnder(parts, body)).filter((slider) => !followed.includes(slider))
+    if (lacking.length > 0)
+      warnings.push(`${name} has no morph target for ${someNames(lacking)}, which the body has under it.`)
   }
-}
-
-async function drawPicture(
-  { write, limits }: OutfitCheck,
-  meter: LayerMeter,
-  crossing: Crossing,
-  frame: SweepFrame,
-  path: string,
-): Promise<string | undefined> {
-  if (!write || limits.max_render_frames === 0) return undefined
-  const { drawCrossing } = await import('./layer-picture')
-  meter.measure(frame.pose)
-  await write(path, await drawCrossing(meter, crossing, frame.label))
-  return path
+  return warnings
 }

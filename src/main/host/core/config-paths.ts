@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { isWithin } from '../../../engine/io/files/within'
 import { parentPath, readConfigFile } from '../../../engine/project/config/chain'
 import { absolutePath, isPathEntry } from '../../../engine/project/config/paths'
+import { innerPaths } from '../../../engine/project/config/wear-over'
 import { listConfigs } from '../../../engine/project/workspace/list-configs'
 import type { Finding } from '../../../shared/config/finding'
 import { formatPath, type KeyPath } from '../../../shared/config/json'
@@ -26,12 +27,15 @@ async function pathsIn(workspace: string, configPath: string, text?: string): Pr
       .filter((path) => typeof path === 'string')
       .map((path) => ({ key, path: absolutePath(path, workspace) })),
   )
-  return parent ? [{ key: ['extends'], path: parent }, ...named] : named
+  const inner = innerPaths(file.json.wear_over, configPath, workspace).map((path) => ({ key: ['wear_over'], path }))
+  return [...(parent ? [{ key: ['extends'], path: parent }] : []), ...inner, ...named]
 }
 
+export const namesConfigs = (key: KeyPath): boolean => key[0] === 'extends' || key[0] === 'wear_over'
+
 async function isOpened(host: Host, { key, path }: NamedPath): Promise<boolean> {
-  // A parent names paths in its turn, and only those under `configs/` have been held to this rule.
-  if (key[0] === 'extends' && !isWithin(join(host.workspace, 'configs'), path)) return false
+  // Another config names paths in its turn, and only those under `configs/` have been held to this rule.
+  if (namesConfigs(key) && !isWithin(join(host.workspace, 'configs'), path)) return false
   return host.access.allows(path)
 }
 

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { runSetsTogether } from '../../../engine/adapters/godot/run-sets'
 import { withStep } from '../../../engine/pipeline/runner/summary'
+import { innerFirst } from '../../../engine/project/config/wear-over'
 import { queueFraction, type RunQueue, runsApi } from '../../../shared/api/runs'
 import type { RunEvent, RunRequest, RunSummary } from '../../../shared/events'
 import { catalogOf } from '../catalog/catalog'
@@ -48,8 +49,9 @@ class Queue {
     while (this.draining) await this.draining
   }
 
-  add(requests: RunRequest[]): Promise<RunSummary[]> {
-    return runSetsTogether(requests, (some) => this.enqueue(some))
+  async add(requests: RunRequest[]): Promise<RunSummary[]> {
+    const ordered = requests.length > 1 ? (await innerFirst(requests)).map(({ run }) => run) : requests
+    return runSetsTogether(ordered, (some) => this.enqueue(some))
   }
 
   private async enqueue(requests: RunRequest[]): Promise<RunSummary[]> {

@@ -1,8 +1,8 @@
 import { encodePng } from '../../core/image/image'
 import { drawScene } from '../../core/render/draw'
 import type { SceneObject } from '../../core/render/scene'
-import type { Crossing, LayerMeter } from '../../measure/penetration/layer-meter'
-import { CLOTH, POKE, SIZE, SKIN, VIEW_HEIGHT } from '../../measure/penetration/picture-task'
+import type { Crossing, LayerMeter } from './layer-meter'
+import { CLOTH, POKE, SIZE, SKIN, VIEW_HEIGHT } from './picture-task'
 
 /** A PNG of the meter's current pose, aimed at a crossing, with the inner garment red where it shows. */
 export async function drawCrossing(meter: LayerMeter, crossing: Crossing, caption: string): Promise<Uint8Array> {
