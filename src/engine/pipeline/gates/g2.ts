@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import { readCensus } from '../../project/work/read-census'
 import type { Gate } from '../../project/work/step-context'
-import { type CensusMetrics, checkCensus } from '../steps/check-census'
+import { type CensusMetrics, checkCensus } from '../census/check-census'
 
 export const check: Gate<CensusMetrics> = async ({ config, workDir }) => {
   const census = readCensus(workDir)

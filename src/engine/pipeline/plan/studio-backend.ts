@@ -78,7 +78,7 @@ function censusGate(own: StepEntry): StepEntry {
       config.expect.islands || Object.values(config.parts).some(({ islands }) => islands?.length)
         ? undefined
         : 'the config names no islands',
-    load: async () => (await import('../steps/studio-census')).checkStudioCensus,
+    load: async () => (await import('../census/studio-census')).checkStudioCensus,
   }
 }
 
