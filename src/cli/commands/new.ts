@@ -20,7 +20,7 @@ export function register(program: Command): void {
     .requiredOption('--body <file>', 'the skinned character that wears it')
     .option(
       '--anim <pack>',
-      'a GLB of clips; repeat it for several (default: the packs in anim/ that suit the body)',
+      'a GLB or FBX of clips, or a folder of them; repeat it for several (default: the packs in anim/ that suit the body)',
       (pack: string, packs: string[] = []) => [...packs, pack],
     )
     .option('--from-body <file>', 'the body that it was made for (default: worked out, if it does not fit)')

@@ -22,6 +22,7 @@ export default serve(viewportApi, (host) => {
     outline: async (input) => preview().outline(await inWorkspace(input)),
     body: async (input) => preview().body(await inWorkspace(input)),
     garment: async (input) => preview().garment(await inWorkspace(input)),
+    character: async (input) => preview().character(await inWorkspace(input)),
     clipNames: async (input) => preview().clipNames(await inWorkspace(input)),
     clip: async (input) => preview().clip(await inWorkspace(input)),
     pose: async (input) => preview().pose(await inWorkspace(input)),

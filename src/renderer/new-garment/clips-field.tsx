@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { PACK_EXTENSIONS } from '../../shared/api/new-garment'
 import { shellClient } from '../state/workspace'
 import { Button } from '../ui/button'
 import { Select } from '../ui/fields'
@@ -13,7 +14,7 @@ interface ClipsFieldProps {
 /** Where the clips that a new garment is checked in come from. */
 export function ClipsField({ packs, onChange }: ClipsFieldProps): ReactNode {
   async function browse(): Promise<void> {
-    const path = await shellClient.pick({ kind: 'file', title: 'Choose a file of clips', extensions: ['glb', 'gltf'] })
+    const path = await shellClient.pick({ kind: 'file', title: 'Choose a file of clips', extensions: PACK_EXTENSIONS })
     if (path) onChange([...new Set([...(packs ?? []), path])])
   }
 

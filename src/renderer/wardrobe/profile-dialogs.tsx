@@ -38,7 +38,7 @@ function NewProfileDialog({ onClose }: { onClose(): void }): ReactNode {
   const isCharacter = kind === 'character'
   async function pickBody(): Promise<void> {
     setBodyPath(
-      (await shellClient.pick({ kind: 'file', title: 'Choose a body', extensions: ['glb', 'gltf', 'fbx'] })) ??
+      (await shellClient.pick({ kind: 'file', title: 'Choose a body', extensions: ['glb', 'gltf', 'vrm', 'fbx'] })) ??
         bodyPath,
     )
   }

@@ -3,7 +3,8 @@ import type { AlignConfig } from '../config/parts'
 import { defineArea, nothing, pathText, takes } from './define'
 
 export const MESH_EXTENSIONS = ['obj', 'glb', 'gltf', 'fbx', 'blend']
-export const BODY_EXTENSIONS = ['glb', 'gltf', 'fbx', 'blend']
+export const BODY_EXTENSIONS = ['glb', 'gltf', 'vrm', 'fbx', 'blend']
+export const PACK_EXTENSIONS = ['glb', 'gltf', 'fbx']
 
 const draft = z.object({
   meshPath: pathText,

@@ -1,5 +1,7 @@
 import * as z from 'zod'
 import type { CensusIsland } from '../census'
+import type { Character } from '../character'
+import { characterSchema } from '../config/character'
 import { alignSchema, partSchema } from '../config/parts'
 import type { Attribute, Material, MorphTarget, Skin, Vec3 } from '../model'
 import type { GateReport, PoseRef } from '../reports'
@@ -116,6 +118,8 @@ export const viewportApi = defineArea('viewport', {
   body: takes(garmentRef).returns<ViewModel>(),
   /** With `file`, that one of the exported GLBs. */
   garment: takes(staged.extend({ file: z.string().max(255).optional() })).returns<ViewModel>(),
+  /** The config's body with these corrections, which may be unsaved. */
+  character: takes(garmentRef.extend({ corrections: characterSchema.optional() })).returns<Character>(),
   clipNames: takes(garmentRef).returns<string[]>(),
   /** Every frame that the game shows. */
   clip: takes(staged.extend({ clip: z.string() })).returns<ViewFrame[]>(),

@@ -2,6 +2,7 @@
 import { mkdtemp, readFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { wholeBody } from '../../engine/core/geometry/whole-body'
 import { removePath, writeAtomic } from '../../engine/io/files/atomic'
 import { hashBytes } from '../../engine/io/files/hash'
 import { readBody } from '../../engine/io/gltf/read-body'
@@ -42,8 +43,11 @@ async function readBytes<Model>(
   }
 }
 
+/** The wardrobe draws a character with its hair, eyes and clothes. */
+const readWholeBody = async (path: string): Promise<Body> => wholeBody(await readBody(path))
+
 export function storedBody(store: Store, owner: Owned, ref: StorageRef): Promise<Body> {
-  return keep(ref, () => readBytes(store.file(owner, ref), readBody))
+  return keep(ref, () => readBytes(store.file(owner, ref), readWholeBody))
 }
 
 export async function storedGarment(
@@ -58,13 +62,17 @@ export async function storedGarment(
 
 /** A body in another format, or in several files, is packed into one GLB. */
 export async function importBody(path: string): Promise<{ bytes: Uint8Array; body: Body }> {
-  const { body, files } = await loadBody(resolve(path))
+  const { body: read, files } = await loadBody(resolve(path))
+  const body = wholeBody(read)
   const { rig, mesh, materials } = body
-  const isWhole = files.size === 1 && /\.glb$/i.test(path)
+  const isWhole = files.size === 1 && /\.(glb|vrm)$/i.test(path)
   const bytes = isWhole
     ? await readFile(path)
     : await writeGlb({ rig, meshes: [{ name: 'Body', mesh, skin: mesh.skin }], materials })
-  return { bytes, body: await keep(hashBytes(bytes), async () => (isWhole ? body : readBytes(bytes, readBody, path))) }
+  return {
+    bytes,
+    body: await keep(hashBytes(bytes), async () => (isWhole ? body : readBytes(bytes, readWholeBody, path))),
+  }
 }
 
 /** So is a garment whose textures or buffers lie beside it. */

@@ -1,5 +1,6 @@
 /** FBX and .blend files as a garment's source or as a body. */
 import { join } from 'node:path'
+import type { CharacterCorrections } from '../../../shared/character'
 import { InputError } from '../../../shared/errors'
 import type { Body, SourceMesh } from '../../../shared/model'
 import { concat } from '../../core/geometry/cloth'
@@ -47,10 +48,11 @@ export async function readConvertedBody(
   path: string,
   dependOn: (path: string) => void,
   context?: BlenderContext,
+  corrections?: CharacterCorrections,
 ): Promise<Body> {
   const { folder, linked } = await convertFile(path, 'body', context)
   for (const file of Object.keys(linked)) dependOn(file)
-  return readBody(join(folder, 'body.glb')).catch((error) => {
+  return readBody(join(folder, 'body.glb'), undefined, corrections).catch((error) => {
     throw error instanceof InputError ? new InputError({ ...error.problem, file: path }) : error
   })
 }

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Body, Clip, Garment } from '../../../shared/model'
+import { wholeBody } from '../../core/geometry/whole-body'
 import { nodeOfPart } from '../../core/names/node-names'
 import { writeGlb } from '../../io/gltf/write-glb'
 import { writeMaterials, writeMesh } from './exchange'
@@ -12,7 +13,7 @@ export function blendCheckpoint(
   context: BlenderContext,
 ): Promise<Uint8Array> {
   return inScratchFolder(async (folder) => {
-    const { rig, mesh, materials } = body
+    const { rig, mesh, materials } = wholeBody(body)
     const glb = await writeGlb({ rig, materials, clips, meshes: [{ name: 'BODY', mesh, skin: mesh.skin }] })
     writeFileSync(join(folder, 'body.glb'), glb)
     const job = {

@@ -1,6 +1,7 @@
 import type { Body, Garment, Pose, Vec3 } from '../../../shared/model'
 import { Deformer } from '../../core/geometry/deformer'
 import { boundsOf } from '../../core/geometry/mesh'
+import { wholeBody } from '../../core/geometry/whole-body'
 import type { Image } from '../../core/image/image'
 import { frameBounds } from '../../core/render/camera'
 import { drawScene } from '../../core/render/draw'
@@ -19,9 +20,10 @@ const SKIN: Rgb = [226, 196, 172]
 /** Two views side by side. The camera follows the body alone, so a changed garment cannot move it. */
 export async function drawOutfit(body: Body, garments: Garment[], pose: Pose): Promise<Image> {
   const deformer = new Deformer(body.rig, pose)
-  const positions = deformer.mesh(body.mesh)
+  const { mesh } = wholeBody(body)
+  const positions = deformer.mesh(mesh)
   const objects: SceneObject[] = [
-    { mesh: { positions, indices: body.mesh.indices }, color: SKIN },
+    { mesh: { positions, indices: mesh.indices }, color: SKIN },
     ...garments.flatMap(({ parts, materials }) =>
       parts.map((part) => ({ mesh: { ...part.mesh, positions: deformer.part(part) }, materials })),
     ),

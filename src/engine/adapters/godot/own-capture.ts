@@ -13,7 +13,7 @@ import { findClips } from '../../measure/penetration/find-clips'
 import { findPacks } from '../../project/config/game-dir'
 import { resolveConfig } from '../../project/config/resolve'
 import type { StepContext } from '../../project/work/step-context'
-import { loadBody } from '../sources/body-cache'
+import { loadBodyOf } from '../sources/body-cache'
 import type { CapturePlan } from './capture-plan'
 import { frameDifference } from './frame-difference'
 import type { Neighbour } from './neighbours'
@@ -91,7 +91,7 @@ export async function planShoot(
   const { workspace, gameDir } = context
   const isOwn = first.name === context.config.name
   const { config } = isOwn ? context : await resolveConfig({ configPath: first.configPath, workspace, gameDir })
-  const body = isOwn ? await context.body() : (await loadBody(config.body)).body
+  const body = isOwn ? await context.body() : (await loadBodyOf(config)).body
   // Packs that no QC mode changes come first.
   const packs = new Set([
     ...asList(config.skin.anim_pack),

@@ -2,7 +2,7 @@
 import { mat4, quat, vec3 } from 'gl-matrix'
 import type { Pose, Rig, Vec3 } from '../../../shared/model'
 import { findLimbs, SIDES } from '../../core/geometry/limbs'
-import { clonePose, GLTF_TO_ENGINE, matrixAt, worldMatrices } from '../../core/geometry/rig'
+import { clonePose, fileToEngine, matrixAt, worldMatrices } from '../../core/geometry/rig'
 import { type LimbStance, stancePose } from '../../core/geometry/stance'
 import { jointPosition, type Turn, turnBones } from '../../core/geometry/turn-bones'
 import type { Dice } from '../hidden-skin/dice'
@@ -34,7 +34,7 @@ export function poseMirror(rig: Rig): (pose: Pose) => Pose {
     twins[node] = cousins.reduce((best, other) => (gap(other) < gap(best) ? other : best), node)
   }
   const turnOf = (node: number): quat => {
-    const turn = mat4.getRotation(quat.create(), node < 0 ? GLTF_TO_ENGINE : matrixAt(world, node))
+    const turn = mat4.getRotation(quat.create(), node < 0 ? fileToEngine(rig) : matrixAt(world, node))
     return quat.normalize(turn, turn)
   }
   const inverse = (turn: quat): quat => quat.conjugate(quat.create(), turn)

@@ -1,55 +1,79 @@
+import { type BoneMap, type BoneSource, HUMAN_BONES, type HumanBone } from '../../../shared/character'
 import type { Rig } from '../../../shared/model'
+import { commonAncestor, isBelow, jointsDownTo } from './ancestry'
+import { bonesByName, parseBoneName } from './bones-by-name'
+import { bonesByShape } from './bones-by-shape'
 
 export type Side = 'l' | 'r'
 export const SIDES: Side[] = ['l', 'r']
 
-/** Each limb bone's names under Unreal, Mixamo, Rigify and VRM, once prefixes, sides and separators are gone. */
-const LIMB_NAMES = {
-  upperArm: ['upperarm', 'arm'],
-  forearm: ['lowerarm', 'forearm', 'elbow'],
-  hand: ['hand', 'wrist'],
-  thigh: ['thigh', 'upleg', 'upperleg'],
-  shin: ['calf', 'shin', 'lowerleg', 'knee', 'leg'],
-  foot: ['foot', 'ankle'],
-}
-export type LimbBone = keyof typeof LIMB_NAMES
+const LIMB_BONES = {
+  upperArm: 'UpperArm',
+  forearm: 'LowerArm',
+  hand: 'Hand',
+  thigh: 'UpperLeg',
+  shin: 'LowerLeg',
+  foot: 'Foot',
+} as const
+export type LimbBone = keyof typeof LIMB_BONES
 
 /** Rig nodes by role. One that the rig lacks is absent. */
 export type Limbs = Record<Side, Partial<Record<LimbBone, number>>> & {
   hips?: number
   /** From above the hips up to the chest. */
   spine: number[]
+  head?: number
 }
 
-const PREFIX = /^(mixamorig\d*|def|j|bip\d*|c)$/
-const SIDE_WORDS: Record<string, Side | undefined> = { l: 'l', left: 'l', r: 'r', right: 'r' }
+/** A skeleton without one of these is not a humanoid. Hands, feet and the head may have no bones. */
+const ESSENTIAL = HUMAN_BONES.filter((bone) => /Arm|Leg|hips/.test(bone))
 
 const known = new WeakMap<Rig, Limbs>()
 
 /** Never change the result: it is shared. */
 export function findLimbs(rig: Rig): Limbs {
-  const limbs = known.get(rig) ?? recogniseLimbs(rig)
+  const limbs = known.get(rig) ?? limbsOf(rig, findBones(rig).bones)
   known.set(rig, limbs)
   return limbs
 }
 
-function recogniseLimbs(rig: Rig): Limbs {
-  const names = rig.names.map(parseBoneName)
-  const joints = new Set(rig.joints)
-  const find = (side: Side | undefined, stems: string[]): number | undefined =>
-    stems
-      .map((stem) => names.findIndex((name, node) => joints.has(node) && name.side === side && name.stem === stem))
-      .find((node) => node >= 0)
-  const [l, r] = SIDES.map((side): Limbs[Side] =>
-    Object.fromEntries(Object.entries(LIMB_NAMES).map(([bone, stems]) => [bone, find(side, stems)])),
+/** The rig's humanoid bones: those that it is told, then those that it names, then those that its shape gives. */
+export function findBones(rig: Rig): { bones: BoneMap; sources: Partial<Record<HumanBone, BoneSource>> } {
+  const bones: BoneMap = {}
+  const sources: Partial<Record<HumanBone, BoneSource>> = {}
+  const take = (found: BoneMap, source: BoneSource): void => {
+    for (const bone of HUMAN_BONES) {
+      const node = found[bone]
+      if (node === undefined || bone in bones || Object.values(bones).includes(node)) continue
+      bones[bone] = node
+      sources[bone] = source
+    }
+  }
+  take(rig.humanoid ?? {}, 'vrm')
+  take(bonesByName(rig), 'name')
+  if (ESSENTIAL.some((bone) => bone !== 'hips' && !(bone in bones))) take(bonesByShape(rig), 'shape')
+  const legs = [bones.leftUpperLeg, bones.rightUpperLeg]
+  take({ hips: commonAncestor(rig, ...legs, bones.leftUpperArm) ?? commonAncestor(rig, ...legs) }, 'shape')
+  return { bones, sources }
+}
+
+export function isHumanoid(rig: Rig): boolean {
+  const { l, r, hips } = findLimbs(rig)
+  return ![hips, ...[l, r].flatMap((side) => [side.upperArm, side.forearm, side.thigh, side.shin])].includes(undefined)
+}
+
+function limbsOf(rig: Rig, bones: BoneMap): Limbs {
+  const [l, r] = (['left', 'right'] as const).map((side): Limbs[Side] =>
+    Object.fromEntries(Object.entries(LIMB_BONES).map(([bone, name]) => [bone, bones[`${side}${name}`]])),
   )
-  const hips = find(undefined, ['pelvis', 'hips', 'hip']) ?? commonAncestor(rig, l.thigh, r.thigh)
+  const { hips, head } = bones
   const chest = commonAncestor(rig, l.upperArm, r.upperArm)
-  const spine =
-    hips !== undefined && chest !== undefined && isBelow(rig, chest, hips)
-      ? [...joints].filter((node) => isBelow(rig, chest, node) && !isBelow(rig, hips, node))
-      : [...joints].filter((node) => node !== hips && /^(spine\d*|chest|upperchest)$/.test(names[node].stem))
-  return { l, r, hips, spine: spine.sort((a, b) => a - b) }
+  const spine = isBelow(rig, chest ?? -1, hips ?? -1)
+    ? jointsDownTo(rig, hips, chest)
+    : rig.joints
+        .filter((node) => node !== hips && /^(spine\d*|chest|upperchest)$/.test(parseBoneName(rig.names[node]).stem))
+        .sort((a, b) => a - b)
+  return { l, r, hips, spine, head }
 }
 
 /** Marks the given nodes and all that hang from them. */
@@ -63,27 +87,4 @@ export function subtreeMask(rig: Rig, roots: (number | undefined)[]): Uint8Array
 export function armMask(rig: Rig): Uint8Array {
   const { l, r } = findLimbs(rig)
   return subtreeMask(rig, [l.upperArm, l.forearm, l.hand, r.upperArm, r.forearm, r.hand])
-}
-
-function parseBoneName(name: string): { side?: Side; stem: string } {
-  const words = name
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .replace(/([A-Z])([A-Z][a-z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z\d]+/)
-    .filter((word) => !PREFIX.test(word))
-  const isSide = (word: string): boolean => Object.hasOwn(SIDE_WORDS, word)
-  return { side: SIDE_WORDS[words.find(isSide) ?? ''], stem: words.filter((word) => !isSide(word)).join('') }
-}
-
-/** Whether `node` is `ancestor` or hangs from it. */
-function isBelow(rig: Rig, node: number, ancestor: number): boolean {
-  return node >= 0 && (node === ancestor || isBelow(rig, rig.parents[node], ancestor))
-}
-
-function commonAncestor(rig: Rig, first?: number, second?: number): number | undefined {
-  if (first === undefined || second === undefined) return undefined
-  let node = first
-  while (node >= 0 && !isBelow(rig, second, node)) node = rig.parents[node]
-  return node < 0 ? undefined : node
 }

@@ -4,6 +4,11 @@ import { INFLUENCES, type Pose, type Rig, type SkinnedMesh } from '../../../shar
 /** Takes glTF's space (Y up, facing +Z) to the engine's (Z up, facing -Y). */
 export const GLTF_TO_ENGINE: mat4 = Float64Array.of(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1)
 
+/** Takes the space of a rig's file to the engine's. */
+export function fileToEngine(rig: Pick<Rig, 'toEngine'>): mat4 {
+  return rig.toEngine ?? GLTF_TO_ENGINE
+}
+
 /** The matrix of one node in a packed array, as a view. */
 export function matrixAt<T extends Float32Array | Float64Array>(matrices: T, node: number): T {
   return matrices.subarray(node * 16, node * 16 + 16) as T
@@ -25,7 +30,7 @@ export function worldMatrices(rig: Rig, pose: Pose = rig.rest): Float64Array {
       pose.scales.subarray(node * 3, node * 3 + 3),
     )
     const parent = rig.parents[node]
-    mat4.multiply(matrix, parent < 0 ? GLTF_TO_ENGINE : matrixAt(world, parent), matrix)
+    mat4.multiply(matrix, parent < 0 ? fileToEngine(rig) : matrixAt(world, parent), matrix)
   }
   return world
 }

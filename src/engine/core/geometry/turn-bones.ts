@@ -1,6 +1,6 @@
 import { mat4, quat, vec3 } from 'gl-matrix'
 import type { Pose, Rig, Vec3 } from '../../../shared/model'
-import { clonePose, GLTF_TO_ENGINE, matrixAt, worldMatrices } from './rig'
+import { clonePose, fileToEngine, matrixAt, worldMatrices } from './rig'
 
 /** Turns a bone about its own head. The axis is in engine space at rest, and rides with the bone's parent. */
 export interface Turn {
@@ -14,7 +14,7 @@ export function turnBones(rig: Rig, turns: Turn[]): Pose {
   const pose = clonePose(rig.rest)
   const world = worldMatrices(rig)
   for (const { node, axis, degrees } of turns) {
-    const parent = rig.parents[node] < 0 ? GLTF_TO_ENGINE : matrixAt(world, rig.parents[node])
+    const parent = rig.parents[node] < 0 ? fileToEngine(rig) : matrixAt(world, rig.parents[node])
     const toParent = quat.invert(quat.create(), mat4.getRotation(quat.create(), parent))
     const local = vec3.transformQuat(vec3.create(), axis, quat.normalize(toParent, toParent))
     const turn = quat.setAxisAngle(quat.create(), vec3.normalize(local, local), (degrees * Math.PI) / 180)

@@ -133,12 +133,19 @@ function sameMatrix(a: mat4, b: mat4): boolean {
 
 /** One vertex a position, without the faces that this collapses or the vertices that no face uses. */
 export function weldRestMesh(mesh: RestMesh): RestMesh {
+  const { faces: _, ...welded } = weldedFaces(mesh)
+  return welded
+}
+
+/** The same, with the number that each face had before. */
+export function weldedFaces(mesh: RestMesh): RestMesh & { faces: Uint32Array } {
   const { positions, remap } = weldPositions(mesh.positions, WELD_METRES)
   const { cloth: welded, origins } = mergeVertices(mesh, { positions, indices: gather(remap, 1, mesh.indices) })
-  const { cloth, vertices } = selectFaces(welded, facesWithArea(welded.indices))
+  const faces = facesWithArea(welded.indices)
+  const { cloth, vertices } = selectFaces(welded, faces)
   const kept = gather(origins, 1, vertices)
   const binding = mesh.binding && { ...mesh.binding, positions: gather(mesh.binding.positions, 3, kept) }
-  return { ...cloth, skin: gatherSkin(mesh.skin, kept), ...(binding && { binding }) }
+  return { ...cloth, faces, skin: gatherSkin(mesh.skin, kept), ...(binding && { binding }) }
 }
 
 function facesWithArea(indices: Uint32Array): Uint32Array {

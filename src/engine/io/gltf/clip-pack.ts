@@ -1,41 +1,78 @@
+import { parse } from 'node:path'
 import type { AnimationSampler } from '@gltf-transform/core'
 import { InputError } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
-import type { Body, Clip, Track } from '../../../shared/model'
+import type { Body, Clip, Rig, Track } from '../../../shared/model'
+import { markFile } from '../files/file-mark'
+import { type BoundClips, bindClips, lengthOf } from './bind-clips'
 import { someNames } from './bone-names'
-import { checkPlaced, readDocument, usableFloats } from './document'
-import { blamingFile, type DependOn, damaged, type GltfFile, givenName, withGltf } from './file'
+import { readDocument, usableFloats } from './document'
+import { blamingFile, type DependOn, damaged, type GltfFile, givenName, readLocalFile, withGltf } from './file'
 import { orderedNodes, rigOf } from './nodes'
-import { type BoneLink, linkBones, retargetValues } from './retarget'
+import { withVrmBones } from './vrm'
 
 const INTERPOLATIONS = ['LINEAR', 'STEP', 'CUBICSPLINE']
 
 export interface ClipPack {
   names: string[]
   /** Decodes the named clips alone and binds them to the body's rig, in the order asked for. */
-  bind(names: string[], body: Body): Promise<{ clips: Clip[]; notes: string[] }>
+  bind(names: string[], body: Body): Promise<BoundClips>
 }
 
-interface Channel {
-  link: BoneLink
-  path: Track['path']
-  sampler: AnimationSampler
+export async function openClipPack(path: string, dependOn?: DependOn): Promise<ClipPack> {
+  const pack = await (/\.fbx$/i.test(path) ? openFbx(path) : openGltf(path, dependOn))
+  if (pack.names.length === 0)
+    throw new InputError({ file: path, message: 'It has no clips.', fix: 'Export it with its animations.' })
+  return {
+    names: pack.names,
+    async bind(wanted, body) {
+      const missing = wanted.find((name) => !pack.names.includes(name))
+      if (missing === undefined) return pack.bind(wanted, body)
+      const fix = `Its clips are ${someNames(pack.names)}.`
+      throw new InputError({ file: path, message: `It has no clip named ${missing}.`, fix })
+    },
+  }
 }
 
-export function openClipPack(path: string, dependOn?: DependOn): Promise<ClipPack> {
+/** An FBX file is parsed whole, so what it holds is kept while the file stays the same. */
+const parsedFbx = new Map<string, { hash: string | null; rig: Rig; clips: Clip[] }>()
+
+async function openFbx(path: string): Promise<ClipPack> {
+  const { sha256: hash } = await markFile(path)
+  let parsed = parsedFbx.get(path)
+  if (parsed?.hash !== hash) {
+    const { readFbxClips } = await import('../fbx/fbx-clips')
+    parsed = {
+      hash,
+      ...readFbxClips(
+        path,
+        readLocalFile(path, (size) => checkFbxSize(path, size)),
+      ),
+    }
+    parsedFbx.set(path, parsed)
+  }
+  const { rig, clips } = parsed
+  const names = clips.map((clip) => clip.name)
+  const chosen = (wanted: string[]): Clip[] => wanted.map((name) => clips[names.indexOf(name)])
+  return { names, bind: async (wanted, body) => bindClips(path, rig, chosen(wanted), body) }
+}
+
+function checkFbxSize(file: string, bytes: number): void {
+  if (bytes <= LIMITS.sourceBytes) return
+  const message = `The file is over ${LIMITS.sourceBytes / 1024 ** 3} GB.`
+  throw new InputError({ file, message, fix: 'Export the clips without their mesh.' })
+}
+
+function openGltf(path: string, dependOn?: DependOn): Promise<ClipPack> {
   return withGltf(path, dependOn, (file) => {
     const names = (file.json.animations ?? []).map((clip, index) => givenName(clip) ?? `Animation_${index}`)
-    if (names.length === 0) {
-      throw new InputError({ file: path, message: 'It has no clips.', fix: 'Export it with its animations.' })
-    }
-    return { names, bind: (wanted, body) => blamingFile(path, () => bindClips(file, names, wanted, body)) }
+    // Mixamo gives every clip its own address for a name, so the file's name is the only one that there is.
+    if (names.length === 1 && /mixamo\.com/.test(names[0])) names[0] = parse(path).name
+    return { names, bind: (wanted, body) => blamingFile(path, () => readClips(file, names, wanted, body)) }
   })
 }
 
-async function bindClips(file: GltfFile, names: string[], wanted: string[], body: Body): ReturnType<ClipPack['bind']> {
-  const missing = wanted.find((name) => !names.includes(name))
-  const fix = `Its clips are ${someNames(names)}.`
-  if (missing !== undefined) throw new InputError({ file: file.path, message: `It has no clip named ${missing}.`, fix })
+async function readClips(file: GltfFile, names: string[], wanted: string[], body: Body): Promise<BoundClips> {
   const document = await readDocument(
     file,
     wanted.map((name) => names.indexOf(name)),
@@ -44,31 +81,20 @@ async function bindClips(file: GltfFile, names: string[], wanted: string[], body
   const { rig: nodes, indexOf } = rigOf(file, order, order)
   const inFile = document.getRoot().listNodes()
   const joints = file.json.skins?.flatMap((skin) => skin.joints.map((joint) => indexOf(inFile[joint])))
-  const pack = { ...nodes, joints: joints ?? nodes.joints }
-  const { links, notes } = linkBones(file.path, pack, body)
-  const linksOf = pack.names.map((): BoneLink[] => [])
-  for (const link of links) linksOf[link.packNode].push(link)
-
+  const rig = withVrmBones(file, inFile, { rig: { ...nodes, joints: joints ?? nodes.joints }, indexOf })
   const animations = document.getRoot().listAnimations()
   const clips = wanted.map((name, index) => {
-    const channels = animations[index].listChannels().flatMap((channel): Channel[] => {
+    const tracks = animations[index].listChannels().flatMap((channel): Track[] => {
       const [node, path, sampler] = [channel.getTargetNode(), channel.getTargetPath(), channel.getSampler()] as const
       if (!node || !sampler || (path !== 'translation' && path !== 'rotation' && path !== 'scale')) return []
-      return linksOf[indexOf(node)].map((link) => ({ link, path, sampler }))
+      return [{ ...readTrack(file, name, path, sampler), node: indexOf(node) }]
     })
-    if (channels.length === 0) notes.push(`The clip ${name} moves none of the body's bones.`)
-    const tracks = channels.map((channel) => {
-      const track = readTrack(file, name, channel)
-      const values = retargetValues(track, channel.link, pack, body.rig)
-      if (values !== track.values) checkPlaced(file, `clip ${name}`, values)
-      return { ...track, node: channel.link.node, values }
-    })
-    return { name, seconds: tracks.reduce((end, { times }) => Math.max(end, times[times.length - 1]), 0), tracks }
+    return { name, seconds: lengthOf(tracks), tracks }
   })
-  return { clips, notes }
+  return bindClips(file.path, rig, clips, body)
 }
 
-function readTrack(file: GltfFile, clip: string, { path, sampler }: Channel): Omit<Track, 'node'> {
+function readTrack(file: GltfFile, clip: string, path: Track['path'], sampler: AnimationSampler): Omit<Track, 'node'> {
   const interpolation = sampler.getInterpolation()
   const times = usableFloats(file, sampler.getInput(), 'SCALAR', `clip ${clip}, key`)
   const values = usableFloats(file, sampler.getOutput(), path === 'rotation' ? 'VEC4' : 'VEC3', `clip ${clip}, key`)

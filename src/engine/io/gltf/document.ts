@@ -134,7 +134,7 @@ export function firstNonFinite(values: ArrayLike<number>): number {
 }
 
 /** For what the file's transforms have made of its numbers. */
-export function checkPlaced(file: GltfFile, place: string, ...arrays: ArrayLike<number>[]): void {
+export function checkPlaced(file: { path: string }, place: string, ...arrays: ArrayLike<number>[]): void {
   if (arrays.every((values) => firstNonFinite(values) < 0)) return
   throw damaged(file, place, 'Its transforms are not valid, or put it out of all range.')
 }

@@ -1,16 +1,15 @@
-/** Splits welded cloth into the per-material vertex arrays that glTF stores, in glTF's space. */
+/** Splits welded cloth into the per-material vertex arrays that glTF stores, in the space of the body's file. */
 import { mat3, mat4 } from 'gl-matrix'
-import type { Attributes, Cloth, Material, Skin, Texture } from '../../../shared/model'
+import type { Attributes, Cloth, Material, Rig, Skin, Texture } from '../../../shared/model'
 import { isColor, isSourceSkin, mapAttributes, PARTING, turnAttributes } from '../../core/geometry/attributes'
 import { compactIndices, gather, gatherWedges, wedgeVertices } from '../../core/geometry/cloth'
 import { localDeformations, turnVectors } from '../../core/geometry/local-deformation'
 import { withNormals } from '../../core/geometry/normals'
-import { GLTF_TO_ENGINE } from '../../core/geometry/rig'
+import { fileToEngine } from '../../core/geometry/rig'
 import { texturesOf, uvSet } from '../../core/geometry/textures'
 import { transformPoints } from './assemble'
 import { gatherSkin } from './surfaces'
 
-const ENGINE_TO_GLTF = mat4.transpose(mat4.create(), GLTF_TO_ENGINE)
 /** A normal that a morph target changes by less than this is left alone, which keeps the target sparse. */
 const SMALLEST_TURN = 1e-4
 
@@ -35,8 +34,8 @@ export function facesByMaterial({ faceMaterials }: Cloth): { material: number; f
   return Object.values(groups)
 }
 
-export async function drawArrays(cloth: Cloth, skin: Skin, materials: Material[]): Promise<DrawArrays[]> {
-  const mesh = inGltfSpace(withNormals(cloth))
+export async function drawArrays(cloth: Cloth, skin: Skin, materials: Material[], rig: Rig): Promise<DrawArrays[]> {
+  const mesh = inFileSpace(withNormals(cloth), rig)
   const vertexOfWedge = wedgeVertices(mesh)
   const targets = wedgeTargets(mesh, vertexOfWedge)
   const drawn: DrawArrays[] = []
@@ -69,18 +68,16 @@ export async function drawArrays(cloth: Cloth, skin: Skin, materials: Material[]
   return drawn
 }
 
-function inGltfSpace(cloth: Cloth): Cloth {
+function inFileSpace(cloth: Cloth, rig: Rig): Cloth {
+  // Adding zero turns the inverse's negative zeros into plain ones, which are other bytes in a file.
+  const toFile = Float64Array.from(mat4.invert([], fileToEngine(rig)) ?? [], (entry) => entry + 0)
   return {
     ...cloth,
-    positions: transformPoints(cloth.positions, ENGINE_TO_GLTF),
-    attributes: turnAttributes(
-      cloth.attributes,
-      mat3.fromMat4([], ENGINE_TO_GLTF),
-      new Uint8Array(cloth.uvs.length / 2),
-    ),
+    positions: transformPoints(cloth.positions, toFile),
+    attributes: turnAttributes(cloth.attributes, mat3.fromMat4([], toFile), new Uint8Array(cloth.uvs.length / 2)),
     targets: cloth.targets?.map(({ name, positions }) => ({
       name,
-      positions: transformPoints(positions, ENGINE_TO_GLTF),
+      positions: transformPoints(positions, toFile),
     })),
   }
 }

@@ -180,7 +180,7 @@ export function viewBytes(file: GltfFile, view: GLTF.IBufferView): Uint8Array {
   return bytes.subarray(byteOffset, byteOffset + byteLength)
 }
 
-function readLocalFile(path: string, checkSize: (bytes: number) => void): Uint8Array {
+export function readLocalFile(path: string, checkSize: (bytes: number) => void): Uint8Array {
   const refuse = (message: string, fix: string): InputError => new InputError({ file: path, message, fix })
   const orRefuse = <T>(read: () => T): T => {
     try {

@@ -1,18 +1,22 @@
 import type { Node } from '@gltf-transform/core'
 import { mat4, vec3 } from 'gl-matrix'
+import type { CharacterCorrections } from '../../../shared/character'
 import { InputError } from '../../../shared/errors'
-import type { Body, Mesh } from '../../../shared/model'
+import type { Body, Mesh, Rig } from '../../../shared/model'
 import { gather } from '../../core/geometry/cloth'
 import { boundsOf, faceAreas, mergeMeshes } from '../../core/geometry/mesh'
-import { GLTF_TO_ENGINE, worldMatrices } from '../../core/geometry/rig'
+import { placeRig } from '../../core/geometry/placement'
+import { fileToEngine, worldMatrices } from '../../core/geometry/rig'
 import { jointPosition } from '../../core/geometry/turn-bones'
-import { restMesh, weldRestMesh } from './bind-pose'
+import { restMesh, weldedFaces } from './bind-pose'
 import { someNames } from './bone-names'
+import { withCharacter, withCorrectedBones } from './character'
 import { type DependOn, damaged, withGltf } from './file'
 import { readMaterials } from './materials'
 import { descend, rigOf } from './nodes'
 import { Scene, type SceneMesh } from './scene'
 import { placedCloth } from './surfaces'
+import { withVrmBones } from './vrm'
 
 /** A mesh with less than this share of the skin's area is a prop. Two hands have about three times as much. */
 const PROP_SHARE = 0.02
@@ -21,8 +25,8 @@ const SCENERY_FACTOR = 2
 /** A floor or a backdrop has bones on it but not in it. They must lie this share of the body's size inside. */
 const INSIDE_SHARE = 0.002
 
-/** All of a character's skinned meshes as one welded mesh in the rest pose, with its skeleton. */
-export function readBody(path: string, dependOn?: DependOn): Promise<Body> {
+/** A character's skin as one welded mesh in the rest pose and in engine space, with its skeleton. */
+export function readBody(path: string, dependOn?: DependOn, corrections: CharacterCorrections = {}): Promise<Body> {
   return withGltf(path, dependOn, async (file) => {
     const scene = await Scene.of(file)
     const meshes = scene.meshNodes.filter((node) => node.getSkin()).map((node) => scene.read(node))
@@ -34,8 +38,10 @@ export function readBody(path: string, dependOn?: DependOn): Promise<Body> {
       })
     }
     const joints = meshes.flatMap((mesh) => mesh.skin?.joints ?? [])
-    const { rig, indexOf } = rigOf(file, scene.order, joints)
-    const mesh = weldRestMesh(restMesh(file, meshes, rig, (skin) => skin.joints.map(indexOf)))
+    const read = rigOf(file, scene.order, joints)
+    const mapped = withVrmBones(file, scene.document.getRoot().listNodes(), read)
+    const { rig, placement } = placeRig(withCorrectedBones(path, mapped, corrections), corrections)
+    const { faces, ...mesh } = weldedFaces(restMesh(file, meshes, rig, (skin) => skin.joints.map(read.indexOf)))
     if (mesh.indices.length === 0) throw damaged(file, undefined, 'It has no face with any area.')
     const notKept = [...scene.notKept]
     const body = {
@@ -45,23 +51,32 @@ export function readBody(path: string, dependOn?: DependOn): Promise<Body> {
       materials: await readMaterials(file, scene.materials, (text) => notKept.push(text)),
     }
 
-    const unskinned = scene.meshNodes.filter((node) => !node.getSkin())
-    if (unskinned.length === 0) return body
-    notKept.push(`Meshes with no skin are left out: ${someNames(unskinned.map((node) => node.getName()))}.`)
-    const carried = new Set<Node>(descend(joints.filter((joint) => !joints.includes(joint.getParentNode() as Node))))
-    const lost = unskinned.find((node) => !carried.has(node) && isPartOfBody(placed(scene.read(node)), body))
-    if (!lost) return body
-    throw new InputError({
-      file: path,
-      place: `mesh ${lost.getName()}`,
-      message: 'It lies round bones of the body but has no skin, so it would neither move nor be checked.',
-      fix: 'Export it with its armature and weights. If it is a prop, parent it to a bone or leave it out.',
-    })
+    checkUnskinned(path, scene, joints, body)
+    const sources = meshes.flatMap(({ name, groups }) =>
+      groups.flat().flatMap(({ indices }) => Array<string>(indices.length / 3).fill(name)),
+    )
+    return withCharacter(path, body, (face) => sources[faces[face]], placement, corrections)
   })
 }
 
-function placed({ node, groups }: SceneMesh): Mesh {
-  const matrix = mat4.multiply(mat4.create(), GLTF_TO_ENGINE, node.getWorldMatrix())
+/** Props are left out with a note. A part of the body that has lost its skin is refused. */
+function checkUnskinned(path: string, scene: Scene, joints: Node[], body: Body): void {
+  const unskinned = scene.meshNodes.filter((node) => !node.getSkin())
+  if (unskinned.length === 0) return
+  body.notKept?.push(`Meshes with no skin are left out: ${someNames(unskinned.map((node) => node.getName()))}.`)
+  const carried = new Set<Node>(descend(joints.filter((joint) => !joints.includes(joint.getParentNode() as Node))))
+  const lost = unskinned.find((node) => !carried.has(node) && isPartOfBody(placed(scene.read(node), body.rig), body))
+  if (!lost) return
+  throw new InputError({
+    file: path,
+    place: `mesh ${lost.getName()}`,
+    message: 'It lies round bones of the body but has no skin, so it would neither move nor be checked.',
+    fix: 'Export it with its armature and weights. If it is a prop, parent it to a bone or leave it out.',
+  })
+}
+
+function placed({ node, groups }: SceneMesh, rig: Rig): Mesh {
+  const matrix = mat4.multiply(mat4.create(), fileToEngine(rig), node.getWorldMatrix())
   return mergeMeshes(groups.map((group) => placedCloth(group, matrix)))
 }
 

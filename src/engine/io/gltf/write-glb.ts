@@ -14,7 +14,7 @@ import {
 } from '@gltf-transform/core'
 import { mat4 } from 'gl-matrix'
 import type { Clip, Cloth, JsonObject, Material, Rig, Skin } from '../../../shared/model'
-import { GLTF_TO_ENGINE, matrixAt, worldMatrices } from '../../core/geometry/rig'
+import { fileToEngine, matrixAt, worldMatrices } from '../../core/geometry/rig'
 import { type DrawArrays, drawArrays } from './draw-arrays'
 import { LocalIO } from './file'
 import { heaviestInfluences, renumberBones } from './influences'
@@ -32,7 +32,7 @@ export interface GlbMesh {
 interface GlbContent {
   /** Its nodes are the file's first, with the same numbers. */
   rig: Rig
-  /** In engine space, in the rig's rest pose. A file with none is a clip pack. */
+  /** In engine space at rest, and written in the space of the rig's file. A file with none is a clip pack. */
   meshes: GlbMesh[]
   materials: Material[]
   clips?: Clip[]
@@ -72,7 +72,12 @@ export async function writeGlb(content: GlbContent): Promise<Uint8Array> {
     const fileMesh = document.createMesh(name).setExtras(Object.fromEntries(forAddon))
     const targetNames = mesh.targets?.map((target) => target.name) ?? []
     fileMesh.setWeights(targetNames.map(() => 0))
-    for (const arrays of await drawArrays(mesh, renumberBones(heaviestInfluences([skin]), jointOfNode), materials)) {
+    for (const arrays of await drawArrays(
+      mesh,
+      renumberBones(heaviestInfluences([skin]), jointOfNode),
+      materials,
+      rig,
+    )) {
       fileMesh.addPrimitive(addPrimitive(document, arrays, targetNames))
       uses.push(materials[arrays.material] ? materialWriter.use(materials[arrays.material]) : {})
     }
@@ -130,7 +135,7 @@ function addSkin(document: Document, rig: Rig, nodes: Node[]): FileSkin {
     skin.addJoint(nodes[node])
     const matrix = matrixAt(world, node)
     mat4.invert(matrix, matrix)
-    mat4.multiply(matrixAt(inverseBinds, joint), matrix, GLTF_TO_ENGINE)
+    mat4.multiply(matrixAt(inverseBinds, joint), matrix, fileToEngine(rig))
   })
   return skin.setInverseBindMatrices(addAccessor(document, 'MAT4', inverseBinds))
 }

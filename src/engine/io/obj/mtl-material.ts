@@ -53,8 +53,8 @@ export async function toMaterial(entry: MtlEntry, shelf: TextureShelf): Promise<
   const emissiveTexture = await shelf.load(maps.emissive, entry)
   const baseColorTexture = opacity && opacity !== colour ? await withOpacity(colour, opacity) : colour
   const emissive = emissiveTexture ? tintOf(colours.ke) : colours.ke
-  // Exporters disagree on which way Tr runs, and none means cloth to be invisible.
-  const alpha = unit(values.d ?? 1 - (values.tr ?? 0)) || 1
+  // Exporters disagree on which way Tr runs, so only d can make a material invisible.
+  const alpha = values.d === undefined ? unit(1 - (values.tr ?? 0)) || 1 : unit(values.d)
   const [red, green, blue] = (colour ? tintOf(colours.kd) : (colours.kd ?? UNKNOWN_COLOUR)).map(unit)
   if (entry.otherMaps) {
     const maps = [...new Set(entry.otherMaps)].join(', ')

@@ -39,6 +39,11 @@ export async function readObj(path: string, hooks: ReadHooks): Promise<SourceMes
   const attributes = cornerAttributes(obj, triangles)
   const cloth = Object.keys(attributes).length > 0 ? withCornerValues(given, attributes) : shareWedges(given)
   if (obj.uvs.length > 2) placeUvs(cloth, transforms)
+  // Some exporters write "d 0" for solid, and no garment is meant to be wholly invisible.
+  if (faceMaterials.every((material) => materials[material].baseColor[3] === 0)) {
+    for (const material of materials)
+      Object.assign(material, { alphaMode: 'OPAQUE', baseColor: material.baseColor.with(3, 1) })
+  }
   return { ...cloth, materials, groups: obj.groups, faceGroups }
 }
 

@@ -31,8 +31,8 @@ export function bonesUnder(body: Wearer, cloth: Mesh): Float64Array {
 /** Marks the nodes that a clip turns. A bone that carries no limb, such as a twist bone, also moves with its parent. */
 function movedBones(rig: Rig, { tracks }: Clip): Uint8Array {
   const moved = new Uint8Array(rig.names.length)
-  for (const { node, path, values, interpolation } of tracks) {
-    if (path !== 'rotation') continue
+  for (const { node, path, values, interpolation, isStill } of tracks) {
+    if (path !== 'rotation' || isStill) continue
     const [first, stride] = interpolation === 'CUBICSPLINE' ? [4, 12] : [0, 4]
     let cosine = 0
     for (let i = 0; i < 4; i++) cosine += values[first + i] * rig.rest.rotations[node * 4 + i]

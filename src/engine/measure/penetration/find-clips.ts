@@ -2,6 +2,7 @@ import { ALL_CLIPS, asList } from '../../../shared/config/fields'
 import type { Body, Clip } from '../../../shared/model'
 import { clipLibrary, isGuess, matchesPattern, resolveClipName } from '../../core/names/clip-names'
 import { didYouMean } from '../../core/names/nearest'
+import { expandPackFolders } from '../../io/files/pack-folders'
 import { openClipPack } from '../../io/gltf/clip-pack'
 
 export interface FoundClip {
@@ -36,9 +37,10 @@ export interface FindOptions {
 export async function findClips(
   body: Body,
   wanted: string | string[],
-  packPaths: string[],
+  packsOrFolders: string[],
   { aliases = {}, skip = [], dependOn }: FindOptions = {},
 ): Promise<FoundClips> {
+  const packPaths = expandPackFolders(packsOrFolders)
   const packs = await Promise.all(packPaths.map((path) => openClipPack(path, dependOn)))
   const available = packs.flatMap((pack) => pack.names)
   const result: FoundClips = { found: [], missing: [], library: clipLibrary(available), notes: [] }

@@ -5,7 +5,7 @@ import { InputError } from '../../../shared/errors'
 import type { Body } from '../../../shared/model'
 import type { MakerId } from '../../../shared/reports'
 import { findBlend } from '../../adapters/blender/checkpoint-files'
-import { loadBody } from '../../adapters/sources/body-cache'
+import { loadBodyOf } from '../../adapters/sources/body-cache'
 import { replaceWithin } from '../../core/replace-within'
 import { hashInBackground } from '../../io/files/hash'
 import { readResolved } from '../../project/config/resolve'
@@ -44,7 +44,7 @@ export async function readCheckpoint<S extends keyof Checkpoints>(workDir: strin
   if (!isStudios) return (await loadCheckpoint(workDir, made, steps[made])) as Checkpoints[S]
   const { readWorkBlend } = await import('../../adapters/blender/work-checkpoint')
   const { config } = await readResolved(join(workDir, 'resolved.json'), workDir)
-  const body = async (): Promise<Body> => (await loadBody(config.body)).body
+  const body = async (): Promise<Body> => (await loadBodyOf(config)).body
   return (await readWorkBlend({ workDir, config, body }, made)) as Checkpoints[S]
 }
 

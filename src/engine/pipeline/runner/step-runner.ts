@@ -176,8 +176,9 @@ export class StepRunner {
         this.logger.log(level, message)
       },
       body: async () => {
-        const path = config.body
-        this.body ??= loadBody(path, context)
+        // Every step that uses the body reads these keys, so that it is stale when they change.
+        const [path, corrections] = [config.body, withoutProxies(config.character) as object | undefined]
+        this.body ??= loadBody(path, context, corrections)
         const { body, files } = await this.body
         for (const [path, mark] of files) trace.read(path, mark)
         return body

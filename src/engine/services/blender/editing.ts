@@ -11,7 +11,7 @@ import type { Body, Clip } from '../../../shared/model'
 import type { BlenderContext } from '../../adapters/blender/run-script'
 import { blendCheckpoint } from '../../adapters/blender/write-checkpoint'
 import { requireBlender } from '../../adapters/discovery/find-tools'
-import { loadBody } from '../../adapters/sources/body-cache'
+import { loadBodyOf } from '../../adapters/sources/body-cache'
 import { writeAtomic } from '../../io/files/atomic'
 import { errorCode } from '../../io/files/file-error'
 import { childEnvironment } from '../../io/process/run-process'
@@ -61,7 +61,7 @@ export async function checkpointToOpen(
   const own = entry?.madeBy === engine ? entry : undefined
   if (own?.key === record.key && existsSync(folder.path(own.file))) return folder.path(own.file)
   const file = own?.file ?? freeWorkingName(workDir, stage)
-  const [{ body }, garment] = await Promise.all([loadBody(config.body, context), readCheckpoint(workDir, stage)])
+  const [{ body }, garment] = await Promise.all([loadBodyOf(config, context), readCheckpoint(workDir, stage)])
   const clips = stage === 'skin' ? await checkedClips(config, body) : []
   const bytes = await blendCheckpoint({ body, garment, clips }, context)
   // The artist may have saved in the meantime.

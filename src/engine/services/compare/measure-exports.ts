@@ -6,7 +6,7 @@ import { penetrationSchema } from '../../../shared/config/penetration'
 import type { Config } from '../../../shared/config/schema'
 import type { EngineComparison, ExportFigures } from '../../../shared/engine-comparison'
 import type { Body, Garment, Mesh, Pose, Vec3 } from '../../../shared/model'
-import { loadBody } from '../../adapters/sources/body-cache'
+import { loadBodyOf } from '../../adapters/sources/body-cache'
 import { Deformer } from '../../core/geometry/deformer'
 import { boundsOf, mergeMeshes } from '../../core/geometry/mesh'
 import { encodePng } from '../../core/image/image'
@@ -26,7 +26,7 @@ const CLOTH: Rgb = [96, 132, 196]
 type Measured = Pick<EngineComparison, 'silhouetteIou' | 'frame'> & { figures: ExportFigures[] }
 
 export async function measureExports(config: Config, workDirs: string[], signal: AbortSignal): Promise<Measured> {
-  const { body } = await loadBody(config.body)
+  const { body } = await loadBodyOf(config)
   // Without the keys that name parts: a studio's scripts may call them otherwise in the GLB.
   const limits = penetrationSchema.parse({
     anim_pack: config.skin.anim_pack,

@@ -7,6 +7,7 @@ import { QC_PROFILES } from '../../../shared/config/qc'
 import { entriesOf } from '../../../shared/config/shape'
 import { resolveClipName } from '../../core/names/clip-names'
 import { namesIn } from '../../io/files/atomic'
+import { expandPackFolders } from '../../io/files/pack-folders'
 import { portablePath } from '../../io/files/portable-path'
 import { openClipPack } from '../../io/gltf/clip-pack'
 import { composeConfig, type ResolveRequest } from '../../project/config/compose'
@@ -35,7 +36,7 @@ const textsOf = (value: Json): string[] => [value].flat().filter((item) => typeo
 async function readClips(resolved: JsonObject): Promise<Choices['clips']> {
   const paths = [...entriesOf(resolved)].flatMap(({ shape, value }) => (shape?.path === 'pack' ? textsOf(value) : []))
   const clips: Choices['clips'] = []
-  for (const path of new Set(paths)) {
+  for (const path of new Set(expandPackFolders(paths))) {
     const pack = await openClipPack(path).catch(() => undefined)
     for (const name of pack?.names ?? []) clips.push({ name, pack: basename(path) })
   }

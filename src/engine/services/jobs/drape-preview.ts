@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import type { DrapePreview } from '../../../shared/api/drape-check'
 import type { BandsConfig, DrapeCheckConfig } from '../../../shared/config/drape-check'
 import { toProblem } from '../../../shared/errors'
-import { loadBody } from '../../adapters/sources/body-cache'
+import { loadBodyOf } from '../../adapters/sources/body-cache'
 import { encodePng } from '../../core/image/image'
 import type { Job } from '../../core/threads/job'
 import { edgesPicture, maskPicture } from '../../measure/snapshot/draw-overlay'
@@ -25,7 +25,7 @@ export const previewDrape: Job<PreviewRequest, DrapePreview | null> = async ({ b
     config: { ...config, expect: { drape: { ...drape, snapshot: config.expect.drape?.snapshot } } },
     workspace,
     workDir,
-    body: async () => (await loadBody(config.body)).body,
+    body: async () => (await loadBodyOf(config)).body,
   }
   if (!existsSync(snapshotPath(source))) return null
   const snapshot = await openSnapshot(source)

@@ -5,7 +5,7 @@ import { SCRIPT_FILE } from '../../adapters/md/bridge'
 import { emitScript } from '../../adapters/md/emit-script'
 import { emitWithStudio } from '../../adapters/md/studio-bridge'
 import { requireDraftTool } from '../../adapters/md/studio-tools'
-import { loadBody } from '../../adapters/sources/body-cache'
+import { loadBodyOf } from '../../adapters/sources/body-cache'
 import type { Job } from '../../core/threads/job'
 import { jsonText } from '../../io/files/stored'
 import { RunLogger } from '../../pipeline/runner/run-logger'
@@ -39,7 +39,7 @@ export const writeScript: Job<ScriptRequest, { path: string; timeout_s: number }
       ...resolution,
       log,
       dependOn: () => {},
-      body: async () => (await loadBody(config.body)).body,
+      body: async () => (await loadBodyOf(config)).body,
       write: async (file: string, data: Uint8Array | string) => void (await folder.write(folder.path(file), data)),
     }
     const { timeoutS } = await emitScript(context, stage === 'all' ? MD_STAGES : [stage], await loadPattern(context))

@@ -1,6 +1,6 @@
 import type { OutfitResult } from '../../../shared/api/outfit'
 import { penetrationSchema } from '../../../shared/config/penetration'
-import { loadBody } from '../../adapters/sources/body-cache'
+import { loadBodyOf } from '../../adapters/sources/body-cache'
 import type { Job } from '../../core/threads/job'
 import { resolveConfig } from '../../project/config/resolve'
 import { checkOutfit } from '../outfit/check-outfit'
@@ -18,7 +18,7 @@ const MOST_PICTURES = 3
 /** The app's outfit check. Its pictures come back with the report; it writes nothing. */
 export const checkExports: Job<OutfitRequest, OutfitResult> = async ({ configPath, workspace, paths }, { signal }) => {
   const { config } = await resolveConfig({ configPath, workspace, qc: 'deep' })
-  const { body } = await loadBody(config.body)
+  const { body } = await loadBodyOf(config)
   const notes: string[] = []
   const garments = await readOutfit(paths, body, (note) => notes.push(note), workspace)
   // Gape bands name the parts of one garment, and are its own gate's business.

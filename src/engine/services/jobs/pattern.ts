@@ -2,7 +2,7 @@ import type { PatternPreview } from '../../../shared/api/pattern'
 import { DEFAULT_PARTICLE_MM, isTemplateName } from '../../../shared/config/md'
 import { toProblem } from '../../../shared/errors'
 import { patternSvg } from '../../../shared/pattern-svg'
-import { loadBody } from '../../adapters/sources/body-cache'
+import { loadBodyOf } from '../../adapters/sources/body-cache'
 import { triangleCount } from '../../cloth/drape/drape'
 import { checkPattern } from '../../cloth/pattern/check-pattern'
 import { measuresOf } from '../../cloth/pattern/measure'
@@ -18,7 +18,7 @@ export const previewPattern: Job<{ configPath: string; workspace: string; text: 
   request,
 ) => {
   const { config, configPath } = await resolveConfig(request)
-  const { body } = await loadBody(config.body)
+  const { body } = await loadBodyOf(config)
   const { template, particle_mm = DEFAULT_PARTICLE_MM } = config.md ?? {}
   const defaults = isTemplateName(template) ? templateDefaults(template, measuresOf(body, config.body)) : {}
   try {

@@ -7,6 +7,7 @@ import type { Body, Garment, Part, Pose } from '../../../shared/model'
 import { frameTimes, samplePose } from '../../core/geometry/clip'
 import { gather, wedgeVertices } from '../../core/geometry/cloth'
 import { Deformer } from '../../core/geometry/deformer'
+import { onWholeBody, wholeBody } from '../../core/geometry/whole-body'
 import { stampOf } from '../../io/files/file-mark'
 import { openClipPack } from '../../io/gltf/clip-pack'
 import { POKE } from '../../measure/penetration/contact-kinds'
@@ -55,7 +56,7 @@ export function contactsOf(body: Body, garment: Garment, config: Config, pose?: 
   }
   const contacts = measuredParts(garment, limits).length > 0 ? vertexContacts(body, garment, pose, limits) : []
   return {
-    body: [gather(bare, 1, wedgeVertices(body.mesh))],
+    body: [gather(onWholeBody(body, bare), 1, wedgeVertices(wholeBody(body).mesh))],
     garment: contacts.map(({ depthsMm, kinds }, part) => {
       const signed = depthsMm.map((depth, vertex) => (kinds[vertex] === POKE ? depth : -depth))
       return gather(signed, 1, wedgeVertices(garment.parts[part].mesh))

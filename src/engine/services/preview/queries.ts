@@ -10,10 +10,11 @@ import type {
   ViewPose,
   ViewStage,
 } from '../../../shared/api/viewport'
+import type { Character, CharacterCorrections } from '../../../shared/character'
 import type { Body, Part } from '../../../shared/model'
 import type { GateReport, PoseRef } from '../../../shared/reports'
 import type { GarmentRef } from '../../../shared/status'
-import { loadBody } from '../../adapters/sources/body-cache'
+import { loadBody, loadBodyOf } from '../../adapters/sources/body-cache'
 import { islandsOf } from '../../cloth/census/take-census'
 import type { Alignment } from '../../cloth/prepare/align'
 import { islandsOfParts } from '../../cloth/prepare/part-map'
@@ -36,7 +37,7 @@ const resolve = ({ configPath, workspace, gameDir }: GarmentRef): Promise<Resolu
 
 async function resolveWithBody(ref: GarmentRef): Promise<Resolution & { body: Body }> {
   const resolution = await resolve(ref)
-  return { ...resolution, body: (await loadBody(resolution.config.body)).body }
+  return { ...resolution, body: (await loadBodyOf(resolution.config)).body }
 }
 
 const partsAt = async (resolution: Resolution & { body: Body }, stage: ViewStage): Promise<Part[]> =>
@@ -61,13 +62,18 @@ export const QUERIES = {
     const resolution = await resolve(ref)
     const { config } = resolution
     return {
-      bodyVersion: `${config.body} ${stampOf(config.body)}`,
+      bodyVersion: `${config.body} ${stampOf(config.body)} ${JSON.stringify(config.character)}`,
       stages: await stagesWithRepair(resolution),
       motionVersion: JSON.stringify([packsOf(config).map(stampOf), config.expect.penetration]),
     }
   },
 
   body: async (ref: GarmentRef): Promise<ViewModel> => bodyModel((await resolveWithBody(ref)).body),
+
+  async character({ corrections, ...ref }: GarmentRef & { corrections?: CharacterCorrections }): Promise<Character> {
+    const { body } = await loadBodyOf({ body: (await resolve(ref)).config.body, character: corrections })
+    return body.character as Character
+  },
 
   async garment(request: Staged & { file?: string }): Promise<ViewModel> {
     const resolution = await resolveWithBody(request)

@@ -6,12 +6,14 @@ import { gather, wedgeVertices } from '../../core/geometry/cloth'
 import { boundsOf } from '../../core/geometry/mesh'
 import { withNormals } from '../../core/geometry/normals'
 import { mappedUvs } from '../../core/geometry/textures'
+import { wholeBody } from '../../core/geometry/whole-body'
 import { facesByMaterial } from '../../io/gltf/draw-arrays'
 import { gatherSkin } from '../../io/gltf/surfaces'
 
 type Shape = Pick<Part, 'mesh' | 'skin' | 'binding' | 'driver'> & { name?: string }
 
-export function bodyModel({ mesh, materials, rig }: Body): ViewModel {
+export function bodyModel(body: Body): ViewModel {
+  const { mesh, materials, rig } = wholeBody(body)
   return modelOf([{ mesh, skin: mesh.skin, binding: mesh.binding }], materials, rig)
 }
 

@@ -33,7 +33,8 @@ export async function proposePattern({ name, start, bodyPath, workspace }: Patte
   const { body } = await loadBody(bodyPath)
   const measures = measuresOf(body, bodyPath)
   const kind = 'template' in start ? start.template : nearestTemplate(loadSpecification(start.pattern, measures))
-  const packs = (await choosePacks(workspace, body, undefined)).packs.map((path) => portablePath(workspace, path))
+  const { packs: chosen, isPinned } = await choosePacks(workspace, body, undefined)
+  const packs = chosen.map((path) => portablePath(workspace, path))
   return jsonText({
     name,
     engine: 'builtin',
@@ -43,9 +44,9 @@ export async function proposePattern({ name, start, bodyPath, workspace }: Patte
     export: { set: titleOf(name), gender: genderOf(bodyPath) ?? 'Female', out_dir: `out/${name}` },
     skin: { correctives: true },
     expect: {
-      penetration: { max_verts: 0, depth_mm: 1, count: 'visible', ...(packs.length > 0 && { anim_pack: packs }) },
+      penetration: { max_verts: 0, depth_mm: 1, count: 'visible', ...(isPinned && { anim_pack: packs }) },
     },
-    qc: { ...(packs.length > 0 && { pin: ['anim_pack'] }), deep: WHOLE_LIBRARY },
+    qc: { ...(isPinned && { pin: ['anim_pack'] }), deep: WHOLE_LIBRARY },
   })
 }
 

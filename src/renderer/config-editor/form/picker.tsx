@@ -71,8 +71,8 @@ type PathKind = NonNullable<FieldMeta['path']>
 
 const EXTENSIONS: Partial<Record<PathKind, string[]>> = {
   mesh: ['obj', 'glb', 'gltf'],
-  body: ['glb', 'gltf'],
-  pack: ['glb', 'gltf'],
+  body: ['glb', 'gltf', 'vrm', 'fbx', 'blend'],
+  pack: ['glb', 'gltf', 'fbx'],
   image: ['png', 'jpg', 'jpeg', 'webp', 'tif', 'tiff'],
 }
 

@@ -1,9 +1,10 @@
-/** Carries a pack's tracks over to a body: rotations as they are, translations as offsets from the pack's rest pose. */
+/** Plays a pack's tracks on a body's bones of the same names: rotations as they are, translations as offsets from the pack's rest pose. */
 import { basename } from 'node:path'
 import { mat4, quat, vec3 } from 'gl-matrix'
 import { InputError } from '../../../shared/errors'
 import type { Body, Rig, Track } from '../../../shared/model'
-import { matrixAt, worldMatrices } from '../../core/geometry/rig'
+import { isHumanoid } from '../../core/geometry/limbs'
+import { fileToEngine, matrixAt, worldMatrices } from '../../core/geometry/rig'
 import { letterCaseNote, matchBones, someNames } from './bone-names'
 import { weightedBones } from './influences'
 
@@ -18,7 +19,7 @@ export interface BoneLink {
 }
 
 /** Links the bones by name. Nodes above the skeleton stay at rest: they hold each file's own units and axes. */
-export function linkBones(path: string, pack: Rig, { rig, mesh }: Body): { links: BoneLink[]; notes: string[] } {
+export function linkBones(pack: Rig, rig: Rig): BoneLink[] {
   const joints = new Set(rig.joints)
   const bones = new Set(rig.joints)
   for (const node of rig.names.keys()) if (bones.has(rig.parents[node])) bones.add(node)
@@ -28,19 +29,9 @@ export function linkBones(path: string, pack: Rig, { rig, mesh }: Body): { links
   )
   const packNodes = new Map([...bones].flatMap((node, i) => (matches[i] < 0 ? [] : [[node, matches[i]] as const])))
 
-  const weighted = weightedBones(mesh.skin)
-  const missing = weighted.filter((node) => !packNodes.has(node)).map((node) => rig.names[node])
-  if (missing.length * 2 > weighted.length) {
-    throw new InputError({
-      file: path,
-      message: `Its skeleton lacks ${missing.length} of the body's ${weighted.length} weighted bones: ${someNames(missing)}.`,
-      fix: "Use clips made for this body's skeleton, or retarget these to it.",
-    })
-  }
-
   const [bodyWorld, packWorld] = [worldMatrices(rig), worldMatrices(pack)]
   const linked = new Set(packNodes.values())
-  const links = [...packNodes].map(([node, packNode]): BoneLink => {
+  return [...packNodes].map(([node, packNode]): BoneLink => {
     const unitScale = parentScale(pack, packWorld, packNode) / parentScale(rig, bodyWorld, node)
     if (joints.has(rig.parents[node])) return { node, packNode, unitScale }
     const turn = rotationAbove(rig, node, (above) => joints.has(above) || packNodes.has(above))
@@ -54,6 +45,21 @@ export function linkBones(path: string, pack: Rig, { rig, mesh }: Body): { links
     const agreesBetter = Math.abs(quat.dot(turned, bodyRest)) > Math.abs(quat.dot(packRest, bodyRest)) + 1e-6
     return { node, packNode, unitScale, ...(agreesBetter && { turn }) }
   })
+}
+
+/** Says which bones are linked loosely or not at all. It throws if most of those that carry skin are not. */
+export function unlinkedNotes(path: string, links: BoneLink[], pack: Rig, { rig, mesh }: Body): string[] {
+  const weighted = weightedBones(mesh.skin)
+  const missing = weighted.filter((node) => !links.some((link) => link.node === node)).map((node) => rig.names[node])
+  if (missing.length * 2 > weighted.length) {
+    throw new InputError({
+      file: path,
+      message: `Its skeleton lacks ${missing.length} of the body's ${weighted.length} weighted bones: ${someNames(missing)}.`,
+      fix: isHumanoid(rig)
+        ? "Use clips made for a humanoid, or for this body's skeleton."
+        : 'Use clips made for this skeleton. If the body is a humanoid, name its bones in "character.bones".',
+    })
+  }
 
   const notes: string[] = []
   const recased = links.filter(({ node, packNode }) => rig.names[node] !== pack.names[packNode])
@@ -67,11 +73,11 @@ export function linkBones(path: string, pack: Rig, { rig, mesh }: Body): { links
   if (missing.length > 0) {
     notes.push(`${basename(path)} lacks these bones of the body, so they follow their parents: ${someNames(missing)}.`)
   }
-  return { links, notes }
+  return notes
 }
 
 /** A track's values for the body. The tangents of a cubic track are turned and scaled, but not moved. */
-export function retargetValues(track: Omit<Track, 'node'>, link: BoneLink, pack: Rig, rig: Rig): Float32Array {
+export function linkedValues(track: Omit<Track, 'node'>, link: BoneLink, pack: Rig, rig: Rig): Float32Array {
   const { node, packNode, unitScale, turn } = link
   if (track.path === 'rotation' && !turn) return track.values
   const values = track.values.slice()
@@ -114,5 +120,5 @@ function rotationAbove(rig: Rig, node: number, stopsAt: (node: number) => boolea
 
 function parentScale(rig: Rig, world: Float64Array, node: number): number {
   const parent = rig.parents[node]
-  return parent < 0 ? 1 : Math.cbrt(Math.abs(mat4.determinant(matrixAt(world, parent)))) || 1
+  return Math.cbrt(Math.abs(mat4.determinant(parent < 0 ? fileToEngine(rig) : matrixAt(world, parent)))) || 1
 }
