@@ -1,4 +1,4 @@
-## Times the add-on's swing for each garment, for swing.ts. Prints milliseconds a frame at 60 a second.
+## Times the add-on's swing for each garment, for swing.ts. Prints milliseconds a frame.
 extends "res://addons/garment_studio/test_bed/stage.gd"
 
 const Modifier := preload("res://addons/garment_studio/swing/modifier.gd")

@@ -72,6 +72,8 @@ const pieceSchema = motionSchema
   .extend({
     /** The bone whose turns the chains follow: the pelvis for a skirt, and the chest for a cape. */
     anchor: z.string(),
+    /** The pelvis, whose tilt says whether the body is upright or lying. */
+    hips: z.string(),
     /** The height of the floor. */
     floor: z.number(),
     capsules: z.array(capsuleSchema),

@@ -18,6 +18,8 @@ interface Build {
   puff: number
   wrap: number
   sway: number
+  /** A long chain whips, and needs this many times the drag and gravity to come to rest as soon. */
+  pace: number
 }
 
 /**
@@ -33,10 +35,31 @@ export const BUILDS: Record<SwingKind, Build> = {
     fan: 1.6,
     puff: 0.025,
     wrap: 0,
-    sway: 0.35,
+    sway: 0.27,
+    pace: 1,
   },
-  strands: { line: 0.03, blend: [0.03, 0.06], mostRows: 3, steeredRows: 1, fan: 0.3, puff: 0.015, wrap: 0, sway: 0.7 },
-  cape: { line: -0.03, blend: [0.03, 0.06], mostRows: 5, steeredRows: 0, fan: 0, puff: 0, wrap: 0.1, sway: 1.2 },
+  strands: {
+    line: 0.03,
+    blend: [0.03, 0.06],
+    mostRows: 3,
+    steeredRows: 1,
+    fan: 0.3,
+    puff: 0.015,
+    wrap: 0,
+    sway: 0.7,
+    pace: 1.25,
+  },
+  cape: {
+    line: -0.03,
+    blend: [0.03, 0.06],
+    mostRows: 5,
+    steeredRows: 0,
+    fan: 0,
+    puff: 0,
+    wrap: 0.1,
+    sway: 1.2,
+    pace: 1.6,
+  },
 }
 
 /** Both run from 0 to 1, and 0.5 is cotton. */
@@ -47,11 +70,12 @@ export interface Fabric {
 
 /** Heavy cloth falls fast and feels little wind. Stiff cloth sways less, and keeps more of its angle to the body. */
 export function motionOf(kind: SwingKind, { weight, stiffness }: Fabric, size: number): SwingMotion {
+  const { pace, sway } = BUILDS[kind]
   return {
-    gravity: (8 + 12 * weight) * size,
-    drag: 7 + 2 * stiffness,
+    gravity: (8 + 12 * weight) * pace * size,
+    drag: (6.5 + 3 * weight) * pace,
     stiffness: 0.8 * stiffness ** 3,
-    sway: BUILDS[kind].sway * (1.5 - stiffness),
+    sway: sway * (1.5 - stiffness),
     inertia: 0.4 - 0.2 * weight,
   }
 }

@@ -65,6 +65,7 @@ export function rigPiece({ cloth, body, free, layout, capsules, names, motion }:
   return {
     ...motion,
     anchor: body.rig.names[free.anchor],
+    hips: body.rig.names[free.legs.hips],
     floor: boundsOf(body.mesh.positions).min[2],
     capsules: capsules.map(({ bone, head, tail, radius }) => ({ bone, head, tail, radius })),
     roots: chains.map(([at]) => rootAt(at, cloth, bvh, body)),

@@ -45,9 +45,9 @@ export class ClipSteps {
 }
 
 /** The body's bones that move a piece. */
-export function bonesReadBy({ anchor, capsules, roots, joints }: SwingPiece): string[] {
+export function bonesReadBy({ anchor, hips, capsules, roots, joints }: SwingPiece): string[] {
   const pins = [...roots, ...joints.flatMap(({ aims }) => aims.map(({ pin }) => pin))]
-  return [...new Set([anchor, ...capsules.map(({ bone }) => bone), ...pins.flatMap(({ bones }) => bones)])]
+  return [...new Set([anchor, hips, ...capsules.map(({ bone }) => bone), ...pins.flatMap(({ bones }) => bones)])]
 }
 
 /** The part of a rig that a swing reads, so that playing a clip does not pose every finger. */

@@ -109,6 +109,9 @@ export class PieceSolver {
   private readonly capsules: { head: Pin; tail: Pin; axis: Vector; inverseSquare: number }[]
   private readonly roots: Pin[]
   private readonly pins: Pin[] = []
+  private readonly hips: number
+  /** From 0, for a body that stands, sits or crouches, to 1, for one that lies, swims or rolls. */
+  private tipped = 0.5
   private readonly anchor: { node: number; last: Vector; next: Vector }
 
   constructor(
@@ -129,6 +132,7 @@ export class PieceSolver {
       return this.pins[this.pins.length - 1]
     }
     this.anchor = { node: rig.names.indexOf(piece.anchor), last: vector([0, 0, 0, 1]), next: kept(4) }
+    this.hips = rig.names.indexOf(piece.hips)
     this.roots = roots.map((root) => pin(root, kept(3)))
     this.capsules = capsules.map(({ bone, head, tail }) => ({
       head: pin({ at: head, bones: [bone], weights: [1] }),
@@ -179,6 +183,7 @@ export class PieceSolver {
     const isHung = quat.squaredLength(anchor.next) > 0
     quat.copy(anchor.last, anchor.next)
     quat.normalize(anchor.next, mat4.getRotation(anchor.next, matrixAt(matrices, anchor.node)))
+    this.tipped = clamp((0.45 - matrices[this.hips * 16 + 10]) / 0.4, 0, 1)
     const steps = clamp(Math.ceil(seconds / STEP_SECONDS - 0.25), 1, MOST_STEPS)
     if (!isHung || vec3.distance(roots[0].last, roots[0].next) > CUT_DISTANCE * steps) {
       this.hang()
@@ -206,13 +211,13 @@ export class PieceSolver {
 
   /** `share` is how far through the frame the step ends. */
   private step(share: number, seconds: number): void {
-    const { piece, joints } = this
+    const { piece, joints, tipped } = this
     for (const { now, last, next } of this.pins) vec3.lerp(now, last, next, share)
     for (const { head, tail, axis } of this.capsules) vec3.subtract(axis, tail.now, head.now)
     quat.slerp(anchorNow, this.anchor.last, this.anchor.next, share)
-    // Cloth on a body that lies, swims or rolls stays along it, and does not fall over its head.
-    const tipped = clamp((0.45 - vec3.transformQuat(pull, [0, 0, 1], anchorNow)[2]) / 0.4, 0, 1)
-    // A bone is pulled along its rest direction, turned with the anchor, plus this. So the rest pose is at rest.
+    vec3.transformQuat(pull, [0, 0, 1], anchorNow)
+    // A bone is pulled along its rest direction, turned with the anchor, plus this. So the rest pose is at rest,
+    // and cloth on a body that has tipped over stays along it, and does not fall over its head.
     pull[2] -= 1
     vec3.scale(pull, pull, (1 - piece.stiffness) * (1 - tipped))
     // The floor gives way under a body that lies on it, and under one that hangs below it, as in water.

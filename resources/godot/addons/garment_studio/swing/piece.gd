@@ -21,7 +21,7 @@ const FLOOR_SPREAD := 0.25
 ## The most wind that movement through the world makes, in m/s.
 const TOP_WIND := 1.5
 
-## The anchor, the other bones that the piece reads, and then each joint's bone.
+## The anchor, the hips, the other bones that the piece reads, and then each joint's bone.
 var bone_names := PackedStringArray()
 
 var _bones := PackedInt32Array()
@@ -87,6 +87,7 @@ func _init(data: Dictionary) -> void:
 	_inertia = data["inertia"]
 	_floor = data["floor"]
 	bone_names.append(data["anchor"])
+	bone_names.append(data["hips"])
 	var points := PackedVector3Array()
 	for root: Dictionary in data["roots"]:
 		_add_pin(root["at"], root["bones"], root["weights"])
@@ -236,7 +237,7 @@ func _hang() -> void:
 
 func _step(anchor: Quaternion, seconds: float) -> void:
 	var basis := Basis(anchor)
-	var tipped := clampf((0.45 - basis.z.z) / 0.4, 0.0, 1.0)
+	var tipped := clampf((0.45 - _matrices[1].basis.z.z) / 0.4, 0.0, 1.0)
 	var pull := (basis.z - Vector3.BACK) * ((1.0 - _stiffness) * (1.0 - tipped))
 	_heads = _now.slice(0, _chains)
 	var lowest := _floor
