@@ -26,6 +26,7 @@ import { wornCloth } from '../../cloth/prepare/worn-cloth'
 import { portablePath } from '../../io/files/portable-path'
 import { isStrangeHost, setReadable } from '../../io/trust/reach'
 import { choosePacks } from './choose-packs'
+import { freeKindOf, swingsByDefault } from './propose-swing'
 
 export interface ProposalRequest {
   meshPath: string
@@ -108,6 +109,14 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   const partName = ({ slot }: GuessedPart): string => (guesses.length > 1 ? SLOT_PARTS[slot] : titleOf(name))
   const byPart = (value: (part: GuessedPart) => object): object =>
     Object.fromEntries(guesses.map((part) => [partName(part), value(part)]))
+  // Until a refit from an unknown avatar has run, it is not known how the cloth hangs on this body.
+  const isPlaced = alignment && (!refit || refit.fromBody)
+  const freeKinds = new Map(guesses.map((part) => [part, alignment && freeKindOf(source, part, alignment, body)]))
+  const swings = (part: GuessedPart): boolean => Boolean(isPlaced) && swingsByDefault(freeKinds.get(part))
+  const couldSwing = guesses.filter((part) => freeKinds.get(part) && !swings(part)).map(partName)
+  const swingOffer = couldSwing.map(
+    (part) => `${part} hangs free. To let it swing in the game, give the part "swing": true.`,
+  )
   const relative = (path: string): string => portablePath(workspace, path)
   const gender = genderOf(bodyPath)
   const config = {
@@ -117,7 +126,11 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
     body: relative(bodyPath),
     ...(alignment && { align: alignBlock(alignment) }),
     ...(refit && { refit: refit.fromBody ? { from_body: relative(refit.fromBody) } : {} }),
-    parts: byPart((part) => ({ ...(guesses.length > 1 && selectorOf(part.islands, census)), slot: part.slot })),
+    parts: byPart((part) => ({
+      ...(guesses.length > 1 && selectorOf(part.islands, census)),
+      slot: part.slot,
+      ...(swings(part) && { swing: true }),
+    })),
     export: { set: titleOf(name), gender: gender ?? 'Female', out_dir: `out/${name}` },
     skin: { correctives: true },
     expect: {
@@ -132,9 +145,10 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
     },
     qc: { ...(packs.length > 0 && { pin: ['anim_pack'] }), deep: WHOLE_LIBRARY },
   }
-  const units = alignment && (!refit || refit.fromBody) ? describeUnits(alignment) : undefined
+  const units = isPlaced ? describeUnits(alignment) : undefined
   const comments = {
     ...COMMENTS,
+    parts: [COMMENTS.parts, ...swingOffer].join(' '),
     align:
       doubt ?? (units ? `The source is in ${units}.` : 'Where the refit starts from. It refines the size and height.'),
     refit: `The garment was ${refit?.description}.${units ? '' : ' "size" and "lift_mm" adjust the fit.'}`,
@@ -149,7 +163,11 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   const summary = [
     `${counted(census.tris, 'triangle')} in ${counted(census.islands.length, 'island')}${units ? `, in ${units}` : ''}`,
     ...(refit ? [`To be refitted: it was ${refit.description}`] : []),
-    ...guesses.map((part) => `${partName(part)}: slot ${part.slot}, at most ${counted(part.tris, 'triangle')}`),
+    ...guesses.map(
+      (part) =>
+        `${partName(part)}: slot ${part.slot}, at most ${counted(part.tris, 'triangle')}${swings(part) ? ', swinging' : ''}`,
+    ),
+    ...swingOffer,
     ...packs.map((pack) => `Clips from ${relative(pack)}`),
   ]
   return {
