@@ -44,7 +44,7 @@ export const BUILDS: Record<SwingKind, Build> = {
     mostRows: 3,
     steeredRows: 1,
     fan: 0.3,
-    puff: 0.015,
+    puff: 0.03,
     wrap: 0,
     sway: 0.7,
     pace: 1.25,

@@ -16,6 +16,9 @@ export interface FittedCapsule extends SwingCapsule {
 /** Skin counts towards a radius if it is within this angle of the direction that the radius is for. */
 const FACING_COSINE = Math.cos((40 * Math.PI) / 180)
 
+/** The axis that a capsule lies along when its bone has no end to point at. */
+const AXES = { trunk: 0, arm: 0, foot: 1, thigh: 2, shin: 2 }
+
 export function fitCapsules({ rig, mesh }: Body): FittedCapsule[] {
   const limbs = findLimbs(rig)
   const world = worldMatrices(rig)
@@ -46,13 +49,13 @@ export function fitCapsules({ rig, mesh }: Body): FittedCapsule[] {
   return bones.flatMap(({ node, role, end }) => {
     const skin = role === 'trunk' ? skins[node].filter(([, , z]) => z < shoulderHeight) : skins[node]
     if (skin.length < 8) return []
-    const [head, tail] = end === undefined ? spanOf(skin, role === 'foot' ? 1 : 0) : limbAxis(at(node), at(end), skin)
+    const [head, tail] = end === undefined ? spanOf(skin, AXES[role]) : limbAxis(at(node), at(end), skin)
     const radii = radiiOf({ role, head, tail, skin })
     return [{ bone: rig.names[node], role, head, tail, skin, radius: (radii[0] + radii[1]) / 2 }]
   })
 }
 
-/** A line through the middle of some skin, along one axis: across the trunk, or from heel to toe. */
+/** A line through the middle of some skin, along one axis. */
 function spanOf(skin: Vec3[], axis: number): [Vec3, Vec3] {
   const { middle, half } = boxOf(skin)
   const reach = Math.max(0.005, half[axis] - half[axis === 0 ? 1 : 0])
