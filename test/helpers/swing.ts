@@ -37,7 +37,7 @@ export const SHAPES = {
       tube({
         top: 1.46,
         bottom: 0.5,
-        radius: [0.18, 0.14],
+        radius: [0.17, 0.115],
         bottomRadius: [0.36, 0.3],
         segments: SEGMENTS,
         rings: RINGS,
