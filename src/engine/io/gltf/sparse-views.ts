@@ -10,11 +10,18 @@ export function splitSparseViews({ accessors = [], bufferViews = [] }: GLTF.IGLT
     if (!sparse) continue
     const indexBytes = Accessor.getComponentSize(sparse.indices.componentType as GLTF.AccessorComponentType)
     const valueBytes = Accessor.getElementSize(type) * Accessor.getComponentSize(componentType)
-    for (const [part, bytes] of [[sparse.indices, indexBytes], [sparse.values, valueBytes]] as const) {
+    for (const [part, bytes] of [
+      [sparse.indices, indexBytes],
+      [sparse.values, valueBytes],
+    ] as const) {
       const { buffer, byteOffset = 0 } = shared[part.bufferView]
       // The first user of a shared view takes over its place, so that no view is left unused.
       if (bufferViews[part.bufferView] !== shared[part.bufferView]) part.bufferView = bufferViews.length
-      bufferViews[part.bufferView] = { buffer, byteOffset: byteOffset + (part.byteOffset ?? 0), byteLength: sparse.count * bytes }
+      bufferViews[part.bufferView] = {
+        buffer,
+        byteOffset: byteOffset + (part.byteOffset ?? 0),
+        byteLength: sparse.count * bytes,
+      }
       part.byteOffset = 0
     }
   }
