@@ -13,22 +13,15 @@ interface Row {
   target: string
 }
 
-interface Overheads {
-  steps: Map<StepId, number>
-  /** The part of bake's that goes into its atlas, which is work on the mesh and grows with it. */
-  layoutMs: number
-}
-
 const TARGET = '100 ms'
 
 /** The second of two runs, so that the worker is warm, as it is in the app. */
-async function overheads(worker: EngineWorker, request: RunRequest): Promise<Overheads> {
+async function overheads(worker: EngineWorker, request: RunRequest): Promise<Map<StepId, number>> {
   await worker.run({ ...request, gateStop: false })
   const inBlender = new Map<StepId, number>()
-  let [running, sinceMs, layoutMs] = [0, 0, 0]
+  let [running, sinceMs] = [0, 0]
   const emit = (event: RunEvent): void => {
     if (event.type !== 'log' || !event.step) return
-    layoutMs += Number(/^Laying out UVs took (\d+) ms/.exec(event.message)?.[1] ?? 0)
     if (event.message.startsWith('Running [') && running++ === 0) sinceMs = event.ms
     if (event.message.endsWith(' has ended.') && --running === 0)
       inBlender.set(event.step, (inBlender.get(event.step) ?? 0) + event.ms - sinceMs)
@@ -36,14 +29,14 @@ async function overheads(worker: EngineWorker, request: RunRequest): Promise<Ove
   const { steps, problem } = await worker.run({ ...request, gateStop: false, force: true }, { emit })
   if (problem) throw new Error(describeProblem(problem))
   const called = steps.filter(({ id }) => inBlender.get(id))
-  return { steps: new Map(called.map(({ id, ms = 0 }) => [id, ms - (inBlender.get(id) ?? 0)])), layoutMs }
+  return new Map(called.map(({ id, ms = 0 }) => [id, ms - (inBlender.get(id) ?? 0)]))
 }
 
 /**
  * `workspace` is a copy of the real data, with the config `skirt`; `scripts` is a folder of a studio's scripts.
  * It needs a build. No rows without Blender.
  */
-export async function benchBlender(workspace: string, scripts?: string): Promise<Row[]> {
+export async function benchBlender(workspace: string, scripts: string): Promise<Row[]> {
   if (!(await findBlender())) return []
   const folder = mkdtempSync(join(tmpdir(), 'garment-bench-'))
   const worker = new EngineWorker()
@@ -55,24 +48,13 @@ export async function benchBlender(workspace: string, scripts?: string): Promise
   try {
     for (const name of ['configs', 'draped', 'bodies', 'anim'])
       cpSync(join(workspace, name), join(folder, name), { recursive: true })
-    const baked = await overheads(worker, { configPath: variant('baked', { bake: true }), to: 'bake' })
-    const rows = [
-      {
-        work: 'Bake, less Blender and the UV layout',
-        measured: `${(baked.steps.get('bake') ?? 0) - baked.layoutMs} ms`,
-        target: TARGET,
-      },
-      { work: "Bake's UV layout", measured: `${baked.layoutMs} ms`, target: '' },
-    ]
-    if (!scripts) return rows
     cpSync(scripts, folder, { recursive: true })
     const studio = await overheads(worker, { configPath: variant('studio', { engine: 'studio' }) })
-    const times = [...studio.steps].map(([id, ms]) => ({
+    return [...studio].map(([id, ms]) => ({
       work: `Studio ${id}, less Blender`,
       measured: `${ms} ms`,
       target: TARGET,
     }))
-    return [...rows, ...times]
   } finally {
     await worker.close()
     rmSync(folder, { recursive: true, force: true })

@@ -6,7 +6,7 @@ import bpy
 from job import Json, folder, read_array
 
 
-def build_object(entry: Json, materials: list[Any], *, with_normals: bool = False) -> Any:
+def build_object(entry: Json, materials: list[Any]) -> Any:
     key = entry["key"]
     mesh = bpy.data.meshes.new(entry["name"])
     positions = read_array(f"{key}.positions", "f4").reshape(-1, 3)
@@ -19,10 +19,6 @@ def build_object(entry: Json, materials: list[Any], *, with_normals: bool = Fals
     mesh.polygons.foreach_set("material_index", read_array(f"{key}.materials", "u2").astype("i4"))
     mesh.polygons.foreach_set("use_smooth", [True] * len(mesh.polygons))
     mesh.update()
-    if with_normals:
-        if hasattr(mesh, "use_auto_smooth"):  # Gone since 4.1.
-            mesh.use_auto_smooth = True
-        mesh.normals_split_custom_set(read_array(f"{key}.normals", "f4").reshape(-1, 3).tolist())
     made = bpy.data.objects.new(entry["name"], mesh)
     bpy.context.scene.collection.objects.link(made)
     return made

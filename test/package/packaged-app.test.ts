@@ -24,7 +24,11 @@ describe.skipIf(!canTestPackage)('the packaged app', { timeout: SLOW_MS }, () =>
   })
 
   it('holds the scripts as plain files, and notices for its native modules', () => {
-    for (const script of ['blender/bake.py', 'md/garment_studio_bridge.py', 'godot/addons/garment_studio/garments.gd'])
+    for (const script of [
+      'blender/read_file.py',
+      'md/garment_studio_bridge.py',
+      'godot/addons/garment_studio/garments.gd',
+    ])
       expect(existsSync(join(folder, 'resources/cli/resources', script)), script).toBe(true)
     const notices = readFileSync(join(folder, 'THIRD-PARTY-NOTICES.txt'), 'utf8')
     for (const scope of ['@img', '@libsql'])

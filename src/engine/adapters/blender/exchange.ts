@@ -1,10 +1,9 @@
 /** Meshes and materials on their way to and from Blender: a file an array, and UVs a corner, with v running up. */
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Attributes, Cloth, Material, Skin } from '../../../shared/model'
+import type { Cloth, Material, Skin } from '../../../shared/model'
 import { isUvSet } from '../../core/geometry/attributes'
 import { gather } from '../../core/geometry/cloth'
-import { withNormals } from '../../core/geometry/normals'
 import { isMapped, mappedUvs } from '../../core/geometry/textures'
 import { shareWedges } from '../../core/geometry/wedges'
 import { textureOf } from '../../core/image/image'
@@ -63,14 +62,11 @@ export function writeMesh(
   mesh: Cloth,
   { skin, materials = [] }: { skin?: Skin; materials?: Material[] } = {},
 ): MeshEntry {
-  // The normals that the GLB will have, since a baked normal map is relative to them.
-  const shaded = withNormals(mesh)
   const uvLayers = TEXTURE_KEYS.filter((slot) => materials.some((material) => isMapped(material[slot])))
   const arrays = {
     positions: mesh.positions,
     indices: mesh.indices,
     uvs: flipV(gather(mesh.uvs, 2, mesh.wedges)),
-    normals: gather((shaded.attributes as Attributes).NORMAL.values, 3, shaded.wedges),
     ...Object.fromEntries(
       uvLayers.map((slot) => [slot, flipV(gather(mappedUvs(mesh, materials, slot), 2, mesh.wedges))]),
     ),

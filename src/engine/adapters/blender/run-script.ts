@@ -27,7 +27,7 @@ export const EXIT_CODE_FLAG = ['--python-exit-code', '3']
 export type BlenderContext = ProcessContext & { request?: Pick<RunRequest, 'blender'> }
 
 interface ScriptRequest {
-  script: 'bake' | 'read_file' | 'write_checkpoint'
+  script: 'read_file' | 'write_checkpoint'
   folder: string
   job: object
   /** Completes "Blender could not ...". */
@@ -35,7 +35,6 @@ interface ScriptRequest {
   /** The file that a failure is about, and what to do about a refusal. */
   file?: string
   fix?: string
-  onLine?(line: string): void
 }
 
 /** How long Blender or a studio's script may take, unless the user has set another limit. */
@@ -54,16 +53,16 @@ export async function runLogged(request: ProcessRequest): Promise<ProcessResult>
 }
 
 export async function runScript<Result>(request: ScriptRequest, context: BlenderContext): Promise<Result> {
-  const { script, folder, task, file, onLine } = request
+  const { script, folder, task, file } = request
   const blender = await requireBlender(context)
   writeFileSync(join(folder, 'job.json'), JSON.stringify(request.job))
-  const timeoutMs = blenderLimitMs(script === 'bake' ? WORK_LIMIT_S : FILE_LIMIT_S)
+  const timeoutMs = blenderLimitMs(FILE_LIMIT_S)
   const python = ['--python', resourcePath('blender', `${script}.py`), '--', folder]
   const { exitCode, output } = await runLogged({
     file: blender.path,
     args: ['--background', '--factory-startup', '--disable-autoexec', ...EXIT_CODE_FLAG, ...python],
     env: { PYTHONDONTWRITEBYTECODE: '1' },
-    ...{ name: 'Blender', timeoutMs, logLevel: 'debug', context, onLine },
+    ...{ name: 'Blender', timeoutMs, logLevel: 'debug', context },
   })
   const failed = `Blender ${blender.version} could not ${task}`
   const resultPath = join(folder, 'result.json')

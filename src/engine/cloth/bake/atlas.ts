@@ -1,143 +1,144 @@
 /** Gives a cloth UVs on which every point has texels of its own. */
 import type { Atlas } from 'watlas'
 import type { Cloth } from '../../../shared/model'
-import { gather, wedgeVertices } from '../../core/geometry/cloth'
+import { gather, selectFaces } from '../../core/geometry/cloth'
+import { nextCorner } from '../../core/geometry/edge-links'
 import { faceAreas } from '../../core/geometry/mesh'
-import { piecesOf } from '../../core/geometry/topology'
+import { distanceBetween } from '../../core/geometry/topology'
 import { withCornerValues } from '../../core/geometry/wedges'
+import { chartCloth, signedUvAreas } from '../reduce/uv-charts'
+import { overlappedFaces } from './texels'
 
-const PACKING = { resolution: 512, padding: 2, bilinear: true, blockAlign: true }
+const PACKING = { resolution: 384, padding: 1, bilinear: true }
 const NUDGE_MM = 0.37
-const GRID = 256
 /** UVs that fill less of the square would waste most of a bake. */
-const LEAST_FILL = 0.15
+const LEAST_FILL = 0.25
 /** The share of the cloth that may overlap or have no UV area: reduction folds a sliver here and there. */
 const MOST_FAULTY = 0.005
+/** A face is distorted at this many times its panel's scale, give or take this many metres on an edge. */
+const MOST_STRETCH = 2.5
+const SLACK = 0.003
 
 export interface BakeLayout {
-  cloth: Cloth
+  /** Two numbers a face corner. */
+  uvs: Float32Array
   kind: 'kept' | 'packed' | 'unwrapped'
 }
 
-/** The cloth's own UVs if they will do; else its panels, packed; else a fresh unwrap. */
-export async function bakeLayout(cloth: Cloth): Promise<BakeLayout> {
-  if (isBakeable(cloth)) return { cloth, kind: 'kept' }
-  const watlas = await import('watlas')
-  await watlas.Initialize()
-  const generate = (add: (atlas: Atlas) => void): Cloth => {
-    const atlas = new watlas.Atlas()
-    try {
-      add(atlas)
-      atlas.computeCharts({})
-      // With a resolution alone, the scale is an estimate and the atlas grows to fit: there is always one.
-      atlas.packCharts(PACKING)
-      return withAtlasUvs(cloth, atlas)
-    } finally {
-      atlas.delete()
-    }
-  }
-  const [vertexCount, indexCount] = [cloth.uvs.length / 2, cloth.wedges.length]
-  if (flatShare(cloth) <= MOST_FAULTY) {
-    const vertexUvData = trueScaleUvs(cloth)
-    const packed = generate((atlas) =>
-      atlas.addUvMesh({ vertexUvData, vertexCount, vertexStride: 8, indexData: cloth.wedges, indexCount }),
-    )
-    if (isBakeable(packed)) return { cloth: packed, kind: 'packed' }
-  }
-  // In millimetres, since xatlas drops faces under a fixed area.
-  const vertexPositionData = gather(cloth.positions, 3, wedgeVertices(cloth)).map((metres) => metres * 1000)
-  const unwrapped = generate((atlas) =>
-    atlas.addMesh({ vertexPositionData, vertexCount, vertexPositionStride: 12, indexData: cloth.wedges, indexCount }),
-  )
-  return { cloth: unwrapped, kind: 'unwrapped' }
-}
-
-function withAtlasUvs(cloth: Cloth, atlas: Atlas): Cloth {
-  const mesh = atlas.getMesh(0)
-  const wedges = new Uint32Array(mesh.indexCount)
-  mesh.getIndexArray(wedges)
-  const uvs = new Float32Array(mesh.vertexCount * 2)
-  const isPlaced = new Uint8Array(mesh.vertexCount)
-  for (let wedge = 0; wedge < mesh.vertexCount; wedge++) {
-    const { uv, chartIndex } = mesh.getVertex(wedge)
-    if (chartIndex < 0) continue
-    isPlaced[wedge] = 1
-    uvs.set([uv[0] / atlas.width, uv[1] / atlas.height], wedge * 2)
-  }
-  settleSlivers(cloth, wedges, isPlaced)
-  return withCornerValues(cloth, undefined, gather(uvs, 2, wedges))
-}
-
-/** xatlas leaves out faces with no area. Each takes the texel of a neighbour's corner, which has its colour. */
-function settleSlivers({ indices, positions }: Cloth, wedges: Uint32Array, isPlaced: Uint8Array): void {
-  const placedAt = new Int32Array(positions.length / 3).fill(-1)
-  for (let corner = 0; corner < wedges.length; corner++)
-    if (isPlaced[wedges[corner]]) placedAt[indices[corner]] = wedges[corner]
-  for (let corner = 0; corner < wedges.length; corner += 3) {
-    if (isPlaced[wedges[corner]] && isPlaced[wedges[corner + 1]] && isPlaced[wedges[corner + 2]]) continue
-    const near = Math.max(0, ...Array.from(indices.subarray(corner, corner + 3), (vertex) => placedAt[vertex]))
-    wedges.fill(near, corner, corner + 3)
-  }
-}
-
-function uvAreas({ uvs, wedges }: Cloth): Float32Array {
-  const positions = new Float32Array((uvs.length / 2) * 3)
-  for (let wedge = 0; wedge * 2 < uvs.length; wedge++) positions.set(uvs.subarray(wedge * 2, wedge * 2 + 2), wedge * 3)
-  return faceAreas({ positions, indices: wedges })
-}
-
-/**
- * Each panel in millimetres of cloth, since fabrics tile at different sizes. Each is also nudged by its own amount:
- * xatlas would take a front and a back that share their UVs for one panel.
- */
-function trueScaleUvs(cloth: Cloth): Float32Array {
-  const { count, ofVertex: panelOfWedge } = piecesOf(cloth.wedges, cloth.uvs.length / 2)
-  const [onCloth, inUv] = [faceAreas(cloth), uvAreas(cloth)].map((areas) => {
-    const totals = new Float64Array(count)
-    for (let face = 0; face < areas.length; face++) totals[panelOfWedge[cloth.wedges[face * 3]]] += areas[face]
-    return totals
-  })
-  return cloth.uvs.map((value, at) => {
-    const panel = panelOfWedge[at >> 1]
-    return value * 1000 * Math.sqrt(onCloth[panel] / (inUv[panel] || 1)) + panel * NUDGE_MM
-  })
-}
-
-/** The share of the cloth's area that has none in UV space. */
-function flatShare(cloth: Cloth): number {
-  const inUv = uvAreas(cloth)
-  let [flat, all] = [0, 0]
-  faceAreas(cloth).forEach((area, face) => {
-    all += area
-    if (inUv[face] === 0) flat += area
-  })
-  return flat / all
+/** The cloth's own UVs if they will do. Otherwise its panels are packed, and faces with unusable UVs are unwrapped. */
+export async function bakeLayout({ attributes, targets, ...cloth }: Cloth): Promise<BakeLayout> {
+  if (isBakeable(cloth)) return { uvs: gather(cloth.uvs, 2, cloth.wedges), kind: 'kept' }
+  const distorted = distortedFaces(cloth)
+  const kind = distorted.length * 6 > cloth.indices.length ? 'unwrapped' : 'packed'
+  const panels = await withUnwrapped(cloth, distorted)
+  const uvs = await packed(panels)
+  const overlapped = overlappedFaces(uvs)
+  if (shareOf(cloth, overlapped) <= MOST_FAULTY) return { uvs, kind }
+  return { uvs: await packed(await withUnwrapped(panels, overlapped)), kind }
 }
 
 export function isBakeable(cloth: Cloth): boolean {
-  if (!cloth.uvs.every((value) => value >= 0 && value <= 1) || flatShare(cloth) > MOST_FAULTY) return false
-  let [covered, shared] = [0, 0]
-  for (const faces of coverage(cloth)) {
-    if (faces > 0) covered++
-    if (faces > 1) shared++
-  }
-  return covered >= LEAST_FILL * GRID ** 2 && shared <= MOST_FAULTY * covered
+  if (!cloth.uvs.every((value) => value >= 0 && value <= 1)) return false
+  if (signedUvAreas(cloth).reduce((sum, area) => sum + Math.abs(area), 0) < LEAST_FILL) return false
+  return (
+    shareOf(cloth, [...distortedFaces(cloth), ...overlappedFaces(gather(cloth.uvs, 2, cloth.wedges))]) <= MOST_FAULTY
+  )
 }
 
-/** How many faces lie over the middle of each cell of a grid on the unit square. */
-function coverage({ uvs, wedges }: Cloth): Uint16Array {
-  const counts = new Uint16Array(GRID ** 2)
-  const cell = (corner: number, axis: number): number => uvs[wedges[corner] * 2 + axis] * GRID - 0.5
-  for (let corner = 0; corner < wedges.length; corner += 3) {
-    const [ax, bx, cx] = [cell(corner, 0), cell(corner + 1, 0), cell(corner + 2, 0)]
-    const [ay, by, cy] = [cell(corner, 1), cell(corner + 1, 1), cell(corner + 2, 1)]
-    for (let y = Math.ceil(Math.min(ay, by, cy)); y <= Math.max(ay, by, cy); y++)
-      for (let x = Math.ceil(Math.min(ax, bx, cx)); x <= Math.max(ax, bx, cx); x++) {
-        const ab = (bx - ax) * (y - ay) - (by - ay) * (x - ax)
-        const bc = (cx - bx) * (y - by) - (cy - by) * (x - bx)
-        const ca = (ax - cx) * (y - cy) - (ay - cy) * (x - cx)
-        if (ab * bc > 0 && ab * ca > 0) counts[y * GRID + x]++
-      }
+function shareOf(cloth: Cloth, faces: number[]): number {
+  const areas = faceAreas(cloth)
+  return faces.reduce((sum, face) => sum + areas[face], 0) / areas.reduce((sum, area) => sum + area, 0)
+}
+
+/** The faces whose UVs are far from their panel's usual scale in some direction, and would be a smear or a waste. */
+function distortedFaces(cloth: Cloth): number[] {
+  const { positions, indices, wedges, uvs, chartOfWedge, chartAreas } = chartCloth(cloth)
+  const [areas, uvAreas] = [faceAreas(cloth), signedUvAreas(cloth)]
+  const logScales = areas.map((area, face) => Math.log(Math.abs(uvAreas[face]) / area) / 2)
+  const [sums, weights] = [new Float64Array(chartAreas.length), new Float64Array(chartAreas.length)]
+  for (const [face, logScale] of logScales.entries()) {
+    if (!Number.isFinite(logScale)) continue
+    sums[chartOfWedge[wedges[face * 3]]] += logScale * areas[face]
+    weights[chartOfWedge[wedges[face * 3]]] += areas[face]
   }
-  return counts
+  return [...areas.keys()].filter((face) => {
+    const panel = chartOfWedge[wedges[face * 3]]
+    const usual = sums[panel] / weights[panel]
+    if (!(Math.abs(logScales[face] - usual) < Math.log(MOST_STRETCH))) return true
+    for (let corner = face * 3; corner < face * 3 + 3; corner++) {
+      const [from, to] = [wedges[corner] * 2, wedges[nextCorner(corner)] * 2]
+      const length = Math.hypot(uvs[to] - uvs[from], uvs[to + 1] - uvs[from + 1]) / Math.exp(usual)
+      if (length > MOST_STRETCH * distanceBetween(positions, indices[corner], indices[nextCorner(corner)]) + SLACK)
+        return true
+    }
+    return false
+  })
+}
+
+/** The cloth with some faces cut out of their panels and flattened into new ones. */
+async function withUnwrapped(cloth: Cloth, faces: number[]): Promise<Cloth> {
+  if (faces.length === 0) return cloth
+  const { positions, indices: indexData } = selectFaces(cloth, faces).cloth
+  // In millimetres, since xatlas drops faces under a fixed area.
+  const vertexPositionData = positions.map((metres) => metres * 1000)
+  const counts = { vertexCount: positions.length / 3, indexCount: indexData.length }
+  const unwrapped = await generate((atlas) =>
+    atlas.addMesh({ vertexPositionData, vertexPositionStride: 12, indexData, ...counts }),
+  )
+  const uvs = gather(cloth.uvs, 2, cloth.wedges)
+  for (const [at, face] of faces.entries()) uvs.set(unwrapped.subarray(at * 6, at * 6 + 6), face * 6)
+  return withCornerValues(cloth, undefined, uvs)
+}
+
+/**
+ * Packs each panel at its true size, since fabrics tile at different sizes. Each is also nudged by its own amount:
+ * xatlas would take a front and a back that share their UVs for one panel.
+ */
+async function packed(cloth: Cloth): Promise<Float32Array> {
+  const panels = chartCloth(cloth)
+  const { wedges: indexData, chartOfWedge, metresPerUv } = panels
+  const vertexUvData = panels.uvs.map((value, at) => {
+    const panel = chartOfWedge[at >> 1]
+    return panel < 0 ? 0 : value * 1000 * metresPerUv[panel] + panel * NUDGE_MM
+  })
+  const counts = { vertexCount: vertexUvData.length / 2, indexCount: indexData.length }
+  const uvs = await generate((atlas) => atlas.addUvMesh({ vertexUvData, vertexStride: 8, indexData, ...counts }))
+  settleSlivers(cloth, uvs)
+  return uvs
+}
+
+/** UVs for each corner of the mesh that `add` gives to xatlas. Those of a face that it leaves out are zero. */
+async function generate(add: (atlas: Atlas) => void): Promise<Float32Array> {
+  const watlas = await import('watlas')
+  await watlas.Initialize()
+  const atlas = new watlas.Atlas()
+  try {
+    add(atlas)
+    atlas.computeCharts({})
+    // With a resolution alone, the scale is an estimate and the atlas grows to fit: there is always one.
+    atlas.packCharts(PACKING)
+    const mesh = atlas.getMesh(0)
+    const wedges = new Uint32Array(mesh.indexCount)
+    mesh.getIndexArray(wedges)
+    const uvs = new Float32Array(mesh.vertexCount * 2)
+    for (let wedge = 0; wedge * 2 < uvs.length; wedge++) {
+      const { uv, chartIndex } = mesh.getVertex(wedge)
+      if (chartIndex >= 0) uvs.set([uv[0] / atlas.width, uv[1] / atlas.height], wedge * 2)
+    }
+    return gather(uvs, 2, wedges)
+  } finally {
+    atlas.delete()
+  }
+}
+
+/** xatlas leaves out faces with no area. Each takes the texel of a neighbour's corner, which has its colour. */
+function settleSlivers({ indices, positions }: Cloth, uvs: Float32Array): void {
+  const isPlaced = (corner: number): boolean => uvs[corner * 2] > 0 || uvs[corner * 2 + 1] > 0
+  const placedAt = new Int32Array(positions.length / 3)
+  for (let corner = 0; corner < indices.length; corner++) if (isPlaced(corner)) placedAt[indices[corner]] = corner
+  for (let first = 0; first < indices.length; first += 3) {
+    if (isPlaced(first) && isPlaced(first + 1) && isPlaced(first + 2)) continue
+    const near = Math.max(...gather(placedAt, 1, indices.subarray(first, first + 3)))
+    for (let corner = first; corner < first + 3; corner++) uvs.copyWithin(corner * 2, near * 2, near * 2 + 2)
+  }
 }

@@ -2,6 +2,7 @@
 import type { Cloth, Material } from '../../../shared/model'
 import { gather, wedgeVertices } from '../geometry/cloth'
 import { withNormals } from '../geometry/normals'
+import { cornerTangents } from '../geometry/tangents'
 import { mappedUvs, uvSet } from '../geometry/textures'
 import { type MipChain, mipChainOf, sampleFace } from './texture'
 
@@ -21,7 +22,7 @@ export class Relief {
     const tangents =
       mapped === undefined
         ? new Float32Array()
-        : await cornerTangents(cloth, normals, uvSet(cloth, materials[mapped].normalTexture?.texCoord))
+        : await tangentsOf(cloth, normals, uvSet(cloth, materials[mapped].normalTexture?.texCoord))
     return new Relief({ ...cloth, uvs: mappedUvs(cloth, materials, 'normalTexture') }, normals, tangents, maps)
   }
 
@@ -57,13 +58,8 @@ export class Relief {
 }
 
 /** Four numbers a face corner: the cloth's own tangents, or else MikkTSpace's, with glTF's handedness. */
-async function cornerTangents(cloth: Cloth, normals: Float32Array, uvs: Float32Array): Promise<Float32Array> {
+async function tangentsOf(cloth: Cloth, normals: Float32Array, uvs: Float32Array): Promise<Float32Array> {
   const own = cloth.attributes?.TANGENT?.values
   if (own && cloth.wedges.every((wedge) => own[wedge * 4 + 3] !== 0)) return gather(own, 4, cloth.wedges)
-  const { MeshoptTangents } = await import('meshoptimizer/tangents')
-  await MeshoptTangents.ready
-  const positions = gather(cloth.positions, 3, wedgeVertices(cloth))
-  const tangents = MeshoptTangents.generateTangents(cloth.wedges, positions, 3, normals, 3, uvs, 2, ['Compatible'])
-  for (let i = 3; i < tangents.length; i += 4) tangents[i] *= -1
-  return tangents
+  return cornerTangents(cloth.wedges, gather(cloth.positions, 3, wedgeVertices(cloth)), normals, uvs)
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { bakeLayout, isBakeable } from '../../../../src/engine/cloth/bake/atlas'
+import { withCornerValues } from '../../../../src/engine/core/geometry/wedges'
 import { fixtureSkirt, joinCloths } from '../../../helpers/fixture'
 
 const skirt = fixtureSkirt()
@@ -17,12 +18,11 @@ test.each([
   ['UVs in a corner of the square', withUvs((value) => value / 20), 'packed'],
   ['two panels on the same UVs', joinCloths([skirt, fixtureSkirt({ top: 1.5, bottom: 1.2 })]), 'packed'],
   ['tiling UVs with a face that has no area in them', withSliver(withUvs((value) => value * 7)), 'packed'],
-  ['a panel folded over itself', withUvs((value) => Math.abs(value * 2 - 1)), 'unwrapped'],
+  ['a panel folded over itself', withUvs((value) => Math.abs(value * 2 - 1)), 'packed'],
+  ['a panel with one UV far away', withUvs((value, at) => (at === 200 ? 900 : value * 7)), 'packed'],
   ['no UVs', withUvs(() => 0), 'unwrapped'],
 ])('lays out %s', async (_name, cloth, kind) => {
   const layout = await bakeLayout(cloth)
   expect(layout.kind).toBe(kind)
-  expect(isBakeable(layout.cloth)).toBe(true)
-  expect(layout.cloth.indices).toEqual(cloth.indices)
-  expect(layout.cloth.positions).toEqual(cloth.positions)
+  expect(isBakeable(withCornerValues(cloth, undefined, layout.uvs))).toBe(true)
 })

@@ -1,0 +1,121 @@
+/** The reduced faces that are baked, with all that a ray from each of their texels needs. */
+import { vec3 } from 'gl-matrix'
+import type { Attributes, Cloth, Mesh } from '../../../shared/model'
+import { Bvh } from '../../core/geometry/bvh'
+import { gather, wedgeVertices } from '../../core/geometry/cloth'
+import { faceAreas, faceNormal } from '../../core/geometry/mesh'
+import { cornerTangents } from '../../core/geometry/tangents'
+import { piecesOf } from '../../core/geometry/topology'
+import { interpolate, SurfacePoint } from '../../core/geometry/triangle'
+import { factsOf } from '../reduce/facts'
+
+/** Detail up to this many metres above or below the reduced cloth is baked: a button, a bead or a fold. */
+export const REACH = 0.015
+/** A ray starts this far from its face, so that it does not hit that face. */
+export const LIFT = 0.0001
+/** A panel is inside out if its back sees this many times as much of the world as its front. */
+const INSIDE_OUT = 1.3
+const SIDE_PROBES = 1500
+/** A piece with less area than this, in square metres, is a trim. A thread round a whole hem has about as much. */
+const TRIM_AREA = 0.004
+const TRIM_PROBES = 10_000
+const LAYER_PROBES = [
+  [0.33, 0.33],
+  [0.05, 0.05],
+  [0.9, 0.05],
+  [0.05, 0.9],
+  [0.48, 0.04],
+  [0.04, 0.48],
+  [0.48, 0.48],
+]
+
+export interface Cage {
+  /** The whole reduced mesh, with the faces that are not baked. */
+  reduced: Mesh
+  /** For each corner: three numbers, three, four and two. */
+  positions: Float32Array
+  normals: Float32Array
+  tangents: Float32Array
+  uvs: Float32Array
+  /** For each face: 1 where its front is the garment's outside, and -1 where its back is. */
+  sides: Int8Array
+  panels: Int32Array
+  /** 1 for a face that has other reduced cloth within reach above it, which must not be baked onto it. */
+  isCovered: Uint8Array
+  /** 1 for a face under a stitch or another small piece, which sparse rays could miss. */
+  hasTrim: Uint8Array
+  isSeeThrough: Uint8Array
+}
+
+export interface CageSource {
+  /** The faces to bake, with their normals and the atlas's UVs. */
+  baked: Cloth
+  reduced: Mesh
+  dense: Mesh
+  isSeeThrough: Uint8Array
+}
+
+export async function cageOf({ baked, reduced, dense, isSeeThrough }: CageSource): Promise<Cage> {
+  const { wedges } = baked
+  const normals = (baked.attributes as Attributes).NORMAL.values
+  const points = gather(baked.positions, 3, wedgeVertices(baked))
+  const { ofVertex } = piecesOf(wedges, baked.uvs.length / 2)
+  const panels = Int32Array.from(isSeeThrough, (_, face) => ofVertex[wedges[face * 3]])
+  const bvh = new Bvh(reduced)
+  const sides = outerSides(baked, panels, bvh)
+  const isCovered = isSeeThrough.map((_, face) => {
+    const along = (values: Float32Array, [u, v]: number[], axis: number): number =>
+      interpolate(values, wedges, face, u, v, axis)
+    return +LAYER_PROBES.some((at) => {
+      const dx = along(normals, at, 0) * sides[face]
+      const dy = along(normals, at, 1) * sides[face]
+      const dz = along(normals, at, 2) * sides[face]
+      return bvh.blocks(
+        along(points, at, 0) + dx * LIFT,
+        along(points, at, 1) + dy * LIFT,
+        along(points, at, 2) + dz * LIFT,
+        dx,
+        dy,
+        dz,
+        2 * REACH,
+      )
+    })
+  })
+  return {
+    ...{ reduced, sides, panels, isCovered, isSeeThrough },
+    hasTrim: facesUnderTrim(baked, dense),
+    positions: gather(points, 3, wedges),
+    normals: gather(normals, 3, wedges),
+    tangents: await cornerTangents(wedges, points, normals, baked.uvs),
+    uvs: gather(baked.uvs, 2, wedges),
+  }
+}
+
+function facesUnderTrim(baked: Mesh, dense: Mesh): Uint8Array {
+  const { positions, pieceOfVertex, pieceAreas } = factsOf(dense)
+  const trims = pieceOfVertex
+    .map((piece, vertex) => (pieceAreas[piece] < TRIM_AREA ? vertex : -1))
+    .filter((vertex) => vertex >= 0)
+  const hasTrim = new Uint8Array(baked.indices.length / 3)
+  const bvh = new Bvh(baked)
+  const hit = new SurfacePoint()
+  for (let i = 0; i < trims.length; i += Math.ceil(trims.length / TRIM_PROBES)) {
+    const at = trims[i] * 3
+    if (bvh.closest(positions[at], positions[at + 1], positions[at + 2], REACH, hit)) hasTrim[hit.face] = 1
+  }
+  return hasTrim
+}
+
+function outerSides(mesh: Mesh, panels: Int32Array, bvh: Bvh): Int8Array {
+  const areas = faceAreas(mesh)
+  const [fronts, backs] = [new Float64Array(panels.length), new Float64Array(panels.length)]
+  for (let face = 0; face < panels.length; face += Math.ceil(panels.length / SIDE_PROBES)) {
+    const [x, y, z] = [0, 1, 2].map((axis) => interpolate(mesh.positions, mesh.indices, face, 1 / 3, 1 / 3, axis))
+    for (const side of [1, -1]) {
+      const [dx, dy, dz] = vec3.scale([0, 0, 0], faceNormal(mesh, face), side) as number[]
+      if (bvh.blocks(x + dx * LIFT, y + dy * LIFT, z + dz * LIFT, dx, dy, dz, Infinity)) continue
+      ;(side > 0 ? fronts : backs)[panels[face]] += areas[face]
+    }
+  }
+  return Int8Array.from(panels, (panel) => (backs[panel] > fronts[panel] * INSIDE_OUT ? -1 : 1))
+}
