@@ -8,7 +8,7 @@ import { type Carrier, findCarrier } from '../skin/carrier'
 import { isLockedAt, type PartRules } from '../skin/part-rules'
 import { fitShapes, type ShapeOptions } from './fit-shapes'
 
-/** Smaller offsets, in metres, become zero, so that a file can store a shape as the few vertices that it moves. */
+/** Smaller offsets, in metres, become zero, so that a part carries no shape that barely moves it. */
 const LEAST_OFFSET = 1e-4
 
 /**

@@ -10,7 +10,7 @@ import { texturesOf, uvSet } from '../../core/geometry/textures'
 import { transformPoints } from './assemble'
 import { gatherSkin } from './surfaces'
 
-/** A normal that a morph target changes by less than this is left alone, which keeps the target sparse. */
+/** A normal that a morph target changes by less than this is left alone. */
 const SMALLEST_TURN = 1e-4
 
 export interface DrawArrays {

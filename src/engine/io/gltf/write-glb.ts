@@ -104,11 +104,9 @@ function addAccessor(document: Document, type: GLTF.AccessorType, values: ArrayB
     .setArray(values as TypedArray)
 }
 
-/** Sparse where that is smaller: an offset takes 12 bytes, and its index up to 4 more. */
+/** Never sparse: sparse accessors would share one buffer view, and Godot 4.6 refuses any that does not fill its own. */
 function addOffsets(document: Document, offsets: Float32Array): Accessor {
-  let moved = 0
-  for (let i = 0; i < offsets.length; i += 3) if (offsets[i] || offsets[i + 1] || offsets[i + 2]) moved++
-  return addAccessor(document, 'VEC3', offsets).setSparse(moved * 16 < offsets.length * 4)
+  return addAccessor(document, 'VEC3', offsets)
 }
 
 function addNodes(document: Document, scene: Scene, { names, parents, rest, bodyNodes = Infinity }: Rig): Node[] {

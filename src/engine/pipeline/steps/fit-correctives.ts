@@ -1,6 +1,7 @@
 import { ALL_CLIPS, asList } from '../../../shared/config/fields'
 import { counted } from '../../../shared/counted'
 import { SHAPE_PREFIX } from '../../../shared/driver'
+import { InputError } from '../../../shared/errors'
 import type { Body, Garment } from '../../../shared/model'
 import { addCorrectives } from '../../cloth/correctives/add-correctives'
 import { dressed } from '../../core/geometry/dressed'
@@ -10,9 +11,24 @@ import type { StepContext } from '../../project/work/step-context'
 import { innerCloth } from './inner-garments'
 import { rulesByPart } from './skin-settings'
 
+/** At this size the shapes alone take about 35 MB of the file. */
+const MOST_TRIANGLES = 60_000
+
 /** Fits shapes to every clip of the packs. It reads no key that a QC profile sets, so the mode changes no file. */
 export async function fitCorrectives(context: StepContext, garment: Garment, body: Body): Promise<Garment> {
   const { config, log, dependOn } = context
+  const triangles = garment.parts.reduce(
+    (sum, { kind, mesh }) => sum + (kind === 'cloth' ? mesh.indices.length / 3 : 0),
+    0,
+  )
+  if (triangles > MOST_TRIANGLES) {
+    throw new InputError({
+      file: context.configPath,
+      place: 'skin.correctives',
+      message: `The garment has ${triangles} triangles, and corrective shapes are made for at most ${MOST_TRIANGLES}.`,
+      fix: 'Give its parts a lower "tris", or set "correctives" to false.',
+    })
+  }
   startHelpers()
   const { found } = await findClips(body, ALL_CLIPS, asList(config.skin.anim_pack), {
     skip: config.expect.penetration?.skip_clips,

@@ -22,7 +22,7 @@ const onBone = (bone) => ({
 })
 
 describe('writeGlb', () => {
-  it('writes morph targets with their names and normals, sparse where few vertices move', async () => {
+  it('writes morph targets with their names and normals, and never sparse, which Godot refuses', async () => {
     const body = await fixtureBody()
     const targets = [
       { name: 'Lie down', positions: Float32Array.of(0, 0, 0, 0, 0, 0, 0, 1, -1, 0, 1, -1) },
@@ -33,7 +33,7 @@ describe('writeGlb', () => {
     expect(await validateGlb(bytes)).toEqual([])
     const [primitive] = (await gltfIO().readBinary(bytes)).getRoot().listMeshes()[0].listPrimitives()
     const [lieDown, slide] = primitive.listTargets()
-    expect([lieDown, slide].map((target) => target.getAttribute('POSITION').getSparse())).toEqual([true, false])
+    expect([lieDown, slide].map((target) => target.getAttribute('POSITION').getSparse())).toEqual([false, false])
     // In glTF's space the normal turns from +Z to +Y.
     expect(largestDifference(lieDown.getAttribute('NORMAL').getElement(0, []), [0, 1, -1])).toBeLessThan(1e-6)
     const { mesh } = (await readSkinnedGarment(saveBytes(bytes), body)).parts[0]
