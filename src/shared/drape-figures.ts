@@ -1,6 +1,6 @@
 /** What G1 reads off a snapshot. Heights are metres above the soles. */
 
-export interface Stretch {
+export interface HeightSpan {
   top_m: number
   bottom_m: number
 }
@@ -31,8 +31,8 @@ export type DrapeMetrics = {
   worst_error_m: number
   scale: PictureScale
   /** Every stretch of cloth by each measure, from the top: what `band_index` counts. */
-  cover: Stretch[]
-  extent: Stretch[]
+  cover: HeightSpan[]
+  extent: HeightSpan[]
   edges: EdgeFigures[]
 }
 

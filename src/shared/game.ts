@@ -8,7 +8,7 @@ export const NOT_IN_ENGINE = "This was not in the engine: Garment Studio's raste
 export const NO_BASELINE = 'There is no blessed baseline, so the frames were compared with nothing.'
 
 /** What draws verify's frames. `why` says what keeps them from being drawn in Godot. */
-export interface Camera {
+export interface FrameRenderer {
   kind: 'script' | 'test-bed' | 'rasteriser'
   why?: string
 }

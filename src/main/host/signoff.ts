@@ -1,5 +1,5 @@
 import { userInfo } from 'node:os'
-import { type Candidate, signoffApi } from '../../shared/api/signoff'
+import { type SignoffCandidate, signoffApi } from '../../shared/api/signoff'
 import { catalogOf } from './catalog/catalog'
 import { serve } from './core/host'
 import { projectRef } from './core/project'
@@ -8,7 +8,7 @@ import { runQueueOf } from './runs/queue'
 
 export default serve(signoffApi, (host) => {
   const catalog = catalogOf(host)
-  const checked = (candidates: Candidate[]): Promise<Candidate[]> =>
+  const checked = (candidates: SignoffCandidate[]): Promise<SignoffCandidate[]> =>
     Promise.all(
       candidates.map(async (one) => ({ ...one, configPath: (await projectRef(host, one.configPath)).configPath })),
     )

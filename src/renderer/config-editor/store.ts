@@ -4,7 +4,7 @@ import { editorApi, type ResolvedDraft, type SavedText } from '../../shared/api/
 import type { Finding } from '../../shared/config/finding'
 import type { Json, KeyPath } from '../../shared/config/json'
 import { parseJsonc } from '../../shared/config/jsonc'
-import { type Layer, type Layers, layersOf, withEdit } from '../../shared/config/origin'
+import { type ConfigLayer, type ConfigLayers, layersOf, withEdit } from '../../shared/config/origin'
 import type { Config, QcMode } from '../../shared/config/schema'
 import { InputError, type Problem, toProblem } from '../../shared/errors'
 import { clientOf } from '../api/client'
@@ -33,7 +33,7 @@ export interface EditorState {
   /** Goes up when the text changes other than by typing, so that a field lets go of what it was showing. */
   epoch: number
   /** Absent while the text is not valid JSON. */
-  layers?: Layers
+  layers?: ConfigLayers
   /** The mode of the preview; left out, the config's default. */
   mode?: QcMode
   findings: Finding[]
@@ -85,7 +85,7 @@ export async function reload(): Promise<void> {
   else show({ saved, text: saved.text, past: [], future: [], epoch: state.epoch + 1 })
 }
 
-function parsedLayers(text: string, parents: Layer[] = []): Layers | undefined {
+function parsedLayers(text: string, parents: ConfigLayer[] = []): ConfigLayers | undefined {
   try {
     return layersOf(parseJsonc(text, ''), parents)
   } catch {
@@ -139,7 +139,7 @@ export function setText(text: string, group?: string): void {
 }
 
 /** Changes the text by way of its keys, which needs it to be valid JSON. */
-export function change(rewrite: (text: string, layers: Layers) => string, group?: string): void {
+export function change(rewrite: (text: string, layers: ConfigLayers) => string, group?: string): void {
   const { text, layers } = getState()
   if (!layers) throw new InputError({ message: 'The config cannot be read.', fix: 'Mend its text in Config first.' })
   setText(rewrite(text, layers), group)

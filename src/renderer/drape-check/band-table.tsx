@@ -1,13 +1,13 @@
 import { Check, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { EdgeFigures, Stretch } from '../../shared/drape-figures'
+import type { EdgeFigures, HeightSpan } from '../../shared/drape-figures'
 import { Button } from '../ui/button'
 import { Badge } from '../ui/states'
 import { editKeys } from './edit-keys'
 
 const toCentimetre = (metres: number): number => Number(metres.toFixed(2))
 
-function expectAsDraped(cover: Stretch[]): void {
+function expectAsDraped(cover: HeightSpan[]): void {
   const bands = cover.map(({ top_m, bottom_m }, index) => [
     cover.length > 1 ? `band ${index + 1}` : 'garment',
     { top_m: toCentimetre(top_m), bottom_m: toCentimetre(bottom_m), tol_m: 0.03 },
@@ -19,7 +19,7 @@ function missText({ error_m }: EdgeFigures): string {
   return error_m === undefined ? 'not found' : `${error_m > 0 ? '+' : ''}${(error_m * 100).toFixed(1)} cm`
 }
 
-export function BandTable({ edges, cover }: { edges: EdgeFigures[]; cover: Stretch[] }): ReactNode {
+export function BandTable({ edges, cover }: { edges: EdgeFigures[]; cover: HeightSpan[] }): ReactNode {
   if (edges.length === 0)
     return (
       <section className="stack">

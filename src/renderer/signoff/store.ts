@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { type Candidate, signoffApi } from '../../shared/api/signoff'
+import { type SignoffCandidate, signoffApi } from '../../shared/api/signoff'
 import type { Waiver } from '../../shared/signoff'
 import { clientOf } from '../api/client'
 
@@ -17,6 +17,6 @@ export function addWaiver(configPath: string, waiver: Waiver): void {
   useWaivers.setState((all) => ({ [configPath]: [...(all[configPath] ?? []), waiver] }))
 }
 
-export function candidatesOf(configPaths: string[]): Candidate[] {
+export function candidatesOf(configPaths: string[]): SignoffCandidate[] {
   return configPaths.map((configPath) => ({ configPath, waivers: useWaivers.getState()[configPath] ?? [] }))
 }

@@ -1,5 +1,5 @@
 import { bandsSchema, drapeCheckSchema } from '../config/drape-check'
-import type { EdgeFigures, Stretch } from '../drape-figures'
+import type { EdgeFigures, HeightSpan } from '../drape-figures'
 import type { Problem } from '../errors'
 import { defineArea, garmentRef, takes } from './define'
 
@@ -8,7 +8,7 @@ export interface DrapePreview {
   path: string
   snapshot: Uint8Array
   /** The measurement, which is absent when the picture shows no body. */
-  reading?: { mask: Uint8Array; overlay: Uint8Array; cover: Stretch[]; edges: EdgeFigures[] }
+  reading?: { mask: Uint8Array; overlay: Uint8Array; cover: HeightSpan[]; edges: EdgeFigures[] }
   /** Why G1 could give no verdict. */
   problem?: Problem
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Census } from '../census'
 import type { Finding } from '../config/finding'
-import type { Layer } from '../config/origin'
+import type { ConfigLayer } from '../config/origin'
 import { QC_MODES, type QcModeRecord } from '../config/qc'
 import type { Config } from '../config/schema'
 import { LIMITS } from '../limits'
@@ -22,7 +22,7 @@ export interface Draft {
 
 export interface ResolvedDraft {
   /** The config's parents, nearest first. */
-  parents: Layer[]
+  parents: ConfigLayer[]
   /** `resolved.json` as a run would write it. */
   text: string
   qcMode: QcModeRecord

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Problem } from '../errors'
 import type { RunSummary } from '../events'
-import type { AddonInstallation, AddonStatus, Camera } from '../game'
+import type { AddonInstallation, AddonStatus, FrameRenderer } from '../game'
 import type { GateReport } from '../reports'
 import { defineArea, garmentRef, takes } from './define'
 
@@ -11,7 +11,7 @@ export interface GameView {
   gameDir?: string
   hasImportScript: boolean
   /** The camera and the add-on's state are absent where there is no game. */
-  camera?: Camera
+  camera?: FrameRenderer
   addon?: AddonStatus
   set: string
   /** The garments that are verified together, this one included. */

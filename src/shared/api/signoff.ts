@@ -10,14 +10,14 @@ const candidates = z
   .array(garmentRef.extend({ waivers: z.array(waiver).max(WAIVER_IDS.length) }))
   .min(1)
   .max(10_000)
-export type Candidate = z.infer<typeof candidates>[number]
+export type SignoffCandidate = z.infer<typeof candidates>[number]
 
 export interface SignoffReview {
   configPath: string
   /** What prevents the sign-off. It is empty when the garment can be signed off. */
   blockers: Blocker[]
   /** Those of the given waivers that cover a present fault. */
-  waivers: Candidate['waivers']
+  waivers: SignoffCandidate['waivers']
   /** Whether the only known obstacle is that deep QC has yet to run on the current inputs. */
   needsRun: boolean
 }

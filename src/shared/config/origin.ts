@@ -5,21 +5,21 @@ import { partReferences } from './part-references'
 import { PROFILE_KEYS, type ProfileKey, pinnedKey, type QcModeRecord, shortPin } from './qc'
 import { shapeAt } from './shape'
 
-export interface Layer {
+export interface ConfigLayer {
   path: string
   json: JsonObject
 }
 
 /** A config's own keys over those of its parents. */
-export interface Layers {
+export interface ConfigLayers {
   own: JsonObject
   /** The config's parents, nearest first. */
-  parents: Layer[]
+  parents: ConfigLayer[]
   inherited: JsonObject
   merged: JsonObject
 }
 
-export function layersOf(own: JsonObject, parents: Layer[]): Layers {
+export function layersOf(own: JsonObject, parents: ConfigLayer[]): ConfigLayers {
   const all = parents.reduceRight((above: JsonObject, { json }) => merge(above, json), {})
   // The name is not inherited, since a child with its parent's name would share its work folder.
   const { name: _name, extends: _extends, _resolved, ...inherited } = all
@@ -38,7 +38,7 @@ export interface Origin {
   pin?: { key: ProfileKey; isPinned: boolean }
 }
 
-export function originOf({ own, parents, merged }: Layers, path: KeyPath, qcMode?: QcModeRecord): Origin {
+export function originOf({ own, parents, merged }: ConfigLayers, path: KeyPath, qcMode?: QcModeRecord): Origin {
   const given = valueAt(merged, path)
   const origin: Origin = { value: given ?? shapeAt(path)?.default ?? given, from: 'own' }
   if (given === undefined) origin.from = origin.value === undefined ? 'unset' : 'default'
@@ -59,13 +59,13 @@ function pinsOf(config: JsonObject): string[] {
 }
 
 /** `qc.pin` with one key pinned or let go. */
-export function pinList({ merged }: Layers, key: ProfileKey, isPinned: boolean): string[] {
+export function pinList({ merged }: ConfigLayers, key: ProfileKey, isPinned: boolean): string[] {
   const others = pinsOf(merged).filter((pin) => pinnedKey(pin) !== key)
   return isPinned ? [...others, shortPin(key)] : others
 }
 
 /** Sets a key in the config's own text; `undefined` resets it to what is inherited. */
-export function withEdit(text: string, layers: Layers, path: KeyPath, value: Json | undefined): string {
+export function withEdit(text: string, layers: ConfigLayers, path: KeyPath, value: Json | undefined): string {
   // Lists replace whole, so an inherited one is copied down before one of its items changes.
   const listPath = path.slice(
     0,
@@ -81,20 +81,20 @@ export function withEdit(text: string, layers: Layers, path: KeyPath, value: Jso
 }
 
 /** Removes blocks that a reset has emptied, unless being there means something, as it does for a gate or a part. */
-function pruned(text: string, layers: Layers, path: KeyPath): string {
+function pruned(text: string, layers: ConfigLayers, path: KeyPath): string {
   if (path.length === 0 || typeof path.at(-1) === 'number' || !isBlankBlock(text, path)) return text
   const isInert = isObject(valueAt(layers.inherited, path)) || isObject(shapeAt(path)?.default) || path[0] === 'qc'
   return isInert ? pruned(editValue(text, path, undefined), layers, path.slice(0, -1)) : text
 }
 
 /** Takes a key away altogether, with `null` where a parent would bring it back. */
-export function withRemoval(text: string, layers: Layers, path: KeyPath): string {
+export function withRemoval(text: string, layers: ConfigLayers, path: KeyPath): string {
   const isInherited = (valueAt(layers.inherited, path) ?? null) !== null && typeof path.at(-1) !== 'number'
   return withEdit(text, layers, path, isInherited ? null : undefined)
 }
 
 /** Renames one of the config's own entries. A part's checks follow it. */
-export function withRename(text: string, { own }: Layers, path: KeyPath, name: string): string {
+export function withRename(text: string, { own }: ConfigLayers, path: KeyPath, name: string): string {
   const isPart = path.length === 2 && path[0] === 'parts'
   const references = isPart ? partReferences(own).filter(([, part]) => part === path[1]) : []
   return [...references.map(([at]) => at), path].reduce(

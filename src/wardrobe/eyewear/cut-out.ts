@@ -1,7 +1,7 @@
 /** Lifts the front of a pair of glasses out of its product photo. */
 
 import type { Image } from '../../engine/core/image/image'
-import { piecesOf } from '../../engine/core/image/pieces'
+import { maskPieces } from '../../engine/core/image/pieces'
 import type { EyewearDetails } from '../../shared/wardrobe/records'
 import { colourAt, typicalColour } from '../perception/colour'
 import { tilt } from '../perception/faces'
@@ -42,7 +42,7 @@ export function cutOutFront(product: Image, lensType: EyewearDetails['lens_type'
   const solid = withoutHoles(maskWhere(image, (pixel) => data[pixel * 4 + 3] > 60))
   const thickness = distancesFrom(inverse(solid)).reduce((most, value) => Math.max(most, value))
   // Wearing the shape down removes the arms and the bridge, and leaves the lenses.
-  const cores = piecesOf(erode(solid, thickness * 0.55)).slice(0, 2)
+  const cores = maskPieces(erode(solid, thickness * 0.55)).slice(0, 2)
   if (cores.length < 2 || thickness < 4 || cores[1].pixels.length < cores[0].pixels.length * 0.1) return undefined
   const pointOf = (pixel: number): Point => ({ x: (pixel % width) + 0.5, y: Math.floor(pixel / width) + 0.5 })
   const [left, right] = cores

@@ -1,9 +1,9 @@
 /** The part of a person that each category of clothing takes. */
 
-import { boxAround, piecesOf } from '../../engine/core/image/pieces'
+import { boxAround, maskPieces } from '../../engine/core/image/pieces'
 import type { Category } from '../../shared/wardrobe/categories'
 import type { Anatomy } from '../perception/anatomy'
-import { type Part, shareAlong } from '../perception/body-parts'
+import { type PersonPart, shareAlong } from '../perception/body-parts'
 import { labDistance, meanColour, toLab } from '../perception/colour'
 import { MESH } from '../perception/faces'
 import { headOf, middle } from '../perception/people'
@@ -24,8 +24,8 @@ export interface Zones extends Anatomy {
 /** Shares of the torso's length. */
 const SEAM = 0.035
 const WAIST_LEVEL = 0.85
-const ARM: Part[] = ['upperArm', 'forearm']
-const LEG: Part[] = ['thigh', 'shin']
+const ARM: PersonPart[] = ['upperArm', 'forearm']
+const LEG: PersonPart[] = ['thigh', 'shin']
 
 const pointAt = ({ raster, scale }: Anatomy, pixel: number): Point => ({
   x: ((pixel % raster.width) + 0.5) * scale,
@@ -62,7 +62,7 @@ function loadOf(anatomy: Anatomy, levelAt: (pixel: number) => number): Mask {
   })
   return maskOfPieces(
     raster,
-    piecesOf(behind).filter(({ pixels }) => pixels.length > (torso * 0.25) ** 2),
+    maskPieces(behind).filter(({ pixels }) => pixels.length > (torso * 0.25) ** 2),
   )
 }
 
@@ -71,7 +71,7 @@ export function regionOf(zones: Zones, category: Category, cut: Cut): Mask {
   const { raster, torso, faceBox, partAt, skin, hair } = zones
   const body = maskWhere(raster, coverTest(zones, category, cut))
   const shaped = cut.isSkirt ? withSkirt(zones, body) : body
-  const whole = piecesOf(shaped).filter(({ pixels }) => pixels.length > (torso * 0.05) ** 2)
+  const whole = maskPieces(shaped).filter(({ pixels }) => pixels.length > (torso * 0.05) ** 2)
   const margin = category === 'footwear' || category === 'gloves' ? SEAM * 2 : SEAM
   const grown = grow(maskOfPieces(raster, whole), torso * margin)
   return maskWhere(raster, (pixel, x, y) => {
@@ -100,7 +100,7 @@ function coverTest(zones: Zones, category: Category, cut: Cut): (pixel: number) 
   const bare = grow(skin, zones.torso * 0.05)
   const isSkinKnown = skin.data.includes(255)
   /** Whether the pixel is on the limb, and either clothed or within the item's reach down it. */
-  const onLimb = (pixel: number, limb: Part[], reach: number): boolean => {
+  const onLimb = (pixel: number, limb: PersonPart[], reach: number): boolean => {
     const joint = limb.indexOf(partAt(pixel))
     return joint >= 0 && (!bare.data[pixel] || reach >= 2 || (reach > 0 && joint + along[pixel] < reach))
   }
@@ -148,7 +148,7 @@ function withSkirt({ person, scale, partAt }: Zones, body: Mask): Mask {
   const { width } = body
   const data = body.data.slice()
   const hips = Math.max(0, Math.round(middle(person.hip).y / scale))
-  const { bottom } = boxAround(piecesOf(body))
+  const { bottom } = boxAround(maskPieces(body))
   for (let y = hips; y < bottom; y++) {
     const columns = []
     for (let x = 0; x < width; x++) if (data[y * width + x] && !ARM.includes(partAt(y * width + x))) columns.push(x)

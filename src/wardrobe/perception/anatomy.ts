@@ -1,8 +1,8 @@
 /** What a full-length photo shows where. No network names clothes, so skin and hair are followed by their colour. */
 import type { Image } from '../../engine/core/image/image'
-import { type Box, boxAround, piecesOf } from '../../engine/core/image/pieces'
+import { type Box, boxAround, maskPieces } from '../../engine/core/image/pieces'
 import type { Mask } from '../ports'
-import { type BodyParts, divideBody, type Part } from './body-parts'
+import { type BodyParts, divideBody, type PersonPart } from './body-parts'
 import { colourAt, type Palette, paletteOf, type Triple, typicalColour } from './colour'
 import { type Face, faceOf, MESH } from './faces'
 import { findPeople, headOf, middle, type Person, silhouette, torsoLength } from './people'
@@ -53,7 +53,8 @@ export async function readAnatomy(image: Image, person: Person): Promise<Anatomy
   })
   const around = (centres: Point[], radius: number): number[] =>
     everyPixel.filter((pixel) => centres.some((centre) => distance(centre, pointOf(pixel)) < radius))
-  const within = (...wanted: Part[]): number[] => everyPixel.filter((pixel) => wanted.includes(parts.partAt(pixel)))
+  const within = (...wanted: PersonPart[]): number[] =>
+    everyPixel.filter((pixel) => wanted.includes(parts.partAt(pixel)))
   const belly = around([between(middle(person.shoulder), middle(person.hip), 0.6)], torso * scale * 0.2)
 
   /** What has the sample's colours and is joined to the seeds. Nothing, if the clothes have those colours too. */
@@ -62,7 +63,7 @@ export async function readAnatomy(image: Image, person: Person): Promise<Anatomy
     if (belly.filter((pixel) => matches(colourAt(raster, pixel))).length > belly.length * 0.4) return found
     for (const pixel of allowed) if (matches(colourAt(raster, pixel))) found.data[pixel] = 255
     const seeded = new Set(seeds)
-    const joined = piecesOf(erode(found, 1)).filter(({ pixels }) => pixels.some((pixel) => seeded.has(pixel)))
+    const joined = maskPieces(erode(found, 1)).filter(({ pixels }) => pixels.some((pixel) => seeded.has(pixel)))
     return withoutHoles(grow(maskOfPieces(raster, joined), 2), (torso * 0.15) ** 2)
   }
 

@@ -4,16 +4,16 @@ import { headOf, middle, type Person, torsoLength } from './people'
 import { between, clamp, distance, type Point } from './raster'
 
 export const PARTS = ['none', 'head', 'neck', 'torso', 'upperArm', 'forearm', 'hand', 'thigh', 'shin', 'foot'] as const
-export type Part = (typeof PARTS)[number]
+export type PersonPart = (typeof PARTS)[number]
 
 export interface BodyParts {
-  partAt(pixel: number): Part
+  partAt(pixel: number): PersonPart
   /** How far down its part a pixel lies, from 0 to 1. */
   along: Float32Array
 }
 
 interface Bone {
-  part: Part
+  part: PersonPart
   from: Point
   to: Point
   radius: number
@@ -54,7 +54,7 @@ function bonesOf(person: Person): Bone[] {
   const { shoulder, elbow, wrist, finger, hip, knee, ankle, heel, toe } = person
   const torso = torsoLength(person)
   const head = headOf(person)
-  const bone = (part: Part, from: Point, to: Point, radius: number): Bone => ({
+  const bone = (part: PersonPart, from: Point, to: Point, radius: number): Bone => ({
     part,
     from,
     to,

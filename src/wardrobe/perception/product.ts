@@ -1,6 +1,6 @@
 /** Finds the item in a product photo, which may lie on a floor or hang on a door. */
 import type { Image } from '../../engine/core/image/image'
-import { piecesOf } from '../../engine/core/image/pieces'
+import { maskPieces } from '../../engine/core/image/pieces'
 import type { Mask } from '../ports'
 import { blur, fitted, type Raster, shrink } from './raster'
 import { erode, grow, maskOfPieces, maskWhere, pixelsOf, resizeMask, withoutHoles } from './regions'
@@ -35,7 +35,7 @@ export function findProduct(image: Image): Product {
   for (let round = 0; round < 3; round++) {
     const odds = blur(oddsOfItem(raster, item, ground), 3).data
     const likely = maskWhere(raster, (pixel, x, y) => odds[pixel] > 0.35 + 0.45 * outward(x, y) ** 2)
-    const pieces = piecesOf(erode(likely, 2)).filter(({ pixels }) => pixels.some((pixel) => centre.data[pixel]))
+    const pieces = maskPieces(erode(likely, 2)).filter(({ pixels }) => pixels.some((pixel) => centre.data[pixel]))
     const large = pieces.filter(({ pixels }) => pixels.length > pieces[0].pixels.length * 0.3)
     item = withoutHoles(grow(maskOfPieces(raster, large), 2), area * 0.03)
     const near = grow(item, 5)

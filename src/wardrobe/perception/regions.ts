@@ -1,5 +1,5 @@
 /** Set operations on masks. A pixel is in a mask when its value is not 0. */
-import { type Piece, piecesOf } from '../../engine/core/image/pieces'
+import { maskPieces, type Piece } from '../../engine/core/image/pieces'
 import type { Mask } from '../ports'
 import { cellStarts, type Size } from './raster'
 
@@ -85,6 +85,6 @@ export const erode = (mask: Mask, radius: number): Mask => inverse(grow(inverse(
 export function withoutHoles(mask: Mask, largest = Number.POSITIVE_INFINITY): Mask {
   const isHole = ({ left, top, right, bottom, pixels }: Piece): boolean =>
     left > 0 && top > 0 && right < mask.width && bottom < mask.height && pixels.length <= largest
-  const holes = maskOfPieces(mask, piecesOf(inverse(mask)).filter(isHole))
+  const holes = maskOfPieces(mask, maskPieces(inverse(mask)).filter(isHole))
   return maskWhere(mask, (pixel) => mask.data[pixel] || holes.data[pixel])
 }

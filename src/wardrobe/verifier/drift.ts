@@ -1,6 +1,6 @@
 /** What has changed outside the mask. Any change is a fault; its place and shape only decide what it is called. */
 import type { Image } from '../../engine/core/image/image'
-import { type Piece, piecesOf } from '../../engine/core/image/pieces'
+import { maskPieces, type Piece } from '../../engine/core/image/pieces'
 import { clamp, cutOut, type Frame, type Raster, sharesIn } from '../perception/raster'
 import { grow, maskOfPieces, maskWhere, pixelsOf, shareIn } from '../perception/regions'
 import type { ClassifiedViolation, Mask } from '../ports'
@@ -24,7 +24,7 @@ export function driftFaults(changed: Mask, protectedArea: Mask, figure: PersonOu
   const height = figure.bounds.bottom - figure.bounds.top
   const smallest = Math.max(10, (height * SMALLEST_CHANGE) ** 2)
   // Letters of a word and slivers along a moved limb are one change.
-  const changes = piecesOf(grow(changed, 3))
+  const changes = maskPieces(grow(changed, 3))
     .map((piece) => ({ ...piece, pixels: piece.pixels.filter((pixel) => changed.data[pixel]) }))
     .filter((piece) => piece.pixels.length >= smallest)
   const faults = changes.slice(0, 8).map((change) => nameChange(change, protectedArea, figure))

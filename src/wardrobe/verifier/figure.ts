@@ -1,4 +1,4 @@
-import { type Box, boxAround, piecesOf } from '../../engine/core/image/pieces'
+import { type Box, boxAround, maskPieces } from '../../engine/core/image/pieces'
 import type { Raster } from '../perception/raster'
 import { maskWhere } from '../perception/regions'
 import type { Mask } from '../ports'
@@ -19,9 +19,9 @@ export function figureOfRender(base: Raster): PersonOutline {
     const apart = (channel: number): number => Math.abs(data[at + channel] - data[edge + channel])
     return Math.max(apart(0), apart(1), apart(2)) > 14
   })
-  const bounds = boxAround(piecesOf(body).filter((piece) => piece.pixels.length > 20))
+  const bounds = boxAround(maskPieces(body).filter((piece) => piece.pixels.length > 20))
   const headHeight = (bounds.bottom - bounds.top) / 7.5
   const head = maskWhere(base, (pixel, _, y) => y < bounds.top + headHeight * 0.8 && body.data[pixel])
-  const { left, right } = boxAround(piecesOf(head).slice(0, 1))
+  const { left, right } = boxAround(maskPieces(head).slice(0, 1))
   return { body, bounds, face: { left, right, top: bounds.top + headHeight * 0.25, bottom: bounds.top + headHeight } }
 }

@@ -1,4 +1,4 @@
-import { type Piece, piecesOf } from '../../engine/core/image/pieces'
+import { maskPieces, type Piece } from '../../engine/core/image/pieces'
 import type { Product } from '../perception/product'
 import { brightness, quantile } from '../perception/raster'
 import { grow, maskWhere, pixelsOf } from '../perception/regions'
@@ -27,7 +27,7 @@ function letteringOf({ raster, mask }: Product, levels: number): ('alone' | 'tou
   const side = Math.sqrt(pixels.length)
   const ink = maskWhere(mask, (pixel) => mask.data[pixel] && (brightness(raster, pixel) - cloth) / levels > 1)
   const words = grow(ink, Math.max(1.5, side * 0.02))
-  return piecesOf(words).flatMap((piece) => {
+  return maskPieces(words).flatMap((piece) => {
     const [wide, tall] = [piece.right - piece.left, piece.bottom - piece.top]
     if (wide <= side * 0.2) return []
     const runs = strokesByRow(piece, ink)

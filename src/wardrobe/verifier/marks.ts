@@ -1,4 +1,4 @@
-import { piecesOf } from '../../engine/core/image/pieces'
+import { maskPieces } from '../../engine/core/image/pieces'
 import { grow, maskOfPieces } from '../perception/regions'
 import type { ItemInput, Mask } from '../ports'
 import { blemished, blocking, type ItemFinding, percent, unfaithful } from './faults'
@@ -9,7 +9,7 @@ const LARGEST_MARK = 0.08
 
 /** Judges the places on a garment of `area` pixels that its item does not account for. */
 export function judgeMarks(foreign: Mask, area: number, { item }: ItemInput): ItemFinding {
-  const marks = piecesOf(grow(foreign, 2))
+  const marks = maskPieces(grow(foreign, 2))
     .map((piece) => ({ ...piece, pixels: piece.pixels.filter((pixel) => foreign.data[pixel]) }))
     .filter((piece) => piece.pixels.length >= Math.max(8, area * SMALLEST_MARK))
   if (marks.length === 0) return {}

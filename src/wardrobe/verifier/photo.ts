@@ -1,7 +1,7 @@
 /** The checks that need the perception models. Only photos import this file. */
 
 import type { Image } from '../../engine/core/image/image'
-import { boxAround, piecesOf } from '../../engine/core/image/pieces'
+import { boxAround, maskPieces } from '../../engine/core/image/pieces'
 import { WardrobeError } from '../../shared/wardrobe/codes'
 import { anatomyOf } from '../perception/anatomy'
 import { findPeople, type JointName, type Person, readPose, torsoLength } from '../perception/people'
@@ -41,7 +41,7 @@ export async function examinePhoto({ base, candidate, items }: VerifyRequest, be
     return blocking('COLLAGE_OR_EXTRA_VIEW', 'OUTFIT-R010', 'people', `The picture shows ${length} people or views.`)
   }
   return {
-    figure: { body, bounds: boxAround(piecesOf(body).slice(0, 1)), face },
+    figure: { body, bounds: boxAround(maskPieces(body).slice(0, 1)), face },
     crowdFault,
     bodyFaults: async ({ aligned }) =>
       [await crowdFault(), await poseFault(aligned, anatomy.person)].flatMap((fault) => fault ?? []),

@@ -5,7 +5,7 @@ import type { Mask } from '../ports'
 /** How far the picture's centre has moved, then its right and bottom edges from that centre, in pixels. */
 type Motion = [x: number, y: number, wider: number, taller: number]
 
-export interface Registration {
+export interface ImageRegistration {
   /** As shares of the picture's longer side. */
   shift: number
   zoom: number
@@ -30,7 +30,7 @@ const MOVES: Motion[] = [
   [0, 1, 0, -1],
 ]
 
-export function register(base: Raster, candidate: Raster, protectedArea: Mask): Registration {
+export function register(base: Raster, candidate: Raster, protectedArea: Mask): ImageRegistration {
   const still: Motion = [0, 0, 0, 0]
   const [baseGrey, candidateGrey] = [greyOf(base), greyOf(candidate)]
   let motion = still

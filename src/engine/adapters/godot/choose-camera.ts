@@ -1,4 +1,4 @@
-import { ADDON_FAULTS, type Camera } from '../../../shared/game'
+import { ADDON_FAULTS, type FrameRenderer } from '../../../shared/game'
 import { findGodot, type Tool } from '../discovery/find-tools'
 import { addonStatus, isOlder, OLDEST_GODOT } from './addon'
 import { scriptOf } from './project'
@@ -6,7 +6,7 @@ import { scriptOf } from './project'
 /**
  * Chooses what draws a set's frames: the game's own script, else the add-on's test bed in Godot, else our rasteriser.
  */
-export async function chooseCamera(gameDir: string): Promise<Camera & { godot?: Tool }> {
+export async function chooseCamera(gameDir: string): Promise<FrameRenderer & { godot?: Tool }> {
   if (scriptOf(gameDir, 'verify')) return { kind: 'script' }
   const fault = ADDON_FAULTS[addonStatus(gameDir).state]
   if (fault) return { kind: 'rasteriser', why: `Verify runs in Godot through the Garment Studio add-on. ${fault}` }

@@ -7,7 +7,7 @@ import { addStatements, type CatalogSource, catalogAdds, folderOfSet, mentions, 
 import { accepts, usesOf } from './csharp-calls'
 import type { Neighbour } from './neighbours'
 import { type Exported, genderIndex } from './project'
-import { type Entry, entriesOf } from './registration'
+import { type CatalogEntry, entriesOf } from './registration'
 
 /** Reports ids that clash. Letter case is ignored, since ids name files and may be looked up without regard to it. */
 export function idFaults(garment: Exported, neighbours: Neighbour[], source: CatalogSource): GateFailure[] {
@@ -36,7 +36,11 @@ export function idFaults(garment: Exported, neighbours: Neighbour[], source: Cat
  * Finds the catalogue's entries that clash with the garment. One statement that names its file, or its set and slot, is
  * the garment's own earlier entry.
  */
-function clashesInGame({ export: { set } }: Exported, { id, slot, path }: Entry, statements: string[]): string[] {
+function clashesInGame(
+  { export: { set } }: Exported,
+  { id, slot, path }: CatalogEntry,
+  statements: string[],
+): string[] {
   const using = statements.filter((statement) => /"([^"]*)"/.exec(statement)?.[1].toLowerCase() === id.toLowerCase())
   const isOurs = (statement: string): boolean =>
     /\.glb"/i.test(statement)

@@ -53,14 +53,14 @@ export function baselineFolder(garment: Exported, workspace: string): string {
   return absolutePath(garment.verify?.baseline_dir || join('baselines', slugOf(garment)), workspace)
 }
 
-export interface Outfit {
+export interface WornSet {
   /** The garments that are worn together, this one included, in the order of their names. */
   members: Neighbour[]
   /** Garments of another set or gender that use the same baseline folder. */
   strangers: Neighbour[]
 }
 
-export async function outfitOf(subject: Subject): Promise<Outfit> {
+export async function outfitOf(subject: Subject): Promise<WornSet> {
   const { name, catalog, verify, parts, export: target } = requireExport(subject)
   const own = { name, catalog, verify, parts, export: target, configPath: subject.configPath }
   const outfit = ({ export: { set, gender } }: Exported): string => `${genderIndex(gender)}${set.toLowerCase()}`

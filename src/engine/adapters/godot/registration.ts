@@ -16,13 +16,13 @@ const GUESSED_BASE_DIR: Learnt = {
 }
 const PLACEHOLDER_FOLDER = 'res://PLACEHOLDER_OUT_DIR_IS_OUTSIDE_THE_GAME_REPO'
 
-export interface Entry extends Asset {
+export interface CatalogEntry extends Asset {
   id: string
 }
 
 const asId = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}\p{M}]+/gu, '_')
 
-export function entriesOf(garment: Exported): Entry[] {
+export function entriesOf(garment: Exported): CatalogEntry[] {
   const { gender, set } = garment.export
   const [assets, given] = [assetsOf(garment), garment.catalog?.id]
   return assets.map((asset) => {
@@ -63,7 +63,7 @@ export function registrationOf(subject: Subject, source: CatalogSource = readCat
   function linesFor(
     key: 'template' | 'base_dir_template',
     learnt: Learnt,
-    some: Entry[],
+    some: CatalogEntry[],
   ): { code: string[]; guesses: string[] } {
     const given = asList(catalog[key]).join('\n')
     const where = { file: subject.configPath, place: `catalog.${key}` }
@@ -99,7 +99,7 @@ function comment(text: string): string {
 
 function valuesOf(
   { catalog, export: { set, gender } }: Exported,
-  { id, slot, path }: Entry,
+  { id, slot, path }: CatalogEntry,
   dir: string,
 ): Record<string, string> {
   const own = Object.entries(catalog?.values ?? {}).map(([key, value]) => [key, String(value)])

@@ -2,7 +2,7 @@ import type { CensusIsland } from '../../../shared/census'
 import { nextCorner, OPEN } from '../../core/geometry/edge-links'
 import { boundsOfIslands, type FaceIslands } from './islands'
 import { areaOf, sewnPieces } from './pieces'
-import type { Surface } from './surface'
+import type { SewnSurface } from './surface'
 
 const AVATAR_NAME = /(^|[^a-z])(avatar|mann?e(qu|k)in)([^a-z]|$)/i
 /** These limits on an avatar are shares of the whole file's height. */
@@ -21,7 +21,7 @@ const MOST_DEPTH = 0.33
 const LEAST_WIDTH = 0.18
 
 /** The islands that are the avatar rather than cloth: by name, or as a closed, solid figure that the cloth hangs on. */
-export function findAvatar(islands: CensusIsland[], surface: Surface, { ofFace }: FaceIslands): CensusIsland[] {
+export function findAvatar(islands: CensusIsland[], surface: SewnSurface, { ofFace }: FaceIslands): CensusIsland[] {
   const named = islands.filter(({ groups, materials }) =>
     [groups, materials].some((names) => names.every((name) => AVATAR_NAME.test(name))),
   )
@@ -52,7 +52,7 @@ export function findAvatar(islands: CensusIsland[], surface: Surface, { ofFace }
   return islands.filter((island) => members.has(island) || isInHead(island))
 }
 
-function isSolid(surface: Surface, has: (face: number) => boolean, height: number): boolean {
+function isSolid(surface: SewnSurface, has: (face: number) => boolean, height: number): boolean {
   const { positions, indices, areas, areaVectors, across, faults } = surface
   let area = 0
   let volume = 0

@@ -4,7 +4,7 @@
  * Winding decides, not the way that a face looks: a turned-down waistband faces inward and is wound rightly. A collar
  * that was reversed so that it shows its right side once folded is wound wrongly on purpose, and is left too.
  */
-import type { Surface } from './surface'
+import type { SewnSurface } from './surface'
 
 /** A panel lies folded over its neighbour when, as wound, their normals agree this well on average. */
 const FOLDED_COSINE = 0.3
@@ -12,7 +12,7 @@ const FOLDED_COSINE = 0.3
 const MAJORITY = 0.75
 
 /** Finds the faces that are wound against their neighbours, and marks them in `surface.flipped`. */
-export function findFlippedFaces(surface: Surface): void {
+export function findFlippedFaces(surface: SewnSurface): void {
   const { indices, across, faults, flipped } = surface
   const sides = new Uint8Array(faults.length)
   const queue = new Uint32Array(faults.length)
@@ -33,7 +33,12 @@ export function findFlippedFaces(surface: Surface): void {
  * Floods one sewn piece, giving each face side 1 or 2 by its winding, and returns the piece's faces. All cloth that is
  * wound alike is taken before a seam is crossed, so a few tangled faces cannot set a panel against itself.
  */
-function splitBySide({ indices, across }: Surface, start: number, sides: Uint8Array, queue: Uint32Array): Uint32Array {
+function splitBySide(
+  { indices, across }: SewnSurface,
+  start: number,
+  sides: Uint8Array,
+  queue: Uint32Array,
+): Uint32Array {
   let used = 0
   const seeds = [start, 1]
   for (let seed = 0; seed < seeds.length; seed += 2) {
@@ -58,7 +63,7 @@ function splitBySide({ indices, across }: Surface, start: number, sides: Uint8Ar
 }
 
 function wrongSideOf(
-  { positions, indices, areas, areaVectors }: Surface,
+  { positions, indices, areas, areaVectors }: SewnSurface,
   piece: Uint32Array,
   sides: Uint8Array,
 ): number {
@@ -84,7 +89,7 @@ function wrongSideOf(
 }
 
 /** Unmarks each flipped panel that is folded back over the cloth at its seam. Sharp creases divide panels. */
-function spareFolds(surface: Surface, piece: Uint32Array): void {
+function spareFolds(surface: SewnSurface, piece: Uint32Array): void {
   const { across, flipped, areas } = surface
   const panelled = new Set<number>()
   const folds: number[][] = []
@@ -122,7 +127,7 @@ function spareFolds(surface: Surface, piece: Uint32Array): void {
   for (const panel of folds) for (const face of panel) flipped[face] = 0
 }
 
-function cosineBetween({ areaVectors, areas }: Surface, a: number, b: number): number {
+function cosineBetween({ areaVectors, areas }: SewnSurface, a: number, b: number): number {
   let sum = 0
   for (let axis = 0; axis < 3; axis++) sum += areaVectors[a * 3 + axis] * areaVectors[b * 3 + axis]
   return sum / (areas[a] * areas[b] || 1)

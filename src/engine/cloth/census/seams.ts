@@ -1,6 +1,6 @@
 /** Finds seams whose two sides were written with slightly different numbers. */
 import { nextCorner, OPEN } from '../../core/geometry/edge-links'
-import type { Surface } from './surface'
+import type { SewnSurface } from './surface'
 
 /**
  * These distances are shares of the garment's size. A gap of about 0.1 mm is rounding; one of about 1 mm is a seam that
@@ -23,7 +23,7 @@ interface Border {
 }
 
 /** For each vertex, the one that it joins; or nothing when no seam is open. `corners` must hold every open edge. */
-export function matchSeamVertices(surface: Surface, corners: Uint32Array): Uint32Array | undefined {
+export function matchSeamVertices(surface: SewnSurface, corners: Uint32Array): Uint32Array | undefined {
   const { positions, size } = surface
   const { vertices, reaches, inward } = borderOf(surface, corners)
   const cell = 4 * AJAR * size
@@ -77,7 +77,7 @@ export function matchSeamVertices(surface: Surface, corners: Uint32Array): Uint3
   return remap
 }
 
-function borderOf({ positions, indices, across, areas, size }: Surface, corners: Uint32Array): Border {
+function borderOf({ positions, indices, across, areas, size }: SewnSurface, corners: Uint32Array): Border {
   const numbers = new Int32Array(positions.length / 3).fill(-1)
   const vertices: number[] = []
   const reaches = new Float32Array(corners.length * 2).fill(AJAR * size)

@@ -18,7 +18,7 @@ const SLIVER = 1e-6
 const OUTLYING_SHARE = 0.005
 
 /** The source's faces in their own order and units, with seams welded. Some vertices may be left unused. */
-export interface Surface extends Mesh {
+export interface SewnSurface extends Mesh {
   areaVectors: Float32Array
   areas: Float32Array
   /** The diagonal of the box round the faces. */
@@ -33,20 +33,20 @@ export interface Surface extends Mesh {
   flipped: Uint8Array
 }
 
-const known = new WeakMap<Mesh, Surface>()
+const known = new WeakMap<Mesh, SewnSurface>()
 
-export function surfaceOf(source: Mesh): Surface {
+export function surfaceOf(source: Mesh): SewnSurface {
   const surface = known.get(source) ?? sew(source)
   known.set(source, surface)
   return surface
 }
 
-function sew(source: Mesh): Surface {
+function sew(source: Mesh): SewnSurface {
   const { positions, remap } = weldPositions(source.positions, 0)
   const indices = new Uint32Array(source.indices.length)
   const faceCount = indices.length / 3
   const areaVectors = faceAreaVectors(source)
-  const surface: Surface = {
+  const surface: SewnSurface = {
     positions,
     indices,
     areaVectors,
@@ -96,7 +96,7 @@ function sizeOf({ positions, indices }: Mesh): number {
 }
 
 /** Sets the surface's indices, marks the faces that now use a vertex twice, and lists the corners of the sound ones. */
-function renumber({ indices, faults }: Surface, old: Uint32Array, remap: Uint32Array): Uint32Array {
+function renumber({ indices, faults }: SewnSurface, old: Uint32Array, remap: Uint32Array): Uint32Array {
   const corners = new Uint32Array(indices.length)
   let used = 0
   for (let face = 0; face < faults.length; face++) {
@@ -117,7 +117,7 @@ function renumber({ indices, faults }: Surface, old: Uint32Array, remap: Uint32A
 }
 
 /** Links the corners, and narrows their list to those that are not plain cloth: open, crowded, or of a face glued to its own copy. */
-function relink({ indices, positions, across }: Surface, corners: Uint32Array): Uint32Array {
+function relink({ indices, positions, across }: SewnSurface, corners: Uint32Array): Uint32Array {
   linkEdges(indices, positions.length / 3, corners, across)
   let used = 0
   for (let i = 0; i < corners.length; i++) {
@@ -132,7 +132,7 @@ function relink({ indices, positions, across }: Surface, corners: Uint32Array): 
 }
 
 /** The corners to link again after faces among `loose` were dropped. */
-function withTwins({ faults, across }: Surface, loose: Uint32Array): Uint32Array {
+function withTwins({ faults, across }: SewnSurface, loose: Uint32Array): Uint32Array {
   const listed = new Uint8Array(across.length)
   const corners: number[] = []
   const add = (corner: number): void => {
@@ -151,7 +151,7 @@ function withTwins({ faults, across }: Surface, loose: Uint32Array): Uint32Array
 }
 
 /** Marks faces with the vertices of an earlier one, in either winding, and returns how many there are. */
-function markDuplicates({ indices, faults, across, duplicates }: Surface, loose: Uint32Array): number {
+function markDuplicates({ indices, faults, across, duplicates }: SewnSurface, loose: Uint32Array): number {
   const before = duplicates.length
   const mask = 2 ** Math.ceil(Math.log2(loose.length + 1)) * 2 - 1
   const table = new Int32Array(mask + 1).fill(-1)
@@ -180,7 +180,7 @@ function markDuplicates({ indices, faults, across, duplicates }: Surface, loose:
 }
 
 /** Marks faces without area at a border. One in the midst of cloth stays, since dropping it would open a slit. */
-function markSlivers({ positions, indices, areas, faults, across }: Surface, loose: Uint32Array): number {
+function markSlivers({ positions, indices, areas, faults, across }: SewnSurface, loose: Uint32Array): number {
   let count = 0
   for (let i = 0; i < loose.length; i++) {
     const corner = loose[i]

@@ -1,5 +1,5 @@
 import { sampleByArea } from '../../core/geometry/area-sample'
-import type { Surface } from './surface'
+import type { SewnSurface } from './surface'
 
 /** The number of probe points. Each takes one bit of a 32-bit mask. */
 const PROBES = 32
@@ -14,7 +14,7 @@ const THICK_SHARE = 0.78
 const SLABS = 256
 
 /** The distance between the two shells of thick cloth, in source units; or nothing for a single layer. */
-export function measureThickness(surface: Surface, areas: Float32Array): number | undefined {
+export function measureThickness(surface: SewnSurface, areas: Float32Array): number | undefined {
   const { areaVectors, size } = surface
   const { points, faces } = sampleByArea(surface, areas, PROBES)
   const nearby = facesNear(surface, points, REACH * size)
@@ -38,7 +38,7 @@ export function measureThickness(surface: Surface, areas: Float32Array): number 
  * For each point, the faces whose box comes within `reach` of it. A tree over the whole mesh would cost more than all
  * the rest of the census, so each vertex instead gets, for each axis, a mask of the points that it is not past.
  */
-function facesNear({ positions, indices, size }: Surface, points: Float32Array, reach: number): number[][] {
+function facesNear({ positions, indices, size }: SewnSurface, points: Float32Array, reach: number): number[][] {
   const masks = new Int32Array(positions.length * 2)
   for (let axis = 0; axis < 3; axis++) {
     const origin = points[axis] - size
@@ -71,7 +71,7 @@ function facesNear({ positions, indices, size }: Surface, points: Float32Array, 
 
 /** How far behind a point of `face` the face `other` lies; Infinity when it is off to a side. */
 function gapBehind(
-  { positions, indices, areaVectors, areas }: Surface,
+  { positions, indices, areaVectors, areas }: SewnSurface,
   point: Float32Array,
   face: number,
   other: number,

@@ -11,12 +11,12 @@ const REACH = 0.05
 /** How far a particle on the skin may slide along one plane. */
 const SLIDE = 0.0015
 
-export interface Wearer {
+export interface DrapeBody {
   solid: Solid
   measures: Measures
 }
 
-export class Contacts {
+export class ContactPlanes {
   /** Four numbers a particle: the unit normal, and the least that its dot product with the position may be. */
   private readonly planes: Float64Array
   /** Four numbers a particle: where its plane was found, and the squared distance for which that holds. */
@@ -25,7 +25,7 @@ export class Contacts {
 
   /** `parts` has no entry for a particle that is shared by two parts. `gap` is what cloth keeps from the skin. */
   constructor(
-    private readonly wearer: Wearer,
+    private readonly wearer: DrapeBody,
     private readonly parts: (BodyPart | undefined)[],
     private readonly gap: number,
   ) {

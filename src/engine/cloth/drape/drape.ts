@@ -7,7 +7,7 @@ import { InputError } from '../../../shared/errors'
 import type { Mesh } from '../../../shared/model'
 import { type Pattern, placePoint, signedArea } from '../../../shared/pattern'
 import { countUpTo } from '../../core/geometry/join'
-import type { Wearer } from './contacts'
+import type { DrapeBody } from './contacts'
 import { type Cut, cutPanels, sewnParticles } from './cut'
 import { refinedPositions } from './refine'
 import { type Forces, Simulation } from './simulation'
@@ -44,7 +44,7 @@ export function placedPanels(pattern: Pattern): Draped {
 /** `spacing` is the length of a triangle's side. Throws an `InputError` if the result is no garment on the body. */
 export async function drape(
   pattern: Pattern,
-  wearer: Wearer,
+  wearer: DrapeBody,
   spacing: number,
   hooks: DrapeHooks = {},
 ): Promise<Draped> {

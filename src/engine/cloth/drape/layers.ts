@@ -10,7 +10,7 @@ const MARGIN = 0.2
 /** Particles that start close together are neighbours in the cloth, and may come to this share of that distance. */
 const NEIGHBOUR_SHARE = 0.65
 
-export class Layers {
+export class SelfCollision {
   /** Two offsets into the positions for each pair of particles. */
   pairs = new Uint32Array(1024)
   /** The least distance of each pair. */

@@ -4,9 +4,9 @@
  */
 import type { Mesh } from '../../../shared/model'
 import type { BodyPart } from '../../../shared/pattern'
-import { Contacts, type Wearer } from './contacts'
+import { ContactPlanes, type DrapeBody } from './contacts'
 import type { Cut } from './cut'
-import { Layers } from './layers'
+import { SelfCollision } from './layers'
 import { type Weave, weave } from './weave'
 
 const FRAME_SECONDS = 1 / 60
@@ -41,9 +41,9 @@ export interface Forces {
 export class Simulation {
   readonly weave: Weave
   readonly positions: Float64Array
-  readonly contacts: Contacts
+  readonly contacts: ContactPlanes
   private readonly before: Float64Array
-  private readonly layers: Layers
+  private readonly layers: SelfCollision
   private readonly steps: number
   private readonly bending: number
   private readonly held: { particle: number; z: number; offset: number }[]
@@ -58,15 +58,15 @@ export class Simulation {
     readonly cut: Cut,
     particles: Uint32Array,
     start: Float64Array,
-    private readonly wearer: Wearer,
+    private readonly wearer: DrapeBody,
     gap: number,
   ) {
     this.weave = weave(cut, particles)
     this.positions = meanPositions(start, this.weave)
     this.before = this.positions.slice()
-    this.layers = new Layers(this.positions, cut.spacing)
+    this.layers = new SelfCollision(this.positions, cut.spacing)
     const parts = partsOf(cut, this.weave)
-    this.contacts = new Contacts(wearer, parts, gap)
+    this.contacts = new ContactPlanes(wearer, parts, gap)
     this.legSides = Int8Array.from(parts, (part) => +(part === 'leg_l') - +(part === 'leg_r'))
     this.steps = 2 * Math.ceil(STEP_DENSITY / cut.spacing / 2)
     const push = (21 * GRAVITY * BENDING_LENGTH ** 3 * (FRAME_SECONDS / this.steps) ** 2) / cut.spacing ** 4
@@ -194,7 +194,7 @@ function keepLengths(positions: Float64Array, links: Uint32Array, lengths: Float
     pull(positions, links[link * 2] * 3, links[link * 2 + 1] * 3, lengths[link], 1, PUSH_STIFFNESS)
 }
 
-function keepApart(positions: Float64Array, { pairs, distances, count }: Layers): void {
+function keepApart(positions: Float64Array, { pairs, distances, count }: SelfCollision): void {
   for (let pair = 0; pair < count; pair++)
     pull(positions, pairs[pair * 2], pairs[pair * 2 + 1], distances[pair], 0, LAYER_STIFFNESS)
 }

@@ -2,7 +2,7 @@
 import { InputError } from '../../../shared/errors'
 import { describeEdge } from '../../../shared/pattern'
 import { piecesOf } from '../../core/geometry/topology'
-import type { Wearer } from './contacts'
+import type { DrapeBody } from './contacts'
 import type { Simulation } from './simulation'
 
 const FARTHEST = 1000
@@ -26,7 +26,7 @@ export function requireShutSeams(cloth: Simulation): void {
 }
 
 /** Compares the top of each separate piece with where it was when sewn. */
-export function requireStillOn(cloth: Simulation, sewn: Float64Array, { measures }: Wearer): void {
+export function requireStillOn(cloth: Simulation, sewn: Float64Array, { measures }: DrapeBody): void {
   const pieces = piecesOf(cloth.weave.indices, cloth.weave.count).ofVertex
   const tops = new Map<number, { particle: number; nowZ: number }>()
   pieces.forEach((piece, particle) => {
@@ -47,7 +47,7 @@ export function requireStillOn(cloth: Simulation, sewn: Float64Array, { measures
   }
 }
 
-export function requireWearable(cloth: Simulation, { solid }: Wearer): void {
+export function requireWearable(cloth: Simulation, { solid }: DrapeBody): void {
   const { links, lengths, particles, count } = cloth.weave
   const { positions, cut } = cloth
   const panels = new Uint32Array(count)

@@ -25,14 +25,14 @@ export interface PoseQuestion {
 }
 
 /** What the gate would find in a pose: square metres of poke, and the vertices of the cloth under it. */
-export interface Poke {
+export interface PosePoke {
   pose: number
   area: number
   vertices: Set<number>
 }
 
 /** Probes or measures the cloth in each pose. An item of the task is a pose's number. */
-export const poseTask: Task<PoseSetup, PoseQuestion, ConstraintList | Poke> = {
+export const poseTask: Task<PoseSetup, PoseQuestion, ConstraintList | PosePoke> = {
   name: 'pose',
   start({ cloth, edges, body, poses }) {
     const probed = new ProbedCloth({ ...cloth, positions: cloth.positions.slice() }, edges, body)

@@ -1,7 +1,7 @@
 /** The order of a layer's repair: shape all of the cloth, then check it as the gate would and mend what pokes. */
 import { INFLUENCES } from '../../../shared/model'
 import { SLOTS } from './linear-model'
-import type { Poke } from './pose-task'
+import type { PosePoke } from './pose-task'
 import type { Trainer } from './trainer'
 import type { Training } from './training-poses'
 
@@ -16,7 +16,7 @@ const AREA_A_VERTEX = 1e-5
 /** Repairs one layer. `progress` is told the share that is done. */
 export async function train(trainer: Trainer, training: Training, progress: (share: number) => void): Promise<void> {
   const { poses, first, extremes, strides, reserve, between } = training
-  const sizeOf = ({ pose, area, vertices }: Poke): number =>
+  const sizeOf = ({ pose, area, vertices }: PosePoke): number =>
     (area + vertices.size * AREA_A_VERTEX) * poses[pose].importance
   const trained = [...first, ...extremes, ...strides]
   const runRounds = async (count: number): Promise<void> => {
@@ -28,7 +28,7 @@ export async function train(trainer: Trainer, training: Training, progress: (sha
    * Mends the cloth, and returns whether these frames came clean. If not, the cloth is left as it was when they poked
    * least.
    */
-  const mend = async (found: Poke[], checked: number[]): Promise<boolean> => {
+  const mend = async (found: PosePoke[], checked: number[]): Promise<boolean> => {
     let best = { size: Infinity, restore: (): void => {} }
     for (let faults = found; faults.length > 0; faults = await trainer.faultsIn(checked)) {
       const size = faults.reduce((sum, fault) => sum + sizeOf(fault), 0)

@@ -3,7 +3,7 @@ import { skinMatrices } from '../../core/geometry/rig'
 import { noOwners, type WorkerPool } from '../../core/threads/pool'
 import type { ClothGraph } from '../skin/cloth-graph'
 import { type ConstraintList, joinConstraints } from './constraints'
-import type { Poke, PoseQuestion } from './pose-task'
+import type { PosePoke, PoseQuestion } from './pose-task'
 import type { RepairSolver } from './repair-solver'
 import type { TrainingPose } from './training-poses'
 
@@ -20,7 +20,7 @@ export class Trainer {
   private isHeld: Uint8Array
 
   constructor(
-    private readonly pool: WorkerPool<PoseQuestion, ConstraintList | Poke>,
+    private readonly pool: WorkerPool<PoseQuestion, ConstraintList | PosePoke>,
     readonly solver: RepairSolver,
     private readonly rig: Rig,
     private readonly poses: TrainingPose[],
@@ -32,7 +32,7 @@ export class Trainer {
   }
 
   /** Limits further repair and measuring to the cloth round these and earlier faults, so that the rest stays clean. */
-  narrowTo(faults: Poke[]): void {
+  narrowTo(faults: PosePoke[]): void {
     const { graph } = this.solver.transfer
     for (const { vertices } of faults) for (const vertex of vertices) this.isFaulty[vertex] = 1
     let isFree = this.isFaulty
@@ -49,8 +49,8 @@ export class Trainer {
   }
 
   /** Measures these poses, and returns the pokes that were found. */
-  async faultsIn(poses: number[]): Promise<Poke[]> {
-    const pokes = (await this.pool.map(poses, this.question('poke'))) as Poke[]
+  async faultsIn(poses: number[]): Promise<PosePoke[]> {
+    const pokes = (await this.pool.map(poses, this.question('poke'))) as PosePoke[]
     return pokes.filter(({ vertices }) => vertices.size > 0)
   }
 

@@ -12,7 +12,7 @@ export interface Piece extends Box {
 }
 
 /** A mask's connected pieces, the largest first. A pixel is in the mask when its value is not 0. */
-export function piecesOf(
+export function maskPieces(
   { width, height, data }: { width: number; height: number; data: Uint8Array },
   { joinsCorners = true } = {},
 ): Piece[] {

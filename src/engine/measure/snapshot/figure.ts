@@ -1,6 +1,6 @@
 /** Finds the dressed avatar in a front view, against a plain, graded or transparent backdrop. */
 import type { Image } from '../../core/image/image'
-import { type Box, boxAround, piecesOf } from '../../core/image/pieces'
+import { type Box, boxAround, maskPieces } from '../../core/image/pieces'
 import { type Mask, median, withoutHairlines } from './pixels'
 
 export interface Silhouette extends Box {
@@ -18,7 +18,7 @@ const PIECE_SHARE = 0.02
 export function findFigure(image: Image): Silhouette | undefined {
   const foreground = foregroundOf(image)
   // A floor's grid would otherwise join the feet.
-  const pieces = piecesOf({ ...image, data: withoutHairlines(foreground, image) }, { joinsCorners: false })
+  const pieces = maskPieces({ ...image, data: withoutHairlines(foreground, image) }, { joinsCorners: false })
   const [main] = pieces
   if (!main) return undefined
   const own = pieces.filter(({ pixels, left, right }) => {

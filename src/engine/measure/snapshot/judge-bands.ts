@@ -1,6 +1,6 @@
 /** Holds what a snapshot shows against `expect.bands`. */
 import type { BandsConfig, DrapeCheckConfig } from '../../../shared/config/drape-check'
-import type { EdgeFigures, Stretch } from '../../../shared/drape-figures'
+import type { EdgeFigures, HeightSpan } from '../../../shared/drape-figures'
 import { InputError } from '../../../shared/errors'
 import type { GateFailure } from '../../../shared/reports'
 import { type DrapeReading, toMillimetre } from './read-drape'
@@ -44,13 +44,13 @@ function wantedEdges(name: string, band: Band, landmarks: Landmarks): Wanted[] {
   })
 }
 
-function nearest(stretches: Stretch[], wanted: Wanted[]): Stretch | undefined {
-  const miss = (stretch: Stretch): number =>
+function nearest(stretches: HeightSpan[], wanted: Wanted[]): HeightSpan | undefined {
+  const miss = (stretch: HeightSpan): number =>
     wanted.reduce((sum, { edge, expected_m }) => sum + Math.abs(stretch[`${edge}_m`] - expected_m), 0)
   return [...stretches].sort((a, b) => miss(a) - miss(b))[0]
 }
 
-function measured(wanted: Wanted, stretch: Stretch, landmarks: Landmarks): EdgeFigures {
+function measured(wanted: Wanted, stretch: HeightSpan, landmarks: Landmarks): EdgeFigures {
   const measured_m = stretch[`${wanted.edge}_m`]
   const error_m = toMillimetre(measured_m - wanted.expected_m)
   const [landmark] = Object.entries(landmarks)
@@ -68,7 +68,7 @@ function misplaced({ band, edge, expected_m, tol_m, measured_m = 0, error_m = 0,
   return { part: band, rule: `${edge}_m`, detail }
 }
 
-function absent(part: string, { band_index, from }: Band, stretches: Stretch[]): GateFailure {
+function absent(part: string, { band_index, from }: Band, stretches: HeightSpan[]): GateFailure {
   if (stretches.length === 0)
     return { part, rule: `min_row_${from}`, detail: `No cloth is as wide as min_row_${from} asks.` }
   const found = stretches.map(({ top_m, bottom_m }, index) => `${index} (${bottom_m} to ${top_m} m)`).join(', ')

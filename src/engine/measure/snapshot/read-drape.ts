@@ -1,6 +1,6 @@
 /** Turns a snapshot into stretches of cloth, in metres. */
 import { type DrapeCheckConfig, maskMode } from '../../../shared/config/drape-check'
-import { heightAt, type PictureScale, type Stretch } from '../../../shared/drape-figures'
+import { type HeightSpan, heightAt, type PictureScale } from '../../../shared/drape-figures'
 import { InputError } from '../../../shared/errors'
 import { clothMask } from './cloth-mask'
 import { findFigure, type Silhouette } from './figure'
@@ -10,8 +10,8 @@ import type { Snapshot } from './snapshot'
 export interface DrapeReading {
   cloth: Mask
   scale: PictureScale
-  cover: Stretch[]
-  extent: Stretch[]
+  cover: HeightSpan[]
+  extent: HeightSpan[]
 }
 
 const LEAST_FIGURE_PX = 60
@@ -99,7 +99,7 @@ function rowShares(cloth: Mask, figure: Silhouette, width: number, scale: Pictur
   )
 }
 
-function stretches(shares: Float32Array, least: number, scale: PictureScale): Stretch[] {
+function stretches(shares: Float32Array, least: number, scale: PictureScale): HeightSpan[] {
   const runs: [top: number, bottom: number][] = []
   for (let y = 0; y < shares.length; y++) {
     if (shares[y] < least) continue

@@ -10,7 +10,7 @@ import type { StepBasis, StepRecords } from '../../project/work/work-state'
 import type { ScriptInput, StepTable } from './entry'
 
 /** Everything that a step can read, apart from files. */
-export interface Settings {
+export interface StepSettings {
   [RESOLVED]: { engine: string; game_dir?: string; script?: ScriptInput }
 }
 
@@ -52,11 +52,11 @@ export class StepCache {
     return Object.fromEntries(this.upstream(id).map((stage) => [stage, this.records[stage]?.key ?? '']))
   }
 
-  settings(id: StepId): Settings {
+  settings(id: StepId): StepSettings {
     const { config, engine, gameDir } = this.resolution
     const value = { engine, game_dir: gameDir, script: this.table[id]?.scriptInput?.(this.resolution) }
     // `_resolved` is not enumerable, so that it is not taken for a new key by a step that lists the config's keys.
-    return Object.defineProperty({ ...config }, RESOLVED, { value }) as object as Settings
+    return Object.defineProperty({ ...config }, RESOLVED, { value }) as object as StepSettings
   }
 
   isNeverCached(id: StepId): boolean {

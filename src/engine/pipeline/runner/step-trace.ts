@@ -11,7 +11,7 @@ import { pointerTo, presentSettings, RESOLVED, storedSetting, watchReads } from 
 import type { StepContext } from '../../project/work/step-context'
 import type { WorkFolder } from '../../project/work/work-folder'
 import type { SettingsRead, StepBasis, StepRecord } from '../../project/work/work-state'
-import type { Settings, StepCache } from '../plan/step-cache'
+import type { StepCache, StepSettings } from '../plan/step-cache'
 
 type Traced = Pick<StepContext, 'dependOn' | 'write' | 'adopt' | 'place' | 'record'>
 
@@ -19,7 +19,7 @@ type Traced = Pick<StepContext, 'dependOn' | 'write' | 'adopt' | 'place' | 'reco
 export class StepTrace {
   /** The config to give the step. Each value that it reads joins its basis, as does the file that a value names. */
   readonly config: Config
-  readonly resolved: Settings[typeof RESOLVED]
+  readonly resolved: StepSettings[typeof RESOLVED]
   readonly warnings: string[] = []
   readonly concerns: Concern[] = []
   private readonly settings: SettingsRead = {}

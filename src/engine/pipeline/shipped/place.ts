@@ -17,13 +17,13 @@ import { maybeSignedOff } from './signoff-record'
 const OUR_KINDS = /\.(glb|glb\.import|png|jpe?g)$|_body_mask\.json$/i
 
 /** A file that a step made. `from` is relative to the work folder, and `to` is absolute. */
-export interface Output {
+export interface StepOutput {
   from: string
   to: string
   sha256: string | null
 }
 
-export function outputsOf({ workspace }: Resolution, { placements, outputs }: StepRecord): Output[] {
+export function outputsOf({ workspace }: Resolution, { placements, outputs }: StepRecord): StepOutput[] {
   return Object.entries(placements).map(([from, to]) => ({
     from,
     to: resolve(workspace, to),
@@ -32,7 +32,7 @@ export function outputsOf({ workspace }: Resolution, { placements, outputs }: St
 }
 
 /** Places files that the game does not ship, such as a drape's snapshot. */
-export async function placeOutputs(folder: WorkFolder, outputs: Output[]): Promise<void> {
+export async function placeOutputs(folder: WorkFolder, outputs: StepOutput[]): Promise<void> {
   await claimDestinations(
     folder,
     outputs.map(({ to }) => to),
@@ -41,7 +41,7 @@ export async function placeOutputs(folder: WorkFolder, outputs: Output[]): Promi
 }
 
 /** Copies outputs to their destinations, which must have been claimed. */
-export async function copyOutputs(folder: WorkFolder, outputs: Output[]): Promise<void> {
+export async function copyOutputs(folder: WorkFolder, outputs: StepOutput[]): Promise<void> {
   for (const output of outputs)
     if (!(await isPlaced(folder.resolution.workDir, folder.state, output)))
       await replacePlaced(folder, output.to, readFileSync(folder.path(output.from)))
@@ -71,7 +71,7 @@ export async function replacePlaced(folder: WorkFolder, path: string, data: Uint
   await folder.save()
 }
 
-export async function isPlaced(workDir: string, state: WorkState, { to, sha256 }: Output): Promise<boolean> {
+export async function isPlaced(workDir: string, state: WorkState, { to, sha256 }: StepOutput): Promise<boolean> {
   const placed = state.written[portablePath(workDir, to)]
   return placed?.sha256 === sha256 && matchesMark(to, placed)
 }

@@ -6,9 +6,9 @@ import { markFile } from '../../io/files/file-mark'
 import { portablePath } from '../../io/files/portable-path'
 import { keepCopy } from '../../project/work/backups'
 import type { WorkFolder } from '../../project/work/work-folder'
-import type { Placement, StepRecord } from '../../project/work/work-state'
+import type { PlacedFile, StepRecord } from '../../project/work/work-state'
 import { claimDestinations, otherClaimant } from './claims'
-import { copyOutputs, type Output, outputsOf, requirePlaceable } from './place'
+import { copyOutputs, outputsOf, requirePlaceable, type StepOutput } from './place'
 import { ownPlacements, placementsOf } from './placements'
 import { maybeSignedOff } from './signoff-record'
 
@@ -38,7 +38,7 @@ export async function ship(folder: WorkFolder, records: StepRecord[], { id, star
   )
   const placed = placedIn(folder)
   const config = portablePath(resolution.workspace, resolution.configPath)
-  const keyOf = ({ to }: Output): string => portablePath(resolution.workspace, to)
+  const keyOf = ({ to }: StepOutput): string => portablePath(resolution.workspace, to)
   const fresh = outputs.filter((output) => placed[keyOf(output)]?.sha256 !== output.sha256)
   for (const output of fresh) placed[keyOf(output)] = { sha256: output.sha256, config, run: { id, startedAt } }
   for (const output of outputs) placed[keyOf(output)].config = config
@@ -68,7 +68,7 @@ export function noteChecks(folder: WorkFolder, record: StepRecord, checks: FileC
   }
 }
 
-function placedIn({ resolution, state }: WorkFolder): Record<string, Placement> {
+function placedIn({ resolution, state }: WorkFolder): Record<string, PlacedFile> {
   state.placed = placementsOf(resolution, state)
   return state.placed
 }

@@ -52,7 +52,7 @@ export interface StepRecord extends StepBasis {
 export type StepRecords = Partial<Record<StepId, StepRecord>>
 
 /** A file that a run put in `out_dir`. */
-export interface Placement {
+export interface PlacedFile {
   sha256: string | null
   /** The config that ran, relative to the workspace. */
   config: string
@@ -70,7 +70,7 @@ export interface WorkState {
   /** The files that we wrote, relative to the work folder, as we left them. */
   written: Record<string, FileMark>
   /** The files in `out_dir`, by path relative to the workspace. Read this through `placementsOf`. */
-  placed?: Record<string, Placement>
+  placed?: Record<string, PlacedFile>
   /** The step that last ended in an error, until the next run. */
   error?: StepBasis & { step: StepId; problem: Problem }
   lastRun?: Pick<RunSummary, 'id' | 'startedAt' | 'qc'> & Pick<RunRequest, 'trigger'>

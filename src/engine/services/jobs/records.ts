@@ -2,7 +2,7 @@
  * Status, history and sign-off for the app. These jobs read and hash files, so they run in a worker and leave the
  * window's process free.
  */
-import type { Candidate, SignoffReview } from '../../../shared/api/signoff'
+import type { SignoffCandidate, SignoffReview } from '../../../shared/api/signoff'
 import { compareRuns } from '../../../shared/compare-runs'
 import { describeProblem, toProblem } from '../../../shared/errors'
 import type { Waivers } from '../../../shared/events'
@@ -21,10 +21,14 @@ import { listConfigs } from '../../project/workspace/list-configs'
 type InWorkspace<Request> = Request & { workspace: string }
 type RunRef = { workDir: string; id: string }
 
-const byId = (waivers: Candidate['waivers']): Waivers =>
+const byId = (waivers: SignoffCandidate['waivers']): Waivers =>
   Object.fromEntries(waivers.map(({ gate, ...waiver }) => [gate, waiver]))
 
-async function verdictOf({ workspace, configPath, waivers: given }: InWorkspace<Candidate>): Promise<SignoffReview> {
+async function verdictOf({
+  workspace,
+  configPath,
+  waivers: given,
+}: InWorkspace<SignoffCandidate>): Promise<SignoffReview> {
   try {
     const { blockers, waivers } = await reviewSignoff({ configPath, workspace }, byId(given))
     return { configPath, waivers, blockers, needsRun: blockers.length > 0 && blockers.every((one) => one.needsRun) }
@@ -33,7 +37,7 @@ async function verdictOf({ workspace, configPath, waivers: given }: InWorkspace<
   }
 }
 
-async function sign(request: InWorkspace<{ candidates: Candidate[]; by: string; note: string }>): Promise<void> {
+async function sign(request: InWorkspace<{ candidates: SignoffCandidate[]; by: string; note: string }>): Promise<void> {
   const { workspace, candidates, by, note } = request
   const garments = candidates.map(({ configPath, waivers }) => ({ configPath, workspace, waivers: byId(waivers) }))
   await signOff({ garments, by, note })
@@ -61,7 +65,7 @@ export const RECORD_JOBS = {
   runFolder: ({ workDir, id }: RunRef) => readRun(workDir, id).folder,
   compareRuns: ({ workDir, before, after }: { workDir: string; before: string; after: string }) =>
     compareRuns(readRun(workDir, before), readRun(workDir, after)),
-  signoffRun: ({ workspace, configPath, waivers }: InWorkspace<Candidate>) =>
+  signoffRun: ({ workspace, configPath, waivers }: InWorkspace<SignoffCandidate>) =>
     signoffRun({ configPath, workspace }, byId(waivers)),
   verdictOf,
   sign,

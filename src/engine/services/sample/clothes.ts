@@ -4,11 +4,11 @@ import { ease } from './curves'
 import { weaveFabric } from './fabrics'
 import { blend, type Field, loft, type Section } from './fields'
 import { figure, lowerBody } from './figure'
-import { cutPanels, type Panel } from './panels'
+import { cutPanels, type SamplePanel } from './panels'
 import { SHOULDER } from './skeleton'
 import { meshSurface } from './surface'
 
-type Flatten = Panel<string>['flatten']
+type Flatten = SamplePanel<string>['flatten']
 
 const WAIST_Z = 1.1
 const WAISTBAND_Z = 1.065
@@ -32,11 +32,11 @@ function frontAndBack<Line extends string>(
   material: Material,
   within: Partial<Record<Line, boolean>>,
   flatten: (front: boolean) => Flatten,
-): Panel<Line | 'front'>[] {
+): SamplePanel<Line | 'front'>[] {
   return [true, false].map((front) => ({
     name: `${name}_${front ? 'Front' : 'Back'}`,
     material,
-    within: { ...within, front } as Panel<Line | 'front'>['within'],
+    within: { ...within, front } as SamplePanel<Line | 'front'>['within'],
     flatten: flatten(front),
   }))
 }
@@ -144,7 +144,7 @@ export async function buildTrousers(): Promise<SourceMesh> {
   return cutPanels(surface, lines, [...legs, ...waistband(webbing)])
 }
 
-const waistband = (fabric: Material): Panel<'band' | 'top' | 'front'>[] =>
+const waistband = (fabric: Material): SamplePanel<'band' | 'top' | 'front'>[] =>
   frontAndBack('Waistband', fabric, { band: true, top: false }, (front) => unroll(front, 0.12, 0.1))
 
 const SKIRT_YOKE: Section[] = [

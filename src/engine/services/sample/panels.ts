@@ -5,7 +5,7 @@ import { mergeMeshes, pointAt } from '../../core/geometry/mesh'
 import { mix } from './curves'
 import type { Field } from './fields'
 
-export interface Panel<Line extends string> {
+export interface SamplePanel<Line extends string> {
   name: string
   material: Material
   /** The side of each line that the panel lies on: true where its field is positive. */
@@ -36,7 +36,7 @@ const SNAP = 0.3
 export function cutPanels<Line extends string>(
   shape: Mesh,
   lines: Record<Line, Field>,
-  panels: Panel<NoInfer<Line>>[],
+  panels: SamplePanel<NoInfer<Line>>[],
 ): SourceMesh {
   const names = Object.keys(lines) as Line[]
   const cutting: Cutting = {

@@ -6,7 +6,7 @@ import type { ProviderSettings } from '../../../shared/wardrobe/providers'
 import type { EditRequest } from '../../ports'
 import { attachmentsOf, canvasOf, sizeWithin } from './canvas'
 import { builtInWorkflow, filledIn, readWorkflow, titled, usesMask, type Workflow } from './comfy-workflow'
-import { fetchDirectly, type Service } from './service'
+import { fetchDirectly, type ImageService } from './service'
 
 const POLL_MS = 250
 const TIDY_MS = 3000
@@ -35,7 +35,7 @@ const queueSchema = z.object({ queue_running: z.array(z.array(z.unknown())) })
 /** A GET, or with a body a POST. */
 type Call = (route: string, body?: FormData | object) => Promise<Response>
 
-export async function comfyService({ model, baseUrl, workflowPath }: ProviderSettings): Promise<Service> {
+export async function comfyService({ model, baseUrl, workflowPath }: ProviderSettings): Promise<ImageService> {
   const template = workflowPath ? await readWorkflow(workflowPath) : builtInWorkflow(model)
   const takesMask = usesMask(template)
   return {

@@ -2,7 +2,7 @@ import { toProblem } from '../../../shared/errors'
 import { WardrobeError } from '../../../shared/wardrobe/codes'
 import { PROVIDERS, type ProviderSettings } from '../../../shared/wardrobe/providers'
 import type { CreatePhotoEditor } from '../../ports'
-import type { Service } from './service'
+import type { ImageService } from './service'
 
 export const createPhotoEditor: CreatePhotoEditor = async (settings, givenKey) => {
   const apiKey = givenKey?.trim() ?? ''
@@ -37,7 +37,7 @@ export const createPhotoEditor: CreatePhotoEditor = async (settings, givenKey) =
 }
 
 /** Each SDK is large, and loaded only for its own provider. */
-async function serviceFor(settings: ProviderSettings, apiKey: string): Promise<Service> {
+async function serviceFor(settings: ProviderSettings, apiKey: string): Promise<ImageService> {
   if (settings.id === 'comfyui') return (await import('./comfyui')).comfyService(settings)
   const { label, keyVariable } = PROVIDERS[settings.id]
   if (!/^[!-~]+$/.test(apiKey)) {

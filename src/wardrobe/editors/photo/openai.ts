@@ -2,7 +2,7 @@ import OpenAI, { APIError, toFile } from 'openai'
 import type { ProviderSettings } from '../../../shared/wardrobe/providers'
 import type { Size } from '../../perception/raster'
 import { attachmentsOf, canvasOf, nearestShape, sizeWithin } from './canvas'
-import { refusedBy, type Service } from './service'
+import { type ImageService, refusedBy } from './service'
 
 const MAX_IMAGES = 16
 const STANDARD_SIZES = [
@@ -11,7 +11,7 @@ const STANDARD_SIZES = [
   { width: 1024, height: 1536 },
 ]
 
-export function openAiService({ model, baseUrl, timeoutSeconds }: ProviderSettings, apiKey: string): Service {
+export function openAiService({ model, baseUrl, timeoutSeconds }: ProviderSettings, apiKey: string): ImageService {
   const client = new OpenAI({
     apiKey,
     baseURL: baseUrl,

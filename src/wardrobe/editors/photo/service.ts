@@ -3,7 +3,7 @@ import { WardrobeError } from '../../../shared/wardrobe/codes'
 import type { EditRequest } from '../../ports'
 
 /** What differs between providers. */
-export interface Service {
+export interface ImageService {
   takesMask: boolean
   /** Must end soon after `signal` does. An error with a `status` is taken for an HTTP one. */
   edit(request: EditRequest, signal: AbortSignal): Promise<Image[]>
