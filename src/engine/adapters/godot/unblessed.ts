@@ -5,7 +5,7 @@ import type { CapturedFrame, VerifyMetrics } from '../../../shared/game'
 import type { GateReport } from '../../../shared/reports'
 import { removePath, writeAtomic } from '../../io/files/atomic'
 import { markFile } from '../../io/files/file-mark'
-import { readStored, writeStored } from '../../io/files/stored'
+import { readCached, writeStored } from '../../io/files/stored'
 import type { Neighbour } from './neighbours'
 import { assetsOf } from './project'
 
@@ -41,7 +41,7 @@ export async function keepUnblessed(workDir: string, metrics: VerifyMetrics, mem
  * capture.
  */
 export async function readUnblessed(workDir: string): Promise<GateReport | undefined> {
-  const record = readStored<{ files: string[]; hashes: string; metrics: VerifyMetrics }>(recordPath(workDir), VERSION)
+  const record = readCached<{ files: string[]; hashes: string; metrics: VerifyMetrics }>(recordPath(workDir), VERSION)
   if (!record || record.hashes !== (await hashesOf(record.files))) return undefined
   const { metrics } = record
   return { gate: 'g6', pass: false, checked_at_stage: 'verify', metrics, failures: [], warnings: [], artifacts: [] }

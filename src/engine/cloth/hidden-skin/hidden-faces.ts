@@ -1,6 +1,6 @@
 /**
  * Removing a face changes a picture only if a line from outside meets that face first. So skin under cloth may go where
- * no such line is found in any pose. Exported cloth is double-sided, so it stops a line from either side.
+ * no such line is found in any pose. Cloth that counts as cover stops a line from either side.
  */
 import { vec3 } from 'gl-matrix'
 import { type Body, type Garment, INFLUENCES, type Mesh, type Part, type Pose, type Vec3 } from '../../../shared/model'
@@ -9,6 +9,8 @@ import { gather } from '../../core/geometry/cloth'
 import { Deformer } from '../../core/geometry/deformer'
 import { countUpTo } from '../../core/geometry/join'
 import { mergeMeshes, pointAt, vertexNormals } from '../../core/geometry/mesh'
+import { outwardSides } from '../../core/geometry/outward-sides'
+import { solidOf } from '../../core/geometry/solid'
 import { SurfacePoint } from '../../core/geometry/triangle'
 import { viewAxes } from '../../core/render/camera'
 import type { ExportPoses } from '../export/export-poses'
@@ -28,7 +30,7 @@ export function findHiddenFaces(
   { frames, held }: Omit<ExportPoses, 'clips'>,
   afterPose?: (done: number, total: number) => void,
 ): Uint32Array {
-  const cover = garment.parts.filter((part) => part.kind === 'cloth').map((part) => opaqueOf(part, garment))
+  const cover = garment.parts.filter((part) => part.kind === 'cloth').map((part) => opaqueOf(part, garment, body))
   if (!cover.some(({ mesh }) => mesh.indices.length > 0)) return new Uint32Array()
   const cloth = new Bvh(mergeMeshes(cover.map(({ mesh }) => mesh)))
   const { positions, indices } = body.mesh
@@ -52,15 +54,19 @@ export function findHiddenFaces(
 
 const cornersOf = (indices: Uint32Array, face: number): Uint32Array => indices.subarray(face * 3, face * 3 + 3)
 
-function opaqueOf(part: Part, { materials }: Garment): Part {
+/** Returns the part with only the faces that cannot be seen through from outside. */
+function opaqueOf(part: Part, { materials }: Garment, body: Body): Part {
   const { indices, faceMaterials } = part.mesh
   // In a game, swinging cloth goes where no clip takes it, so it hides nothing.
   const swinging = new Set(part.swing?.nodes)
   const swings = (vertex: number): boolean => swinging.has(part.skin?.joints[vertex * INFLUENCES] ?? -1)
-  const faces = countUpTo(faceMaterials.length).filter(
-    (face) =>
-      (materials[faceMaterials[face]]?.alphaMode ?? 'OPAQUE') === 'OPAQUE' && !cornersOf(indices, face).some(swings),
-  )
+  // A game does not draw the back of single-sided cloth, so such cloth hides nothing where it faces the skin.
+  const hasSingleSided = materials.some(({ doubleSided }) => doubleSided === false)
+  const sides = hasSingleSided ? outwardSides(part.mesh, solidOf(body.mesh)) : undefined
+  const faces = countUpTo(faceMaterials.length).filter((face) => {
+    const { alphaMode = 'OPAQUE', doubleSided = true } = materials[faceMaterials[face]] ?? {}
+    return alphaMode === 'OPAQUE' && (doubleSided || sides?.[face] === 1) && !cornersOf(indices, face).some(swings)
+  })
   return { ...part, mesh: { ...part.mesh, indices: gather(indices, 3, faces) } }
 }
 

@@ -97,6 +97,7 @@ export function mendUvs(
   const wedges = simplified.slice()
   const faceMaterials = new Uint16Array(wedges.length / 3)
   const added: WedgeMix[] = []
+  const isOnColorEdge = colorEdges(source)
   // Faces that continue one chart to one vertex share the result, so that the texture runs on between them.
   const continued = new Map<number, number>()
   const keyOf = (wedge: number, chart: number): number => vertexOfWedge[wedge] * chartAreas.length + chart
@@ -114,14 +115,31 @@ export function mendUvs(
       isAcross = true
       const key = keyOf(wedges[corner], chartOfWedge[home])
       const wedge = continued.get(key) ?? chartOfWedge.length + added.length
-      if (!continued.has(key))
-        added.push({ like: wedges[corner], ...extendMapping(source, faceOfWedge[home], vertexOfWedge[wedges[corner]]) })
+      if (!continued.has(key)) {
+        const vertex = vertexOfWedge[wedges[corner]]
+        const colorsLike = isOnColorEdge[vertex] ? home : undefined
+        added.push({ like: wedges[corner], colorsLike, ...extendMapping(source, faceOfWedge[home], vertex) })
+      }
       continued.set(key, wedge)
       wedges[corner] = wedge
     }
     if (isAcross) facesAcrossSeams++
   }
   return { wedges, ...appendWedges(source, added), faceMaterials, facesAcrossSeams }
+}
+
+/** Marks the vertices at which the vertex colour jumps. Blending across one would blur a hard edge of colour. */
+function colorEdges({ positions, attributes, vertexOfWedge }: Charted): Uint8Array {
+  const isOnEdge = new Uint8Array(positions.length / 3)
+  if (!attributes?.COLOR_0) return isOnEdge
+  const { size, values } = attributes.COLOR_0
+  const lastWedge = new Uint32Array(isOnEdge.length)
+  for (const [wedge, vertex] of vertexOfWedge.entries()) lastWedge[vertex] = wedge
+  for (let i = 0; i < values.length; i++) {
+    const vertex = vertexOfWedge[(i / size) | 0]
+    if (values[i] !== values[lastWedge[vertex] * size + (i % size)]) isOnEdge[vertex] = 1
+  }
+  return isOnEdge
 }
 
 /** The mix of a face's wedges that gives the UV that a vertex would have if the mapping went on across its plane. */

@@ -3,7 +3,7 @@
  * behind.
  */
 import type { Cloth, Mesh } from '../../../shared/model'
-import { isUvSet, mapAttributes, PARTING } from './attributes'
+import { isColor, isUvSet, mapAttributes, PARTING } from './attributes'
 
 type NumberArray = Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8Array
 
@@ -71,15 +71,18 @@ export function gatherWedges({ uvs, attributes }: WedgeData, wedges: ArrayLike<n
 /** A new wedge. Its UVs, in every set, are a weighted sum of other wedges'. The rest is a copy of the wedge `like`. */
 export interface WedgeMix {
   like: number
+  /** The wedge whose vertex colours are copied, if that is not `like`. */
+  colorsLike?: number
   wedges: ArrayLike<number>
   weights: number[]
 }
 
 /** The cloth's wedges with new ones after them. */
 export function appendWedges(cloth: WedgeData, mixes: WedgeMix[]): WedgeData {
-  const copies = mixes.map(({ like }) => like)
-  const extended = (values: Float32Array, size: number, isMixed: boolean): Float32Array => {
+  const extended = (values: Float32Array, size: number, name: string): Float32Array => {
+    const copies = mixes.map(({ like, colorsLike = like }) => (isColor(name) ? colorsLike : like))
     const added = gather(values, size, copies)
+    const isMixed = isUvSet(name)
     for (let i = 0; isMixed && i < added.length; i++) {
       const { wedges, weights } = mixes[(i / size) | 0]
       added[i] = weights.reduce((sum, weight, k) => sum + weight * values[wedges[k] * size + (i % size)], 0)
@@ -87,8 +90,8 @@ export function appendWedges(cloth: WedgeData, mixes: WedgeMix[]): WedgeData {
     return concat([values, added])
   }
   return {
-    uvs: extended(cloth.uvs, 2, true),
-    attributes: mapAttributes(cloth.attributes, ({ size, values }, name) => extended(values, size, isUvSet(name))),
+    uvs: extended(cloth.uvs, 2, 'TEXCOORD_0'),
+    attributes: mapAttributes(cloth.attributes, ({ size, values }, name) => extended(values, size, name)),
   }
 }
 

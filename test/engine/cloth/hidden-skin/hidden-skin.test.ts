@@ -94,6 +94,17 @@ it('hides nothing behind cloth that lets light through', () => {
   expect(findHiddenFaces(body, { ...garment, materials }, { frames: [], held: [body.rig.rest] })).toHaveLength(0)
 })
 
+it('hides skin behind single-sided cloth only where the cloth faces outward', () => {
+  const materials = garment.materials.map((material) => ({ ...material, doubleSided: false }))
+  const hiddenBy = (parts) => findHiddenFaces(body, { parts, materials }, { frames: [], held: [body.rig.rest] }).length
+  const insideOut = garment.parts.map((part) => ({
+    ...part,
+    mesh: { ...part.mesh, indices: part.mesh.indices.toReversed() },
+  }))
+  expect(hiddenBy(garment.parts)).toBeGreaterThan(500)
+  expect(hiddenBy(insideOut)).toBe(0)
+})
+
 it('takes blended cloth for solid only if no texel lets light through', async () => {
   const blended = async (alpha, factor = 1) => {
     const bytes = await encodePng({ width: 2, height: 1, data: Uint8Array.of(9, 9, 9, 255, 9, 9, 9, alpha) })

@@ -34,14 +34,14 @@ describe('beside a count of pixels', () => {
   it('agrees on a thigh that bulges through a skirt', async () => {
     const { scene, total } = posed(worn(fixtureSkirt({ bottom: 0.4 })), { ThighL: [-21, 0, 0], KneeL: [45, 0, 0] })
     expect(total.pokeArea * 1e4).toBeGreaterThan(100)
-    expect((total.pokeArea * 1e4) / (await pokePixelsCm2(scene, 240))).toBeCloseTo(1, 0.6)
+    expect(Math.abs((total.pokeArea * 1e4) / (await pokePixelsCm2(scene, 240)) - 1)).toBeLessThan(0.125)
   })
 
   it('counts a thigh that has passed wholly through by what is seen of it, and not the shin that was bare', async () => {
     const { scene, total } = posed(worn(fixtureSkirt()), { ThighL: [-85, 0, 0] })
     const isThigh = ([x, , z]) => x > 0 && z > 0.55 && z < 0.8
     expect(total.pokeArea * 1e4).toBeGreaterThan(1000)
-    expect((total.pokeArea * 1e4) / (await pokePixelsCm2(scene, 240, isThigh))).toBeCloseTo(1, 0.5)
+    expect(Math.abs((total.pokeArea * 1e4) / (await pokePixelsCm2(scene, 240, isThigh)) - 1)).toBeLessThan(0.158)
   })
 })
 
@@ -68,7 +68,7 @@ describe('the size of faces', () => {
     const { pass, metrics } = await checked(fixtureGarment({ mesh }), foot, {}, { gate: 'g3' })
     // The tip is 2.0 cm², and the 6 mm of its side that stand over 1 mm proud are 3.1.
     expect([pass, metrics.worst_verts]).toEqual([false, 0])
-    expect(metrics.worst_poke_cm2).toBeCloseTo(5.1, -0.3)
+    expect(Math.abs(metrics.worst_poke_cm2 - 5.1)).toBeLessThan(1)
   })
 })
 

@@ -38,6 +38,15 @@ describe('the cache', () => {
     expect((await toy.run()).ran).toEqual(steps)
   })
 
+  it('reuses a step that spreads the whole config, until a key is added', async () => {
+    const toy = toyWorkspace()
+    toy.code.fit = async ({ config }) => ({ text: Object.keys({ ...config }).join() })
+    await toy.run()
+    expect((await toy.run()).ran).toEqual([])
+    toy.configure({ catalog: { name: 'Toy' } })
+    expect((await toy.run()).ran).toContain('fit')
+  })
+
   it('ignores a touch, and sees a change that keeps the size and the time', async () => {
     const toy = await afterOneRun()
     utimesSync(toy.path('cloth.obj'), 1000, 1000)

@@ -378,7 +378,7 @@ it.each([
   ).toBeLessThan(tolerance)
 })
 
-it('leaves no hole in a band whose facets each have a colour of their own', async () => {
+it('leaves no hole and blurs no colour in a band whose facets each have a colour of their own', async () => {
   const band = loose({ top: 1.1, bottom: 1, bottomRadius: 0.25, rings: 1 })
   const values = Float32Array.from({ length: band.indices.length * 3 }, (_, i) => Math.floor(i / 18) % 2)
   const { mesh } = await ship(asSource({ band: withCornerValues(band, { COLOR_0: { size: 3, values } }) }), {
@@ -387,4 +387,7 @@ it('leaves no hole in a band whose facets each have a colour of their own', asyn
   const areaOf = (cloth) => faceAreas(cloth).reduce((sum, area) => sum + area)
   expect(mesh.indices.length / 3).toBe(16)
   expect(areaOf(mesh) / areaOf(band)).toBeGreaterThan(0.95)
+  const reds = Array.from(mesh.wedges, (wedge) => mesh.attributes.COLOR_0.values[wedge * 3])
+  expect(rowsOf(Float32Array.from(reds), 3).filter((face) => new Set(face).size > 1)).toEqual([])
+  expect(new Set(reds).size).toBe(2)
 })
