@@ -10,7 +10,7 @@ import { rangeText, stepLabel } from '../shared/steps'
 export interface Output {
   line(text: string): void
   error(text: string): void
-  /** A line that the next one replaces. */
+  /** Prints a line that the next one replaces. */
   transient?(text: string): void
 }
 
@@ -85,10 +85,10 @@ function reportLines(report: GateReport, shown: number): string[] {
   ].map((line) => `${DETAIL_INDENT}${plain(line)}`)
 }
 
-/** Past this many failures, a clip is listed by one frame. */
+/** When a report has more failures than this, each clip is listed by one frame only. */
 const MOST_LISTED_BY_FRAME = 40
 
-/** Of a long sweep: each failing clip's worst frame, worst first, then the failures outside the clips. */
+/** Shortens a long sweep's failures to each clip's worst frame, worst first, then those outside the clips. */
 function failuresToList(report: GateReport): GateFailure[] {
   const { failures } = report
   const clips = penetrationMetrics(report)?.per_clip
@@ -108,7 +108,7 @@ export function printReport(report: GateReport): void {
   for (const line of reportLines(report, report.failures.length)) terminal.line(line)
 }
 
-/** For those commands too: warnings go to the error stream, which leaves the output to the verdict. */
+/** Prints a warning to the error stream, so that a single gate's verdict is alone on standard output. */
 export function printWarning(event: RunEvent): void {
   if (event.type === 'log' && event.level === 'warn') terminal.error(`warning: ${plain(event.message)}`)
 }
@@ -172,7 +172,7 @@ export function runPrinter(output: Output, verbose = false): (event: RunEvent) =
     if (event.type === 'progress')
       output.transient?.(`  ${stepLabel(event.step).padEnd(9)}${event.done}/${event.total}`)
     if (event.type === 'log' && event.level !== 'error' && (verbose || event.level !== 'debug')) {
-      // Held back to stand under the step's line, unless the reader wants each as it comes.
+      // A step's messages are held back to stand under its line, unless the output is verbose.
       if (event.step && !verbose) details.push(`${DETAIL_INDENT}${logText(event)}`)
       else output.line(`${event.step ? `  ${stepLabel(event.step)}: ` : ''}${logText(event)}`)
     }

@@ -18,7 +18,7 @@ export type PlannedRun = RunRequest & Pick<BatchEntry, 'clash' | 'after'>
 
 export interface RunManyOptions {
   signal: AbortSignal
-  /** Default: one a core. */
+  /** How many garments run at once. The default is one for each core. */
   jobs?: number
   json?: boolean
   verbose?: boolean

@@ -56,7 +56,7 @@ export function register(program: Command): void {
     .option('--all', 'run every garment of the workspace outside configs/tests/')
     .option('--set <name>', 'run every garment with this export.set')
     .option('--shard <i/n>', 'run only the i-th of n equal shares of the garments', parseShard)
-    .option('--jobs <n>', 'garments to run at once (default: one a core)', wholeNumber(1))
+    .option('--jobs <n>', 'garments to run at once (default: one for each core)', wholeNumber(1))
     .option('--junit <file>', 'write a JUnit report')
     .option('--bless-baseline', "keep verify's frames as the baseline (or set GARMENT_BLESS=1)")
     .option('--dry-run', "have import show what it would delete from Godot's cache, and stop there")
@@ -64,7 +64,7 @@ export function register(program: Command): void {
     .addOption(gameOption())
     .addOption(workspaceOption())
     .option('--verbose', 'print every log line as it comes')
-    .option('--json', 'print events as JSON, one a line')
+    .option('--json', 'print events as JSON, one to a line')
     .addHelpText('after', MORE_HELP)
   // Both flags set one value, so commander's own check for conflicts cannot tell them apart.
   const stopFlags = new Set<string>()
@@ -89,7 +89,7 @@ async function run(configPaths: string[], options: RunOptions): Promise<void> {
   const garments = await chooseGarments({ configPaths, workspace: shared.workspace, gameDir, set }, signal)
   const share = shard ? shardOf(garments, shard.index, shard.count) : garments
   if (share.length === 0 && !json) console.log('This shard has no garments.')
-  // The variable counts here alone: the app and sign-off never bless frames that nobody has seen.
+  // GARMENT_BLESS is read by this command alone, so that the app and sign-off never bless frames that nobody has seen.
   const blessBaseline = shared.blessBaseline || process.env.GARMENT_BLESS?.trim() === '1'
   const runs = share.map((garment) => ({ ...shared, ...garment, blessBaseline }))
   if (dryRun) {

@@ -11,7 +11,7 @@ const draft = z.object({
   bodyPath: pathText,
   name: z.string().min(1).max(200).optional(),
   mayRefit: z.boolean().optional(),
-  /** Default: those in `anim/` that suit the body. */
+  /** The clip packs. The default is those in `anim/` that suit the body. */
   packs: z.array(pathText).max(50).optional(),
 })
 

@@ -21,13 +21,13 @@ export interface ViewBounds {
 
 /** Arrays that a GPU takes as they are, in engine space. */
 export interface ViewMesh {
-  /** The name of the part that it is. */
+  /** The name of the part that this mesh shows. */
   part?: string
   positions: Float32Array
   indices: Uint32Array
-  /** Worked out from the faces when absent. */
+  /** The normals. If absent, they are worked out from the faces. */
   normals?: Float32Array
-  /** As the base colour reads them, and as the normal map does. */
+  /** The UVs that the base colour reads, and those that the normal map reads. */
   uvs?: Float32Array
   normalUvs?: Float32Array
   /** The source's vertex colours, which tint its materials. */
@@ -35,7 +35,7 @@ export interface ViewMesh {
   /** Runs of `indices`, each with its material. */
   groups?: { start: number; count: number; material: number }[]
   skin?: Skin
-  /** Its corrective shapes. */
+  /** The mesh's corrective shapes. */
   targets?: MorphTarget[]
   /** For each node of the rig, from the pose that `positions` are bound in to the rest pose. */
   toRest?: Float32Array
@@ -71,7 +71,7 @@ export interface ViewSwing {
 export interface ViewOutline {
   bodyVersion: string
   stages: { stage: ViewStage; version: string }[]
-  /** Of the clip packs and the limits, which decide what a pose looks like. */
+  /** The version of the clip packs and the limits, which decide what a pose looks like. */
   motionVersion: string
 }
 
@@ -82,7 +82,7 @@ export interface ViewOutline {
 export interface ViewContacts {
   garment: Float32Array[]
   body: Float32Array[]
-  /** Of the stage that it is compared with. */
+  /** The same depths for the stage that this one is compared with. */
   before?: Float32Array[]
 }
 
@@ -116,19 +116,19 @@ const mapping = z.record(z.string(), partSchema.pick({ type: true, islands: true
 export const viewportApi = defineArea('viewport', {
   outline: takes(garmentRef).returns<ViewOutline>(),
   body: takes(garmentRef).returns<ViewModel>(),
-  /** With `file`, that one of the exported GLBs. */
+  /** Loads the garment at a stage. With `file`, it loads that one of the exported GLBs. */
   garment: takes(staged.extend({ file: z.string().max(255).optional() })).returns<ViewModel>(),
   /** The config's body with these corrections, which may be unsaved. */
   character: takes(garmentRef.extend({ corrections: characterSchema.optional() })).returns<Character>(),
   clipNames: takes(garmentRef).returns<string[]>(),
-  /** Every frame that the game shows. */
+  /** Loads every frame of a clip that the game shows. */
   clip: takes(staged.extend({ clip: z.string() })).returns<ViewFrame[]>(),
   pose: takes(staged.extend({ pose, withContacts: z.boolean(), before: stage.optional() })).returns<
     ViewPose & { contacts?: ViewContacts }
   >(),
   /** Which islands these parts, which may be unsaved, would take. */
   islandParts: takes(garmentRef.extend({ parts: mapping })).returns<IslandParts>(),
-  /** A mesh that has no config yet. */
+  /** Loads a mesh that has no config yet. */
   loose: takes(
     z.object({
       meshPath: pathText,

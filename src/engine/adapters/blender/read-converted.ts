@@ -18,7 +18,7 @@ export interface ConvertHooks extends ReadHooks {
   context?: BlenderContext
 }
 
-/** Every visible mesh, a group each, where Blender shows it and in Blender's units. */
+/** Reads every visible mesh as a group of its own, placed as Blender shows it and in Blender's units. */
 export async function readConvertedSource(
   path: string,
   { dependOn, note, context }: ConvertHooks,

@@ -8,12 +8,12 @@ import { drawScene } from '../../core/render/draw'
 import type { Rgb, SceneObject } from '../../core/render/scene'
 
 const VIEW = { width: 320, height: 512 }
-/** From the front and from behind, each a little to one side. */
+/** The two view directions: from the front and from behind, each a little to one side. */
 const EYES: Vec3[] = [
   [0.45, -1, 0.1],
   [-0.45, 1, 0.1],
 ]
-/** Far from both white and black cloth, so that a changed outline counts as a difference. */
+/** The backdrop is far from both white and black, so that a changed outline counts as a difference on any cloth. */
 const BACKDROP: Rgb = [104, 120, 146]
 const SKIN: Rgb = [226, 196, 172]
 

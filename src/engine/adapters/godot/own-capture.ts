@@ -20,7 +20,10 @@ import type { Neighbour } from './neighbours'
 import { assetsOf } from './project'
 import type { Captured } from './script-capture'
 
-/** One machine draws the same frame alike each time, so a few dozen pixels are a real change. */
+/**
+ * The share of a frame's pixels that may change. One machine draws a frame alike each time, so a few dozen pixels are a
+ * real change.
+ */
 const DEFAULT_MAX_DIFF = 0.0001
 
 interface Shot {
@@ -78,8 +81,8 @@ async function changedShare(baselinePath: string, png: Uint8Array): Promise<numb
 }
 
 /**
- * The set's first garment gives the body and the clips, so that each garment of it sees the same frames.
- * `suffix` ends each frame's name, which keeps one renderer's frames from being compared with another's.
+ * Plans the frames to draw. The set's first garment gives the body and the clips, so that all its garments get the same
+ * frames. `suffix` ends each frame's name, which keeps one renderer's frames from being compared with another's.
  */
 export async function planShoot(
   context: StepContext,
@@ -108,7 +111,7 @@ export async function planShoot(
       message: `No clip pack has ${missing.join(', ')}, so there is nothing to capture.`,
       fix: 'Set skin.anim_pack to a GLB of clips for this skeleton.',
     })
-  // Named by how far into its clip a frame is, so that light QC's frames are among deep QC's.
+  // A frame is named by how far into its clip it is, so that light QC's frames are among deep QC's.
   const shots = found.flatMap(({ wanted, clip }) =>
     frameTimes(clip, plan.frames).map((seconds, index) => {
       const share = String(Number(((100 * index) / plan.frames).toFixed(1)))

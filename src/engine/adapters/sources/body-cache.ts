@@ -10,7 +10,7 @@ interface LoadedBody {
   files: Map<string, Promise<FileMark>>
 }
 
-/** A workspace mostly has two: a female and a male. */
+/** How many bodies stay in memory. A workspace mostly has two: a female and a male. */
 const KEPT_BODIES = 2
 const kept = new Map<string, LoadedBody>()
 

@@ -1,4 +1,7 @@
-/** Every line of sight to covered skin passes an edge of the cloth. Few directions do, so lines are aimed there. */
+/**
+ * Finds the openings that lines of sight are aimed through. Every line to covered skin passes an edge of the cloth,
+ * which few random lines would.
+ */
 import { vec3 } from 'gl-matrix'
 import type { Mesh } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'

@@ -9,7 +9,10 @@ const LIFT = 0.001
 /** Most lines are stopped within this distance, which is quicker to search. */
 const NEARBY = 0.04
 
-/** One line at a time, from a point of the skin towards an aim, on the dressed body in one pose at a time. */
+/**
+ * Casts lines of sight, one at a time, from a point of the skin towards an aim point, on the dressed body in its
+ * current pose.
+ */
 export class SightLines {
   /** The skin's faces, then the cloth's. Change its positions in place, then call `refit`. */
   readonly dressed: Mesh
@@ -50,7 +53,7 @@ export class SightLines {
     start.z = interpolate(positions, indices, face, u, v, 2)
   }
 
-  /** Sight reaches a face at its edge first, so most starts are near one. */
+  /** Starts the line at a random point of a face. Most starts are near an edge, where sight reaches a face first. */
   startAnywhereOn(face: number): void {
     const a = this.dice.roll() ** 3
     const b = this.dice.roll() ** 3

@@ -15,9 +15,12 @@ import { SightLines } from './sight-lines'
 
 /** A face counts as seen when a line gets out from skin this near to it, in metres. */
 const MARGIN = 0.008
-/** Lines in each round: for each unseen face, aimed at a gate and at nothing, and in all, cast back through gates. */
+/**
+ * The lines cast in each round: for each unseen face, those aimed at an opening and those aimed at random; and in
+ * total, those cast back through openings.
+ */
 const LINES = { gated: 12, scattered: 1, backward: 400 }
-/** Steps for a walk when it is new or has just moved, and in each later round. */
+/** The steps that a walk takes when it is new or has just moved, and in each later round. */
 const STEPS = { fresh: 40, later: 3 }
 /** How far a step varies its line, at least and at most. */
 const JITTER = { least: 0.0003, most: 0.03 }
@@ -26,7 +29,10 @@ const MOST_MOVES = 32
 /** How far off a line is aimed when it has no gate. */
 const SCATTER_REACH = 0.15
 
-/** A line that got out near a face: its start on the skin, and its aim from there, which suits any similar pose. */
+/**
+ * A walk moves a clear line of sight towards an unseen face. It holds the line's start on the skin and its aim from
+ * there, which suit any similar pose.
+ */
 interface Walk {
   face: number
   u: number
@@ -40,7 +46,7 @@ export class SightSearch {
   private readonly gates: Gates
   private readonly clothEdges: Uint32Array
   private readonly cornersAt: number[][]
-  /** One for each corner of each face, since sight may come at a face from several sides. */
+  /** There is one walk for each corner of each face, since a face may be seen from several sides. */
   private readonly walks: (Walk | undefined)[]
   private readonly freshCorners: number[] = []
   private readonly nearest = new SurfacePoint()
@@ -80,7 +86,9 @@ export class SightSearch {
     }
   }
 
-  /** Skin that pokes through by less than a face's size is crossed by an edge of the cloth. */
+  /**
+   * Looks where an edge of the cloth crosses the skin, which finds skin that pokes through by less than a face's size.
+   */
   private lookAtCrossings(): void {
     const { clothEdges, lines } = this
     const { positions, indices } = lines.dressed

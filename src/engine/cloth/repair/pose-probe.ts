@@ -11,7 +11,10 @@ import { BareArms, boneAt, isUnderBody } from '../../measure/penetration/contact
 import type { ConstraintCollector } from './constraints'
 import type { TrainingPose } from './training-poses'
 
-/** Skin under a millimetre from the cloth still shows, and frames between the trained ones come nearer. In metres. */
+/**
+ * The clearance that repair aims for, in metres. Skin under a millimetre from the cloth still shows, and frames between
+ * the trained ones come nearer.
+ */
 const MARGIN = 0.0023
 /** Constraints that are met by less than this are listed too, so that the solve does not trade them away unseen. */
 const WATCH = 0.001
@@ -23,7 +26,7 @@ const COVER_REACH = 0.04
  * It is poorest in a full stride, and best at a fault that a check has found.
  */
 const DEEP_MM = { stride: 1.2, shaping: 2, mending: 6 }
-/** A coarse scan: the margin absorbs what it misses. */
+/** The scan for skin near the cloth is coarse, since `MARGIN` covers what it misses. */
 const SCAN = { outsideOnly: false, sharpestRadius: 0.05 }
 const FACE_WEIGHT = 0.6
 const STRETCH_WEIGHT = 0.07
@@ -120,12 +123,12 @@ export class PoseProbe {
     return true
   }
 
-  /** A hand that brushes the cloth, or skin in a fold. */
+  /** Whether a contact can be ignored, because it is a hand that brushes the cloth or skin in a fold. */
   private isHarmless({ away, clearance }: NearPoint): boolean {
     const { solid } = this.scan
     const { hit } = solid
     const [dx, dy, dz] = [away[0], away[1], away[2]]
-    // A leg moves on from under the cloth that happens to cover it; an armpit stays covered.
+    // Legs are treated apart: a leg moves out from under cloth that happens to cover it, while an armpit stays covered.
     const reach = this.probed.isLeg[boneAt(this.probed.body, hit)] ? FOLD_REACH : COVER_REACH
     const past = Math.max(0, clearance) + 0.0005
     return (

@@ -115,7 +115,9 @@ export function keepsSourceWeights({ mesh }: Part, { mode }: PartRules): boolean
   return (mode === 'auto' || mode === 'source') && mesh.attributes?.JOINTS_0 !== undefined
 }
 
-/** In place. `skins` has the weights that each part keeps, which on a seam win over any but a rigid part's. */
+/**
+ * Sets the weights that parts keep from `skins`, in place. On a seam they win over those of any part but a rigid one.
+ */
 function giveWeights(rules: PartRules[], skins: (Skin | undefined)[], { vertices }: Joined): void {
   for (const [index, skin] of skins.entries()) {
     if (!skin) continue

@@ -1,6 +1,6 @@
 /**
- * From a frame of animation to posed meshes, as the game draws them: morph targets first, then skinning, with
- * the bones of swinging cloth where the frames before have left them.
+ * Poses meshes for a frame of animation as the game does: morph targets first, then skinning. The bones of swinging
+ * cloth are where the earlier frames have left them.
  */
 import type { Driver } from '../../../shared/driver'
 import type { Deformable, Part, Pose, Rig, SkinnedMesh } from '../../../shared/model'
@@ -63,7 +63,7 @@ export class Deformer {
     )
   }
 
-  /** The same for a mesh that holds its own skin, such as a body's. */
+  /** Poses a mesh that holds its own skin, such as a body's. */
   mesh(mesh: Omit<SkinnedMesh, 'indices'> & Deformable['mesh'], target?: Float32Array): Float32Array {
     const posed = this.part({ mesh, skin: mesh.skin, binding: mesh.binding }, target)
     for (const { part, vertices } of mesh.posedAs ?? []) {

@@ -14,7 +14,7 @@ import type { Surface } from './primitive'
 import type { FileSkin, SceneMesh } from './scene'
 import { gatherSkin, skinnedCloth } from './surfaces'
 
-/** Exporters round their matrices. Entries this close are taken as equal: 0.05 mm at a metre. */
+/** Matrix entries this close are taken as equal, since exporters round them. It comes to 0.05 mm at a metre. */
 const SAME_MATRIX = 5e-5
 export const WELD_METRES = 1e-5
 
@@ -98,8 +98,9 @@ function bindPiece(
 }
 
 /**
- * One bind pose for all the pieces, where it is not the rest pose. Each piece may be stored in a space of its own, as
- * quantized ones are. Pieces that were bound in different poses have no such binding, and are posed from rest.
+ * Returns one bind pose for all the pieces, if it differs from the rest pose. Each piece may be stored in a space of
+ * its own, as quantized ones are. Pieces that were bound in different poses have no such binding, and are posed from
+ * rest.
  */
 function sharedBinding(pieces: BoundPiece[], rig: Rig): SkinnedMesh['binding'] {
   const identity = mat4.create()
@@ -131,7 +132,10 @@ function sameMatrix(a: mat4, b: mat4): boolean {
   return true
 }
 
-/** One vertex a position, without the faces that this collapses or the vertices that no face uses. */
+/**
+ * Welds a mesh to one vertex for each position, and drops the faces that this collapses and the vertices that no face
+ * uses.
+ */
 export function weldRestMesh(mesh: RestMesh): RestMesh {
   const { faces: _, ...welded } = weldedFaces(mesh)
   return welded

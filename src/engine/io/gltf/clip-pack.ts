@@ -15,7 +15,7 @@ const INTERPOLATIONS = ['LINEAR', 'STEP', 'CUBICSPLINE']
 
 export interface ClipPack {
   names: string[]
-  /** Decodes the named clips alone and binds them to the body's rig, in the order asked for. */
+  /** Decodes only the named clips, and binds them to the body's rig in the order asked for. */
   bind(names: string[], body: Body): Promise<BoundClips>
 }
 

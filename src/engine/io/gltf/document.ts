@@ -48,7 +48,10 @@ export function instanceAccessors({ extensions }: GLTF.INode): number[] {
   return Object.values((extensions?.[INSTANCING] as GLTF.IMeshPrimitive | undefined)?.attributes ?? {})
 }
 
-/** Each node with a name. The library passes over a reference that leads nowhere, and over a second parent. */
+/**
+ * Checks the nodes and gives each a name. glTF-Transform would ignore a reference that leads nowhere, and a second
+ * parent.
+ */
 function checkedNodes(file: GltfFile): GLTF.INode[] {
   const children = new Set<number>()
   return (file.json.nodes ?? []).map((node, index) => {
@@ -62,7 +65,10 @@ function checkedNodes(file: GltfFile): GLTF.INode[] {
   })
 }
 
-/** The wanted accessors and their buffer views at their own numbers. The library skips the holes between them. */
+/**
+ * Checks the wanted accessors and their buffer views, and keeps them at their own indices. glTF-Transform skips the
+ * holes between them.
+ */
 function checkedData(file: GltfFile, wanted: (number | undefined)[], dracoViews: number[]) {
   const accessors: GLTF.IAccessor[] = []
   const bufferViews: GLTF.IBufferView[] = []
@@ -73,7 +79,7 @@ function checkedData(file: GltfFile, wanted: (number | undefined)[], dracoViews:
     bytes += checkedSize(file, index)
     const accessor = entry(file, 'accessors', index)
     const sparse = accessor.sparse && structuredClone(accessor.sparse)
-    // Without an offset of their own, the library would read these two at the accessor's.
+    // Sparse indices and values need an explicit offset, or glTF-Transform would read them at the accessor's.
     for (const part of sparse ? [sparse.indices, sparse.values] : []) part.byteOffset ??= 0
     for (const part of [accessor, sparse?.indices, sparse?.values]) {
       if (part?.bufferView !== undefined) views.add(part.bufferView)
@@ -115,7 +121,7 @@ export function floatsOf(accessor: Accessor): Float32Array {
   return floats
 }
 
-/** Finite numbers of the given type. `what` names an element in a message. */
+/** Reads an accessor, which must hold finite numbers of the given type. `what` names an element in a message. */
 export function usableFloats(file: GltfFile, accessor: Accessor | null, type: string, what: string): Float32Array {
   if (accessor?.getType() !== type) throw damaged(file, what, `It should hold ${type} values.`)
   const floats = floatsOf(accessor)
@@ -127,13 +133,15 @@ export function usableFloats(file: GltfFile, accessor: Accessor | null, type: st
 
 export const isUsable = (value: number): boolean => Math.abs(value) <= LARGEST_VALUE
 
-/** The first value that is not finite, counting one so large that arithmetic on it would overflow; else -1. */
+/**
+ * Returns the index of the first value that is not finite, or so large that arithmetic on it would overflow; else -1.
+ */
 export function firstNonFinite(values: ArrayLike<number>): number {
   for (let i = 0; i < values.length; i++) if (!(Math.abs(values[i]) <= LARGEST_VALUE)) return i
   return -1
 }
 
-/** For what the file's transforms have made of its numbers. */
+/** Checks that positions are still finite after the file's transforms have been applied. */
 export function checkPlaced(file: { path: string }, place: string, ...arrays: ArrayLike<number>[]): void {
   if (arrays.every((values) => firstNonFinite(values) < 0)) return
   throw damaged(file, place, 'Its transforms are not valid, or put it out of all range.')

@@ -20,9 +20,12 @@ export type DependOn = (path: string) => void
 
 const EXPORT_AGAIN = 'Export it again as glTF 2.0.'
 const GLB_HEADER_BYTES = 20
-/** A web address or a network share. One letter before a colon is a drive. */
+/** Matches a web address or a network share. One letter before a colon is a drive, and does not match. */
 const REMOTE = /^([a-z][a-z0-9+.-]+:|[\\/]{2})/i
-/** The specification's endings. A buffer has no signature, so its name alone keeps other files from being read as one. */
+/**
+ * The buffer file extensions that glTF specifies. A buffer has no signature, so only its name keeps other files from
+ * being read as one.
+ */
 const BUFFER_FILE = /\.(bin|glbin|glbuf)$/i
 /** Extensions that are read, and those that change only how a mesh looks. */
 const READABLE_EXTENSION =
@@ -32,7 +35,10 @@ const READABLE_EXTENSION =
 export class LocalIO extends PlatformIO {
   /** Where each URI led. */
   readonly sideFiles = new Map<string, string>()
-  /** The library passes over an image that it cannot have, but a refusal must reach the user. */
+  /**
+   * An error to report after reading. glTF-Transform ignores an image that it cannot load, but a refusal must reach the
+   * user.
+   */
   refusal?: InputError
   private sideBytes = 0
 
@@ -140,7 +146,7 @@ export function givenName({ name }: { name?: unknown }): string | undefined {
   return typeof name === 'string' && name ? name : undefined
 }
 
-/** A node with no name of its own has its mesh's, or else one from its number. */
+/** Returns a node's name, else its mesh's, else one made from its index. */
 export function nodeName(file: GltfFile, index: number): string {
   const node = entry(file, 'nodes', index)
   return (

@@ -74,7 +74,7 @@ export async function toMaterial(entry: MtlEntry, shelf: TextureShelf): Promise<
   }
 }
 
-/** The map whose repeat and offset go into the UVs themselves, where every engine heeds them. */
+/** Returns the map whose repeat and offset are baked into the UVs, so that every game engine applies them. */
 export function mainMap({ maps }: MtlEntry): TextureMap | undefined {
   return maps.colour ?? maps.opacity ?? maps.normal ?? maps.bump ?? maps.emissive
 }
@@ -95,7 +95,10 @@ function unit(value: number): number {
   return Math.min(1, Math.max(0, value))
 }
 
-/** Beside a texture, a grey is an exporter's placeholder (Maya writes black, Blender 0.8); only a hue is a tint. */
+/**
+ * Returns the tint for a textured material. A grey is an exporter's placeholder (Maya writes black, Blender 0.8), so
+ * only a hue counts.
+ */
 function tintOf(colour: Vec3 | undefined): Vec3 {
   return colour?.some((channel) => channel !== colour[0]) ? colour : [1, 1, 1]
 }

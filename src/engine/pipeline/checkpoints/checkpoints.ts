@@ -15,7 +15,10 @@ import { CHECKPOINT_TEXTURES, readWorkState, type StepRecord } from '../../proje
 /** Plain maps and tagged typed arrays: any CBOR reader can open the file, and equal values give equal bytes. */
 const FORMAT = { useRecords: false, mapsAsObjects: true, tagUint8Array: true, variableMapSize: true }
 
-/** One value a stage, so a warm worker's memory stays flat. Its key says whose it is. */
+/**
+ * The latest result of each stage, so that a warm worker's memory stays bounded. Its cache key identifies the garment
+ * and inputs.
+ */
 const inMemory = new Map<MakerId, { key: string; value: unknown }>()
 
 const STAND_INS: Partial<Record<MakerId, keyof Checkpoints>> = { bake: 'reduce', correctives: 'skin' }
@@ -34,8 +37,8 @@ export function keepInMemory(stage: MakerId, key: string, value: unknown): void 
 }
 
 /**
- * What a stage last made, whether or not the config has changed since. A step that is off gives the result before it.
- * Never change the result: it is shared.
+ * Reads what a stage last made, even if the config has changed since. A step that is off gives the result before it.
+ * The result is shared, so it must not be changed.
  */
 export async function readCheckpoint<S extends keyof Checkpoints>(workDir: string, stage: S): Promise<Checkpoints[S]> {
   const { steps } = readWorkState(workDir)
@@ -48,7 +51,9 @@ export async function readCheckpoint<S extends keyof Checkpoints>(workDir: strin
   return (await readWorkBlend({ workDir, config, body }, made)) as Checkpoints[S]
 }
 
-/** The checkpoint's hash. One that another build wrote does not count, so the mesh model is free to change. */
+/**
+ * Returns the checkpoint's hash. A checkpoint that another build wrote is ignored, so the mesh model is free to change.
+ */
 export function checkpointHash(stage: MakerId, record: StepRecord | undefined): string | null | undefined {
   return record?.build === __ENGINE_BUILD__ ? record.outputs[checkpointFile(stage)]?.sha256 : undefined
 }

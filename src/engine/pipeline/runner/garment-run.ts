@@ -51,7 +51,7 @@ export class GarmentRun {
     private readonly request: RunRequest,
     private readonly hooks: JobHooks,
     private readonly table: StepTable,
-    /** The default suits a scratch folder, which holds no result of the other QC mode. */
+    /** The config in each QC mode. The default suits a scratch folder, which holds no result of the other mode. */
     private readonly modes: QcModes = { light: resolution, deep: resolution },
   ) {
     const [range, usual] = [stageRange(resolution, request), stageRange(resolution, {})]
@@ -139,7 +139,7 @@ export class GarmentRun {
     if (stop) this.stopAfter(stop)
   }
 
-  /** Gives the gate that stops the run, if one does. */
+  /** Runs the steps in order, and returns the gate that stops the run, if one does. */
   private async runUntilStop(locked: Locked, steps: StepResult[]): Promise<StepId | undefined> {
     for (const step of steps) {
       if (step.state === 'skipped') this.setStep(step)
@@ -184,7 +184,10 @@ export class GarmentRun {
     }
   }
 
-  /** A report stays while it describes the present inputs in either QC mode, unless its gate must look again. */
+  /**
+   * Removes stale reports. A report stays while it describes the present inputs in either QC mode, unless its gate must
+   * run again.
+   */
   private async dropStaleReports({ folder, runner, verdicts }: Locked): Promise<void> {
     const pending = this.pending()
     let judged: JudgedStep[] | undefined
@@ -215,7 +218,7 @@ export class GarmentRun {
     if (before) this.noteChangedInputs(before, record)
     if (!cached && Object.keys(record.recorded).length > 0) await this.writeResolved(folder, runner)
     if (step.kind === 'stage' && step.group === 'pattern') {
-      // A new drape leaves every later report behind; other stages' changes were foreseen at the start.
+      // A new drape makes every later report stale. Reports that other stages make stale were dropped at the start.
       if (!cached) await this.dropStaleReports(locked)
       this.addOutputs({ outputs: await placePatternFiles(folder, record, this.request) })
     }

@@ -12,7 +12,10 @@ import { reportHash } from './find-report'
 import { isPlaced, outputsOf } from './place'
 
 export interface JudgedStep extends StepStatus {
-  /** The result of the present inputs, if there is one. Of a gate's two, a failure comes first and then the deep one. */
+  /**
+   * The result for the present inputs, if there is one. If a gate has one in each QC mode, a failure is preferred, then
+   * the deep one.
+   */
   record?: StepRecord
   /** The gate's deep verdict is up to date. */
   isDeep?: boolean
@@ -26,7 +29,7 @@ export interface QcModes {
   deep?: Resolution
 }
 
-/** Those of all the steps that a run with no range given performs. */
+/** Selects the steps that a run with no range performs. */
 export function usualSteps(light: Resolution, steps: JudgedStep[], table: StepTable): JudgedStep[] {
   const planned = planSteps(light, stageRange(light, {}), table)
   return steps.filter((_, index) => planned[index].state === 'pending')
@@ -71,7 +74,10 @@ export async function judgeSteps({ light, deep }: QcModes, state: WorkState, tab
       : { ...step, state: 'passed', ms: record.ms, record }
   }
 
-  /** For a drape's snapshot. The files in `out_dir` are `readShipped`'s to judge. */
+  /**
+   * Says why a step's placed file, such as a drape's snapshot, is not as it left it. `readShipped` judges the files in
+   * `out_dir`.
+   */
   async function whyUnplaced(record: StepRecord): Promise<string | undefined> {
     for (const output of state.lastRun?.trigger === 'watcher' ? [] : outputsOf(light, record))
       if (!(await isPlaced(light.workDir, state, output)))

@@ -17,7 +17,7 @@ export const run: Stage<Garment> = async (context) => {
     if (reduced) describe(context, garment.parts[index], reduced, budgets[index])
   })
   if (!results.some(({ reduced }) => reduced)) return garment
-  // Larger faces cut corners, and the body is in those corners.
+  // The cloth is fitted again, since its larger faces may now cut through the body.
   return fitGarment(
     {
       ...garment,

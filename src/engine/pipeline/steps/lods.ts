@@ -10,8 +10,8 @@ import { repairSettings, rulesByPart } from './skin-settings'
 const FEWEST_TRIANGLES = 16
 
 /**
- * The skinned garment at each of `export.lods`. Large faces cut the corners of a bent body, so each level is repaired
- * and given corrective shapes for itself, where the garment is.
+ * Builds the skinned garment at each of `export.lods`. Large faces cut through a bent body, so each level gets its own
+ * repair and corrective shapes, if the garment has them.
  */
 export async function levelsOf(context: StepContext, garment: Garment, body: Body): Promise<Garment[]> {
   const { config, signal } = context
@@ -31,8 +31,8 @@ export async function levelsOf(context: StepContext, garment: Garment, body: Bod
 }
 
 /**
- * Each vertex is one of the garment's and keeps its weights, so all levels move alike. A body shell stays whole, since
- * its edges must meet the body's.
+ * Reduces the garment to a share of its triangles. Each vertex is one of the garment's and keeps its weights, so all
+ * levels move alike. A body shell stays whole, since its edges must meet the body's.
  */
 async function reducedTo(
   { config, log }: StepContext,
@@ -48,8 +48,8 @@ async function reducedTo(
   for (const [index, { part, reduced }] of results.entries()) {
     const triangles = part.mesh.indices.length / 3
     if (triangles > budgets[index])
-      log('warn', `The ${share} level of ${part.name} cannot go below ${triangles} triangles.`)
-    if (reduced?.lostArea) log('warn', `The ${share} level of ${part.name} has lost some of its cloth.`)
+      log('warn', `The ${share} level of detail of ${part.name} cannot go below ${triangles} triangles.`)
+    if (reduced?.lostArea) log('warn', `The ${share} level of detail of ${part.name} has lost some of its cloth.`)
   }
   return fitGarment(
     { materials: materialsAfter(results, garment.materials), parts: results.map(({ part }) => part) },

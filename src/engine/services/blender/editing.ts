@@ -76,10 +76,14 @@ export async function checkpointToOpen(
 const logOf = ({ hooks }: WorkFolder) => hooks.log ?? (() => {})
 
 function inTheWay(file: string): InputError {
-  return new InputError({ file, message: 'This checkpoint is not ours to replace.', fix: 'Move it elsewhere.' })
+  return new InputError({
+    file,
+    message: 'Garment Studio did not write this checkpoint, and will not replace it.',
+    fix: 'Move it elsewhere.',
+  })
 }
 
-/** So that the artist can scrub to the frame that failed. */
+/** Lists the clips to put in the .blend, so that the artist can scrub to the frame that failed. */
 async function checkedClips({ expect, skin }: Config, body: Body): Promise<Clip[]> {
   const names = [...new Set([...asList(skin.repair_clips), ...asList(expect.penetration?.clips)])]
   const { found } = await findClips(body, names, asList(skin.anim_pack), {
@@ -89,7 +93,10 @@ async function checkedClips({ expect, skin }: Config, body: Body): Promise<Clip[
   return [...new Map(found.map(({ clip }) => [clip.name, clip])).values()]
 }
 
-/** Kept edits go on standing in for the stage. Discarded ones go to the backups, and their copy's path is returned. */
+/**
+ * Keeps or discards hand edits. Kept edits go on replacing the stage. Discarded ones go to the backups, and their
+ * copy's path is returned.
+ */
 export async function chooseAboutEdits(
   folder: WorkFolder,
   stage: EditableStage,
@@ -107,7 +114,7 @@ export async function chooseAboutEdits(
   return discardEdit(folder.resolution, stage, entry)
 }
 
-/** Starts Blender with a window. It outlives us. */
+/** Starts Blender with a window. It keeps running after Garment Studio exits. */
 export async function launchBlender(path: string, context: BlenderContext): Promise<void> {
   const blender = await requireBlender(context)
   const env = childEnvironment(process.env, {}, process.platform)

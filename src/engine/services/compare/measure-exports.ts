@@ -1,4 +1,4 @@
-/** Measures the GLBs of several work folders with one ruler. */
+/** Measures the GLBs of several work folders by the same method. */
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { asList } from '../../../shared/config/fields'
@@ -27,7 +27,7 @@ type Measured = Pick<EngineComparison, 'silhouetteIou' | 'frame'> & { figures: E
 
 export async function measureExports(config: Config, workDirs: string[], signal: AbortSignal): Promise<Measured> {
   const { body } = await loadBodyOf(config)
-  // Without the keys that name parts: a studio's scripts may call them otherwise in the GLB.
+  // The keys that name parts are left out, since a studio's scripts may give parts other names in the GLB.
   const limits = penetrationSchema.parse({
     anim_pack: config.skin.anim_pack,
     ...config.expect.penetration,
@@ -60,7 +60,7 @@ export async function measureExports(config: Config, workDirs: string[], signal:
   return { figures: await Promise.all(figures), frame: worst.frame, silhouetteIou: iou }
 }
 
-/** Only the shapes and weights: the materials are left behind. */
+/** Reads the exports' shapes and weights, without their materials. */
 async function readExports(workDir: string, body: Body): Promise<{ garment: Garment; bytes: number }> {
   const outputs = Object.keys(readWorkState(workDir).steps.export?.outputs ?? {})
   const files = outputs.filter((file) => /\.glb$/i.test(file)).map((file) => join(workDir, file))

@@ -32,7 +32,7 @@ export async function choicesFor(request: ResolveRequest): Promise<Choices> {
 
 const textsOf = (value: Json): string[] => [value].flat().filter((item) => typeof item === 'string')
 
-/** A pack that cannot be opened has nothing to offer; a run says what is wrong with it. */
+/** Lists the packs' clips. A pack that cannot be opened is skipped, and a run reports what is wrong with it. */
 async function readClips(resolved: JsonObject): Promise<Choices['clips']> {
   const paths = [...entriesOf(resolved)].flatMap(({ shape, value }) => (shape?.path === 'pack' ? textsOf(value) : []))
   const clips: Choices['clips'] = []

@@ -18,7 +18,10 @@ interface PreviewRequest {
   drape: DrapeCheckConfig
 }
 
-/** Measures as G1 does, but writes nothing, and shows how far it got where G1 would stop. */
+/**
+ * Measures a drape as G1 does, but writes nothing. Where G1 would stop with an error, it returns what it has found so
+ * far.
+ */
 export const previewDrape: Job<PreviewRequest, DrapePreview | null> = async ({ bands, drape, ...ref }) => {
   const { config, workspace, workDir } = await resolveConfig(ref)
   const source = {

@@ -21,7 +21,7 @@ export const checkExports: Job<OutfitRequest, OutfitResult> = async ({ configPat
   const { body } = await loadBodyOf(config)
   const notes: string[] = []
   const garments = await readOutfit(paths, body, (note) => notes.push(note), workspace)
-  // Gape bands name the parts of one garment, and are its own gate's business.
+  // Gape bands are left out, since they name one garment's parts and its own gate checks them.
   const limits = penetrationSchema.parse({
     anim_pack: config.skin.anim_pack,
     ...config.expect.penetration,

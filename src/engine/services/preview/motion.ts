@@ -16,7 +16,7 @@ import { findClips } from '../../measure/penetration/find-clips'
 import { GapeBand } from '../../measure/penetration/gape'
 import { measuredParts } from '../../measure/penetration/sweep'
 
-/** The gate's packs, then repair's. One that is missing is for the gate to report. */
+/** Lists the gate's packs, then repair's. A missing one is skipped here, and the gate reports it. */
 export function packsOf({ expect, skin }: Config): string[] {
   return [...new Set([...asList(expect.penetration?.anim_pack), ...asList(skin.anim_pack)])].filter(stampOf)
 }
@@ -64,7 +64,10 @@ export function contactsOf(body: Body, garment: Garment, config: Config, pose?: 
   }
 }
 
-/** A band that cannot be checked is the gate's to report, and must not hide the poke. */
+/**
+ * Finds a gape band's exposed vertices. A band that cannot be checked is left for the gate to report, so that the poke
+ * still shows.
+ */
 function exposedVertices(makeBand: () => GapeBand, pose?: Pose): number[] {
   try {
     return makeBand().measure(pose).vertices

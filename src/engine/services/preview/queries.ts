@@ -31,7 +31,7 @@ import { bodyModel, garmentModel, sourceModel } from './view-model'
 
 type Staged = GarmentRef & { stage: ViewStage }
 
-/** Deep QC names every clip pack that light QC does. */
+/** The config is resolved for deep QC, which names every clip pack that light QC does. */
 const resolve = ({ configPath, workspace, gameDir }: GarmentRef): Promise<Resolution> =>
   resolveConfig({ configPath, workspace, gameDir, qc: 'deep' })
 

@@ -43,7 +43,7 @@ function swingOf(parts: Part[], { names }: Rig): ViewSwing | undefined {
   }
 }
 
-/** `positions` are the source's own, placed on the body. */
+/** Builds the view's model of a source. `positions` are the source's vertices, placed on the body. */
 export function sourceModel(source: SourceMesh, positions: Float32Array): ViewModel {
   const model = modelOf([{ mesh: { ...source, positions } }], source.materials)
   model.meshes[0].islands = gather(Uint32Array.from(faceIslands(source).ofVertex), 1, wedgeVertices(source))
@@ -108,7 +108,7 @@ function drawnMaterial(material: Material): Material {
 
 const copies = new WeakMap<Uint8Array, Uint8Array>()
 
-/** Materials that share a texture share its copy. */
+/** Copies a texture's bytes out of their file. Materials that share a texture share its copy. */
 function detached(texture: Texture | undefined): Texture | undefined {
   if (!texture) return undefined
   const bytes = copies.get(texture.bytes) ?? new Uint8Array(texture.bytes)

@@ -214,7 +214,10 @@ function guessAlignment(
   }
 }
 
-/** Names outlast a new export and island numbers may not, so names are used when they pick the same islands. */
+/**
+ * Chooses how a part names its islands. Names outlast a new export and island numbers may not, so names are used when
+ * they pick the same islands.
+ */
 function selectorOf(members: CensusIsland[], { islands }: Census): { groups: string[] } | { islands: number[] } {
   const numbers = members.map((island) => island.index)
   for (const kind of ['materials', 'groups'] as const) {

@@ -16,7 +16,7 @@ interface NamedPath {
   path: string
 }
 
-/** Text that is not a config names nothing: no run gets past reading it. */
+/** Lists the paths that a config's text names. Text that does not parse names none, since no run could use it. */
 async function pathsIn(workspace: string, configPath: string, text?: string): Promise<NamedPath[]> {
   const file = await readConfigFile(configPath, text).catch(() => undefined)
   if (!file) return []
@@ -67,7 +67,7 @@ function fixFor(host: Host): string {
     : 'Start garment ui with --allow and its folder, or edit the file itself.'
 }
 
-/** What the forms show at each such path. The caller must not read what they name. */
+/** Returns a finding for the forms at each path that the user has not opened. The caller must not read those paths. */
 export async function pathFindings(host: Host, configPath: string, text: string): Promise<Finding[]> {
   const strange = await strangePaths(host, configPath, text)
   return strange.map(({ key }) => ({
@@ -76,7 +76,7 @@ export async function pathFindings(host: Host, configPath: string, text: string)
   }))
 }
 
-/** Throws unless the user agrees to each such path, in a dialog that the page cannot answer. */
+/** Throws unless the user agrees to each unopened path, in a dialog that the page cannot answer. */
 export async function requireOpenedPaths(host: Host, configPath: string, text: string): Promise<void> {
   const strange = await strangePaths(host, configPath, text)
   if (strange.length === 0) return

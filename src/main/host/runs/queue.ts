@@ -11,7 +11,7 @@ import { hostWorker } from '../core/workers'
 import { consentOf } from '../studio/consent'
 import { endNotice } from './end-notice'
 
-/** Events reach the page in batches, none so large that taking it in would be felt. */
+/** Events reach the page in batches, which are small enough not to stall it. */
 const BATCH = { ms: 40, events: 4000 }
 
 interface Waiting {
