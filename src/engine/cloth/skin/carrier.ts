@@ -6,8 +6,8 @@ import { MeshoptSimplifier } from 'meshoptimizer/simplifier'
 import type { Mesh } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
 import { compactIndices, gather } from '../../core/geometry/cloth'
-import { boundsOf, faceAreas, pointAt } from '../../core/geometry/mesh'
-import { piecesOf } from '../../core/geometry/topology'
+import { listPieces, type Piece } from '../../core/geometry/list-pieces'
+import { boundsOf, pointAt } from '../../core/geometry/mesh'
 import { SurfacePoint } from '../../core/geometry/triangle'
 
 const MAX_CARRIER_FACES = 12_000
@@ -55,24 +55,6 @@ export async function findCarrier(cloth: Mesh): Promise<Carrier> {
     }
   }
   return carrier
-}
-
-interface Piece {
-  vertices: number[]
-  faces: number[]
-  area: number
-}
-
-function listPieces(cloth: Mesh): Piece[] {
-  const { count, ofVertex } = piecesOf(cloth.indices, cloth.positions.length / 3)
-  const pieces = Array.from({ length: count }, (): Piece => ({ vertices: [], faces: [], area: 0 }))
-  for (let vertex = 0; vertex < ofVertex.length; vertex++) pieces[ofVertex[vertex]]?.vertices.push(vertex)
-  faceAreas(cloth).forEach((area, face) => {
-    const piece = pieces[ofVertex[cloth.indices[face * 3]]]
-    piece.faces.push(face)
-    piece.area += area
-  })
-  return pieces
 }
 
 async function surfaceOf({ positions, indices }: Mesh, pieces: Piece[]): Promise<Mesh> {

@@ -17,14 +17,14 @@ import { withTurnedTargets } from '../../core/geometry/authored'
 import { joinMeshes } from '../../core/geometry/join'
 import { withOwnBaseColor } from '../../core/geometry/textures'
 import { requireReadable } from '../../io/trust/reach'
-import type { Stage, StepContext } from '../../project/work/step-context'
+import type { Checkpoints, Stage, StepContext } from '../../project/work/step-context'
 import { settleAlignment, triedRefit } from '../steps/settle-alignment'
 
 /** With more of the cloth's area than this in no part, a sign-off needs a waiver. */
 const MOST_LEFT_OUT = 0.1
 
 /** Turns the source into the config's parts: cleaned, welded and on the body, in metres. */
-export const run: Stage<Garment> = async (context) => {
+export const run: Stage<Checkpoints['prepare']> = async (context) => {
   const { config } = context
   if (Object.keys(config.parts).length === 0) {
     const fix = 'Add one, such as "Skirt": { "slot": "Legs" }.'
@@ -32,7 +32,7 @@ export const run: Stage<Garment> = async (context) => {
   }
   const source = await context.checkpoint('census')
   const body = await context.body()
-  const cloths = await prepareCloths(context, source, body)
+  const { cloths, unbent } = await prepareCloths(context, source, body)
   const materials = materialsWithoutCopies(source)
   const garment: Garment = { parts: [], materials: [] }
   for (const [name, part] of Object.entries(config.parts)) {
@@ -56,23 +56,27 @@ export const run: Stage<Garment> = async (context) => {
     const vertices = counted(mesh.positions.length / 3, 'vertex', 'vertices')
     context.log('info', `${name}: ${counted(mesh.indices.length / 3, 'triangle')}, ${vertices}.`)
   }
-  return garment
+  return unbent ? { ...garment, unbent } : garment
 }
 
-async function prepareCloths(context: StepContext, source: SourceMesh, body: Body): Promise<Map<string, Cloth>> {
+interface Placed extends Pick<Checkpoints['prepare'], 'unbent'> {
+  cloths: Map<string, Cloth>
+}
+
+async function prepareCloths(context: StepContext, source: SourceMesh, body: Body): Promise<Placed> {
   const { names, owners } = facesOfParts(context.config.parts, source, islandsOf(source), context.configPath)
   warnOfUnowned(context, source, owners)
-  if (names.length === 0) return new Map()
+  if (names.length === 0) return { cloths: new Map() }
   disownFaults(source, owners)
   const first = await placeParts(context, source, names, owners, body)
   const parts = names.map((name) => context.config.parts[name])
   const { dropped, kept } = disownStrays(source, owners, first.alignment, body.mesh, parts)
   const far = `Over ${STRAY_METRES} m from the body`
   if (kept.length > 0) context.log('warn', `${far}, and exported since a part asks for it: ${listIslands(kept)}.`)
-  if (dropped.length === 0) return first.cloths
+  if (dropped.length === 0) return first
   const leftOut = `${far}, and left out: ${listIslands(dropped)}. To keep it, list it in a part's "islands".`
   context.log('warn', leftOut, unownedShare(source, owners) > MOST_LEFT_OUT ? 'left_out' : undefined)
-  return (await placeParts(context, source, names, owners, body)).cloths
+  return placeParts(context, source, names, owners, body)
 }
 
 async function placeParts(
@@ -81,7 +85,7 @@ async function placeParts(
   names: string[],
   owners: Int32Array,
   body: Body,
-): Promise<{ cloths: Map<string, Cloth>; alignment: Alignment }> {
+): Promise<Placed & { alignment: Alignment }> {
   const cloths = names.map((name, owner) => {
     const cloth = cutCloth(source, owners, owner)
     if (cloth.indices.length > 0) return cloth
@@ -96,7 +100,8 @@ async function placeParts(
   const placed = refit
     ? await (await import('../steps/refit-parts')).refitParts(context, refit, cloths, body)
     : await placeCloths(context, source, owners, cloths, body)
-  return { ...placed, cloths: new Map(withTurnedTargets(placed.cloths).map((cloth, owner) => [names[owner], cloth])) }
+  const unbent = refit && Object.fromEntries(cloths.map(({ positions }, owner) => [names[owner], alignPositions(positions, placed.alignment)]))
+  return { ...placed, unbent, cloths: new Map(withTurnedTargets(placed.cloths).map((cloth, owner) => [names[owner], cloth])) }
 }
 
 async function placeCloths(

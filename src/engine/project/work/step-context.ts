@@ -9,7 +9,8 @@ import type { Reporter } from '../../core/reporter'
 /** What each stage hands on to later steps. */
 export interface Checkpoints {
   census: SourceMesh
-  prepare: Garment
+  /** After a refit, `unbent` has each cloth part's positions as its source has them, only scaled and moved. */
+  prepare: Garment & { unbent?: Record<string, Float32Array> }
   fit: Garment
   reduce: Garment
   /** The `reduce` checkpoint where `bake` is off. */
