@@ -31,7 +31,7 @@ export interface Fault extends Advice {
   failures: GateFailure[]
 }
 
-type Cause = 'poke' | 'hidden' | 'gape' | 'triangles' | 'outline' | 'studio' | 'other'
+type Cause = 'poke' | 'hidden' | 'gape' | 'triangles' | 'outline' | 'bent' | 'unlike' | 'studio' | 'other'
 
 /** A report's failures, grouped by part and cause. With the config, remedies fit it and carry their fixes. */
 export function faultsOf(report: GateReport, config?: Config): Fault[] {
@@ -75,6 +75,7 @@ export const isGape = ({ rule = '' }: Pick<GateFailure, 'rule'>): boolean => /ga
 
 function causeOf(report: GateReport, failure: GateFailure, frame?: FrameMetrics): Cause {
   if (report.gate === 'budget') return failure.rule?.includes('iou') ? 'outline' : 'triangles'
+  if (report.gate === 'likeness') return /bend|floating/.test(failure.rule ?? '') ? 'bent' : 'unlike'
   if (!penetrationMetrics(report) && report.gate !== 'g3' && report.gate !== 'g5') return 'other'
   if (isGape(failure)) return 'gape'
   if (failure.frame === undefined) return 'other'
@@ -238,6 +239,33 @@ function outlineAdvice({ failure }: Case): Advice {
   }
 }
 
+function bentAdvice({ failure }: Case): Advice {
+  return {
+    title: `${failure.part} was bent out of shape`,
+    explanation:
+      'Fitting it to this body stretched the cloth, or parted pieces from it. The picture has the source on the left.',
+    remedies: [
+      {
+        text: 'Check that it is on the right part of the body and faces forward, and correct "align" or "refit.size".',
+      },
+      { text: 'If it has hands or skin of its own, set "replaces_skin" on the part, which keeps it as it is.' },
+    ],
+  }
+}
+
+function unlikeAdvice({ failure, config }: Case): Advice {
+  const bake = remedy('A bake keeps beads, buttons and folds in the textures.', 'Turn on bake', {
+    path: ['bake'],
+    value: true,
+  })
+  return {
+    title: `${failure.part} lost detail`,
+    explanation:
+      'With this few triangles, pieces or folds of the source are gone. The picture has the source on the left.',
+    remedies: [...(config?.bake ? [] : [bake]), { text: "Raise the part's triangles and its budget together." }],
+  }
+}
+
 const UNCHECKED: [string, string, string] = [
   'The check is incomplete',
   'Some of what was asked for could not be looked at.',
@@ -257,6 +285,7 @@ const GENERAL: Record<Exclude<GateId, 'budget'>, [string, string, string]> = {
     'If the change is meant, assign the islands to parts again and choose "Use current census". If not, export again.',
   ],
   g3: UNCHECKED,
+  likeness: UNCHECKED,
   unshaped: UNCHECKED,
   g5: UNCHECKED,
   lods: [
@@ -303,6 +332,8 @@ const ADVISERS: Record<Cause, (given: Case) => Advice> = {
   gape: gapeAdvice,
   triangles: trianglesAdvice,
   outline: outlineAdvice,
+  bent: bentAdvice,
+  unlike: unlikeAdvice,
   studio: studioAdvice,
   other: generalAdvice,
 }

@@ -1,4 +1,5 @@
 /** What the HTML report and the app both show of a gate report. A studio's own gates may report less than ours. */
+import type { LikenessMetrics } from './likeness'
 import type {
   BudgetMetrics,
   ComparedFigures,
@@ -15,6 +16,7 @@ export const GATE_TITLES: Record<GateId, string> = {
   g2: 'Source pieces',
   g3: 'Fit at rest',
   budget: 'Triangles and outline',
+  likeness: 'Likeness to the source',
   unshaped: 'Fit in motion, before shapes',
   g5: 'Fit in motion',
   lods: 'Levels of detail',
@@ -69,6 +71,7 @@ export function figuresOf(report: GateReport): Figure[] {
   const penetration = penetrationMetrics(report)
   if (penetration) return penetrationFigures(penetration, report.gate === 'g3')
   if (report.gate === 'budget') return budgetFigures(report.metrics as Partial<BudgetMetrics>)
+  if (report.gate === 'likeness') return likenessFigures(report.metrics as LikenessMetrics)
   if (report.gate === 'lods') return lodFigures(report.metrics as Partial<LodMetrics>)
   if (report.gate === 'g2' && typeof report.metrics.count === 'number')
     return [{ label: 'Islands', value: whole(report.metrics.count) }]
@@ -80,6 +83,19 @@ export function figuresOf(report: GateReport): Figure[] {
       label: key.charAt(0).toUpperCase() + key.slice(1).replaceAll('_', ' '),
       value: typeof value === 'number' ? String(Number(value.toFixed(3))) : value ? 'yes' : 'no',
     }))
+}
+
+function likenessFigures({ limits, ...metrics }: LikenessMetrics): Figure[] {
+  return [
+    { label: 'Worst bend', value: `${metrics.worst_bend.toFixed(2)}×`, note: `limit ${limits.max_bend}` },
+    { label: 'Lost pieces', value: whole(metrics.lost_pieces), note: `of ${whole(metrics.pieces)}` },
+    { label: 'Floating pieces', value: whole(metrics.floating_pieces), note: `limit ${limits.max_floating_pieces}` },
+    {
+      label: 'Picture difference',
+      value: metrics.picture_difference.toFixed(3),
+      note: `limit ${limits.max_picture_difference}`,
+    },
+  ]
 }
 
 function lodFigures({ levels = [] }: Partial<LodMetrics>): Figure[] {

@@ -6,6 +6,7 @@ const GATE_OF_STAGE: Partial<Record<StageId, GateId>> = {
   census: 'g2',
   fit: 'g3',
   reduce: 'budget',
+  bake: 'likeness',
   skin: 'g5',
   export: 'lods',
   register: 'g8',

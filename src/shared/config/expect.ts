@@ -55,10 +55,34 @@ const lodsSchema = z.looseObject({
   ),
 })
 
+export const likenessSchema = z.looseObject({
+  max_bend: field(
+    z.number().min(1).default(1.8),
+    'Bend',
+    'The most that refit and fit may stretch or squeeze a palm-sized patch, as a factor of length.',
+  ),
+  max_lost_pieces: field(
+    count.default(0),
+    'Lost pieces',
+    'The most beads, strands or other pieces that may vanish without being baked in.',
+  ),
+  max_floating_pieces: field(
+    count.default(0),
+    'Floating pieces',
+    'The most small pieces that may come away from the cloth.',
+  ),
+  max_picture_difference: field(
+    z.number().min(0).max(1).default(0.04),
+    'Picture difference',
+    'The most that shaded pictures of the dense and the reduced mesh may differ, from 0 to 1.',
+  ),
+})
+
 export const expectSchema = z.looseObject({
   islands: field(islandsSchema.optional(), 'Islands (G2)', 'What the census must find.'),
   penetration: field(penetrationSchema.optional(), 'Poke-through (G3, G5)', 'Limits on cloth inside the body.'),
   budget: field(z.record(z.string(), budgetSchema).optional(), 'Budget', 'Limits on each part after reduce.'),
+  likeness: field(likenessSchema.optional(), 'Likeness', 'Limits on how far the garment may differ from its source.'),
   lods: field(lodsSchema.optional(), 'Levels of detail', 'Limits on skin that shows through each of export.lods.'),
   bands: field(bandsSchema.optional(), 'Bands (G1)', "Where the draped garment's edges must lie."),
   drape: field(drapeCheckSchema.optional(), 'Drape measurement', 'How G1 reads the snapshot.'),

@@ -1,4 +1,5 @@
 /** How far cloth was stretched, squeezed or sheared between two sets of positions. Moving and turning it cost nothing. */
+import { vec3 } from 'gl-matrix'
 import type { Mesh, Vec3 } from '../../../shared/model'
 import { boundsOf, faceAreas, pointAt } from '../../core/geometry/mesh'
 
@@ -8,8 +9,6 @@ export interface Bend {
   worst: number
   /** The middle of the worst patch, in the bent mesh. */
   at: Vec3
-  /** The natural logarithm of each face's factor. */
-  strains: Float32Array
 }
 
 /** A patch is the cloth in a cube of three cells a side, and is judged if it has this many square metres. */
@@ -17,8 +16,10 @@ const CELL = 0.03
 const LEAST_PATCH = 0.004
 /** A sliver may be stretched a hundredfold unseen, so no face counts for more than this factor. */
 const MOST_STRAIN = Math.log(4)
+/** Raising an arm has to open its armpit, so strain counts half within this many metres below a shoulder joint. */
+const ARMPIT = 0.22
 
-export function measureBend(unbent: Float32Array, bent: Mesh): Bend {
+export function measureBend(unbent: Float32Array, bent: Mesh, shoulders: Vec3[] = []): Bend {
   const { positions, indices } = bent
   const areas = faceAreas({ positions: unbent, indices })
   const strains = areas.map((area, face) => (area > 0 ? strainOf(unbent, bent, face) : 0))
@@ -37,7 +38,9 @@ export function measureBend(unbent: Float32Array, bent: Mesh): Bend {
     all.area += areas[face]
     all.strain += areas[face] * strains[face]
   }
-  const steps = [-1, 0, 1].flatMap((z) => [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((x) => (z * rows + y) * columns + x)))
+  const steps = [-1, 0, 1].flatMap((z) =>
+    [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((x) => (z * rows + y) * columns + x)),
+  )
   const worst = { strain: 0, vertex: 0 }
   for (const [key, { vertex }] of cells) {
     let [area, strain] = [0, 0]
@@ -45,10 +48,12 @@ export function measureBend(unbent: Float32Array, bent: Mesh): Bend {
       area += cells.get(key + step)?.area ?? 0
       strain += cells.get(key + step)?.strain ?? 0
     }
+    const point = pointAt(positions, vertex)
+    if (shoulders.some((joint) => point[2] < joint[2] && vec3.distance(point, joint) < ARMPIT)) strain /= 2
     if (area >= LEAST_PATCH && strain / area > worst.strain) Object.assign(worst, { strain: strain / area, vertex })
   }
   const mean = Math.exp(all.area && all.strain / all.area)
-  return { mean, worst: Math.exp(worst.strain), at: pointAt(positions, worst.vertex), strains }
+  return { mean, worst: Math.exp(worst.strain), at: pointAt(positions, worst.vertex) }
 }
 
 /** The larger of the logarithms of a face's two principal stretches, without its sign. */

@@ -11,6 +11,11 @@ function withoutShapes(resolution: Resolution): string | undefined {
   return backendFor(resolution).runsScripts ? 'only the built-in engine fits corrective shapes' : undefined
 }
 
+function withoutLikeness(resolution: Resolution): string | undefined {
+  if (!resolution.config.expect.likeness) return 'the config has no expect.likeness'
+  return backendFor(resolution).runsScripts ? 'only the built-in engine keeps the stages that it compares' : undefined
+}
+
 function withoutLevels(resolution: Resolution): string | undefined {
   const hasLevels = !backendFor(resolution).runsScripts && resolution.config.export?.lods?.length
   return hasLevels ? withoutPenetration(resolution) : 'no levels of detail are exported'
@@ -33,6 +38,12 @@ export const MESH_STEPS: StepTable = {
     after: ['reduce'],
     skip: ({ config }) => (config.bake ? undefined : 'the config does not set "bake": true'),
     load: () => loadBuiltin('bake'),
+  },
+  likeness: {
+    after: ['prepare', 'fit', 'bake'],
+    draws: true,
+    skip: withoutLikeness,
+    load: () => loadBuiltin('likeness'),
   },
   skin: { after: ['bake'], load: () => loadBuiltin('skin') },
   unshaped: {

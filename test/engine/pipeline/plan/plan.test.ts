@@ -7,7 +7,7 @@ describe('the plan', () => {
     const of = (group) => STEPS.filter((step) => step.group === group).map((step) => step.id)
     expect(of('pattern').join(' ')).toBe('draft drape g1 publish')
     expect(of('mesh').join(' ')).toBe(
-      'census g2 prepare fit g3 reduce budget bake skin unshaped correctives g5 export lods',
+      'census g2 prepare fit g3 reduce budget bake likeness skin unshaped correctives g5 export lods',
     )
     expect(of('game').join(' ')).toBe('register g8 import g7 verify g6')
   })
