@@ -26,6 +26,7 @@ export function poseRecord(wearing: Wearing): { pose: Record<string, number>; sl
 
 /** Such as "made on another avatar, with the arms 45° down". */
 export function describeWearing(wearing: Wearing): string {
+  if (wearing.isInPlace) return 'already in place, and stays as it is'
   const { pose } = poseRecord(wearing)
   const [left, right] = SIDES.map((side) => -pose[`arm_lift_${side}_deg`])
   const degrees = Math.abs(left - right) < UNEVEN_ARMS ? `${left}°` : `${left}° and ${right}°`

@@ -5,7 +5,8 @@ import type { Body, Mesh, Vec3 } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
 import { type Alignment, unalignPoint } from '../prepare/align'
 import { dummyOf } from './dummy'
-import { figureOf, type PosableBody } from './figure'
+import { figureOf, type PosableBody, poseFigure } from './figure'
+import { seatInPlace } from './in-place'
 import { limbAxes, limbsThroughCloth } from './limb-axes'
 import { outerPoints } from './outer-points'
 import { withoutOutliers } from './outliers'
@@ -22,6 +23,8 @@ export interface Wearing {
   misfit: number
   /** Whether it fits almost as well back to front. */
   isFacingUnsure: boolean
+  /** Whether the body at rest wears it already, so that it needs no change. */
+  isInPlace?: boolean
 }
 
 type Wishes = { align?: Alignment } & Partial<Pick<RefitConfig, 'size' | 'lift_mm'>>
@@ -45,6 +48,12 @@ const WORST_MISFITS = { inUnits: 1, free: 0.6 }
 export function findWearing(cloth: Mesh, body: Body, wishes: Wishes = {}): Wearing {
   const { align: given, size = 1, lift_mm = 0 } = wishes
   const figure = figureOf(body)
+  const seat = size === 1 && lift_mm === 0 && seatInPlace(cloth, body, given)
+  if (seat) {
+    const values = new Float64Array(figure.freedoms.length)
+    const { matrices } = poseFigure(figure, values)
+    return { figure, alignment: seat.alignment, values, matrices, slim: 0, misfit: 0, isFacingUnsure: false, isInPlace: true }
+  }
   const dummy = dummyOf(figure)
   const bvh = new Bvh(cloth)
   const outer = withoutOutliers(outerPoints(bvh, CLOTH_POINTS))

@@ -3,11 +3,13 @@ import { vec3 } from 'gl-matrix'
 import { type Body, INFLUENCES, type Vec3 } from '../../../shared/model'
 import type { Bvh } from '../../core/geometry/bvh'
 import { SIDES, subtreeMask } from '../../core/geometry/limbs'
+import { pointAt } from '../../core/geometry/mesh'
 import { matrixAt } from '../../core/geometry/rig'
+import { viewAxes } from '../../core/render/camera'
 import type { Skeleton } from './figure'
 
 const LIMB_NAMES = ['trunk', 'left arm', 'right arm', 'left leg', 'right leg']
-const TRUNK = 0
+export const TRUNK = 0
 /** The trunk's line ends in the head, this share of the height above the shoulders. */
 const HEAD_ABOVE_SHOULDERS = 0.09
 
@@ -90,4 +92,20 @@ export function limbsThroughCloth(cloth: Bvh, axes: Vec3[][], leeway: number): s
   return LIMB_NAMES.filter((_, limb) =>
     shifts.every((shift) => isBlocked(lines[limb].map((point) => moved(point, shift)))),
   )
+}
+
+const SECTORS = 12
+/** An open coat still wraps the legs, and a cape, which covers half of the way round, does not. */
+const LEAST_SECTORS = 9
+
+/** Whether points lie most of the way round a limb's line. */
+export function wraps(points: Float32Array, axis: Vec3[]): boolean {
+  const { right, up } = viewAxes(vec3.subtract([0, 0, 0], axis[axis.length - 1], axis[0]) as Vec3)
+  const sectors = new Set<number>()
+  for (let index = 0; index * 3 < points.length; index++) {
+    const point = pointAt(points, index)
+    const outward = vec3.subtract([0, 0, 0], point, nearestOnAxis(axis, point))
+    sectors.add(Math.floor((Math.atan2(vec3.dot(outward, up), vec3.dot(outward, right)) / (2 * Math.PI)) * SECTORS))
+  }
+  return sectors.size >= LEAST_SECTORS
 }

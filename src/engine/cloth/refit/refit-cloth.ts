@@ -7,6 +7,7 @@ import { type Alignment, alignPositions } from '../prepare/align'
 import { type PosableBody, skeletonOf } from './figure'
 import type { Wearing } from './find-wearing'
 import { type Gaps, grow } from './grow'
+import { keepHardPieces } from './hard-pieces'
 import { limbAxes, limbOfVertices, middleOf } from './limb-axes'
 import { wornOnOther } from './other-body'
 import { scatter } from './outer-points'
@@ -26,14 +27,29 @@ const UPWARD = 0.5
 const SLACK = 0.4
 const CLOSE = 0.04
 
+export interface VertexMarks {
+  /** Armour and the like, which is not bent. */
+  isHard?: Uint8Array
+  /** What is worn in place of the skin, and so is neither let out nor taken in. */
+  isKept?: Uint8Array
+}
+
+function withoutHarm(cloth: Mesh, unposed: Float32Array, grown: Float32Array, { isHard, isKept }: VertexMarks): Float32Array {
+  const positions = grown.map((value, i) => (isKept?.[(i / 3) | 0] ? unposed[i] : value))
+  keepHardPieces(cloth, positions, isHard)
+  return positions
+}
+
 /** `source` is in its file's units. Returns its new positions. */
-export async function refitDraped(source: Mesh, { figure, matrices, alignment }: Wearing): Promise<Float32Array> {
+export async function refitDraped(source: Mesh, { figure, matrices, alignment, isInPlace }: Wearing, marks: VertexMarks = {}): Promise<Float32Array> {
   const cloth = { positions: alignPositions(source.positions, alignment), indices: source.indices }
+  if (isInPlace) return cloth.positions
   const { body, size } = figure
   const mesh = { indices: body.mesh.indices, skin: body.mesh.skin, positions: poseMesh(body.mesh, matrices) }
   const worn = { mesh, axes: limbAxes(figure, matrices), limbs: limbOfVertices(body, figure), matrices, size }
   const positions = await unpose(cloth, worn, (carrier, field) => alterSleeves(carrier, field, figure))
-  return grow(positions, drapedGaps(probe(cloth, positions, worn), figure), body.mesh, size)
+  const grown = grow(positions, drapedGaps(probe(cloth, positions, worn), figure), body.mesh, size)
+  return withoutHarm(cloth, positions, grown, marks)
 }
 
 /** `alignment` puts `source` on `other`. Returns its positions on `body`. */
@@ -42,6 +58,7 @@ export async function refitBetweenBodies(
   alignment: Alignment,
   other: Body,
   body: Body,
+  marks: VertexMarks = {},
 ): Promise<Float32Array> {
   const cloth = { positions: alignPositions(source.positions, alignment), indices: source.indices }
   const skeleton = skeletonOf(body)
@@ -51,7 +68,8 @@ export async function refitBetweenBodies(
   const { points, wornGaps } = probe(cloth, positions, worn)
   const least = wornGaps.map((gap) => Math.max(EASE / 2, Math.min(gap, CLOSE) * (1 - SLACK)) * size)
   const most = wornGaps.map((gap) => (gap < CLOSE ? (gap * (1 + SLACK) + EASE) * size : Infinity))
-  return grow(positions, { points, least, most }, body.mesh, size)
+  const grown = grow(positions, { points, least, most }, body.mesh, size)
+  return withoutHarm(cloth, positions, grown, marks)
 }
 
 /** Points of the cloth in the rest pose, and how far from the skin each was when worn, in a person's metres. */

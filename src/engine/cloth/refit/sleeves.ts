@@ -1,6 +1,7 @@
 /** Alters sleeves and trouser legs, in the rest pose and in place, for limbs of another length and shape. */
 import { vec3 } from 'gl-matrix'
-import type { Vec3 } from '../../../shared/model'
+import type { Mesh, Vec3 } from '../../../shared/model'
+import { Bvh } from '../../core/geometry/bvh'
 import { SIDES, subtreeMask } from '../../core/geometry/limbs'
 import { pointAt } from '../../core/geometry/mesh'
 import { solidOf } from '../../core/geometry/solid'
@@ -8,7 +9,7 @@ import type { WeightField } from '../skin/weight-field'
 import type { PosableBody } from './figure'
 import { limbAxes, nearestOnAxis } from './limb-axes'
 
-/** A cuff may reach this far past the wrist. */
+/** A cuff may reach this far past the wrist, and a trouser leg half way from the ankle to the floor. */
 const CUFF = 0.005
 const ON_LIMB = 0.9
 /** A tube is looked at in slices this thick, from this share of the limb's length on. */
@@ -27,7 +28,8 @@ interface Tube {
   reaches: Float32Array
 }
 
-export function alterSleeves(positions: Float32Array, field: WeightField, figure: PosableBody): void {
+export function alterSleeves(cloth: Mesh, field: WeightField, figure: PosableBody): void {
+  const { positions } = cloth
   const [, ...axes] = limbAxes(figure)
   const roots = (['upperArm', 'thigh'] as const).flatMap((bone) => SIDES.map((side) => figure.sides[side][bone]))
   const limbShares = roots.map((root) => {
@@ -38,8 +40,12 @@ export function alterSleeves(positions: Float32Array, field: WeightField, figure
   })
   const [left, right] = limbShares
   const areGloves = left.reduce((sum, share, vertex) => sum + share + right[vertex], 0) > ON_LIMB * field.count
+  const bvh = new Bvh(cloth)
+  const hasSole = axes.map(([, , ankle]) => bvh.blocks(...ankle, 0, 0, -1, Infinity))
   limbShares.forEach((shares, limb) => {
-    if (limb < SIDES.length && !areGloves) shorten(positions, tubeOf(positions, shares, axes[limb]), CUFF * figure.size)
+    const isLeg = limb >= SIDES.length
+    const cuff = isLeg ? (axes[limb][2][2] - figure.floor) / 2 : CUFF * figure.size
+    if (!(isLeg ? hasSole[limb] : areGloves)) shorten(positions, tubeOf(positions, shares, axes[limb]), cuff)
     thread(positions, tubeOf(positions, shares, axes[limb]), figure)
   })
 }
@@ -53,7 +59,7 @@ function tubeOf(positions: Float32Array, shares: Float32Array, axis: Vec3[]): Tu
   return { axis, along, length, shares, reaches }
 }
 
-/** Keeps the hands free. A glove, which starts below the elbow, stays as it is. */
+/** Keeps the hands and feet free. A glove or a boot, which starts below the elbow or the knee, stays as it is. */
 function shorten(positions: Float32Array, { along, length, shares, reaches }: Tube, cuff: number): void {
   const sleeve = reaches.filter((_, vertex) => shares[vertex] > ON_LIMB).sort()
   const excess = 1 - (length + cuff) / sleeve[sleeve.length - 1]

@@ -10,9 +10,9 @@ const MOST_OPEN_EDGES = 6000
 
 /**
  * The mesh with a sliver of a face from each open edge to the ends of others that it touches. Panels that only look
- * sewn, as after a reduction, then stay together.
+ * sewn, as after a reduction, then stay together. `maySew` says whether two vertices can be on one seam.
  */
-export function tackSeams(cloth: Mesh, size: number): Mesh {
+export function tackSeams(cloth: Mesh, size: number, maySew: (first: number, second: number) => boolean): Mesh {
   const { positions, indices } = cloth
   const edges = edgesOf(adjacencyOf(cloth), true)
   if (edges.length > MOST_OPEN_EDGES * 2) return cloth
@@ -26,7 +26,7 @@ export function tackSeams(cloth: Mesh, size: number): Mesh {
       if (distanceBetween(positions, from, vertex) > reach || vertex === from || vertex === to) continue
       const point = pointAt(positions, vertex)
       const nearest = nearestOnAxis([pointAt(positions, from), pointAt(positions, to)], point)
-      if (vec3.distance(nearest, point) < gap) tacks.push(from, to, vertex)
+      if (vec3.distance(nearest, point) < gap && maySew(from, vertex)) tacks.push(from, to, vertex)
     }
   }
   return { positions, indices: Uint32Array.from([...indices, ...tacks]) }

@@ -19,7 +19,7 @@ const OVERSHOOT = 1.8
 export async function unpose(
   cloth: Mesh,
   worn: WornBody,
-  alter?: (positions: Float32Array, field: WeightField) => void,
+  alter?: (carrier: Mesh, field: WeightField) => void,
 ): Promise<Float32Array> {
   const carrier = await findCarrier(cloth)
   const { positions: before, indices } = carrier.mesh
@@ -35,7 +35,7 @@ export async function unpose(
     holds[vertex] = 1.5 * (graph.meanEdge / ((STIFF_REACH + STIFF_REACH_PER_LOSS * loss) * worn.size)) ** 2
   }
   keepShape(before, after, turns, graph, holds)
-  alter?.(after, field)
+  alter?.({ positions: after, indices }, field)
 
   const positions = cloth.positions.slice()
   carrier.vertices.forEach((vertex, own) => {

@@ -3,15 +3,17 @@
  * inside the ribs, so cloth first goes to the limb that it is wrapped round.
  */
 import { vec3 } from 'gl-matrix'
-import type { Mesh } from '../../../shared/model'
+import type { Mesh, Vec3 } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
+import { gather } from '../../core/geometry/cloth'
+import { countUpTo } from '../../core/geometry/join'
 import { pointAt } from '../../core/geometry/mesh'
 import { adjacencyOf, edgesOf, piecesOf } from '../../core/geometry/topology'
 import { SurfacePoint } from '../../core/geometry/triangle'
 import { type ClothGraph, clothGraph } from '../skin/cloth-graph'
 import { inpaint } from '../skin/inpaint'
 import { WeightField } from '../skin/weight-field'
-import { isArm, nearestOnAxis, sheetsBetween } from './limb-axes'
+import { isArm, nearestOnAxis, sheetsBetween, TRUNK, wraps } from './limb-axes'
 import { tackSeams } from './tack-seams'
 import { limbSurfaces, type WornBody } from './worn-body'
 
@@ -43,8 +45,11 @@ export function wornWeights(cloth: Mesh, worn: WornBody): { field: WeightField; 
     const outward = vec3.subtract([0, 0, 0], point, nearestOnAxis(worn.axes[limb], point))
     away.set(vec3.normalize(outward, outward), vertex * 3)
   })
+  // A cuff that touches a waist tie is not sewn to it: only the upper arm's cloth joins the rest.
+  const isFarOnArm = (vertex: number): boolean => isArm(limbs[vertex]) && shareOfUpperBone(cloth, vertex, worn.axes[limbs[vertex]]) > SLEEVE_BAND[1]
+  const tacked = tackSeams(cloth, worn.size, (first, second) => limbs[first] === limbs[second] || !(isFarOnArm(first) || isFarOnArm(second)))
   // Unsure cloth is tied to nothing, so that a sleeve does not take along the side that it lies on.
-  const graph = clothGraph(tackSeams(cloth, worn.size), { weights, distances, away, isSure, isFacing: isSure })
+  const graph = clothGraph(tacked, { weights, distances, away, isSure, isFacing: isSure })
   const field = weights.compacted()
   const radius = (distance: number): number => SMOOTHING * worn.size + SMOOTHING_PER_DISTANCE * distance
   inpaint(
@@ -82,7 +87,25 @@ function chooseLimbs(cloth: Mesh, worn: WornBody, surfaces: Bvh[]): { limbs: Uin
     limbs[vertex] = forArm > 0 ? arm.limb : other.limb
     isSure[vertex] = +(Math.abs(forArm) > SURE_MARGIN * worn.size)
   }
-  return { limbs: withoutBrushedCloth(cloth, worn, limbs, withoutArms), isSure }
+  return { limbs: onlyWrapped(cloth, worn, withoutBrushedCloth(cloth, worn, limbs, withoutArms)), isSure }
+}
+
+/** How far along a limb's upper bone a vertex lies, from 0 to 1. */
+function shareOfUpperBone({ positions }: Mesh, vertex: number, [root, joint]: Vec3[]): number {
+  return vec3.distance(nearestOnAxis([root, joint], pointAt(positions, vertex)), root) / vec3.distance(joint, root)
+}
+
+/** Cloth that hangs beside a limb without going round it, as a cape does, goes to the trunk. A cap sleeve stays. */
+function onlyWrapped(cloth: Mesh, { axes }: WornBody, limbs: Uint8Array): Uint8Array {
+  const isWorn = axes.map((axis, limb) => {
+    if (limb === TRUNK) return true
+    // A skirt goes round each leg with the cloth of both.
+    const isOwn = (other: number): boolean => (isArm(limb) ? other === limb : !isArm(other))
+    const past = (share: number): Uint32Array =>
+      countUpTo(limbs.length).filter((vertex) => isOwn(limbs[vertex]) && shareOfUpperBone(cloth, vertex, axis) > share)
+    return past(SLEEVE_BAND[1]).length === 0 || wraps(gather(cloth.positions, 3, past(SLEEVE_BAND[0])), axis)
+  })
+  return limbs.map((limb) => (isWorn[limb] ? limb : TRUNK))
 }
 
 /** A patch in the middle of other cloth is no sleeve, only a hood near a shoulder or a skirt near a hand. */
@@ -98,9 +121,7 @@ function withoutBrushedCloth(cloth: Mesh, worn: WornBody, limbs: Uint8Array, wit
     if (patches.ofVertex[edges[end ^ 1]] >= 0 && !isArm(limbs[edges[end ^ 1]])) isSleeve[patches.ofVertex[vertex]] = 0
   })
   limbs.forEach((limb, vertex) => {
-    const [shoulder, elbow] = worn.axes[limb]
-    const nearest = nearestOnAxis([shoulder, elbow], pointAt(cloth.positions, vertex))
-    const share = vec3.distance(nearest, shoulder) / vec3.distance(elbow, shoulder)
+    const share = shareOfUpperBone(cloth, vertex, worn.axes[limb])
     if (share > SLEEVE_BAND[0] && share < SLEEVE_BAND[1]) isSleeve[patches.ofVertex[vertex]] = 1
   })
   return limbs.map((limb, vertex) => (isSleeve[patches.ofVertex[vertex]] ? limb : withoutArms[vertex]))

@@ -76,7 +76,8 @@ function isTrim(cloth: Mesh, piece: Piece, large: Bvh): boolean {
   return piece.vertices.every((vertex) => large.closest(...pointAt(cloth.positions, vertex), TRIM_REACH, hit))
 }
 
-function hardCentre(cloth: Mesh, piece: Piece): [number, number, number] | undefined {
+/** The middle of a piece that is small enough to be a hard thing. */
+export function hardCentre(cloth: Mesh, piece: Piece): [number, number, number] | undefined {
   const { min, max } = boundsOf(gather(cloth.positions, 3, piece.vertices))
   if (max.some((high, axis) => high - min[axis] > HARD_SIZE)) return undefined
   return [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2]

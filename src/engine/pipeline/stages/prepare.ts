@@ -15,6 +15,7 @@ import { disownStrays, STRAY_METRES } from '../../cloth/prepare/strays'
 import { sampleByArea } from '../../core/geometry/area-sample'
 import { withTurnedTargets } from '../../core/geometry/authored'
 import { joinMeshes } from '../../core/geometry/join'
+import { REPLACES_SKIN } from '../../core/geometry/replaced-skin'
 import { withOwnBaseColor } from '../../core/geometry/textures'
 import { requireReadable } from '../../io/trust/reach'
 import type { Checkpoints, Stage, StepContext } from '../../project/work/step-context'
@@ -52,7 +53,8 @@ export const run: Stage<Checkpoints['prepare']> = async (context) => {
       )
     }
     const mesh = adoptMaterials(garment, shape.mesh, cloth ? materials : body.materials, texture)
-    garment.parts.push({ ...shape, name, slot: part.slot, kind: part.type, layer: part.layer, mesh })
+    const marked = cloth && part.replaces_skin && { extras: { [REPLACES_SKIN]: true } }
+    garment.parts.push({ ...shape, ...marked, name, slot: part.slot, kind: part.type, layer: part.layer, mesh })
     const vertices = counted(mesh.positions.length / 3, 'vertex', 'vertices')
     context.log('info', `${name}: ${counted(mesh.indices.length / 3, 'triangle')}, ${vertices}.`)
   }
@@ -98,7 +100,7 @@ async function placeParts(
   })
   const { refit } = context.config
   const placed = refit
-    ? await (await import('../steps/refit-parts')).refitParts(context, refit, cloths, body)
+    ? await (await import('../steps/refit-parts')).refitParts(context, refit, cloths, names, source.materials, body)
     : await placeCloths(context, source, owners, cloths, body)
   const unbent = refit && Object.fromEntries(cloths.map(({ positions }, owner) => [names[owner], alignPositions(positions, placed.alignment)]))
   return { ...placed, unbent, cloths: new Map(withTurnedTargets(placed.cloths).map((cloth, owner) => [names[owner], cloth])) }

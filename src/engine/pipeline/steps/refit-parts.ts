@@ -2,14 +2,14 @@
 
 import type { RefitConfig } from '../../../shared/config/refit'
 import { InputError } from '../../../shared/errors'
-import type { Body, Cloth, Mesh } from '../../../shared/model'
+import type { Body, Cloth, Material, Mesh } from '../../../shared/model'
 import { loadBody } from '../../adapters/sources/body-cache'
 import type { Alignment } from '../../cloth/prepare/align'
 import { SEAT_POINTS } from '../../cloth/prepare/seat'
 import { describeWearing, poseRecord } from '../../cloth/refit/describe'
 import { findWearing } from '../../cloth/refit/find-wearing'
 import { scatter } from '../../cloth/refit/outer-points'
-import { refitBetweenBodies, refitDraped } from '../../cloth/refit/refit-cloth'
+import { refitBetweenBodies, refitDraped, type VertexMarks } from '../../cloth/refit/refit-cloth'
 import { gather } from '../../core/geometry/cloth'
 import { joinMeshes } from '../../core/geometry/join'
 import { portablePath } from '../../io/files/portable-path'
@@ -26,13 +26,24 @@ export async function refitParts(
   context: StepContext,
   refit: RefitConfig,
   cloths: Cloth[],
+  names: string[],
+  materials: Material[],
   body: Body,
 ): Promise<{ cloths: Cloth[]; alignment: Alignment }> {
   const { mesh, vertices } = joinMeshes(cloths)
+  const marks = { isHard: new Uint8Array(mesh.positions.length / 3), isKept: new Uint8Array(mesh.positions.length / 3) }
+  cloths.forEach(({ indices, faceMaterials }, part) => {
+    const { weights, replaces_skin } = context.config.parts[names[part]]
+    const isHard = materials.map((material) => weights.startsWith('rigid:') || isMetal(material))
+    indices.forEach((vertex, corner) => {
+      if (isHard[faceMaterials[(corner / 3) | 0]]) marks.isHard[vertices[part][vertex]] = 1
+      if (replaces_skin) marks.isKept[vertices[part][vertex]] = 1
+    })
+  })
   try {
     const { positions, alignment } = refit.from_body
-      ? await fromOtherBody(context, refit.from_body, refit, mesh, body)
-      : await fromUnknownAvatar(context, refit, mesh, body)
+      ? await fromOtherBody(context, refit.from_body, refit, mesh, body, marks)
+      : await fromUnknownAvatar(context, refit, mesh, body, marks)
     return {
       cloths: cloths.map((cloth, part) => ({ ...cloth, positions: gather(positions, 3, vertices[part]) })),
       alignment,
@@ -43,13 +54,18 @@ export async function refitParts(
   }
 }
 
-async function fromUnknownAvatar(context: StepContext, refit: RefitConfig, cloth: Mesh, body: Body): Promise<Refitted> {
+/** glTF's default is fully metallic and fully rough, which says only that nobody set the material. */
+function isMetal(material: Material): boolean {
+  return material.metallic > 0.5 && material.roughness < 1 && !material.metallicRoughnessTexture
+}
+
+async function fromUnknownAvatar(context: StepContext, refit: RefitConfig, cloth: Mesh, body: Body, marks: VertexMarks): Promise<Refitted> {
   const wearing = findWearing(cloth, body, { ...refit, align: context.config.align })
   context.signal.throwIfAborted()
   context.record('align', wearing.alignment)
   context.record('refit', poseRecord(wearing))
   context.log('info', `Refitting: ${describeWearing(wearing)}.`)
-  return { positions: await refitDraped(cloth, wearing), alignment: wearing.alignment }
+  return { positions: await refitDraped(cloth, wearing, marks), alignment: wearing.alignment }
 }
 
 async function fromOtherBody(
@@ -58,6 +74,7 @@ async function fromOtherBody(
   refit: RefitConfig,
   cloth: Mesh,
   body: Body,
+  marks: VertexMarks,
 ): Promise<Refitted> {
   if (refit.size !== 1 || refit.lift_mm !== 0) {
     throw new InputError({
@@ -70,5 +87,5 @@ async function fromOtherBody(
   const alignment = await settleAlignment(context, scatter(cloth, SEAT_POINTS).points, other.mesh)
   context.record('refit', { from_body: portablePath(context.workspace, path) })
   context.log('info', 'Refitting from the body that it was made for.')
-  return { positions: await refitBetweenBodies(cloth, alignment, other, body), alignment }
+  return { positions: await refitBetweenBodies(cloth, alignment, other, body, marks), alignment }
 }

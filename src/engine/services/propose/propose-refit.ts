@@ -3,12 +3,14 @@ import { basename, dirname, join } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import type { Body, Mesh } from '../../../shared/model'
 import { loadBody } from '../../adapters/sources/body-cache'
-import { type Alignment, alignText, turnedRound } from '../../cloth/prepare/align'
-import { fittingSeats, isMadeFor } from '../../cloth/prepare/seat'
+import { type Alignment, alignPositions, alignText, turnedRound } from '../../cloth/prepare/align'
+import { fittingSeats } from '../../cloth/prepare/seat'
 import { describeWearing } from '../../cloth/refit/describe'
 import { isHumanoid, skeletonOf } from '../../cloth/refit/figure'
 import { findWearing } from '../../cloth/refit/find-wearing'
+import { seatInPlace } from '../../cloth/refit/in-place'
 import { limbAxes } from '../../cloth/refit/limb-axes'
+import { hasOwnHands } from '../../cloth/refit/own-hands'
 import { namesIn } from '../../io/files/atomic'
 
 export interface RefitProposal {
@@ -19,6 +21,10 @@ export interface RefitProposal {
   doubt?: string
   /** A skinned garment has been through a reduction, and needs no second one. */
   isFinished?: boolean
+  /** It has hands of its own, and is worn in place of the body that it covers. */
+  replacesSkin?: boolean
+  /** It is on this very skeleton, and needs no `refit` block. */
+  staysAsItIs?: boolean
 }
 
 export interface Misfit {
@@ -45,30 +51,35 @@ const SAME_JOINT = 0.003
 export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | undefined> {
   const { cloth, points, meshPath, body, fromBody } = misfit
   const skinned = isGltf(meshPath) ? await loadHumanoid(meshPath).catch(unlessBadInput) : undefined
-  const madeFor = (path: string, alignment: Alignment): RefitProposal => ({
+  const madeFor = (path: string, wearer: Body, alignment: Alignment): RefitProposal => ({
     alignment,
     fromBody: path,
     isFinished: skinned !== undefined,
+    replacesSkin: skinned && hasOwnHands({ ...cloth, positions: alignPositions(cloth.positions, alignment) }, wearer),
     description: `made for ${basename(path)}`,
   })
   try {
     if (fromBody) {
-      const [seat] = fittingSeats(points, (await loadHumanoid(fromBody)).mesh)
-      if (seat) return madeFor(fromBody, seat.alignment)
+      const wearer = await loadHumanoid(fromBody)
+      const [seat] = fittingSeats(points, wearer.mesh)
+      if (seat) return madeFor(fromBody, wearer, seat.alignment)
       const fix = 'Name the body that it was draped on, or none.'
       throw new InputError({ message: `The garment does not sit on ${basename(fromBody)} in any unit.`, fix })
     }
     if (!isHumanoid(body.rig)) return undefined
     const isSkinnedTo = (wearer?: Body): boolean => Boolean(skinned && wearer && haveSameJoints(skinned, wearer))
     const [own] = isSkinnedTo(body) ? fittingSeats(points, body.mesh) : []
-    if (own && own.sunk <= MOST_INSIDE) return undefined
-    if (own)
-      return { ...madeFor(misfit.bodyPath, own.alignment), description: 'made for a slimmer body on this skeleton' }
+    if (own) {
+      const proposal = madeFor(misfit.bodyPath, body, own.alignment)
+      if (proposal.replacesSkin) return { ...proposal, staysAsItIs: true }
+      return own.sunk > MOST_INSIDE ? { ...proposal, description: 'made for a slimmer body on this skeleton' } : undefined
+    }
     for (const path of neighboursOf(misfit.bodyPath).filter((other) => other !== meshPath)) {
       const other = await loadHumanoid(path).catch(unlessBadInput)
-      const [seat] = other ? fittingSeats(points, other.mesh) : []
-      if (seat && ((isMadeFor(seat) && seat.inside <= MOST_INSIDE) || isSkinnedTo(other)))
-        return madeFor(path, seat.alignment)
+      if (!other) continue
+      const seat = isSkinnedTo(other) ? fittingSeats(points, other.mesh)[0] : seatInPlace(cloth, other)
+      if (seat && (seat.inside <= MOST_INSIDE || isSkinnedTo(other)))
+        return madeFor(path, other, seat.alignment)
     }
     const wearing = findWearing(cloth, body)
     const { alignment, isFacingUnsure } = wearing

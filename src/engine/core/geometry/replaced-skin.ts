@@ -1,0 +1,59 @@
+/** An outfit with hands or skin of its own is worn in place of the body that it covers, and not over it. */
+import { vec3 } from 'gl-matrix'
+import { type Body, INFLUENCES, type Mesh, type Part, type Vec3 } from '../../../shared/model'
+import { Bvh } from './bvh'
+import { gather } from './cloth'
+import { countUpTo } from './join'
+import { findLimbs, subtreeMask } from './limbs'
+import { mergeMeshes, pointAt, vertexNormals } from './mesh'
+import { solidOf } from './solid'
+import { SurfacePoint } from './triangle'
+
+/** The key in a part's `extras` that marks it, so that its GLB says so too. */
+export const REPLACES_SKIN = 'garment_replaces_skin'
+
+/** In metres: skin this near to the outfit coincides with it, and skin may stand this far proud of it. */
+const COINCIDENT = 0.004
+const PROUD = 0.035
+const RAYS = 64
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5))
+const DIRECTIONS = Array.from({ length: RAYS }, (_, ray): Vec3 => {
+  const z = 1 - (2 * ray + 1) / RAYS
+  return [Math.sqrt(1 - z * z) * Math.cos(ray * GOLDEN_ANGLE), Math.sqrt(1 - z * z) * Math.sin(ray * GOLDEN_ANGLE), z]
+})
+
+export const replacesSkin = ({ extras }: Pick<Part, 'extras'>): boolean => extras?.[REPLACES_SKIN] === true
+
+/**
+ * The body's faces that such parts stand in for: those that at rest lie on them, come through them or cannot be seen
+ * past them. The head always stays, so that the gates still see one that comes through a hood.
+ */
+export function replacedFaces({ mesh, rig }: Body, parts: Part[]): Uint32Array {
+  const outfit = parts.filter(replacesSkin).map((part): Mesh => part.mesh)
+  if (outfit.length === 0) return new Uint32Array()
+  const [cloth, skin] = [new Bvh(mergeMeshes(outfit)), solidOf(mesh).bvh]
+  const normals = vertexNormals(mesh)
+  const { head } = findLimbs(rig)
+  const isHead = subtreeMask(rig, head === undefined ? [] : [head])
+  const hit = new SurfacePoint()
+  const isReplaced = new Uint8Array(mesh.positions.length / 3).map((_, vertex) => {
+    if (isHead[mesh.skin.joints[vertex * INFLUENCES]]) return 0
+    const [point, normal] = [pointAt(mesh.positions, vertex), pointAt(normals, vertex)]
+    if (cloth.closest(...point, COINCIDENT, hit) || cloth.blocks(...point, -normal[0], -normal[1], -normal[2], PROUD)) return 1
+    const lifted = vec3.scaleAndAdd([0, 0, 0], point, normal, 0.001) as Vec3
+    const isSeenFrom = (way: Vec3): boolean =>
+      vec3.dot(way, normal) > 0 && !cloth.blocks(...lifted, ...way, Infinity) && !skin.blocks(...lifted, ...way, Infinity)
+    return +(cloth.blocks(...point, ...normal, Infinity) && !DIRECTIONS.some(isSeenFrom))
+  })
+  return countUpTo(mesh.indices.length / 3).filter((face) =>
+    mesh.indices.subarray(face * 3, face * 3 + 3).every((vertex) => isReplaced[vertex]),
+  )
+}
+
+/** The mesh without some of its faces. Its vertices and wedges keep their numbers. */
+export function withoutFaces(mesh: Body['mesh'], faces: Uint32Array): Body['mesh'] {
+  const isGone = new Set(faces)
+  const left = countUpTo(mesh.faceMaterials.length).filter((face) => !isGone.has(face))
+  const [indices, wedges] = [gather(mesh.indices, 3, left), gather(mesh.wedges, 3, left)]
+  return { ...mesh, indices, wedges, faceMaterials: gather(mesh.faceMaterials, 1, left) }
+}
