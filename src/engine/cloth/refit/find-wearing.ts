@@ -52,7 +52,16 @@ export function findWearing(cloth: Mesh, body: Body, wishes: Wishes = {}): Weari
   if (seat) {
     const values = new Float64Array(figure.freedoms.length)
     const { matrices } = poseFigure(figure, values)
-    return { figure, alignment: seat.alignment, values, matrices, slim: 0, misfit: 0, isFacingUnsure: false, isInPlace: true }
+    return {
+      figure,
+      alignment: seat.alignment,
+      values,
+      matrices,
+      slim: 0,
+      misfit: 0,
+      isFacingUnsure: false,
+      isInPlace: true,
+    }
   }
   const dummy = dummyOf(figure)
   const bvh = new Bvh(cloth)

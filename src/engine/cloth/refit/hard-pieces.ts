@@ -19,21 +19,23 @@ export function keepHardPieces(source: Mesh, refitted: Float32Array, isHard?: Ui
     if (!(hardCentre(source, piece) || vertices.every((vertex) => isHard?.[vertex]))) continue
     const [from, to] = [source.positions, refitted].map((positions) => centred(gather(positions, 3, vertices)))
     const turn = bestTurn(from.points, to.points)
-    const scale = to.radius / from.radius || 1
+    const turned = from.points.map((point) => vec3.transformQuat([0, 0, 0], point, turn))
+    const along = (points: vec3[]): number =>
+      turned.reduce((sum, point, index) => sum + vec3.dot(point, points[index]), 0)
+    const scale = along(to.points) / along(turned) || 1
     vertices.forEach((vertex, index) => {
-      const turned = vec3.transformQuat([0, 0, 0], from.points[index], turn)
-      refitted.set(vec3.scaleAndAdd(turned, to.centre, turned, scale), vertex * 3)
+      refitted.set(vec3.scaleAndAdd([0, 0, 0], to.centre, turned[index], scale), vertex * 3)
     })
   }
 }
 
-function centred(positions: Float32Array): { centre: Vec3; points: Vec3[]; radius: number } {
+function centred(positions: Float32Array): { centre: Vec3; points: Vec3[] } {
   const centre = meanOf(positions)
   const points = Array.from(
     { length: positions.length / 3 },
     (_, index) => vec3.subtract([0, 0, 0], pointAt(positions, index), centre) as Vec3,
   )
-  return { centre, points, radius: Math.sqrt(points.reduce((sum, point) => sum + vec3.squaredLength(point), 0)) }
+  return { centre, points }
 }
 
 /** Müller, Bender, Chentanez and Macklin, "A Robust Method to Extract the Rotational Part of Deformations" (2016). */

@@ -19,5 +19,7 @@ export function hasOwnHands(cloth: Mesh, body: Body): boolean {
   const { positions, skin } = body.mesh
   const hands = countUpTo(positions.length / 3).filter((vertex) => isHand[skin.joints[vertex * INFLUENCES]])
   const [bvh, hit] = [new Bvh(cloth), new SurfacePoint()]
-  return hands.filter((vertex) => bvh.closest(...pointAt(positions, vertex), ON_SKIN * size, hit)).length > hands.length / 2
+  return (
+    hands.filter((vertex) => bvh.closest(...pointAt(positions, vertex), ON_SKIN * size, hit)).length > hands.length / 2
+  )
 }

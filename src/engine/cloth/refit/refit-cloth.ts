@@ -12,7 +12,7 @@ import { limbAxes, limbOfVertices, middleOf } from './limb-axes'
 import { wornOnOther } from './other-body'
 import { scatter } from './outer-points'
 import { alterSleeves } from './sleeves'
-import { unpose } from './unpose'
+import { type Unposed, unpose } from './unpose'
 import type { WornBody } from './worn-body'
 
 const GAP_POINTS = 5000
@@ -34,22 +34,31 @@ export interface VertexMarks {
   isKept?: Uint8Array
 }
 
-function withoutHarm(cloth: Mesh, unposed: Float32Array, grown: Float32Array, { isHard, isKept }: VertexMarks): Float32Array {
+function withoutHarm(
+  cloth: Mesh,
+  unposed: Float32Array,
+  grown: Float32Array,
+  { isHard, isKept }: VertexMarks,
+): Float32Array {
   const positions = grown.map((value, i) => (isKept?.[(i / 3) | 0] ? unposed[i] : value))
   keepHardPieces(cloth, positions, isHard)
   return positions
 }
 
 /** `source` is in its file's units. Returns its new positions. */
-export async function refitDraped(source: Mesh, { figure, matrices, alignment, isInPlace }: Wearing, marks: VertexMarks = {}): Promise<Float32Array> {
+export async function refitDraped(
+  source: Mesh,
+  { figure, matrices, alignment, isInPlace }: Wearing,
+  marks: VertexMarks = {},
+): Promise<Float32Array> {
   const cloth = { positions: alignPositions(source.positions, alignment), indices: source.indices }
   if (isInPlace) return cloth.positions
   const { body, size } = figure
   const mesh = { indices: body.mesh.indices, skin: body.mesh.skin, positions: poseMesh(body.mesh, matrices) }
   const worn = { mesh, axes: limbAxes(figure, matrices), limbs: limbOfVertices(body, figure), matrices, size }
-  const positions = await unpose(cloth, worn, (carrier, field) => alterSleeves(carrier, field, figure))
-  const grown = grow(positions, drapedGaps(probe(cloth, positions, worn), figure), body.mesh, size)
-  return withoutHarm(cloth, positions, grown, marks)
+  const unposed = await unpose(cloth, worn, (carrier, field) => alterSleeves(carrier, field, figure))
+  const grown = grow(unposed.positions, drapedGaps(probe(cloth, unposed, worn), figure), body.mesh, size)
+  return withoutHarm(cloth, unposed.positions, grown, marks)
 }
 
 /** `alignment` puts `source` on `other`. Returns its positions on `body`. */
@@ -64,12 +73,12 @@ export async function refitBetweenBodies(
   const skeleton = skeletonOf(body)
   const { size } = skeleton
   const worn = wornOnOther(other, skeleton)
-  const positions = await unpose(cloth, worn)
-  const { points, wornGaps } = probe(cloth, positions, worn)
+  const unposed = await unpose(cloth, worn)
+  const { points, wornGaps } = probe(cloth, unposed, worn)
   const least = wornGaps.map((gap) => Math.max(EASE / 2, Math.min(gap, CLOSE) * (1 - SLACK)) * size)
   const most = wornGaps.map((gap) => (gap < CLOSE ? (gap * (1 + SLACK) + EASE) * size : Infinity))
-  const grown = grow(positions, { points, least, most }, body.mesh, size)
-  return withoutHarm(cloth, positions, grown, marks)
+  const grown = grow(unposed.positions, { points, least, most }, body.mesh, size)
+  return withoutHarm(cloth, unposed.positions, grown, marks)
 }
 
 /** Points of the cloth in the rest pose, and how far from the skin each was when worn, in a person's metres. */
@@ -78,12 +87,14 @@ interface Probes {
   wornGaps: Float32Array
 }
 
-function probe(cloth: Mesh, unposed: Float32Array, worn: WornBody): Probes {
+function probe(cloth: Mesh, { positions, isWorn }: Unposed, worn: WornBody): Probes {
   const areas = faceAreas(cloth)
   const before = scatter(cloth, GAP_POINTS, areas).points
-  const solid = solidOf(worn.mesh)
+  // A cape that lay against a hanging arm was no nearer to the body for that.
+  const indices = worn.mesh.indices.filter((_, corner, all) => isWorn[worn.limbs[all[corner - (corner % 3)]]])
+  const solid = solidOf(isWorn.includes(false) ? { positions: worn.mesh.positions, indices } : worn.mesh)
   return {
-    points: scatter({ positions: unposed, indices: cloth.indices }, GAP_POINTS, areas).points,
+    points: scatter({ positions, indices: cloth.indices }, GAP_POINTS, areas).points,
     wornGaps: new Float32Array(before.length / 3).map(
       (_, index) => Math.max(0, solid.signedDistance(...pointAt(before, index))) / worn.size,
     ),

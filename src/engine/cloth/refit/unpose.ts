@@ -15,15 +15,21 @@ const STIFF_REACH_PER_LOSS = 1
 const PASSES = 120
 const OVERSHOOT = 1.8
 
+export interface Unposed {
+  positions: Float32Array
+  /** For each limb, whether it carries any of the cloth. */
+  isWorn: boolean[]
+}
+
 /** `alter` may move the vertices that carry the rest, once they are in the rest pose. */
 export async function unpose(
   cloth: Mesh,
   worn: WornBody,
   alter?: (carrier: Mesh, field: WeightField) => void,
-): Promise<Float32Array> {
+): Promise<Unposed> {
   const carrier = await findCarrier(cloth)
   const { positions: before, indices } = carrier.mesh
-  const { field, graph } = wornWeights(carrier.mesh, worn)
+  const { field, graph, isWorn } = wornWeights(carrier.mesh, worn)
   const after = new Float32Array(before.length)
   const turns = new Float32Array(before.length * 3)
   const holds = new Float32Array(field.count)
@@ -51,7 +57,7 @@ export async function unpose(
       }
     }
   }
-  return positions
+  return { positions, isWorn }
 }
 
 /** `loss` is the share of volume that blending the bones loses: none on one bone, much across a joint that turned far. */

@@ -29,10 +29,12 @@ const SLEEVE_BAND = [0.2, 0.6]
 const SMOOTHING = 0.025
 const SMOOTHING_PER_DISTANCE = 0.4
 
-export function wornWeights(cloth: Mesh, worn: WornBody): { field: WeightField; graph: ClothGraph } {
+export function wornWeights(cloth: Mesh, worn: WornBody): { field: WeightField; graph: ClothGraph; isWorn: boolean[] } {
   const count = cloth.positions.length / 3
   const surfaces = limbSurfaces(worn.mesh, worn.limbs, worn.axes.length)
-  const { limbs, isSure } = chooseLimbs(cloth, worn, surfaces)
+  const { limbs: nearest, isSure } = chooseLimbs(cloth, worn, surfaces)
+  const isWorn = wornLimbs(cloth, worn, nearest)
+  const limbs = nearest.map((limb) => (isWorn[limb] ? limb : TRUNK))
   const weights = WeightField.overRig(worn.matrices.length / 16, count)
   const away = new Float32Array(count * 3)
   const distances = new Float32Array(count)
@@ -46,8 +48,13 @@ export function wornWeights(cloth: Mesh, worn: WornBody): { field: WeightField; 
     away.set(vec3.normalize(outward, outward), vertex * 3)
   })
   // A cuff that touches a waist tie is not sewn to it: only the upper arm's cloth joins the rest.
-  const isFarOnArm = (vertex: number): boolean => isArm(limbs[vertex]) && shareOfUpperBone(cloth, vertex, worn.axes[limbs[vertex]]) > SLEEVE_BAND[1]
-  const tacked = tackSeams(cloth, worn.size, (first, second) => limbs[first] === limbs[second] || !(isFarOnArm(first) || isFarOnArm(second)))
+  const isFarOnArm = (vertex: number): boolean =>
+    isArm(limbs[vertex]) && shareOfUpperBone(cloth, vertex, worn.axes[limbs[vertex]]) > SLEEVE_BAND[1]
+  const tacked = tackSeams(
+    cloth,
+    worn.size,
+    (first, second) => limbs[first] === limbs[second] || !(isFarOnArm(first) || isFarOnArm(second)),
+  )
   // Unsure cloth is tied to nothing, so that a sleeve does not take along the side that it lies on.
   const graph = clothGraph(tacked, { weights, distances, away, isSure, isFacing: isSure })
   const field = weights.compacted()
@@ -57,7 +64,7 @@ export function wornWeights(cloth: Mesh, worn: WornBody): { field: WeightField; 
     graph,
     distances.map((distance, vertex) => isSure[vertex] * 1.5 * (graph.meanEdge / radius(distance)) ** 2),
   )
-  return { field, graph }
+  return { field, graph, isWorn }
 }
 
 function chooseLimbs(cloth: Mesh, worn: WornBody, surfaces: Bvh[]): { limbs: Uint8Array; isSure: Uint8Array } {
@@ -87,7 +94,7 @@ function chooseLimbs(cloth: Mesh, worn: WornBody, surfaces: Bvh[]): { limbs: Uin
     limbs[vertex] = forArm > 0 ? arm.limb : other.limb
     isSure[vertex] = +(Math.abs(forArm) > SURE_MARGIN * worn.size)
   }
-  return { limbs: onlyWrapped(cloth, worn, withoutBrushedCloth(cloth, worn, limbs, withoutArms)), isSure }
+  return { limbs: withoutBrushedCloth(cloth, worn, limbs, withoutArms), isSure }
 }
 
 /** How far along a limb's upper bone a vertex lies, from 0 to 1. */
@@ -95,9 +102,9 @@ function shareOfUpperBone({ positions }: Mesh, vertex: number, [root, joint]: Ve
   return vec3.distance(nearestOnAxis([root, joint], pointAt(positions, vertex)), root) / vec3.distance(joint, root)
 }
 
-/** Cloth that hangs beside a limb without going round it, as a cape does, goes to the trunk. A cap sleeve stays. */
-function onlyWrapped(cloth: Mesh, { axes }: WornBody, limbs: Uint8Array): Uint8Array {
-  const isWorn = axes.map((axis, limb) => {
+/** A limb does not wear cloth that hangs beside it without going round it, as a cape does. It does wear a cap sleeve. */
+function wornLimbs(cloth: Mesh, { axes }: WornBody, limbs: Uint8Array): boolean[] {
+  return axes.map((axis, limb) => {
     if (limb === TRUNK) return true
     // A skirt goes round each leg with the cloth of both.
     const isOwn = (other: number): boolean => (isArm(limb) ? other === limb : !isArm(other))
@@ -105,7 +112,6 @@ function onlyWrapped(cloth: Mesh, { axes }: WornBody, limbs: Uint8Array): Uint8A
       countUpTo(limbs.length).filter((vertex) => isOwn(limbs[vertex]) && shareOfUpperBone(cloth, vertex, axis) > share)
     return past(SLEEVE_BAND[1]).length === 0 || wraps(gather(cloth.positions, 3, past(SLEEVE_BAND[0])), axis)
   })
-  return limbs.map((limb) => (isWorn[limb] ? limb : TRUNK))
 }
 
 /** A patch in the middle of other cloth is no sleeve, only a hood near a shoulder or a skirt near a hand. */

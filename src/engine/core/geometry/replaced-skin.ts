@@ -4,7 +4,7 @@ import { type Body, INFLUENCES, type Mesh, type Part, type Vec3 } from '../../..
 import { Bvh } from './bvh'
 import { gather } from './cloth'
 import { countUpTo } from './join'
-import { findLimbs, subtreeMask } from './limbs'
+import { subtreeMask } from './limbs'
 import { mergeMeshes, pointAt, vertexNormals } from './mesh'
 import { solidOf } from './solid'
 import { SurfacePoint } from './triangle'
@@ -33,16 +33,21 @@ export function replacedFaces({ mesh, rig }: Body, parts: Part[]): Uint32Array {
   if (outfit.length === 0) return new Uint32Array()
   const [cloth, skin] = [new Bvh(mergeMeshes(outfit)), solidOf(mesh).bvh]
   const normals = vertexNormals(mesh)
-  const { head } = findLimbs(rig)
-  const isHead = subtreeMask(rig, head === undefined ? [] : [head])
+  const isHead = subtreeMask(
+    rig,
+    rig.joints.filter((node) => /head$/i.test(rig.names[node])),
+  )
   const hit = new SurfacePoint()
   const isReplaced = new Uint8Array(mesh.positions.length / 3).map((_, vertex) => {
     if (isHead[mesh.skin.joints[vertex * INFLUENCES]]) return 0
     const [point, normal] = [pointAt(mesh.positions, vertex), pointAt(normals, vertex)]
-    if (cloth.closest(...point, COINCIDENT, hit) || cloth.blocks(...point, -normal[0], -normal[1], -normal[2], PROUD)) return 1
+    if (cloth.closest(...point, COINCIDENT, hit) || cloth.blocks(...point, -normal[0], -normal[1], -normal[2], PROUD))
+      return 1
     const lifted = vec3.scaleAndAdd([0, 0, 0], point, normal, 0.001) as Vec3
     const isSeenFrom = (way: Vec3): boolean =>
-      vec3.dot(way, normal) > 0 && !cloth.blocks(...lifted, ...way, Infinity) && !skin.blocks(...lifted, ...way, Infinity)
+      vec3.dot(way, normal) > 0 &&
+      !cloth.blocks(...lifted, ...way, Infinity) &&
+      !skin.blocks(...lifted, ...way, Infinity)
     return +(cloth.blocks(...point, ...normal, Infinity) && !DIRECTIONS.some(isSeenFrom))
   })
   return countUpTo(mesh.indices.length / 3).filter((face) =>
@@ -50,10 +55,12 @@ export function replacedFaces({ mesh, rig }: Body, parts: Part[]): Uint32Array {
   )
 }
 
-/** The mesh without some of its faces. Its vertices and wedges keep their numbers. */
-export function withoutFaces(mesh: Body['mesh'], faces: Uint32Array): Body['mesh'] {
-  const isGone = new Set(faces)
+/** The body that is left beside these parts. Its vertices and wedges keep their numbers. */
+export function withoutReplacedSkin(body: Body, parts: Part[]): Body {
+  const isGone = new Set(replacedFaces(body, parts))
+  if (isGone.size === 0) return body
+  const { mesh } = body
   const left = countUpTo(mesh.faceMaterials.length).filter((face) => !isGone.has(face))
   const [indices, wedges] = [gather(mesh.indices, 3, left), gather(mesh.wedges, 3, left)]
-  return { ...mesh, indices, wedges, faceMaterials: gather(mesh.faceMaterials, 1, left) }
+  return { ...body, mesh: { ...mesh, indices, wedges, faceMaterials: gather(mesh.faceMaterials, 1, left) } }
 }

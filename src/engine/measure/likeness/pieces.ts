@@ -45,7 +45,10 @@ export function comparePieces({ unbent, dense, reduced, flatness }: PieceStates)
   const kept = new Set(origins.flat())
 
   const sheetArea = SHEET_SHARE * before.reduce((sum, { area }) => sum + area, 0)
-  const isNoSheet = Uint8Array.from(pieceOfFace, (index) => +(before[index].area < sheetArea || !kept.has(before[index])))
+  const isNoSheet = Uint8Array.from(
+    pieceOfFace,
+    (index) => +(before[index].area < sheetArea || !kept.has(before[index])),
+  )
   const isMissed = (point: Vec3): boolean => !bvh.closest(...point, flatness, hit, isNoSheet) && isInView(bvh, point)
   const lost = before.flatMap((piece) => {
     const missed = kept.has(piece) ? undefined : probesOf(dense, piece).find(isMissed)

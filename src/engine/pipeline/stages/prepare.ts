@@ -102,8 +102,16 @@ async function placeParts(
   const placed = refit
     ? await (await import('../steps/refit-parts')).refitParts(context, refit, cloths, names, source.materials, body)
     : await placeCloths(context, source, owners, cloths, body)
-  const unbent = refit && Object.fromEntries(cloths.map(({ positions }, owner) => [names[owner], alignPositions(positions, placed.alignment)]))
-  return { ...placed, unbent, cloths: new Map(withTurnedTargets(placed.cloths).map((cloth, owner) => [names[owner], cloth])) }
+  const unbent =
+    refit &&
+    Object.fromEntries(
+      cloths.map(({ positions }, owner) => [names[owner], alignPositions(positions, placed.alignment)]),
+    )
+  return {
+    ...placed,
+    unbent,
+    cloths: new Map(withTurnedTargets(placed.cloths).map((cloth, owner) => [names[owner], cloth])),
+  }
 }
 
 async function placeCloths(

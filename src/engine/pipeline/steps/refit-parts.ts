@@ -59,7 +59,13 @@ function isMetal(material: Material): boolean {
   return material.metallic > 0.5 && material.roughness < 1 && !material.metallicRoughnessTexture
 }
 
-async function fromUnknownAvatar(context: StepContext, refit: RefitConfig, cloth: Mesh, body: Body, marks: VertexMarks): Promise<Refitted> {
+async function fromUnknownAvatar(
+  context: StepContext,
+  refit: RefitConfig,
+  cloth: Mesh,
+  body: Body,
+  marks: VertexMarks,
+): Promise<Refitted> {
   const wearing = findWearing(cloth, body, { ...refit, align: context.config.align })
   context.signal.throwIfAborted()
   context.record('align', wearing.alignment)

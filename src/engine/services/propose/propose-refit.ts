@@ -72,14 +72,15 @@ export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | unde
     if (own) {
       const proposal = madeFor(misfit.bodyPath, body, own.alignment)
       if (proposal.replacesSkin) return { ...proposal, staysAsItIs: true }
-      return own.sunk > MOST_INSIDE ? { ...proposal, description: 'made for a slimmer body on this skeleton' } : undefined
+      return own.sunk > MOST_INSIDE
+        ? { ...proposal, description: 'made for a slimmer body on this skeleton' }
+        : undefined
     }
     for (const path of neighboursOf(misfit.bodyPath).filter((other) => other !== meshPath)) {
       const other = await loadHumanoid(path).catch(unlessBadInput)
       if (!other) continue
       const seat = isSkinnedTo(other) ? fittingSeats(points, other.mesh)[0] : seatInPlace(cloth, other)
-      if (seat && (seat.inside <= MOST_INSIDE || isSkinnedTo(other)))
-        return madeFor(path, other, seat.alignment)
+      if (seat && (seat.inside <= MOST_INSIDE || isSkinnedTo(other))) return madeFor(path, other, seat.alignment)
     }
     const wearing = findWearing(cloth, body)
     const { alignment, isFacingUnsure } = wearing

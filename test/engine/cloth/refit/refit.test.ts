@@ -125,12 +125,12 @@ describe('on the sample mannequin', () => {
     const source = await sourceOf('skirt')
     const align = { scale_z: 0.001 }
     const [plain, lifted] = [
-      await prepared(source, { align, refit: {} }),
+      await prepared(source, { align, refit: { lift_mm: 1 } }),
       await prepared(source, { align, refit: { lift_mm: 40 } }),
     ]
     expect(plain.context.recorded).toMatchObject({ align: { up: 'y' }, refit: { pose: { hips_turn_deg: 0 } } })
     const raised = boundsOf(lifted.mesh.positions).max[2] - boundsOf(plain.mesh.positions).max[2]
-    expect(Math.abs(raised - 0.04)).toBeLessThan(0.01)
+    expect(Math.abs(raised - 0.039)).toBeLessThan(0.01)
   })
 
   it('proposes no refit for a garment that fits', async () => {
