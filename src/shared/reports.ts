@@ -12,7 +12,7 @@ export type StageId = (typeof STAGES)[number]
 /** What makes a result: a stage, or the fitting of corrective shapes, which is the second half of the `skin` stage. */
 export type MakerId = StageId | 'correctives'
 
-export const GATES = ['g1', 'g2', 'g3', 'budget', 'unshaped', 'g5', 'lods', 'g8', 'g7', 'g6'] as const
+export const GATES = ['g1', 'g2', 'g3', 'budget', 'likeness', 'unshaped', 'g5', 'lods', 'g8', 'g7', 'g6'] as const
 export type GateId = (typeof GATES)[number]
 
 export interface GateFailure {

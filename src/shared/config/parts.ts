@@ -57,6 +57,11 @@ export const partSchema = z.looseObject({
     'Weights',
     "auto, source (keep the source's), surface (follow the nearest skin), skirt (follow both legs) or rigid:<bone>.",
   ),
+  replaces_skin: field(
+    z.boolean().optional(),
+    'Replaces skin',
+    'For an outfit with hands or skin of its own. It keeps its shape, and the body is exported without what it covers.',
+  ),
   swing: field(
     swingConfigSchema.optional(),
     'Swing',

@@ -1,6 +1,7 @@
 import type { Body, Garment, Mesh, Part } from '../../../shared/model'
 import { gather } from '../../core/geometry/cloth'
 import { joinMeshes } from '../../core/geometry/join'
+import { replacesSkin } from '../../core/geometry/replaced-skin'
 import { solidOf } from '../../core/geometry/solid'
 import { PushOut } from './push-out'
 
@@ -19,7 +20,10 @@ export function fitGarment(
   const { mesh: joined, vertices, partOfVertex, partOfFace } = joinMeshes(cloth.map((part) => part.mesh))
   const mesh = { positions: joined.positions.slice(), indices: joined.indices }
   for (const layer of new Set(cloth.map((part) => part.layer))) {
-    const partOffsets = cloth.map((part) => (part.layer === layer ? settings[part.name].offset_mm / 1000 : -Infinity))
+    const partOffsets = cloth.map((part) =>
+      part.layer === layer && !replacesSkin(part) ? settings[part.name].offset_mm / 1000 : -Infinity,
+    )
+    if (partOffsets.every((offset) => offset < 0)) continue
     const offsets = new Float32Array(partOfVertex.length)
     for (let vertex = 0; vertex < offsets.length; vertex++) offsets[vertex] = partOffsets[partOfVertex[vertex]]
     const lowerFaces = partOfFace.indexOf(cloth.findIndex((part) => part.layer === layer))

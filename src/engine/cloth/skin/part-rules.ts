@@ -20,7 +20,7 @@ export interface PartRules {
 
 export function partRules(
   name: string,
-  config: Pick<PartConfig, 'weights' | 'exclude_bones' | 'lock'>,
+  config: Pick<PartConfig, 'weights' | 'exclude_bones' | 'lock' | 'replaces_skin'>,
   rig: Rig,
 ): PartRules {
   const bonesNamed = (pattern: string, key: string): number[] => {
@@ -49,7 +49,8 @@ export function partRules(
   const rules = {
     heirs: heirsAmong(allowed, rig),
     excludesBones: excluded.size > 0,
-    locks: config.lock,
+    // A part that replaces the skin has none to clear, and an empty region is all of it.
+    locks: config.replaces_skin ? [{}] : config.lock,
   }
   const { weights } = config
   if (weights === 'auto' || weights === 'surface' || weights === 'skirt' || weights === 'source')

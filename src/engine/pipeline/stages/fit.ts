@@ -5,7 +5,7 @@ import type { Stage } from '../../project/work/step-context'
 import { innerCloth } from '../steps/inner-garments'
 
 export const run: Stage<Garment> = async (context) => {
-  const [body, garment] = await Promise.all([context.body(), context.checkpoint('prepare')])
+  const [body, { unbent: _, ...garment }] = await Promise.all([context.body(), context.checkpoint('prepare')])
   const fitted = fitGarment(garment, body, context.config.parts, await innerCloth(context))
   garment.parts.forEach(({ name, kind, mesh }, index) => {
     if (kind !== 'cloth') return
