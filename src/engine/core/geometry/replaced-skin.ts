@@ -7,6 +7,7 @@ import { countUpTo } from './join'
 import { subtreeMask } from './limbs'
 import { mergeMeshes, pointAt, vertexNormals } from './mesh'
 import { solidOf } from './solid'
+import { piecesOf } from './topology'
 import { SurfacePoint } from './triangle'
 
 /** The key in a part's `extras` that marks it, so that its GLB says so too. */
@@ -38,8 +39,10 @@ export function replacedFaces({ mesh, rig }: Body, parts: Part[]): Uint32Array {
     rig.joints.filter((node) => /head$/i.test(rig.names[node])),
   )
   const hit = new SurfacePoint()
+  const isBare = new Uint8Array(mesh.positions.length / 3)
   const isReplaced = new Uint8Array(mesh.positions.length / 3).map((_, vertex) => {
-    if (isHead[mesh.skin.joints[vertex * INFLUENCES]]) return 0
+    isBare[vertex] = isHead[mesh.skin.joints[vertex * INFLUENCES]]
+    if (isBare[vertex]) return 0
     const [point, normal] = [pointAt(mesh.positions, vertex), pointAt(normals, vertex)]
     if (cloth.closest(...point, COINCIDENT, hit) || cloth.blocks(...point, -normal[0], -normal[1], -normal[2], PROUD))
       return 1
@@ -48,11 +51,16 @@ export function replacedFaces({ mesh, rig }: Body, parts: Part[]): Uint32Array {
       vec3.dot(way, normal) > 0 &&
       !cloth.blocks(...lifted, ...way, Infinity) &&
       !skin.blocks(...lifted, ...way, Infinity)
-    return +(cloth.blocks(...point, ...normal, Infinity) && !DIRECTIONS.some(isSeenFrom))
+    isBare[vertex] = +!cloth.blocks(...point, ...normal, Infinity)
+    return +(!isBare[vertex] && !DIRECTIONS.some(isSeenFrom))
   })
-  return countUpTo(mesh.indices.length / 3).filter((face) =>
-    mesh.indices.subarray(face * 3, face * 3 + 3).every((vertex) => isReplaced[vertex]),
-  )
+  const faces = countUpTo(mesh.indices.length / 3)
+  const stays = (face: number): boolean =>
+    mesh.indices.subarray(face * 3, face * 3 + 3).some((vertex) => !isReplaced[vertex])
+  // A scrap that is only glimpsed through a gap would come through the outfit as soon as it moved.
+  const { ofVertex } = piecesOf(gather(mesh.indices, 3, faces.filter(stays)), isBare.length)
+  const kept = new Set(ofVertex.filter((_, vertex) => isBare[vertex]))
+  return faces.filter((face) => !(stays(face) && kept.has(ofVertex[mesh.indices[face * 3]])))
 }
 
 /** The body that is left beside these parts. Its vertices and wedges keep their numbers. */

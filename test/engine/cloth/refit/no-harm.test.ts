@@ -79,7 +79,8 @@ it('moves and turns a buckle or a marked plate whole, and lets other cloth bend'
   const source = mergeMeshes([buckle, plate])
   const skewed = () => moved(source, ([x, y, z]) => [-y * 1.4 + 0.5, x / 1.4, z]).positions
   const bendOf = (positions, piece, first) =>
-    measureBend(piece.positions, { ...piece, positions: positions.subarray(first, first + piece.positions.length) }).mean
+    measureBend(piece.positions, { ...piece, positions: positions.subarray(first, first + piece.positions.length) })
+      .mean
   const [plain, marked] = [skewed(), skewed()]
   keepHardPieces(source, plain)
   keepHardPieces(source, marked, new Uint8Array(source.positions.length / 3).fill(1))
@@ -90,7 +91,10 @@ it('moves and turns a buckle or a marked plate whole, and lets other cloth bend'
 })
 
 it('tacks open edges that touch, unless they cannot be one seam', () => {
-  const cloth = mergeMeshes([tube({ top: 1, bottom: 0.9, radius: 0.1 }), tube({ top: 0.897, bottom: 0.8, radius: 0.1 })])
+  const cloth = mergeMeshes([
+    tube({ top: 1, bottom: 0.9, radius: 0.1 }),
+    tube({ top: 0.897, bottom: 0.8, radius: 0.1 }),
+  ])
   expect(tackSeams(cloth, 1, () => true).indices.length).toBeGreaterThan(cloth.indices.length)
   expect(tackSeams(cloth, 1, () => false).indices.length).toBe(cloth.indices.length)
 })
