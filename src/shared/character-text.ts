@@ -46,6 +46,6 @@ export function characterSummary(character: Character): string[] {
   return [
     `Body: ${placementText(character)}; ${bones}`,
     ...(listed(false) ? [`Not skin: ${listed(false)}`] : []),
-    ...(listed(true) ? [`Counted as skin, with none under it: ${listed(true)}`] : []),
+    ...(listed(true) ? [`Counted as skin, since there is none under it: ${listed(true)}`] : []),
   ]
 }

@@ -60,17 +60,3 @@ export interface Character extends Placement {
   surfaces: BodySurface[]
   sliders: string[]
 }
-
-declare module './model' {
-  interface Rig {
-    humanoid?: BoneMap
-    toEngine?: Float64Array
-  }
-  interface Body {
-    whole?: { mesh: Body['mesh']; skinFaces: Uint32Array }
-    character?: Character
-  }
-  interface Track {
-    isStill?: boolean
-  }
-}

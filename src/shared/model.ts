@@ -5,6 +5,7 @@
  * Matrices are column-major 4x4, quaternions are x, y, z, w, and both are packed into flat arrays.
  */
 
+import type { BoneMap, Character } from './character'
 import type { Driver } from './driver'
 import type { Swing } from './swing'
 
@@ -136,6 +137,10 @@ export interface Rig {
   rest: Pose
   /** On a garment's rig: how many of the first nodes are the body's. The rest are the garment's extra bones. */
   bodyNodes?: number
+  /** The humanoid bones that the file or the config names. `findLimbs` works out the rest. */
+  humanoid?: BoneMap
+  /** The matrix from the file's space to engine space, for a body that is not in metres, upright and facing +Z. */
+  toEngine?: Float64Array
 }
 
 export interface SkinnedMesh extends Mesh {
@@ -158,12 +163,16 @@ export interface Wearer {
   rig: Rig
 }
 
-/** All of a character's skinned meshes as one, in the rest pose. It may be open and overlap itself. */
+/** A character in the rest pose. `mesh` is all of its skin, which may be open and overlap itself. */
 export interface Body extends Wearer {
   mesh: Cloth & SkinnedMesh
   materials: Material[]
   /** A sentence on each thing in the body's file that a copy of the body, such as a trimmed one, would lack. */
   notKept?: string[]
+  /** Where some faces are not skin, such as hair: every face in the file's order, and which of them `mesh` has. */
+  whole?: { mesh: Cloth & SkinnedMesh; skinFaces: Uint32Array }
+  /** What was worked out when the body was read from a file. */
+  character?: Character
 }
 
 export interface Track {
@@ -174,6 +183,8 @@ export interface Track {
   times: Float32Array
   /** Local values for the body's rig: translations already hold the body's rest plus the pack's offset. */
   values: Float32Array
+  /** The pack leaves this bone at rest. The track only brings the body's rest pose into the pack's. */
+  isStill?: boolean
 }
 
 /** A clip bound to one rig. */

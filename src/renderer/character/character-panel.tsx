@@ -1,9 +1,7 @@
 import { PersonStanding } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type * as z from 'zod'
 import { AXES, type Character, type CharacterCorrections, type HumanBone } from '../../shared/character'
 import { boneTitle, facingText, placementText, SOURCE_WORDS, UNIT_NAMES, unitText } from '../../shared/character-text'
-import type { characterSchema } from '../../shared/config/character'
 import type { Json } from '../../shared/config/json'
 import { counted } from '../../shared/counted'
 import { useLoaded } from '../api/use-loaded'
@@ -33,9 +31,7 @@ export function CharacterPanel({ garment }: GarmentProps): ReactNode {
 }
 
 function Findings({ garment: { configPath, revision } }: GarmentProps): ReactNode {
-  const corrections = useConfigEditor(
-    (editor) => editor.config?.character as z.infer<typeof characterSchema> | undefined,
-  )
+  const corrections = useConfigEditor((editor) => editor.config?.character)
   const { value: character, problem } = useLoaded(
     () => viewportClient.character({ configPath, corrections }),
     configPath,

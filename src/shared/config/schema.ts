@@ -1,5 +1,6 @@
 /** The one schema of a garment's config. It gives the engine its types and defaults, and forms and docs their text. */
 import * as z from 'zod'
+import { characterSchema } from './character'
 import { expectSchema } from './expect'
 import { exportSchema } from './export'
 import { field } from './fields'
@@ -27,6 +28,7 @@ export const configSchema = z.looseObject({
   engine: field(z.enum(['builtin', 'studio']).optional(), 'Engine', "Ours, or the workspace's own Python scripts."),
   source: field(z.string().optional(), 'Source', 'The garment mesh.', { path: 'mesh' }),
   body: field(z.string().min(1), 'Body', 'The skinned character that wears it.', { path: 'body' }),
+  character: field(characterSchema.optional(), 'Character', 'Corrects what was worked out about the body.'),
   align: field(alignSchema.optional(), 'Alignment', 'Places the source on the body. Left out, it is worked out.'),
   refit: field(refitSchema.optional(), 'Refit', 'Fits a garment that was made for another body or in another pose.'),
   parts: field(z.record(z.string(), partSchema), 'Parts', 'The pieces of the garment, by name.'),

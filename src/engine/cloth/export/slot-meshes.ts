@@ -1,5 +1,6 @@
+import { mat3, mat4 } from 'gl-matrix'
 import { DRIVER_KEY } from '../../../shared/driver'
-import type { Part, Skin } from '../../../shared/model'
+import type { Part, Rig, Skin } from '../../../shared/model'
 import { SWING_KEY } from '../../../shared/swing'
 import { nodeOfPart } from '../../core/names/node-names'
 import { joinCloths, joinSkins } from '../../io/gltf/assemble'
@@ -8,7 +9,9 @@ import type { GlbMesh } from '../../io/gltf/write-glb'
 export type SkinnedPart = Part & { skin: Skin }
 
 /** The nodes of one slot's file. */
-export function slotMeshes(parts: SkinnedPart[], slot: string): GlbMesh[] {
+export function slotMeshes(parts: SkinnedPart[], slot: string, { toEngine }: Pick<Rig, 'toEngine'> = {}): GlbMesh[] {
+  // Swing is stored in engine space, so the add-on needs the way from there to a body's own.
+  const space = toEngine && { to_mesh: [...mat3.fromMat4([], mat4.invert([], toEngine) ?? toEngine)] }
   const inSlot = parts.filter((part) => part.slot === slot)
   return [...new Set(inSlot.map(nodeOfPart))].map((name) => {
     const held = inSlot.filter((part) => nodeOfPart(part) === name)
@@ -21,7 +24,7 @@ export function slotMeshes(parts: SkinnedPart[], slot: string): GlbMesh[] {
         ...held.map(({ extras, driver, swing }) => ({
           ...extras,
           ...(driver && { [DRIVER_KEY]: driver }),
-          ...(swing && { [SWING_KEY]: { version: swing.version, pieces: swing.pieces } }),
+          ...(swing && { [SWING_KEY]: { version: swing.version, pieces: swing.pieces, ...space } }),
         })),
       ),
     }

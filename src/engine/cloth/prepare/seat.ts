@@ -130,8 +130,17 @@ export function seatIfBackToFront(points: Float32Array, seat: Seat, body: Mesh):
   return turned.inside <= seat.inside / 2 && turned.sits ? turned : undefined
 }
 
-/** The choices of unit and up axis under which the garment sits on the body as it is, likeliest first. */
-export function fittingSeats(points: Float32Array, body: Mesh): Seat[] {
+/**
+ * The choices of unit and up axis under which the garment sits on the body as it is, likeliest first.
+ * `facingDegrees` is where the body faces in its own file, as a garment that was draped on it there does too.
+ */
+export function fittingSeats(points: Float32Array, body: Mesh, facingDegrees = 0): Seat[] {
+  const turn = (360 - (facingDegrees % 360)) % 360
+  const seatOf = (alignment: Alignment): Seat => {
+    const seat = measureSeat(points, alignment, body)
+    const turned = turn === 0 ? seat : measureSeat(points, { ...alignment, rotate_z_deg: turn }, body)
+    return quality(turned) > quality(seat) ? turned : seat
+  }
   const bodyBounds = boundsOf(body.positions)
   const height = bodyBounds.max[2] - bodyBounds.min[2]
   const isWorn = (bounds: Bounds): boolean => {
@@ -142,7 +151,7 @@ export function fittingSeats(points: Float32Array, body: Mesh): Seat[] {
   }
   return candidates(points, height)
     .filter(({ bounds }) => isWorn(bounds))
-    .map(({ alignment }) => measureSeat(points, alignment, body))
+    .map(({ alignment }) => seatOf(alignment))
     .filter(isPlausible)
     .sort((a, b) => quality(b) - quality(a))
 }

@@ -22,9 +22,9 @@ const NOT_SKIN: [kind: string, words: RegExp][] = [
     /^(cloth|clothe|clothing|outfit|costume|garment|top|bottom|t?shirt|blouse|sweater|hoodie|jacket|coat|vest|dress|skirt|pant|trouser|jean|short|shoe|boot|sneaker|footwear|sock|glove|hat|helmet|hood|headwear|glasse|cape|cloak|scarf|belt|armou?r|underwear|bra|pantie|accessory|accessorie)s?$/,
   ],
 ]
-const REGIONS = ['trunk', 'legs', 'feet', 'arms', 'head'] as const
+const REGIONS = ['trunk', 'thighs', 'shins', 'feet', 'upper arms', 'forearms', 'hands', 'head'] as const
 /** About a third of the skin that a person has in each region, over the square of their height. */
-const LEAST_SKIN = [0.05, 0.055, 0.008, 0.025, 0.01]
+const LEAST_SKIN = [0.05, 0.035, 0.024, 0.008, 0.015, 0.011, 0.006, 0.01]
 const HEAD = REGIONS.indexOf('head')
 
 /**
@@ -80,7 +80,8 @@ function kindOf(name: string): string | undefined {
 /** For each group, its area in each region over the square of the body's height. */
 function coverage(mesh: SkinnedMesh, rig: Rig, groups: NamedFaces[]): { areas: number[]; hangsFromHead: boolean }[] {
   const { l, r, head } = findLimbs(rig)
-  const roots = [[], [l.thigh, r.thigh], [l.foot, r.foot], [l.upperArm, r.upperArm], [head]]
+  const limbs = ['thigh', 'shin', 'foot', 'upperArm', 'forearm', 'hand'] as const
+  const roots = [[], ...limbs.map((bone) => [l[bone], r[bone]]), [head]]
   const masks = roots.map((nodes) => subtreeMask(rig, nodes))
   const regionOf = rig.names.map((_, node) =>
     Math.max(

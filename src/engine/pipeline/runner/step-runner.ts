@@ -177,7 +177,7 @@ export class StepRunner {
       },
       body: async () => {
         // Every step that uses the body reads these keys, so that it is stale when they change.
-        const [path, corrections] = [config.body, withoutProxies(config.character) as object | undefined]
+        const [path, corrections] = [config.body, withoutProxies(config.character)]
         this.body ??= loadBody(path, context, corrections)
         const { body, files } = await this.body
         for (const [path, mark] of files) trace.read(path, mark)

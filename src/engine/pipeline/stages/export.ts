@@ -60,7 +60,7 @@ async function slotFiles(
   for (const [slot, plainName] of Object.entries(names)) {
     context.signal.throwIfAborted()
     const name = plainName.replace(/\.glb$/, `${suffix}.glb`)
-    const meshes = slotMeshes(parts, slot)
+    const meshes = slotMeshes(parts, slot, rig)
     if (!suffix) for (const warning of nameWarnings(meshes, materials, rig)) context.log('warn', warning)
     const swing = parts.find((part) => part.slot === slot && part.swing)?.swing
     const springs = swing && (await import('../../cloth/swing/spring-bones')).springBones(swing, rig)

@@ -6,6 +6,7 @@ import { withSolidMaterials } from '../../cloth/hidden-skin/solid-materials'
 import { selectFaces } from '../../core/geometry/cloth'
 import { countUpTo } from '../../core/geometry/join'
 import { bodyAtSliders, garmentAtSliders, sharedSliders } from '../../core/geometry/sliders'
+import { wholeBody } from '../../core/geometry/whole-body'
 import { gatherSkin } from '../../io/gltf/surfaces'
 import { writeGlb } from '../../io/gltf/write-glb'
 import { thinned } from '../../measure/penetration/pose-list'
@@ -40,17 +41,20 @@ export async function trimmedBodyFiles(
     )
     hidden = hidden.filter((face) => still.has(face))
   }
-  const faceCount = body.mesh.indices.length / 3
+  // The file keeps hair, eyes and worn clothes, and the mask counts their faces too.
+  const { mesh } = wholeBody(body)
+  hidden = hidden.map((face) => body.whole?.skinFaces[face] ?? face)
+  const faceCount = mesh.indices.length / 3
   if (hidden.length === 0)
     context.log('warn', 'All of the skin can be seen in some pose, past the cloth or through it, so the body is whole.')
   else context.log('info', 'Skin that can be seen up a hem or a sleeve, or down a collar, stays in the trimmed body.')
   for (const message of body.notKept ?? []) context.log('warn', `In the trimmed body: ${message}`, 'not_kept')
   const isHidden = new Set(hidden)
   const { cloth, vertices } = selectFaces(
-    body.mesh,
+    mesh,
     countUpTo(faceCount).filter((face) => !isHidden.has(face)),
   )
-  const meshes = [{ name: 'BODY', mesh: cloth, skin: gatherSkin(body.mesh.skin, vertices) }]
+  const meshes = [{ name: 'BODY', mesh: cloth, skin: gatherSkin(mesh.skin, vertices) }]
   const mask = {
     version: BODY_MASK_VERSION,
     body: basename(context.config.body),

@@ -7,6 +7,7 @@ import { formatPath, isObject, type JsonObject, valueAt, withoutNulls, withValue
 import { QC_PROFILES, type QcModeRecord } from '../../../shared/config/qc'
 import type { Config } from '../../../shared/config/schema'
 import { withHidingClips } from '../../cloth/hidden-skin/hiding-clips'
+import { expandPackFolders } from '../../io/files/pack-folders'
 import { type ConfigFile, locate, mergeChain, readChain } from './chain'
 import { mangledPaths, unsafeNames } from './check-keys'
 import { CONFIG_RULES } from './engine-rules'
@@ -101,9 +102,9 @@ export function checkConfig(
   const findings = [...checks.flatMap(firstFew), ...values.findings]
   const config = values.config && rules.checkValues(withoutNulls(effective)).config
   if (config) {
-    config.skin.anim_pack = asList(config.skin.anim_pack)
+    config.skin.anim_pack = expandPackFolders(asList(config.skin.anim_pack))
     const { penetration } = config.expect
-    if (penetration) penetration.anim_pack = asList(penetration.anim_pack)
+    if (penetration) penetration.anim_pack = expandPackFolders(asList(penetration.anim_pack))
   }
   return { config, findings }
 }

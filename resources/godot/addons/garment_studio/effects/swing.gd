@@ -8,8 +8,9 @@ const Modifier := preload("../swing/modifier.gd")
 const Piece := preload("../swing/piece.gd")
 const KEY := "garment_studio_swing"
 const VERSION := 1
-## Takes the stored data's space, in which Z is up, to the mesh's.
-const TO_MESH := Transform3D(Vector3(1, 0, 0), Vector3(0, 0, -1), Vector3(0, 1, 0), Vector3.ZERO)
+## The columns that take the stored data's space, in which Z is up, to a mesh's. A body in other
+## units, or facing another way, stores its own.
+const TO_MESH := [1, 0, 0, 0, 0, -1, 0, 1, 0]
 
 var _modifier: Modifier
 var _meta: StringName
@@ -25,7 +26,7 @@ func start(extras: Dictionary) -> bool:
 		push_error("%s needs a newer Garment Studio add-on to swing." % instance.name)
 		return false
 	_meta = StringName("_%s_%d" % [KEY, data.hash()])
-	if not skeleton.has_meta(_meta) and not _add_modifier(data["pieces"]):
+	if not skeleton.has_meta(_meta) and not _add_modifier(data):
 		return false
 	_modifier = skeleton.get_meta(_meta)
 	_modifier.wearers += 1
@@ -43,11 +44,15 @@ func stop() -> void:
 			skeleton.remove_meta(_meta)
 
 
-func _add_modifier(stored: Array) -> bool:
+func _add_modifier(stored: Dictionary) -> bool:
+	var m := PackedFloat32Array(stored.get("to_mesh", TO_MESH) as Array)
+	var to_mesh := Transform3D(
+		Basis(Vector3(m[0], m[1], m[2]), Vector3(m[3], m[4], m[5]), Vector3(m[6], m[7], m[8]))
+	)
 	for bind: int in instance.skin.get_bind_count():
-		_binds[instance.skin.get_bind_name(bind)] = instance.skin.get_bind_pose(bind) * TO_MESH
+		_binds[instance.skin.get_bind_name(bind)] = instance.skin.get_bind_pose(bind) * to_mesh
 	var pieces: Array[Piece] = []
-	for data: Dictionary in stored:
+	for data: Dictionary in stored["pieces"]:
 		var anchor := find_bone(data["anchor"])
 		if anchor >= 0:
 			for joint: Dictionary in data["joints"]:
