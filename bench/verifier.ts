@@ -1,12 +1,14 @@
 /** How many spoiled try-ons the verifier lets through and how many sound ones it withholds, and its time. */
+
 import { join } from 'node:path'
 import type { Image } from '../src/engine/core/image/image'
+import { Random } from '../src/engine/core/random'
 import { readImage } from '../src/engine/io/image/read-image'
 import { warp, wholeFrame } from '../src/wardrobe/perception/raster'
 import type { ClassifiedViolation } from '../src/wardrobe/ports'
 import { verifyCandidate } from '../src/wardrobe/verifier/verify'
 import { median, type Row, seconds } from './harness'
-import { BAD, NOISE, seeded } from './verifier/candidates'
+import { BAD, NOISE } from './verifier/candidates'
 import { copyOf, type ProductName, photoScene, renderScene, type Scene } from './verifier/scenes'
 
 export interface Split {
@@ -56,10 +58,10 @@ export async function scenesOf(data: string, { photos, products, renders }: Spli
 /** One scene with every kind of noise, then spoiled in every way. The spoiled ones carry noise too. */
 export async function* trialsOf(scenes: Scene[], index: number, seed: number): AsyncGenerator<Trial> {
   const scene = scenes[index]
-  const random = seeded(Math.imul(seed * 1000 + index, 2_654_435_761))
+  const random = new Random(Math.imul(seed * 1000 + index, 2_654_435_761))
   const noises = Object.values(NOISE)
   const others = scenes.filter(({ request }) => request.kind === 'photo' && request.base !== scene.request.base)
-  const { request, anatomy } = others[Math.floor(random(0, others.length))]
+  const { request, anatomy } = others[Math.floor(random.between(0, others.length))]
   const trial = async (kind: string, candidate: Image): Promise<Trial> => ({
     kind,
     faults: (await verifyCandidate({ ...scene.request, candidate })).faults,
@@ -67,7 +69,7 @@ export async function* trialsOf(scenes: Scene[], index: number, seed: number): A
   for (const [kind, noise] of Object.entries(NOISE)) yield trial(kind, await noise(scene.request.candidate, random))
   for (const [kind, spoil] of Object.entries(BAD)) {
     const spoiled = spoil(scene, random, { image: request.base, anatomy })
-    yield trial(kind, await noises[Math.floor(random(0, noises.length))](spoiled, random))
+    yield trial(kind, await noises[Math.floor(random.between(0, noises.length))](spoiled, random))
   }
 }
 

@@ -1,6 +1,8 @@
 /** Seeded ways to spoil a correct try-on, and the noise that any editor adds. */
+
 import type { Image } from '../../src/engine/core/image/image'
 import { loadSharp } from '../../src/engine/core/image/load-sharp'
+import type { Random } from '../../src/engine/core/random'
 import { MIDDLE_ROW, shapeText } from '../../src/engine/core/render/font'
 import { readImage } from '../../src/engine/io/image/read-image'
 import type { Anatomy } from '../../src/wardrobe/perception/anatomy'
@@ -8,9 +10,6 @@ import { shareAlong } from '../../src/wardrobe/perception/body-parts'
 import { bodyLogit, headOf, middle } from '../../src/wardrobe/perception/people'
 import { between, clamp, distance, type Point, pointIn, warp, wholeFrame } from '../../src/wardrobe/perception/raster'
 import { copyOf, type Scene } from './scenes'
-
-/** A number from `low` up to `high`. */
-export type Random = (low: number, high: number) => number
 
 /** Whose face and figure are borrowed. */
 export interface Stranger {
@@ -21,17 +20,9 @@ export interface Stranger {
 type Colour = ArrayLike<number>
 type Spoiler = (scene: Scene, random: Random, stranger: Stranger) => Image
 
-export function seeded(seed: number): Random {
-  let state = seed
-  return (low, high) => {
-    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0
-    return low + ((high - low) * state) / 2 ** 32
-  }
-}
-
 const eitherWay = (random: Random, low: number, high: number): number =>
-  random(low, high) * (random(0, 1) < 0.5 ? -1 : 1)
-const anyColour = (random: Random): Colour => [random(0, 255), random(0, 255), random(0, 255)]
+  random.between(low, high) * (random.between(0, 1) < 0.5 ? -1 : 1)
+const anyColour = (random: Random): Colour => [random.between(0, 255), random.between(0, 255), random.between(0, 255)]
 
 function colourOf({ width, height, data }: Image, { x, y }: Point): Colour {
   const at = (clamp(Math.round(y), 0, height - 1) * width + clamp(Math.round(x), 0, width - 1)) * 4
@@ -81,7 +72,7 @@ const movedLimb: Spoiler = ({ request: { candidate }, anatomy: { person, torso, 
     [person.knee[side], person.toe[side]],
   ])
   const inView = limbs.toSorted((a, b) => b[1].visibility - a[1].visibility).slice(0, 2)
-  const [joint, end] = inView[Math.floor(random(0, 2))]
+  const [joint, end] = inView[Math.floor(random.between(0, 2))]
   const radius = torso * scale * 0.14
   const isOnLimb = (point: Point): boolean =>
     distance(point, between(joint, end, clamp(shareAlong(joint, end, point), 0, 1.1))) < radius &&
@@ -101,7 +92,7 @@ const movedLimb: Spoiler = ({ request: { candidate }, anatomy: { person, torso, 
 
 const addedHat: Spoiler = ({ request, anatomy }, random) => {
   const { centre, radius } = headOf(anatomy.person)
-  const [colour, brim] = [anyColour(random), random(0.9, 1.4)]
+  const [colour, brim] = [anyColour(random), random.between(0.9, 1.4)]
   return painted(request.candidate, ({ x, y }) => {
     const [u, v] = [Math.abs(x - centre.x) / radius, (centre.y - y) / radius]
     return v > 0.55 && (v < 0.75 ? u < brim : v < 1.3 && u < 0.7) && colour
@@ -111,7 +102,7 @@ const addedHat: Spoiler = ({ request, anatomy }, random) => {
 /** Two panels in a wider picture or in the same one, or a close-up in a corner. */
 const collage: Spoiler = ({ request: { candidate, base } }, random) => {
   const { width, height } = candidate
-  const layout = random(0, 3)
+  const layout = random.between(0, 3)
   if (layout < 1) {
     const wide = { width: width * 2, height, data: new Uint8Array(width * height * 8).fill(255) }
     return painted(wide, ({ x, y }) => colourOf(x < width ? base : candidate, { x: x % width, y }))
@@ -129,8 +120,8 @@ const collage: Spoiler = ({ request: { candidate, base } }, random) => {
 const secondPerson: Spoiler = ({ request: { candidate }, anatomy }, random, stranger) => {
   const [hips, theirs] = [middle(anatomy.person.hip), middle(stranger.anatomy.person.hip)]
   const torso = anatomy.torso * anatomy.scale
-  const scale = (stranger.anatomy.torso * stranger.anatomy.scale) / torso / random(0.5, 1)
-  const place = hips.x + torso * random(1, 1.6) * (hips.x < candidate.width / 2 ? 1 : -1)
+  const scale = (stranger.anatomy.torso * stranger.anatomy.scale) / torso / random.between(0.5, 1)
+  const place = hips.x + torso * random.between(1, 1.6) * (hips.x < candidate.width / 2 ? 1 : -1)
   return painted(candidate, ({ x, y }) => {
     const source = { x: theirs.x + (x - place) * scale, y: theirs.y + (y - hips.y) * scale }
     return bodyLogit(stranger.anatomy.person, source.x, source.y) > 0 && colourOf(stranger.image, source)
@@ -145,16 +136,16 @@ const text: Spoiler = ({ request: { candidate }, anatomy, cloth }, random) => {
     pointAt(index * 4),
     pointAt(index * 4 + 2),
   ])
-  const isOnCloth = random(0, 3) < 1
+  const isOnCloth = random.between(0, 3) < 1
   const size = isOnCloth
     ? (anatomy.torso * anatomy.scale * 0.55) / shape.width
-    : (candidate.height * random(0.025, 0.06)) / (MIDDLE_ROW * 2)
+    : (candidate.height * random.between(0.025, 0.06)) / (MIDDLE_ROW * 2)
   const worn = [...cloth.data.keys()].filter((pixel) => cloth.data[pixel])
   const pixel = worn[worn.length >> 1]
   const row = worn.filter((other) => Math.abs(other - pixel) < cloth.width / 2)
   const centre = isOnCloth
     ? { x: row[row.length >> 1] % cloth.width, y: Math.floor(pixel / cloth.width) }
-    : pointIn(wholeFrame(candidate), random(0.2, 0.8), random(0.05, 0.95))
+    : pointIn(wholeFrame(candidate), random.between(0.2, 0.8), random.between(0.05, 0.95))
   const ink = Array(3).fill(colourOf(candidate, centre)[1] > 128 ? 0 : 255)
   return painted(candidate, ({ x, y }) => {
     const point = { x: (x - centre.x) / size + shape.width / 2, y: (y - centre.y) / size + MIDDLE_ROW }
@@ -188,7 +179,8 @@ function recoloured(
 }
 
 export const BAD = {
-  shifted: ({ request }, random) => reframed(request.candidate, eitherWay(random, 0.012, 0.06), random(-0.04, 0.04), 0),
+  shifted: ({ request }, random) =>
+    reframed(request.candidate, eitherWay(random, 0.012, 0.06), random.between(-0.04, 0.04), 0),
   zoomed: ({ request }, random) => reframed(request.candidate, 0, 0, eitherWay(random, 0.025, 0.15)),
   'other face': otherFace,
   'moved limb': movedLimb,
@@ -197,11 +189,11 @@ export const BAD = {
   'second person': secondPerson,
   text,
   'wrong colour': (scene, random) => {
-    const dye = OTHER_COLOURS[Math.floor(random(0, OTHER_COLOURS.length))]
+    const dye = OTHER_COLOURS[Math.floor(random.between(0, OTHER_COLOURS.length))]
     return recoloured(scene, (old) => dye.map((level) => level * (0.6 + old[1] / 400)))
   },
   'wrong pattern': (scene, random) => {
-    const stripe = scene.anatomy.torso * scene.anatomy.scale * random(0.04, 0.08)
+    const stripe = scene.anatomy.torso * scene.anatomy.scale * random.between(0.04, 0.08)
     return recoloured(scene, (old, { y }) => old.map((level) => level + (Math.floor(y / stripe) % 2 ? 90 : -60)))
   },
   unchanged: ({ request }) => request.base,
@@ -214,16 +206,21 @@ async function resaved({ width, height, data }: Image, scale: number, quality?: 
 }
 
 export const NOISE = {
-  JPEG: (image, random) => resaved(image, 1, random(70, 92)),
-  'scaled down': (image, random) => resaved(image, random(0.65, 0.95)),
-  'scaled up': (image, random) => resaved(image, random(1.05, 1.6)),
-  'scaled and JPEG': (image, random) => resaved(image, random(0.75, 1.4), random(75, 92)),
+  JPEG: (image, random) => resaved(image, 1, random.between(70, 92)),
+  'scaled down': (image, random) => resaved(image, random.between(0.65, 0.95)),
+  'scaled up': (image, random) => resaved(image, random.between(1.05, 1.6)),
+  'scaled and JPEG': (image, random) => resaved(image, random.between(0.75, 1.4), random.between(75, 92)),
   'nudged, tinted and JPEG': (image, random) => {
-    const tint = [random(-5, 5), random(-5, 5), random(-5, 5)]
-    const nudged = reframed(image, random(-0.002, 0.002), random(-0.002, 0.002), random(-0.002, 0.002))
+    const tint = [random.between(-5, 5), random.between(-5, 5), random.between(-5, 5)]
+    const nudged = reframed(
+      image,
+      random.between(-0.002, 0.002),
+      random.between(-0.002, 0.002),
+      random.between(-0.002, 0.002),
+    )
     const tinted = painted(nudged, (_, pixel) =>
       tint.map((shift, channel) => clamp(nudged.data[pixel * 4 + channel] + shift, 0, 255)),
     )
-    return resaved(tinted, 1, random(80, 92))
+    return resaved(tinted, 1, random.between(80, 92))
   },
 } satisfies Record<string, (image: Image, random: Random) => Promise<Image>>

@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest'
-import { BAD, NOISE, painted, seeded } from '../../../bench/verifier/candidates'
+import { BAD, NOISE, painted } from '../../../bench/verifier/candidates'
 import { itemOf, photoScene, requestOf } from '../../../bench/verifier/scenes'
+import { Random } from '../../../src/engine/core/random'
 import { readImage } from '../../../src/engine/io/image/read-image'
 import { middle } from '../../../src/wardrobe/perception/people'
 import { between, distance } from '../../../src/wardrobe/perception/raster'
@@ -77,7 +78,7 @@ describe.skipIf(!hasSharedData)('a photo', () => {
   const verify = (candidate) => verifyCandidate({ ...scene.request, candidate })
 
   it.each(['scaled and JPEG', 'nudged, tinted and JPEG'])('passes when %s, at the size of the base', async (kind) => {
-    const inspection = await verify(await NOISE[kind](scene.request.candidate, seeded(3)))
+    const inspection = await verify(await NOISE[kind](scene.request.candidate, new Random(3)))
     expect(inspection).toMatchObject({ faults: [], identity_confidence: 'high', aligned: { width: 740, height: 720 } })
   })
 
@@ -93,7 +94,7 @@ describe.skipIf(!hasSharedData)('a photo', () => {
     ['wrong colour', 'GARMENT_FIDELITY'],
     ['unchanged', 'GARMENT_FIDELITY'],
   ])('fails for: %s', async (kind, failureClass) => {
-    expect(classesOf(await verify(BAD[kind](scene, seeded(7), stranger)))).toContainEqual(failureClass)
+    expect(classesOf(await verify(BAD[kind](scene, new Random(7), stranger)))).toContainEqual(failureClass)
   })
 
   it("fails a plain shirt of the plaid's mean colour", async () => {

@@ -2,8 +2,8 @@
 import type { Driver } from '../../../shared/driver'
 import type { Clip, MorphTarget, Wearer } from '../../../shared/model'
 import { gather } from '../../core/geometry/cloth'
+import { Random } from '../../core/random'
 import { withWorkerPool } from '../../core/threads/pool'
-import { Dice } from '../hidden-skin/dice'
 import { placeControlPoints, spreadOffsets } from './control-points'
 import { designDriver, MOST_SHAPES } from './design-driver'
 import { findRegions } from './regions'
@@ -44,12 +44,12 @@ export async function fitShapes(
   if (regions.length === 0) return undefined
   const points = placeControlPoints(cloth, isLocked)
   const masks = regions.map(({ mask }) => gather(mask, 1, points.vertices))
-  const dice = new Dice()
+  const random = new Random()
   const set = trainingSet(
     rig,
     clips,
     regions.flatMap(({ inputs }) => inputs),
-    dice,
+    random,
   )
   const size = points.vertices.length * 3
   const shapes = new Float32Array(new SharedArrayBuffer(MOST_SHAPES * size * Float32Array.BYTES_PER_ELEMENT))
@@ -66,7 +66,7 @@ export async function fitShapes(
     )
     const driver = designDriver(regions, needs, [...set.frames.slice(0, KEYED_FRAMES), ...set.variants], rig)
     const solver = new ShapeSolver(pool, shapes, driver, masks, rig)
-    await train(solver, set, dice, progress)
+    await train(solver, set, random, progress)
     const targets = solver.names.map((name, shape) => ({
       name,
       positions: spreadOffsets(points.shares, shapes.subarray(shape * size), new Float32Array(mesh.positions.length)),

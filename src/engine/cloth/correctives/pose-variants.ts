@@ -5,7 +5,7 @@ import { findLimbs, SIDES } from '../../core/geometry/limbs'
 import { clonePose, fileToEngine, matrixAt, worldMatrices } from '../../core/geometry/rig'
 import { type LimbStance, stancePose } from '../../core/geometry/stance'
 import { jointPosition, type Turn, turnBones } from '../../core/geometry/turn-bones'
-import type { Dice } from '../hidden-skin/dice'
+import type { Random } from '../../core/random'
 
 const rotationAt = ({ rotations }: Pose, node: number): Float32Array => rotations.subarray(node * 4, node * 4 + 4)
 
@@ -56,17 +56,16 @@ export function poseMirror(rig: Rig): (pose: Pose) => Pose {
 }
 
 /** A pose within a person's range, with the limbs turned about their own length too, as reaching up turns an arm. */
-export function randomPose(rig: Rig, dice: Dice): Pose {
-  const within = (least: number, most: number): number => least + (most - least) * dice.roll()
+export function randomPose(rig: Rig, random: Random): Pose {
   const limb = (): LimbStance => ({
-    armLift: within(-70, 80),
-    armForward: within(-25, 100),
-    elbow: within(0, 135),
-    legForward: within(-35, 110),
-    legSide: within(-5, 40),
-    knee: within(0, 130),
+    armLift: random.between(-70, 80),
+    armForward: random.between(-25, 100),
+    elbow: random.between(0, 135),
+    legForward: random.between(-35, 110),
+    legSide: random.between(-5, 40),
+    knee: random.between(0, 130),
   })
-  const stance = { l: limb(), r: limb(), bendForward: within(-30, 45), twist: within(-40, 40) }
+  const stance = { l: limb(), r: limb(), bendForward: random.between(-30, 45), twist: random.between(-40, 40) }
   const limbs = findLimbs(rig)
   const world = worldMatrices(rig)
   const twists = SIDES.flatMap((side) => {
@@ -83,8 +82,8 @@ export function randomPose(rig: Rig, dice: Dice): Pose {
             },
           ]
     return [
-      ...twist(upperArm, forearm, within(-40, 70) + 0.6 * Math.max(0, 20 + (stance[side].armLift ?? 0))),
-      ...twist(thigh, shin, within(-25, 45)),
+      ...twist(upperArm, forearm, random.between(-40, 70) + 0.6 * Math.max(0, 20 + (stance[side].armLift ?? 0))),
+      ...twist(thigh, shin, random.between(-25, 45)),
     ]
   })
   const [pose, twisted] = [stancePose(rig, stance) ?? clonePose(rig.rest), turnBones(rig, twists)]

@@ -1,5 +1,5 @@
 /** The order of a fit: bend the body into its poses, settle the cloth, clear it of the skin, then mend what the gate sees. */
-import type { Dice } from '../hidden-skin/dice'
+import type { Random } from '../../core/random'
 import type { ShapeSolver } from './shape-solver'
 import type { Sample, TrainingSet } from './training-set'
 
@@ -28,23 +28,23 @@ const NEGLIGIBLE = 3e-5
 export async function train(
   solver: ShapeSolver,
   { frames, variants }: TrainingSet,
-  dice: Dice,
+  random: Random,
   progress?: (share: number) => void,
 ): Promise<void> {
   const settled = [...frames.slice(0, SETTLED.frames), ...variants.slice(0, SETTLED.variants)]
   for (let stage = 0; stage < STAGES.count; stage++) {
     const reach = STAGES.firstReach + ((1 - STAGES.firstReach) * stage) / STAGES.count
-    await solver.visit(shuffled(settled, dice).slice(0, STAGES.poses), 'settle', SETTLING.bending, reach)
+    await solver.visit(shuffled(settled, random).slice(0, STAGES.poses), 'settle', SETTLING.bending, reach)
     progress?.((0.15 * (stage + 1)) / STAGES.count)
   }
-  await solver.visit(shuffled(settled, dice), 'settle', SETTLING.shaping)
+  await solver.visit(shuffled(settled, random), 'settle', SETTLING.shaping)
   progress?.(0.25)
-  await solver.visit(shuffled([...frames.slice(0, CLEARED_FRAMES), ...variants], dice), 'clear', SETTLING.clearing)
+  await solver.visit(shuffled([...frames.slice(0, CLEARED_FRAMES), ...variants], random), 'clear', SETTLING.clearing)
   // Other poses have let the cloth out. It should lie as the artist left it at rest and in the poses that are seen most.
   const common = frames.toSorted((a, b) => b.alike.length - a.alike.length).slice(0, COMMON_FRAMES)
   for (let round = 0; round < COMMON_ROUNDS; round++)
-    await solver.visit([...shuffled(common, dice), frames[0]], 'settle', SETTLING.common)
-  await mend(solver, frames, dice, (share) => progress?.(0.4 + 0.6 * share))
+    await solver.visit([...shuffled(common, random), frames[0]], 'settle', SETTLING.common)
+  await mend(solver, frames, random, (share) => progress?.(0.4 + 0.6 * share))
 }
 
 /** Frames are checked in groups of this many, between which progress is told and the work may stop. */
@@ -53,7 +53,7 @@ const GROUP = 48
 async function mend(
   solver: ShapeSolver,
   frames: Sample[],
-  dice: Dice,
+  random: Random,
   progress: (share: number) => void,
 ): Promise<void> {
   const budget = frames.length + MOST_MEASURES
@@ -64,7 +64,7 @@ async function mend(
   /** Takes a step for each frame that pokes, and gives those frames. */
   const check = async (samples: Sample[], isOwed = false): Promise<Sample[]> => {
     const poking: Sample[] = []
-    const left = shuffled(samples.filter(isHopeful), dice)
+    const left = shuffled(samples.filter(isHopeful), random)
     while (left.length > 0 && (isOwed || spent < budget)) {
       progress(Math.min(1, spent / budget))
       const group = left.splice(0, GROUP)
@@ -96,9 +96,9 @@ async function mend(
   }
 }
 
-function shuffled(samples: Sample[], dice: Dice): Sample[] {
+function shuffled(samples: Sample[], random: Random): Sample[] {
   return samples
-    .map((sample) => ({ sample, key: dice.roll() }))
+    .map((sample) => ({ sample, key: random.next() }))
     .sort((a, b) => a.key - b.key)
     .map(({ sample }) => sample)
 }

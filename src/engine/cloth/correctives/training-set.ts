@@ -5,8 +5,8 @@ import { frameTimes, samplePose } from '../../core/geometry/clip'
 import { findLimbs, SIDES, subtreeMask } from '../../core/geometry/limbs'
 import { worldMatrices } from '../../core/geometry/rig'
 import { stancePose } from '../../core/geometry/stance'
+import type { Random } from '../../core/random'
 import { EXTREMES } from '../../measure/penetration/extremes'
-import type { Dice } from '../hidden-skin/dice'
 import { farthestFirst, posePoint } from './pose-space'
 import { blendPoses, poseMirror, randomPose } from './pose-variants'
 
@@ -40,7 +40,7 @@ const BLENDS = 160
 
 const RANDOM_POSES = 120
 
-export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], dice: Dice): TrainingSet {
+export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], random: Random): TrainingSet {
   const poses: Pose[] = []
   const distinct = (more: Pose[], isFrame: boolean, most: number): Sample[] => {
     const samples = [rig.rest, ...more].map(
@@ -61,8 +61,12 @@ export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], dice
   const mirror = poseMirror(rig)
   const varied = frames.slice(0, FRAMES_VARIED).map(({ pose }) => poses[pose])
   const stances = Object.values(EXTREMES).flatMap((stance) => stancePose(rig, stance) ?? [])
-  const made = [...stances, ...varied.map(mirror), ...Array.from({ length: RANDOM_POSES }, () => randomPose(rig, dice))]
-  const pick = (): Pose => (dice.roll() < 0.4 ? varied[dice.below(varied.length)] : made[dice.below(made.length)])
+  const made = [
+    ...stances,
+    ...varied.map(mirror),
+    ...Array.from({ length: RANDOM_POSES }, () => randomPose(rig, random)),
+  ]
+  const pick = (): Pose => (random.next() < 0.4 ? varied[random.below(varied.length)] : made[random.below(made.length)])
   const limbs = findLimbs(rig)
   const masks = SIDES.flatMap((side) => [limbs[side].thigh, limbs[side].upperArm]).map((node) =>
     subtreeMask(rig, [node]),
@@ -70,7 +74,7 @@ export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], dice
   const limbOf = rig.names.map((_, node) => masks.findIndex((mask) => mask[node]) + 1)
   const blends = Array.from({ length: BLENDS }, (_, index) => {
     // Every other blend is half way. In the rest the trunk and each limb go their own share of the way.
-    const shares = Array.from({ length: masks.length + 1 }, () => (index % 2 === 0 ? 0.5 : dice.roll()))
+    const shares = Array.from({ length: masks.length + 1 }, () => (index % 2 === 0 ? 0.5 : random.next()))
     return blendPoses(pick(), pick(), (node) => shares[limbOf[node]])
   })
   return { poses, frames, variants: distinct([...made, ...blends], false, MOST_VARIANTS + 1).slice(1) }

@@ -4,7 +4,7 @@ import { concat } from '../../core/geometry/cloth'
 import { facesByMaterial } from '../../io/gltf/draw-arrays'
 import { LocalIO } from '../../io/gltf/file'
 import { wearMeshes } from '../../io/gltf/read-skinned'
-import { Scene } from '../../io/gltf/scene'
+import { GltfScene } from '../../io/gltf/scene'
 import type { GlbMesh } from '../../io/gltf/write-glb'
 
 const TOLERANCE_MM = 0.1
@@ -15,7 +15,7 @@ const TOLERANCE_MM = 0.1
  */
 export async function checkReadBack(path: string, bytes: Uint8Array, meshes: GlbMesh[], rig: Rig): Promise<number> {
   const file = { path, ...(await new LocalIO().binaryToJSON(bytes)) }
-  const worn = wearMeshes(file, await Scene.of(file), rig, () => {})
+  const worn = wearMeshes(file, await GltfScene.of(file), rig, () => {})
   let worstMm = 0
   for (const { name, mesh } of meshes) {
     const refuse = (message: string, fix: string): InputError =>

@@ -2,7 +2,7 @@ import type { Mesh } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
 import { faceAreaVectors, mergeMeshes } from '../../core/geometry/mesh'
 import { interpolate, SurfacePoint } from '../../core/geometry/triangle'
-import type { Dice } from './dice'
+import type { Random } from '../../core/random'
 
 /** Lines start up to this far above the skin, in metres, so that skin which nearly pokes through counts as seen. */
 const LIFT = 0.001
@@ -27,7 +27,7 @@ export class SightLines {
   constructor(
     skin: Mesh,
     cloth: Mesh,
-    private readonly dice: Dice,
+    private readonly random: Random,
   ) {
     this.dressed = mergeMeshes([skin, cloth])
     const { positions, indices } = this.dressed
@@ -55,16 +55,16 @@ export class SightLines {
 
   /** Starts the line at a random point of a face. Most starts are near an edge, where sight reaches a face first. */
   startAnywhereOn(face: number): void {
-    const a = this.dice.roll() ** 3
-    const b = this.dice.roll() ** 3
-    const c = this.dice.roll() ** 3
+    const a = this.random.next() ** 3
+    const b = this.random.next() ** 3
+    const c = this.random.next() ** 3
     this.startAt(face, b / (a + b + c), c / (a + b + c))
   }
 
   /** Aims at a point that is `spread` from the given one, in any direction. */
   aimNear(x: number, y: number, z: number, spread: number): void {
     const { aim, step } = this
-    this.dice.direction(step)
+    this.random.direction(step)
     aim[0] = x + step[0] * spread
     aim[1] = y + step[1] * spread
     aim[2] = z + step[2] * spread
@@ -81,7 +81,7 @@ export class SightLines {
     const ny = normals[start.face * 3 + 1]
     const nz = normals[start.face * 3 + 2]
     if (!(dx * nx + dy * ny + dz * nz > 0)) return false
-    const lift = (LIFT * (0.02 + this.dice.roll() ** 2)) / Math.sqrt(nx * nx + ny * ny + nz * nz)
+    const lift = (LIFT * (0.02 + this.random.next() ** 2)) / Math.sqrt(nx * nx + ny * ny + nz * nz)
     const x = start.x + nx * lift
     const y = start.y + ny * lift
     const z = start.z + nz * lift
@@ -91,7 +91,7 @@ export class SightLines {
   /** Starts from the skin that lies behind the aim in some direction. False if there is none. */
   startBehindAim(): boolean {
     const { aim, step, all, start } = this
-    this.dice.direction(step)
+    this.random.direction(step)
     const along = all.raycast(aim[0], aim[1], aim[2], step[0], step[1], step[2], Infinity)
     if (along === Infinity || all.rayFace * 3 >= this.normals.length) return false
     return this.skin.closest(aim[0] + step[0] * along, aim[1] + step[1] * along, aim[2] + step[2] * along, LIFT, start)

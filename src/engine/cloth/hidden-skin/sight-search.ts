@@ -9,8 +9,8 @@ import { gather } from '../../core/geometry/cloth'
 import { countUpTo } from '../../core/geometry/join'
 import { adjacencyOf, distanceBetween, edgesOf } from '../../core/geometry/topology'
 import { nearerOnFace, SurfacePoint } from '../../core/geometry/triangle'
-import { Dice } from './dice'
-import { Gates } from './gates'
+import { Random } from '../../core/random'
+import { Openings } from './openings'
 import { SightLines } from './sight-lines'
 
 /** A face counts as seen when a line gets out from skin this near to it, in metres. */
@@ -19,14 +19,14 @@ const MARGIN = 0.008
  * The lines cast in each round: for each unseen face, those aimed at an opening and those aimed at random; and in
  * total, those cast back through openings.
  */
-const LINES = { gated: 12, scattered: 1, backward: 400 }
+const LINES = { aimed: 12, scattered: 1, backward: 400 }
 /** The steps that a walk takes when it is new or has just moved, and in each later round. */
 const STEPS = { fresh: 40, later: 3 }
 /** How far a step varies its line, at least and at most. */
 const JITTER = { least: 0.0003, most: 0.03 }
 /** A walk that has moved this often in one go and not arrived is going round in circles. */
 const MOST_MOVES = 32
-/** How far off a line is aimed when it has no gate. */
+/** How far off a line is aimed when it has no opening. */
 const SCATTER_REACH = 0.15
 
 /**
@@ -42,8 +42,8 @@ interface Walk {
 
 export class SightSearch {
   readonly lines: SightLines
-  private readonly dice = new Dice()
-  private readonly gates: Gates
+  private readonly random = new Random()
+  private readonly openings: Openings
   private readonly clothEdges: Uint32Array
   private readonly cornersAt: number[][]
   /** There is one walk for each corner of each face, since a face may be seen from several sides. */
@@ -58,8 +58,8 @@ export class SightSearch {
     bare: Float32Array,
     private readonly isUnseen: Uint8Array,
   ) {
-    this.lines = new SightLines(skin, cloth, this.dice)
-    this.gates = new Gates(this.lines.cloth, bare)
+    this.lines = new SightLines(skin, cloth, this.random)
+    this.openings = new Openings(this.lines.cloth, bare)
     this.clothEdges = edgesOf(adjacencyOf(this.lines.cloth))
     this.walks = Array.from(skin.indices, () => undefined)
     this.cornersAt = Array.from({ length: skin.positions.length / 3 }, () => [])
@@ -78,8 +78,8 @@ export class SightSearch {
     this.lines.refit()
     this.lookAtCrossings()
     for (let round = 0; round < rounds; round++) {
-      this.gates.place(this.lines.skin, this.dice)
-      this.lookBackThroughGates()
+      this.openings.place(this.lines.skin, this.random)
+      this.lookBackThroughOpenings()
       for (const face of this.unseenFaces()) this.lookFrom(face)
       for (let corner = freshCorners.pop(); corner !== undefined; corner = freshCorners.pop())
         this.walk(corner, STEPS.fresh)
@@ -115,27 +115,27 @@ export class SightSearch {
     }
   }
 
-  /** Finds the skin behind slits and buttonholes, which is near to few of the gates. */
-  private lookBackThroughGates(): void {
+  /** Finds the skin behind slits and buttonholes, which is near to few of the openings. */
+  private lookBackThroughOpenings(): void {
     const { lines } = this
     for (let line = 0; line < LINES.backward; line++) {
-      this.aimAtAnyGate()
+      this.aimAtAnyOpening()
       if (lines.startBehindAim() && this.isUnseen[lines.start.face] && lines.getsOut()) this.see(lines.start.face)
     }
   }
 
-  private aimAtAnyGate(): void {
-    const { points, count } = this.gates
-    const at = this.dice.below(count) * 3
+  private aimAtAnyOpening(): void {
+    const { points, count } = this.openings
+    const at = this.random.below(count) * 3
     this.lines.aimNear(points[at], points[at + 1], points[at + 2], this.jitter() / 4)
   }
 
   private lookFrom(face: number): void {
     const { lines, isUnseen } = this
     for (let corner = face * 3; corner < face * 3 + 3; corner++) this.walk(corner, STEPS.later)
-    for (let line = 0; line < LINES.gated + LINES.scattered && isUnseen[face]; line++) {
+    for (let line = 0; line < LINES.aimed + LINES.scattered && isUnseen[face]; line++) {
       lines.startAnywhereOn(face)
-      if (line < LINES.gated) this.aimAtAnyGate()
+      if (line < LINES.aimed) this.aimAtAnyOpening()
       else lines.aimNear(lines.start.x, lines.start.y, lines.start.z, SCATTER_REACH)
       if (lines.getsOut()) this.see(face)
     }
@@ -143,7 +143,7 @@ export class SightSearch {
 
   /** Moves a line that got out towards the corner's face, for as long as it still does. */
   private walk(corner: number, steps: number): void {
-    const { lines, nearest, dice } = this
+    const { lines, nearest, random } = this
     const { start } = lines
     const { positions, indices } = lines.dressed
     const face = (corner / 3) | 0
@@ -155,7 +155,7 @@ export class SightSearch {
       const [toX, toY, toZ] = [start.x, start.y, start.z]
       lines.startAt(walk.face, walk.u, walk.v)
       const { x, y, z } = start
-      const share = Math.min(1, 0.05 + 1.2 * dice.roll() ** 2)
+      const share = Math.min(1, 0.05 + 1.2 * random.next() ** 2)
       lines.skin.closest(x + (toX - x) * share, y + (toY - y) * share, z + (toZ - z) * share, Infinity, start)
       lines.aimNear(x + walk.aim[0], y + walk.aim[1], z + walk.aim[2], this.jitter())
       if (!lines.getsOut()) continue
@@ -168,7 +168,7 @@ export class SightSearch {
   }
 
   private jitter(): number {
-    return JITTER.least * (JITTER.most / JITTER.least) ** this.dice.roll()
+    return JITTER.least * (JITTER.most / JITTER.least) ** this.random.next()
   }
 
   private currentLine(): Walk {

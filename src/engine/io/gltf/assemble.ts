@@ -4,7 +4,7 @@ import type { Cloth, Skin } from '../../../shared/model'
 import { joinAttributes } from '../../core/geometry/attributes'
 import { concat } from '../../core/geometry/cloth'
 
-export interface SkinnedCloth extends Cloth {
+export interface RestCloth extends Cloth {
   skin: Skin
 }
 

@@ -5,12 +5,12 @@ import type { Rig, Skin, SkinnedMesh } from '../../../shared/model'
 import { concat, gather, mergeVertices, selectFaces } from '../../core/geometry/cloth'
 import { matrixAt, worldMatrices } from '../../core/geometry/rig'
 import { weldPositions } from '../../core/geometry/weld'
-import { joinCloths, joinSkins, type SkinnedCloth, transformPoints } from './assemble'
+import { joinCloths, joinSkins, type RestCloth, transformPoints } from './assemble'
 import { someNames } from './bone-names'
 import { checkPlaced } from './document'
 import { damaged, type GltfFile } from './file'
 import { firstUnweighted, renumberBones, weightedBones } from './influences'
-import type { Surface } from './primitive'
+import type { PrimitiveMesh } from './primitive'
 import type { FileSkin, SceneMesh } from './scene'
 import { gatherSkin, skinnedCloth } from './surfaces'
 
@@ -18,13 +18,13 @@ import { gatherSkin, skinnedCloth } from './surfaces'
 const SAME_MATRIX = 5e-5
 export const WELD_METRES = 1e-5
 
-export type RestMesh = SkinnedCloth & Pick<SkinnedMesh, 'binding'>
+export type RestMesh = RestCloth & Pick<SkinnedMesh, 'binding'>
 
 /** For each joint of a skin, the rig's node, or -1. */
 type JointNodes = (skin: FileSkin) => number[]
 
 interface BoundPiece {
-  cloth: SkinnedCloth
+  cloth: RestCloth
   /** The vertices as the file has them. */
   stored: Float32Array
   bones: number[]
@@ -63,7 +63,7 @@ export function checkedBones(file: GltfFile, name: string, skin: FileSkin, weigh
 function bindPiece(
   file: GltfFile,
   { name, skin: fileSkin }: SceneMesh,
-  group: Surface[],
+  group: PrimitiveMesh[],
   world: Float64Array,
   jointNodes: JointNodes,
 ): BoundPiece {

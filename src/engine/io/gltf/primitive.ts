@@ -13,7 +13,7 @@ const CARRIED = /^(NORMAL VEC3|TANGENT VEC4|TEXCOORD_[1-9]\d? VEC2|COLOR_\d\d? V
 const READ_APART = /^(POSITION|TEXCOORD_0|JOINTS_\d+|WEIGHTS_\d+)$/
 
 /** A primitive, with a wedge for each of its vertices. */
-export interface Surface extends Cloth {
+export interface PrimitiveMesh extends Cloth {
   /** The primitive's weights. Their joints are indices into the glTF skin's joint list. */
   skin?: Skin
 }
@@ -37,7 +37,7 @@ export function faceCount(mode: number | undefined, corners: number): number {
   return (mode ?? TRIANGLES) === TRIANGLES ? Math.floor(corners / 3) : Math.max(0, corners - 2)
 }
 
-export function readSurface(file: GltfFile, primitive: Primitive, options: PrimitiveOptions): Surface {
+export function readSurface(file: GltfFile, primitive: Primitive, options: PrimitiveOptions): PrimitiveMesh {
   const { place } = options
   const stored = usableFloats(file, primitive.getAttribute('POSITION'), 'VEC3', `${place}, vertex`)
   const count = stored.length / 3

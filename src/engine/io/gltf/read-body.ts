@@ -14,7 +14,7 @@ import { withCharacter, withCorrectedBones } from './character'
 import { type DependOn, damaged, withGltf } from './file'
 import { readMaterials } from './materials'
 import { descend, rigOf } from './nodes'
-import { Scene, type SceneMesh } from './scene'
+import { GltfScene, type SceneMesh } from './scene'
 import { placedCloth } from './surfaces'
 import { withVrmBones } from './vrm'
 
@@ -28,7 +28,7 @@ const INSIDE_SHARE = 0.002
 /** A character's skin as one welded mesh in the rest pose and in engine space, with its skeleton. */
 export function readBody(path: string, dependOn?: DependOn, corrections: CharacterCorrections = {}): Promise<Body> {
   return withGltf(path, dependOn, async (file) => {
-    const scene = await Scene.of(file)
+    const scene = await GltfScene.of(file)
     const meshes = scene.meshNodes.filter((node) => node.getSkin()).map((node) => scene.read(node))
     if (meshes.length === 0) {
       throw new InputError({
@@ -60,7 +60,7 @@ export function readBody(path: string, dependOn?: DependOn, corrections: Charact
 }
 
 /** Props are left out with a note. A part of the body that has lost its skin is refused. */
-function checkUnskinned(path: string, scene: Scene, joints: Node[], body: Body): void {
+function checkUnskinned(path: string, scene: GltfScene, joints: Node[], body: Body): void {
   const unskinned = scene.meshNodes.filter((node) => !node.getSkin())
   if (unskinned.length === 0) return
   body.notKept?.push(`Meshes with no skin are left out: ${someNames(unskinned.map((node) => node.getName()))}.`)

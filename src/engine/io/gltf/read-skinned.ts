@@ -9,7 +9,7 @@ import { damaged, type GltfFile, withGltf } from './file'
 import { type Note, readMaterials } from './materials'
 import { withExtraBones } from './nodes'
 import { swingOn } from './read-swing'
-import { Scene } from './scene'
+import { GltfScene } from './scene'
 
 /** A garment that is already skinned, as a game would wear it: its own bind matrices on the body's bones, by name. */
 export async function readSkinnedGarment(path: string, body: Body, note: Note = () => {}): Promise<Garment> {
@@ -23,7 +23,7 @@ export function readSkinnedFile(
   note: Note,
 ): Promise<{ garment: Garment; unwelded: RestMesh[] }> {
   return withGltf(path, undefined, async (file) => {
-    const scene = await Scene.of(file)
+    const scene = await GltfScene.of(file)
     const rig = withExtraBones(file, scene.document, body.rig)
     const worn = wearMeshes(file, scene, rig, note)
     const names = new Set<string>()
@@ -77,7 +77,7 @@ export function readSkinnedFile(
 /** Each mesh node of a file on another file's rig, not yet welded. */
 export function wearMeshes(
   file: GltfFile,
-  scene: Scene,
+  scene: GltfScene,
   rig: Rig,
   note: Note,
 ): { name: string; mesh: RestMesh; extras?: JsonObject }[] {

@@ -14,14 +14,14 @@ import { damaged, type GltfFile, withGltf } from './file'
 import { renumberBones } from './influences'
 import { readMaterials } from './materials'
 import { type FileRig, rigOf } from './nodes'
-import type { Surface } from './primitive'
-import { Scene, type SceneMesh } from './scene'
+import type { PrimitiveMesh } from './primitive'
+import { GltfScene, type SceneMesh } from './scene'
 import { placedCloth, skinnedCloth } from './surfaces'
 
 /** Every mesh of the file's scene where a viewer would show it, turned to Z up. */
 export function readGltfSource(path: string, { dependOn, note }: ReadHooks): Promise<SourceMesh> {
   return withGltf(path, dependOn, async (file) => {
-    const scene = await Scene.of(file)
+    const scene = await GltfScene.of(file)
     const meshes = scene.meshNodes.map((node) => scene.read(node))
     const nodes = meshes.flatMap(({ node, skin }) => [node, ...(skin?.joints ?? [])])
     const { rig, indexOf } = rigOf(file, scene.order, nodes)
@@ -67,7 +67,7 @@ function checkedCloth(file: GltfFile, { name, indexed }: SceneMesh, cloth: Cloth
 function placeSurfaces(
   file: GltfFile,
   mesh: SceneMesh,
-  surfaces: Surface[],
+  surfaces: PrimitiveMesh[],
   world: Float64Array,
   indexOf: FileRig['indexOf'],
 ): Cloth[] {

@@ -8,7 +8,7 @@ import { INSTANCING, instanceAccessors, readDocument, usableFloats } from './doc
 import { damaged, entry, type GltfFile } from './file'
 import { type MaterialChoice, materialChoice } from './materials'
 import { descend, orderedNodes } from './nodes'
-import { faceCount, hasFaces, readSurface, type Surface } from './primitive'
+import { faceCount, hasFaces, type PrimitiveMesh, readSurface } from './primitive'
 
 const MAX_MATERIALS = 2 ** 16
 
@@ -21,7 +21,7 @@ export interface SceneMesh {
   node: Node
   name: string
   /** The primitives, with those that use one list of vertices put together. */
-  groups: Surface[][]
+  groups: PrimitiveMesh[][]
   /** False if a primitive lists the corners of its faces one by one. */
   indexed: boolean
   skin?: FileSkin
@@ -29,7 +29,7 @@ export interface SceneMesh {
   instances: mat4[]
 }
 
-export class Scene {
+export class GltfScene {
   /** Every node of the file, parents before children. */
   readonly order: Node[]
   /** The nodes with faces that the file shows: those of its scene, or all where it has none. */
@@ -41,9 +41,9 @@ export class Scene {
   private readonly slots = new Map<string, number>()
   private readonly definitions: Map<Mesh | null, GLTF.IMeshPrimitive[] | undefined>
 
-  static async of(file: GltfFile): Promise<Scene> {
+  static async of(file: GltfFile): Promise<GltfScene> {
     checkFaceCount(file)
-    return new Scene(file, await readDocument(file))
+    return new GltfScene(file, await readDocument(file))
   }
 
   private constructor(
@@ -73,7 +73,7 @@ export class Scene {
     const place = `mesh ${name}`
     const morphWeights = node.getWeights().length > 0 ? node.getWeights() : mesh.getWeights()
     const primitives = mesh.listPrimitives()
-    const groups = new Map<number, Surface[]>()
+    const groups = new Map<number, PrimitiveMesh[]>()
     let indexed = true
     for (const [index, definition] of (this.definitions.get(mesh) ?? []).entries()) {
       if (!hasFaces(definition)) continue

@@ -7,10 +7,10 @@ import { countUpTo } from '../../core/geometry/join'
 import { turnVectors } from '../../core/geometry/local-deformation'
 import { matrixAt, poseMesh } from '../../core/geometry/rig'
 import { transformPoints, windFor } from './assemble'
-import type { Surface } from './primitive'
+import type { PrimitiveMesh } from './primitive'
 
 /** Surfaces that share their vertices as one cloth, moved by `matrix`. */
-export function placedCloth(group: Surface[], matrix: mat4): Cloth {
+export function placedCloth(group: PrimitiveMesh[], matrix: mat4): Cloth {
   const cloth = joinSurfaces(group)
   const turned = turnedCloth(cloth, matrix, mat3.fromMat4([], matrix), new Uint8Array(cloth.positions.length / 3))
   return { ...turned, positions: transformPoints(cloth.positions, matrix) }
@@ -20,7 +20,7 @@ export function placedCloth(group: Surface[], matrix: mat4): Cloth {
  * Joins surfaces as `placedCloth` does, but moves them by a matrix for each bone. The matrix of `firstBone` tells
  * whether the mesh is mirrored.
  */
-export function skinnedCloth(group: Surface[], skin: Skin, matrices: Float64Array, firstBone: number): Cloth {
+export function skinnedCloth(group: PrimitiveMesh[], skin: Skin, matrices: Float64Array, firstBone: number): Cloth {
   const cloth = joinSurfaces(group)
   const count = cloth.positions.length / 3
   const blended = new Float32Array(count * 9)
@@ -49,7 +49,7 @@ function turnedCloth(cloth: Cloth, main: mat4, matrices: ArrayLike<number>, ofVe
   }
 }
 
-function joinSurfaces(group: Surface[]): Cloth {
+function joinSurfaces(group: PrimitiveMesh[]): Cloth {
   const [{ skin, ...first }] = group
   if (group.length === 1) return first
   let wedgeCount = 0

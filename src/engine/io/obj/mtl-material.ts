@@ -12,7 +12,7 @@ const HEIGHT_MAP_NAME = /(bump|height|disp)[^\\/]*$/i
 const NORMAL_MAP_NAME = /(norm|nrm)[^\\/]*$/i
 
 /** Finds and reads the images of one OBJ, each once. */
-export class TextureShelf {
+export class TextureLoader {
   private readonly textures = new Map<string, Promise<Texture>>()
 
   constructor(
@@ -44,7 +44,7 @@ export class TextureShelf {
 }
 
 /** The nearest metallic-roughness material. Colours are taken as linear, as Blender takes them. */
-export async function toMaterial(entry: MtlEntry, shelf: TextureShelf): Promise<Material> {
+export async function toMaterial(entry: MtlEntry, shelf: TextureLoader): Promise<Material> {
   const { colours, values, maps } = entry
   const colour = await shelf.load(maps.colour, entry)
   const opacity = await shelf.load(maps.opacity, entry)

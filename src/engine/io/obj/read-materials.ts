@@ -2,19 +2,19 @@ import { basename, dirname, parse } from 'node:path'
 import type { Material } from '../../../shared/model'
 import type { ReadHooks } from '../files/read-hooks'
 import { type FoundFile, findSideFile } from '../trust/side-files'
-import { mainMap, TextureShelf, toMaterial } from './mtl-material'
+import { mainMap, TextureLoader, toMaterial } from './mtl-material'
 import { spellingsOf } from './names'
 import { type MtlEntry, parseMtl, type TextureMap } from './parse-mtl'
 import type { ObjData } from './parse-obj'
 import type { Triangles } from './triangulate'
 import { cornerOfTile, faceTiles, nameOfTile, tileMarkOf } from './udim'
 
-export type UvTransform = Pick<TextureMap, 'scale' | 'offset'>
+export type UvPlacement = Pick<TextureMap, 'scale' | 'offset'>
 
 export interface ObjMaterials {
   materials: Material[]
   /** For each material, what its texture options and its UDIM tile do to the file's UVs. */
-  transforms: UvTransform[]
+  transforms: UvPlacement[]
   faceMaterials: Uint16Array
 }
 
@@ -25,14 +25,14 @@ export async function readMaterials(
   triangles: Triangles,
   hooks: ReadHooks,
 ): Promise<ObjMaterials> {
-  const shelf = new TextureShelf(path, hooks)
+  const shelf = new TextureLoader(path, hooks)
   const { entries, faceMaterials } = splitTiles(readEntries(path, obj, hooks), triangles, obj.uvs, shelf)
   const materials = []
   for (const entry of entries) materials.push(await toMaterial(entry, shelf))
   return { materials, faceMaterials, transforms: entries.map((entry) => mainMap(entry) ?? NO_TRANSFORM) }
 }
 
-const NO_TRANSFORM: UvTransform = { scale: [1, 1], offset: [0, 0] }
+const NO_TRANSFORM: UvPlacement = { scale: [1, 1], offset: [0, 0] }
 
 /** An entry for each of the OBJ's material names: an empty one where no MTL has it. */
 function readEntries(path: string, obj: ObjData, hooks: ReadHooks): MtlEntry[] {
@@ -88,7 +88,7 @@ function splitTiles(
   entries: MtlEntry[],
   triangles: Triangles,
   uvs: Float32Array,
-  shelf: TextureShelf,
+  shelf: TextureLoader,
 ): { entries: MtlEntry[]; faceMaterials: Uint16Array } {
   if (!entries.some((entry) => tileMarkOf(mainMap(entry)?.spellings[0] ?? ''))) {
     return { entries, faceMaterials: triangles.faceMaterials }
@@ -115,7 +115,7 @@ function splitTiles(
  * Whether a material is UDIM. A number in its image's name counts only if each face stays within its tile and another
  * tile's image exists.
  */
-function isTiled(entry: MtlEntry, tiles: number[], shelf: TextureShelf): boolean {
+function isTiled(entry: MtlEntry, tiles: number[], shelf: TextureLoader): boolean {
   const spellings = mainMap(entry)?.spellings ?? ['']
   const mark = tileMarkOf(spellings[0])
   if (mark !== 'number') return mark === 'token'

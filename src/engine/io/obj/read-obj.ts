@@ -8,7 +8,7 @@ import { shareWedges, withCornerValues } from '../../core/geometry/wedges'
 import { refuseLfsPointer } from '../files/lfs'
 import type { ReadHooks } from '../files/read-hooks'
 import { type ObjData, parseObj } from './parse-obj'
-import { readMaterials, type UvTransform } from './read-materials'
+import { readMaterials, type UvPlacement } from './read-materials'
 import { type Triangles, triangulate } from './triangulate'
 
 const LFS_POINTER_BYTES = 1024
@@ -61,7 +61,7 @@ function cornerAttributes({ normals, colours, positions }: ObjData, { indices, c
 }
 
 /** Applies each material's repeat and offset, and turns v to run down the image. Wedges come in order of first use. */
-function placeUvs({ wedges, uvs, faceMaterials }: Cloth, transforms: UvTransform[]): void {
+function placeUvs({ wedges, uvs, faceMaterials }: Cloth, transforms: UvPlacement[]): void {
   let next = 0
   for (let corner = 0; corner < wedges.length; corner++) {
     if (wedges[corner] !== next) continue

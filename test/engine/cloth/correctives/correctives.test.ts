@@ -2,12 +2,12 @@ import fc from 'fast-check'
 import { beforeAll, describe, expect, it } from 'vitest'
 import { addCorrectives } from '../../../../src/engine/cloth/correctives/add-correctives'
 import { poseMirror, randomPose } from '../../../../src/engine/cloth/correctives/pose-variants'
-import { Dice } from '../../../../src/engine/cloth/hidden-skin/dice'
 import { partRules } from '../../../../src/engine/cloth/skin/part-rules'
 import { frameTimes, samplePose } from '../../../../src/engine/core/geometry/clip'
 import { Deformer } from '../../../../src/engine/core/geometry/deformer'
 import { displacement } from '../../../../src/engine/core/geometry/mesh'
 import { stancePose } from '../../../../src/engine/core/geometry/stance'
+import { Random } from '../../../../src/engine/core/random'
 import { readSkinnedGarment } from '../../../../src/engine/io/gltf/read-skinned'
 import { run as exportStage } from '../../../../src/engine/pipeline/stages/export'
 import { partSchema } from '../../../../src/shared/config/parts'
@@ -98,7 +98,7 @@ describe('corrective shapes', () => {
 })
 
 it('mirrors a pose so that the body lies where its reflection did', () => {
-  const pose = randomPose(body.rig, new Dice())
+  const pose = randomPose(body.rig, new Random())
   const meanOf = (posed, axis, sign) =>
     new Deformer(body.rig, posed)
       .mesh(body.mesh)

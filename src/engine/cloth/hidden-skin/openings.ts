@@ -8,15 +8,15 @@ import { Bvh } from '../../core/geometry/bvh'
 import { pointAt } from '../../core/geometry/mesh'
 import { adjacencyOf, edgesOf } from '../../core/geometry/topology'
 import { heaviestVertex, SurfacePoint } from '../../core/geometry/triangle'
-import type { Dice } from './dice'
+import type { Random } from '../../core/random'
 
-/** A hem farther than this from the skin, in metres, leaves an opening that lines find without aim. */
+/** A hem farther than this from the skin, in metres, leaves a gap that lines find without being aimed at it. */
 const WIDEST_GAP = 0.15
-/** Hem vertices nearer than this share one gate. */
+/** Hem vertices nearer than this share one opening. */
 const SPACING = 0.008
 
 /** Points in the gap between each hem and the skin, placed afresh in each pose. */
-export class Gates {
+export class Openings {
   readonly points: Float32Array
   readonly count: number
   private readonly hem: number[]
@@ -37,19 +37,19 @@ export class Gates {
       pointAt(cloth.positions, vertex)
         .map((value) => Math.round(value / SPACING))
         .join()
-    // Cloth that is closed all round still gets one gate, so that there is always one to aim at.
+    // Cloth that is closed all round still gets one opening, so that there is always one to aim at.
     if (hem.size === 0) hem.add(cloth.indices[0])
     this.hem = [...new Map([...hem].map((vertex) => [cellOf(vertex), vertex])).values()]
     this.count = this.hem.length
     this.points = new Float32Array(this.count * 3)
   }
 
-  place(skin: Bvh, dice: Dice): void {
+  place(skin: Bvh, random: Random): void {
     const { hit } = this
-    this.hem.forEach((vertex, gate) => {
+    this.hem.forEach((vertex, opening) => {
       const point = pointAt(this.cloth.positions, vertex)
-      if (skin.closest(...point, WIDEST_GAP, hit)) vec3.lerp(point, point, [hit.x, hit.y, hit.z], dice.roll())
-      this.points.set(point, gate * 3)
+      if (skin.closest(...point, WIDEST_GAP, hit)) vec3.lerp(point, point, [hit.x, hit.y, hit.z], random.next())
+      this.points.set(point, opening * 3)
     })
   }
 }
