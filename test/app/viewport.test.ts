@@ -101,6 +101,15 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     await expectPage(button('Before and after')).toHaveAttribute('aria-pressed', 'true')
   })
 
+  it('wipes between the source and the export', async () => {
+    await button('Compare with the source').click()
+    await expectPage(button(/Stage to compare with$/)).toContainText('Source')
+    await expectPage(button(/Stage on show$/)).toContainText('Exported')
+    await picture()
+    await app.screenshot('source-and-export')
+    await choose('Stage on show', 'Skinned')
+  })
+
   it('excludes the bone on show', async () => {
     await button('Before and after').click()
     await choose('Colour by', 'Weights')

@@ -1,5 +1,6 @@
 import {
   Columns2,
+  FileDiff,
   Focus,
   Grid3x3,
   Lock,
@@ -65,6 +66,7 @@ export function ViewToolbar({ models: { stage, stages, beforeStage, garment } }:
   const tool = useView((view) => view.tool?.kind)
   const colour = useColour(stage)
   const earlier = stage && (stages[stages.indexOf(stage) - 1] ?? stages[1])
+  const last = stages.at(-1)
   const leaveTool = (): void => useView.setState({ tool: undefined })
   return (
     <div className="toolbar view-toolbar">
@@ -108,6 +110,16 @@ export function ViewToolbar({ models: { stage, stages, beforeStage, garment } }:
         isDisabled={!earlier}
         isSelected={beforeStage !== undefined}
         onChange={(on) => compareWith(on ? earlier : undefined)}
+      />
+      <IconToggle
+        icon={FileDiff}
+        label="Compare with the source"
+        isDisabled={!stages.includes('census') || last === 'census'}
+        isSelected={beforeStage === 'census'}
+        onChange={(on) => {
+          if (on) useView.setState({ stage: last, colour: 'material' })
+          compareWith(on ? 'census' : undefined)
+        }}
       />
       <IconButton icon={Focus} label="Frame the garment" onPress={frameGarment} />
       <span className="grow" />

@@ -177,5 +177,7 @@ function squaringTurns(points: Float32Array): number[] {
   if (Math.hypot(xx - yy, 2 * xy) < 0.15 * (xx + yy)) return [0, 90]
   const degrees = -Math.atan2(2 * xy, xx - yy) / 2 / DEGREE
   const square = Math.round(degrees / 90) * 90 + 0
-  return [Math.abs(degrees - square) < 25 ? square : Math.round(degrees)]
+  if (Math.abs(degrees - square) >= 25) return [Math.round(degrees)]
+  // A hat or a pair of boots is deeper than it is wide, so the file's own facing is always tried.
+  return square === 0 ? [0] : [0, square]
 }

@@ -18,6 +18,8 @@ import { loadBody, loadBodyOf } from '../../adapters/sources/body-cache'
 import { islandsOf } from '../../cloth/census/take-census'
 import type { Alignment } from '../../cloth/prepare/align'
 import { islandsOfParts } from '../../cloth/prepare/part-map'
+import { withoutReplacedSkin } from '../../core/geometry/replaced-skin'
+import { wholeBody } from '../../core/geometry/whole-body'
 import { stampOf } from '../../io/files/file-mark'
 import { loadPose } from '../../measure/penetration/pose-list'
 import { type Resolution, resolveConfig } from '../../project/config/resolve'
@@ -25,7 +27,7 @@ import { readExport } from './exports'
 import { clipFrames, clipNames, contactsOf, packsOf, viewPose } from './motion'
 import { currentSource, placedPositions } from './placed-source'
 import { presentReports } from './reports'
-import { garmentAt, sourcePathOf, stagesWithRepair } from './stages'
+import { garmentAt, sourcePathOf, stagesWithRepair, visibleStages } from './stages'
 import { thumbnailOf } from './thumbnail'
 import { bodyModel, garmentModel, sourceModel } from './view-model'
 
@@ -57,18 +59,28 @@ async function placedModel(
   return sourceModel(source, placedPositions(source, body, align))
 }
 
+/** The version of the prepared garment, if a part of it is worn in place of skin. */
+function replacingVersion(resolution: Resolution): string {
+  const replaces = Object.values(resolution.config.parts).some((part) => part.replaces_skin)
+  return (replaces && visibleStages(resolution).find(({ stage }) => stage === 'prepare')?.version) || ''
+}
+
 export const QUERIES = {
   async outline(ref: GarmentRef): Promise<ViewOutline> {
     const resolution = await resolve(ref)
     const { config } = resolution
     return {
-      bodyVersion: `${config.body} ${stampOf(config.body)} ${JSON.stringify(config.character)}`,
+      bodyVersion: `${config.body} ${stampOf(config.body)} ${JSON.stringify(config.character)} ${replacingVersion(resolution)}`,
       stages: await stagesWithRepair(resolution),
       motionVersion: JSON.stringify([packsOf(config).map(stampOf), config.expect.penetration]),
     }
   },
 
-  body: async (ref: GarmentRef): Promise<ViewModel> => bodyModel((await resolveWithBody(ref)).body),
+  async body(ref: GarmentRef): Promise<ViewModel> {
+    const resolution = await resolveWithBody(ref)
+    const parts = replacingVersion(resolution) ? await partsAt(resolution, 'prepare') : []
+    return bodyModel(withoutReplacedSkin(wholeBody(resolution.body), parts))
+  },
 
   async character({ corrections, ...ref }: GarmentRef & { corrections?: CharacterCorrections }): Promise<Character> {
     const { body } = await loadBodyOf({ body: (await resolve(ref)).config.body, character: corrections })

@@ -70,6 +70,7 @@ const COMMENTS: Record<string, string> = {
   'expect.islands': 'G2 notices an export whose islands have changed. Heights are in source units.',
   'expect.penetration': 'G3 and G5: no skin may show through the cloth, at rest or in motion.',
   'expect.budget': 'Each part is reduced to "tris" triangles, and must keep this much of its outline.',
+  'expect.likeness': 'The garment must still look like its source: not bent, with no piece lost or floating.',
   qc: 'Deep QC checks every frame of every clip. A pinned key keeps its value in both QC modes.',
 }
 
@@ -86,7 +87,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   const { cloth, points } = wornCloth(source)
   const seats = fittingSeats(points, body.mesh)
   const fromBody = request.fromBody && resolve(request.fromBody)
-  const refit =
+  const proposed =
     fromBody || (request.mayRefit !== false && !(seats[0] && isMadeFor(seats[0])))
       ? await (await import('./propose-refit')).proposeRefit({
           cloth,
@@ -97,7 +98,9 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
           fromBody,
         })
       : undefined
-  const { alignment, doubt } = refit ?? guessAlignment(points, seats, body)
+  const refit = proposed?.staysAsItIs ? undefined : proposed
+  const replacesSkin = Boolean(proposed?.replacesSkin)
+  const { alignment, doubt } = proposed ?? guessAlignment(points, seats, body)
   const { packs, notes: packNotes } = await choosePacks(
     workspace,
     body,
@@ -105,13 +108,17 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   )
 
   const name = request.name ?? nameFor(meshPath)
-  const guesses = guessParts(source, census.islands, body.mesh, alignment, refit?.isFinished)
+  const guessed = guessParts(source, census.islands, body.mesh, alignment, refit?.isFinished)
+  // An outfit that is worn in place of the body is one finished whole.
+  const islands = guessed.flatMap((part) => part.islands)
+  const tris = islands.reduce((sum, island) => sum + island.tris, 0)
+  const guesses: GuessedPart[] = replacesSkin ? [{ slot: 'Body', islands, tris }] : guessed
   const partName = ({ slot }: GuessedPart): string => (guesses.length > 1 ? SLOT_PARTS[slot] : titleOf(name))
   const byPart = (value: (part: GuessedPart) => object): object =>
     Object.fromEntries(guesses.map((part) => [partName(part), value(part)]))
   // Until a refit from an unknown avatar has run, it is not known how the cloth hangs on this body.
   const isPlaced = alignment && (!refit || refit.fromBody)
-  const freeKinds = new Map(guesses.map((part) => [part, alignment && freeKindOf(source, part, alignment, body)]))
+  const freeKinds = new Map(guesses.map((part) => [part, alignment && !replacesSkin ? freeKindOf(source, part, alignment, body) : undefined]))
   const swings = (part: GuessedPart): boolean => Boolean(isPlaced) && swingsByDefault(freeKinds.get(part))
   const couldSwing = guesses.filter((part) => freeKinds.get(part) && !swings(part)).map(partName)
   const swingOffer = couldSwing.map(
@@ -130,9 +137,10 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
       ...(guesses.length > 1 && selectorOf(part.islands, census)),
       slot: part.slot,
       ...(swings(part) && { swing: true }),
+      ...(replacesSkin && { replaces_skin: true }),
     })),
     export: { set: titleOf(name), gender: gender ?? 'Female', out_dir: `out/${name}` },
-    skin: { correctives: true },
+    skin: { correctives: !replacesSkin },
     expect: {
       islands: expectIslands(census),
       penetration: {
@@ -142,6 +150,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
         ...(packs.length > 0 && { anim_pack: packs.map(relative) }),
       },
       budget: byPart(({ tris }) => ({ tris, min_iou: MIN_IOU })),
+      likeness: {},
     },
     qc: { ...(packs.length > 0 && { pin: ['anim_pack'] }), deep: WHOLE_LIBRARY },
   }
@@ -163,6 +172,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   const summary = [
     `${counted(census.tris, 'triangle')} in ${counted(census.islands.length, 'island')}${units ? `, in ${units}` : ''}`,
     ...(refit ? [`To be refitted: it was ${refit.description}`] : []),
+    ...(replacesSkin ? ['It has hands of its own, so it keeps its shape and the body under it is hidden'] : []),
     ...guesses.map(
       (part) =>
         `${partName(part)}: slot ${part.slot}, at most ${counted(part.tris, 'triangle')}${swings(part) ? ', swinging' : ''}`,

@@ -9,12 +9,19 @@ import { keepHardPieces } from '../../../../src/engine/cloth/refit/hard-pieces'
 import { seatInPlace } from '../../../../src/engine/cloth/refit/in-place'
 import { refitDraped } from '../../../../src/engine/cloth/refit/refit-cloth'
 import { tackSeams } from '../../../../src/engine/cloth/refit/tack-seams'
-import { selectFaces } from '../../../../src/engine/core/geometry/cloth'
+import { gather, selectFaces } from '../../../../src/engine/core/geometry/cloth'
 import { countUpTo } from '../../../../src/engine/core/geometry/join'
 import { boundsOf, displacement, mergeMeshes } from '../../../../src/engine/core/geometry/mesh'
 import { measureBend } from '../../../../src/engine/measure/likeness/bend'
 import { moved, tube } from '../../../helpers/fixture'
 import { copyOfSample } from '../../../helpers/sample'
+import { copyOfData, hasSharedData } from '../../../helpers/shared-data'
+import { stepContext } from '../../../helpers/step-context'
+import { withoutReplacedSkin } from '../../../../src/engine/core/geometry/replaced-skin'
+import { check as g3 } from '../../../../src/engine/pipeline/gates/g3'
+import { run as fit } from '../../../../src/engine/pipeline/stages/fit'
+import { run as prepare } from '../../../../src/engine/pipeline/stages/prepare'
+import { proposeConfig } from '../../../../src/engine/services/propose/propose'
 
 const METRES = { scale_z: 1, up: 'y', rotate_z_deg: 0, offset: [0, 0, 0] }
 
@@ -97,4 +104,22 @@ it('tacks open edges that touch, unless they cannot be one seam', () => {
   ])
   expect(tackSeams(cloth, 1, () => true).indices.length).toBeGreaterThan(cloth.indices.length)
   expect(tackSeams(cloth, 1, () => false).indices.length).toBe(cloth.indices.length)
+})
+
+it.skipIf(!hasSharedData)('keeps an outfit with its own hands as it is, and hides the body under it', async () => {
+  const [bodyPath, outfit] = ['bodies/Superhero_Female_FullBody.glb', 'outfits/Female_Ranger.glb']
+  const workspace = copyOfData(bodyPath, outfit)
+  const request = { workspace, meshPath: join(workspace, outfit), bodyPath: join(workspace, bodyPath) }
+  const { config, source } = await proposeConfig(request)
+  expect(config).not.toHaveProperty('refit')
+  const { body } = await loadBody(request.bodyPath)
+  const checkpoints = { census: source }
+  const context = stepContext({ config, body, checkpoints, drawsPictures: false })
+  checkpoints.prepare = await prepare(context)
+  checkpoints.fit = await fit(context)
+  const [before, after] = [checkpoints.prepare, checkpoints.fit].map(({ parts }) => parts[0].mesh.positions)
+  expect(displacement(before, after).max).toBe(0)
+  const { positions, indices } = withoutReplacedSkin(body, checkpoints.fit.parts).mesh
+  expect(boundsOf(gather(positions, 3, indices)).min[2]).toBeGreaterThan(1.35)
+  expect((await g3(context)).failures).toEqual([])
 })
