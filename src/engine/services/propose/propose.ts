@@ -118,7 +118,9 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
     Object.fromEntries(guesses.map((part) => [partName(part), value(part)]))
   // Until a refit from an unknown avatar has run, it is not known how the cloth hangs on this body.
   const isPlaced = alignment && (!refit || refit.fromBody)
-  const freeKinds = new Map(guesses.map((part) => [part, alignment && !replacesSkin ? freeKindOf(source, part, alignment, body) : undefined]))
+  const freeKinds = new Map(
+    guesses.map((part) => [part, alignment && !replacesSkin ? freeKindOf(source, part, alignment, body) : undefined]),
+  )
   const swings = (part: GuessedPart): boolean => Boolean(isPlaced) && swingsByDefault(freeKinds.get(part))
   const couldSwing = guesses.filter((part) => freeKinds.get(part) && !swings(part)).map(partName)
   const swingOffer = couldSwing.map(
