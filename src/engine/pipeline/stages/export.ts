@@ -6,6 +6,7 @@ import { lintPart, nameWarnings } from '../../cloth/export/lint'
 import { withLodTextures } from '../../cloth/export/lod-textures'
 import { checkReadBack } from '../../cloth/export/read-back'
 import { slotMeshes } from '../../cloth/export/slot-meshes'
+import { replacesSkin } from '../../core/geometry/replaced-skin'
 import { writeGlb } from '../../io/gltf/write-glb'
 import { exportFileNames } from '../../project/config/file-names'
 import type { Stage, StepContext } from '../../project/work/step-context'
@@ -31,7 +32,7 @@ export const run: Stage = async (context) => {
     const materials = await withLodTextures(lod.materials, level + 1)
     files.push(...(await slotFiles(context, { ...lod, materials }, rig, names, `_lod${level + 1}`)))
   }
-  if (config.export?.hide_body) {
+  if (config.export?.hide_body || garment.parts.some(replacesSkin)) {
     const { trimmedBodyFiles } = await import('../steps/trimmed-body')
     files.push(...(await trimmedBodyFiles(context, body, garment, parse(files[0].name).name)))
   }

@@ -5,6 +5,7 @@ import { findHiddenFaces } from '../../cloth/hidden-skin/hidden-faces'
 import { withSolidMaterials } from '../../cloth/hidden-skin/solid-materials'
 import { selectFaces } from '../../core/geometry/cloth'
 import { countUpTo } from '../../core/geometry/join'
+import { replacedFaces } from '../../core/geometry/replaced-skin'
 import { bodyAtSliders, garmentAtSliders, sharedSliders } from '../../core/geometry/sliders'
 import { wholeBody } from '../../core/geometry/whole-body'
 import { gatherSkin } from '../../io/gltf/surfaces'
@@ -23,6 +24,57 @@ export async function trimmedBodyFiles(
   garment: Garment,
   stem: string,
 ): Promise<ExportFile[]> {
+  const { clips, poses, covered } = context.config.export?.hide_body
+    ? await coveredSkin(context, body, garment)
+    : { clips: [], poses: 0, covered: [] }
+  const replaced = replacedFaces(body, garment.parts)
+  // The file keeps hair, eyes and worn clothes, and the mask counts their faces too.
+  const { mesh } = wholeBody(body)
+  const hidden = Uint32Array.from(
+    new Set([...covered, ...replaced]),
+    (face) => body.whole?.skinFaces[face] ?? face,
+  ).sort()
+  const faceCount = mesh.indices.length / 3
+  if (hidden.length === 0)
+    context.log('warn', 'All of the skin can be seen in some pose, past the cloth or through it, so the body is whole.')
+  else if (replaced.length > 0)
+    context.log('info', `The outfit is worn in place of the skin, so the game must show ${stem}_body.glb with it.`)
+  else context.log('info', 'Skin that can be seen up a hem or a sleeve, or down a collar, stays in the trimmed body.')
+  for (const message of body.notKept ?? []) context.log('warn', `In the trimmed body: ${message}`, 'not_kept')
+  const isHidden = new Set(hidden)
+  const { cloth, vertices } = selectFaces(
+    mesh,
+    countUpTo(faceCount).filter((face) => !isHidden.has(face)),
+  )
+  const meshes = [{ name: 'BODY', mesh: cloth, skin: gatherSkin(mesh.skin, vertices) }]
+  const mask = {
+    version: BODY_MASK_VERSION,
+    body: basename(context.config.body),
+    faces: faceCount,
+    clips,
+    poses,
+    hidden_faces: Array.from(hidden),
+  }
+  return [
+    {
+      name: `${stem}_body.glb`,
+      bytes: await writeGlb({ rig: body.rig, meshes, materials: body.materials }),
+      summary: `${faceCount - hidden.length} triangles`,
+    },
+    {
+      name: `${stem}_body_mask.json`,
+      bytes: new TextEncoder().encode(`${JSON.stringify(mask)}\n`),
+      summary: `${hidden.length} of the body's ${faceCount} triangles hidden`,
+    },
+  ]
+}
+
+/** The faces that stay covered in every pose, with the clips and the number of poses that were searched. */
+async function coveredSkin(
+  context: StepContext,
+  body: Body,
+  garment: Garment,
+): Promise<{ clips: string[]; poses: number; covered: Uint32Array }> {
   const { clips, ...poses } = await exportPoses(context, body, 'all', context.config.export?.hide_clips)
   context.log('info', `Looking for skin that stays hidden in ${poses.frames.length + poses.held.length} poses.`)
   const solid = await withSolidMaterials(garment)
@@ -41,38 +93,5 @@ export async function trimmedBodyFiles(
     )
     hidden = hidden.filter((face) => still.has(face))
   }
-  // The file keeps hair, eyes and worn clothes, and the mask counts their faces too.
-  const { mesh } = wholeBody(body)
-  hidden = hidden.map((face) => body.whole?.skinFaces[face] ?? face)
-  const faceCount = mesh.indices.length / 3
-  if (hidden.length === 0)
-    context.log('warn', 'All of the skin can be seen in some pose, past the cloth or through it, so the body is whole.')
-  else context.log('info', 'Skin that can be seen up a hem or a sleeve, or down a collar, stays in the trimmed body.')
-  for (const message of body.notKept ?? []) context.log('warn', `In the trimmed body: ${message}`, 'not_kept')
-  const isHidden = new Set(hidden)
-  const { cloth, vertices } = selectFaces(
-    mesh,
-    countUpTo(faceCount).filter((face) => !isHidden.has(face)),
-  )
-  const meshes = [{ name: 'BODY', mesh: cloth, skin: gatherSkin(mesh.skin, vertices) }]
-  const mask = {
-    version: BODY_MASK_VERSION,
-    body: basename(context.config.body),
-    faces: faceCount,
-    clips,
-    poses: poses.frames.length + poses.held.length,
-    hidden_faces: Array.from(hidden),
-  }
-  return [
-    {
-      name: `${stem}_body.glb`,
-      bytes: await writeGlb({ rig: body.rig, meshes, materials: body.materials }),
-      summary: `${faceCount - hidden.length} triangles`,
-    },
-    {
-      name: `${stem}_body_mask.json`,
-      bytes: new TextEncoder().encode(`${JSON.stringify(mask)}\n`),
-      summary: `${hidden.length} of the body's ${faceCount} triangles hidden`,
-    },
-  ]
+  return { clips, poses: poses.frames.length + poses.held.length, covered: hidden }
 }
