@@ -15,7 +15,7 @@ import { boundsOf, displacement, mergeMeshes } from '../../../../src/engine/core
 import { withoutReplacedSkin } from '../../../../src/engine/core/geometry/replaced-skin'
 import { measureBend } from '../../../../src/engine/measure/likeness/bend'
 import { check as g3 } from '../../../../src/engine/pipeline/gates/g3'
-import { run as fit } from '../../../../src/engine/pipeline/stages/fit'
+import { run as fitStage } from '../../../../src/engine/pipeline/stages/fit'
 import { run as prepare } from '../../../../src/engine/pipeline/stages/prepare'
 import { proposeConfig } from '../../../../src/engine/services/propose/propose'
 import { moved, tube } from '../../../helpers/fixture'
@@ -116,7 +116,7 @@ it.skipIf(!hasSharedData)('keeps an outfit with its own hands as it is, and hide
   const checkpoints = { census: source }
   const context = stepContext({ config, body, checkpoints, drawsPictures: false })
   checkpoints.prepare = await prepare(context)
-  checkpoints.fit = await fit(context)
+  checkpoints.fit = await fitStage(context)
   const [before, after] = [checkpoints.prepare, checkpoints.fit].map(({ parts }) => parts[0].mesh.positions)
   expect(displacement(before, after).max).toBe(0)
   const { positions, indices } = withoutReplacedSkin(body, checkpoints.fit.parts).mesh
