@@ -36,7 +36,7 @@ export function drapeAsSource(workspace: string, name: string, pattern: { body: 
   timeCli(workspace, ['run', writeConfig(workspace, `draped_${name}`, { ...pattern, parts }), '--to', 'publish'])
   writeConfig(workspace, name, {
     body: pattern.body,
-    source: `work/draped_${name}/published/draped_${name}_v001.obj`,
+    source: `drapes/draped_${name}/draped_${name}_v001.obj`,
     align: { scale_z: 0.001 },
     parts,
     expect: { penetration: { max_verts: 0, depth_mm: 1, anim_pack: [PACK] } },

@@ -37,6 +37,7 @@ export const STEPS: readonly StepIdentity[] = STAGES.flatMap((stage): StepIdenti
 
 /** A step's name as people write it: `fit`, `G5`, `budget`. */
 export function stepLabel(id: StepIdentity['id']): string {
+  if (id === 'unshaped') return 'early G5'
   return /^g\d$/.test(id) ? id.toUpperCase() : id
 }
 

@@ -98,8 +98,9 @@ function noteOf({ state, problem, cached }: ShownStep): string {
 
 function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'>): ReactNode {
   const [stage, ...later] = steps
-  // A step in the middle of a stage is shown only while its verdict is the latest.
-  const badges = later.filter((step) => step === later.at(-1) || (step.id === PREVIEW_GATE && step.state !== 'skipped'))
+  // The early verdict stands in for G5 while the corrective shapes are fitted.
+  const gate =
+    later.find(({ id, state }) => id === PREVIEW_GATE && (state === 'passed' || state === 'failed')) ?? later.at(-1)
   const { label, tone, icon: Icon } = STEP_LOOKS[stage.state]
   const ms = steps.reduce((sum, step) => sum + (step.ms ?? 0), 0)
   const isBusy = steps.some((step) => step.state === 'running' && step.id === progress?.step)
@@ -112,11 +113,11 @@ function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'
         className={`toned ${stage.state === 'running' ? 'spin' : ''}`}
       />
       <span className="stage-name">{stage.id}</span>
-      {badges.map((gate) => (
-        <span key={gate.id} role="img" className="row" aria-label={describe(gate)} title={describe(gate)}>
+      {gate && (
+        <span role="img" className="row" aria-label={describe(gate)} title={describe(gate)}>
           <StateBadge state={gate.state}>{stepLabel(gate.id)}</StateBadge>
         </span>
-      ))}
+      )}
       <span className="muted small grow ellipsis" title={describe(stage)}>
         {later.some(({ id, state }) => id === 'correctives' && state === 'running') ? 'fitting shapes' : noteOf(stage)}
       </span>

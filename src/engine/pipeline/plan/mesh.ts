@@ -48,7 +48,10 @@ export const MESH_STEPS: StepTable = {
   skin: { after: ['bake'], load: () => loadBuiltin('skin') },
   unshaped: {
     after: ['skin'],
-    skip: (resolution) => withoutShapes(resolution) ?? withoutPenetration(resolution),
+    skip: (resolution) =>
+      withoutShapes(resolution) ??
+      withoutPenetration(resolution) ??
+      (resolution.qcMode.mode === 'deep' ? 'it is for light QC' : undefined),
     load: () => loadBuiltin('unshaped'),
   },
   correctives: { after: ['skin'], skip: withoutShapes, load: () => loadBuiltin('correctives') },
