@@ -20,6 +20,8 @@ export default defineConfig({
         // Chunks stay beside the entries: `engine/package-paths.ts` counts on that depth.
         output: {
           entryFileNames: '[name].js',
+          // Vite would turn each top-level `const` into a `var`, whose value V8 cannot fold into a hot loop.
+          topLevelVar: false,
           // Without a hash in its name, a chunk replaces its older self in Node's compile cache.
           chunkFileNames: '[name].chunk.js',
           codeSplitting: { groups: chunkGroups },

@@ -14,6 +14,6 @@ export default defineConfig({
     ssr: 'bench/main.ts',
     outDir: '.cache/bench',
     target: 'node20',
-    rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
+    rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js', topLevelVar: false } },
   },
 })
