@@ -3,6 +3,7 @@ import { gather } from './cloth'
 import { countUpTo } from './join'
 import { widenRange } from './mesh'
 
+/** `crossedFaces` counts on this being at most four. */
 const LEAF_FACES = 4
 /** A cluster is a largest subtree of at most this many faces. */
 const CLUSTER_FACES = 96

@@ -40,7 +40,7 @@ export class Solid {
   ) {
     this.rims = like?.rims ?? rimsOf(mesh)
     this.bvh = new Bvh(mesh, like?.bvh.tree)
-    this.winding = new WindingField(mesh, this.rims, focus)
+    this.winding = new WindingField(this.bvh, this.rims, focus)
     this.isExamined = new Uint8Array(mesh.indices.length / 3)
     this.isHidden = new Uint8Array(this.isExamined.length)
   }
@@ -51,6 +51,11 @@ export class Solid {
     this.winding.refit(focus)
     this.isExamined.fill(0)
     this.isHidden.fill(0)
+  }
+
+  /** Whether the surface has no rim. */
+  get isClosed(): boolean {
+    return this.rims.length === 0
   }
 
   contains(x: number, y: number, z: number): boolean {

@@ -80,7 +80,7 @@ export function nearerOnFace(
 }
 
 /** Lets a ray through a shared edge hit one face or the other, in spite of rounding. */
-const EDGE_SLACK = 1e-7
+export const EDGE_SLACK = 1e-7
 
 /** How far along a ray it meets a face from either side, or Infinity. */
 export function rayToFace(

@@ -2,10 +2,12 @@
  * The generalised winding number (Jacobson, Kavan and Sorkine-Hornung 2013) of a mesh that may be open or overlap itself.
  *
  * It equals the signed count of faces that a ray crosses, less the solid angle of a cone that closes each rim from
- * behind the ray. Rays run along Y, so a flat grid over X and Z finds their faces.
+ * behind the ray. Rays run along Y, so a flat grid over X and Z finds their faces. The first queries of a closed mesh
+ * find theirs in its hierarchy instead, which is slower but needs no filling.
  */
-import type { Mesh } from '../../../shared/model'
 import { greater, greaterWhole, lesser, lesserWhole } from './branchless'
+import type { Bvh } from './bvh'
+import { MAX_DEPTH } from './bvh-tree'
 import { gather } from './cloth'
 import { type Bounds, boundsOf } from './mesh'
 
@@ -19,10 +21,14 @@ const CELLS_PER_FACE = 0.9
  */
 const SEARCHES_PER_FACE = 3
 const REFINEMENT = 8
+/** Filling the grid costs as much as it saves in about this many queries for each face. */
+const QUERIES_WORTH_GRID = 0.2
 const FOCUS_MARGIN = 0.04
 /** Moves every query off the lattice of 32-bit positions, so that no ray runs exactly through an edge. */
 const NUDGE_X = Math.SQRT2 * 1e-10
 const NUDGE_Z = Math.PI * 1e-10
+
+const pending = new Int32Array(MAX_DEPTH + 2)
 
 export class WindingField {
   private readonly positions: Float32Array
@@ -41,6 +47,9 @@ export class WindingField {
    * ray's direction, which decides the rims that are left out, so answers would depend on earlier queries.
    */
   private searchesLeft: number
+  /** The queries that the hierarchy will answer before the grid is filled. */
+  private queriesLeft = 0
+  private focus?: Bounds = undefined
   private columns = 0
   private rows = 0
   private firstRow = 0
@@ -51,10 +60,11 @@ export class WindingField {
 
   /** `rims` are those of `rimsOf`, which every pose of a mesh shares. */
   constructor(
-    mesh: Mesh,
+    private readonly bvh: Bvh,
     private readonly rims: Uint32Array[],
     focus?: Bounds,
   ) {
+    const { mesh } = bvh
     this.positions = mesh.positions
     this.indices = mesh.indices
     const faces = mesh.indices.length / 3
@@ -68,10 +78,16 @@ export class WindingField {
   }
 
   /**
-   * Call after the mesh's positions change in place. With a `focus`, only the faces at its heights are listed until a
+   * Call after the hierarchy is refitted. With a `focus`, only the faces at its heights are listed until a
    * query falls elsewhere: a head has a third of a body's faces, and most cloth is nowhere near it.
    */
   refit(focus?: Bounds): void {
+    this.focus = focus
+    this.queriesLeft = this.rims.length > 0 ? 0 : Math.floor((this.indices.length / 3) * QUERIES_WORTH_GRID)
+    if (this.queriesLeft === 0) this.fillGrid(focus)
+  }
+
+  private fillGrid(focus?: Bounds): void {
     const { min, max } = boundsOf(this.positions)
     const [width, height] = [max[0] - min[0] || 1, max[2] - min[2] || 1]
     const cells = this.heads.length / 2 - 1
@@ -98,6 +114,54 @@ export class WindingField {
    * V8 would allocate separate coordinates.
    */
   at(point: Float64Array): number {
+    if (this.queriesLeft === 0) return this.fromGrid(point)
+    const { corners } = this.bvh.boxes
+    const way = point[1] * 2 < corners[1] + corners[4] ? -1 : 1
+    const winding = this.crossings(this.listFacesOnRay(point, way), point, way)
+    if (--this.queriesLeft === 0) this.fillGrid(this.focus)
+    return winding
+  }
+
+  /** Lists in `entries` the faces of the leaves that a ray meets, and returns the first entry. */
+  private listFacesOnRay(point: Float64Array, way: number): number {
+    const { entries } = this
+    const { boxes, tree } = this.bvh
+    const { corners, isClosed } = boxes
+    const { nodes, faces } = tree
+    const x = point[0] + NUDGE_X
+    const y = point[1] * way
+    const z = point[2] + NUDGE_Z
+    const farSide = way > 0 ? 4 : 1
+    let head = -1
+    let used = 0
+    pending[0] = 0
+    for (let top = 1; top > 0; ) {
+      const node = pending[--top]
+      const first = nodes[node * 2]
+      const count = nodes[node * 2 + 1]
+      for (let i = first; i < first + count; i++) {
+        entries[used] = faces[i] * 3
+        entries[used + 1] = head
+        head = used
+        used += 2
+      }
+      if (count > 0) continue
+      if (isClosed[node] !== 0) boxes.open(node)
+      for (let child = first; child < first + 2; child++) {
+        const box = child * 6
+        pending[top] = child
+        top +=
+          +(corners[box] <= x) &
+          +(corners[box + 3] >= x) &
+          +(corners[box + 2] <= z) &
+          +(corners[box + 5] >= z) &
+          +(corners[box + farSide] * way >= y)
+      }
+    }
+    return head
+  }
+
+  private fromGrid(point: Float64Array): number {
     const x = point[0] + NUDGE_X
     const y = point[1]
     const z = point[2] + NUDGE_Z
@@ -106,13 +170,13 @@ export class WindingField {
     let way = 1
     let winding = 0
     if (column >= 0 && row >= 0 && column < this.columns && row < this.rows) {
-      if (row < this.firstRow || row >= this.lastRow + 1) this.refit()
+      if (row < this.firstRow || row >= this.lastRow + 1) this.fillGrid()
       const cell = (row | 0) * this.columns + (column | 0)
       const front = this.depths[cell * 2]
       const back = this.depths[cell * 2 + 1]
       if (y + y < front + back) way = -1
       if (y > front && y < back) {
-        winding = this.crossings(cell, point, way)
+        winding = this.crossings(this.heads[cell], point, way)
         if (this.searchesLeft >= 0 && --this.searchesLeft < 0) this.refine()
       }
     }
@@ -130,16 +194,16 @@ export class WindingField {
     this.heads = new Int32Array(this.heads.length * REFINEMENT)
     this.depths = new Float32Array(this.heads.length * 2)
     this.entries = new Int32Array(this.entries.length * REFINEMENT)
-    this.refit()
+    this.fillGrid()
   }
 
-  private crossings(cell: number, point: Float64Array, way: number): number {
+  private crossings(head: number, point: Float64Array, way: number): number {
     const x = point[0] + NUDGE_X
     const y = point[1]
     const z = point[2] + NUDGE_Z
     const { positions, indices, entries } = this
     let sum = 0
-    for (let entry = this.heads[cell]; entry >= 0; entry = entries[entry + 1]) {
+    for (let entry = head; entry >= 0; entry = entries[entry + 1]) {
       const corner = entries[entry]
       const a = indices[corner] * 3
       const b = indices[corner + 1] * 3

@@ -31,9 +31,8 @@ export class CameraSight {
 
   constructor(private readonly scene: PosedScene) {}
 
-  /** Whether a free line runs from skin with this unit normal towards any of the cameras. */
-  sees(at: Float64Array, normal: Float64Array): boolean {
-    if (this.isInsideBody(at, normal)) return false
+  /** Whether a free line runs towards any of the cameras from the skin that `isInsideBody` last found outside. */
+  isSeen(normal: Float64Array): boolean {
     for (let turn = 0; turn < CAMERA_DIRECTIONS.length; turn++) {
       const direction = (this.lastFree + turn) % CAMERA_DIRECTIONS.length
       if (!this.isFree(direction, normal)) continue

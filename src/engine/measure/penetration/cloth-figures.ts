@@ -8,15 +8,32 @@ import { adjacencyOf, edgeLength, edgesOf } from '../../core/geometry/topology'
 /** Gives the 99th percentile of posed over rest edge length, for any pose of a mesh. */
 export function stretchMeter(rest: Mesh): (posed: Float32Array) => number {
   const edges = edgesOf(adjacencyOf(rest))
-  const restLengths = new Float64Array(edges.length / 2).map((_, edge) => edgeLength(rest.positions, edges, edge))
-  const ratios = Array.from(restLengths)
-  const rank = Math.floor((ratios.length - 1) * 0.99)
+  const restSquares = new Float64Array(edges.length / 2)
+  for (let edge = 0; edge < restSquares.length; edge++) restSquares[edge] = edgeLength(rest.positions, edges, edge) ** 2
+  const kept = restSquares.length - Math.floor((restSquares.length - 1) * 0.99)
+  // Squared ratios, negated. Whenever the list fills, all but the `kept` least are dropped.
+  const least = new Float64Array(kept * 4)
+  const select = (count: number): number => {
+    quickselect(least as unknown as number[], kept - 1, 0, count - 1)
+    return least[kept - 1]
+  }
   return (posed) => {
-    for (let edge = 0; edge < ratios.length; edge++) {
-      ratios[edge] = restLengths[edge] > 0 ? edgeLength(posed, edges, edge) / restLengths[edge] : 1
+    let count = 0
+    let bar = 0.5
+    for (let edge = 0; edge < restSquares.length; edge++) {
+      const from = edges[edge * 2] * 3
+      const to = edges[edge * 2 + 1] * 3
+      const dx = posed[to] - posed[from]
+      const dy = posed[to + 1] - posed[from + 1]
+      const dz = posed[to + 2] - posed[from + 2]
+      const negated = restSquares[edge] > 0 ? -(dx * dx + dy * dy + dz * dz) / restSquares[edge] : -1
+      if (negated >= bar) continue
+      least[count++] = negated
+      if (count < least.length) continue
+      bar = select(count)
+      count = kept
     }
-    quickselect(ratios, rank)
-    return ratios[rank]
+    return Math.sqrt(-select(count))
   }
 }
 

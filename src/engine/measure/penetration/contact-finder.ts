@@ -1,4 +1,7 @@
 import type { Vec3 } from '../../../shared/model'
+import { crossedFaces } from '../../core/geometry/crossed-faces'
+import { DopTree } from '../../core/geometry/dop-tree'
+import { InsideVertices } from '../../core/geometry/inside-vertices'
 import { BRUSHED, BURIED, POKE } from './contact-kinds'
 import { type Poke, PokeFinder } from './poke-finder'
 import type { PosedScene } from './posed-scene'
@@ -24,8 +27,9 @@ export interface Contacts {
 /** Finds the cloth that is inside the body, and the skin that shows through it, in a scene's current pose. */
 export class ContactFinder {
   readonly pokeFinder: PokeFinder
-  private readonly isInside: Uint8Array
-  private readonly point = new Float64Array(3)
+  private readonly inside: InsideVertices
+  private readonly skinDops: DopTree
+  private readonly clothDops: DopTree
 
   /** `region` marks the vertices to look at, with their faces. Default: all. */
   constructor(
@@ -33,16 +37,23 @@ export class ContactFinder {
     private readonly depthMm: number,
     private readonly region?: Uint8Array,
   ) {
-    this.pokeFinder = new PokeFinder(scene, depthMm)
-    this.isInside = new Uint8Array(scene.joined.partOfVertex.length)
+    this.skinDops = new DopTree(scene.solid.bvh)
+    this.clothDops = new DopTree(scene.restCloth())
+    this.pokeFinder = new PokeFinder(scene, this.clothDops, depthMm)
+    this.inside = new InsideVertices(scene.joined.mesh)
   }
 
   find(): Contacts {
     const { region, scene } = this
     const { indices } = scene.cloth
+    this.skinDops.refit(scene.solid.bvh, scene.currentCloth())
+    this.clothDops.refit(scene.currentCloth(), scene.solid.bvh)
+    const crossed = crossedFaces(this.skinDops, this.clothDops)
+    this.inside.update(scene.cloth, scene.solid, crossed)
     const vertices = this.sunkVertices()
     const found = this.pokeFinder.find(
-      this.isInside,
+      crossed,
+      this.inside.isInside,
       vertices.map(({ skinFace }) => skinFace),
     )
     const pokes = region
@@ -54,18 +65,19 @@ export class ContactFinder {
   }
 
   private sunkVertices(): SunkVertex[] {
-    const { point, region } = this
+    const { region } = this
+    const { isInside } = this.inside
     const { patches, wearing } = this.pokeFinder
     const { cloth, solid } = this.scene
     const { positions } = cloth
     const { hit } = solid
     const sunk: SunkVertex[] = []
-    for (let vertex = 0; vertex * 3 < positions.length; vertex++) {
-      if (region !== undefined && region[vertex] === 0) continue
-      for (let axis = 0; axis < 3; axis++) point[axis] = positions[vertex * 3 + axis]
-      this.isInside[vertex] = +solid.containsPoint(point)
-      if (this.isInside[vertex] === 0) continue
-      solid.bvh.closest(point[0], point[1], point[2], Infinity, hit)
+    for (let vertex = isInside.indexOf(1); vertex >= 0; vertex = isInside.indexOf(1, vertex + 1)) {
+      if (region !== undefined && region[vertex] === 0) {
+        isInside[vertex] = 0
+        continue
+      }
+      solid.bvh.closest(positions[vertex * 3], positions[vertex * 3 + 1], positions[vertex * 3 + 2], Infinity, hit)
       if (hit.distance * 1000 <= this.depthMm) continue
       const bone = patches.boneAt(hit.face, hit.u, hit.v)
       sunk.push({

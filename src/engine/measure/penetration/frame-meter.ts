@@ -113,9 +113,10 @@ export class FrameMeter {
       tally.touchedFaces.add(skinFace)
       record(bone, 0)
     }
-    for (const { area, under, bone, skinFace, clothFace } of contacts.pokes) {
+    for (const { at, area, under, bone, skinFace, clothFace } of contacts.pokes) {
       tally.pokeArea += area
-      if (under && solid.bvh.closest(...under, Infinity, solid.hit))
+      // Cloth is no deeper than its distance from any point of skin.
+      if (under && vec3.dist(at, under) > tally.maxDepth && solid.bvh.closest(...under, Infinity, solid.hit))
         tally.maxDepth = Math.max(tally.maxDepth, solid.hit.distance)
       tally.pokeFaces.add(skinFace)
       for (let corner = clothFace * 3; corner < clothFace * 3 + 3; corner++) tally.pokeVertices.add(indices[corner])

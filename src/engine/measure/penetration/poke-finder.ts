@@ -1,7 +1,7 @@
 /** Poke: skin that has come through the cloth that is worn on it, where a game's camera can see it. */
 import { vec3 } from 'gl-matrix'
 import type { Mesh, Vec3 } from '../../../shared/model'
-import { crossedFaces } from '../../core/geometry/crossed-faces'
+import type { DopTree } from '../../core/geometry/dop-tree'
 import { FACE_SAMPLES } from '../../core/geometry/face-samples'
 import { CameraSight } from './camera-sight'
 import { ClothCrossings } from './cloth-crossings'
@@ -46,7 +46,6 @@ export class PokeFinder {
   readonly sight: CameraSight
   private readonly atRest: ClothCrossings
   private readonly sunk: SunkFaces
-  private readonly box = new Float64Array(6)
   private crossings: ClothCrossings
   private readonly posedAxes: Float32Array
   /** For each patch: `UNKNOWN`, `BARE` or `DRESSED`. */
@@ -58,7 +57,8 @@ export class PokeFinder {
   private readonly restPoint = new Float64Array(3)
   private readonly normal = new Float64Array(3)
   private readonly onAxis = new Float64Array(3)
-  private readonly inward = new Float64Array(3)
+  private readonly centre = new Float64Array(3)
+  private readonly clothNormal = new Float64Array(3)
   private readonly restInward = new Float64Array(3)
   private readonly under = new Float64Array(3)
   /** What `hasComeThrough` last found. */
@@ -69,6 +69,7 @@ export class PokeFinder {
   /** Cloth must be more than `depthMm` under the skin to count. */
   constructor(
     private readonly scene: PosedScene,
+    clothDops: DopTree,
     private readonly depthMm: number,
   ) {
     this.patches = patchesOf(scene.body)
@@ -77,17 +78,18 @@ export class PokeFinder {
     this.sight = new CameraSight(scene)
     this.atRest = new ClothCrossings(scene.restCloth(), axes.rest, axes, this.wearing)
     this.crossings = this.atRest
-    this.sunk = new SunkFaces(scene.restCloth(), this.wearing)
+    this.sunk = new SunkFaces(clothDops)
     this.posedAxes = axes.rest.slice()
     this.dress = new Uint8Array(count)
     this.isQueued = new Uint8Array(cuts.length)
   }
 
   /**
+   * `crossed` lists the faces of skin and cloth that cut each other, in pairs.
    * `isInside` marks the cloth's vertices that are inside the body, and `overCloth` lists the faces of skin nearest to
    * them: cloth that is wholly inside the body cuts no face.
    */
-  find(isInside: Uint8Array, overCloth: number[]): Poke[] {
+  find(crossed: number[], isInside: Uint8Array, overCloth: number[]): Poke[] {
     const { scene, isQueued, sunk } = this
     const { axes, across } = this.patches
     const queue: number[] = []
@@ -96,7 +98,6 @@ export class PokeFinder {
       isQueued[face] = 1
     }
     sunk.isSunk.fill(0)
-    const crossed = crossedFaces(scene.solid.bvh, scene.currentCloth())
     for (let pair = 0; pair < crossed.length; pair += 2) {
       if (!this.mayBeWornOn(crossed[pair + 1], crossed[pair])) continue
       enqueue(crossed[pair])
@@ -104,7 +105,7 @@ export class PokeFinder {
     }
     const cutFaces = queue.length
     overCloth.forEach(enqueue)
-    sunk.update(scene.currentCloth(), isInside)
+    sunk.update(isInside)
     if (scene.matrices) axes.pose(scene.matrices, this.posedAxes)
     this.crossings = scene.matrices
       ? new ClothCrossings(scene.currentCloth(), this.posedAxes, axes, this.wearing, this.atRest)
@@ -132,42 +133,52 @@ export class PokeFinder {
 
   /** Adds a face's poke to `pokes`, and says whether any of it has come through, seen or not. */
   private searchFace(face: number, isCut: boolean, pokes: Poke[]): boolean {
-    const { patches, point, normal, under } = this
-    const { solid } = this.scene
+    const { patches, point, centre, onAxis, normal, under, sunk, sight, crossings } = this
+    const { mesh } = this.scene.solid
     const cuts = patches.prepare(face)
-    const faceArea = unitNormal(solid.mesh, face, patches.winding, normal)
+    const faceArea = unitNormal(mesh, face, patches.winding, normal)
+    if (!(faceArea > 0)) return false
+    this.gatherUnder(face)
     // The edge of the poke runs through a face that cloth cuts, so each of its patches is tried at four points.
     const samples = isCut ? FACE_SAMPLES.length / 2 : 1
     const sampleArea = faceArea / (cuts * cuts * samples)
     let patch = patches.firsts[face]
     let isThrough = false
-    let isGathered = false
-    for (let row = 0; row < cuts && faceArea > 0; row++) {
+    for (let row = 0; row < cuts; row++) {
       for (let inRow = 0; inRow < 2 * (cuts - row) - 1; inRow++, patch++) {
+        const foot = patches.footOf(patch)
+        const hasLeft = crossings.exitsAbove(foot) > 0
+        if (!hasLeft && sunk.count === 0) continue
         const isInverted = inRow & 1
         const step = (1 - 2 * isInverted) / cuts
         const cornerU = ((inRow >> 1) + isInverted) / cuts
         const cornerV = (row + isInverted) / cuts
         const centreU = cornerU + step / 3
         const centreV = cornerV + step / 3
-        const foot = patches.footOf(patch)
-        locate(solid.mesh, face, centreU, centreV, point)
-        if (this.sight.isInsideBody(point, normal)) continue
-        if (!isGathered) this.gatherUnder(face)
-        isGathered = true
-        patches.axes.locate(this.crossings.points, foot, this.onAxis)
-        const bone = patches.boneAt(face, centreU, centreV)
-        locate(this.scene.body.mesh, face, centreU, centreV, this.restPoint)
+        patches.axes.locate(crossings.points, foot, onAxis)
+        let bone = -1
         let poke: Poke | undefined
         for (let sample = 0; sample < samples; sample++) {
           const u = cornerU + step * FACE_SAMPLES[sample * 2]
           const v = cornerV + step * FACE_SAMPLES[sample * 2 + 1]
-          locate(solid.mesh, face, u, v, point)
-          if (!this.hasComeThrough(patch, foot, bone)) continue
+          locate(mesh, face, u, v, point)
+          const meetsCloth = sunk.first(point, onAxis)
+          if (!meetsCloth && !hasLeft) continue
+          if (bone < 0) {
+            locate(mesh, face, centreU, centreV, centre)
+            if (sight.isInsideBody(centre, normal)) break
+            bone = patches.boneAt(face, centreU, centreV)
+            locate(this.scene.body.mesh, face, centreU, centreV, this.restPoint)
+          }
+          if (!this.hasComeThrough(patch, bone, meetsCloth)) continue
           isThrough = true
-          if (!poke && !this.sight.sees(point, normal)) break
-          if (poke) poke.area += sampleArea
-          poke ??= {
+          if (poke) {
+            poke.area += sampleArea
+            continue
+          }
+          // The first sample is the centre, which is known to be outside.
+          if ((sample > 0 && sight.isInsideBody(point, normal)) || !sight.isSeen(normal)) break
+          poke = {
             at: [point[0], point[1], point[2]],
             normal: [normal[0], normal[1], normal[2]],
             area: sampleArea,
@@ -178,8 +189,8 @@ export class PokeFinder {
             under: this.isUnder ? [under[0], under[1], under[2]] : undefined,
             depth: this.depth,
           }
+          pokes.push(poke)
         }
-        if (poke) pokes.push(poke)
       }
     }
     return isThrough
@@ -187,52 +198,56 @@ export class PokeFinder {
 
   /** Gathers the sunk cloth between a face of skin and its patches' feet on the axes. */
   private gatherUnder(face: number): void {
-    const { box, onAxis, patches } = this
-    const { positions, indices } = this.scene.solid.mesh
-    for (let axis = 0; axis < 3; axis++) {
-      const a = positions[indices[face * 3] * 3 + axis]
-      const b = positions[indices[face * 3 + 1] * 3 + axis]
-      const c = positions[indices[face * 3 + 2] * 3 + axis]
-      box[axis] = Math.min(a, b, c)
-      box[axis + 3] = Math.max(a, b, c)
+    const { point, patches, sunk } = this
+    for (let corner = 0; corner < 3; corner++) {
+      locate(this.scene.solid.mesh, face, corner & 1, corner >> 1, point)
+      if (corner === 0) sunk.startAt(point)
+      else sunk.include(point)
     }
     for (let patch = patches.firsts[face]; patch < patches.firsts[face + 1]; patch++) {
-      patches.axes.locate(this.crossings.points, patches.footOf(patch), onAxis)
-      for (let axis = 0; axis < 3; axis++) {
-        if (onAxis[axis] < box[axis]) box[axis] = onAxis[axis]
-        if (onAxis[axis] > box[axis + 3]) box[axis + 3] = onAxis[axis]
-      }
+      patches.axes.locate(this.crossings.points, patches.footOf(patch), point)
+      sunk.include(point)
     }
-    this.sunk.gather(box)
+    sunk.gather()
   }
 
-  /** Whether the skin at `point` is on the outer side of its own cloth, and got there through it. */
-  private hasComeThrough(patch: number, foot: number, bone: number): boolean {
-    const { crossings, sunk, wearing, point, inward, normal, under } = this
-    for (let axis = 0; axis < 3; axis++) inward[axis] = this.onAxis[axis] - point[axis]
-    const axisDepth = Math.abs(inward[0] * normal[0] + inward[1] * normal[1] + inward[2] * normal[2])
-    for (let share = sunk.next(point, inward, 0); share < 1; share = sunk.next(point, inward, share)) {
-      const { face } = sunk
+  /**
+   * Whether the skin at `point` is on the outer side of its own cloth, and got there through it. `meetsCloth` is what
+   * `sunk.first` said of the way from there to `onAxis`.
+   */
+  private hasComeThrough(patch: number, bone: number, meetsCloth: boolean): boolean {
+    const { crossings, sunk, wearing, point, onAxis, normal, clothNormal, under } = this
+    const { solid, cloth } = this.scene
+    const foot = this.patches.footOf(patch)
+    for (let isMet = meetsCloth; isMet; isMet = sunk.next(point, onAxis)) {
+      const { face, share } = sunk
       const isWorn =
         wearing.follows(face, bone) || (wearing.liesNear(face, this.restPoint) && this.isDressed(patch, foot))
       if (!isWorn) continue
-      if (sunk.height * 1000 <= this.depthMm) return false
-      this.depth = sunk.height
-      for (let axis = 0; axis < 3; axis++) under[axis] = point[axis] + inward[axis] * share
-      // The way to the bone can leave the body: between two toes, or from a chin down to a collar that is clear of it.
-      if (!this.scene.solid.containsPoint(under)) {
-        sunk.dropOnPlane(point, under)
-        if (!this.scene.solid.containsPoint(under)) return false
+      unitNormal(cloth, face, wearing.outerSide(face), clothNormal)
+      let height = 0
+      for (let axis = 0; axis < 3; axis++) {
+        under[axis] = point[axis] + (onAxis[axis] - point[axis]) * share
+        height += (point[axis] - under[axis]) * clothNormal[axis]
       }
+      if (height * 1000 <= this.depthMm) return false
       // Bare skin that is pressed into the garment from outside, such as a forearm into a short sleeve, has not come through.
       if (!this.isDressed(patch, foot) && (crossings.exitsAbove(foot) < 0 || !this.isPartlyDressed(bone))) return false
+      // The way to the bone can leave the body: between two toes, or from a chin down to a collar that is clear of it.
+      if (!solid.containsPoint(under)) {
+        for (let axis = 0; axis < 3; axis++) under[axis] = point[axis] - clothNormal[axis] * height
+        if (!solid.containsPoint(under)) return false
+      }
+      this.depth = height
       this.clothFace = face
       this.isUnder = true
       return true
     }
-    if (crossings.exitsAbove(foot) <= 0 || axisDepth * 1000 <= this.depthMm) return false
+    let along = 0
+    for (let axis = 0; axis < 3; axis++) along += (onAxis[axis] - point[axis]) * normal[axis]
+    if (crossings.exitsAbove(foot) <= 0 || Math.abs(along) * 1000 <= this.depthMm) return false
     this.clothFace = crossings.exitFace
-    this.depth = axisDepth
+    this.depth = Math.abs(along)
     this.isUnder = false
     return this.isDressed(patch, foot)
   }

@@ -3,6 +3,9 @@ import { vec3 } from 'gl-matrix'
 import { describe, expect, it } from 'vitest'
 import { Bvh } from '../../../../src/engine/core/geometry/bvh'
 import { ClearanceScan } from '../../../../src/engine/core/geometry/clearance-scan'
+import { crossedFaces } from '../../../../src/engine/core/geometry/crossed-faces'
+import { DopTree } from '../../../../src/engine/core/geometry/dop-tree'
+import { InsideVertices } from '../../../../src/engine/core/geometry/inside-vertices'
 import { rimsOf } from '../../../../src/engine/core/geometry/rims'
 import { Solid } from '../../../../src/engine/core/geometry/solid'
 import { SurfacePoint } from '../../../../src/engine/core/geometry/triangle'
@@ -28,6 +31,13 @@ const soup = fc.array(point, { minLength: 3, maxLength: 20 }).chain((points) =>
   })),
 )
 const offGrid = point.map(([x, y, z]) => [x + 0.00013, y + 0.00029, z + 0.00041])
+
+function crossingsOf(target, cutter) {
+  const [own, other] = [new DopTree(target), new DopTree(cutter)]
+  own.refit(target, cutter)
+  other.refit(cutter, target)
+  return crossedFaces(own, other)
+}
 
 describe('fast queries against their brute-force twins', () => {
   it('finds the nearest point, also after a refit and from any earlier hit', () => {
@@ -93,7 +103,7 @@ describe('fast queries against their brute-force twins', () => {
   it('gives the winding number of any soup of faces, in its focus or out of it', () => {
     fc.assert(
       fc.property(soup, offGrid, fc.option(point, { nil: undefined }), (mesh, p, focus) => {
-        const field = new WindingField(mesh, rimsOf(mesh), focus && { min: focus, max: focus })
+        const field = new WindingField(new Bvh(mesh), rimsOf(mesh), focus && { min: focus, max: focus })
         expect(Math.abs(field.at(Float64Array.from(p)) - windingNumber(trianglesOf(mesh), p))).toBeLessThan(0.06)
       }),
       runs,
@@ -129,6 +139,48 @@ describe('fast queries against their brute-force twins', () => {
   it('counts a ray that runs exactly through shared edges once', () => {
     const solid = new Solid(tube({ top: 1, bottom: 0, radius: 1, segments: 4, rings: 2, capped: true }))
     expect([-2, -0.5, 0, 0.5, 2].map((y) => solid.contains(0, y, 0.5))).toEqual([false, true, true, true, false])
+  })
+
+  it('finds the faces that cut each other, also beside a vertex that is far astray', () => {
+    const pierces = (face, other) =>
+      face.some((from, corner) => {
+        const edge = vec3.subtract([0, 0, 0], face[(corner + 1) % 3], from)
+        return rayDistance([other], from, vec3.normalize([0, 0, 0], edge)) <= vec3.length(edge)
+      })
+    const ring = tube({ top: 0.4, bottom: -0.4, radius: 0.3, segments: 14, rings: 5 })
+    let crossings = 0
+    fc.assert(
+      fc.property(offGrid, fc.boolean(), ([dx, dy, lean], isAstray) => {
+        const other = moved(ring, ([x, y, z]) => [x + dx / 2 + z * lean, z + dy / 2, y * 1.1 + x * 0.13])
+        if (isAstray) other.positions[0] = 300
+        const found = crossingsOf(new Bvh(ring), new Bvh(other))
+        const others = trianglesOf(other)
+        const expected = trianglesOf(ring).flatMap((a, i) =>
+          others.flatMap((b, j) => (pierces(a, b) || pierces(b, a) ? [`${i} ${j}`] : [])),
+        )
+        crossings += expected.length
+        expect(found.flatMap((face, i) => (i % 2 ? [] : [`${face} ${found[i + 1]}`])).sort()).toEqual(expected.sort())
+      }),
+      { ...runs, numRuns: 12 },
+    )
+    expect(crossings).toBeGreaterThan(200)
+  })
+
+  it.each([true, false])('labels vertices as inside as one query each does (closed body: %s)', (capped) => {
+    const solid = new Solid(tube({ top: 0.4, bottom: -0.4, radius: 0.3, segments: 8, rings: 3, capped }))
+    const cloth = tube({ top: 0.9, bottom: -0.9, radius: 0.1, segments: 8, rings: 19 })
+    const inside = new InsideVertices(cloth)
+    let count = 0
+    fc.assert(
+      fc.property(point, ([dx, dy, lean]) => {
+        const posed = moved(cloth, ([x, y, z]) => [x + dx / 3 + z * lean, y + dy / 3, z])
+        inside.update(posed, solid, crossingsOf(solid.bvh, new Bvh(posed)))
+        expect([...inside.isInside]).toEqual(pointsOf(posed).map((p) => +solid.contains(...p)))
+        count += +inside.isInside.includes(1)
+      }),
+      runs,
+    )
+    expect(count).toBeGreaterThan(50)
   })
 
   it('scans the same near vertices after moves as a fresh look does', () => {
