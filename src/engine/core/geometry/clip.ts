@@ -14,39 +14,50 @@ export function frameTimes(clip: Clip, frames: number | 'all'): number[] {
 /** The rig's pose at a moment of a clip. Nodes without a track keep their rest transform. */
 export function samplePose(rig: Rig, clip: Clip, seconds: number): Pose {
   const pose = clonePose(rig.rest)
-  const targets = { translation: pose.translations, rotation: pose.rotations, scale: pose.scales }
   for (const track of clip.tracks) {
-    const size = track.path === 'rotation' ? 4 : 3
-    sampleTrack(track, seconds, targets[track.path].subarray(track.node * size, (track.node + 1) * size))
+    const { path } = track
+    sampleTrack(
+      track,
+      seconds,
+      path === 'rotation' ? pose.rotations : path === 'scale' ? pose.scales : pose.translations,
+    )
   }
   pose.moment = { clip, seconds }
   return pose
 }
 
-/** Interpolates as the glTF 2.0 specification's appendix C does. */
-function sampleTrack({ times, values, interpolation, path }: Track, seconds: number, target: Float32Array): void {
-  const size = target.length
+const from = new Float32Array(4)
+const to = new Float32Array(4)
+const sampled = new Float32Array(4)
+
+/** Interpolates as the glTF 2.0 specification's appendix C does, and writes the value at its node's place in `target`. */
+function sampleTrack({ node, times, values, interpolation, path }: Track, seconds: number, target: Float32Array): void {
+  const size = path === 'rotation' ? 4 : 3
   const cubic = interpolation === 'CUBICSPLINE'
   // A cubic key holds an in-tangent, a value and an out-tangent.
-  const keyValue = (key: number, element = 1): Float32Array => {
-    const start = (cubic ? key * 3 + element : key) * size
-    return values.subarray(start, start + size)
-  }
-  const next = times.findIndex((time) => time > seconds)
-  const key = next < 0 ? times.length - 1 : Math.max(0, next - 1)
-  if (next <= 0 || interpolation === 'STEP') target.set(keyValue(key))
-  else {
+  const stride = cubic ? size * 3 : size
+  let next = 0
+  while (next < times.length && times[next] <= seconds) next++
+  const key = Math.max(0, next - 1)
+  const at = key * stride + (cubic ? size : 0)
+  if (next === 0 || next === times.length || interpolation === 'STEP') {
+    for (let i = 0; i < size; i++) sampled[i] = values[at + i]
+  } else {
     const span = times[next] - times[key]
     const t = (seconds - times[key]) / span
-    const [from, to] = [keyValue(key), keyValue(next)]
+    for (let i = 0; i < size; i++) {
+      from[i] = values[at + i]
+      to[i] = values[at + stride + i]
+    }
     if (cubic) {
-      const [leaving, arriving] = [keyValue(key, 2), keyValue(next, 0)]
       const blend = t * t * (3 - 2 * t)
       for (let i = 0; i < size; i++) {
-        target[i] = from[i] + (to[i] - from[i]) * blend + span * t * (1 - t) * ((1 - t) * leaving[i] - t * arriving[i])
+        const [leaving, arriving] = [values[at + size + i], values[at + size * 2 + i]]
+        sampled[i] = from[i] + (to[i] - from[i]) * blend + span * t * (1 - t) * ((1 - t) * leaving - t * arriving)
       }
-    } else if (path === 'rotation') quat.slerp(target, from, to, t)
-    else for (let i = 0; i < size; i++) target[i] = from[i] + (to[i] - from[i]) * t
+    } else if (path === 'rotation') quat.slerp(sampled, from, to, t)
+    else for (let i = 0; i < size; i++) sampled[i] = from[i] + (to[i] - from[i]) * t
   }
-  if (path === 'rotation') quat.normalize(target, target)
+  if (path === 'rotation') quat.normalize(sampled, sampled)
+  for (let i = 0; i < size; i++) target[node * size + i] = sampled[i]
 }
