@@ -1,13 +1,21 @@
 /** Where two meshes cut each other, found by walking their two hierarchies together. */
+import type { Bvh } from './bvh'
 import { MAX_DEPTH } from './bvh-tree'
-import { type DopTree, overlapsInRun } from './dop-tree'
+import { type DopTree, dopTreeOf, overlapsInRun } from './dop-tree'
 import { EDGE_SLACK } from './triangle'
 
 /** Pairs of nodes. Each step down takes one pair and leaves up to four. */
 const pending = new Int32Array((MAX_DEPTH * 3 + 4) * 2)
 
-/** The pairs of faces that cut each other: one of `target`, then one of `cutter`. Each must be fitted beside the other. */
-export function crossedFaces(target: DopTree, cutter: DopTree): number[] {
+/** The pairs of faces that cut each other: one of `target`, then one of `cutter`, which must be another mesh. */
+export function crossedFaces(target: Bvh, cutter: Bvh): number[] {
+  const [own, other] = [dopTreeOf(target), dopTreeOf(cutter)]
+  own.refit(target, cutter)
+  other.refit(cutter, target)
+  return walkTogether(own, other)
+}
+
+function walkTogether(target: DopTree, cutter: DopTree): number[] {
   const pairs: number[] = []
   const { dops: own, nodes: ownNodes, isClosed: isOwnClosed } = target
   const { dops: other, nodes: otherNodes, isClosed: isOtherClosed } = cutter

@@ -180,6 +180,15 @@ export class DopTree {
   }
 }
 
+const dopTrees = new WeakMap<BvhTree, DopTree>()
+
+/** Every pose of a mesh shares one `DopTree`, which holds the pose that `crossedFaces` was last given. */
+export function dopTreeOf(bvh: Bvh): DopTree {
+  const dops = dopTrees.get(bvh.tree) ?? new DopTree(bvh)
+  dopTrees.set(bvh.tree, dops)
+  return dops
+}
+
 /** The step, from 0 to `STEPS`, of a distance in steps from the middle of its range. */
 const stepOf = (distance: number): number =>
   ((Math.abs(distance + 255.75) - Math.abs(distance - 255.75)) * 0.5 + 256) | 0

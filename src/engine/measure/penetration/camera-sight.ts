@@ -31,7 +31,12 @@ export class CameraSight {
 
   constructor(private readonly scene: PosedScene) {}
 
-  /** Whether a free line runs towards any of the cameras from the skin that `isInsideBody` last found outside. */
+  /** Whether a free line runs from skin with this unit normal towards any of the cameras. */
+  sees(at: Float64Array, normal: Float64Array): boolean {
+    return !this.isInsideBody(at, normal) && this.isSeen(normal)
+  }
+
+  /** The same for the skin that `isInsideBody` has just found outside. */
   isSeen(normal: Float64Array): boolean {
     for (let turn = 0; turn < CAMERA_DIRECTIONS.length; turn++) {
       const direction = (this.lastFree + turn) % CAMERA_DIRECTIONS.length

@@ -1,6 +1,5 @@
 import type { Vec3 } from '../../../shared/model'
 import { crossedFaces } from '../../core/geometry/crossed-faces'
-import { DopTree } from '../../core/geometry/dop-tree'
 import { InsideVertices } from '../../core/geometry/inside-vertices'
 import { BRUSHED, BURIED, POKE } from './contact-kinds'
 import { type Poke, PokeFinder } from './poke-finder'
@@ -28,8 +27,6 @@ export interface Contacts {
 export class ContactFinder {
   readonly pokeFinder: PokeFinder
   private readonly inside: InsideVertices
-  private readonly skinDops: DopTree
-  private readonly clothDops: DopTree
 
   /** `region` marks the vertices to look at, with their faces. Default: all. */
   constructor(
@@ -37,18 +34,14 @@ export class ContactFinder {
     private readonly depthMm: number,
     private readonly region?: Uint8Array,
   ) {
-    this.skinDops = new DopTree(scene.solid.bvh)
-    this.clothDops = new DopTree(scene.restCloth())
-    this.pokeFinder = new PokeFinder(scene, this.clothDops, depthMm)
+    this.pokeFinder = new PokeFinder(scene, depthMm)
     this.inside = new InsideVertices(scene.joined.mesh)
   }
 
   find(): Contacts {
     const { region, scene } = this
     const { indices } = scene.cloth
-    this.skinDops.refit(scene.solid.bvh, scene.currentCloth())
-    this.clothDops.refit(scene.currentCloth(), scene.solid.bvh)
-    const crossed = crossedFaces(this.skinDops, this.clothDops)
+    const crossed = crossedFaces(scene.solid.bvh, scene.currentCloth())
     this.inside.update(scene.cloth, scene.solid, crossed)
     const vertices = this.sunkVertices()
     const found = this.pokeFinder.find(

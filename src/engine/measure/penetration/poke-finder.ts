@@ -1,7 +1,7 @@
 /** Poke: skin that has come through the cloth that is worn on it, where a game's camera can see it. */
 import { vec3 } from 'gl-matrix'
 import type { Mesh, Vec3 } from '../../../shared/model'
-import type { DopTree } from '../../core/geometry/dop-tree'
+import { dopTreeOf } from '../../core/geometry/dop-tree'
 import { FACE_SAMPLES } from '../../core/geometry/face-samples'
 import { CameraSight } from './camera-sight'
 import { ClothCrossings } from './cloth-crossings'
@@ -69,7 +69,6 @@ export class PokeFinder {
   /** Cloth must be more than `depthMm` under the skin to count. */
   constructor(
     private readonly scene: PosedScene,
-    clothDops: DopTree,
     private readonly depthMm: number,
   ) {
     this.patches = patchesOf(scene.body)
@@ -78,14 +77,14 @@ export class PokeFinder {
     this.sight = new CameraSight(scene)
     this.atRest = new ClothCrossings(scene.restCloth(), axes.rest, axes, this.wearing)
     this.crossings = this.atRest
-    this.sunk = new SunkFaces(clothDops)
+    this.sunk = new SunkFaces(dopTreeOf(scene.restCloth()))
     this.posedAxes = axes.rest.slice()
     this.dress = new Uint8Array(count)
     this.isQueued = new Uint8Array(cuts.length)
   }
 
   /**
-   * `crossed` lists the faces of skin and cloth that cut each other, in pairs.
+   * `crossed` is what `crossedFaces` has just given for the skin and the cloth.
    * `isInside` marks the cloth's vertices that are inside the body, and `overCloth` lists the faces of skin nearest to
    * them: cloth that is wholly inside the body cuts no face.
    */
@@ -177,7 +176,7 @@ export class PokeFinder {
             continue
           }
           // The first sample is the centre, which is known to be outside.
-          if ((sample > 0 && sight.isInsideBody(point, normal)) || !sight.isSeen(normal)) break
+          if (!(sample === 0 ? sight.isSeen(normal) : sight.sees(point, normal))) break
           poke = {
             at: [point[0], point[1], point[2]],
             normal: [normal[0], normal[1], normal[2]],

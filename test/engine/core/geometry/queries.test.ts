@@ -4,7 +4,6 @@ import { describe, expect, it } from 'vitest'
 import { Bvh } from '../../../../src/engine/core/geometry/bvh'
 import { ClearanceScan } from '../../../../src/engine/core/geometry/clearance-scan'
 import { crossedFaces } from '../../../../src/engine/core/geometry/crossed-faces'
-import { DopTree } from '../../../../src/engine/core/geometry/dop-tree'
 import { InsideVertices } from '../../../../src/engine/core/geometry/inside-vertices'
 import { rimsOf } from '../../../../src/engine/core/geometry/rims'
 import { Solid } from '../../../../src/engine/core/geometry/solid'
@@ -31,13 +30,6 @@ const soup = fc.array(point, { minLength: 3, maxLength: 20 }).chain((points) =>
   })),
 )
 const offGrid = point.map(([x, y, z]) => [x + 0.00013, y + 0.00029, z + 0.00041])
-
-function crossingsOf(target, cutter) {
-  const [own, other] = [new DopTree(target), new DopTree(cutter)]
-  own.refit(target, cutter)
-  other.refit(cutter, target)
-  return crossedFaces(own, other)
-}
 
 describe('fast queries against their brute-force twins', () => {
   it('finds the nearest point, also after a refit and from any earlier hit', () => {
@@ -153,7 +145,7 @@ describe('fast queries against their brute-force twins', () => {
       fc.property(offGrid, fc.boolean(), ([dx, dy, lean], isAstray) => {
         const other = moved(ring, ([x, y, z]) => [x + dx / 2 + z * lean, z + dy / 2, y * 1.1 + x * 0.13])
         if (isAstray) other.positions[0] = 300
-        const found = crossingsOf(new Bvh(ring), new Bvh(other))
+        const found = crossedFaces(new Bvh(ring), new Bvh(other))
         const others = trianglesOf(other)
         const expected = trianglesOf(ring).flatMap((a, i) =>
           others.flatMap((b, j) => (pierces(a, b) || pierces(b, a) ? [`${i} ${j}`] : [])),
@@ -174,7 +166,7 @@ describe('fast queries against their brute-force twins', () => {
     fc.assert(
       fc.property(point, ([dx, dy, lean]) => {
         const posed = moved(cloth, ([x, y, z]) => [x + dx / 3 + z * lean, y + dy / 3, z])
-        inside.update(posed, solid, crossingsOf(solid.bvh, new Bvh(posed)))
+        inside.update(posed, solid, crossedFaces(solid.bvh, new Bvh(posed)))
         expect([...inside.isInside]).toEqual(pointsOf(posed).map((p) => +solid.contains(...p)))
         count += +inside.isInside.includes(1)
       }),
