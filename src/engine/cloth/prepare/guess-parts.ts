@@ -2,6 +2,8 @@
 import type { CensusIsland } from '../../../shared/census'
 import type { Mesh, SourceMesh } from '../../../shared/model'
 import { type Bounds, boundsOf } from '../../core/geometry/mesh'
+import { piecesOf } from '../../core/geometry/topology'
+import { weldPositions } from '../../core/geometry/weld'
 import { boundsOfIslands, faceIslands } from '../census/islands'
 import { areaOf, sewnPieces } from '../census/pieces'
 import { surfaceOf } from '../census/surface'
@@ -15,8 +17,14 @@ export interface GuessedPart {
   tris: number
 }
 
-/** A piece with less of the cloth than this is a pocket or a trim, and goes with the nearest garment. */
-const LEAST_GARMENT_SHARE = 0.15
+/**
+ * Shares of the cloth. An item under the least is a trim, and goes with the nearest garment. So does one under the sure
+ * share that lies within the heights of a larger item, as a pocket does.
+ */
+const SHARE = { least: 0.03, sure: 0.15 }
+/** Pieces are sewn together when at least so many of their vertices meet, within this many metres. */
+const SEAM_POINTS = 8
+const SEAM_GAP = 0.001
 const TRIANGLES_PER_SQUARE_METRE = 4000
 const FEWEST_TRIANGLES = 1500
 const MOST_TRIANGLES = 10_000
@@ -45,25 +53,78 @@ export function guessParts(
   if (!alignment) return [partOf('Body', cloth)]
 
   const bodyBounds = boundsOf(body.positions)
-  const pieces = sewnPieces(surfaceOf(source), faceIslands(source).ofFace, islands)
-    .pieces.filter((piece) => !piece[0].avatar)
-    .map((members) => ({ members, bounds: placedBounds(members, alignment) }))
-  const leastArea = LEAST_GARMENT_SHARE * areaOf(cloth)
-  const garments = pieces
-    .filter(({ members }) => areaOf(members) >= leastArea)
-    .map(({ bounds }) => ({ bounds, slot: slotAt(bounds, bodyBounds) }))
+  const { pieces, pieceOf } = sewnPieces(surfaceOf(source), faceIslands(source).ofFace, islands)
+  const worn = pieces.filter((piece) => !piece[0].avatar)
+  const items = joinedPieces(source, worn, pieceOf, alignment)
+  const total = areaOf(cloth)
+  const large = items
+    .map((members) => ({ members, share: areaOf(members) / total }))
+    .filter(({ share }) => share >= SHARE.least)
+    .map((item) => ({ ...item, bounds: placedBounds(item.members, alignment) }))
+  const isOnAnother = ({ share, bounds: { min, max } }: (typeof large)[number]): boolean =>
+    large.some((other) => other.share > share && other.bounds.min[2] <= min[2] && other.bounds.max[2] >= max[2])
+  const garments = large
+    .filter((item) => item.share >= SHARE.sure || !isOnAnother(item))
+    .map((garment) => ({ ...garment, slot: slotAt(garment.bounds, bodyBounds) }))
   const slots = [...new Set(garments.map(({ slot }) => slot))]
   if (slots.length < 2) return [partOf(slots[0] ?? slotAt(placedBounds(cloth, alignment), bodyBounds), cloth)]
 
-  const slotOf = (bounds: Bounds): Slot =>
-    garments.reduce((best, other) => (apart(bounds, other.bounds) < apart(bounds, best.bounds) ? other : best)).slot
-  return slots.map((slot) => {
-    const members = pieces.filter(({ bounds }) => slotOf(bounds) === slot).flatMap((piece) => piece.members)
-    return partOf(
-      slot,
-      members.sort((a, b) => a.index - b.index),
+  const slotOfIsland = new Map(
+    garments.flatMap(({ members, slot }) => members.map((island) => [island, slot] as const)),
+  )
+  for (const piece of worn.filter(([first]) => !slotOfIsland.has(first))) {
+    const bounds = placedBounds(piece, alignment)
+    const { slot } = garments.reduce((best, other) =>
+      apart(bounds, other.bounds) < apart(bounds, best.bounds) ? other : best,
     )
-  })
+    for (const island of piece) slotOfIsland.set(island, slot)
+  }
+  return slots.map((slot) =>
+    partOf(
+      slot,
+      cloth.filter((island) => slotOfIsland.get(island) === slot),
+    ),
+  )
+}
+
+/** The sewn pieces gathered into items: those that meet along an unwelded seam, and those of one named object. */
+function joinedPieces(
+  source: SourceMesh,
+  pieces: CensusIsland[][],
+  pieceOf: Int32Array,
+  { scale_z }: Alignment,
+): CensusIsland[][] {
+  const count = pieceOf.reduce((most, piece) => Math.max(most, piece + 1), 0)
+  const isWorn = new Set(pieces.map(([{ index }]) => pieceOf[index]))
+  const links = [...isWorn].flatMap((piece) => [piece, piece])
+  const { ofFace } = faceIslands(source)
+  const { remap } = weldPositions(source.positions, SEAM_GAP / scale_z)
+  const firstPiece = new Int32Array(remap.length).fill(-1)
+  const meetings = new Map<number, Set<number>>()
+  for (const [corner, vertex] of source.indices.entries()) {
+    const [piece, place] = [pieceOf[ofFace[(corner / 3) | 0]], remap[vertex]]
+    if (!isWorn.has(piece)) continue
+    if (firstPiece[place] < 0) firstPiece[place] = piece
+    const pair = firstPiece[place] * count + piece
+    if (firstPiece[place] !== piece) meetings.set(pair, (meetings.get(pair) ?? new Set<number>()).add(place))
+  }
+  for (const [pair, places] of meetings)
+    if (places.size >= SEAM_POINTS) links.push(Math.floor(pair / count), pair % count)
+
+  const named = new Map<string, number>()
+  for (const { index, groups } of source.groups.length > 1 ? pieces.flat() : []) {
+    for (const group of groups) {
+      links.push(named.get(group) ?? pieceOf[index], pieceOf[index])
+      named.set(group, pieceOf[index])
+    }
+  }
+  const { ofVertex: itemOf } = piecesOf(Uint32Array.from(links), count, 2)
+  const items = new Map<number, CensusIsland[]>()
+  for (const island of pieces.flat()) {
+    const item = itemOf[pieceOf[island.index]]
+    if (!items.get(item)?.push(island)) items.set(item, [island])
+  }
+  return [...items.values()]
 }
 
 function placedBounds(islands: CensusIsland[], alignment: Alignment): Bounds {
@@ -79,7 +140,7 @@ function slotAt({ min, max }: Bounds, body: Bounds): Slot {
   const [bottom, top] = [min[2], max[2]].map((z) => (z - body.min[2]) / (body.max[2] - body.min[2]))
   if (bottom > 0.78 && top > 0.92) return 'Head'
   if (bottom < 0.04 && top < 0.36) return 'Feet'
-  return top < 0.73 ? 'Legs' : 'Body'
+  return top < 0.7 ? 'Legs' : 'Body'
 }
 
 /** How far a box's middle lies outside another box, with the distance between their middles to break ties. */
