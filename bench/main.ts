@@ -10,6 +10,7 @@ const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   clipping: async (workspace) => (await import('./clipping')).benchClipping(workspace),
   library: async (workspace) => (await import('./library')).benchLibrary(workspace),
   correctives: async (workspace) => (await import('./correctives')).benchCorrectives(workspace),
+  outfits: async (workspace) => (await import('./outfits')).benchOutfits(workspace),
   weights: async (workspace) => (await import('./weights')).benchWeights(workspace),
   drape: async (workspace) => (await import('./drape')).benchDrape(workspace),
   refit: async (workspace) => (await import('./refit')).benchRefit(workspace),

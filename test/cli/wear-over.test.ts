@@ -1,39 +1,22 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { shardOf } from '../../src/cli/run-many'
 import { resolveConfig } from '../../src/engine/project/config/resolve'
 import { renameConfig } from '../../src/engine/project/workspace/config-files'
-import { jsonLines, runCli } from '../helpers/cli'
-import { asSource, tube } from '../helpers/fixture'
-import { fixtureWorkspace, writeObjFile } from '../helpers/fixture-files'
-
-/** `skirt` stands 25 mm off the hip. `a_top` sorts first, and starts inside it. */
-async function outfit() {
-  const band = (top, bottom, gap) =>
-    asSource({ Skirt: tube({ top, bottom, radius: [0.19 + gap, 0.11 + gap], segments: 48 }) })
-  const made = await fixtureWorkspace({ source: band(1.1, 0.95, 0.025) })
-  writeObjFile(join(made.workspace, 'garments', 'top.obj'), band(1.18, 1.02, 0.008))
-  const path = (name) => join(made.workspace, 'configs', `${name}.json`)
-  const edit = (name, keys) => {
-    const before = existsSync(path(name)) ? JSON.parse(readFileSync(path(name), 'utf8')) : {}
-    writeFileSync(path(name), JSON.stringify({ ...before, ...keys }))
-  }
-  edit('a_top', {
-    ...JSON.parse(readFileSync(made.configPath, 'utf8')),
-    ...{ name: 'a_top', source: 'garments/top.obj', parts: { Top: { slot: 'Body' } }, wear_over: ['skirt.json'] },
-  })
-  return { ...made, path, edit, run: (...args) => runCli(args, { cwd: made.workspace }) }
-}
+import { jsonLines } from '../helpers/cli'
+import { twoLayerWorkspace } from '../helpers/two-layers'
 
 it('clears an inner garment, after it in a batch, and goes stale with it', async () => {
-  const { run, edit, path, workspace } = await outfit()
+  const { run, edit, path, workspace } = await twoLayerWorkspace()
   const early = await run('run', path('a_top'))
   expect([early.code, early.output]).toEqual([3, expect.stringContaining('skirt has not been exported')])
   const all = await run('run', '--all', '--jobs', '2')
   expect(all.code, all.output).toBe(0)
   const { layers } = JSON.parse(readFileSync(join(workspace, 'work', 'a_top', 'qc', 'g5.json'), 'utf8')).metrics
   expect(layers).toMatchObject([{ inner: 'skirt', outer: 'a_top', rest_cm2: 0, worst_cm2: 0 }])
+
+  expect((await run('outfits')).stdout).toContain('a_top over skirt: Clear')
 
   const state = async () => jsonLines((await run('status', path('a_top'), '--json')).stdout)[0].state
   expect(await state()).toBe('light-pass')
@@ -48,7 +31,7 @@ it('clears an inner garment, after it in a batch, and goes stale with it', async
 }, 180_000)
 
 it('refuses a loop and a missing config, and follows a rename', async () => {
-  const { edit, path } = await outfit()
+  const { edit, path } = await twoLayerWorkspace()
   const resolved = (name) => resolveConfig({ configPath: path(name) })
   edit('skirt', { wear_over: ['a_top.json'] })
   await expect(resolved('skirt')).rejects.toThrow('skirt.json → a_top.json → skirt.json')

@@ -7,7 +7,7 @@ import { projectRef } from './core/project'
 import { hostWorker } from './core/workers'
 
 /** Not the thread that runs use, so the view never waits for one. */
-const previewWorker = hostWorker('preview')
+export const previewWorker = hostWorker('preview')
 
 export default serve(viewportApi, (host) => {
   let thumbnails: Promise<unknown> = Promise.resolve()

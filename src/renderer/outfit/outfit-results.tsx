@@ -1,7 +1,9 @@
+import { WandSparkles } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { OutfitResult } from '../../shared/api/outfit'
 import { frameTitle } from '../../shared/qc-figures'
 import type { LayerFigures } from '../../shared/reports'
+import { Button } from '../ui/button'
 import { Picture } from '../ui/picture'
 import { Badge, Notice } from '../ui/states'
 
@@ -9,7 +11,13 @@ const MOST_LISTED = 5
 
 const area = (cm2: number): string => `${cm2.toFixed(1)} cm²`
 
-export function OutfitResults({ report, pictures }: OutfitResult): ReactNode {
+interface OutfitResultsProps extends OutfitResult {
+  /** For two configs, by their places in the outfit: the action that fits the outer over the inner. */
+  fitOver(outer: number, inner: number): (() => void) | undefined
+  isFitting: boolean
+}
+
+export function OutfitResults({ report, pictures, fitOver, isFitting }: OutfitResultsProps): ReactNode {
   const { failures, metrics } = report
   const texts = failures.map(
     ({ part, frame, detail }) => `${[part, frame && frameTitle(frame)].filter(Boolean).join(', ')}: ${detail}`,
@@ -29,16 +37,24 @@ export function OutfitResults({ report, pictures }: OutfitResult): ReactNode {
         ))}
         {texts.length > MOST_LISTED && <p className="muted">And {texts.length - MOST_LISTED} more.</p>}
       </Notice>
+      {metrics.layers.filter(isCrossing).map((pair) => {
+        const fit = fitOver(metrics.garments.indexOf(pair.outer), metrics.garments.indexOf(pair.inner))
+        return (
+          <div key={`${pair.inner}\n${pair.outer}`} className="stack outfit-advice">
+            <p className="muted">{adviceOn(pair, fit !== undefined)}</p>
+            {fit && (
+              <Button icon={WandSparkles} isPending={isFitting} onPress={fit}>
+                Fit {pair.outer} over {pair.inner}
+              </Button>
+            )}
+          </div>
+        )
+      })}
+      {metrics.layers.length > 0 && <LayerTable layers={metrics.layers} />}
       {report.warnings?.map((warning) => (
         <Notice key={warning} tone="warn">
           <p>{warning}</p>
         </Notice>
-      ))}
-      {metrics.layers.length > 0 && <LayerTable layers={metrics.layers} />}
-      {metrics.layers.filter(isCrossing).map((pair) => (
-        <p key={`${pair.inner}\n${pair.outer}`} className="muted">
-          {adviceOn(pair)}
-        </p>
       ))}
       <div className="outfit-pictures">
         {drawn.map(({ path, text }) => (
@@ -54,9 +70,12 @@ export function OutfitResults({ report, pictures }: OutfitResult): ReactNode {
 
 const isCrossing = (pair: LayerFigures): boolean => pair.worst_cm2 > pair.max_cm2
 
-function adviceOn({ inner, outer, rest_cm2, max_cm2 }: LayerFigures): string {
+function adviceOn({ inner, outer, rest_cm2, max_cm2 }: LayerFigures, canFit: boolean): string {
   const when = rest_cm2 > max_cm2 ? 'even standing still' : 'only in motion'
-  return `${inner} shows through ${outer} ${when}. Raise the Offset of ${outer}'s parts in its Config tab, or make ${inner} closer there, and run them again.`
+  const remedy = canFit
+    ? `The button adds ${inner} to the wear_over of ${outer}, and runs it. If it is there already, turn on Corrective shapes in the Config tab.`
+    : `Make configs for both, and list ${inner} in the wear_over of ${outer}.`
+  return `${inner} shows through ${outer} ${when}. ${remedy}`
 }
 
 function LayerTable({ layers }: { layers: LayerFigures[] }): ReactNode {

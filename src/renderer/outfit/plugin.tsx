@@ -3,6 +3,7 @@ import { lazy } from 'react'
 import { definePlugin } from '../shell/define-plugin'
 
 export default definePlugin({
+  views: [{ id: 'outfits', title: 'Outfits', icon: Layers, order: 15, component: lazy(() => import('./pairs-view')) }],
   panels: [
     {
       id: 'outfit',

@@ -3,6 +3,7 @@ import { create } from 'zustand'
 import { type ViewStage, viewportApi } from '../../shared/api/viewport'
 import { poseOfFrame } from '../../shared/qc-figures'
 import type { FrameMetrics, GateFailure, GateId, GateReport, PoseRef } from '../../shared/reports'
+import type { Sliders } from '../../shared/sliders'
 import { clientOf } from '../api/client'
 import { showPanel } from '../shell/define-plugin'
 import { facing, type Orbit } from './orbit'
@@ -27,6 +28,8 @@ export interface ViewState {
   aim: { orbit?: Orbit }
   /** The failure that was last jumped to. */
   failure?: GateFailure
+  /** The values of the body's sliders. One that is absent is zero. */
+  sliders?: Sliders
   wireframe: boolean
   xray: boolean
   hideBody: boolean
@@ -117,7 +120,7 @@ export function canShowFailure(report: GateReport, failure: GateFailure): boolea
 export function showFailure(report: GateReport, failure: GateFailure): void {
   const pose = poseOfFrame(report, failure.frame ?? 'rest') ?? REST
   const orbit = failure.at && facing(failure.at, failure.outward)
-  present({ ...VIEW_OF_GATE[report.gate], pose, failure, aim: { orbit } })
+  present({ ...VIEW_OF_GATE[report.gate], pose, failure, sliders: failure.sliders, aim: { orbit } })
 }
 
 /** Goes to one of a report's frames. With `aims`, a failing frame turns the camera to its fault. */

@@ -15,12 +15,14 @@ import { DepthLegend, Divider, ViewStatus } from './overlays'
 import { distinctColor } from './ramps'
 import type { Colouring } from './scene/protocol'
 import { SceneView } from './scene-view'
+import { SliderCard } from './slider-card'
 import { hasSkin, isSameFailure, useView, type ViewState } from './store'
 import { SwingOverlay } from './swing-overlay'
 import { useSwingTool } from './swing-tool'
 import { Timeline } from './timeline'
 import { type Models, useModels } from './use-models'
 import { poseKey, usePose } from './use-pose'
+import { useSliders } from './use-sliders'
 import { useColour, ViewToolbar } from './view-toolbar'
 import { WeightsLegend } from './weights-legend'
 
@@ -36,7 +38,8 @@ export function Viewport({ garment }: GarmentProps): ReactNode {
 function GarmentView({ garment: entry }: GarmentProps): ReactNode {
   const view = useView()
   const models = useModels(entry)
-  const { body, garment, before, stage, beforeStage, stages, outline } = models
+  const { before, stage, beforeStage, stages, outline } = models
+  const { body, garment, names: sliderNames } = useSliders(entry.configPath, models)
   const posing = usePose(entry.configPath, models)
   const islands = useIslandTool(entry.configPath, outline?.stages[0]?.version)
   const gape = useGapeTool(garment?.bounds)
@@ -53,6 +56,8 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
   // A broken config's fault stands above all the panes.
   const problem = entry.state === 'broken' ? undefined : (models.problem ?? posing.problem)
   const isBusy = models.isLoading || posing.isLoading
+  const sliders = sliderNames.length > 0 && !before ? view.sliders : undefined
+  const weights = useMemo(() => ({ ...posing.shown?.weights, ...sliders }), [posing.shown, sliders])
   const content = {
     ...{
       body,
@@ -60,8 +65,9 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
       before,
       split,
       matrices: posing.shown?.matrices,
-      weights: posing.shown?.weights,
-      contacts: posing.contacts,
+      weights,
+      // The depths are measured with every slider at zero.
+      contacts: Object.values(sliders ?? {}).some(Boolean) ? undefined : posing.contacts,
       band: banding.band,
     },
     colouring: islands.colouring ?? colouring,
@@ -103,6 +109,7 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
         </SceneView>
         {islands.card}
         {banding.card}
+        {sliderNames.length > 0 && !view.tool && !before && <SliderCard names={sliderNames} />}
       </div>
       {stages.some(hasSkin) && !view.tool && (
         <Timeline garment={entry} motionVersion={outline?.motionVersion} posing={posing} />

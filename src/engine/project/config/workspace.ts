@@ -32,3 +32,15 @@ export function findConfigsFolder(configPath: string, workspace: string): string
 export function defaultEngine(workspace: string): Engine {
   return existsSync(join(workspace, 'garment_pipeline.py')) ? 'studio' : 'builtin'
 }
+
+/** The folder that holds `configs/`: this one, or with `searchUp` the nearest above it. */
+export function workspaceAround(folder: string, searchUp: boolean): string {
+  const hasConfigs = (candidate: string): boolean => isFolder(join(candidate, 'configs'))
+  const found = searchUp ? findAbove(folder, hasConfigs) : hasConfigs(folder) && resolve(folder)
+  if (found) return found
+  throw new InputError({
+    file: folder,
+    message: 'There is no configs folder here.',
+    fix: 'Run this inside a workspace, or name one with --workspace.',
+  })
+}

@@ -15,6 +15,7 @@ import { jsonText } from '../../io/files/stored'
 import { type ConfigFile, garmentName, mergeChain, readChain, readConfigBytes, readConfigFile } from '../config/chain'
 import { encodeLike } from '../config/config-text'
 import { absolutePath } from '../config/paths'
+import { innerPaths, wearOverFindings } from '../config/wear-over'
 import { findConfigsFolder, findWorkspace } from '../config/workspace'
 import { lockFolder } from '../work/work-state'
 import { listConfigs } from './list-configs'
@@ -76,6 +77,24 @@ export async function renameConfig({ configPath, name, ...options }: NamedCopy):
   }
   await allOrNone(changes)
   return path
+}
+
+/** Adds a garment to a config's `wear_over`, after any that it inherits. It refuses to make a loop. */
+export async function addWearOver(request: {
+  configPath: string
+  innerPath: string
+  workspace?: string
+}): Promise<void> {
+  const workspace = findWorkspace(request.configPath, request.workspace)
+  const chain = await readChain(resolve(request.configPath), workspace)
+  const [{ path, text: before }] = chain
+  const known = innerPaths(mergeChain(chain).wear_over, path, workspace)
+  if (known.some((inner) => isSamePath(inner, request.innerPath))) return
+  const names = [...known, request.innerPath].map((inner) => portablePath(findConfigsFolder(path, workspace), inner))
+  const text = editValue(before, ['wear_over'], names)
+  const [fault] = await wearOverFindings(await readChain(path, workspace, text), workspace)
+  if (fault) throw new InputError({ file: path, place: 'wear_over', message: fault.message, fix: fault.fix })
+  await rewrite(chain[0], text).apply()
 }
 
 /** A config's text with its `extends` and `wear_over` following a file that moves. */

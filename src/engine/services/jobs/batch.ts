@@ -4,14 +4,13 @@ import { valueAt } from '../../../shared/config/json'
 import { InputError, type Problem } from '../../../shared/errors'
 import type { Job } from '../../core/threads/job'
 import { namesIn } from '../../io/files/atomic'
-import { findAbove } from '../../io/files/find-above'
 import { portablePath } from '../../io/files/portable-path'
 import { destinationKey, exportDestinations, sharedFileError } from '../../pipeline/shipped/claims'
 import { extendedConfigs, isWholeGarment } from '../../pipeline/status/base-configs'
 import { composeConfig } from '../../project/config/compose'
 import { type Resolution, resolveConfig } from '../../project/config/resolve'
 import { innerFirst } from '../../project/config/wear-over'
-import { isFolder } from '../../project/config/workspace'
+import { isFolder, workspaceAround } from '../../project/config/workspace'
 import { listConfigs } from '../../project/workspace/list-configs'
 
 export interface BatchRequest {
@@ -78,17 +77,6 @@ function expanded(path: string): string[] {
 async function mayBeInSet({ configPath, workspace }: Candidate, set: string): Promise<boolean> {
   const composed = await composeConfig({ configPath, workspace }).catch(() => undefined)
   return !composed || valueAt(composed.authored, ['export', 'set'])?.toString().toLowerCase() === set.toLowerCase()
-}
-
-function workspaceAround(folder: string, searchUp: boolean): string {
-  const hasConfigs = (candidate: string): boolean => isFolder(join(candidate, 'configs'))
-  const found = searchUp ? findAbove(folder, hasConfigs) : hasConfigs(folder) && resolve(folder)
-  if (found) return found
-  throw new InputError({
-    file: folder,
-    message: 'There is no configs folder here.',
-    fix: 'Run this inside a workspace, or name one with --workspace.',
-  })
 }
 
 async function garmentsAmong(candidates: Candidate[], workspace: string): Promise<Candidate[]> {

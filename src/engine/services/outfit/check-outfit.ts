@@ -29,7 +29,7 @@ interface Findings<Figures> {
   failures: GateFailure[]
 }
 
-const DEFAULT_MAX_CM2 = 1
+export const DEFAULT_MAX_CM2 = 1
 /** In square metres. */
 const LEAST_DISORDER = 1e-4
 

@@ -21,7 +21,7 @@ export async function readOutfit(
     if (paths.indexOf(path) < index) {
       throw new InputError({ file: path, message: 'It is in the outfit twice.', fix: 'List each garment once.' })
     }
-    const files = /^\.jsonc?$/i.test(extname(path)) ? await filesOfConfig(path, note, workspace) : [path]
+    const files = await filesOf(path, note, workspace)
     const read = await Promise.all(files.map((file) => readSkinnedFile(file, body, note)))
     for (const [i, { garment }] of read.entries()) checkWorn(files[i], garment, body)
     const stem = parse(path).name
@@ -52,7 +52,9 @@ function checkWorn(file: string, { parts }: Garment, body: Body): void {
   })
 }
 
-async function filesOfConfig(configPath: string, note: (text: string) => void, workspace?: string): Promise<string[]> {
+/** The GLBs that a config ships. A GLB stands for itself. */
+export async function filesOf(configPath: string, note: (text: string) => void, workspace?: string): Promise<string[]> {
+  if (!/^\.jsonc?$/i.test(extname(configPath))) return [configPath]
   const { standingOf } = await import('../../pipeline/status/standing')
   const { shipped } = await standingOf({ configPath, workspace })
   const files = garmentFiles(shipped)
