@@ -31,7 +31,8 @@ export interface Fault extends Advice {
   failures: GateFailure[]
 }
 
-type Cause = 'poke' | 'hidden' | 'gape' | 'triangles' | 'outline' | 'bent' | 'unlike' | 'studio' | 'other'
+type Cause =
+  'poke' | 'layers' | 'sliders' | 'hidden' | 'gape' | 'triangles' | 'outline' | 'bent' | 'unlike' | 'studio' | 'other'
 
 /** A report's failures, grouped by part and cause. With the config, remedies fit it and carry their fixes. */
 export function faultsOf(report: GateReport, config?: Config): Fault[] {
@@ -77,6 +78,8 @@ function causeOf(report: GateReport, failure: GateFailure, frame?: FrameMetrics)
   if (report.gate === 'budget') return failure.rule?.includes('iou') ? 'outline' : 'triangles'
   if (report.gate === 'likeness') return /bend|floating/.test(failure.rule ?? '') ? 'bent' : 'unlike'
   if (!penetrationMetrics(report) && report.gate !== 'g3' && report.gate !== 'g5') return 'other'
+  if (failure.rule === 'layers') return 'layers'
+  if (failure.sliders) return failure.unseen ? 'hidden' : 'sliders'
   if (isGape(failure)) return 'gape'
   if (failure.frame === undefined) return 'other'
   const limits = penetrationMetrics(report)?.limits
@@ -321,6 +324,37 @@ function studioAdvice({ failure }: Case): Advice {
   }
 }
 
+function layersAdvice({ failure, config }: Case): Advice {
+  const shapes = remedy(
+    'Corrective shapes keep it over the inner garment in every clip.',
+    'Turn on corrective shapes',
+    {
+      path: ['skin', 'correctives'],
+      value: true,
+    },
+  )
+  return {
+    title: `${failure.part} shows through the garment`,
+    explanation: `It is worst in ${frameTitle(failure.frame ?? 'rest')}: ${failure.detail}.`,
+    remedies: [
+      ...(config?.skin.correctives ? [] : [shapes]),
+      { text: `Give this garment more ease or more triangles there, or make ${failure.part} lie closer to the body.` },
+    ],
+  }
+}
+
+function slidersAdvice({ failure }: Case): Advice {
+  return {
+    title: `${failure.part} fails with the body's sliders moved`,
+    explanation: `In ${frameTitle(failure.frame ?? 'rest')}, ${failure.detail}.`,
+    remedies: [
+      { text: 'Mend any fault that the garment has without the sliders first, since a slider keeps it.' },
+      { text: "Raise the part's offset, or give its source a morph target of the slider's name, which is then kept." },
+      { text: 'If the game never moves this slider, list the others in skin.sliders.' },
+    ],
+  }
+}
+
 function generalAdvice({ report }: Case): Advice {
   const [title, explanation, text] = report.gate === 'budget' ? UNCHECKED : GENERAL[report.gate]
   return { title, explanation, remedies: [{ text }] }
@@ -328,6 +362,8 @@ function generalAdvice({ report }: Case): Advice {
 
 const ADVISERS: Record<Cause, (given: Case) => Advice> = {
   poke: pokeAdvice,
+  layers: layersAdvice,
+  sliders: slidersAdvice,
   hidden: hiddenAdvice,
   gape: gapeAdvice,
   triangles: trianglesAdvice,

@@ -31,6 +31,8 @@ export interface GateFailure {
   without_correctives?: true
   /** The values of the body's sliders that the frame fails with. */
   sliders?: Sliders
+  /** With those values the frame would pass if only visible vertices counted. */
+  unseen?: true
   /** One of the report's `artifacts`. */
   picture?: string
 }

@@ -8,7 +8,7 @@ import { pointAt } from '../../core/geometry/mesh'
 import type { Solid } from '../../core/geometry/solid'
 
 /** The gap between one layer and the next, and how far out from the cloth an inner layer is looked for, in metres. */
-const LAYER_GAP = 0.005
+const LAYER_GAP = 0.007
 export const LAYER_REACH = 0.08
 
 export type Push = (vertex: number, away: Float64Array, amount: number) => void

@@ -67,7 +67,13 @@ export async function checkSliders(
       },
       measured.parts,
     )
-    const failures = [...poking.map(({ failure }) => failure), ...layers.failures]
+    const seen = new SweepJudge(measured, { ...limits, count: 'visible' }, rig.names, gate).failures()
+    const failures = [
+      ...poking.map(({ frame, failure }) =>
+        seen.some((other) => other.frame === frame) ? failure : { ...failure, unseen: true as const },
+      ),
+      ...layers.failures,
+    ]
     const { mean_poke_cm2, worst_poke_cm2 } = comparedFigures(measured)
     const failed_frames = new Set(failures.map(({ frame }) => frame)).size
     found.figures.push({ sliders, frames: frames.length, failed_frames, mean_poke_cm2, worst_poke_cm2 })

@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import { penetrationSchema } from '../../../shared/config/penetration'
 import type { OutfitPiece, OutfitPieces, PairFigures } from '../../../shared/outfit'
 import { garmentFiles } from '../../../shared/shipped'
-import { loadBody } from '../../adapters/sources/body-cache'
+import { loadBodyOf } from '../../adapters/sources/body-cache'
 import { clothOf } from '../../core/geometry/dressed'
 import type { Job } from '../../core/threads/job'
 import { checkLayers } from '../../measure/penetration/layer-check'
@@ -45,7 +45,7 @@ export const checkPair: Job<{ configPath: string; innerPath: string; workspace: 
   { signal },
 ) => {
   const { config } = await resolveConfig({ configPath, workspace, qc: 'deep' })
-  const { body } = await loadBody(config.body)
+  const { body } = await loadBodyOf(config)
   const worn = await readOutfit([innerPath, configPath], body, () => {}, workspace)
   const limits = penetrationSchema.parse({
     anim_pack: config.skin.anim_pack,

@@ -4,7 +4,7 @@ import type { ViewFrame, ViewMesh, ViewStage } from '../../../shared/api/viewpor
 import type { Config } from '../../../shared/config/schema'
 import type { Body, Cloth, Garment, MorphTarget } from '../../../shared/model'
 import type { GarmentRef } from '../../../shared/status'
-import { loadBody } from '../../adapters/sources/body-cache'
+import { loadBodyOf } from '../../adapters/sources/body-cache'
 import { concat, gather, wedgeVertices } from '../../core/geometry/cloth'
 import { sharedSliders } from '../../core/geometry/sliders'
 import type { Job } from '../../core/threads/job'
@@ -23,7 +23,7 @@ async function load({
   paths,
 }: OutfitRequest): Promise<{ config: Config; body: Body; garments: Garment[] }> {
   const { config } = await resolveConfig({ configPath, workspace, qc: 'deep' })
-  const { body } = await loadBody(config.body)
+  const { body } = await loadBodyOf(config)
   const garments = await Promise.all(
     paths.map(async (path) => readSlots(await filesOf(path, () => {}, workspace), body)),
   )
@@ -82,7 +82,7 @@ export const sliderTargets: Job<GarmentRef & { stage: Exclude<ViewStage, 'census
   ...ref
 }) => {
   const resolution = await resolveConfig({ ...ref, qc: 'deep' })
-  const { body } = await loadBody(resolution.config.body)
+  const { body } = await loadBodyOf(resolution.config)
   const { parts } = body.mesh.targets?.length ? await garmentAt(resolution, stage, body) : { parts: [] }
   const names = sharedSliders(body, parts)
   const targetsOf = (mesh: Cloth): MorphTarget[] =>
