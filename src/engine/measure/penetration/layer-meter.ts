@@ -41,7 +41,7 @@ export class LayerMeter {
   private readonly trees: Bvh[]
   private readonly areas: Float32Array
   /** By inner and outer garment: the inner faces that lie near the outer at rest. */
-  private readonly nearFaces: Uint32Array[][]
+  private readonly nearFaces = new Map<string, Uint32Array>()
   private readonly wearing: Wearing
   private readonly sight: CameraSight
   private readonly at = new Float64Array(3)
@@ -67,14 +67,6 @@ export class LayerMeter {
     this.areas = faceAreas(rest)
     this.wearing = new Wearing(this.scene, patchesOf(body).winding)
     this.sight = new CameraSight(this.scene)
-    const hit = new SurfacePoint()
-    this.nearFaces = this.meshes.map((mesh) =>
-      this.trees.map((tree) =>
-        countUpTo(tree.mesh === mesh ? 0 : mesh.indices.length / 3).filter(
-          (face) => tree.mesh.indices.length > 0 && tree.closest(...centreOf(mesh, face), WORN_REACH, hit),
-        ),
-      ),
-    )
   }
 
   /** One crossing for each pair of garments, with no area where they are in order. Without a pose, at rest. */
@@ -90,11 +82,12 @@ export class LayerMeter {
     const { at, normal } = this
     const mesh = this.meshes[inner]
     const crossing: Crossing = { inner, outer, area: 0, faces: new Set() }
-    if (this.nearFaces[inner][outer].length === 0) return crossing
+    const near = this.facesNear(inner, outer)
+    if (near.length === 0) return crossing
     const isCut = new Uint8Array(mesh.indices.length / 3)
     const crossed = crossedFaces(this.trees[inner], this.trees[outer])
     for (let pair = 0; pair < crossed.length; pair += 2) isCut[crossed[pair]] = 1
-    for (const face of this.nearFaces[inner][outer]) {
+    for (const face of near) {
       const inScene = this.firstFaces[inner] + face
       const side = this.wearing.outerSide(inScene)
       const unit = faceNormal(mesh, face)
@@ -121,6 +114,20 @@ export class LayerMeter {
       }
     }
     return crossing
+  }
+
+  private facesNear(inner: number, outer: number): Uint32Array {
+    const known = this.nearFaces.get(`${inner} ${outer}`)
+    if (known) return known
+    const { positions } = this.scene.joined.mesh
+    const [under, over] = [inner, outer].map((garment) => ({ positions, indices: this.meshes[garment].indices }))
+    const tree = over.indices.length > 0 ? new Bvh(over, this.trees[outer].tree) : undefined
+    const hit = new SurfacePoint()
+    const faces = countUpTo(under.indices.length / 3).filter((face) =>
+      tree?.closest(...centreOf(under, face), WORN_REACH, hit),
+    )
+    this.nearFaces.set(`${inner} ${outer}`, faces)
+    return faces
   }
 
   /** How far `at` stands over the outer side of cloth that is worn on its face, or 0. A cuff that brushes it is not. */
