@@ -18,7 +18,7 @@ import './outfit.css'
 export function OutfitPanel({ garment }: GarmentProps): ReactNode {
   const { configPath } = garment
   const garments = useWorkspace((state) => state.garments)
-  const isOnShow = useRemembered('tab:center', '') === 'outfit'
+  const isOnShow = useRemembered<string>('tab:center', '') === 'outfit'
   const inner = useLoaded(() => outfitClient.inner({ configPath }), configPath, garment.revision).value
   const { paths, checked } = useOutfits((outfits) => outfits[configPath]) ?? { paths: [...(inner ?? []), configPath] }
   const entryOf = (path: string) => garments?.get(path)
