@@ -1,5 +1,6 @@
 /** The one schema of a garment's config. It gives the engine its types and defaults, and forms and docs their text. */
 import * as z from 'zod'
+import { bakeMapsSchema } from './bake'
 import { characterSchema } from './character'
 import { expectSchema } from './expect'
 import { exportSchema } from './export'
@@ -38,7 +39,8 @@ export const configSchema = z.looseObject({
     'The configs, relative to configs/, of the garments that this one must clear.',
   ),
   skin: field(skinSchema.prefault({}), 'Skinning', 'How the garment is bound to the skeleton.'),
-  bake: field(z.boolean().default(false), 'Bake', "Bakes the dense mesh's detail into textures with Blender."),
+  bake: field(z.boolean().default(false), 'Bake', "Bakes the dense mesh's detail into textures."),
+  bake_maps: field(bakeMapsSchema.optional(), 'Baked maps', 'Their size, and what becomes of a tiling weave.'),
   export: field(exportSchema.optional(), 'Export', 'Names and places the GLBs.'),
   md: field(mdSchema.optional(), 'Pattern', 'The sewing pattern and Marvelous Designer files.'),
   catalog: field(catalogSchema.optional(), 'Catalog', "The garment's entry in the game."),

@@ -37,7 +37,7 @@ export async function bakeLayout({ attributes, targets, ...cloth }: Cloth): Prom
   return { uvs: await packed(await withUnwrapped(panels, overlapped)), kind }
 }
 
-export function isBakeable(cloth: Cloth): boolean {
+function isBakeable(cloth: Cloth): boolean {
   if (!cloth.uvs.every((value) => value >= 0 && value <= 1)) return false
   if (signedUvAreas(cloth).reduce((sum, area) => sum + Math.abs(area), 0) < LEAST_FILL) return false
   return (

@@ -1,5 +1,6 @@
 /** Bakes the dense cloth of one slot onto its reduced cloth, with one atlas and as few materials as can be. */
 import { isDeepStrictEqual } from 'node:util'
+import { counted } from '../../../shared/counted'
 import type { Cloth, Material, Texture } from '../../../shared/model'
 import { mapAttributes } from '../../core/geometry/attributes'
 import { gather, selectFaces } from '../../core/geometry/cloth'
@@ -13,6 +14,7 @@ import { setUpBake } from './bake-setup-task'
 import { denseSurface } from './dense-surface'
 import { type BakeOptions, lostInMerge, mergedMaterial, neededSlots, planMaterials } from './plan-materials'
 import { SourceMaps, textureUses } from './source-maps'
+import { droppedTrims } from './trims'
 
 export interface SlotCloth {
   /** Names the new materials and their maps. */
@@ -49,6 +51,11 @@ export async function bakeSlot(
   const uses = textureUses(dense, materials)
   const { side, texelsPerMetre, kept, groups } = await planMaterials(reduced, materials, uses, sourceMaps, options)
   const notes = [...kept].map(([material, reason]) => ({ name: materials[material].name, reason }))
+  const dropped = kept.size > 0 ? droppedTrims(reduced, dense, (face) => kept.has(reduced.faceMaterials[face])) : 0
+  const notKept =
+    dropped > 0
+      ? [`${name} lost ${counted(dropped, 'small piece')} from cloth that is not baked. Give it more triangles.`]
+      : []
   const isAlike = (a: number, b: number): boolean =>
     isDeepStrictEqual({ ...materials[a], name: '' }, { ...materials[b], name: '' })
   const renumbered = materials.map((_, material) =>
@@ -59,7 +66,7 @@ export async function bakeSlot(
   const uvs = gather(reduced.uvs, 2, reduced.wedges)
   const faces = [...reduced.faceMaterials.keys()].filter((face) => !kept.has(reduced.faceMaterials[face]))
   if (faces.length === 0)
-    return { meshes: rebuilt(slot.reduced, renumbered, uvs, materials.length), materials, kept: notes, notKept: [] }
+    return { meshes: rebuilt(slot.reduced, renumbered, uvs, materials.length), materials, kept: notes, notKept }
 
   const baked = selectFaces(reduced, faces).cloth
   const clear = groups.find((group) => group.isSeeThrough)?.members ?? []
@@ -79,7 +86,7 @@ export async function bakeSlot(
     materials: [...materials, ...merged],
     atlas: { side, kind: layout.kind, maps: Object.values(maps) },
     kept: notes,
-    notKept: members.flatMap(lostInMerge),
+    notKept: [...notKept, ...members.flatMap(lostInMerge)],
   }
 }
 

@@ -5,7 +5,7 @@ import type { BvhTree } from '../../core/geometry/bvh-tree'
 import { nearerOnFace, SurfacePoint } from '../../core/geometry/triangle'
 import { toSrgb } from '../../core/render/color'
 import type { Task } from '../../core/threads/task'
-import { type Cage, LIFT, REACH } from './cage'
+import { type Cage, LIFT } from './cage'
 import {
   ALPHA,
   COLOR,
@@ -18,6 +18,7 @@ import {
   sampleSurface,
 } from './dense-surface'
 import { openness } from './occlusion'
+import { REACH } from './reach'
 
 /** An item of the task is a square of this many texels a side, whose rays stay in one part of the dense mesh. */
 export const TILE = 64
@@ -70,6 +71,7 @@ class TexelBaker {
   /** For the traced texels of the tile: the one opaque dense face that each met, or -1, and how high it was. */
   private readonly plainFaces = new Int32Array(TILE * TILE)
   private readonly heights = new Float64Array(TILE * TILE)
+  /** It only shortens rays, and changes no result. */
   private lastHeight = 0.001
 
   constructor(private readonly setup: BakeSetup) {

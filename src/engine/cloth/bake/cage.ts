@@ -6,19 +6,15 @@ import { gather, wedgeVertices } from '../../core/geometry/cloth'
 import { faceAreas, faceNormal } from '../../core/geometry/mesh'
 import { cornerTangents } from '../../core/geometry/tangents'
 import { piecesOf } from '../../core/geometry/topology'
-import { interpolate, SurfacePoint } from '../../core/geometry/triangle'
-import { factsOf } from '../reduce/facts'
+import { interpolate } from '../../core/geometry/triangle'
+import { REACH } from './reach'
+import { facesUnderTrim } from './trims'
 
-/** Detail up to this many metres above or below the reduced cloth is baked: a button, a bead or a fold. */
-export const REACH = 0.015
 /** A ray starts this far from its face, so that it does not hit that face. */
 export const LIFT = 0.0001
 /** A panel is inside out if its back sees this many times as much of the world as its front. */
 const INSIDE_OUT = 1.3
 const SIDE_PROBES = 1500
-/** A piece with less area than this, in square metres, is a trim. A thread round a whole hem has about as much. */
-const TRIM_AREA = 0.004
-const TRIM_PROBES = 10_000
 const LAYER_PROBES = [
   [0.33, 0.33],
   [0.05, 0.05],
@@ -89,21 +85,6 @@ export async function cageOf({ baked, reduced, dense, isSeeThrough }: CageSource
     tangents: await cornerTangents(wedges, points, normals, baked.uvs),
     uvs: gather(baked.uvs, 2, wedges),
   }
-}
-
-function facesUnderTrim(baked: Mesh, dense: Mesh): Uint8Array {
-  const { positions, pieceOfVertex, pieceAreas } = factsOf(dense)
-  const trims = pieceOfVertex
-    .map((piece, vertex) => (pieceAreas[piece] < TRIM_AREA ? vertex : -1))
-    .filter((vertex) => vertex >= 0)
-  const hasTrim = new Uint8Array(baked.indices.length / 3)
-  const bvh = new Bvh(baked)
-  const hit = new SurfacePoint()
-  for (let i = 0; i < trims.length; i += Math.ceil(trims.length / TRIM_PROBES)) {
-    const at = trims[i] * 3
-    if (bvh.closest(positions[at], positions[at + 1], positions[at + 2], REACH, hit)) hasTrim[hit.face] = 1
-  }
-  return hasTrim
 }
 
 function outerSides(mesh: Mesh, panels: Int32Array, bvh: Bvh): Int8Array {

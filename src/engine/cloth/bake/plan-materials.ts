@@ -6,7 +6,7 @@ import { SPECULAR_GLOSSINESS, texturesOf } from '../../core/geometry/textures'
 import { areasByMaterial, type SourceMaps, type TextureUse } from './source-maps'
 
 export interface BakeOptions {
-  /** Pixels a side. By default, as few as hold the source's textures. */
+  /** Pixels a side, rounded up to a power of two. By default, as few as hold the source's textures. */
   size?: number
   /** Bakes a tiling weave too, although that blurs it. */
   bakesWeaves?: boolean
@@ -46,14 +46,15 @@ export async function planMaterials(
   const densityAt = (side: number): number => side * Math.sqrt(USUAL_FILL / area)
   const used = [...new Set(reduced.faceMaterials)].sort((a, b) => areas[b] - areas[a])
   const kept = new Map<number, string>()
-  let side = options.size ?? SMALLEST_SIDE
+  const size = options.size && 2 ** Math.ceil(Math.log2(options.size))
+  let side = size ?? SMALLEST_SIDE
   for (const material of used) {
     const own = areas[material] < area * TRIM_SHARE ? [] : uses.filter((use) => use.material === material)
     let reason = whyUnbakeable(materials[material])
     let needed = side
     for (const use of own) {
       const isTiling = use.repeats > TILING_REPEATS
-      const largest = options.size ?? Math.min(LARGEST_SIDE, Math.max(TILING_SIDE, isTiling ? 0 : use.longerSide))
+      const largest = size ?? Math.min(LARGEST_SIDE, Math.max(TILING_SIDE, isTiling ? 0 : use.longerSide))
       const isBlurred = async (): Promise<boolean> => (await maps.lossIn(use, densityAt(needed))) > HARMLESS_LOSS
       while (needed < largest && (await isBlurred())) needed *= 2
       if (isTiling && !options.bakesWeaves && (await isBlurred())) reason ??= 'an atlas would blur its tiling weave'

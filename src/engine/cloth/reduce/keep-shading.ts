@@ -29,19 +29,22 @@ export function withoutShading(cloth: Cloth): Cloth {
 /**
  * Gives `reduced` the normals of `dense`, in which `vertices` finds its vertices. At a hard edge a corner takes the
  * normal of the dense face that is most like its own. Tangents are left to be worked out for the new faces.
+ * The hard edges of cloth that `hasLostWalls` were those of its side walls, and are shaded from the faces that are left.
  */
-export function withShadingOf(dense: Cloth, reduced: Cloth, vertices: Uint32Array): Cloth {
+export function withShadingOf(dense: Cloth, reduced: Cloth, vertices: Uint32Array, hasLostWalls = false): Cloth {
   const { NORMAL, TANGENT } = dense.attributes ?? {}
   if (!NORMAL && !TANGENT) return reduced
   return withCornerValues(reduced, {
-    ...(NORMAL && { NORMAL: { size: 3, values: cornerNormals(asAuthored(dense), asAuthored(reduced), vertices) } }),
+    ...(NORMAL && {
+      NORMAL: { size: 3, values: cornerNormals(asAuthored(dense), asAuthored(reduced), vertices, hasLostWalls) },
+    }),
     ...(TANGENT && { TANGENT: { size: 4, values: new Float32Array(reduced.indices.length * 4) } }),
   })
 }
 
 const asAuthored = (cloth: Cloth): Cloth => ({ ...cloth, positions: cloth.authoredPositions ?? cloth.positions })
 
-function cornerNormals(dense: Cloth, reduced: Cloth, vertices: Uint32Array): Float32Array {
+function cornerNormals(dense: Cloth, reduced: Cloth, vertices: Uint32Array, hasLostWalls: boolean): Float32Array {
   const authored = dense.attributes?.NORMAL.values as Float32Array
   const normalAt = (corner: number): vec3 => vec3.normalize([0, 0, 0], pointAt(authored, dense.wedges[corner]))
   const step = Math.ceil(dense.indices.length / STYLE_SAMPLES)
@@ -73,6 +76,7 @@ function cornerNormals(dense: Cloth, reduced: Cloth, vertices: Uint32Array): Flo
   for (let corner = 0; corner < reduced.indices.length; corner++) {
     const vertex = reduced.indices[corner]
     const smooth = smoothNormals[vertex]
+    if (!smooth && hasLostWalls) continue
     const normal = smooth ?? normalAt(likestCorner(fans[vertices[vertex]], corner))
     const agreement = vec3.dot(normal, pointAt(ofFaces, folded.wedges[corner]))
     if (agreement > (smooth && mayBeStale ? STILL_TRUE : 0)) normals.set(normal, corner * 3)

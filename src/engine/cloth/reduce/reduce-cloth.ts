@@ -4,6 +4,7 @@ import { Bvh } from '../../core/geometry/bvh'
 import { gather } from '../../core/geometry/cloth'
 import { type Facts, factsOf } from './facts'
 import { uncoveredFaces } from './holes'
+import { lostPieces } from './lost-pieces'
 import { hasCloseLayers, shootRays } from './shell-probes'
 import { type Simplified, type SimplifyOptions, simplifyCloth } from './simplify-cloth'
 import { SpareFaces } from './spare-faces'
@@ -17,6 +18,8 @@ export interface Reduced extends Simplified {
   threadFaces: number
   /** The area of the source, in square metres, that has no cloth near it any more. */
   lostArea: number
+  /** For each piece that is gone, other than those faces: how far it stood from what is left, in metres. */
+  lostPieces: number[]
 }
 
 /** Only a mesh within this many times its budget may have room for both shells and its stitches. */
@@ -45,8 +48,15 @@ export async function reduceCloth(cloth: Cloth, given: SimplifyOptions): Promise
     if (reduced) return reduced
   }
   const simplified = whole ?? (await simplifyCloth(cloth, options))
-  const lostArea = lostAreaOf(facts, facts.areas, new Bvh(simplified.cloth), reachOf(simplified))
-  return { ...simplified, shellFaces: 0, threadFaces: 0, lostArea }
+  const result = new Bvh(simplified.cloth)
+  const lostArea = lostAreaOf(facts, facts.areas, result, reachOf(simplified))
+  return {
+    ...simplified,
+    shellFaces: 0,
+    threadFaces: 0,
+    lostArea,
+    lostPieces: lostPieces(facts, simplified.vertices, result),
+  }
 }
 
 function isFaithful({ cloth, error }: Simplified, spare: SpareFaces, { triangles }: SimplifyOptions): boolean {
@@ -71,7 +81,12 @@ async function withoutSpare(
     if (spare.keepUncovered(result, reachOf(simplified))) continue
     const weights = facts.areas.slice()
     for (let face = 0; face < weights.length; face++) if (spare.groups[face] >= 0) weights[face] = 0
-    return { ...simplified, ...spare.count(), lostArea: lostAreaOf(facts, weights, result, reachOf(simplified)) }
+    return {
+      ...simplified,
+      ...spare.count(),
+      lostArea: lostAreaOf(facts, weights, result, reachOf(simplified)),
+      lostPieces: lostPieces(facts, simplified.vertices, result, spare.groups),
+    }
   }
   return undefined
 }

@@ -1,11 +1,9 @@
-import type { Cloth, Material, Part, Rig, Vec3 } from '../../../shared/model'
+import type { Cloth, Material, Part, Rig } from '../../../shared/model'
 import { mapAttributes } from '../../core/geometry/attributes'
 import { gather } from '../../core/geometry/cloth'
-import { findLimbs } from '../../core/geometry/limbs'
-import { worldMatrices } from '../../core/geometry/rig'
 import { doubleSided } from '../../core/geometry/textures'
-import { jointPosition } from '../../core/geometry/turn-bones'
 import { gatherSkin } from '../../io/gltf/surfaces'
+import { bendingJoints } from './joint-rings'
 import { withoutShading, withShadingOf } from './keep-shading'
 import { thinSeams } from './part-seams'
 import { type Reduced, reduceCloth } from './reduce-cloth'
@@ -39,7 +37,11 @@ export async function reduceParts(parts: Part[], budgets: number[], rig: Rig): P
     )
     const vertices = start ? gather(start.vertices, 1, reduced.vertices) : reduced.vertices
     results.push({
-      part: { ...part, mesh: withShadingOf(part.mesh, reduced.cloth, vertices), ...weightsOf(part, vertices) },
+      part: {
+        ...part,
+        mesh: withShadingOf(part.mesh, reduced.cloth, vertices, reduced.shellFaces > 0),
+        ...weightsOf(part, vertices),
+      },
       reduced,
     })
   }
@@ -71,12 +73,4 @@ function weightsOf(
     ...(skin && { skin: gatherSkin(skin, vertices) }),
     ...(binding && { binding: { ...binding, positions: gather(binding.positions, 3, vertices) } }),
   }
-}
-
-function bendingJoints(rig: Rig): Vec3[] {
-  const { l, r } = findLimbs(rig)
-  const world = worldMatrices(rig)
-  return [l, r]
-    .flatMap((limb) => [limb.upperArm, limb.forearm, limb.thigh, limb.shin])
-    .flatMap((node) => (node === undefined ? [] : [jointPosition(world, node)]))
 }

@@ -1,6 +1,7 @@
 import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifier'
-import type { Cloth, Vec3 } from '../../../shared/model'
+import type { Cloth } from '../../../shared/model'
 import { compactCloth, compactIndices, gather } from '../../core/geometry/cloth'
+import { type Joint, ringPoints } from './joint-rings'
 import { keepLayerOrder } from './layer-order'
 import { withPaint } from './paint'
 import { SEAM_RULES, type SeamRule, seamLocks } from './seam-locks'
@@ -8,8 +9,8 @@ import { type Charted, chartCloth, mendUvs, uvsInMetres } from './uv-charts'
 
 export interface SimplifyOptions {
   triangles: number
-  /** Cloth near these points bends, so it keeps more loops. */
-  joints: Vec3[]
+  /** Cloth round these bends, so it keeps even rings of edges. */
+  joints: Joint[]
   /** 1 for each vertex that must stay, such as those of a seam with another part. */
   isLocked?: Uint8Array
   /** Cloth in close layers, such as pleats, needs faces that follow its folds more than it needs even ones. */
@@ -40,9 +41,6 @@ const HARMLESS_IN_LAYERS = 0.002
 const SCRAP_FACES = 4
 /** The weight of a metre of texture slip against position error. */
 const UV_WEIGHT = 10
-const JOINT_RADIUS = 0.1
-/** Favouring every point would spend most of the budget on joints. */
-const JOINT_STRIDE = 2
 /** meshoptimizer's flag for a vertex that matters more. */
 const PRIORITY = 4
 
@@ -85,12 +83,15 @@ export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Pr
 /** Runs meshoptimizer on wedges, which it takes for vertices with a seam between them. */
 class Simplifier {
   private readonly scrapArea: number
+  private readonly ringSpacing: number
 
   constructor(
     private readonly cloth: Charted,
     private readonly options: SimplifyOptions,
   ) {
-    this.scrapArea = (SCRAP_FACES * cloth.chartAreas.reduce((sum, area) => sum + area, 0)) / options.triangles
+    const faceArea = cloth.chartAreas.reduce((sum, area) => sum + area, 0) / options.triangles
+    this.scrapArea = SCRAP_FACES * faceArea
+    this.ringSpacing = Math.sqrt(2 * faceArea)
   }
 
   /** Takes off the bulk of a dense mesh by shape alone, which is several times faster, and keeps every seam. */
@@ -178,17 +179,8 @@ class Simplifier {
     const { indices, kept } = compactIndices(wedges, cloth.vertexOfWedge.length)
     const points = gather(cloth.positions, 3, gather(cloth.vertexOfWedge, 1, kept))
     const locks = gather(seamLocks(cloth, rule, this.scrapArea, this.options.isLocked), 1, kept)
-    if (!this.options.isLayered) favourJoints(points, this.options.joints, locks)
+    for (const joint of this.options.isLayered ? [] : this.options.joints)
+      for (const point of ringPoints(points, joint, this.ringSpacing)) locks[point] |= PRIORITY
     return { indices, kept, points, locks }
-  }
-}
-
-/** Flags the points that are near a joint, in place, so that the simplifier holds on to them longer. */
-function favourJoints(points: Float32Array, joints: Vec3[], locks: Uint8Array): void {
-  for (const [x, y, z] of joints) {
-    for (let i = 0; i < points.length; i += 3 * JOINT_STRIDE) {
-      const squared = (points[i] - x) ** 2 + (points[i + 1] - y) ** 2 + (points[i + 2] - z) ** 2
-      if (squared < JOINT_RADIUS ** 2) locks[i / 3] |= PRIORITY
-    }
   }
 }

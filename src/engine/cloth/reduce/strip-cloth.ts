@@ -18,7 +18,7 @@ export function stripCloth(cloth: Cloth, groups: Int32Array, thickness: number, 
   const isOnCut = findCuts(cloth, groups, isLocked)
   const vertices = sewCuts(cloth.positions, isOnCut, slit)
   const wedges = countUpTo(cloth.uvs.length / 2)
-  flattenWalls(cloth, groups, slit, { vertices, wedges }, isOnCut, isLocked)
+  flattenWalls(cloth, groups, slit, { vertices, wedges }, isLocked)
   for (const merged of [vertices, wedges]) for (let i = 0; i < merged.length; i++) merged[i] = mergedInto(merged, i)
   const faces = soundFaces(cloth.indices, groups, vertices)
   return {
@@ -57,20 +57,18 @@ function sewCuts(positions: Float32Array, isOnCut: Uint8Array, slit: number): Ui
   return sewn
 }
 
-/** Collapses short edges at the cuts. A wall left standing makes three faces meet, which no simplifier will move. */
+/** Collapses the short edges of side walls. A wall left standing makes three faces meet, which no simplifier will move. */
 function flattenWalls(
   cloth: Cloth,
   groups: Int32Array,
   slit: number,
   { vertices, wedges }: Record<'vertices' | 'wedges', Uint32Array>,
-  isOnCut: Uint8Array,
   isLocked?: Uint8Array,
 ): void {
   const { positions, indices } = cloth
   for (let corner = 0; corner < indices.length; corner++) {
     if (groups[(corner / 3) | 0] >= 0) continue
     const next = nextCorner(corner)
-    if (!isOnCut[indices[corner]] && !isOnCut[indices[next]]) continue
     const from = mergedInto(vertices, indices[corner])
     const to = mergedInto(vertices, indices[next])
     if (distanceBetween(positions, from, to) > slit || isLocked?.[from] || isLocked?.[to]) continue

@@ -6,6 +6,7 @@ import { compactIndices, gather, gatherWedges, wedgeVertices } from '../../core/
 import { localDeformations, turnVectors } from '../../core/geometry/local-deformation'
 import { withNormals } from '../../core/geometry/normals'
 import { fileToEngine } from '../../core/geometry/rig'
+import { cornerTangents } from '../../core/geometry/tangents'
 import { texturesOf, uvSet } from '../../core/geometry/textures'
 import { transformPoints } from './assemble'
 import { gatherSkin } from './surfaces'
@@ -119,20 +120,16 @@ async function withTangents(
     Math.abs(authored[row * 4 + 3]) === 1 && authored.subarray(row * 4, row * 4 + 3).some(Boolean)
   if (authored && kept.every(isWhole)) return { indices, kept, tangents: authored }
 
-  const { MeshoptTangents } = await import('meshoptimizer/tangents')
-  await MeshoptTangents.ready
   const positions = gather(mesh.positions, 3, gather(vertexOfWedge, 1, kept))
   const normals = gather(NORMAL.values, 3, kept)
   const uvs = gather(uvSet(mesh, (material?.normalTexture ?? anisotropy?.anisotropyTexture)?.texCoord), 2, kept)
-  const ofCorners = MeshoptTangents.generateTangents(indices, positions, 3, normals, 3, uvs, 2, ['Compatible'])
+  const ofCorners = await cornerTangents(indices, positions, normals, uvs)
   const handed = wedges.map((wedge, corner) => wedge * 2 + (ofCorners[corner * 4 + 3] < 0 ? 1 : 0))
   const split = compactIndices(handed, vertexOfWedge.length * 2)
   const tangents = new Float32Array(split.kept.length * 4)
   for (let corner = 0; corner < indices.length; corner++) {
     const target = split.indices[corner] * 4
-    for (let axis = 0; axis < 3; axis++) tangents[target + axis] = ofCorners[corner * 4 + axis]
-    // glTF's v runs down the image while a normal map's green points up it.
-    tangents[target + 3] = -ofCorners[corner * 4 + 3]
+    for (let axis = 0; axis < 4; axis++) tangents[target + axis] = ofCorners[corner * 4 + axis]
   }
   return { indices: split.indices, kept: split.kept.map((key) => key >> 1), tangents }
 }

@@ -13,13 +13,14 @@ const LAYOUTS = {
 export const run: Stage<Garment> = async (context) => {
   startHelpers()
   const [dense, reduced] = await Promise.all([context.checkpoint('fit'), context.checkpoint('reduce')])
+  const options = { size: context.config.bake_maps?.size, bakesWeaves: context.config.bake_maps?.weave === 'bake' }
   const garment = { ...reduced, parts: [...reduced.parts] }
   const cloth = [...reduced.parts.keys()].filter((index) => reduced.parts[index].kind === 'cloth')
   for (const slot of new Set(cloth.map((index) => reduced.parts[index].slot))) {
     const members = cloth.filter((index) => reduced.parts[index].slot === slot)
     const meshesOf = ({ parts }: Garment) => members.map((index) => parts[index].mesh)
     const given = { name: slot, dense: meshesOf(dense), reduced: meshesOf(reduced), materials: garment.materials }
-    const baked = await bakeSlot(given, {}, (done, total) => {
+    const baked = await bakeSlot(given, options, (done, total) => {
       context.signal.throwIfAborted()
       context.progress(done, total)
     })

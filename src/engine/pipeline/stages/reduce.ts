@@ -1,4 +1,6 @@
+import { counted } from '../../../shared/counted'
 import type { Garment, Part } from '../../../shared/model'
+import { FLAT, REACH } from '../../cloth/bake/reach'
 import { fitGarment } from '../../cloth/fit/fit-garment'
 import type { Reduced } from '../../cloth/reduce/reduce-cloth'
 import { materialsAfter, reduceParts } from '../../cloth/reduce/reduce-parts'
@@ -30,8 +32,8 @@ export const run: Stage<Garment> = async (context) => {
   )
 }
 
-function describe({ log }: StepContext, { name, mesh }: Part, reduced: Reduced, budget: number): void {
-  const { cloth, shellFaces, threadFaces, facesAcrossSeams, lostArea } = reduced
+function describe({ log, config }: StepContext, { name, mesh }: Part, reduced: Reduced, budget: number): void {
+  const { cloth, shellFaces, threadFaces, facesAcrossSeams, lostArea, lostPieces } = reduced
   const after = cloth.indices.length / 3
   log('info', `${name}: ${mesh.indices.length / 3} triangles reduced to ${after}.`)
   if (shellFaces > 0) log('info', `${name}: dropped the inner shell of thick cloth (${shellFaces} triangles).`)
@@ -39,6 +41,13 @@ function describe({ log }: StepContext, { name, mesh }: Part, reduced: Reduced, 
   if (facesAcrossSeams > 0)
     log('info', `${name}: ${facesAcrossSeams} triangles lie across a UV seam, to meet the budget.`)
   if (after > budget) log('warn', `${name} cannot go below ${after} triangles; ${budget} were asked for.`)
+  const missed = lostPieces.filter((metres) => metres > (config.bake ? REACH : FLAT)).length
+  if (lostPieces.length > missed)
+    log('info', `${name}: dropped ${counted(lostPieces.length - missed, 'small piece')} that lay on other cloth.`)
+  if (missed > 0) {
+    const fix = config.bake ? 'Give it more.' : 'Give it more, or set "bake": true.'
+    log('warn', `${name} lost ${counted(missed, 'piece')} at ${budget} triangles. ${fix}`, 'not_kept')
+  }
   if (lostArea > 0) {
     log('warn', `${name} lost about ${Math.ceil(lostArea * 1e4)} cm² of cloth at ${budget} triangles. Give it more.`)
   }

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
-import { bakeLayout, isBakeable } from '../../../../src/engine/cloth/bake/atlas'
+import { bakeLayout } from '../../../../src/engine/cloth/bake/atlas'
+import { overlappedFaces } from '../../../../src/engine/cloth/bake/texels'
+import { signedUvAreas } from '../../../../src/engine/cloth/reduce/uv-charts'
 import { withCornerValues } from '../../../../src/engine/core/geometry/wedges'
 import { fixtureSkirt, joinCloths } from '../../../helpers/fixture'
 
@@ -24,5 +26,8 @@ test.each([
 ])('lays out %s', async (_name, cloth, kind) => {
   const layout = await bakeLayout(cloth)
   expect(layout.kind).toBe(kind)
-  expect(isBakeable(withCornerValues(cloth, undefined, layout.uvs))).toBe(true)
+  expect(layout.uvs.every((value) => value >= 0 && value <= 1)).toBe(true)
+  expect(overlappedFaces(layout.uvs)).toEqual([])
+  const areas = signedUvAreas(withCornerValues(cloth, undefined, layout.uvs))
+  expect(areas.reduce((sum, area) => sum + Math.abs(area), 0)).toBeGreaterThan(0.35)
 })

@@ -45,7 +45,7 @@ async function differences(dense, reduced, materials) {
   return { plain: await from(drawn(reduced, materials)), baked: await from(drawn(baked.meshes[0], baked.materials)) }
 }
 
-const rippled = moved(fixtureSkirt({ segments: 192, rings: 96 }), ([x, y, z]) => {
+const rippled = moved(fixtureSkirt({ segments: 128, rings: 48 }), ([x, y, z]) => {
   const swell = 1 + 0.012 * Math.sin(16 * Math.atan2(y, x) + 70 * z)
   return [x * swell, y * swell, z]
 })
@@ -132,6 +132,10 @@ test('a tiling weave keeps its own material and UVs, unless it is to be baked', 
   const baked = await bake(cloth, cloth, materials)
   expect(usedBy(baked)).toEqual([materials[0]])
   expect(baked.kept[0].reason).toContain('weave')
+  const bead = tube({ top: 1.1, bottom: 1.09, radius: 0.004, centre: [0.205, 0], segments: 6, rings: 1 })
+  expect((await bake(joinCloths([cloth, bead]), cloth, materials)).notKept).toEqual([
+    expect.stringContaining('1 small piece'),
+  ])
   const corners = ({ wedges, uvs }) => wedges.map((wedge) => uvs[wedge * 2] * 1000 + uvs[wedge * 2 + 1])
   expect(corners(baked.meshes[0])).toEqual(corners(cloth))
   expect(usedBy(await bake(cloth, cloth, materials, { ...SMALL, bakesWeaves: true }))[0].name).toBe('Legs')

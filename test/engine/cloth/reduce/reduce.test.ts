@@ -109,10 +109,42 @@ it('crosses seams when every face is a chart, and smears no texture', async () =
   expect(Math.max(...slips)).toBeLessThan(0.04)
 })
 
-it('keeps more loops at a joint', async () => {
+it('keeps even rings of vertices round a joint', async () => {
   const leg = tube({ top: 0.95, bottom: 0.05, radius: 0.07, segments: 32, rings: 90 })
-  const nearKnee = ({ cloth }) => pointsOf(cloth).filter(([, , z]) => Math.abs(z - KNEE_Z) < 0.12).length
-  expect(nearKnee(await reduce(leg, 600, [[0, 0, KNEE_Z]]))).toBeGreaterThan(1.2 * nearKnee(await reduce(leg, 600)))
+  const { cloth } = await reduce(leg, 600, [{ at: [0, 0, KNEE_Z], axis: [0, 0, 1] }])
+  for (const ring of [-0.04, 0, 0.04]) {
+    const onRing = pointsOf(cloth).filter(([, , z]) => Math.abs(z - KNEE_Z - ring) < 0.001)
+    const turns = onRing.map(([x, y]) => Math.atan2(y, x)).sort((a, b) => a - b)
+    const gaps = turns.map((turn, at) => (turns[at + 1] ?? turns[0] + 2 * Math.PI) - turn)
+    expect(gaps.length).toBeGreaterThan(9)
+    expect(Math.max(...gaps)).toBeLessThan(Math.PI / 4)
+  }
+})
+
+it.each([
+  [false, ['not_kept']],
+  [true, []],
+])('with bake %s, beads that do not fit the budget raise %j', async (bake, concerns) => {
+  const beads = Array.from({ length: 60 }, (_, at) => {
+    const centre = [0.302 * Math.cos(at), 0.302 * Math.sin(at)]
+    return tube({
+      top: 0.7 + at / 200,
+      bottom: 0.69 + at / 200,
+      radius: 0.003,
+      centre,
+      segments: 6,
+      rings: 1,
+      capped: true,
+    })
+  })
+  const context = stepContext({
+    config: { bake, parts: { Skirt: { slot: 'Legs', tris: 300 } } },
+    body: fixtureBody(),
+    checkpoints: { fit: fixtureGarment({ mesh: joinCloths([cylinder(0.3), ...beads]) }) },
+  })
+  await run(context)
+  expect(context.logs.map(({ message }) => message).join()).toMatch(/\d+ (small )?pieces/)
+  expect(context.logs.flatMap(({ concern }) => concern ?? [])).toEqual(concerns)
 })
 
 describe('thick cloth', () => {
