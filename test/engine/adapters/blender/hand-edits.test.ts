@@ -2,9 +2,12 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { boundsOf } from '../../../../src/engine/core/geometry/mesh'
+import { readSkinnedGarment } from '../../../../src/engine/io/gltf/read-skinned'
+import { writeGlb } from '../../../../src/engine/io/gltf/write-glb'
 import { garmentStatus } from '../../../../src/engine/pipeline/status/garment-status'
 import { listBackups } from '../../../../src/engine/project/work/backups'
 import { BLENDERS, blenderWorkspace, inBlender, paintHem } from '../../../helpers/blender'
+import { fixtureBody, fixtureSkirt } from '../../../helpers/fixture'
 
 const parts = { Skirt: { slot: 'Legs' }, Waist: { type: 'bodyshell', band_z: [1.1, 1.2], slot: 'Legs' } }
 
@@ -54,6 +57,37 @@ bpy.ops.wm.save_mainfile()`
     await garment('run')
     expect(boundsOf((await exported()).parts[0].mesh.positions).min[2]).toBeLessThan(0.53)
     expect(readFileSync(join(workDir, '20_fit.blend'), 'utf8')).toBe('years of work')
+  })
+
+  test("an edit keeps the source's vertex colours and morph targets, in a level of detail too", async () => {
+    const config = {
+      source: 'skirt.glb',
+      align: { scale_z: 1 },
+      parts: { Skirt: { slot: 'Legs', weights: 'skirt' } },
+      export: { set: 'Test', gender: 'Female', out_dir: 'out', lods: [0.5] },
+    }
+    const { garment, workspace, workDir, glbPath, hasPaintedHem } = await blenderWorkspace(blender, { config })
+    const skirt = fixtureSkirt()
+    const mesh = {
+      ...skirt,
+      attributes: { COLOR_0: { size: 3, values: new Float32Array(skirt.uvs.length * 1.5).map((_, i) => (i % 3) / 2) } },
+      targets: [{ name: 'Lift', positions: skirt.positions.map((_, i) => (i % 3 === 2 ? 0.02 : 0)) }],
+    }
+    const slots = (skirt.positions.length / 3) * 4
+    const skin = { joints: new Uint16Array(slots), weights: new Float32Array(slots).map((_, i) => +(i % 4 === 0)) }
+    const body = fixtureBody()
+    const source = await writeGlb({ rig: body.rig, materials: [], meshes: [{ name: 'Skirt', mesh, skin }] })
+    writeFileSync(join(workspace, 'skirt.glb'), source)
+    await garment('blender', '--write-only')
+    await paintHem(blender, join(workDir, '50_skin.blend'))
+    const { output } = await garment('run')
+    expect(await hasPaintedHem(), output).toBe(true)
+    for (const path of [glbPath, glbPath.replace('.glb', '_lod1.glb')]) {
+      const { attributes, targets } = (await readSkinnedGarment(path, body)).parts[0].mesh
+      expect(attributes.COLOR_0.values.every((value, i) => value === (i % 3) / 2)).toBe(true)
+      expect(targets.map(({ name }) => name)).toEqual(['Lift'])
+      expect(boundsOf(targets[0].positions).min[2]).toBeGreaterThan(0.015)
+    }
   })
 
   test('an edit that leaves a vertex without weights is refused', async () => {
