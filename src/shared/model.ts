@@ -14,38 +14,42 @@ export type Vec3 = [number, number, number]
 export type JsonObject = Record<string, unknown>
 
 export interface Mesh {
-  /** Three numbers a vertex. */
+  /** The x, y and z of each vertex. */
   positions: Float32Array
-  /** Three vertex indices a face. */
+  /** Three vertex indices for each face. */
   indices: Uint32Array
 }
 
 /** A blend shape: offsets that are added to a mesh at rest, in proportion to the target's weight, before skinning. */
 export interface MorphTarget {
   name: string
-  /** Three numbers a vertex. */
+  /** The offset of each vertex, as x, y and z. */
   positions: Float32Array
 }
 
-/** `size` numbers a wedge. */
+/** A vertex attribute, with `size` numbers for each wedge. */
 export interface Attribute {
   size: number
   values: Float32Array
 }
 
-/** By glTF's names: NORMAL, TANGENT, COLOR_0, TEXCOORD_1, _WIND. `core/geometry/attributes.ts` says how each is treated. */
+/**
+ * Attributes under their glTF names, such as NORMAL, TANGENT, COLOR_0, TEXCOORD_1 and _WIND.
+ * `core/geometry/attributes.ts` says how each is treated.
+ */
 export type Attributes = Record<string, Attribute>
 
 /**
- * A welded mesh: one vertex a position, so that a seam has one set of weights and cannot open.
- *
- * UVs and attributes stay split. A face corner names a wedge, and a wedge belongs to exactly one vertex and one
+ * A welded mesh, with one vertex for each position, so that a seam has one set of weights and cannot open. UVs and
+ * attributes stay split, on wedges: a face corner names a wedge, and a wedge belongs to exactly one vertex and one
  * material. Renumber a cloth only through `core/geometry/cloth.ts`, which carries every field.
  */
 export interface Cloth extends Mesh {
-  /** Three wedge indices a face, parallel to `indices`. */
+  /** Three wedge indices for each face, parallel to `indices`. */
   wedges: Uint32Array
-  /** Two numbers a wedge, in glTF's convention (v runs down the image); zeros where the source has none. */
+  /**
+   * The u and v of each wedge, in glTF's convention (v runs down the image). They are zeros where the source has none.
+   */
   uvs: Float32Array
   /** An index into the owner's `materials` for each face. */
   faceMaterials: Uint16Array
@@ -73,11 +77,11 @@ export interface Texture {
   /** The number of its UV set, where that is not the first. */
   texCoord?: number
   transform?: UvTransform
-  /** glTF's constants. Without them the image repeats. */
+  /** The sampler, in glTF's constants. Without one the image repeats. */
   sampler?: { wrapS?: number; wrapT?: number; minFilter?: number; magFilter?: number }
-  /** Of a normal map. */
+  /** The strength of a normal map. */
   scale?: number
-  /** Of an occlusion map. */
+  /** The strength of an occlusion map. */
   strength?: number
 }
 
@@ -97,7 +101,10 @@ export interface Material {
   occlusionTexture?: Texture
   metallicRoughnessTexture?: Texture
   emissiveTexture?: Texture
-  /** Absent where the source's format has no such setting. Thin cloth must be seen from inside, so that means true. */
+  /**
+   * Whether back faces are drawn. It is absent where the source's format has no such setting, and then counts as true,
+   * since thin cloth must be seen from inside.
+   */
   doubleSided?: boolean
   /** glTF's material extensions as the source has them, with a `Texture` in place of each reference to one. */
   extensions?: JsonObject
@@ -108,7 +115,7 @@ export interface Material {
 
 export const INFLUENCES = 4
 
-/** `INFLUENCES` bones and weights a vertex, heaviest first. Weights sum to one; an unused slot has weight 0. */
+/** `INFLUENCES` bones and weights for each vertex, heaviest first. Weights sum to one; an unused slot has weight 0. */
 export interface Skin {
   /** Indices into the rig's bones. */
   joints: Uint16Array
@@ -130,7 +137,7 @@ export interface Pose {
  */
 export interface Rig {
   names: string[]
-  /** -1 for a root. */
+  /** Each node's parent, or -1 for a root. */
   parents: Int32Array
   /** The nodes that the file's skin lists as joints, in its order. The rest only carry transforms. */
   joints: number[]
@@ -200,7 +207,7 @@ export interface SourceMesh extends Cloth {
   /** OBJ groups or objects; glTF node or mesh names. */
   groups: string[]
   faceGroups: Uint32Array
-  /** For a skinned source: the names that its JOINTS_0 attribute counts along. */
+  /** For a skinned source: the bone names that its JOINTS_0 attribute indexes. */
   bones?: string[]
 }
 
@@ -211,7 +218,7 @@ export interface Part {
   kind: 'cloth' | 'bodyshell'
   layer: number
   mesh: Cloth
-  /** On cloth, from the `skin` stage on. */
+  /** The part's weights. Cloth has them from the `skin` stage on. */
   skin?: Skin
   binding?: SkinnedMesh['binding']
   /** Sets the weights of the mesh's corrective shapes from the pose. Without it they stay at zero. */
@@ -236,6 +243,6 @@ export interface Garment {
   /** The `extras` and `extensions` at the root of a GLB. */
   extras?: JsonObject
   extensions?: JsonObject
-  /** After a repair: the parts as the plain weight transfer left them, to show what it gained. */
+  /** The parts as they were before repair, kept to show what repair gained. */
   unrepaired?: Part[]
 }

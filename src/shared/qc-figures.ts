@@ -32,7 +32,7 @@ export function penetrationMetrics({ metrics }: GateReport): PenetrationMetrics 
     : undefined
 }
 
-/** By frame label. */
+/** Returns a report's per-frame metrics, by frame label. */
 export function frameMetricsOf(report: GateReport): Map<string, FrameMetrics> {
   return new Map(penetrationMetrics(report)?.per_frame.map((frame) => [frame.frame, frame]))
 }
@@ -108,7 +108,7 @@ function lodFigures({ levels = [] }: Partial<LodMetrics>): Figure[] {
 
 function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figure[] {
   const { limits, before_repair: before } = metrics
-  // The metrics' own worsts are over clip frames alone, and an extreme pose can fail the gate too.
+  // The metrics' own worst values cover only clip frames, and an extreme pose can fail the gate too.
   const worst = (key: 'poke_cm2' | 'visible_verts' | 'verts' | 'max_depth_mm'): number =>
     metrics.per_frame.reduce((most, frame) => Math.max(most, frame[key]), 0)
   const isWorstInClips = worst('poke_cm2') <= metrics.worst_poke_cm2
@@ -177,7 +177,7 @@ function budgetFigures({ parts = {} }: Partial<BudgetMetrics>): Figure[] {
 
 export interface ChartBar {
   frame: FrameMetrics
-  /** As a share of the chart's height. */
+  /** The bar's height, as a share of the chart's. */
   height: number
   failed: boolean
 }

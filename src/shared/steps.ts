@@ -41,7 +41,7 @@ export function stepLabel(id: StepIdentity['id']): string {
   return /^g\d$/.test(id) ? id.toUpperCase() : id
 }
 
-/** `export only`, or `census to fit only`. */
+/** Describes a range of stages, such as `export only` or `census to fit only`. */
 export function rangeText({ from, to }: { from: StageId; to: StageId }): string {
   return `${from === to ? from : `${from} to ${to}`} only`
 }

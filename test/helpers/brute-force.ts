@@ -68,6 +68,5 @@ export function faceSamples([a, b, c]) {
   return [centre, towards(a, b, c), towards(b, c, a), towards(c, a, b)]
 }
 
-export const areaOf = (triangle) => vec3.length(normalOf(triangle)) / 2
 export const pointsOf = ({ positions }) =>
   Array.from({ length: positions.length / 3 }, (_, vertex) => [...positions.subarray(vertex * 3, vertex * 3 + 3)])

@@ -3,9 +3,8 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { PNG } from 'pngjs'
 import { framingOf, packPoses } from '../../../src/engine/adapters/godot/bed-poses'
-import { samplePose } from '../../../src/engine/core/geometry/clip'
 import { packageRoot } from '../../../src/engine/package-paths'
-import type { Clip, Mesh, Pose, Rig, Vec3 } from '../../../src/shared/model'
+import type { Mesh, Pose, Rig, Vec3 } from '../../../src/shared/model'
 import { runInGodot } from './run'
 
 export { hasGodot } from './run'
@@ -37,11 +36,6 @@ export interface Play {
 export interface PosedMesh extends Mesh {
   name: string
   shapeWeights: Record<string, number>
-}
-
-/** A clip's poses at a frame rate. It repeats to fill `seconds`. */
-export function posesOf(rig: Rig, clip: Clip, fps = 60, seconds = clip.seconds): Pose[] {
-  return Array.from({ length: Math.round(seconds * fps) }, (_, i) => samplePose(rig, clip, (i / fps) % clip.seconds))
 }
 
 export async function playInGodot({ body, garments, rig, takes, fps = 60, size = [256, 384] }: Play) {

@@ -1,4 +1,7 @@
-/** Meshes and materials on their way to and from Blender: a file an array, and UVs a corner, with v running up. */
+/**
+ * The format in which meshes and materials go to and from Blender: one file for each array, and one UV for each corner,
+ * with v running up.
+ */
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Cloth, Material, Skin } from '../../../shared/model'
@@ -21,7 +24,7 @@ export interface MeshEntry {
   /** Its arrays are the files `<key>.positions` and so on. */
   key: string
   name: string
-  /** The part that it was written for, which outlasts a change of its name. */
+  /** The part that the mesh was written for, which is still known after the mesh is renamed in Blender. */
   part?: string | null
   skinned: boolean
   /** To Blender: the textures that read UVs of their own, each from the file and the UV layer that has its key. */
@@ -32,7 +35,7 @@ export interface MeshEntry {
 }
 
 export interface MaterialEntry extends Pick<Material, 'name' | 'baseColor' | 'roughness' | 'metallic' | 'doubleSided'> {
-  /** File names. */
+  /** The file name of each texture. */
   textures: Partial<Record<TextureKey, string>>
   cutOut?: boolean
   normalScale?: number
@@ -43,7 +46,7 @@ export interface MaterialEntry extends Pick<Material, 'name' | 'baseColor' | 'ro
 export interface SceneEntry {
   meshes: MeshEntry[]
   materials: MaterialEntry[]
-  /** What a skin's joints index. */
+  /** The bones that a skin's joint numbers refer to. */
   bones: { name: string; parent: string | null }[]
   /** A sentence on each thing in a source that is left out. */
   notKept?: string[]
@@ -81,7 +84,7 @@ export function readMesh(
   folder: string,
   { key, skinned, attributes, targets }: MeshEntry,
 ): { mesh: Cloth; skin?: Skin } {
-  // A copy, since a Buffer need not start on a multiple of four bytes.
+  // The bytes are copied, since a Buffer need not start on a multiple of four bytes.
   const bytes = (kind: string): ArrayBuffer => new Uint8Array(readFileSync(join(folder, `${key}.${kind}`))).buffer
   const indices = new Uint32Array(bytes('indices'))
   const named = Object.entries(attributes ?? {}).map(([name, size], index) => {

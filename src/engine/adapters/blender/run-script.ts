@@ -16,14 +16,14 @@ import { resourcePath } from '../../package-paths'
 import { requireBlender } from '../discovery/find-tools'
 
 const WORK_LIMIT_S = 30 * 60
-/** For reading or writing one file. */
+/** The time limit, in seconds, for Blender to read or write one file. */
 const FILE_LIMIT_S = 5 * 60
 const LONGEST_LIMIT_S = 86_400
 const LIMIT_VARIABLE = 'GARMENT_BLENDER_TIMEOUT_S'
-/** Without this, Blender exits with 0 after a script has crashed. It must come before `--python`. */
+/** Without this flag, Blender exits with 0 after a script has crashed. It must come before `--python`. */
 export const EXIT_CODE_FLAG = ['--python-exit-code', '3']
 
-/** A step's context will do. */
+/** What running Blender needs from its caller. A `StepContext` satisfies it. */
 export type BlenderContext = ProcessContext & { request?: Pick<RunRequest, 'blender'> }
 
 interface ScriptRequest {
@@ -45,7 +45,7 @@ export function blenderLimitMs(usualS = WORK_LIMIT_S): number {
   throw new InputError({ message, fix: `Set it to a number of seconds, up to ${LONGEST_LIMIT_S}.` })
 }
 
-/** Logs the end as well as the start, so that a run's log tells the program's time from ours. */
+/** Runs a program and logs its end as well as its start, so that the log shows how much of a run's time it took. */
 export async function runLogged(request: ProcessRequest): Promise<ProcessResult> {
   const result = await runProcess(request)
   request.context?.log?.('debug', `${request.name} has ended.`)

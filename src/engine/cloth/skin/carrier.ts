@@ -12,10 +12,15 @@ import { SurfacePoint } from '../../core/geometry/triangle'
 
 const MAX_CARRIER_FACES = 12_000
 const CARRIER_ERROR = 0.01
-/** A trim has at most this share of the largest piece's area, and lies all along within this many metres of cloth. */
+/**
+ * A trim has at most this share of the largest piece's area, and all of it lies within this many metres of other cloth.
+ */
 const TRIM_AREA_SHARE = 0.1
 const TRIM_REACH = 0.02
-/** A trim no larger than this across is a hard thing, and all of it follows one point, from this far. */
+/**
+ * A trim no larger than this across, such as a button, is rigid. All of it follows one point of the cloth, within this
+ * reach.
+ */
 const HARD_SIZE = 0.08
 const HARD_REACH = 0.06
 

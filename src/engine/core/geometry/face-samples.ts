@@ -3,4 +3,3 @@
  * opposite corner. A knee can pass through a face whose corners are all outside the body.
  */
 export const FACE_SAMPLES = Float64Array.of(1 / 3, 1 / 3, 1 / 6, 1 / 6, 2 / 3, 1 / 6, 1 / 6, 2 / 3)
-export const SAMPLES_PER_FACE = FACE_SAMPLES.length / 2

@@ -33,7 +33,7 @@ export class Relief {
     private readonly maps: ({ chain: MipChain; scale: number } | undefined)[],
   ) {}
 
-  /** Writes the normal of a face's front at barycentric `weights`. The face covers `pixels`, doubled, on screen. */
+  /** Writes the normal of a face's front at barycentric `weights`. `pixels` is twice the face's area on screen. */
   normalAt(face: number, weights: Float64Array, pixels: number, normal: Float64Array): void {
     const { cloth, normals, tangents, tangent, texel } = this
     const map = this.maps[cloth.faceMaterials[face]]

@@ -30,13 +30,13 @@ export interface GlbMesh {
 }
 
 interface GlbContent {
-  /** Its nodes are the file's first, with the same numbers. */
+  /** The skeleton. Its nodes are the file's first, with the same indices. */
   rig: Rig
   /** In engine space at rest, and written in the space of the rig's file. A file with none is a clip pack. */
   meshes: GlbMesh[]
   materials: Material[]
   clips?: Clip[]
-  /** For the root of the file. The extensions are listed as used and not as required. */
+  /** The `extras` and `extensions` of the file's root. The extensions are listed as used and not as required. */
   extras?: JsonObject
   extensions?: JsonObject
 }
@@ -54,7 +54,7 @@ class AmendingIO extends LocalIO {
   }
 }
 
-/** An uncompressed GLB. The same content gives the same bytes. */
+/** Writes an uncompressed GLB. The same content gives the same bytes. */
 export async function writeGlb(content: GlbContent): Promise<Uint8Array> {
   const { rig, meshes, materials, clips = [], extras, extensions = {} } = content
   const document = new Document()

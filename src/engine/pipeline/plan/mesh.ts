@@ -7,7 +7,7 @@ function withoutPenetration({ config }: Resolution): string | undefined {
 }
 
 function withoutShapes(resolution: Resolution): string | undefined {
-  if (!resolution.config.skin.correctives) return 'the config does not set "correctives": true'
+  if (!resolution.config.skin.correctives) return 'skin.correctives is off'
   return backendFor(resolution).runsScripts ? 'only the built-in engine fits corrective shapes' : undefined
 }
 
@@ -23,7 +23,7 @@ function withoutLevels(resolution: Resolution): string | undefined {
 
 export const MESH_STEPS: StepTable = {
   census: { after: [], draws: true, load: () => loadBuiltin('census') },
-  // Never skipped: it checks the parts' island numbers even without `expect.islands`.
+  // G2 is never skipped, since it checks the parts' island numbers even without `expect.islands`.
   g2: { after: ['census'], load: () => loadBuiltin('g2') },
   prepare: { after: ['census'], load: () => loadBuiltin('prepare') },
   fit: { after: ['prepare'], load: () => loadBuiltin('fit') },

@@ -21,7 +21,7 @@ import { StepTrace } from './step-trace'
 export interface StepOutcome {
   record: StepRecord
   cached: boolean
-  /** A gate's. */
+  /** The report, if the step is a gate. */
   report?: GateReport
 }
 
@@ -51,11 +51,14 @@ export class StepRunner {
     const needed = new Set(pending)
     for (const id of needed) for (const stage of this.cache.upstream(id)) needed.add(stage)
     const foreign = [...needed].filter((id) => !pending.includes(id) && !this.folder.state.steps[id])
-    // The game's stages take GLBs that were shipped before us, and a studio's scripts take their own checkpoints.
+    // The game's stages accept GLBs that other tools shipped, and a studio's scripts accept their own checkpoints.
     const isGameOnly = STEPS.every(({ id, group }) => group === 'game' || !pending.includes(id))
     if (isGameOnly && foreign.includes('export')) return
     if (this.backend.runsScripts && foreign.length > 0)
-      return this.logger.log('warn', `What ${foreign.join(', ')} left in the work folder is taken as it stands.`)
+      return this.logger.log(
+        'warn',
+        `The results of ${foreign.join(', ')} that are already in the work folder are used without checking that they are current.`,
+      )
     for (const { id } of STEPS) {
       const why = needed.has(id) && !pending.includes(id) && (await this.cache.whyUnusable(id))
       if (why)
@@ -139,7 +142,9 @@ export class StepRunner {
     return noteUnedited(workDir, id, { file, madeBy: engine, lineage })
   }
 
-  /** Remembers an error with what the step ran on, so that the garment reads as failing until that changes. */
+  /**
+   * Runs a step, and records any error with the step's inputs, so that the garment reads as failing until they change.
+   */
   private async traced<T>(step: StepId, trace: StepTrace, work: () => Promise<T>): Promise<T> {
     try {
       return await work()

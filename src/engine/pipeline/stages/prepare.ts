@@ -221,7 +221,10 @@ function adoptMaterials(garment: Garment, mesh: Cloth, materials: Material[], te
   return { ...mesh, faceMaterials }
 }
 
-/** The new image lies on the cloth as the old one did. A variant would put the old one back, so none stays. */
+/**
+ * Replaces a material's base colour image and keeps its placement. Variants are dropped, since one would bring the old
+ * image back.
+ */
 function retextured({ variants, ...material }: Material, image: Texture): Material {
   const baseColorTexture = { ...material.baseColorTexture, ...image }
   return { ...withOwnBaseColor(material), baseColor: [1, 1, 1, material.baseColor[3]], baseColorTexture }

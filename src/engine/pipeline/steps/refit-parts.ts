@@ -21,7 +21,7 @@ interface Refitted {
   alignment: Alignment
 }
 
-/** `cloths` are in source units. They move as one, so that no seam between them opens. */
+/** Refits `cloths`, which are in source units. They move as one, so that no seam between them opens. */
 export async function refitParts(
   context: StepContext,
   refit: RefitConfig,

@@ -38,12 +38,12 @@ export interface Composition {
   authored: JsonObject
   resolved: JsonObject
   qcMode: QcModeRecord
-  /** Absent when the schema refuses a value. */
+  /** The typed config. It is absent when the schema refuses a value. */
   config?: Config
   findings: Finding[]
 }
 
-/** Throws only when a file of the chain cannot be read. */
+/** Composes a config, and collects its faults. It throws only when a file of the chain cannot be read. */
 export async function composeConfig(request: ResolveRequest): Promise<Composition> {
   const configPath = resolve(request.configPath)
   const workspace = findWorkspace(configPath, request.workspace)
@@ -115,7 +115,7 @@ function firstFew(findings: Iterable<Finding>): Finding[] {
   return few
 }
 
-/** One finding a key, errors first, each with its file and line. */
+/** Keeps one finding for each key, errors first, and gives each its file and line. */
 export function locateAll(findings: Finding[], chain: ConfigFile[]): Finding[] {
   const rank = ({ severity }: Finding): number => ['error', 'missing', 'warning'].indexOf(severity)
   const byKey = new Map<string, Finding>()

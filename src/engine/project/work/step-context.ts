@@ -13,10 +13,10 @@ export interface Checkpoints {
   prepare: Garment & { unbent?: Record<string, Float32Array> }
   fit: Garment
   reduce: Garment
-  /** The `reduce` checkpoint where `bake` is off. */
+  /** The baked garment, or the `reduce` checkpoint if `bake` is off. */
   bake: Garment
   skin: Garment
-  /** The `skin` checkpoint where `skin.correctives` is off. */
+  /** The garment with its corrective shapes, or the `skin` checkpoint if `skin.correctives` is off. */
   correctives: Garment
 }
 
@@ -41,8 +41,9 @@ export interface StepContext extends Reporter {
   /** Counts a file that a child process wrote under `workDir` among this step's outputs. */
   adopt(relativePath: string): Promise<void>
   /**
-   * Has the runner copy an output to `destination` once the step has ended, and again whenever the step is reused.
-   * The runner keeps what was there, refuses an input or another garment's file, and places nothing for a watcher.
+   * Has the runner copy an output to `destination` once the step has ended, and again whenever the step is reused. The
+   * runner backs up what was there, refuses to replace an input or another garment's file, and places nothing in a
+   * watcher's run.
    */
   place(relativePath: string, destination: string): Promise<void>
   /** Lets another program work in `workDir`, keeping a copy of what is not ours. `written` is relative to `workDir`. */
@@ -54,5 +55,5 @@ export interface StepContext extends Reporter {
 /** Each file under `stages/` exports one of these as `run`. A stage with no checkpoint returns nothing. */
 export type Stage<Result = void> = (context: StepContext) => Promise<Result>
 
-/** Each file under `gates/` exports one of these as `check`. One that cannot look throws an `InputError`. */
+/** Each file under `gates/` exports one of these as `check`. A gate that cannot evaluate throws an `InputError`. */
 export type Gate<Metrics = Record<string, unknown>> = (context: StepContext) => Promise<GateReport<Metrics>>
