@@ -57,6 +57,26 @@ describe.skipIf(!hasElectron)('the config editor', () => {
   })
   afterAll(() => app?.close())
 
+  it('reads a budget with thousands set apart, and saves nothing of one that is no number', async () => {
+    const typeBudget = async (text) => {
+      await input('parts.Skirt.tris').selectText()
+      await input('parts.Skirt.tris').pressSequentially(text)
+      await input('parts.Skirt.tris').blur()
+    }
+    for (const [typed, tris] of [
+      ['3,000', 3000],
+      ['2 500', 2500],
+      ['2200', 2200],
+    ]) {
+      await typeBudget(typed)
+      expect(await saved()).toContain(`"tris": ${tris} `)
+    }
+    await typeBudget('15OO')
+    await expectPage(field('parts.Skirt.tris')).toContainText('Type a number.')
+    expect(await saved()).toBe(original)
+    await typeBudget('2200')
+  })
+
   it('says where each value comes from', async () => {
     await expectPage(field('parts.Skirt.tris')).toContainText('This file')
     await expectPage(field('parts.Skirt.offset_mm')).toContainText('Default')

@@ -1,5 +1,5 @@
 import { RotateCcw } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useId, useState } from 'react'
 import * as Aria from 'react-aria-components'
 import type * as z from 'zod'
 import type { FieldMeta } from '../../shared/config/fields'
@@ -8,10 +8,12 @@ import { isTemplateName, type TemplateName } from '../../shared/config/md'
 import { TEMPLATE_PARAMS } from '../../shared/config/pattern-forms'
 import { shapeAt } from '../../shared/config/shape'
 import { FieldRow } from '../config-editor/form/field-row'
+import { Box } from '../config-editor/form/inputs'
+import { type Reading, readNumber } from '../config-editor/form/typed-values'
 import { setValue, useConfigEditor } from '../config-editor/store'
 import { showPanel } from '../shell/define-plugin'
 import { Button, IconButton } from '../ui/button'
-import { NumberField, Select } from '../ui/fields'
+import { Select } from '../ui/fields'
 import { chooseKind, PATTERN_KINDS, type PatternKind } from './pattern-kind'
 import '../config-editor/form/form.css'
 
@@ -65,23 +67,41 @@ function Parameter({ name, schema, fromBody }: ParameterProps): ReactNode {
   const { title, description, unit } = schema.meta() as unknown as FieldMeta
   const { minValue, maxValue, isInt } = schema.unwrap()
   const range = { minValue: minValue ?? 0, maxValue: maxValue ?? 1, step: isInt ? 1 : unit ? 0.005 : 0.05 }
-  const write = (next: number): void => setValue(path, Number.isNaN(next) ? undefined : Number(next.toFixed(3)))
+  const write = (next: number): void => setValue(path, Number(next.toFixed(3)))
+  const [fault, setFault] = useState<string>()
+  const faultId = useId()
+  function readInRange(text: string): Reading {
+    const reading = readNumber(text, { whole: isInt, unit })
+    if ('fault' in reading || schema.safeParse(reading.value).success) return reading
+    const hint = unit === 'm' ? ' m, or add a unit, as in 70 cm' : ''
+    return { fault: `Type ${range.minValue} to ${range.maxValue}${hint}.` }
+  }
   return (
     <div className="pattern-parameter" title={description}>
       <span className="ellipsis">{title}</span>
-      <NumberField
-        aria-label={title}
-        {...{ unit, minValue: range.minValue, maxValue: range.maxValue }}
-        value={value ?? Number.NaN}
+      <Box
+        label={title}
+        describedBy={faultId}
+        isInvalid={fault !== undefined}
+        onFault={setFault}
+        text={value === undefined ? '' : String(value)}
         placeholder={fromBody === undefined ? '' : String(Number(fromBody.toFixed(2)))}
-        onChange={write}
-      />
+        read={readInRange}
+        write={(next) => setValue(path, next)}
+      >
+        {unit && <span className="muted">{unit}</span>}
+      </Box>
       <IconButton
         icon={RotateCcw}
         label={`Size ${title} from the body`}
         isDisabled={value === undefined}
         onPress={() => setValue(path, undefined)}
       />
+      {fault && (
+        <p id={faultId} className="field-error pattern-parameter-fault">
+          {fault}
+        </p>
+      )}
       <Aria.Slider
         aria-label={`${title} slider`}
         {...range}

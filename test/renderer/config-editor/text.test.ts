@@ -29,3 +29,17 @@ it.each([
 ])('reads the typed number %j', (typed, reading) => {
   expect(readNumber(typed)).toEqual(reading)
 })
+
+it.each([
+  ['3,000', { whole: true }, { value: 3000 }],
+  ['3.000', { whole: true }, { value: 3000 }],
+  ['2 500', { whole: true }, { value: 2500 }],
+  ['2\u202f500', { whole: true }, { value: 2500 }],
+  ['15OO', { whole: true }, { fault: 'Type a number.' }],
+  ['2,5', { whole: true }, { fault: 'Type a whole number.' }],
+  ['70 cm', { unit: 'm' }, { value: 0.7 }],
+  ['0,5cm', { unit: 'mm' }, { value: 5 }],
+  ['70 cm', { unit: 'degrees' }, { fault: 'Type a number.' }],
+])('reads %j in a field with %j', (typed, rules, reading) => {
+  expect(readNumber(typed, rules)).toEqual(reading)
+})

@@ -1,10 +1,10 @@
 /** Boxes that write to the config on every keystroke. */
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import * as Aria from 'react-aria-components'
 import { isObject, type Json, type KeyPath } from '../../../shared/config/json'
 import type { Shape } from '../../../shared/config/shape'
 import { type Suggestion, suggesterFor } from '../choices'
-import { setValue, useConfigEditor } from '../store'
+import { setText, setValue, useConfigEditor } from '../store'
 import { Browse, ColourWell, Picker } from './picker'
 import { type Reading, readNumber, readTyped, typedForm } from './typed-values'
 
@@ -30,19 +30,39 @@ interface BoxProps extends Pick<ControlProps, 'label' | 'describedBy' | 'isInval
   children?: ReactNode
 }
 
-/** Shows what was typed, such as `0.`, until the focus leaves. Only then does an empty box count as emptied. */
-function Box({ text, label, placeholder, read, write, onFault, children, ...described }: BoxProps): ReactNode {
+/**
+ * Shows what was typed, such as `0.`, until the focus leaves. Only then does an empty box count as emptied. Typing that
+ * is no value stays on show with its fault, and takes back what its first keys wrote: `15OO` must not leave 15.
+ */
+export function Box({ text, label, placeholder, read, write, onFault, children, ...described }: BoxProps): ReactNode {
   const epoch = useConfigEditor((state) => state.epoch)
-  const [draft, setDraft] = useState<{ text: string; epoch: number }>()
+  const [draft, setDraft] = useState<{ text: string; epoch: number; isFaulty: boolean }>()
+  const configBefore = useRef<string>(undefined)
   const typed = draft?.epoch === epoch ? draft.text : undefined
 
+  // An undo or a reset replaces the typing, and its fault with it.
+  const isAbandoned = draft?.isFaulty && typed === undefined
+  useEffect(() => {
+    if (isAbandoned) onFault(undefined)
+  }, [isAbandoned, onFault])
+
   function type(next: string): void {
-    setDraft({ text: next, epoch })
+    if (typed === undefined) configBefore.current = undefined
+    configBefore.current ??= useConfigEditor.getState().text
     const reading = next.trim() === '' ? undefined : read(next)
-    onFault(reading && 'fault' in reading && !/^[-+.,]$/.test(next) ? reading.fault : undefined)
+    const fault = reading && 'fault' in reading ? reading.fault : undefined
+    setDraft({ text: next, epoch, isFaulty: fault !== undefined })
+    onFault(/^[-+.,]$/.test(next) ? undefined : fault)
     if (reading && 'value' in reading) write(reading.value)
+    else if (fault) setText(configBefore.current, label)
   }
   function finish(): void {
+    configBefore.current = undefined
+    const reading = typed?.trim() ? read(typed) : undefined
+    if (reading && 'fault' in reading) {
+      onFault(reading.fault)
+      return
+    }
     if (typed?.trim() === '') write(undefined)
     setDraft(undefined)
     onFault(undefined)
@@ -101,7 +121,7 @@ function Cells({ names, cells, write, path, shape, value, label, ...rest }: Cell
           label={`${label}, ${name}`}
           placeholder={name}
           text={typedForm(undefined, cells[index])}
-          read={readNumber}
+          read={(text) => readNumber(text, { unit: shape?.unit })}
           write={(cell) => write(names.map((_, at) => (at === index ? cell : cells[at]) ?? null))}
         />
       ))}
