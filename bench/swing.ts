@@ -28,16 +28,12 @@ export async function benchSwing(workspace: string): Promise<Row[]> {
   const glbs: Record<string, Uint8Array> = {}
   for (const [kind, source] of Object.entries(GARMENTS)) {
     const name = `swing_${kind}`
-    const shared = {
+    const config = {
       engine: 'builtin',
       body: BODY,
-      export: { set: kind, gender: 'Female' },
+      parts: { Cloth: { slot: 'Body', tris: 3000, swing: true } },
+      expect: { penetration: { max_verts: 0, depth_mm: 1, anim_pack: [PACK] } },
       qc: { pin: ['anim_pack'] },
-    }
-    const config = {
-      ...shared,
-      expect: { penetration: { anim_pack: [PACK] } },
-      parts: { Cloth: { tris: 3000, swing: true } },
     }
     const path = writeConfig(workspace, name, { ...config, ...source, skin: { correctives: true } })
     timeCli(workspace, ['run', path, '--from', 'md' in source ? 'draft' : 'census', '--to', 'export'])
