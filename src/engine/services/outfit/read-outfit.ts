@@ -2,10 +2,9 @@ import { extname, parse } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import type { Body, Garment } from '../../../shared/model'
 import { garmentFiles } from '../../../shared/shipped'
-import { LEAST_NEAR, NEAR_MM, SEAT_POINTS } from '../../cloth/prepare/seat'
+import { LEAST_NEAR, measureSeat, NEAR_MM, SEAT_POINTS } from '../../cloth/prepare/seat'
 import { sampleByArea } from '../../core/geometry/area-sample'
 import { faceAreas, mergeMeshes } from '../../core/geometry/mesh'
-import { solidOf } from '../../core/geometry/solid'
 import { readSkinnedFile } from '../../io/gltf/read-skinned'
 import type { WornGarment } from './check-outfit'
 
@@ -40,11 +39,8 @@ export async function readOutfit(
 function checkWorn(file: string, { parts }: Garment, body: Body): void {
   const mesh = mergeMeshes(parts.map((part) => part.mesh))
   const { points } = sampleByArea(mesh, faceAreas(mesh), SEAT_POINTS)
-  const { bvh, hit } = solidOf(body.mesh)
-  let near = 0
-  for (let i = 0; i < points.length; i += 3)
-    near += +bvh.closest(points[i], points[i + 1], points[i + 2], NEAR_MM / 1000, hit)
-  if (near >= LEAST_NEAR * SEAT_POINTS) return
+  const { near, hangs } = measureSeat(points, { scale_z: 1, up: 'y', rotate_z_deg: 0, offset: [0, 0, 0] }, body.mesh)
+  if (near >= LEAST_NEAR || hangs) return
   throw new InputError({
     file,
     message: `It does not sit on the body: under ${LEAST_NEAR * 100}% of it is within ${NEAR_MM} mm of the skin.`,
