@@ -10,7 +10,7 @@ export interface SeamFigures {
 }
 
 export type OutfitMetrics = PenetrationMetrics & {
-  /** Innermost first. */
+  /** The garments' names, innermost first. */
   garments: string[]
   layers: LayerFigures[]
   seams: SeamFigures[]

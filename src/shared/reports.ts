@@ -1,4 +1,7 @@
-/** The files under `work/<name>/` that other programs read. Keys are snake_case, as the pipeline's contract has them. */
+/**
+ * The files under `work/<name>/` that other programs read. Keys are snake_case, since a studio's scripts read and write
+ * the same reports.
+ */
 import type { Vec3 } from './model'
 import type { Sliders } from './sliders'
 
@@ -49,14 +52,14 @@ export interface GateReport<Metrics = Record<string, unknown>> {
   artifacts: string[]
 }
 
-/** Enough to pose the body again. */
+/** Identifies a frame well enough to pose the body again. */
 export type PoseRef =
   { source: 'rest' } | { source: 'clip'; clip: string; seconds: number } | { source: 'synthetic'; name: string }
 
 export interface ContactFigures {
   /** Vertices deeper than `depth_mm`, of all three kinds. */
   verts: number
-  /** Those of them that are poke: skin open to view. */
+  /** Those of the vertices that let skin show. */
   visible_verts: number
   buried_verts: number
   brushed_verts: number
@@ -80,12 +83,12 @@ export interface ResolvedClip {
   pack: string
   /** The clip's name only contains the requested one, and no alias confirms it. */
   guessed?: true
-  /** Bones under the garment that the clip leaves still, which makes it no check. */
+  /** The bones under the garment that the clip leaves still. A clip with any does not count as a check. */
   still_bones?: string[]
 }
 
 export interface ClipFigures {
-  /** As it was asked for, and as the pack names it. */
+  /** The clip's name as it was asked for, and as the pack has it. */
   name: string
   clip: string
   frames: number
@@ -124,7 +127,7 @@ export interface SliderFigures
   sliders: Sliders
 }
 
-/** The metrics of G3 and G5. Means and worsts are over clip frames, or over all frames when there are none. */
+/** The metrics of G3 and G5. Mean and worst values are over clip frames, or over all frames when there are none. */
 export type PenetrationMetrics = {
   per_frame: FrameMetrics[]
   /** Frame labels by source. */
@@ -137,7 +140,7 @@ export type PenetrationMetrics = {
   /** How many clips were a check, and how many the packs have. Reports of 0.2.0 lack these three. */
   checked_clips?: number
   library_clips?: number
-  /** Worst first. */
+  /** Each clip's figures, worst first. */
   per_clip?: ClipFigures[]
   parts: string[]
   limits: {
@@ -155,7 +158,10 @@ export type PenetrationMetrics = {
   bones: string[]
   stretch_p99: number
   stand_off_mm: number
-  /** With the weights and positions from before `skin.repair`. Of a long sweep, only `frames` evenly spread ones. */
+  /**
+   * The figures with the weights and positions from before `skin.repair`. A long sweep measures only `frames` evenly
+   * spread frames.
+   */
   before_repair?: ComparedFigures & { frames?: number }
   /** The same frames with the corrective shapes at zero. */
   without_correctives?: ComparedFigures

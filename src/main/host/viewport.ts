@@ -6,7 +6,7 @@ import { serve } from './core/host'
 import { projectRef } from './core/project'
 import { hostWorker } from './core/workers'
 
-/** Not the thread that runs use, so the view never waits for one. */
+/** The 3D view has its own thread, so that it never waits for a run. */
 export const previewWorker = hostWorker('preview')
 
 export default serve(viewportApi, (host) => {
@@ -36,7 +36,7 @@ export default serve(viewportApi, (host) => {
         align,
         refit: refit && { fromBody: refit.fromBody && (await host.access.check(refit.fromBody)) },
       }),
-    // They join the thread's queue one at a time, so a long list cannot hold up the view.
+    // Thumbnails join the thread's queue one at a time, so that a long list cannot hold up the view.
     thumbnail(input) {
       const thumbnail = thumbnails.then(async () => preview().thumbnail(await inWorkspace(input)))
       thumbnails = thumbnail.catch(() => undefined)

@@ -26,7 +26,11 @@ const gateSchema = z.looseObject({
 export const configSchema = z.looseObject({
   name: field(z.string().min(1), 'Name', "Names its folder under work/. Default: the config file's name."),
   extends: field(z.string().optional(), 'Extends', 'A parent config, relative to configs/.'),
-  engine: field(z.enum(['builtin', 'studio']).optional(), 'Engine', "Ours, or the workspace's own Python scripts."),
+  engine: field(
+    z.enum(['builtin', 'studio']).optional(),
+    'Engine',
+    "The built-in engine, or the workspace's own Python scripts.",
+  ),
   source: field(z.string().optional(), 'Source', 'The garment mesh.', { path: 'mesh' }),
   body: field(z.string().min(1), 'Body', 'The skinned character that wears it.', { path: 'body' }),
   character: field(characterSchema.optional(), 'Character', 'Corrects what was worked out about the body.'),
@@ -44,7 +48,7 @@ export const configSchema = z.looseObject({
   export: field(exportSchema.optional(), 'Export', 'Names and places the GLBs.'),
   md: field(mdSchema.optional(), 'Pattern', 'The sewing pattern and Marvelous Designer files.'),
   catalog: field(catalogSchema.optional(), 'Catalog', "The garment's entry in the game."),
-  expect: field(expectSchema.prefault({}), 'Checks', 'What counts as a defect. Each block arms its gate.'),
+  expect: field(expectSchema.prefault({}), 'Checks', 'What counts as a defect. Each block turns on its gate.'),
   verify: field(verifySchema.optional(), 'In-game check', 'What G6 captures and compares.'),
   qc: field(qcSchema.optional(), 'QC modes', 'How hard light and deep QC look.'),
   gate_stop: field(

@@ -17,7 +17,7 @@ const SMALLEST_TURN = 1e-4
 export interface DrawArrays {
   material: number
   indices: Uint32Array
-  /** All but the skin, by glTF's names. */
+  /** Every vertex attribute but the skin's, under its glTF name. */
   attributes: Attributes
   skin: Skin
   /** Each morph target's offsets. */

@@ -30,7 +30,7 @@ interface NamedCopy {
 interface NewConfig {
   workspace: string
   name: string
-  /** The content, such as a proposal's. Without it, the config has just enough for the forms to take over. */
+  /** The config's text, such as a proposal's. If absent, the config has just enough for the forms to open it. */
   text?: string
 }
 
@@ -45,7 +45,10 @@ export async function createConfig({ workspace, name, text }: NewConfig): Promis
   return path
 }
 
-/** Returns the copy's path. It gets a set of its own, or both garments would export to the same files. */
+/**
+ * Duplicates a config, and returns the copy's path. The copy gets its own set, or both garments would export to the
+ * same files.
+ */
 export async function duplicateConfig({ configPath, name, ...options }: NamedCopy): Promise<string> {
   const workspace = findWorkspace(configPath, options.workspace)
   const chain = await readChain(resolve(configPath), workspace)
@@ -113,7 +116,7 @@ const isSamePath = (a: string, b: string): boolean => a.toLowerCase() === b.toLo
 
 const siblingPath = (path: string, name: string): string => join(dirname(path), `${name}${extname(path)}`)
 
-/** A config that cannot be read still holds its file name. */
+/** Reads the workspace's other configs. One that cannot be read is still listed, since its file name is taken. */
 async function readOthers(workspace: string, except?: string): Promise<ConfigFile[]> {
   const files: ConfigFile[] = []
   for (const path of await listConfigs(workspace)) {
@@ -162,7 +165,10 @@ function folderMoves(workspace: string, file: ConfigFile, name: string, others: 
   })
 }
 
-/** The new name voids the sign-off, but its record still guards the signed GLBs, and is no later namesake's. */
+/**
+ * Moves the sign-off record to the new name. The rename voids it, but it still protects the signed GLBs, and must not
+ * pass to a later garment of the old name.
+ */
 function signoffMove(workspace: string, file: ConfigFile, name: string, others: ConfigFile[]): Change[] {
   const old = String(garmentName(file))
   const [from, to] = [old, name].map((one) => join(workspace, 'signoffs', `${one}.json`))

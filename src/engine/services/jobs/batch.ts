@@ -14,9 +14,9 @@ import { isFolder, workspaceAround } from '../../project/config/workspace'
 import { listConfigs } from '../../project/workspace/list-configs'
 
 export interface BatchRequest {
-  /** Without any, every garment of the workspace outside `configs/tests/`. */
+  /** The configs to run. If empty, every garment of the workspace outside `configs/tests/` runs. */
   configPaths: string[]
-  /** Default: each config's own, or for all garments the one around `cwd`. */
+  /** The workspace. By default it is each config's own or, when all garments run, the one around `cwd`. */
   workspace?: string
   cwd: string
   gameDir?: string
@@ -64,7 +64,10 @@ export const chooseBatch: Job<BatchRequest, BatchEntry[]> = async ({ configPaths
   })
 }
 
-/** Windows' shells leave `configs/*.json` to the program. A pattern that matches nothing stays, and fails as a name. */
+/**
+ * Expands wildcards, which Windows' shells leave to the program. A pattern that matches nothing stays, and fails as a
+ * file name.
+ */
 function expanded(path: string): string[] {
   const [folder, pattern] = [dirname(path), basename(path)]
   if (!pattern.includes('*')) return [path]
@@ -73,7 +76,10 @@ function expanded(path: string): string[] {
   return matches.length > 0 ? matches.map((name) => join(folder, name)) : [path]
 }
 
-/** A config too broken to name its set may be a member, and a set is not whole without it. */
+/**
+ * Whether a garment may belong to the set. One too broken to name its set counts, since the set might be incomplete
+ * without it.
+ */
 async function mayBeInSet({ configPath, workspace }: Candidate, set: string): Promise<boolean> {
   const composed = await composeConfig({ configPath, workspace }).catch(() => undefined)
   return !composed || valueAt(composed.authored, ['export', 'set'])?.toString().toLowerCase() === set.toLowerCase()
@@ -88,7 +94,9 @@ async function garmentsAmong(candidates: Candidate[], workspace: string): Promis
     .sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1))
 }
 
-/** Found before any run, because shards on separate machines would never see each other's files. */
+/**
+ * Marks garments that clash, before any run, because shards on separate machines would never see each other's files.
+ */
 function markClashes(candidates: Candidate[]): void {
   const writers = new Map<string, Candidate>()
   for (const candidate of candidates) {
