@@ -53,9 +53,12 @@ export async function wearer() {
 }
 
 /** `meshes` are by part name. Every part swings unless `swinging` lists some. */
-export async function swung(meshes, { body = undefined, swinging = Object.keys(meshes), ...settings } = {}) {
-  const { body: own, clips } = await wearer()
-  const worn = body ?? own
+export async function swung(
+  meshes,
+  { body = undefined, clips: given = undefined, swinging = Object.keys(meshes), ...settings } = {},
+) {
+  const { body: own, clips: ownClips } = await wearer()
+  const [worn, clips] = [body ?? own, given ?? ownClips]
   const parts = Object.entries(meshes).map(([name, mesh]) => ({ name, slot: 'Legs', kind: 'cloth', layer: 0, mesh }))
   const rules = Object.fromEntries(parts.map(({ name }) => [name, partRules(name, partSchema.parse({}), worn.rig)]))
   const plain = (await skinGarment({ parts, materials: [plainMaterial()] }, worn, rules)).garment

@@ -111,6 +111,6 @@ function refuse(reason: string, given?: Alignment): never {
     message: `The garment cannot be refitted: ${reason}.`,
     fix: given
       ? 'Remove "align", so that every unit, axis and height is tried.'
-      : 'Export one garment as it is draped on a standing person, without the avatar or props, or turn the refit off.',
+      : 'Export one garment as it is draped on a standing person, without the avatar or props, or turn the refit off. For a body of unusual proportions, give the body that the garment was made for.',
   })
 }

@@ -1,9 +1,11 @@
 /** Tells a body's skin from its hair, eyes, teeth and clothes. */
 import type { BodySurface } from '../../../shared/character'
 import { INFLUENCES, type Rig, type SkinnedMesh } from '../../../shared/model'
+import { gather } from './cloth'
 import { findLimbs, subtreeMask } from './limbs'
 import { boundsOf, faceAreas } from './mesh'
 import { worldMatrices } from './rig'
+import { adjacencyOf, edgesOf } from './topology'
 import { jointPosition } from './turn-bones'
 
 /** The faces of one mesh that have one material. */
@@ -19,7 +21,7 @@ const NOT_SKIN: [kind: string, words: RegExp][] = [
   ['teeth', /^(teeth|tooth|tongue|gums?)$/],
   [
     'clothes',
-    /^(cloth|clothe|clothing|outfit|costume|garment|top|bottom|t?shirt|blouse|sweater|hoodie|jacket|coat|vest|dress|skirt|pant|trouser|jean|short|shoe|boot|sneaker|footwear|sock|glove|hat|helmet|hood|headwear|glasse|cape|cloak|scarf|belt|armou?r|underwear|bra|pantie|accessory|accessorie)s?$/,
+    /^(cloth|clothe|clothing|outfit|costume|garment|top|bottom|t?shirt|blouse|sweater|hoodie|jacket|coat|vest|dress|skirt|pant|trouser|jean|short|shoe|boot|sneaker|footwear|sock|glove|hat|helmet|hood|headwear|glasse|cape|cloak|scarf|belt|pouch|bag|backpack|armou?r|underwear|bra|pantie|accessory|accessorie)s?$/,
   ],
 ]
 const REGIONS = ['trunk', 'thighs', 'shins', 'feet', 'upper arms', 'forearms', 'hands', 'head'] as const
@@ -50,6 +52,14 @@ export function chooseSkin(
   const skinIn = (region: number): number =>
     covers.reduce((sum, { areas }, i) => sum + +surfaces[i].isSkin * areas[region], 0)
   const open = [...surfaces.keys()].filter((i) => !keysOf(groups[i]).some((key) => Object.hasOwn(choices, key)))
+  const isOfSkin = new Uint8Array(mesh.positions.length / 3)
+  for (const [i, { faces }] of groups.entries()) {
+    if (surfaces[i].isSkin) for (const vertex of gather(mesh.indices, 3, faces)) isOfSkin[vertex] = 1
+  }
+  for (const i of open) {
+    if (!surfaces[i].isSkin && !covers[i].hangsFromHead && isJoined(mesh, groups[i].faces, isOfSkin))
+      surfaces[i] = { ...surfaces[i], isSkin: true, reason: `${surfaces[i].reason}, but joined to the skin` }
+  }
   for (const [region, name] of REGIONS.entries()) {
     for (const i of open.toSorted((a, b) => covers[b].areas[region] - covers[a].areas[region])) {
       const isNeeded = skinIn(region) < LEAST_SKIN[region] && covers[i].areas[region] > LEAST_SKIN[region] / 2
@@ -67,6 +77,14 @@ export function chooseSkin(
 /** The keys of `character.skin` that select a surface, the most exact first. */
 export function keysOf({ mesh, material }: NamedFaces): string[] {
   return [`${mesh}/${material}`, material, mesh]
+}
+
+/** Whether the faces fill a hole in the skin, as underwear does that is only another material on the body's surface. */
+function isJoined({ positions, indices }: SkinnedMesh, faces: number[], isOfSkin: Uint8Array): boolean {
+  const own = gather(indices, 3, faces)
+  if (!own.some((vertex) => isOfSkin[vertex])) return false
+  const border = edgesOf(adjacencyOf({ positions, indices: own }), true)
+  return border.filter((vertex) => isOfSkin[vertex]).length > border.length / 2
 }
 
 function kindOf(name: string): string | undefined {

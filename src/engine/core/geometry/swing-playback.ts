@@ -65,6 +65,7 @@ export function stepsFor(pieces: SwingPiece[], rig: Rig, clip: Clip): ClipSteps 
     names: nodes.map((node) => rig.names[node]),
     parents: Int32Array.from(nodes, (node) => nodes.indexOf(rig.parents[node])),
     joints: [...nodes.keys()],
+    toEngine: rig.toEngine,
     rest: { translations: picked(translations, 3), rotations: picked(rotations, 4), scales: picked(scales, 3) },
   }
   const tracks = clip.tracks.filter(({ node }) => isRead[node])

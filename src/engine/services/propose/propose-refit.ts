@@ -4,7 +4,7 @@ import { InputError } from '../../../shared/errors'
 import type { Body, Mesh } from '../../../shared/model'
 import { loadBody } from '../../adapters/sources/body-cache'
 import { type Alignment, alignPositions, alignText, turnedRound } from '../../cloth/prepare/align'
-import { fittingSeats } from '../../cloth/prepare/seat'
+import { fittingSeats, type Seat } from '../../cloth/prepare/seat'
 import { describeWearing } from '../../cloth/refit/describe'
 import { isHumanoid, skeletonOf } from '../../cloth/refit/figure'
 import { findWearing } from '../../cloth/refit/find-wearing'
@@ -51,6 +51,7 @@ const SAME_JOINT = 0.003
 export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | undefined> {
   const { cloth, points, meshPath, body, fromBody } = misfit
   const skinned = isGltf(meshPath) ? await loadHumanoid(meshPath).catch(unlessBadInput) : undefined
+  const seatsOn = ({ mesh, character }: Body): Seat[] => fittingSeats(points, mesh, character?.facing_deg)
   const madeFor = (path: string, wearer: Body, alignment: Alignment): RefitProposal => ({
     alignment,
     fromBody: path,
@@ -61,14 +62,14 @@ export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | unde
   try {
     if (fromBody) {
       const wearer = await loadHumanoid(fromBody)
-      const [seat] = fittingSeats(points, wearer.mesh)
+      const [seat] = seatsOn(wearer)
       if (seat) return madeFor(fromBody, wearer, seat.alignment)
       const fix = 'Name the body that it was draped on, or none.'
       throw new InputError({ message: `The garment does not sit on ${basename(fromBody)} in any unit.`, fix })
     }
     if (!isHumanoid(body.rig)) return undefined
     const isSkinnedTo = (wearer?: Body): boolean => Boolean(skinned && wearer && haveSameJoints(skinned, wearer))
-    const [own] = isSkinnedTo(body) ? fittingSeats(points, body.mesh) : []
+    const [own] = isSkinnedTo(body) ? seatsOn(body) : []
     if (own) {
       const proposal = madeFor(misfit.bodyPath, body, own.alignment)
       if (proposal.replacesSkin) return { ...proposal, staysAsItIs: true }
@@ -79,7 +80,7 @@ export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | unde
     for (const path of neighboursOf(misfit.bodyPath).filter((other) => other !== meshPath)) {
       const other = await loadHumanoid(path).catch(unlessBadInput)
       if (!other) continue
-      const seat = isSkinnedTo(other) ? fittingSeats(points, other.mesh)[0] : seatInPlace(cloth, other)
+      const seat = isSkinnedTo(other) ? seatsOn(other)[0] : seatInPlace(cloth, other)
       if (seat && (seat.inside <= MOST_INSIDE || isSkinnedTo(other))) return madeFor(path, other, seat.alignment)
     }
     const wearing = findWearing(cloth, body)
@@ -102,7 +103,7 @@ async function loadHumanoid(path: string): Promise<Body> {
 }
 
 function isGltf(path: string): boolean {
-  return /\.(glb|gltf)$/i.test(path)
+  return /\.(glb|gltf|vrm)$/i.test(path)
 }
 
 function haveSameJoints(first: Body, second: Body): boolean {

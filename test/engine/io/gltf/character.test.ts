@@ -263,7 +263,7 @@ describe('skin', () => {
   function piece(name, keep, back = 0.02) {
     const { mesh } = sample.body
     const faces = countUpTo(mesh.faceMaterials.length).filter((face) => keep(heightOf(mesh, face)))
-    const cut = selectSkinnedFaces(mesh, faces)
+    const cut = { ...selectSkinnedFaces(mesh, faces), faceMaterials: new Uint16Array(faces.length) }
     return {
       name,
       skin: cut.skin,
@@ -271,7 +271,9 @@ describe('skin', () => {
     }
   }
   const isTrunk = (z) => z > 0.9 && z < 1.5
-  const skinNames = ({ character }) => character.surfaces.filter((one) => one.isSkin).map((one) => one.name)
+  const skinNames = ({ character }) => [
+    ...new Set(character.surfaces.filter((one) => one.isSkin).map((one) => one.name.split('/')[0])),
+  ]
 
   test('leaves out hair and worn clothes, keeps them in the whole body, and yields to the config', async () => {
     const others = [piece('Hair001', (z) => z > 1.65), piece('Wolf3D_Outfit_Top', isTrunk, 0.03)]
@@ -287,6 +289,11 @@ describe('skin', () => {
     expect(largestDifference(corners, gather(body.mesh.positions, 3, body.mesh.indices))).toBe(0)
     expect(skinNames(await readBody(path, undefined, { skin: { Hair001: true } }))).toEqual(['Body', 'Hair001'])
     await expectRefusal(readBody(path, undefined, { skin: { Hare: true } }), /no mesh or material named Hare/)
+  })
+
+  test('includes hair and underwear that are materials of its own surface', () => {
+    expect(sample.body.character.surfaces.map(({ isSkin }) => isSkin)).toEqual([true, true, true])
+    expect(sample.body.whole).toBeUndefined()
   })
 
   test('includes clothes that have no skin under them', async () => {
@@ -327,7 +334,7 @@ describe('fully transparent faces', () => {
       mimeType: 'image/png',
       bytes: await encodePng({ width: 2, height: 2, data }),
     }
-    const materials = [{ ...sample.body.materials[0], alphaMode: 'MASK', baseColorTexture }]
+    const materials = sample.body.materials.map((material) => ({ ...material, alphaMode: 'MASK', baseColorTexture }))
     const erasing = (isErased) => {
       const uvs = Float32Array.from({ length: mesh.indices.length * 2 }, (_, i) =>
         isErased((i / 6) | 0) ? 0.25 : 0.75,
