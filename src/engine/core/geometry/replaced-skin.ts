@@ -1,6 +1,6 @@
 /** An outfit with hands or skin of its own is worn in place of the body that it covers, and not over it. */
 import { vec3 } from 'gl-matrix'
-import { type Body, INFLUENCES, type Mesh, type Part, type Vec3 } from '../../../shared/model'
+import { type Body, type Cloth, type Garment, INFLUENCES, type Mesh, type Part, type Vec3 } from '../../../shared/model'
 import { Bvh } from './bvh'
 import { gather } from './cloth'
 import { countUpTo } from './join'
@@ -8,7 +8,7 @@ import { subtreeMask } from './limbs'
 import { mergeMeshes, pointAt, vertexNormals } from './mesh'
 import { solidOf } from './solid'
 import { piecesOf } from './topology'
-import { SurfacePoint } from './triangle'
+import { interpolate, SurfacePoint } from './triangle'
 
 /** The key in a part's `extras` that marks it, so that its GLB says so too. */
 export const REPLACES_SKIN = 'garment_replaces_skin'
@@ -16,6 +16,8 @@ export const REPLACES_SKIN = 'garment_replaces_skin'
 /** In metres: skin this near to the outfit coincides with it, and skin may stand this far proud of it. */
 const COINCIDENT = 0.004
 const PROUD = 0.035
+/** A face with its middle this many metres inside the body closes an opening. */
+const BURIED = 0.015
 const RAYS = 64
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5))
 const DIRECTIONS = Array.from({ length: RAYS }, (_, ray): Vec3 => {
@@ -67,8 +69,30 @@ export function replacedFaces({ mesh, rig }: Body, parts: Part[]): Uint32Array {
 export function withoutReplacedSkin(body: Body, parts: Part[]): Body {
   const isGone = new Set(replacedFaces(body, parts))
   if (isGone.size === 0) return body
-  const { mesh } = body
-  const left = countUpTo(mesh.faceMaterials.length).filter((face) => !isGone.has(face))
-  const [indices, wedges] = [gather(mesh.indices, 3, left), gather(mesh.wedges, 3, left)]
-  return { ...body, mesh: { ...mesh, indices, wedges, faceMaterials: gather(mesh.faceMaterials, 1, left) } }
+  const left = countUpTo(body.mesh.faceMaterials.length).filter((face) => !isGone.has(face))
+  return { ...body, mesh: withFaces(body.mesh, left) }
+}
+
+/**
+ * The body and garment as a poke check should see them. Such an outfit closes its openings with faces that lie deep in
+ * the whole body, such as a hood's floor across the neck. Those go, or the head would count as having come through.
+ */
+export function asWornInPlaceOfSkin(body: Body, garment: Garment): { body: Body; garment: Garment } {
+  if (!garment.parts.some(replacesSkin)) return { body, garment }
+  const solid = solidOf(body.mesh)
+  const opened = (part: Part): Part => {
+    const { positions, indices } = part.mesh
+    const isShallow = (face: number): boolean => {
+      const [x, y, z] = [0, 1, 2].map((axis) => interpolate(positions, indices, face, 1 / 3, 1 / 3, axis))
+      return solid.signedDistance(x, y, z, COINCIDENT) > -BURIED
+    }
+    return { ...part, mesh: withFaces(part.mesh, countUpTo(indices.length / 3).filter(isShallow)) }
+  }
+  const parts = garment.parts.map((part) => (replacesSkin(part) ? opened(part) : part))
+  return { body: withoutReplacedSkin(body, garment.parts), garment: { ...garment, parts, unrepaired: undefined } }
+}
+
+function withFaces<T extends Cloth>(mesh: T, faces: Uint32Array): T {
+  const [indices, wedges] = [gather(mesh.indices, 3, faces), gather(mesh.wedges, 3, faces)]
+  return { ...mesh, indices, wedges, faceMaterials: gather(mesh.faceMaterials, 1, faces) }
 }

@@ -4,7 +4,7 @@ import { QC_PROFILES } from '../../../shared/config/qc'
 import type { Body, Garment, Part } from '../../../shared/model'
 import type { GateReport, PenetrationMetrics } from '../../../shared/reports'
 import { mergeMeshes } from '../../core/geometry/mesh'
-import { withoutReplacedSkin } from '../../core/geometry/replaced-skin'
+import { asWornInPlaceOfSkin } from '../../core/geometry/replaced-skin'
 import { sharedSliders } from '../../core/geometry/sliders'
 import { basicClips, matchesPattern } from '../../core/names/clip-names'
 import { didYouMean } from '../../core/names/nearest'
@@ -32,7 +32,7 @@ export interface PenetrationCheck
 
 /** Measures a garment against the body and judges it. Failing frames are drawn when `write` is given. */
 export async function checkPenetration(given: PenetrationCheck): Promise<GateReport<PenetrationMetrics>> {
-  const check = { ...given, body: withoutReplacedSkin(given.body, given.garment.parts) }
+  const check = { ...given, ...asWornInPlaceOfSkin(given.body, given.garment) }
   const { gate, garment, body, limits } = check
   const cloth = mergeMeshes(measuredParts(garment, limits).map(({ mesh }) => mesh))
   if (limits.frames_per_clip === 'all' || asList(limits.clips).includes(ALL_CLIPS)) startHelpers()

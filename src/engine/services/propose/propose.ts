@@ -60,6 +60,8 @@ export interface Proposal {
 }
 
 const MIN_IOU = 0.97
+/** An outfit that replaces the skin meets the body at its collar, so it may sink this far there. */
+const SEAM_DEPTH_MM = 4
 const LINE_LENGTH = 100
 const SLOT_PARTS: Record<Slot, string> = { Head: 'Hat', Body: 'Top', Legs: 'Bottom', Feet: 'Shoes' }
 const COMMENTS: Record<string, string> = {
@@ -147,7 +149,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
       islands: expectIslands(census),
       penetration: {
         max_verts: 0,
-        depth_mm: 1,
+        depth_mm: replacesSkin ? SEAM_DEPTH_MM : 1,
         count: 'visible',
         ...(packs.length > 0 && { anim_pack: packs.map(relative) }),
       },
