@@ -109,6 +109,7 @@ const VIEW_OF_GATE: Partial<Record<GateId, Partial<ViewState>>> = {
   g3: { stage: 'fit', colour: 'depth' },
   budget: { stage: 'reduce', before: 'fit', colour: 'material' },
   unshaped: { stage: 'skin', colour: 'depth' },
+  likeness: { stage: 'export', before: 'census', colour: 'material' },
   g5: { stage: 'skin', colour: 'depth' },
 }
 
