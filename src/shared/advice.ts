@@ -172,6 +172,10 @@ function motionRemedies({ failure, frame, config }: Case, where: string): Remedy
     const edit = { path: ['skin', 'max_shift_mm'], value: max_shift_mm + 10 }
     remedies.push(remedy('Let repair move the cloth farther from its drape.', `Allow ${edit.value} mm`, edit))
   }
+  if (repair && clip && !config.skin.correctives) {
+    const text = 'Corrective shapes keep the body covered in hard clips. The game needs the add-on to play them.'
+    remedies.push(remedy(text, 'Turn on corrective shapes', { path: ['skin', 'correctives'], value: true }))
+  }
   if (weights !== 'auto') {
     remedies.push(remedy('Let each area of cloth choose how it follows the body.', 'Use auto weights', follow))
   }
