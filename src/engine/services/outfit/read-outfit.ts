@@ -4,7 +4,9 @@ import type { Body, Garment } from '../../../shared/model'
 import { garmentFiles } from '../../../shared/shipped'
 import { LEAST_NEAR, measureSeat, NEAR_MM, SEAT_POINTS } from '../../cloth/prepare/seat'
 import { sampleByArea } from '../../core/geometry/area-sample'
+import { Bvh } from '../../core/geometry/bvh'
 import { faceAreas, mergeMeshes } from '../../core/geometry/mesh'
+import { SurfacePoint } from '../../core/geometry/triangle'
 import { readSkinnedFile } from '../../io/gltf/read-skinned'
 import type { WornGarment } from './check-outfit'
 
@@ -22,7 +24,7 @@ export async function readOutfit(
     }
     const files = await filesOf(path, note, workspace)
     const read = await Promise.all(files.map((file) => readSkinnedFile(file, body, note)))
-    for (const [i, { garment }] of read.entries()) checkWorn(files[i], garment, body)
+    for (const [i, { garment }] of read.entries()) checkWorn(files[i], garment, body, outfit)
     const stem = parse(path).name
     outfit.push({
       name: outfit.some(({ name }) => name === stem) ? `${stem} (${index + 1})` : stem,
@@ -36,11 +38,20 @@ export async function readOutfit(
 /**
  * Refuses cloth that is nowhere near the body, which would pass every check. Cloth deep inside it is left to fail them.
  */
-function checkWorn(file: string, { parts }: Garment, body: Body): void {
+function checkWorn(file: string, { parts }: Garment, body: Body, under: WornGarment[]): void {
   const mesh = mergeMeshes(parts.map((part) => part.mesh))
   const { points } = sampleByArea(mesh, faceAreas(mesh), SEAT_POINTS)
   const { near, hangs } = measureSeat(points, { scale_z: 1, up: 'y', rotate_z_deg: 0, offset: [0, 0, 0] }, body.mesh)
   if (near >= LEAST_NEAR || hangs) return
+  // A coat may lie wholly on the garments under it, and nowhere near the skin.
+  const inner = under.flatMap(({ garment }) => garment.parts.map((part) => part.mesh))
+  if (inner.length > 0) {
+    const [bvh, hit] = [new Bvh(mergeMeshes(inner)), new SurfacePoint()]
+    let onInner = 0
+    for (let i = 0; i < points.length; i += 3)
+      onInner += +bvh.closest(points[i], points[i + 1], points[i + 2], NEAR_MM / 1000, hit)
+    if (onInner >= LEAST_NEAR * SEAT_POINTS) return
+  }
   throw new InputError({
     file,
     message: `It does not sit on the body: under ${LEAST_NEAR * 100}% of it is within ${NEAR_MM} mm of the skin.`,
