@@ -14,6 +14,7 @@ const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   weights: async (workspace) => (await import('./weights')).benchWeights(workspace),
   drape: async (workspace) => (await import('./drape')).benchDrape(workspace),
   refit: async (workspace) => (await import('./refit')).benchRefit(workspace),
+  bake: async (workspace) => (await import('./bake')).benchBake(workspace),
   extras: async (workspace) => (await import('./extras')).benchExtras(workspace),
   disk: async (workspace) => (await import('./disk')).benchDisk(workspace),
   game: async (workspace) => (await import('./game')).benchGame(workspace),
