@@ -62,3 +62,12 @@ it('says so when the place of the garment is a guess', async () => {
   expect(notes[0]).toContain('guesses')
   expect(text).toContain(`// ${notes[0]}`)
 })
+
+it.each([
+  [24, undefined],
+  [240, true],
+])('gives a skirt of %i segments the bake setting %s', async (segments, bake) => {
+  const source = asSource({ Skirt: fixtureSkirt({ segments, rings: segments / 3 }) })
+  const { workspace, sourcePath, bodyPath } = await fixtureWorkspace({ source })
+  expect((await proposeConfig({ workspace, meshPath: sourcePath, bodyPath })).config.bake).toBe(bake)
+})

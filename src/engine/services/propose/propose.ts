@@ -60,6 +60,8 @@ export interface Proposal {
 }
 
 const MIN_IOU = 0.97
+/** A part with this many times its budget loses enough detail to be worth a bake. */
+const BAKE_FACTOR = 3
 /** An outfit that replaces the skin meets the body at its collar, so it may sink this far there. */
 const SEAM_DEPTH_MM = 4
 const LINE_LENGTH = 100
@@ -69,6 +71,7 @@ const COMMENTS: Record<string, string> = {
   parts: 'A part takes the "islands" or "groups" that it lists, or else all that is left.',
   export: 'Each slot becomes <gender>_<set>_<slot>.glb.',
   skin: 'Corrective shapes keep the body covered in every clip. The Godot add-on plays them.',
+  bake: 'The source is much denser than its budget, so its folds and stitches are baked into textures.',
   'expect.islands': 'G2 notices an export whose islands have changed. Heights are in source units.',
   'expect.penetration': 'G3 and G5: no skin may show through the cloth, at rest or in motion.',
   'expect.budget': 'Each part is reduced to "tris" triangles, and must keep this much of its outline.',
@@ -143,6 +146,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
       ...(swings(part) && { swing: true }),
       ...(replacesSkin && { replaces_skin: true }),
     })),
+    ...(guesses.some(isMuchDenser) && { bake: true }),
     export: { set: titleOf(name), gender: gender ?? 'Female', out_dir: `out/${name}` },
     skin: { correctives: !replacesSkin },
     expect: {
@@ -195,6 +199,10 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
     summary,
     notes,
   }
+}
+
+function isMuchDenser({ islands, tris }: GuessedPart): boolean {
+  return islands.reduce((sum, island) => sum + island.tris, 0) >= tris * BAKE_FACTOR
 }
 
 function guessAlignment(
