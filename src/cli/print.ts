@@ -104,7 +104,8 @@ function failuresToList(report: GateReport): GateFailure[] {
 /** A gate's whole verdict, for the commands that run one gate alone. */
 export function printReport(report: GateReport): void {
   const [word, color] = RUN_WORDS[report.pass ? 'passed' : 'failed']
-  terminal.line(`${paint(color, word)} ${stepLabel(report.gate)}`)
+  const isUnchecked = report.gate === 'g5' && penetrationMetrics(report)?.checked_clips === 0
+  terminal.line(`${paint(color, word)} ${stepLabel(report.gate)}${isUnchecked ? ' (no clip was checked)' : ''}`)
   for (const line of reportLines(report, report.failures.length)) terminal.line(line)
 }
 

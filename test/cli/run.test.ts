@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { jsonLines, runCli, startCli } from '../helpers/cli'
-import { fixtureWorkspace } from '../helpers/fixture-files'
+import { fixtureClip } from '../helpers/fixture'
+import { fixtureWorkspace, writePackFile } from '../helpers/fixture-files'
 import { tempFolder } from '../helpers/temp-folder'
 
 const LOOSE = { penetration: { max_verts: 10_000, anim_pack: ['anim/UAL1.glb'] } }
@@ -46,6 +47,10 @@ describe('one garment', () => {
     const checked = await cli(...check, '--frames', '3', '--json')
     const report = JSON.parse(checked.stdout)
     expect([checked.code, report.metrics.clips.length]).toEqual([report.pass ? 0 : 2, 3])
+    const still = await writePackFile(join(cwd, 'anim', 'still.glb'), [fixtureClip('Walk_Loop', 0.001)])
+    const lenient = ['--max-verts', '9999', '--max-poke-cm2', '9999']
+    const unchecked = await cli('check', GLB, '--body', 'bodies/body.glb', '--anim', still, ...lenient)
+    expect(unchecked).toMatchObject({ code: 3, stdout: '', stderr: expect.stringContaining('clips were not checked') })
 
     expect((await cli('signoff', 'configs/skirt.json', '--check')).code).toBe(2)
     const signed = await cli('signoff', 'configs/skirt.json', '--by', 'The artist')
