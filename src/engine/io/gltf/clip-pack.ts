@@ -1,5 +1,5 @@
 import { parse } from 'node:path'
-import type { AnimationSampler } from '@gltf-transform/core'
+import type { Accessor, GLTF } from '@gltf-transform/core'
 import { InputError } from '../../../shared/errors'
 import { LIMITS } from '../../../shared/limits'
 import type { Body, Clip, Rig, Track } from '../../../shared/model'
@@ -7,7 +7,7 @@ import { markFile } from '../files/file-mark'
 import { type BoundClips, bindClips, lengthOf } from './bind-clips'
 import { someNames } from './bone-names'
 import { readDocument, usableFloats } from './document'
-import { blamingFile, type DependOn, damaged, type GltfFile, givenName, readLocalFile, withGltf } from './file'
+import { blamingFile, type DependOn, damaged, entry, type GltfFile, givenName, readLocalFile, withGltf } from './file'
 import { orderedNodes, rigOf } from './nodes'
 import { withVrmBones } from './vrm'
 
@@ -73,31 +73,53 @@ function openGltf(path: string, dependOn?: DependOn): Promise<ClipPack> {
 }
 
 async function readClips(file: GltfFile, names: string[], wanted: string[], body: Body): Promise<BoundClips> {
-  const document = await readDocument(
-    file,
-    wanted.map((name) => names.indexOf(name)),
+  // Channels are read from the JSON, since the library's objects for a whole pack take a quarter of a second to make.
+  const animations = wanted.map((name) => entry(file, 'animations', names.indexOf(name)))
+  const used = animations.flatMap(({ samplers }) => samplers.flatMap(({ input, output }) => [input, output]))
+  const numbers = [...new Set(used)].filter((number) => number !== undefined).sort((a, b) => a - b)
+  const document = await readDocument(file, numbers)
+  const accessors = new Map(
+    document
+      .getRoot()
+      .listAccessors()
+      .map((accessor, index) => [numbers[index], accessor]),
   )
   const order = orderedNodes(file, document)
   const { rig: nodes, indexOf } = rigOf(file, order, order)
   const inFile = document.getRoot().listNodes()
   const joints = file.json.skins?.flatMap((skin) => skin.joints.map((joint) => indexOf(inFile[joint])))
   const rig = withVrmBones(file, inFile, { rig: { ...nodes, joints: joints ?? nodes.joints }, indexOf })
-  const animations = document.getRoot().listAnimations()
   const clips = wanted.map((name, index) => {
-    const tracks = animations[index].listChannels().flatMap((channel): Track[] => {
-      const [node, path, sampler] = [channel.getTargetNode(), channel.getTargetPath(), channel.getSampler()] as const
+    const { channels = [], samplers } = animations[index]
+    const tracks = channels.flatMap((channel): Track[] => {
+      const [node, path, sampler] = [
+        inFile[channel.target.node ?? -1],
+        channel.target.path,
+        samplers[channel.sampler],
+      ] as const
       if (!node || !sampler || (path !== 'translation' && path !== 'rotation' && path !== 'scale')) return []
-      return [{ ...readTrack(file, name, path, sampler), node: indexOf(node) }]
+      return [{ ...readTrack(file, name, path, sampler, accessors), node: indexOf(node) }]
     })
     return { name, seconds: lengthOf(tracks), tracks }
   })
   return bindClips(file.path, rig, clips, body)
 }
 
-function readTrack(file: GltfFile, clip: string, path: Track['path'], sampler: AnimationSampler): Omit<Track, 'node'> {
-  const interpolation = sampler.getInterpolation()
-  const times = usableFloats(file, sampler.getInput(), 'SCALAR', `clip ${clip}, key`)
-  const values = usableFloats(file, sampler.getOutput(), path === 'rotation' ? 'VEC4' : 'VEC3', `clip ${clip}, key`)
+function readTrack(
+  file: GltfFile,
+  clip: string,
+  path: Track['path'],
+  sampler: GLTF.IAnimationSampler,
+  accessors: Map<number, Accessor>,
+): Omit<Track, 'node'> {
+  const interpolation = sampler.interpolation || 'LINEAR'
+  const times = usableFloats(file, accessors.get(sampler.input) ?? null, 'SCALAR', `clip ${clip}, key`)
+  const values = usableFloats(
+    file,
+    accessors.get(sampler.output) ?? null,
+    path === 'rotation' ? 'VEC4' : 'VEC3',
+    `clip ${clip}, key`,
+  )
   const perKey = (path === 'rotation' ? 4 : 3) * (interpolation === 'CUBICSPLINE' ? 3 : 1)
   if (times.length === 0 || values.length !== times.length * perKey) {
     throw damaged(file, `clip ${clip}`, 'A track has different numbers of times and values.')

@@ -11,35 +11,33 @@ export const INSTANCING = 'EXT_mesh_gpu_instancing'
 type MeshoptData = GLTF.IBufferView & { count: number; byteStride: number }
 
 /**
- * The document has all of the file's nodes, in its order, and then either its meshes and skins or the clips with the
- * numbers in `clips`. A pack has thousands of accessors, and decoding them all would take longer than a whole run.
- * Materials are left out: they pass through as JSON. So are scenes, for which the library would take a node from its parent.
+ * The document has all of the file's nodes, in its order, and then either its meshes and skins or else the accessors
+ * with the numbers in `only`, in the file's order. A pack has thousands of accessors, and decoding them all would take
+ * longer than a whole run. Materials are left out: they pass through as JSON. So are scenes, for which the library
+ * would take a node from its parent.
  */
-export async function readDocument(file: GltfFile, clips?: number[]): Promise<Document> {
-  const { buffers, meshes = [], skins = [], animations = [] } = file.json
+export async function readDocument(file: GltfFile, only?: number[]): Promise<Document> {
+  const { buffers, meshes = [], skins = [] } = file.json
   const nodes = checkedNodes(file)
-  const primitives = clips ? [] : meshes.flatMap((mesh) => mesh.primitives)
-  const chosen = (clips ?? []).map((clip) => animations[clip])
-  const wanted = clips
-    ? chosen.flatMap(({ samplers }) => samplers.flatMap(({ input, output }) => [input, output]))
-    : [
-        ...primitives.flatMap(({ indices, attributes, targets = [] }) => [
-          indices,
-          ...[attributes, ...targets].flatMap(Object.values),
-        ]),
-        ...skins.map((skin) => skin.inverseBindMatrices),
-        ...nodes.flatMap((node) => instanceAccessors(node)),
-      ]
+  const primitives = only ? [] : meshes.flatMap((mesh) => mesh.primitives)
+  const wanted = only ?? [
+    ...primitives.flatMap(({ indices, attributes, targets = [] }) => [
+      indices,
+      ...[attributes, ...targets].flatMap(Object.values),
+    ]),
+    ...skins.map((skin) => skin.inverseBindMatrices),
+    ...nodes.flatMap((node) => instanceAccessors(node)),
+  ]
   const dracoViews = primitives.flatMap(({ extensions }) => (extensions?.[DRACO] as GLTF.IAccessor)?.bufferView ?? [])
   const data = checkedData(file, wanted, dracoViews)
   const extensionsUsed = [
     ...(dracoViews.length > 0 ? [DRACO] : []),
     ...(data.bufferViews.some((view) => view.extensions?.[MESHOPT]) ? [MESHOPT] : []),
-    ...(!clips && nodes.some((node) => node.extensions?.[INSTANCING]) ? [INSTANCING] : []),
+    ...(!only && nodes.some((node) => node.extensions?.[INSTANCING]) ? [INSTANCING] : []),
   ]
   const io = new LocalIO()
   if (extensionsUsed.length > 0) await (await import('./decoders')).addDecoders(io, extensionsUsed)
-  const content = clips ? { animations: chosen } : { meshes, skins }
+  const content = only ? {} : { meshes, skins }
   const json = { asset: { version: '2.0' }, extensionsUsed, buffers, nodes, ...data, ...content }
   return io.readJSON({ json, resources: file.resources })
 }
