@@ -14,7 +14,7 @@ export class BvhBoxes {
   // Hot loops read arrays from fields of their own class: a change to the shape of another object would deoptimise them.
   private readonly positions: Float32Array
   private readonly tree: BvhTree
-  private readonly nodes: Uint32Array
+  private readonly nodes: Int32Array
   private readonly leafCorners: Uint32Array
 
   constructor({ positions }: Mesh, tree: BvhTree) {

@@ -19,17 +19,17 @@ export interface BvhTree {
    * Two numbers for each node. A leaf has its first entry in `faces` and a count; any other node has its first child
    * and 0.
    */
-  nodes: Uint32Array
-  parents: Uint32Array
+  nodes: Int32Array
+  parents: Int32Array
   /** The three vertices of each entry of `faces`. */
   leafCorners: Uint32Array
   /** The nodes down to the clusters' roots, parents first. */
-  crown: Uint32Array
+  crown: Int32Array
   /**
    * Two numbers for each node. A cluster's root has where its vertices start and end in `clusterVertices`; others have
    * zeros.
    */
-  runs: Uint32Array
+  runs: Int32Array
   clusterVertices: Uint32Array
 }
 
@@ -41,8 +41,8 @@ export function buildTree(mesh: Mesh): BvhTree {
   const centres = faceCentres(mesh)
   const count = centres.length / 3
   const faces = countUpTo(count)
-  const nodes = new Uint32Array(count * 4)
-  const parents = new Uint32Array(count * 2)
+  const nodes = new Int32Array(count * 4)
+  const parents = new Int32Array(count * 2)
   const crown: number[] = []
   const clusters: Cluster[] = []
   let used = count > 0 ? 1 : 0
@@ -72,7 +72,7 @@ export function buildTree(mesh: Mesh): BvhTree {
     nodes: nodes.slice(0, used * 2),
     parents: parents.slice(0, used),
     leafCorners,
-    crown: Uint32Array.from(crown),
+    crown: Int32Array.from(crown),
     ...listClusterVertices(clusters, leafCorners, used, mesh.positions.length / 3),
   }
 }
@@ -90,7 +90,7 @@ function listClusterVertices(
   nodeCount: number,
   vertexCount: number,
 ): Pick<BvhTree, 'runs' | 'clusterVertices'> {
-  const runs = new Uint32Array(nodeCount * 2)
+  const runs = new Int32Array(nodeCount * 2)
   const listed = new Uint32Array(leafCorners.length)
   const listedFor = new Int32Array(vertexCount).fill(-1)
   let used = 0

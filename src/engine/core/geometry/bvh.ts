@@ -3,7 +3,7 @@ import { BvhBoxes } from './bvh-boxes'
 import { type BvhTree, buildTree, MAX_DEPTH } from './bvh-tree'
 import { nearerOnFace, rayToFace, type SurfacePoint } from './triangle'
 
-const pendingNodes = new Uint32Array(MAX_DEPTH + 2)
+const pendingNodes = new Int32Array(MAX_DEPTH + 2)
 const pendingGaps = new Float64Array(MAX_DEPTH + 2)
 /** A box is passed over only when it is farther by more than rounding, so that a face that ties is always seen. */
 const TIE_SLACK = 1 + 1e-9
@@ -21,9 +21,9 @@ export class Bvh {
   readonly boxes: BvhBoxes
   private readonly positions: Float32Array
   private readonly indices: Uint32Array
-  private readonly nodes: Uint32Array
+  private readonly nodes: Int32Array
   private readonly faces: Uint32Array
-  private readonly parents: Uint32Array
+  private readonly parents: Int32Array
   private readonly leafCorners: Uint32Array
   private nearestStart = 0
   private rayStart = 0

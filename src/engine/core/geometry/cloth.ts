@@ -9,11 +9,18 @@ type NumberArray = Float32Array | Int32Array | Uint32Array | Uint16Array | Uint8
 
 /** The chosen rows of a packed array, each `stride` numbers long. */
 export function gather<T extends NumberArray>(values: T, stride: number, rows: ArrayLike<number>): T {
-  const chosen = new (values.constructor as new (length: number) => T)(rows.length * stride)
+  // Every kind of array is copied as 32-bit words, so that V8 compiles the loop once and not for each kind.
+  const isWide = values.BYTES_PER_ELEMENT === 4
+  const words = isWide ? new Int32Array(values.buffer, values.byteOffset, values.length) : new Int32Array(values)
+  const chosen = new Int32Array(rows.length * stride)
+  copyRows(words, stride, rows instanceof Uint32Array ? rows : new Uint32Array(rows), chosen)
+  return new (values.constructor as new (from: ArrayBufferLike | Int32Array) => T)(isWide ? chosen.buffer : chosen)
+}
+
+function copyRows(words: Int32Array, stride: number, rows: Uint32Array, chosen: Int32Array): void {
   for (let row = 0, to = 0; row < rows.length; row++) {
-    for (let from = rows[row] * stride, end = to + stride; to < end; ) chosen[to++] = values[from++]
+    for (let from = rows[row] * stride, end = to + stride; to < end; ) chosen[to++] = words[from++]
   }
-  return chosen
 }
 
 export function concat<T extends NumberArray>(arrays: T[]): T {

@@ -62,7 +62,7 @@ export class DopTree {
   readonly firstFace: number
   /** For each node, whether it is a cluster's root that `open` has yet to fit. */
   readonly isClosed: Uint8Array
-  readonly nodes: Uint32Array
+  readonly nodes: Int32Array
   readonly tree: BvhTree
   positions: Float32Array
   private readonly firstVertex: number

@@ -66,8 +66,9 @@ export class Solid {
     return this.containsPoint(point)
   }
 
-  containsPoint(point: Float64Array): boolean {
-    return Math.abs(this.winding.at(point)) > 0.5
+  /** `wayOut` may name a direction that soon leaves the body. It saves time, and does not change the answer. */
+  containsPoint(point: Float64Array, wayOut?: Float64Array): boolean {
+    return Math.abs(this.winding.at(point, wayOut)) > 0.5
   }
 
   /**

@@ -2,8 +2,8 @@
  * The generalised winding number (Jacobson, Kavan and Sorkine-Hornung 2013) of a mesh that may be open or overlap itself.
  *
  * It equals the signed count of faces that a ray crosses, less the solid angle of a cone that closes each rim from
- * behind the ray. Rays run along Y, so a flat grid over X and Z finds their faces. The first queries of a closed mesh
- * find theirs in its hierarchy instead, which is slower but needs no filling.
+ * behind the ray. Rays run along Y, so a flat grid over X and Z finds their faces. One pose of a closed mesh often
+ * has too few queries to pay for a grid, so its first ones find their faces in the hierarchy.
  */
 import { greater, greaterWhole, lesser, lesserWhole } from './branchless'
 import type { Bvh } from './bvh'
@@ -22,7 +22,7 @@ const CELLS_PER_FACE = 0.9
 const SEARCHES_PER_FACE = 3
 const REFINEMENT = 8
 /** Filling the grid costs as much as it saves in about this many queries for each face. */
-const QUERIES_WORTH_GRID = 0.2
+const QUERIES_WORTH_GRID = 0.3
 const FOCUS_MARGIN = 0.04
 /** Moves every query off the lattice of 32-bit positions, so that no ray runs exactly through an edge. */
 const NUDGE_X = Math.SQRT2 * 1e-10
@@ -79,11 +79,12 @@ export class WindingField {
 
   /**
    * Call after the hierarchy is refitted. With a `focus`, only the faces at its heights are listed until a
-   * query falls elsewhere: a head has a third of a body's faces, and most cloth is nowhere near it.
+   * query falls elsewhere: a head has a third of a body's faces, and most cloth is nowhere near it. Without one,
+   * the mesh is taken to stay as it is for many queries, and the whole grid is filled at once.
    */
   refit(focus?: Bounds): void {
     this.focus = focus
-    this.queriesLeft = this.rims.length > 0 ? 0 : Math.floor((this.indices.length / 3) * QUERIES_WORTH_GRID)
+    this.queriesLeft = this.rims.length > 0 || !focus ? 0 : Math.floor((this.indices.length / 3) * QUERIES_WORTH_GRID)
     if (this.queriesLeft === 0) this.fillGrid(focus)
   }
 
@@ -111,12 +112,12 @@ export class WindingField {
 
   /**
    * Returns the winding number: about 1 inside, 0 outside, and 2 where two parts overlap. The point is an array, since
-   * V8 would allocate separate coordinates.
+   * V8 would allocate separate coordinates. `wayOut` may name a direction that soon leaves the mesh, to save time.
    */
-  at(point: Float64Array): number {
+  at(point: Float64Array, wayOut?: Float64Array): number {
     if (this.queriesLeft === 0) return this.fromGrid(point)
     const { corners } = this.bvh.boxes
-    const way = point[1] * 2 < corners[1] + corners[4] ? -1 : 1
+    const way = (wayOut === undefined ? point[1] * 2 - corners[1] - corners[4] : wayOut[1]) < 0 ? -1 : 1
     const winding = this.crossings(this.listFacesOnRay(point, way), point, way)
     if (--this.queriesLeft === 0) this.fillGrid(this.focus)
     return winding

@@ -60,7 +60,7 @@ export class CameraSight {
   /** Whether skin lies within another part of the body. Lines of sight then start just over that skin. */
   isInsideBody(at: Float64Array, normal: Float64Array): boolean {
     for (let axis = 0; axis < 3; axis++) this.eye[axis] = at[axis] + normal[axis] * SKIN_PROBE
-    return this.scene.solid.containsPoint(this.eye)
+    return this.scene.solid.containsPoint(this.eye, normal)
   }
 
   private isFree(direction: number, normal: Float64Array): boolean {

@@ -233,9 +233,9 @@ export class PokeFinder {
       // Bare skin that is pressed into the garment from outside, such as a forearm into a short sleeve, has not come through.
       if (!this.isDressed(patch, foot) && (crossings.exitsAbove(foot) < 0 || !this.isPartlyDressed(bone))) return false
       // The way to the bone can leave the body: between two toes, or from a chin down to a collar that is clear of it.
-      if (!solid.containsPoint(under)) {
+      if (!solid.containsPoint(under, normal)) {
         for (let axis = 0; axis < 3; axis++) under[axis] = point[axis] - clothNormal[axis] * height
-        if (!solid.containsPoint(under)) return false
+        if (!solid.containsPoint(under, normal)) return false
       }
       this.depth = height
       this.clothFace = face

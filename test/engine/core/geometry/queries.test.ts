@@ -128,6 +128,21 @@ describe('fast queries against their brute-force twins', () => {
     expect(points.map((p) => solid.contains(...p))).toEqual(expected)
   })
 
+  it('gives a closed mesh the same winding number from its hierarchy, whichever way the ray goes', () => {
+    const lying = moved(tube({ top: 0.5, bottom: -0.5, radius: 0.2, capped: true }), ([x, y, z]) => [x, z, -y])
+    const mesh = joinCloths([tube({ top: 0.4, bottom: -0.4, radius: 0.3, capped: true }), lying])
+    const [bvh, triangles] = [new Bvh(mesh), trianglesOf(mesh)]
+    expect(rimsOf(mesh)).toEqual([])
+    fc.assert(
+      fc.property(offGrid, fc.option(point, { nil: undefined }), (wide, wayOut) => {
+        const p = wide.map((value) => value / 2)
+        const field = new WindingField(bvh, [], { min: p, max: p })
+        expect(field.at(Float64Array.from(p), wayOut)).toBeCloseTo(windingNumber(triangles, p), 4)
+      }),
+      runs,
+    )
+  })
+
   it('counts a ray that runs exactly through shared edges once', () => {
     const solid = new Solid(tube({ top: 1, bottom: 0, radius: 1, segments: 4, rings: 2, capped: true }))
     expect([-2, -0.5, 0, 0.5, 2].map((y) => solid.contains(0, y, 0.5))).toEqual([false, true, true, true, false])
