@@ -7,7 +7,7 @@ import { markFile } from '../files/file-mark'
 import { type BoundClips, bindClips, lengthOf } from './bind-clips'
 import { someNames } from './bone-names'
 import { readDocument, usableFloats } from './document'
-import { blamingFile, type DependOn, damaged, entry, type GltfFile, givenName, readLocalFile, withGltf } from './file'
+import { blamingFile, type DependOn, damaged, type GltfFile, givenName, readLocalFile, withGltf } from './file'
 import { orderedNodes, rigOf } from './nodes'
 import { withVrmBones } from './vrm'
 
@@ -74,7 +74,7 @@ function openGltf(path: string, dependOn?: DependOn): Promise<ClipPack> {
 
 async function readClips(file: GltfFile, names: string[], wanted: string[], body: Body): Promise<BoundClips> {
   // Channels are read from the JSON, since the library's objects for a whole pack take a quarter of a second to make.
-  const animations = wanted.map((name) => entry(file, 'animations', names.indexOf(name)))
+  const animations = wanted.flatMap((name) => file.json.animations?.[names.indexOf(name)] ?? [])
   const used = animations.flatMap(({ samplers }) => samplers.flatMap(({ input, output }) => [input, output]))
   const numbers = [...new Set(used)].filter((number) => number !== undefined).sort((a, b) => a - b)
   const document = await readDocument(file, numbers)
