@@ -158,7 +158,7 @@ function jointFinder({ rig }: Body, file: string): (side: Side, bone: LimbBone) 
     throw new InputError({
       file,
       message: `The body cannot be measured for a pattern: no bone is named as its ${words}.`,
-      fix: 'Use a humanoid rig with Unreal, Mixamo, Rigify or VRM bone names.',
+      fix: 'Use a humanoid, and name the bones that were not found in "character.bones".',
     })
   }
 }

@@ -56,17 +56,17 @@ export const DEGREE = Math.PI / 180
 /** The freedoms that a symmetric pose does not use. The others are even, or come in pairs ending in _l and _r. */
 export const ONE_SIDED = ['hips_turn', 'hips_tilt', 'twist', 'bend_side']
 
-export function isHumanoid(rig: Rig): boolean {
+export function hasEveryLimb(rig: Rig): boolean {
   const limbs = findLimbs(rig)
   return SIDES.every((side) => Object.values(limbs[side]).every((node) => node !== undefined))
 }
 
 export function skeletonOf({ rig, mesh }: Body): Skeleton {
   const limbs = findLimbs(rig)
-  if (limbs.hips === undefined || !isHumanoid(rig)) {
+  if (limbs.hips === undefined || !hasEveryLimb(rig)) {
     throw new InputError({
       message: 'The garment cannot be refitted: the arms and legs of the body were not recognised.',
-      fix: 'Use a humanoid whose bones have Unreal, Mixamo, Rigify or VRM names.',
+      fix: 'Use a humanoid, and name the bones that were not found in "character.bones".',
     })
   }
   const world = worldMatrices(rig)
@@ -76,7 +76,7 @@ export function skeletonOf({ rig, mesh }: Body): Skeleton {
   if (across < Math.hypot(deep, up) || pivots[sides.l.upperArm][2] < pivots[sides.l.thigh][2]) {
     throw new InputError({
       message: 'The garment cannot be refitted: at rest the body does not stand upright and face forward.',
-      fix: 'Export the body with Y up, facing +Z, as glTF has it.',
+      fix: 'Check its up axis, its facing and its left and right bones, and correct them in "character".',
     })
   }
   const { min, max } = boundsOf(mesh.positions)

@@ -2,6 +2,7 @@
 import { mat4, quat, vec3 } from 'gl-matrix'
 import { AXES, type Axis, type Placement } from '../../../shared/character'
 import type { Rig, Vec3 } from '../../../shared/model'
+import { childJoints } from './ancestry'
 import { findLimbs, isHumanoid } from './limbs'
 import { GLTF_TO_ENGINE, worldMatrices } from './rig'
 import { jointPosition } from './turn-bones'
@@ -56,6 +57,12 @@ function measurePlacement(rig: Rig, givenUp?: Axis): Placement {
   const up = givenUp ?? AXES.reduce((best, axis) => (along(axis) > along(best) ? axis : best), STANDARD.up)
   const left = sum([l.upperArm, l.thigh], [r.upperArm, r.thigh])
   vec3.transformQuat(left, left, standing(up))
+  // Toes that point backward show that the rig has its left and right the wrong way round.
+  const feet = [l.foot, r.foot]
+  const toes = feet.map((foot) => childJoints(rig)[foot ?? -1]?.[0])
+  const ahead = vec3.transformQuat([], sum(toes, feet), standing(up))
+  const isMirrored = left[0] * ahead[2] - left[2] * ahead[0] < -0.3 * vec3.length(left) * vec3.length(ahead)
+  if (isMirrored && !toes.includes(undefined)) vec3.negate(left, left)
   const degrees = (Math.atan2(-left[2], left[0]) * 180) / Math.PI
   const quarter = Math.round(degrees / 90) * 90
   const height = vec3.length(rise) / KNEE_TO_SHOULDER

@@ -6,7 +6,7 @@ import { loadBody } from '../../adapters/sources/body-cache'
 import { type Alignment, alignPositions, alignText, turnedRound } from '../../cloth/prepare/align'
 import { fittingSeats, type Seat } from '../../cloth/prepare/seat'
 import { describeWearing } from '../../cloth/refit/describe'
-import { isHumanoid, skeletonOf } from '../../cloth/refit/figure'
+import { hasEveryLimb, skeletonOf } from '../../cloth/refit/figure'
 import { findWearing } from '../../cloth/refit/find-wearing'
 import { seatInPlace } from '../../cloth/refit/in-place'
 import { limbAxes } from '../../cloth/refit/limb-axes'
@@ -67,7 +67,7 @@ export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | unde
       const fix = 'Name the body that it was draped on, or none.'
       throw new InputError({ message: `The garment does not sit on ${basename(fromBody)} in any unit.`, fix })
     }
-    if (!isHumanoid(body.rig)) return undefined
+    if (!hasEveryLimb(body.rig)) return undefined
     const isSkinnedTo = (wearer?: Body): boolean => Boolean(skinned && wearer && haveSameJoints(skinned, wearer))
     const [own] = isSkinnedTo(body) ? seatsOn(body) : []
     if (own) {

@@ -251,6 +251,11 @@ describe('a body in a space of its own', () => {
     expect(largestDifference(lift, vec3.transformQuat([], [0, 0.01 * scale, 0], turn))).toBeLessThan(1e-4 * scale)
   })
 
+  test('faces where its toes point, even if its left and right bones have swapped names', async () => {
+    const swapped = renamed(sample.body, (name) => name.replace(/_[lr]$/, (side) => (side === '_l' ? '_r' : '_l')))
+    expect((await readBody(await saveBody(swapped))).character.facing_deg).toBe(0)
+  })
+
   test('takes the unit that the config gives', async () => {
     const { character } = await readBody(sample.bodyPath, undefined, { metres_per_unit: 0.5 })
     expect(character.height_m).toBeCloseTo(sample.body.character.height_m / 2)
