@@ -62,7 +62,7 @@ function measurePlacement(rig: Rig, givenUp?: Axis): Placement {
   const toes = feet.map((foot) => childJoints(rig)[foot ?? -1]?.[0])
   const ahead = vec3.transformQuat([], sum(toes, feet), standing(up))
   const isMirrored = left[0] * ahead[2] - left[2] * ahead[0] < -0.3 * vec3.length(left) * vec3.length(ahead)
-  if (isMirrored && !toes.includes(undefined)) vec3.negate(left, left)
+  if (isMirrored && toes.every(Number.isInteger)) vec3.negate(left, left)
   const degrees = (Math.atan2(-left[2], left[0]) * 180) / Math.PI
   const quarter = Math.round(degrees / 90) * 90
   const height = vec3.length(rise) / KNEE_TO_SHOULDER
