@@ -2,6 +2,7 @@
 
 import { basename, dirname, parse, resolve } from 'node:path'
 import type { Census, CensusIsland } from '../../../shared/census'
+import { characterSummary } from '../../../shared/character-text'
 import { WHOLE_LIBRARY } from '../../../shared/clip-coverage'
 import { expectIslands } from '../../../shared/config/expect-islands'
 import { fileNameFault, titleOf } from '../../../shared/config/file-name'
@@ -90,7 +91,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   const { body } = await loadBody(bodyPath)
   const census = takeCensus(source, basename(meshPath), readerNotes)
   const { cloth, points } = wornCloth(source)
-  const seats = fittingSeats(points, body.mesh)
+  const seats = fittingSeats(points, body.mesh, body.character?.facing_deg)
   const fromBody = request.fromBody && resolve(request.fromBody)
   const proposed =
     fromBody || (request.mayRefit !== false && !(seats[0] && isMadeFor(seats[0])))
@@ -106,7 +107,11 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   const refit = proposed?.staysAsItIs ? undefined : proposed
   const replacesSkin = Boolean(proposed?.replacesSkin)
   const { alignment, doubt } = proposed ?? guessAlignment(points, seats, body)
-  const { packs, notes: packNotes } = await choosePacks(
+  const {
+    packs,
+    isPinned,
+    notes: packNotes,
+  } = await choosePacks(
     workspace,
     body,
     request.packs?.map((path) => resolve(path)),
@@ -155,12 +160,12 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
         max_verts: 0,
         depth_mm: replacesSkin ? SEAM_DEPTH_MM : 1,
         count: 'visible',
-        ...(packs.length > 0 && { anim_pack: packs.map(relative) }),
+        ...(isPinned && { anim_pack: packs.map(relative) }),
       },
       budget: byPart(({ tris }) => ({ tris, min_iou: MIN_IOU })),
       likeness: {},
     },
-    qc: { ...(packs.length > 0 && { pin: ['anim_pack'] }), deep: WHOLE_LIBRARY },
+    qc: { ...(isPinned && { pin: ['anim_pack'] }), deep: WHOLE_LIBRARY },
   }
   const units = isPlaced ? describeUnits(alignment) : undefined
   const comments = {
@@ -178,6 +183,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
     ...(gender ? [] : ['The body\'s file name gives no gender, so "export.gender" is Female.']),
   ]
   const summary = [
+    ...(body.character ? characterSummary(body.character) : []),
     `${counted(census.tris, 'triangle')} in ${counted(census.islands.length, 'island')}${units ? `, in ${units}` : ''}`,
     ...(refit ? [`To be refitted: it was ${refit.description}`] : []),
     ...(replacesSkin ? ['It has hands of its own, so it keeps its shape and the body under it is hidden'] : []),
