@@ -28,7 +28,11 @@ export const mdSchema = z.looseObject({
   template: field(asWritten, 'Template', `A pattern sized from the body: ${TEMPLATE_NAMES.join(', ')}.`),
   params: field(asWritten, 'Parameters', "The template's lengths and shape."),
   pattern: field(asWritten, 'Specification', 'A GarmentCode specification, in place of a template.', { path: 'file' }),
-  pattern_scale: field(z.number().min(0.1).max(10).optional(), 'Scale', 'Resizes the specification. Default: 1.'),
+  pattern_scale: field(
+    z.number().min(0.1).max(10).optional(),
+    'Scale',
+    'Resizes the specification, instead of grading it to the body.',
+  ),
   panels: field(asWritten, 'Panels', 'Outlines written out by name, in place of a template.'),
   seams: field(asWritten, 'Seams', 'The pairs of edges that join the written-out panels.'),
   particle_mm: field(
