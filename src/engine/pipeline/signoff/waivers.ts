@@ -6,8 +6,9 @@ import type { GateId, GateReport } from '../../../shared/reports'
 import type { WaiverId } from '../../../shared/signoff'
 import { STEPS, stepLabel } from '../../../shared/steps'
 import type { Resolution } from '../../project/config/resolve'
-import { readWorkState } from '../../project/work/work-state'
+import { readWorkState, type WorkState } from '../../project/work/work-state'
 import { reportOf } from '../shipped/find-report'
+import { skippedG6 } from './in-game'
 import { concernFaults } from './rules'
 
 /** Describes the failures that a waiver would have to accept: the worst frame of each part and cause. */
@@ -30,12 +31,13 @@ export function reasonFor(waivers: Waivers | undefined, id: WaiverId, fault: str
 
 /**
  * Ties each reason that names no fault to the last warning or deep failure of its kind, so that repeating a command
- * after a change does not accept a new fault. The game's gates give other figures each time, so their reasons stay
- * untied.
+ * after a change does not accept a new fault. A failure in the game gives other figures each time, so its reason
+ * stays untied.
  */
 export async function tiedToSeenFaults(deep: Resolution, waivers: Waivers): Promise<Waivers> {
   const { workDir } = deep
-  const { steps, deepGates } = readWorkState(workDir)
+  const state = readWorkState(workDir)
+  const { steps, deepGates } = state
   const tied = { ...waivers }
   for (const { gate, message: fault } of concernFaults(
     deep,
@@ -52,5 +54,17 @@ export async function tiedToSeenFaults(deep: Resolution, waivers: Waivers): Prom
     const fault = report && waivableFault(report)
     if (fault) tied[gate] = { reason, fault }
   }
+  if (typeof waivers.g6 === 'string') {
+    const fault = await whyUnverified(workDir, state)
+    if (fault) tied.g6 = { reason: waivers.g6, fault }
+  }
   return tied
+}
+
+/** The fault of a G6 that found no failure, but was skipped or proved too little. */
+async function whyUnverified(workDir: string, state: WorkState): Promise<string | undefined> {
+  const skipped = skippedG6(state)
+  if (!skipped.needsRun) return skipped.message
+  const report = await reportOf(workDir, 'g6', state.deepGates.g6)
+  return report?.pass ? waivableFault(report) : undefined
 }

@@ -40,7 +40,8 @@ function passOf({ steps, usualSteps, shipped }: Standing): Stated {
   const isBlind = !usualSteps.some(({ id }) => id === 'g5')
   const passed = `Passed ${isDeep ? 'deep' : 'light'} QC${isBlind ? ', but clipping is not checked' : ''}.`
   if (shipped.whyNotCurrent) return { state: 'unexported', detail: `${passed} ${shipped.whyNotCurrent}` }
-  const unverified = steps.some(({ id, problem }) => problem && isInGameStep(id)) ? ' The game could not be run.' : ''
+  const inGame = steps.find(({ id, problem }) => problem && isInGameStep(id))?.problem
+  const unverified = inGame ? ` It is not verified in the game. ${inGame.message}` : ''
   return { state: isDeep ? 'deep-pass' : 'light-pass', detail: passed + unverified }
 }
 

@@ -60,7 +60,10 @@ export async function standingIn({ light, deep }: QcModes, state: WorkState, tab
   }
   const holding = signoff?.voidReasons.length === 0 ? record : undefined
   const steps = (await judgeSteps({ light, deep }, state, table)).map((step): JudgedStep => {
-    const waiver = step.state === 'failed' && holding?.waivers.find(({ gate }) => gate === step.id)
+    // A waiver of a gate that was skipped, or that proved too little, does not cover a failure.
+    const waiver =
+      step.state === 'failed' &&
+      holding?.waivers.find(({ gate }) => gate === step.id && holding.reports[gate]?.pass === false)
     return waiver ? { ...step, state: 'waived', reason: waiver.reason } : step
   })
   const shipped = await readShipped(light, state, steps, record && { record, holds: holding !== undefined })

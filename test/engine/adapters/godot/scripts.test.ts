@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { runSetsTogether } from '../../../../src/engine/adapters/godot/run-sets'
-import { reviewSignoff, signoffRun } from '../../../../src/engine/pipeline/signoff/review'
+import { resolveDeep, reviewSignoff, signoffRun } from '../../../../src/engine/pipeline/signoff/review'
 import { signOff } from '../../../../src/engine/pipeline/signoff/sign-off'
+import { tiedToSeenFaults } from '../../../../src/engine/pipeline/signoff/waivers'
 import { garmentStatus } from '../../../../src/engine/pipeline/status/garment-status'
 import { listBackups } from '../../../../src/engine/project/work/backups'
 import { hasStandIns } from '../../../helpers/game'
@@ -199,4 +200,19 @@ describe.skipIf(!hasStandIns)("the game's scripts", () => {
     expect(await blockers()).toEqual([])
     expect(readdirSync(join(workspace, 'baselines', 'kapahaka'))).toHaveLength(9)
   })
+
+  test.each(['cannot', ''])(
+    'a waiver of a G6 that proved too little (%j) does not cover one that fails',
+    async (how) => {
+      const { run, game, configPath } = await skirtInGame({ config: ARMED })
+      const deep = await signoffRun({ configPath })
+      game.behave('verify', how)
+      await run(deep)
+      const waivers = await tiedToSeenFaults(await resolveDeep({ configPath }), { g6: 'No GPU here.' })
+      await signOff({ garments: [{ configPath, waivers }], by: 'Tester' })
+      game.behave('verify', 'fail')
+      expect((await run({ ...deep, waivers })).exitCode).toBe(2)
+      expect(await garmentStatus({ configPath })).toMatchObject({ state: 'failing', detail: 'G6 failed.' })
+    },
+  )
 })

@@ -265,7 +265,7 @@ it('still passes when the game cannot be run', async () => {
   expect((await toy.run({ from: 'import' })).exitCode).toBe(3)
   expect(await statusOf(toy)).toMatchObject({
     state: 'light-pass',
-    detail: expect.stringContaining('could not be run'),
+    detail: 'Passed light QC. It is not verified in the game. Godot was not found.',
   })
 })
 
