@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { runGarment } from '../../src/engine/pipeline/runner/run'
@@ -26,6 +27,14 @@ describe('a character', () => {
     await tryOn(session, { views: ['front'] })
     expect(await addGarment(session, { configPath })).toEqual([item])
     expect((await regenerate(session, {})).views[0].outfit.error).toBeNull()
+  })
+
+  it('is given no export that is stale', async () => {
+    const { session, configPath } = await withSkirt()
+    const config = JSON.parse(readFileSync(configPath, 'utf8'))
+    config.parts.Skirt.offset_mm = 12
+    writeFileSync(configPath, JSON.stringify(config))
+    await expect(addGarment(session, { configPath })).rejects.toThrow(/is stale: parts.Skirt.offset_mm/)
   })
 
   it('is not dressed in another pose than its references have', async () => {
