@@ -35,5 +35,6 @@ export async function swingParts(context: StepContext, garment: Garment, body: B
       `${parts.join(', ')} swings as ${KIND_NAMES[kind]} below ${line.toFixed(2)} m: ${chains} chains, ${bones} bones${reused}.`,
     )
   }
+  log('info', 'The game needs the add-on to swing the cloth. No gate checks it without.')
   return swung.garment
 }
