@@ -2,9 +2,14 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { shardOf } from '../../src/cli/run-many'
+import { loadBodyOf } from '../../src/engine/adapters/sources/body-cache'
+import { check as checkLevels } from '../../src/engine/pipeline/gates/lods'
+import { runGarment } from '../../src/engine/pipeline/runner/run'
+import { reviewSignoff } from '../../src/engine/pipeline/signoff/review'
 import { resolveConfig } from '../../src/engine/project/config/resolve'
 import { renameConfig } from '../../src/engine/project/workspace/config-files'
 import { jsonLines } from '../helpers/cli'
+import { stepContext } from '../helpers/step-context'
 import { twoLayerWorkspace } from '../helpers/two-layers'
 
 it('clears an inner garment, after it in a batch, and goes stale with it', async () => {
@@ -29,6 +34,36 @@ it('clears an inner garment, after it in a batch, and goes stale with it', async
   const crossed = await run('check', path('skirt'), path('a_top'), '--body', 'bodies/body.glb', '--json')
   expect(JSON.parse(crossed.stdout).metrics.layers[0].rest_cm2).toBeGreaterThan(500)
 }, 180_000)
+
+const hooks = { emit() {}, signal: new AbortController().signal }
+
+it('blocks the sign-off of a garment that was checked over a file which the game does not have', async () => {
+  const { edit, path } = await twoLayerWorkspace()
+  for (const name of ['skirt', 'a_top']) edit(name, { skin: { repair: false } })
+  const blockersAfter = async (trigger) => {
+    await runGarment({ configPath: path('skirt'), trigger }, hooks)
+    await runGarment({ configPath: path('a_top'), qc: 'deep', gateStop: false }, hooks)
+    return JSON.stringify((await reviewSignoff({ configPath: path('a_top') })).blockers)
+  }
+  expect(await blockersAfter('watcher')).toContain('Female_Test_Legs.glb, which is not exported')
+  expect(await blockersAfter(undefined)).not.toContain('not exported')
+})
+
+it('fails a level of detail that the inner garment shows through', async () => {
+  const { edit, path, workspace } = await twoLayerWorkspace()
+  const { export: exported } = JSON.parse(readFileSync(path('a_top'), 'utf8'))
+  edit('skirt', { skin: { repair: false } })
+  // Exported without wear_over, the level lies inside the skirt.
+  edit('a_top', { skin: { repair: false }, export: { ...exported, lods: [0.9] }, wear_over: [] })
+  for (const name of ['skirt', 'a_top']) await runGarment({ configPath: path(name) }, hooks)
+  edit('a_top', { wear_over: ['skirt.json'] })
+  const { config, configPath, workDir } = await resolveConfig({ configPath: path('a_top') })
+  const { body } = await loadBodyOf(config)
+  const context = { ...stepContext({ body }), config, configPath, workspace, workDir }
+  expect((await checkLevels(context)).failures).toMatchObject([
+    { part: 'lod1', rule: 'layers', detail: expect.stringMatching(/^skirt in .* shows through it/) },
+  ])
+})
 
 it('refuses a loop and a missing config, and follows a rename', async () => {
   const { edit, path } = await twoLayerWorkspace()

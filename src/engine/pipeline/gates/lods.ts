@@ -11,6 +11,7 @@ import { withoutProxies } from '../../core/without-proxies'
 import { checkPenetration } from '../../measure/penetration/penetration-report'
 import { exportFileNames } from '../../project/config/file-names'
 import type { Gate, StepContext } from '../../project/work/step-context'
+import { innerGarments } from '../steps/inner-garments'
 import { readSlots } from '../steps/read-slots'
 
 /** A level with half the triangles is shown at half the size on screen, by area, so its allowance doubles. */
@@ -51,6 +52,8 @@ async function checkLevel(
   const pictureOf = (path: string): string => path.replace('g5_', `lods_${level}_`)
   const report = await checkPenetration({
     ...{ gate: 'g5', garment, body, signal, progress, dependOn },
+    inner: await innerGarments(context),
+    name: 'it',
     limits: {
       ...penetration,
       ...{ max_poke_cm2: limit, max_verts: Number.MAX_SAFE_INTEGER, max_verts_rest: undefined, gape: {} },
@@ -66,15 +69,23 @@ async function checkLevel(
   })
   const frames = frameMetricsOf(report)
   const pokeIn = ({ frame = '' }: GateFailure): number => frames.get(frame)?.poke_cm2 ?? 0
-  const failures = report.failures
+  const ofLevel = ({ picture }: GateFailure, rule: GateFailure['rule'], detail: string): GateFailure => ({
+    ...{ part: `lod${level}`, rule, detail },
+    picture: picture && pictureOf(picture),
+  })
+  const ofSkin = report.failures.filter(({ rule }) => rule !== 'layers')
+  const failures = ofSkin
     .toSorted((a, b) => pokeIn(b) - pokeIn(a))
     .slice(0, 1)
-    .map((worst): GateFailure => {
-      const more = new Set(report.failures.map(({ frame }) => frame)).size - 1
+    .map((worst) => {
+      const more = new Set(ofSkin.map(({ frame }) => frame)).size - 1
       const where = `${frameTitle(worst.frame ?? 'rest')}${more > 0 ? ` and ${counted(more, 'other pose')}` : ''}`
-      const detail = `${worst.part} has ${worst.detail}, in ${where}`
-      return { part: `lod${level}`, rule: 'max_poke_cm2', detail, picture: worst.picture && pictureOf(worst.picture) }
+      return ofLevel(worst, 'max_poke_cm2', `${worst.part} has ${worst.detail}, in ${where}`)
     })
+  for (const failure of report.failures.filter(({ rule }) => rule === 'layers')) {
+    const detail = `${failure.part} in ${frameTitle(failure.frame ?? 'rest')}: ${failure.detail}`
+    failures.push(ofLevel(failure, 'layers', detail))
+  }
   const worst_poke_cm2 = Math.max(...[...frames.values()].map(({ poke_cm2 }) => poke_cm2))
   const metrics = { share, worst_poke_cm2, mean_poke_cm2: report.metrics.mean_poke_cm2, max_poke_cm2: limit }
   return { ...report, metrics, failures, artifacts: report.artifacts.map(pictureOf) }

@@ -14,7 +14,7 @@ import { StepCache } from '../plan/step-cache'
 import { readShipped } from '../shipped/shipped'
 import { judgeSteps } from '../shipped/step-status'
 import { isInGameStep, skippedG6 } from './in-game'
-import { blindSpots, concernFaults, signoffRange } from './rules'
+import { blindSpots, concernFaults, signoffRange, unexportedInner } from './rules'
 import { reasonFor, waivableFault } from './waivers'
 
 export interface Review {
@@ -84,7 +84,8 @@ export async function review(deep: Resolution, state: WorkState, given: Waivers,
     if (!result.blockers.some(({ needsRun }) => needsRun)) waiveOrBlock(result, fault, given)
   if (!deep.config.export) result.blockers.push({ message: 'Nothing is exported. Add an export block to the config.' })
   const g5 = result.reports.find((report) => report.gate === 'g5')
-  result.blockers.push(...blindSpots(deep.config, g5).map((message) => ({ message })))
+  const unwaivable = [...blindSpots(deep.config, g5), ...unexportedInner(deep, result.records)]
+  result.blockers.push(...unwaivable.map((message) => ({ message })))
   return result
 }
 

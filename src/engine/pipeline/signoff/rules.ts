@@ -1,7 +1,7 @@
 /** What a sign-off asks of a garment. */
 
 import { homedir } from 'node:os'
-import { dirname, sep } from 'node:path'
+import { basename, dirname, resolve, sep } from 'node:path'
 import { guessedClipNote } from '../../../shared/clip-coverage'
 import type { Concern, ConcernId } from '../../../shared/concerns'
 import { ALL_CLIPS, asList } from '../../../shared/config/fields'
@@ -34,6 +34,15 @@ function ignoredParts({ parts, expect }: Config): Concern[] {
     id: 'ignored_parts',
     message: `${name} is exported, but it is in ignore_parts, so no gate checked it for clipping.`,
   }))
+}
+
+/** Lists the inner garments' GLBs that were read from a work folder, which neither the game nor a clone has. */
+export function unexportedInner({ config, workspace, workDir }: Resolution, records: StepRecord[]): string[] {
+  if (asList(config.wear_over).length === 0) return []
+  const inputs = new Set(records.flatMap(({ inputs }) => Object.keys(inputs).map((path) => resolve(workspace, path))))
+  return [...inputs]
+    .filter((path) => basename(dirname(path)) === 'export' && resolve(path, '../../..') === dirname(workDir))
+    .map((path) => `It was checked over ${basename(path)}, which is not exported. Export that garment first.`)
 }
 
 /** A message with its paths relative to the workspace, the game or the user's home folder. */

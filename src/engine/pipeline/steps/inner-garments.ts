@@ -58,7 +58,11 @@ async function exportedFiles(context: StepContext, inner: Resolution): Promise<s
   return Promise.all(
     names.map(async (name, index) => {
       const mark = record.outputs[`export/${name}`]
-      return mark && !(await matchesMark(shipped[index], mark)) ? join(workDir, 'export', name) : shipped[index]
+      if (!mark || (await matchesMark(shipped[index], mark))) return shipped[index]
+      // The step is due again once the inner garment is exported.
+      context.dependOn(shipped[index])
+      context.log('warn', `${name} is not exported yet, so its copy in the work folder is used.`)
+      return join(workDir, 'export', name)
     }),
   )
 }
