@@ -9,8 +9,8 @@ const GROUPS = {
   client: /src\/cli\/shared-worker\.ts/,
   /** What the CLI's own thread then needs to print a run. */
   printing: /src\/cli\/(print|game-runs|run-many)\.ts/,
-  /** What a helper thread loads. */
-  tasks: /src\/engine\/.*-task\.ts/,
+  /** What a helper thread loads for a default run. Shapes and the bake load theirs when they are asked for. */
+  tasks: /src\/engine\/.*\/(sweep|pose|picture)-task\.ts/,
   /** A run that finds everything cached loads no more than this. */
   runner: /src\/engine\/pipeline\/runner\/run\.ts/,
   /** The steps from census to export, and the readers of their inputs. */
