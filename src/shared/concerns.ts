@@ -7,6 +7,7 @@ export const CONCERN_TITLES = {
   not_kept: 'Part of the source could not be kept',
   placement: 'The garment looks back to front',
   ignored_parts: 'A part ships unchecked',
+  trimmed_body: 'The game must show the trimmed body',
   clips: 'A clip is in doubt',
 } as const
 export type ConcernId = keyof typeof CONCERN_TITLES

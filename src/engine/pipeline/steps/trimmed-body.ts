@@ -38,7 +38,11 @@ export async function trimmedBodyFiles(
   if (hidden.length === 0)
     context.log('warn', 'All of the skin can be seen in some pose, past the cloth or through it, so the body is whole.')
   else if (replaced.length > 0)
-    context.log('info', `The outfit is worn in place of the skin, so the game must show ${stem}_body.glb with it.`)
+    context.log(
+      'warn',
+      `The outfit is worn in place of the skin, and was checked only on ${stem}_body.glb. The game must show that body with it.`,
+      'trimmed_body',
+    )
   else context.log('info', 'Skin that can be seen up a hem or a sleeve, or down a collar, stays in the trimmed body.')
   for (const message of body.notKept ?? []) context.log('warn', `In the trimmed body: ${message}`, 'not_kept')
   const isHidden = new Set(hidden)
