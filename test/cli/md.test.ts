@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { readSource } from '../../src/engine/adapters/sources/read-source'
 import { boundsOf } from '../../src/engine/core/geometry/mesh'
@@ -41,7 +41,9 @@ describe.skipIf(!python)('with Marvelous Designer', () => {
     }
     expect(readdirSync(join(workDir, 'qc'))).toEqual(expect.arrayContaining(['g1.json', 'g1_overlay.png']))
     expect(existsSync(join(workspace, 'front.png'))).toBe(true)
-    expect(readFileSync(sourceOf({ config: { md: {} }, workDir }), 'utf8')).toMatch(/^f /m)
+    expect(readFileSync(sourceOf({ config: { name: basename(workDir), md: {} }, workspace, workDir }), 'utf8')).toMatch(
+      /^f /m,
+    )
 
     const gate = ['gate', 'g1', '--config', join(workDir, 'resolved.json'), '--work', workDir, '--snapshot']
     expect((await cli(...gate, await writePng(frontView({ cloths: [] })))).code).toBe(3)
@@ -60,12 +62,15 @@ describe.skipIf(!python)('with Marvelous Designer', () => {
 
 it("G1 measures the built-in drape's snapshot to within 1 cm of its mesh", async () => {
   const md = { template: 'skirt', fabric_color: '#ad2527', particle_mm: 30 }
-  const { cli, configPath, workDir } = await garment(md, {
+  const { cli, configPath, workspace, workDir } = await garment(md, {
     skirt: { top_m: 1, bottom_m: 0.5, tol_m: 1, from: 'extent' },
   })
   for (const again of [[], ['--force']])
     expect(await cli('run', configPath, '--to', 'publish', ...again)).toMatchObject({ code: 0 })
-  const { positions } = await readSource(sourceOf({ config: { md }, workDir }), { dependOn() {}, note() {} })
+  const { positions } = await readSource(sourceOf({ config: { name: basename(workDir), md }, workspace, workDir }), {
+    dependOn() {},
+    note() {},
+  })
   const { min, max } = boundsOf(positions)
   const [top, bottom] = JSON.parse(readFileSync(join(workDir, 'qc', 'g1.json'), 'utf8')).metrics.edges
   expect(Math.abs(top.measured_m - max[2] / 1000)).toBeLessThan(0.01)

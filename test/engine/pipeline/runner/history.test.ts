@@ -22,7 +22,10 @@ describe('past runs', () => {
     expect(gates.at(-1)).toMatchObject({ gate: 'g5', appeared: [], gone: [{ detail: 'A thigh shows.' }] })
     expect(gates.at(-1).figures[0]).toMatchObject({ before: '9.0 cm²', after: '0.0 cm²' })
     expect(settings).toContainEqual({ key: 'parts.Skirt.offset_mm', before: undefined, after: 6 })
-    expect(steps.at(-1)).toMatchObject({ id: 'export', before: { state: 'not-run' }, after: { state: 'passed' } })
+    expect(steps.find(({ id }) => id === 'export')).toMatchObject({
+      before: { state: 'not-run' },
+      after: { state: 'passed' },
+    })
   })
 
   it('are pruned by mode, and folders that are not ours to read stay', async () => {
@@ -33,7 +36,7 @@ describe('past runs', () => {
     for (let count = 0; count < 22; count++) await toy.run()
     expect(listRuns(toy.workDir).map(({ qc }) => qc.mode)).toEqual([...Array(20).fill('light'), 'deep'])
     expect(toy.exists(newer)).toBe(true)
-    expect(() => readRun(toy.workDir, '../..')).toThrow('not kept')
+    expect(() => readRun(toy.workDir, '../..')).toThrow('no longer in the history')
   })
 
   it('show a run that is under way, and one that was cut off', async () => {

@@ -57,7 +57,9 @@ describe("a garment's state", () => {
     const toy = toyWorkspace()
     await toy.run()
     const names = ['configs/toy.json', 'cloth.obj', 'cloth.mtl', 'body.glb', 'flax.png', 'anim/pack.glb', TOY_GLB]
-    expect((await statusOf(toy)).files.sort()).toEqual([...names, 'signoffs/toy.json'].map(toy.path).sort())
+    expect((await statusOf(toy)).files.sort()).toEqual(
+      [...names, 'edits/toy/20_fit.blend', 'edits/toy/50_skin.blend', 'signoffs/toy.json'].map(toy.path).sort(),
+    )
   })
 })
 
