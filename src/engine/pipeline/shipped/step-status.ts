@@ -29,10 +29,10 @@ export interface QcModes {
   deep?: Resolution
 }
 
-/** Selects the steps that a run with no range performs. */
+/** Selects the steps that a run with no range performs, less the preview of G5, which gives no verdict. */
 export function usualSteps(light: Resolution, steps: JudgedStep[], table: StepTable): JudgedStep[] {
   const planned = planSteps(light, stageRange(light, {}), table)
-  return steps.filter((_, index) => planned[index].state === 'pending')
+  return steps.filter(({ id }, index) => planned[index].state === 'pending' && id !== PREVIEW_GATE)
 }
 
 /** Judges each step's record against the config in both QC modes. */
