@@ -54,6 +54,6 @@ it.skipIf(!hasElectron)('shows what is shipped, whatever has been run since', as
   writeFileSync(configPath, '{"name": ')
   await expectPage(row).toContainText('Broken config')
   await app.openTab('History')
-  await expectPage(page.getByRole('grid', { name: 'Past runs' })).toContainText('G5 failed; not exported')
+  await expectPage(page.getByRole('grid', { name: 'Past runs' })).toContainText('G5 failed; 1 of 3 clips; not exported')
   await app.screenshot('shipped-history')
 })
