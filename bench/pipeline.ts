@@ -57,7 +57,7 @@ function drapeSleevedDress(workspace: string): string {
   const pattern = writeConfig(workspace, 'sleeves', { body: BODY, md, parts: { Dress: { slot: 'Body' } } })
   timeCli(workspace, ['run', pattern, '--to', 'publish'])
   const { export: _output, ...dress } = JSON.parse(readFileSync(join(workspace, 'configs', 'dress.json'), 'utf8'))
-  writeConfig(workspace, 'sleeved_dress', { ...dress, source: 'work/sleeves/published/sleeves_v001.obj' })
+  writeConfig(workspace, 'sleeved_dress', { ...dress, source: 'drapes/sleeves/sleeves_v001.obj' })
   return 'sleeved_dress'
 }
 
