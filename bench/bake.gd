@@ -3,7 +3,10 @@ extends Node3D
 
 const SIDE: int = 512
 const VIEWS: Array[Vector3] = [
-	Vector3(0.25, 0.15, 1), Vector3(-0.25, 0.15, -1), Vector3(1, 0.15, -0.25), Vector3(-1, 0.15, 0.25)
+	Vector3(0.25, 0.15, 1),
+	Vector3(-0.25, 0.15, -1),
+	Vector3(1, 0.15, -0.25),
+	Vector3(-1, 0.15, 0.25)
 ]
 
 
