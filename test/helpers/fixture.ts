@@ -1,7 +1,8 @@
 /** A small body and skirt whose answers can be worked out by hand. Metres, Z up, facing -Y; the left leg is at +X. */
+
+import { ease, mix } from '../../src/engine/core/mannequin/curves'
+import { type BoneAngles, buildClip, buildPose, buildRig, buildSkin } from '../../src/engine/core/mannequin/rigging'
 import { joinCloths } from '../../src/engine/io/gltf/assemble'
-import { ease, mix } from '../../src/engine/services/sample/curves'
-import { type BoneAngles, buildClip, buildPose, buildRig, buildSkin } from '../../src/engine/services/sample/rigging'
 import type { Body, Clip, Cloth, Garment, Material, Part, Pose, Rig, SourceMesh, Vec3 } from '../../src/shared/model'
 
 export { joinCloths }

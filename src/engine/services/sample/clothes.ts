@@ -1,12 +1,12 @@
 /** The sample's garments, in metres: each is a roomy shape round the mannequin, cut into panels along its seams. */
 import type { Material, SourceMesh } from '../../../shared/model'
-import { ease } from './curves'
+import { ease } from '../../core/mannequin/curves'
+import { blend, type Field, loft, type Section } from '../../core/mannequin/fields'
+import { figure, lowerBody } from '../../core/mannequin/figure'
+import { SHOULDER } from '../../core/mannequin/skeleton'
+import { meshSurface } from '../../core/mannequin/surface'
 import { weaveFabric } from './fabrics'
-import { blend, type Field, loft, type Section } from './fields'
-import { figure, lowerBody } from './figure'
 import { cutPanels, type SamplePanel } from './panels'
-import { SHOULDER } from './skeleton'
-import { meshSurface } from './surface'
 
 type Flatten = SamplePanel<string>['flatten']
 

@@ -3,9 +3,9 @@ import { vec3 } from 'gl-matrix'
 import type { Clip, Pose, Rig, Vec3 } from '../../../shared/model'
 import { FRAMES_PER_SECOND } from '../../core/geometry/clip'
 import { matrixAt, skinMatrices } from '../../core/geometry/rig'
-import { curveThrough } from './curves'
-import { type BoneAngles, buildClip, buildPose } from './rigging'
-import { ANKLE, BALL, onRight } from './skeleton'
+import { curveThrough } from '../../core/mannequin/curves'
+import { type BoneAngles, buildClip, buildPose } from '../../core/mannequin/rigging'
+import { ANKLE, BALL, onRight } from '../../core/mannequin/skeleton'
 
 /** A moment of a motion; `sway` moves the pelvis to the left, in metres. */
 interface Stance {

@@ -2,8 +2,8 @@
 import type { Material, Mesh, SourceMesh, Vec3 } from '../../../shared/model'
 import { compactIndices, gather } from '../../core/geometry/cloth'
 import { mergeMeshes, pointAt } from '../../core/geometry/mesh'
-import { mix } from './curves'
-import type { Field } from './fields'
+import { mix } from '../../core/mannequin/curves'
+import type { Field } from '../../core/mannequin/fields'
 
 export interface SamplePanel<Line extends string> {
   name: string

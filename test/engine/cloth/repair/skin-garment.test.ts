@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { findLegs } from '../../../../src/engine/cloth/skin/legs'
 import { skirtLikeVertices } from '../../../../src/engine/cloth/skin/skirt-region'
-import { buildRig, buildSkin } from '../../../../src/engine/services/sample/rigging'
+import { buildRig, buildSkin } from '../../../../src/engine/core/mannequin/rigging'
 import { pointsOf } from '../../../helpers/brute-force'
 import {
   fixtureBody,

@@ -5,8 +5,8 @@ import { findLimbs } from '../../../../src/engine/core/geometry/limbs'
 import { worldMatrices } from '../../../../src/engine/core/geometry/rig'
 import { stancePose } from '../../../../src/engine/core/geometry/stance'
 import { jointPosition } from '../../../../src/engine/core/geometry/turn-bones'
+import { buildRig } from '../../../../src/engine/core/mannequin/rigging'
 import { EXTREMES } from '../../../../src/engine/measure/penetration/extremes'
-import { buildRig } from '../../../../src/engine/services/sample/rigging'
 import { fixtureRig } from '../../../helpers/fixture'
 
 const NAMES = {

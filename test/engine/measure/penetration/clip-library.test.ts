@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { beforeAll, describe, expect, it } from 'vitest'
+import { buildClip } from '../../../../src/engine/core/mannequin/rigging'
 import { clipLibrary, isGuess } from '../../../../src/engine/core/names/clip-names'
 import { blindSpots } from '../../../../src/engine/pipeline/signoff/rules'
-import { buildClip } from '../../../../src/engine/services/sample/rigging'
 import { clipCoverage, WHOLE_LIBRARY, wholeLibraryEdits } from '../../../../src/shared/clip-coverage'
 import { penetrationSchema } from '../../../../src/shared/config/penetration'
 import {

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { buildRig, buildSkin } from '../../../../src/engine/core/mannequin/rigging'
 import { FrameMeter } from '../../../../src/engine/measure/penetration/frame-meter'
 import { PosedScene } from '../../../../src/engine/measure/penetration/posed-scene'
-import { buildRig, buildSkin } from '../../../../src/engine/services/sample/rigging'
 import { rayDistance, trianglesOf } from '../../../helpers/brute-force'
 import {
   fixtureBody,

@@ -1,9 +1,9 @@
 /** Builds rigs, weights and clips from plain descriptions in engine space. */
 import { quat } from 'gl-matrix'
 import { type Clip, INFLUENCES, type Pose, type Rig, type Skin, type Track, type Vec3 } from '../../../shared/model'
-import { gather } from '../../core/geometry/cloth'
-import { pointAt } from '../../core/geometry/mesh'
-import { clonePose } from '../../core/geometry/rig'
+import { gather } from '../geometry/cloth'
+import { pointAt } from '../geometry/mesh'
+import { clonePose } from '../geometry/rig'
 
 export interface Bone {
   name: string

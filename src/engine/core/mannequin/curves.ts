@@ -1,4 +1,4 @@
-import { smoothStep } from '../../core/geometry/smooth-step'
+import { smoothStep } from '../geometry/smooth-step'
 
 export const mix = (from: number, to: number, share: number): number => from + (to - from) * share
 

@@ -2,9 +2,9 @@
 import { vec3 } from 'gl-matrix'
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier'
 import type { Mesh, Vec3 } from '../../../shared/model'
-import { compactIndices, gather } from '../../core/geometry/cloth'
-import { pointAt, vertexNormals } from '../../core/geometry/mesh'
-import { adjacencyOf } from '../../core/geometry/topology'
+import { compactIndices, gather } from '../geometry/cloth'
+import { pointAt, vertexNormals } from '../geometry/mesh'
+import { adjacencyOf } from '../geometry/topology'
 import { type Field, projectOnto } from './fields'
 
 interface SurfaceOptions {
