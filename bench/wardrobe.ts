@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { Store } from '../src/wardrobe/store/store'
 import { EngineWorker } from '../src/worker/engine-worker'
+import { wardrobeOn } from '../src/worker/wardrobe-client'
 import { BODY, median, ms, type Row, timeCli } from './harness'
 
 const LISTED_ITEMS = 2000
@@ -11,7 +12,7 @@ const ROUNDS = 5
 export async function benchWardrobe(workspace: string): Promise<Row[]> {
   const folder = join(workspace, 'wardrobe')
   const worker = new EngineWorker()
-  const wardrobe = worker.service('wardrobe', { folder })
+  const wardrobe = wardrobeOn(worker, { folder })
   try {
     await wardrobe.createCharacterProfile({ name: 'Bench', bodyPath: join(workspace, BODY) })
     for (const [name, category] of [

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'libsql'
 import { describe, expect, it } from 'vitest'
@@ -7,6 +7,7 @@ import { shownImage } from '../../src/wardrobe/pictures'
 import { createPhotoProfile, deleteProfile } from '../../src/wardrobe/profiles'
 import { addReference, answerEyewear } from '../../src/wardrobe/references'
 import { DATABASE_FILE, Store } from '../../src/wardrobe/store/store'
+import { wardrobeJobs } from '../../src/wardrobe/wardrobe'
 import { tempFolder } from '../helpers/temp-folder'
 import { refusedWith, scriptedWardrobe } from '../helpers/wardrobe'
 
@@ -68,6 +69,16 @@ describe('the store', () => {
     expect([readFileSync(file).equals(before), store.isMarked('changed')]).toEqual([true, false])
     const ref = change()
     expect(new Store(folder).file(profile, ref)).toHaveLength(500_000)
+  })
+
+  it.skipIf(process.platform !== 'linux')('holds the file open once, however many jobs have run', async () => {
+    const folder = tempFolder()
+    await wardrobeJobs({ folder }).createPhotoProfile({ name: 'Bo' }, {})
+    for (let call = 0; call < 600; call++) await wardrobeJobs({ folder }).profileContents({}, {})
+    const handles = readdirSync('/proc/self/fd').map((handle) => `/proc/self/fd/${handle}`)
+    expect(handles.filter((path) => existsSync(path) && readlinkSync(path).startsWith(folder))).toHaveLength(1)
+    new Database(join(folder, DATABASE_FILE)).exec('PRAGMA user_version = 99')
+    await expect(wardrobeJobs({ folder }).profileContents({}, {})).rejects.toThrow('A newer Garment Studio')
   })
 
   it('refuses a newer database untouched', async () => {

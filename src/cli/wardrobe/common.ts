@@ -5,6 +5,7 @@ import { CATEGORIES, type Category, categoryOf } from '../../shared/wardrobe/cat
 import type { TryOnProgress } from '../../shared/wardrobe/requests'
 import type { WardrobeJobs } from '../../wardrobe/wardrobe'
 import type { CallOptions } from '../../worker/engine-worker'
+import { wardrobeOn } from '../../worker/wardrobe-client'
 import { interruptSignal } from '../interrupt'
 import { plain, printJson, terminal } from '../print'
 import { sharedWorker } from '../shared-worker'
@@ -47,7 +48,7 @@ export function act<Name extends keyof WardrobeJobs>(options: Common, name: Name
     if (!options.json) terminal.transient?.(`  ${view}, attempt ${attempt}: ${stage}`)
   }
   const session = { folder: options.store && resolve(options.store), userId: options.user }
-  const wardrobe: Wardrobe = sharedWorker().service('wardrobe', session)
+  const wardrobe: Wardrobe = wardrobeOn(sharedWorker(), session)
   return wardrobe[name]({ profile: options.profile, ...input }, { emit, signal })
 }
 

@@ -7,7 +7,7 @@ import { refuseNewer } from '../../engine/io/files/stored'
 import { InputError } from '../../shared/errors'
 import type { Owned, Profile, StorageRef } from '../../shared/wardrobe/records'
 import { cannotOpen, databaseError } from './database-error'
-import { ID_FIELDS, SCHEMA, SCHEMA_VERSION, type Tables } from './schema'
+import { ID_FIELDS, MIGRATIONS, type Tables } from './schema'
 
 export const DATABASE_FILE = 'wardrobe.db'
 
@@ -22,6 +22,8 @@ export const ownerOf = ({ user_id, profile_id }: Owned): Owned => ({ user_id, pr
 export class Store {
   private readonly database: Database.Database
   private readonly path: string
+  /** libSQL cannot finalise a statement, and each one holds the file open, so each text is prepared once. */
+  private readonly statements = new Map<string, Database.Statement>()
   private isWriting = false
 
   constructor(
@@ -35,19 +37,31 @@ export class Store {
       mkdirSync(folder, { recursive: true, mode: 0o700 })
       this.database = new Database(file)
       this.database.exec(`PRAGMA busy_timeout = ${patienceMs}; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON`)
-      const version = (): number => this.column<number>('PRAGMA user_version')[0]
-      refuseNewer(file, version(), SCHEMA_VERSION)
-      if (version() > 0) return
-      // The folder may be one that was there already, and open to others.
-      chmodSync(file, 0o600)
-      this.database.exec('PRAGMA auto_vacuum = FULL')
-      this.transaction(() => version() === 0 && this.database.exec(SCHEMA))
+      this.migrate()
     } catch (error) {
       throw databaseError(error, file) ?? cannotOpen(error, file)
     }
   }
 
+  /** Brings the database up to this program's version, and refuses a newer one untouched. */
+  migrate(): void {
+    const version = (): number => this.column<number>('PRAGMA user_version')[0]
+    const found = version()
+    refuseNewer(this.path, found, MIGRATIONS.length)
+    if (found === MIGRATIONS.length) return
+    if (found === 0) {
+      // The folder may be one that was there already, and open to others.
+      chmodSync(this.path, 0o600)
+      this.database.exec('PRAGMA auto_vacuum = FULL')
+    }
+    // The version is read again under the lock, since another thread may have migrated meanwhile.
+    this.transaction(() =>
+      this.database.exec(`${MIGRATIONS.slice(version()).join('')} PRAGMA user_version = ${MIGRATIONS.length}`),
+    )
+  }
+
   close(): void {
+    this.statements.clear()
     this.database.close()
   }
 
@@ -122,7 +136,7 @@ export class Store {
     return this.records(sql, profile_id, ...(where ?? []))
   }
 
-  remove(table: 'image_references', { profile_id }: Owned, id: string): void {
+  remove(table: keyof Tables, { profile_id }: Owned, id: string): void {
     this.run(`DELETE FROM ${table} WHERE id = ? AND profile_id = ?`, id, profile_id)
   }
 
@@ -147,6 +161,18 @@ export class Store {
     this.run('DELETE FROM files WHERE profile_id = ? AND hash = ?', profile_id, ref)
   }
 
+  /** Removes those of the files that none of the profile's records names. */
+  removeUnusedFiles(owner: Owned, refs: StorageRef[]): void {
+    const records = [
+      'SELECT record FROM profiles WHERE id = ?1',
+      ...Object.keys(ID_FIELDS).map((table) => `SELECT record FROM ${table} WHERE profile_id = ?1`),
+    ].join(' UNION ALL ')
+    for (const ref of new Set(refs)) {
+      const users = this.column(`SELECT 1 FROM (${records}) WHERE instr(record, ?2) LIMIT 1`, owner.profile_id, ref)
+      if (users.length === 0) this.removeFile(owner, ref)
+    }
+  }
+
   /** Marks remember what is to be done only once. */
   isMarked(name: string): boolean {
     return this.column('SELECT 1 FROM marks WHERE user_id = ? AND name = ?', this.userId, name).length > 0
@@ -164,12 +190,18 @@ export class Store {
     }
   }
 
+  private prepared(sql: string): Database.Statement {
+    const statement = this.statements.get(sql) ?? this.database.prepare(sql)
+    this.statements.set(sql, statement)
+    return statement
+  }
+
   private run(sql: string, ...values: unknown[]): void {
-    this.explained(() => this.database.prepare(sql).run(values))
+    this.explained(() => this.prepared(sql).run(values))
   }
 
   private column<Value>(sql: string, ...values: unknown[]): Value[] {
-    return (this.explained(() => this.database.prepare(sql).raw().all(values)) as [Value][]).map(([value]) => value)
+    return (this.explained(() => this.prepared(sql).raw().all(values)) as [Value][]).map(([value]) => value)
   }
 
   private records<Value>(sql: string, ...values: unknown[]): Value[] {
