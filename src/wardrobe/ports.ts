@@ -3,7 +3,6 @@
 import type { Image } from '../engine/core/image/image'
 import type { Category } from '../shared/wardrobe/categories'
 import type { FailureClass } from '../shared/wardrobe/codes'
-import type { ProviderSettings } from '../shared/wardrobe/providers'
 import type {
   CapabilityGate,
   PrimaryRole,
@@ -52,9 +51,6 @@ export interface Editor {
    */
   edit(request: EditRequest): Promise<Image[]>
 }
-
-/** `editors/photo/create-editor.ts` exports `createPhotoEditor`. The user's consent has been checked by then. */
-export type CreatePhotoEditor = (settings: ProviderSettings, apiKey: string | undefined) => Promise<Editor>
 
 export interface VerifyRequest {
   kind: ProfileKind

@@ -28,8 +28,16 @@ export function keyFromEnvironment({ id }: ProviderSettings): string | undefined
   return (keyVariable && process.env[keyVariable]?.trim()) || undefined
 }
 
+/** What the app knows of the way to the editor, and the CLI does not. */
+export interface EditorAccess {
+  /** A key from the app's key store. Without it, the environment's is used. */
+  apiKey?: string
+  /** The system's proxy for the editor's address, as a PAC result. */
+  systemProxy?: string
+}
+
 /** The only way to an editor that is outside this program. */
-export async function openPhotoEditor(savedKey?: string): Promise<Editor> {
+export async function openPhotoEditor({ apiKey, systemProxy }: EditorAccess = {}): Promise<Editor> {
   const { provider, agreed } = await readEditorSetup()
   if (!provider) {
     const fix = 'Add OpenAI, Gemini or ComfyUI under Settings > Image editor, or with "garment wardrobe editor set".'
@@ -41,10 +49,10 @@ export async function openPhotoEditor(savedKey?: string): Promise<Editor> {
     const fix = `Agree under Settings > Image editor, or with "garment wardrobe editor set ${provider.id} --agree".`
     throw new WardrobeError('PROVIDER_CONSENT_REQUIRED', message, fix)
   }
-  const key = savedKey || keyFromEnvironment(provider)
+  const key = apiKey || keyFromEnvironment(provider)
   if (keyVariable && !key) {
     const fix = `Set ${keyVariable}, or for the app enter it under Settings > Image editor.`
     throw new WardrobeError('OUTFIT_LOCAL_EDIT_UNAVAILABLE', `There is no API key for ${label}.`, fix)
   }
-  return (await import('./editors/photo/create-editor')).createPhotoEditor(provider, key)
+  return (await import('./editors/photo/create-editor')).createPhotoEditor(provider, key, systemProxy)
 }

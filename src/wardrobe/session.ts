@@ -1,6 +1,6 @@
 import type { TryOnProgress } from '../shared/wardrobe/requests'
 import type { Editor, EyewearCompositor, MaskChecker, MaskMaker, ReferenceInspector, Verifier } from './ports'
-import { openPhotoEditor } from './providers'
+import { type EditorAccess, openPhotoEditor } from './providers'
 import type { Store } from './store/store'
 
 export interface Services {
@@ -22,9 +22,9 @@ export interface Session {
 }
 
 /** Perception and the providers' SDKs are heavy, so each is loaded when it is first needed. */
-export function realServices(apiKey?: string): Services {
+export function realServices(access?: EditorAccess): Services {
   return {
-    photoEditor: () => openPhotoEditor(apiKey),
+    photoEditor: () => openPhotoEditor(access),
     verify: async (request) => (await import('./verifier/verify')).verifyCandidate(request),
     makeMasks: async (request) => (await import('./masks/photo-masks')).makePhotoMasks(request),
     maskFault: async (request) => (await import('./masks/check-mask')).photoMaskFault(request),

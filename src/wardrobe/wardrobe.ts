@@ -17,9 +17,10 @@ import {
   switchProfile,
   updateProfile,
 } from './profiles'
+import type { EditorAccess } from './providers'
 import { addReference, answerEyewear } from './references'
 import { realServices, type Session } from './session'
-import { Store } from './store/store'
+import { keptStore } from './store/kept-store'
 import { randomOutfits } from './style/choose'
 import type { addGarment, addSample } from './workspace/from-garment'
 
@@ -62,25 +63,19 @@ export type WardrobeJobs = {
   [Name in keyof Actions]: Job<Parameters<Actions[Name]>[1], Awaited<ReturnType<Actions[Name]>>, TryOnProgress>
 }
 
-export interface SessionOptions {
+export interface SessionOptions extends EditorAccess {
   /** Default: the wardrobe in the user's own folder. */
   folder?: string
   userId?: string
-  /** A key from the app's key store. Without it, the environment's is used. */
-  apiKey?: string
 }
 
-/** Each action as a job that opens the store for as long as it runs. */
-export function wardrobeJobs({ folder, userId, apiKey }: SessionOptions = {}): WardrobeJobs {
+/** Each action as a job, on the thread's one connection to the wardrobe. */
+export function wardrobeJobs({ folder, userId, ...access }: SessionOptions = {}): WardrobeJobs {
   const asJob =
     (action: Actions[keyof Actions]): Job<never, unknown, TryOnProgress> =>
     async (input, { emit, signal }) => {
-      const store = new Store(folder ?? userDataPath('wardrobe'), userId)
-      try {
-        return await action({ store, services: realServices(apiKey), emit, signal }, input)
-      } finally {
-        store.close()
-      }
+      const store = keptStore(folder ?? userDataPath('wardrobe'), userId)
+      return action({ store, services: realServices(access), emit, signal }, input)
     }
   return Object.fromEntries(Object.entries(actions).map(([name, action]) => [name, asJob(action)])) as WardrobeJobs
 }

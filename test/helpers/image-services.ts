@@ -1,5 +1,5 @@
 /** Stand-ins, on loopback, for the image services, which answer as their documentation says. */
-import { createServer } from 'node:http'
+import { createServer, request as forward } from 'node:http'
 import { buffer } from 'node:stream/consumers'
 import { onTestFinished } from 'vitest'
 import { readImage } from '../../src/engine/io/image/read-image'
@@ -22,7 +22,28 @@ export async function serveOnLoopback(answer) {
     server.closeAllConnections()
     server.close()
   })
-  return { url, requests }
+  return { url, requests, server }
+}
+
+/** A proxy that forwards plain HTTP to `origin` alone, and opens no tunnel. `seen` has each request and its password. */
+export async function serveProxy(origin) {
+  const { url, server } = await serveOnLoopback(() => new Response())
+  const seen = []
+  const note = ({ method, url, headers }) => seen.push([`${method} ${url}`, headers['proxy-authorization']])
+  server.removeAllListeners('request').on('request', (incoming, outgoing) => {
+    note(incoming)
+    if (!incoming.url.startsWith(`${origin}/`)) return outgoing.writeHead(403).end()
+    const { 'proxy-authorization': _password, ...headers } = incoming.headers
+    const relay = (answer) => answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers))
+    incoming.pipe(
+      forward(incoming.url, { method: incoming.method, headers }, relay).on('error', () => outgoing.destroy()),
+    )
+  })
+  server.on('connect', (incoming, socket) => {
+    note(incoming)
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n')
+  })
+  return { url, seen }
 }
 
 const base64 = (bytes) => Buffer.from(bytes).toString('base64')
@@ -57,35 +78,4 @@ export const geminiStandIn = (draw) => async (request) => {
   return Response.json({
     candidates: [{ content: { parts: [draft, { text: 'Here.' }, ...parts] }, finishReason: 'STOP' }],
   })
-}
-
-/** With `history`, that is what every poll of the job gives. */
-export function comfyStandIn(draw, { history, running = [] } = {}) {
-  const uploads = new Map()
-  let files = []
-  return async (request) => {
-    const { pathname, searchParams } = new URL(request.url)
-    if (pathname === '/upload/image') {
-      const form = await request.formData()
-      const name = `renamed (${uploads.size}).png`
-      uploads.set(`${name} [${form.get('type')}]`, await imageOf(form.get('image')))
-      return Response.json({ name, subfolder: '', type: form.get('type') })
-    }
-    if (pathname === '/prompt') {
-      const nodes = Object.values((await request.json()).prompt)
-      const photo = uploads.get(nodes.find((node) => node.class_type === 'LoadImage').inputs.image)
-      files = await draw(photo, alphaIsZero(photo))
-      return Response.json({ prompt_id: 'job', number: 0, node_errors: {} })
-    }
-    if (pathname === '/history/job') {
-      const images = files.map((_, index) => ({ filename: `${index}`, subfolder: '', type: 'temp' }))
-      return Response.json(
-        history ?? { job: { outputs: { 8: { images } }, status: { status_str: 'success', messages: [] } } },
-      )
-    }
-    if (pathname === '/view') return new Response(files[searchParams.get('filename')])
-    if (request.method === 'GET')
-      return Response.json({ queue_running: running.map((id) => [0, id]), queue_pending: [] })
-    return new Response()
-  }
 }

@@ -24,6 +24,7 @@ export function electronPlatform(window: BrowserWindow): Platform {
       return response === 0
     },
     cipher,
+    resolveProxy: (url) => window.webContents.session.resolveProxy(url),
     window: {
       setMenu: setApplicationMenu,
       setTheme(theme) {

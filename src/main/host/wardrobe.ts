@@ -4,8 +4,15 @@ import { isSampleWorkspace } from '../../engine/services/sample/write-sample'
 import { type EditorStatus, wardrobeApi } from '../../shared/api/wardrobe'
 import type { ProviderSettings } from '../../shared/wardrobe/providers'
 import type { Look, TryOnProgress } from '../../shared/wardrobe/requests'
-import { keyFromEnvironment, readEditorSetup, recipientOf, saveEditorSetup } from '../../wardrobe/providers'
+import {
+  type EditorAccess,
+  keyFromEnvironment,
+  readEditorSetup,
+  recipientOf,
+  saveEditorSetup,
+} from '../../wardrobe/providers'
 import type { CallOptions, RemoteService } from '../../worker/engine-worker'
+import { wardrobeOn } from '../../worker/wardrobe-client'
 import { type Host, serve } from './core/host'
 import { projectRef } from './core/project'
 import { hostWorker } from './core/workers'
@@ -25,9 +32,18 @@ async function editorStatus(host: Host): Promise<EditorStatus> {
   return { ...setup, key, keysPersist: host.secrets.arePersistent }
 }
 
+async function editorAccess(host: Host): Promise<EditorAccess> {
+  const { provider, agreed } = await readEditorSetup()
+  if (!provider || !agreed) return {}
+  return {
+    apiKey: await host.secrets.get(secretName(provider)),
+    systemProxy: await host.platform.resolveProxy?.(provider.baseUrl),
+  }
+}
+
 export default serve(wardrobeApi, (host) => {
-  const quick = (): Wardrobe => workers.quick(host).service('wardrobe')
-  const slow = (apiKey?: string): Wardrobe => workers.slow(host).service('wardrobe', { apiKey })
+  const quick = (): Wardrobe => wardrobeOn(workers.quick(host))
+  const slow = (access?: EditorAccess): Wardrobe => wardrobeOn(workers.slow(host), access)
   let dressing = new AbortController()
   let firstSample: Promise<unknown> | undefined
 
@@ -35,10 +51,9 @@ export default serve(wardrobeApi, (host) => {
     job: (wardrobe: Wardrobe, options: CallOptions<TryOnProgress>) => Promise<Look>,
   ): Promise<Look | undefined> {
     const { signal } = dressing
-    const { provider } = await readEditorSetup()
-    const apiKey = provider && (await host.secrets.get(secretName(provider)))
+    const access = await editorAccess(host)
     try {
-      return await job(slow(apiKey), { emit: (progress) => host.send(wardrobeApi, 'progress', progress), signal })
+      return await job(slow(access), { emit: (progress) => host.send(wardrobeApi, 'progress', progress), signal })
     } catch (error) {
       if (signal.aborted) return undefined
       throw error

@@ -53,6 +53,8 @@ export interface Refusal extends Problem {
   code: ErrorCode
   /** With `OUTPUT_VERIFICATION_FAILED`: the lock that the last candidate broke, if it broke one. */
   cause_code?: 'IDENTITY_PRESERVATION_FAILED' | 'ANGLE_POSE_LOCK_FAILED'
+  /** What the editor's service or the network said, in its own words. */
+  details?: string
 }
 
 export const codesOf = ({ code, cause_code }: Partial<Refusal>): string => [code, cause_code].filter(Boolean).join(', ')
@@ -61,8 +63,8 @@ export const codesOf = ({ code, cause_code }: Partial<Refusal>): string => [code
 export class WardrobeError extends InputError {
   readonly refusal: Refusal
 
-  constructor(code: ErrorCode, message: string, fix?: string) {
-    const refusal = { code, message, fix }
+  constructor(code: ErrorCode, message: string, fix?: string, details?: string) {
+    const refusal = { code, message, fix, details }
     // The code goes in `place`, so that whatever prints a problem prints the code before it.
     super({ ...refusal, place: code })
     this.refusal = refusal

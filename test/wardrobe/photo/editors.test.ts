@@ -6,9 +6,11 @@ import { itemOf } from '../../../bench/verifier/scenes'
 import { encodePng } from '../../../src/engine/core/image/image'
 import { PROVIDERS } from '../../../src/shared/wardrobe/providers'
 import { createPhotoEditor } from '../../../src/wardrobe/editors/photo/create-editor'
+import { openAiService } from '../../../src/wardrobe/editors/photo/openai'
 import { shrink, warp, wholeFrame } from '../../../src/wardrobe/perception/raster'
 import { maskWhere } from '../../../src/wardrobe/perception/regions'
-import { comfyStandIn, geminiStandIn, openAiStandIn, serveOnLoopback } from '../../helpers/image-services'
+import { CHECKPOINT, comfyStandIn } from '../../helpers/comfy-stand-in'
+import { geminiStandIn, openAiStandIn, serveOnLoopback } from '../../helpers/image-services'
 import { tempFolder } from '../../helpers/temp-folder'
 
 const KEY = 'sk-not-a-real-key'
@@ -40,7 +42,7 @@ async function editorAt(id, answer, changes = {}) {
   const server = await serveOnLoopback(answer)
   const settings = {
     id,
-    model: PROVIDERS[id].model || 'inpaint.safetensors',
+    model: PROVIDERS[id].model || CHECKPOINT,
     baseUrl: server.url,
     timeoutSeconds: 100,
     ...changes,
@@ -52,7 +54,6 @@ const refusalOf = (pending) =>
     () => ({}),
     (error) => error.refusal,
   )
-const routesOf = (requests) => requests.map(({ method, url }) => `${method} ${new URL(url).pathname}`)
 const never = () => new Promise(() => undefined)
 
 describe.each([
@@ -89,7 +90,8 @@ describe.each([
     )
     expect(await refusalOf(editor.edit(request))).toMatchObject({
       code: 'EDITOR_FAILED',
-      message: expect.stringContaining('429'),
+      message: expect.stringContaining('is limiting requests'),
+      details: expect.stringContaining('429'),
     })
     expect(requests).toHaveLength(1)
   })
@@ -98,9 +100,17 @@ describe.each([
     const { editor } = await editorAt(id, () =>
       Response.json({ error: { message: `No access for ${KEY}` } }, { status: 403 }),
     )
-    const { message } = await refusalOf(editor.edit(request))
-    expect(message).toContain('403')
-    expect(message).not.toContain(KEY)
+    const refusal = await refusalOf(editor.edit(request))
+    expect(refusal.details).toContain('403')
+    expect(JSON.stringify(refusal)).not.toContain(KEY)
+  })
+
+  it("keeps a server's own words out of the message", async () => {
+    const { editor } = await editorAt(id, () => new Response('<html>upstream died</html>', { status: 502 }))
+    expect(await refusalOf(editor.edit(request))).toMatchObject({
+      message: `${PROVIDERS[id].label} had a server error.`,
+      details: expect.stringContaining('HTTP 502'),
+    })
   })
 
   it('gives up at its time limit', async () => {
@@ -152,6 +162,20 @@ describe('OpenAI', () => {
     expect(await refusalOf(editor.edit(request))).toMatchObject({ code, message: expect.stringContaining(words) })
   })
 
+  it("sends OpenAI's own address JSON, for which `store` is documented", async () => {
+    const bodies = []
+    async function send(_url, { body }) {
+      bodies.push(JSON.parse(body))
+      return Response.json({ data: [] })
+    }
+    await openAiService({ ...PROVIDERS.openai, timeoutSeconds: 100 }, KEY, send).edit(
+      request,
+      new AbortController().signal,
+    )
+    const inline = { image_url: expect.stringMatching(/^data:image\/png;base64,iVBOR/) }
+    expect(bodies).toMatchObject([{ store: false, n: 1, images: [inline, inline, inline], mask: inline }])
+  })
+
   it('is unavailable without a key', async () => {
     const { url } = await serveOnLoopback(never)
     const refusal = await refusalOf(
@@ -194,21 +218,30 @@ describe('ComfyUI', () => {
     return path
   }
 
-  it("fills in the user's workflow by title, and takes the job out of the history", async () => {
-    const node = (class_type, title, inputs) => ({ class_type, inputs, _meta: { title } })
-    const workflowPath = workflowFile({
-      1: node('LoadImage', 'Person', { image: 'a.png' }),
-      2: node('LoadImage', 'Garment 1', { image: 'b.png' }),
-      3: node('CLIPTextEncode', 'prompt', { text: '' }),
-      4: node('KSampler', 'KSampler', { seed: -1, pixels: ['1', 0] }),
-    })
-    const { editor, requests } = await editorAt('comfyui', comfyStandIn(tinyFiles(1)), { workflowPath })
+  const node = (class_type, title, inputs) => ({ class_type, inputs, _meta: { title } })
+  const withoutModel = {
+    1: node('LoadImage', 'Person', { image: 'a.png' }),
+    2: node('LoadImage', 'Garment 1', { image: 'b.png' }),
+    3: node('PrimitiveStringMultiline', 'prompt', { value: '' }),
+    4: node('SaveImage', 'Save Image', { images: ['1', 0], filename_prefix: ['3', 0] }),
+    5: node('PreviewImage', 'Preview Image', { images: ['2', 0] }),
+  }
+
+  it("fills in the user's workflow by title, takes its saved picture, and leaves no history", async () => {
+    const standIn = comfyStandIn(tinyFiles(1))
+    const { editor, requests } = await editorAt('comfyui', standIn, { workflowPath: workflowFile(withoutModel) })
     expect(await editor.edit(request)).toHaveLength(1)
     const { prompt } = await requests[2].json()
     expect(editor.capabilities.explicit_masks_supported).toBe(false)
-    expect([prompt[2].inputs.image, prompt[3].inputs.text]).toEqual(['renamed (1).png [temp]', 'Change the top.'])
-    expect(prompt[4].inputs.seed).toBeGreaterThanOrEqual(0)
-    expect(routesOf(requests).at(-1)).toBe('POST /history')
+    expect([prompt[2].inputs.image, prompt[3].inputs.value]).toEqual(['renamed (1).png [temp]', 'Change the top.'])
+    expect(standIn.state.history).toEqual({})
+  })
+
+  it('gives each attempt a new seed', async () => {
+    const { editor, requests } = await editorAt('comfyui', comfyStandIn(tinyFiles(1)))
+    for (let attempt = 0; attempt < 2; attempt++) await editor.edit(request)
+    const queued = await Promise.all(requests.filter(({ url }) => url.endsWith('/prompt')).map((one) => one.json()))
+    expect(new Set(queued.map(({ prompt }) => prompt[6].inputs.seed)).size).toBe(2)
   })
 
   it('refuses a workflow that was saved for the canvas', async () => {
@@ -218,33 +251,49 @@ describe('ComfyUI', () => {
     expect(message).toContain('not in API format')
   })
 
-  it.each([200, 400])('names a node error that comes with HTTP %i', async (status) => {
-    const standIn = comfyStandIn(tinyFiles(1))
-    const node_errors = { 1: { errors: [{ message: 'Value not in list', details: 'ckpt_name' }] } }
-    const { editor } = await editorAt('comfyui', (call) =>
-      call.url.endsWith('/prompt') ? Response.json({ node_errors }, { status }) : standIn(call),
-    )
-    expect((await refusalOf(editor.edit(request))).message).toContain('Value not in list ckpt_name')
+  it.each([
+    ['a model that it lacks', () => ({ model: 'other.safetensors' }), "Value not in list: ckpt_name: 'other"],
+    [
+      'a node that it lacks',
+      () => ({ workflowPath: workflowFile({ ...withoutModel, 6: node('TryOn', '', {}) }) }),
+      'node TryOn does not exist',
+    ],
+    [
+      'one broken output of several',
+      () => ({ workflowPath: workflowFile({ ...withoutModel, 6: node('PreviewImage', '', {}) }) }),
+      'Required input is missing: images',
+    ],
+  ])('names %s', async (_, changes, words) => {
+    const { editor } = await editorAt('comfyui', comfyStandIn(never), changes())
+    expect(await refusalOf(editor.edit(request))).toMatchObject({
+      message: 'ComfyUI rejected the workflow.',
+      details: expect.stringContaining(words),
+    })
   })
 
   it('says why a job failed', async () => {
-    const status = { status_str: 'error', messages: [['execution_error', { exception_message: 'Out of memory' }]] }
     const { editor } = await editorAt(
       'comfyui',
-      comfyStandIn(tinyFiles(0), { history: { job: { outputs: {}, status } } }),
+      comfyStandIn(() => Promise.reject(new Error('Out of memory'))),
     )
-    expect((await refusalOf(editor.edit(request))).message).toContain('Out of memory')
+    expect((await refusalOf(editor.edit(request))).details).toBe('Out of memory')
   })
 
-  it.each([
-    ['job', true],
-    ['another', false],
-  ])('on cancel with %s running, interrupts: %s', async (running, interrupts) => {
+  it('does not wait for a job that the server has lost', async () => {
+    const standIn = comfyStandIn(() => standIn.state.running.pop() && never())
+    const { editor } = await editorAt('comfyui', standIn)
+    expect((await refusalOf(editor.edit(request))).message).toBe('ComfyUI no longer has the job.')
+  })
+
+  it.each([false, true])('on cancel stops its own job and no other, when the server is busy: %s', async (isBusy) => {
     const cancel = new AbortController()
-    const standIn = comfyStandIn(async () => cancel.abort() ?? [], { history: {}, running: [running] })
-    const { editor, requests } = await editorAt('comfyui', standIn)
+    const standIn = comfyStandIn(never, { isBusy })
+    const { editor } = await editorAt('comfyui', (call) => {
+      if (call.url.includes('/history/')) cancel.abort()
+      return standIn(call)
+    })
     await expect(editor.edit({ ...request, signal: cancel.signal })).rejects.toMatchObject({ name: 'AbortError' })
-    expect(routesOf(requests)).toContain('POST /queue')
-    expect(routesOf(requests).includes('POST /interrupt')).toBe(interrupts)
+    const { history, pending, running, interrupted } = standIn.state
+    expect([history, pending, running, interrupted.length]).toEqual([{}, [], isBusy ? ['another'] : [], isBusy ? 0 : 1])
   })
 })

@@ -13,6 +13,8 @@ export interface Platform {
   pickPath?(request: PickRequest): Promise<string | undefined>
   /** Asks in a dialog of the system's own. */
   confirm?(request: { question: string; detail: string; action: string }): Promise<boolean>
+  /** Returns the system's proxy for an address as a PAC result, such as `PROXY host:8080` or `DIRECT`. */
+  resolveProxy?(url: string): Promise<string>
   /** Returns the system's key store, if it has one that really encrypts. */
   cipher?(): { encrypt(text: string): Buffer; decrypt(bytes: Buffer): string } | undefined
   window?: {

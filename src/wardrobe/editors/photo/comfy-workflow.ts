@@ -88,7 +88,7 @@ export function filledIn(template: Workflow, { person, garments, prompt, caption
   })
   for (const [title, text] of Object.entries({ prompt, caption })) {
     for (const { inputs } of titled(workflow, title).map((id) => workflow[id]))
-      inputs['prompt' in inputs ? 'prompt' : 'text'] = text
+      inputs[['prompt', 'value'].find((name) => name in inputs) ?? 'text'] = text
   }
   for (const { inputs } of Object.values(workflow)) {
     for (const key of ['seed', 'noise_seed']) if (typeof inputs[key] === 'number') inputs[key] = randomInt(2 ** 31)

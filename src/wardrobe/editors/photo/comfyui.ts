@@ -2,11 +2,12 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
+import { WardrobeError } from '../../../shared/wardrobe/codes'
 import type { ProviderSettings } from '../../../shared/wardrobe/providers'
 import type { EditRequest } from '../../ports'
 import { attachmentsOf, canvasOf, sizeWithin } from './canvas'
 import { builtInWorkflow, filledIn, readWorkflow, titled, usesMask, type Workflow } from './comfy-workflow'
-import { fetchDirectly, type ImageService } from './service'
+import type { ImageService } from './service'
 
 const POLL_MS = 250
 const TIDY_MS = 3000
@@ -30,18 +31,24 @@ const jobSchema = z.object({
     })
     .nullish(),
 })
-const queueSchema = z.object({ queue_running: z.array(z.array(z.unknown())) })
+/** Each entry of the queue is a list whose second value is the job's id. */
+const entriesSchema = z.array(z.array(z.unknown()).transform((entry) => entry[1]))
+const queueSchema = z.object({ queue_running: entriesSchema, queue_pending: entriesSchema })
 
 /** A GET, or with a body a POST. */
 type Call = (route: string, body?: FormData | object) => Promise<Response>
 
-export async function comfyService({ model, baseUrl, workflowPath }: ProviderSettings): Promise<ImageService> {
+export async function comfyService(
+  { model, baseUrl, workflowPath }: ProviderSettings,
+  send: typeof fetch,
+): Promise<ImageService> {
   const template = workflowPath ? await readWorkflow(workflowPath) : builtInWorkflow(model)
   const takesMask = usesMask(template)
+  const until = (signal: AbortSignal): Call => caller(send, baseUrl, signal)
   return {
     takesMask,
     async edit(request, signal) {
-      const call = caller(baseUrl, signal)
+      const call = until(signal)
       const canvas = canvasOf(request.base, request.mask, sizeWithin(request.base, 500_000, 1_100_000, 16))
       // Load Image gives one minus alpha as its mask.
       const person = takesMask
@@ -54,16 +61,19 @@ export async function comfyService({ model, baseUrl, workflowPath }: ProviderSet
         prompt: request.instruction,
         caption: captionOf(request),
       })
-      const files = await runJob(workflow, baseUrl, signal)
+      const files = await runJob(workflow, until, signal)
       return Promise.all(files.map(canvas.restore))
     },
   }
 }
 
-function caller(baseUrl: string, signal: AbortSignal): Call {
+const failed = (what: string, fix: string, details?: string): WardrobeError =>
+  new WardrobeError('EDITOR_FAILED', `ComfyUI ${what}.`, fix, details)
+
+function caller(send: typeof fetch, baseUrl: string, signal: AbortSignal): Call {
   return async (route, body) => {
     const isJson = body !== undefined && !(body instanceof FormData)
-    const response = await fetchDirectly(`${baseUrl.replace(/\/+$/, '')}/${route}`, {
+    const response = await send(`${baseUrl.replace(/\/+$/, '')}/${route}`, {
       method: body ? 'POST' : 'GET',
       body: isJson ? JSON.stringify(body) : body,
       headers: isJson ? { 'content-type': 'application/json' } : {},
@@ -77,7 +87,7 @@ function caller(baseUrl: string, signal: AbortSignal): Call {
 
 async function answerOf<Answer>(pending: Promise<Response>, schema: z.ZodType<Answer>): Promise<Answer> {
   const { data } = schema.safeParse(await (await pending).json().catch(() => undefined))
-  if (!data) throw new Error('the answer is not one that ComfyUI gives')
+  if (!data) throw failed('does not seem to be at that address', 'Check the address in the settings.')
   return data
 }
 
@@ -95,9 +105,13 @@ async function upload(call: Call, png: Uint8Array): Promise<string> {
   return `${subfolder ? `${subfolder}/` : ''}${name} [${type}]`
 }
 
-async function runJob(workflow: Workflow, baseUrl: string, signal: AbortSignal): Promise<Uint8Array[]> {
-  const call = caller(baseUrl, signal)
-  const within = (limitMs: number): Call => caller(baseUrl, AbortSignal.timeout(limitMs))
+async function runJob(
+  workflow: Workflow,
+  until: (signal: AbortSignal) => Call,
+  signal: AbortSignal,
+): Promise<Uint8Array[]> {
+  const call = until(signal)
+  const within = (limitMs: number): Call => until(AbortSignal.timeout(limitMs))
   signal.throwIfAborted()
   // Cancelling this call would lose the id of a job that has been queued.
   const queued = await answerOf(within(QUEUE_MS)('prompt', { prompt: workflow, client_id: randomUUID() }), queuedSchema)
@@ -105,18 +119,19 @@ async function runJob(workflow: Workflow, baseUrl: string, signal: AbortSignal):
   let isOver = false
   try {
     const fault = Object.values(queued.node_errors).flatMap(({ errors }) => errors)[0] ?? queued.error
-    if (fault || !id) throw new Error(`it rejected the workflow: ${fault?.message} ${fault?.details}`.trim())
-    const { outputs, status } = await finishedJob(id, call, signal)
+    if (fault || !id)
+      throw failed(
+        'rejected the workflow',
+        'Check that it has the model and every node that the workflow names.',
+        [fault?.message, fault?.details].filter(Boolean).join(': '),
+      )
+    const { outputs, status } = await finishedJob(id, call)
     isOver = true
     if (status?.status_str === 'error') {
-      throw new Error(
-        status.messages.find(([, data]) => data.exception_message)?.[1].exception_message ?? 'the job was interrupted',
-      )
+      const reason = status.messages.find(([, data]) => data.exception_message)?.[1].exception_message
+      throw failed(reason ? 'could not finish the job' : 'was interrupted', 'Look at its log, and try again.', reason)
     }
-    const results = titled(workflow, 'result')
-    const files = Object.entries(outputs).flatMap(([node, { images }]) =>
-      results.length > 0 ? (results.includes(node) ? images : []) : images,
-    )
+    const files = resultsOf(workflow, outputs)
     const download = async (file: z.infer<typeof fileSchema>): Promise<Uint8Array> =>
       new Uint8Array(await (await call(`view?${new URLSearchParams(file)}`)).arrayBuffer())
     return await Promise.all(files.map(download))
@@ -126,11 +141,24 @@ async function runJob(workflow: Workflow, baseUrl: string, signal: AbortSignal):
   }
 }
 
-async function finishedJob(id: string, call: Call, signal: AbortSignal): Promise<z.infer<typeof jobSchema>> {
+/** The pictures of the nodes titled "result". Without such a node, saved pictures are preferred to previews. */
+function resultsOf(workflow: Workflow, outputs: z.infer<typeof jobSchema>['outputs']): z.infer<typeof fileSchema>[] {
+  const results = titled(workflow, 'result')
+  if (results.length > 0) return results.flatMap((node) => outputs[node]?.images ?? [])
+  const files = Object.values(outputs).flatMap(({ images }) => images)
+  const saved = files.filter(({ type }) => type === 'output')
+  return saved.length > 0 ? saved : files
+}
+
+async function finishedJob(id: string, call: Call): Promise<z.infer<typeof jobSchema>> {
   for (;;) {
+    // A job moves from the queue to the history, so one that is in neither, asked in this order, is gone.
+    const queue = await answerOf(call('queue'), queueSchema)
     const history = await answerOf(call(`history/${encodeURIComponent(id)}`), z.record(z.string(), jobSchema))
     if (history[id]) return history[id]
-    await sleep(POLL_MS, undefined, { signal })
+    if (![...queue.queue_running, ...queue.queue_pending].includes(id))
+      throw failed('no longer has the job', 'It was restarted, or its queue was cleared. Try again.')
+    await sleep(POLL_MS)
   }
 }
 
@@ -140,7 +168,11 @@ async function forget(id: string, isOver: boolean, call: Call): Promise<void> {
     await call('queue', { delete: [id] })
     // Older servers ignore the id and interrupt whatever is running, which may be somebody else's.
     const { queue_running: running } = await answerOf(call('queue'), queueSchema)
-    if (running.some((job) => job[1] === id)) await call('interrupt', { prompt_id: id })
+    if (running.includes(id)) {
+      await call('interrupt', { prompt_id: id })
+      // A job enters the history only once it has stopped.
+      await finishedJob(id, call)
+    }
   }
   await call('history', { delete: [id] })
 }

@@ -1,12 +1,23 @@
 import { toProblem } from '../../../shared/errors'
 import { WardrobeError } from '../../../shared/wardrobe/codes'
 import { PROVIDERS, type ProviderSettings } from '../../../shared/wardrobe/providers'
-import type { CreatePhotoEditor } from '../../ports'
+import type { Editor } from '../../ports'
+import { fetchThrough } from './connection'
+import { proxyFor } from './proxy'
 import type { ImageService } from './service'
 
-export const createPhotoEditor: CreatePhotoEditor = async (settings, givenKey) => {
+/** The most characters of a service's reply that are kept. */
+const MOST_DETAIL = 600
+
+/** The caller has checked the user's consent. `systemProxy` is the system's answer, as `proxyFor` takes it. */
+export async function createPhotoEditor(
+  settings: ProviderSettings,
+  givenKey?: string,
+  systemProxy?: string,
+): Promise<Editor> {
   const apiKey = givenKey?.trim() ?? ''
-  const service = await serviceFor(settings, apiKey)
+  const proxy = await proxyFor(settings.baseUrl, systemProxy)
+  const service = await serviceFor(settings, apiKey, fetchThrough(proxy))
   return {
     capabilities: {
       real_base_edit_supported: true,
@@ -26,8 +37,8 @@ export const createPhotoEditor: CreatePhotoEditor = async (settings, givenKey) =
         return await service.edit(request, stop.signal)
       } catch (error) {
         request.signal?.throwIfAborted()
-        if (error instanceof WardrobeError) throw error
-        throw stop.signal.aborted ? timedOut(settings) : failure(error, settings, apiKey)
+        if (stop.signal.aborted) throw timedOut(settings)
+        throw error instanceof WardrobeError ? error : failure(error, settings, apiKey, proxy)
       } finally {
         clearTimeout(timer)
         request.signal?.removeEventListener('abort', abort)
@@ -37,8 +48,8 @@ export const createPhotoEditor: CreatePhotoEditor = async (settings, givenKey) =
 }
 
 /** Each SDK is large, and loaded only for its own provider. */
-async function serviceFor(settings: ProviderSettings, apiKey: string): Promise<ImageService> {
-  if (settings.id === 'comfyui') return (await import('./comfyui')).comfyService(settings)
+async function serviceFor(settings: ProviderSettings, apiKey: string, send: typeof fetch): Promise<ImageService> {
+  if (settings.id === 'comfyui') return (await import('./comfyui')).comfyService(settings, send)
   const { label, keyVariable } = PROVIDERS[settings.id]
   if (!/^[!-~]+$/.test(apiKey)) {
     const message = apiKey
@@ -52,8 +63,8 @@ async function serviceFor(settings: ProviderSettings, apiKey: string): Promise<I
   }
   const named = { ...settings, model: settings.model || PROVIDERS[settings.id].model }
   return settings.id === 'openai'
-    ? (await import('./openai')).openAiService(named, apiKey)
-    : (await import('./gemini')).geminiService(named, apiKey)
+    ? (await import('./openai')).openAiService(named, apiKey, send)
+    : (await import('./gemini')).geminiService(named, apiKey, send)
 }
 
 function timedOut({ id, timeoutSeconds }: ProviderSettings): WardrobeError {
@@ -61,29 +72,30 @@ function timedOut({ id, timeoutSeconds }: ProviderSettings): WardrobeError {
   return new WardrobeError('EDITOR_FAILED', message, 'Try again, or raise its time limit in the settings.')
 }
 
-/** The SDK's own error is dropped, since it holds the request. Services quote a bad key, in part, so theirs is too. */
-function failure(error: unknown, { id, baseUrl }: ProviderSettings, apiKey: string): WardrobeError {
-  const failed = (what: string, fix: string): WardrobeError =>
-    new WardrobeError('EDITOR_FAILED', `${PROVIDERS[id].label} ${what}.`, fix)
+/** The SDK's own error is dropped, since it holds the request. Its words go in the details, without the key. */
+function failure(error: unknown, { id, baseUrl }: ProviderSettings, apiKey: string, proxy?: string): WardrobeError {
   const { status, code, cause } = Object(error) as { status?: number; code?: string; cause?: unknown }
-  const { message } = toProblem(error)
-  if (status === 401 || /API[_ ]key/i.test(message))
-    return failed('did not accept the key', 'Enter it again in the settings.')
+  const words = [status && `HTTP ${status}`, toProblem(rootCause(error)).message].filter(Boolean).join(': ')
+  const said = (apiKey ? words.replaceAll(apiKey, '[key]') : words).replace(/\s+/g, ' ').slice(0, MOST_DETAIL)
+  const failed = (what: string, fix: string, details = said): WardrobeError =>
+    new WardrobeError('EDITOR_FAILED', `${PROVIDERS[id].label} ${what}.`, fix, details)
+  // A service quotes part of a key that it rejects, so these words are left out.
+  if (status === 401 || /API[_ ]key/i.test(words))
+    return failed('did not accept the key', 'Enter it again in the settings.', `HTTP ${status}`)
   if (code === 'insufficient_quota')
     return failed('says that the account has no credit left', 'Check its billing page.')
-  if (status === 429) return failed('is limiting requests (HTTP 429)', "Wait a minute, or check the account's quota.")
+  if (status === 429) return failed('is limiting requests', "Wait a minute, or check the account's quota.")
+  if (status && status >= 500) return failed('had a server error', 'Try again in a while.')
   if (status === undefined && cause) {
+    const through = proxy && URL.canParse(proxy) ? ` through the proxy ${new URL(proxy).host}` : ''
     return failed(
-      `could not be reached at ${new URL(baseUrl).origin}`,
+      `could not be reached at ${new URL(baseUrl).origin}${through}`,
       'Check the address and the connection. Redirects are not followed.',
     )
   }
-  const said = (apiKey ? message.replaceAll(apiKey, '[key]') : message)
-    .replace(/\s+/g, ' ')
-    .replace(/\.$/, '')
-    .slice(0, 300)
-  return failed(
-    `failed${status ? ` with HTTP ${status}` : ''}: ${said}`,
-    'Check its model and address in the settings, or try again.',
-  )
+  return failed('did not carry out the request', 'Check its model and address in the settings.')
+}
+
+function rootCause(error: unknown): unknown {
+  return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error
 }

@@ -3,7 +3,7 @@ import { WardrobeError } from '../../../shared/wardrobe/codes'
 import type { ProviderSettings } from '../../../shared/wardrobe/providers'
 import type { Size } from '../../perception/raster'
 import { attachmentsOf, canvasOf, nearestShape } from './canvas'
-import { fetchDirectly, type ImageService, refusedBy } from './service'
+import { type ImageService, refusedBy } from './service'
 
 const ASPECTS = ['1:1', '2:3', '3:2', '3:4', '4:3', '4:5', '5:4', '9:16', '16:9', '21:9'].map((name) => {
   const [width, height] = name.split(':').map(Number)
@@ -13,8 +13,8 @@ const ASPECTS = ['1:1', '2:3', '3:2', '3:4', '4:3', '4:5', '5:4', '9:16', '16:9'
 const MAX_PIXELS = 2_000_000
 const REFUSAL = /SAFETY|PROHIBITED|RECITATION|BLOCKLIST|SPII/
 
-export function geminiService({ model, baseUrl }: ProviderSettings, apiKey: string): ImageService {
-  const httpOptions = { baseUrl, fetch: fetchDirectly, retryOptions: { attempts: 1 } }
+export function geminiService({ model, baseUrl }: ProviderSettings, apiKey: string, send: typeof fetch): ImageService {
+  const httpOptions = { baseUrl, fetch: send, retryOptions: { attempts: 1 } }
   const client = new GoogleGenAI({ apiKey, enterprise: false, httpOptions })
   // An older model would take the mask for one more picture to draw from.
   const takesMask = model.includes('nano-banana-3')

@@ -1,5 +1,5 @@
 import OpenAI, { APIError, toFile } from 'openai'
-import type { ProviderSettings } from '../../../shared/wardrobe/providers'
+import { PROVIDERS, type ProviderSettings } from '../../../shared/wardrobe/providers'
 import type { Size } from '../../perception/raster'
 import { attachmentsOf, canvasOf, nearestShape, sizeWithin } from './canvas'
 import { type ImageService, refusedBy } from './service'
@@ -11,7 +11,11 @@ const STANDARD_SIZES = [
   { width: 1024, height: 1536 },
 ]
 
-export function openAiService({ model, baseUrl, timeoutSeconds }: ProviderSettings, apiKey: string): ImageService {
+export function openAiService(
+  { model, baseUrl, timeoutSeconds }: ProviderSettings,
+  apiKey: string,
+  send: typeof fetch,
+): ImageService {
   const client = new OpenAI({
     apiKey,
     baseURL: baseUrl,
@@ -19,9 +23,10 @@ export function openAiService({ model, baseUrl, timeoutSeconds }: ProviderSettin
     maxRetries: 0,
     logLevel: 'off',
     timeout: Math.ceil(timeoutSeconds + 1) * 1000,
-    fetchOptions: { redirect: 'error' },
+    fetch: send,
   })
   const isFirstGeneration = model.startsWith('gpt-image-1')
+  const encode = new URL(baseUrl).origin === new URL(PROVIDERS.openai.baseUrl).origin ? asJson : asMultipart
   return {
     takesMask: true,
     async edit(request, signal) {
@@ -37,10 +42,7 @@ export function openAiService({ model, baseUrl, timeoutSeconds }: ProviderSettin
       const body = {
         model,
         prompt: [request.instruction, ...legend.map((label, index) => `Image ${index + 1} is ${label}.`)].join('\n'),
-        image: await Promise.all(files.map((png, index) => toFile(png, `${index + 1}.png`, { type: 'image/png' }))),
-        mask: await toFile(await canvas.mask((isEdited) => [0, 0, 0, isEdited ? 0 : 255]), 'mask.png', {
-          type: 'image/png',
-        }),
+        ...(await encode(files, await canvas.mask((isEdited) => [0, 0, 0, isEdited ? 0 : 255]))),
         size: `${canvas.width}x${canvas.height}`,
         n: 1,
         output_format: 'png' as const,
@@ -48,13 +50,31 @@ export function openAiService({ model, baseUrl, timeoutSeconds }: ProviderSettin
         ...(isFirstGeneration && !model.includes('mini') ? { input_fidelity: 'high' as const } : {}),
       }
       const { data = [] } = await client.images.edit(body, { signal }).catch((error: unknown) => {
-        throw error instanceof APIError && error.code === 'moderation_blocked'
-          ? refusedBy('OpenAI', 'its safety system')
-          : error
+        throw error instanceof APIError && error.code === 'moderation_blocked' ? refusedBy('OpenAI', error.code) : error
       })
       const results = data.flatMap(({ b64_json: encoded }) => (encoded ? [Buffer.from(encoded, 'base64')] : []))
       return Promise.all(results.map(canvas.restore))
     },
+  }
+}
+
+type Pictures = Pick<OpenAI.ImageEditParams, 'image' | 'images' | 'mask'>
+
+/** OpenAI may keep an edit for 30 days, and documents `store: false` for a JSON request only. */
+function asJson(pictures: Uint8Array[], mask: Uint8Array): Pictures {
+  const inline = (png: Uint8Array): OpenAI.ImageEditParams.Image => ({
+    image_url: `data:image/png;base64,${Buffer.from(png).toString('base64')}`,
+  })
+  // The API takes the mask in the same form as the pictures, which the SDK's types leave out.
+  return { images: pictures.map(inline), mask: inline(mask) as Pictures['mask'] }
+}
+
+/** Other servers that offer OpenAI's API are sent the older, multipart form. */
+async function asMultipart(pictures: Uint8Array[], mask: Uint8Array): Promise<Pictures> {
+  const type = 'image/png'
+  return {
+    image: await Promise.all(pictures.map((png, index) => toFile(png, `${index + 1}.png`, { type }))),
+    mask: await toFile(mask, 'mask.png', { type }),
   }
 }
 

@@ -12,10 +12,8 @@ export interface ImageService {
 export function refusedBy(provider: string, why: string): WardrobeError {
   return new WardrobeError(
     'EDITOR_REFUSED',
-    `${provider} declined to edit this photo (${why}).`,
+    `${provider} declined to edit this photo.`,
     'Try another photo, item or editor.',
+    why,
   )
 }
-
-/** The user agreed to one address, so a photo or key never follows a redirect to another. */
-export const fetchDirectly: typeof fetch = (input, init) => fetch(input, { ...init, redirect: 'error' })
