@@ -33,11 +33,12 @@ export class CameraSight {
 
   /** Whether a free line runs from skin with this unit normal towards any of the cameras. */
   sees(at: Float64Array, normal: Float64Array): boolean {
-    return !this.isInsideBody(at, normal) && this.isSeen(normal)
+    return !this.isInsideBody(at, normal) && this.isSeen(at, normal)
   }
 
-  /** The same for the skin that `isInsideBody` has just found outside. */
-  isSeen(normal: Float64Array): boolean {
+  /** The same for skin that is taken to be outside the rest of the body. */
+  isSeen(at: Float64Array, normal: Float64Array): boolean {
+    this.placeEye(at, normal)
     for (let turn = 0; turn < CAMERA_DIRECTIONS.length; turn++) {
       const direction = (this.lastFree + turn) % CAMERA_DIRECTIONS.length
       if (!this.isFree(direction, normal)) continue
@@ -59,8 +60,12 @@ export class CameraSight {
 
   /** Whether skin lies within another part of the body. Lines of sight then start just over that skin. */
   isInsideBody(at: Float64Array, normal: Float64Array): boolean {
-    for (let axis = 0; axis < 3; axis++) this.eye[axis] = at[axis] + normal[axis] * SKIN_PROBE
+    this.placeEye(at, normal)
     return this.scene.solid.containsPoint(this.eye, normal)
+  }
+
+  private placeEye(at: Float64Array, normal: Float64Array): void {
+    for (let axis = 0; axis < 3; axis++) this.eye[axis] = at[axis] + normal[axis] * SKIN_PROBE
   }
 
   private isFree(direction: number, normal: Float64Array): boolean {

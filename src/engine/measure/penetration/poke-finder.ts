@@ -32,9 +32,13 @@ const DRESSED_REACH = 0.35
 /** Bare skin can poke only on a bone with more than this share of its faces dressed, of a sample of this many. */
 const DRESSED_SHARE = 0.05
 const SAMPLED_FACES = 64
+/** A face with at most this many cuts lies within another part of the body if its corners do, and outside if none does. */
+const SMALL_FACE_CUTS = 3
 const UNKNOWN = 0
 const BARE = 1
 const DRESSED = 2
+const CLEAR = 1
+const HIDDEN = 2
 
 /**
  * Finds the poke in a scene's current pose. The search starts at the faces of skin that cloth cuts or lies under, and
@@ -53,6 +57,8 @@ export class PokeFinder {
   private readonly dressedFaces: number[][] = []
   private readonly partlyDressed: (boolean | undefined)[] = []
   private readonly isQueued: Uint8Array
+  /** For each vertex of the skin, in this pose: `UNKNOWN`, `CLEAR` or `HIDDEN` within another part of the body. */
+  private readonly corners: Uint8Array
   private readonly point = new Float64Array(3)
   private readonly restPoint = new Float64Array(3)
   private readonly normal = new Float64Array(3)
@@ -81,6 +87,7 @@ export class PokeFinder {
     this.posedAxes = axes.rest.slice()
     this.dress = new Uint8Array(count)
     this.isQueued = new Uint8Array(cuts.length)
+    this.corners = new Uint8Array(scene.body.mesh.positions.length / 3)
   }
 
   /**
@@ -97,6 +104,7 @@ export class PokeFinder {
       isQueued[face] = 1
     }
     sunk.isSunk.fill(0)
+    this.corners.fill(UNKNOWN)
     for (let pair = 0; pair < crossed.length; pair += 2) {
       if (!this.mayBeWornOn(crossed[pair + 1], crossed[pair])) continue
       enqueue(crossed[pair])
@@ -137,6 +145,8 @@ export class PokeFinder {
     const cuts = patches.prepare(face)
     const faceArea = unitNormal(mesh, face, patches.winding, normal)
     if (!(faceArea > 0)) return false
+    const hiddenCorners = cuts > SMALL_FACE_CUTS ? 1 : this.countHiddenCorners(face)
+    if (hiddenCorners === 3) return false
     this.gatherUnder(face)
     // The edge of the poke runs through a face that cloth cuts, so each of its patches is tried at four points.
     const samples = isCut ? FACE_SAMPLES.length / 2 : 1
@@ -165,7 +175,7 @@ export class PokeFinder {
           if (!meetsCloth && !hasLeft) continue
           if (bone < 0) {
             locate(mesh, face, centreU, centreV, centre)
-            if (sight.isInsideBody(centre, normal)) break
+            if (hiddenCorners > 0 && sight.isInsideBody(centre, normal)) break
             bone = patches.boneAt(face, centreU, centreV)
             locate(this.scene.body.mesh, face, centreU, centreV, this.restPoint)
           }
@@ -176,7 +186,7 @@ export class PokeFinder {
             continue
           }
           // The first sample is the centre, which is known to be outside.
-          if (!(sample === 0 ? sight.isSeen(normal) : sight.sees(point, normal))) break
+          if (!(sample === 0 || hiddenCorners === 0 ? sight.isSeen(point, normal) : sight.sees(point, normal))) break
           poke = {
             at: [point[0], point[1], point[2]],
             normal: [normal[0], normal[1], normal[2]],
@@ -193,6 +203,22 @@ export class PokeFinder {
       }
     }
     return isThrough
+  }
+
+  /** How many corners of a face lie within another part of the body, as they do in a closed armpit. */
+  private countHiddenCorners(face: number): number {
+    const { corners, point, normal } = this
+    const { mesh } = this.scene.solid
+    let hidden = 0
+    for (let corner = 0; corner < 3; corner++) {
+      const vertex = mesh.indices[face * 3 + corner]
+      if (corners[vertex] === UNKNOWN) {
+        locate(mesh, face, 0.05 + 0.85 * (corner & 1), 0.05 + 0.85 * (corner >> 1), point)
+        corners[vertex] = this.sight.isInsideBody(point, normal) ? HIDDEN : CLEAR
+      }
+      hidden += +(corners[vertex] === HIDDEN)
+    }
+    return hidden
   }
 
   /** Gathers the sunk cloth between a face of skin and its patches' feet on the axes. */
