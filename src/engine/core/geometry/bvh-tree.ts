@@ -10,6 +10,8 @@ const CLUSTER_FACES = 96
 /** Below this depth faces are split in half by count, which bounds the depth whatever the mesh. */
 const SPATIAL_DEPTH = 32
 export const MAX_DEPTH = 64
+/** About this many centres are enough to place a split. */
+const SAMPLED_CENTRES = 48
 
 /** How a bounding volume hierarchy groups faces. It holds no positions, so every pose of a mesh shares one. */
 export interface BvhTree {
@@ -125,12 +127,11 @@ const range = new Float64Array(6)
 
 /** Moves the faces on the low side of the middle to the front, each with its centre. Returns where they end. */
 function partition(faces: Uint32Array, centres: Float32Array, start: number, end: number): number {
+  for (let axis = 0; axis < 3; axis++) range[axis] = range[axis + 3] = centres[end * 3 - 3 + axis]
+  widenRange(range, centres, start * 3, end * 3, (((end - start) / SAMPLED_CENTRES) | 1) * 3)
   let longest = 0
-  for (let axis = 0; axis < 3; axis++) {
-    range[axis] = range[axis + 3] = centres[start * 3 + axis]
-    widenRange(range, axis, centres, start * 3, end * 3)
+  for (let axis = 1; axis < 3; axis++)
     if (range[axis + 3] - range[axis] > range[longest + 3] - range[longest]) longest = axis
-  }
   return splitAt(faces, centres, start, end, longest, (range[longest] + range[longest + 3]) / 2)
 }
 

@@ -54,7 +54,8 @@ export function chooseSkin(
   const open = [...surfaces.keys()].filter((i) => !keysOf(groups[i]).some((key) => Object.hasOwn(choices, key)))
   const isOfSkin = new Uint8Array(mesh.positions.length / 3)
   for (const [i, { faces }] of groups.entries()) {
-    if (surfaces[i].isSkin) for (const vertex of gather(mesh.indices, 3, faces)) isOfSkin[vertex] = 1
+    const corners = gather(mesh.indices, 3, surfaces[i].isSkin ? faces : [])
+    for (let corner = 0; corner < corners.length; corner++) isOfSkin[corners[corner]] = 1
   }
   for (const i of open) {
     if (!surfaces[i].isSkin && !covers[i].hangsFromHead && isJoined(mesh, groups[i].faces, isOfSkin))
@@ -114,8 +115,9 @@ function coverage(mesh: SkinnedMesh, rig: Rig, groups: NamedFaces[]): { areas: n
   return groups.map(({ faces }) => {
     const areas = REGIONS.map(() => 0)
     let [total, low] = [0, 0]
-    for (const face of faces) {
-      const [vertex, area] = [mesh.indices[face * 3], faceArea[face] / height ** 2]
+    for (let i = 0; i < faces.length; i++) {
+      const vertex = mesh.indices[faces[i] * 3]
+      const area = faceArea[faces[i]] / height ** 2
       areas[regionOf[mesh.skin.joints[vertex * INFLUENCES]]] += area
       total += area
       if (mesh.positions[vertex * 3 + 2] < shoulders) low += area

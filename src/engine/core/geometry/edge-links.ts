@@ -1,5 +1,7 @@
 /** Which face lies across each edge. A corner stands for the edge from its vertex to the face's next one. */
+import type { Mesh } from '../../../shared/model'
 import { lesserWhole } from './branchless'
+import { countUpTo } from './join'
 
 /** Marks an edge that no other face has. */
 export const OPEN = -1
@@ -20,6 +22,16 @@ export function linkEdges(indices: Uint32Array, vertexCount: number, corners: Ui
   const following = new Int32Array(corners.length)
   chainEdges(indices, corners, chains, following)
   pairEdges(indices, corners, chains, following, across)
+}
+
+const known = new WeakMap<Uint32Array, Int32Array>()
+
+/** `linkEdges` for all of a mesh whose faces never change, worked out once. */
+export function edgeLinksOf({ positions, indices }: Mesh): Int32Array {
+  const across = known.get(indices) ?? new Int32Array(indices.length)
+  if (!known.has(indices)) linkEdges(indices, positions.length / 3, countUpTo(indices.length), across)
+  known.set(indices, across)
+  return across
 }
 
 function chainEdges(indices: Uint32Array, corners: Uint32Array, chains: Int32Array, following: Int32Array): void {

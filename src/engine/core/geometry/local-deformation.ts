@@ -15,27 +15,35 @@ export function localDeformations(indices: Uint32Array, from: Float32Array, to: 
   for (let corner = 0; corner < indices.length; corner += 3) {
     faceVectors(before, indices, corner, from)
     faceVectors(after, indices, corner, to)
-    for (let i = 0; i < 9; i++) {
-      const row = i % 3
-      const column = (i - row) / 3
-      let ofMoved = 0
-      let ofSpread = 0
-      for (let vector = 0; vector < 9; vector += 3) {
-        ofMoved += after[vector + row] * before[vector + column]
-        ofSpread += before[vector + row] * before[vector + column]
-      }
-      for (let k = corner; k < corner + 3; k++) {
-        moved[indices[k] * 9 + i] += ofMoved
-        spread[indices[k] * 9 + i] += ofSpread
-        if (ofMoved !== ofSpread) hasMoved[indices[k]] = 1
+    const a = indices[corner]
+    const b = indices[corner + 1]
+    const c = indices[corner + 2]
+    for (let column = 0, i = 0; column < 3; column++) {
+      const first = before[column]
+      const second = before[3 + column]
+      const third = before[6 + column]
+      for (let row = 0; row < 3; row++, i++) {
+        const ofMoved = after[row] * first + after[3 + row] * second + after[6 + row] * third
+        const ofSpread = before[row] * first + before[3 + row] * second + before[6 + row] * third
+        moved[a * 9 + i] += ofMoved
+        moved[b * 9 + i] += ofMoved
+        moved[c * 9 + i] += ofMoved
+        spread[a * 9 + i] += ofSpread
+        spread[b * 9 + i] += ofSpread
+        spread[c * 9 + i] += ofSpread
+        if (ofMoved !== ofSpread) hasMoved[a] = hasMoved[b] = hasMoved[c] = 1
       }
     }
   }
   const matrices = new Float32Array(moved.length)
   for (let vertex = 0, at = 0; at < matrices.length; vertex++, at += 9) {
-    if (hasMoved[vertex] && mat3.invert(before, spread.subarray(at, at + 9))) {
-      mat3.multiply(after, moved.subarray(at, at + 9), before)
-      matrices.set(after, at)
+    for (let i = 0; i < 9; i++) {
+      before[i] = spread[at + i]
+      after[i] = moved[at + i]
+    }
+    if (hasMoved[vertex] && mat3.invert(before, before)) {
+      mat3.multiply(after, after, before)
+      for (let i = 0; i < 9; i++) matrices[at + i] = after[i]
     } else matrices[at] = matrices[at + 4] = matrices[at + 8] = 1
   }
   return matrices

@@ -8,15 +8,22 @@ export interface Bounds {
 
 export function boundsOf(positions: Float32Array): Bounds {
   const range = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity)
-  for (let axis = 0; axis < 3; axis++) widenRange(range, axis, positions, 0, positions.length)
+  widenRange(range, positions, 0, positions.length, 3)
   return { min: pointAt(range, 0), max: pointAt(range, 1) }
 }
 
-/** Widens `range[axis]` and `range[axis + 3]` to the least and greatest coordinate of the points from `start` to `end`. */
-export function widenRange(range: Float64Array, axis: number, points: Float32Array, start: number, end: number): void {
-  for (let i = start + axis; i < end; i += 3) {
-    if (points[i] < range[axis]) range[axis] = points[i]
-    if (points[i] > range[axis + 3]) range[axis + 3] = points[i]
+/** Widens a box, given as its low corner and then its high one, to hold the points at every `step` from `start` to `end`. */
+export function widenRange(range: Float64Array, points: Float32Array, start: number, end: number, step: number): void {
+  for (let i = start; i < end; i += step) {
+    const x = points[i]
+    const y = points[i + 1]
+    const z = points[i + 2]
+    if (x < range[0]) range[0] = x
+    if (y < range[1]) range[1] = y
+    if (z < range[2]) range[2] = z
+    if (x > range[3]) range[3] = x
+    if (y > range[4]) range[4] = y
+    if (z > range[5]) range[5] = z
   }
 }
 

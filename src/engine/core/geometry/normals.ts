@@ -77,8 +77,7 @@ function sidesAtFolds(
 }
 
 /** The cloth with a wedge for each layer of a fold, so that `shadingNormals` can keep the fold crisp. */
-export function splitFolds<T extends Cloth>(cloth: T): T {
-  const { sides } = smoothNormals(cloth)
+export function splitFolds<T extends Cloth>(cloth: T, { sides } = smoothNormals(cloth)): T {
   if (!sides.includes(-1)) return cloth
   const keys = cloth.wedges.map((wedge, corner) => wedge * 2 + (sides[corner] < 0 ? 1 : 0))
   const { indices: wedges, kept } = compactIndices(keys, cloth.uvs.length)
@@ -101,8 +100,9 @@ export function withNormals<T extends Cloth>(given: T, splitsFolds = true): T {
   const isMissing = (values: Float32Array, at: number): boolean => !(values[at] || values[at + 1] || values[at + 2])
   const own = turned.attributes?.NORMAL?.values
   if (own && !turned.wedges.some((wedge) => isMissing(own, wedge * 3))) return turned
-  const cloth = splitsFolds ? splitFolds(turned) : turned
-  const values = shadingNormals(cloth)
+  const both = bothNormals(turned)
+  const cloth = splitsFolds ? splitFolds(turned, both.flat) : turned
+  const values = shadingNormals(cloth, both)
   const authored = cloth.attributes?.NORMAL?.values
   for (let at = 0; authored && at < values.length; at += 3) {
     if (!isMissing(authored, at)) values.set(authored.subarray(at, at + 3), at)
@@ -114,9 +114,8 @@ export function withNormals<T extends Cloth>(given: T, splitsFolds = true): T {
  * Returns a unit normal for each wedge: smooth across UV seams, and on the side that the wedge's own faces are wound
  * to.
  */
-export function shadingNormals(cloth: Cloth): Float32Array {
+export function shadingNormals(cloth: Cloth, { round, flat } = bothNormals(cloth)): Float32Array {
   const { indices, wedges } = cloth
-  const { round, flat } = bothNormals(cloth)
   const votes = new Int32Array(cloth.uvs.length / 2)
   // 1 for a wedge on the front of a fold, 2 on its back, and 3 for one that goes round it.
   const layers = new Uint8Array(votes.length)

@@ -16,7 +16,8 @@ export function shareWedges(cloth: Cloth): Cloth {
   const { indices, faceMaterials, wedges: givenWedges, uvs } = cloth
   const columns = [{ size: 2, values: uvs }, ...Object.values(cloth.attributes ?? {})]
   const areAlike = (a: number, b: number): boolean => {
-    for (const { size, values } of columns) {
+    for (let column = 0; column < columns.length; column++) {
+      const { size, values } = columns[column]
       for (let i = 0; i < size; i++) if (values[a * size + i] !== values[b * size + i]) return false
     }
     return true

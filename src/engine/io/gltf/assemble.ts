@@ -8,6 +8,14 @@ export interface RestCloth extends Cloth {
   skin: Skin
 }
 
+/** Matrix entries this close are taken as equal, since exporters round them. It comes to 0.05 mm at a metre. */
+const SAME_MATRIX = 5e-5
+
+export function sameMatrix(a: mat4, b: mat4): boolean {
+  for (let i = 0; i < 16; i++) if (Math.abs(a[i] - b[i]) > SAME_MATRIX) return false
+  return true
+}
+
 export function transformPoints(points: Float32Array, matrix: mat4): Float32Array {
   const [xx, xy, xz, , yx, yy, yz, , zx, zy, zz, , tx, ty, tz] = matrix
   const moved = new Float32Array(points.length)

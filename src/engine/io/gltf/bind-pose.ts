@@ -5,7 +5,7 @@ import type { Rig, Skin, SkinnedMesh } from '../../../shared/model'
 import { concat, gather, mergeVertices, selectFaces } from '../../core/geometry/cloth'
 import { matrixAt, worldMatrices } from '../../core/geometry/rig'
 import { weldPositions } from '../../core/geometry/weld'
-import { joinCloths, joinSkins, type RestCloth, transformPoints } from './assemble'
+import { joinCloths, joinSkins, type RestCloth, sameMatrix, transformPoints } from './assemble'
 import { someNames } from './bone-names'
 import { checkPlaced } from './document'
 import { damaged, type GltfFile } from './file'
@@ -14,8 +14,6 @@ import type { PrimitiveMesh } from './primitive'
 import type { FileSkin, SceneMesh } from './scene'
 import { gatherSkin, skinnedCloth } from './surfaces'
 
-/** Matrix entries this close are taken as equal, since exporters round them. It comes to 0.05 mm at a metre. */
-const SAME_MATRIX = 5e-5
 export const WELD_METRES = 1e-5
 
 export type RestMesh = RestCloth & Pick<SkinnedMesh, 'binding'>
@@ -92,7 +90,7 @@ function bindPiece(
     throw refuse('One of its bones is scaled to nothing.', 'Clear the scale of the armature and its bones.')
   }
   const skin = renumberBones(weights, nodes)
-  const cloth = skinnedCloth(group, skin, matrices, bones[0] ?? 0)
+  const cloth = skinnedCloth(group, skin, matrices, bones)
   checkPlaced(file, `mesh ${name}`, cloth.positions, ...(cloth.targets ?? []).map((target) => target.positions))
   return { cloth: { ...cloth, skin }, stored, bones, matrices }
 }
@@ -126,11 +124,6 @@ function sharedBinding(pieces: BoundPiece[], rig: Rig): SkinnedMesh['binding'] {
 
 const product = (a: mat4, b: mat4): mat4 => mat4.multiply(new Float64Array(16), a, b)
 const inverse = (matrix: mat4): mat4 => mat4.invert(new Float64Array(16), matrix) ?? mat4.create()
-
-function sameMatrix(a: mat4, b: mat4): boolean {
-  for (let i = 0; i < 16; i++) if (Math.abs(a[i] - b[i]) > SAME_MATRIX) return false
-  return true
-}
 
 /**
  * Welds a mesh to one vertex for each position, and drops the faces that this collapses and the vertices that no face

@@ -9,6 +9,7 @@ import {
 import { InputError } from '../../../shared/errors'
 import type { Body, Rig } from '../../../shared/model'
 import { chooseSkin, keysOf, type NamedFaces } from '../../core/geometry/choose-skin'
+import { concat } from '../../core/geometry/cloth'
 import { findBones } from '../../core/geometry/limbs'
 import { boundsOf } from '../../core/geometry/mesh'
 import { selectSkinnedFaces } from '../../core/geometry/whole-body'
@@ -41,11 +42,18 @@ export async function withCharacter(
   const { mesh: whole, rig, materials } = body
   const invisible = await findInvisibleFaces(whole, materials)
   const groups = new Map<string, Map<number, NamedFaces>>()
-  for (const [face, material] of whole.faceMaterials.entries()) {
-    const mesh = meshOfFace(face)
+  const groupOf = (mesh: string, material: number): NamedFaces => {
     const ofMesh = groups.get(mesh) ?? new Map<number, NamedFaces>()
     const group = ofMesh.get(material) ?? { mesh, material: materials[material]?.name ?? '', faces: [] }
     groups.set(mesh, ofMesh.set(material, group))
+    return group
+  }
+  const { faceMaterials } = whole
+  let group: NamedFaces | undefined
+  for (let face = 0; face < faceMaterials.length; face++) {
+    const mesh = meshOfFace(face)
+    if (group?.mesh !== mesh || faceMaterials[face] !== faceMaterials[face - 1])
+      group = groupOf(mesh, faceMaterials[face])
     if (!invisible?.[face]) group.faces.push(face)
   }
   const named = [...groups.values()].flatMap((ofMesh) => [...ofMesh.values()])
@@ -55,7 +63,7 @@ export async function withCharacter(
   const surfaces = chooseSkin(whole, rig, named, corrections.skin ?? {}).map((surface) =>
     surface.triangles > 0 ? surface : { ...surface, isSkin: false, reason: 'fully transparent' },
   )
-  const skinFaces = Uint32Array.from(named.flatMap(({ faces }, i) => (surfaces[i].isSkin ? faces : []))).sort()
+  const skinFaces = concat(named.map(({ faces }, i) => new Uint32Array(surfaces[i].isSkin ? faces : []))).sort()
   if (skinFaces.length === 0) {
     const fix = `Set one of its meshes to true in "character.skin", such as ${surfaces[0].name}.`
     throw new InputError({ file: path, message: 'None of its meshes counts as skin.', fix })

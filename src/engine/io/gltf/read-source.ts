@@ -90,5 +90,15 @@ function placeSurfaces(
     posing.weights[slot] = 1
   }
   const matrices = bindMatrices(mesh.skin, [first, ...bones], nodes, world)
-  return [withSourceSkin(skinnedCloth(surfaces, posing, matrices, nodes[first]), own)]
+  return [
+    withSourceSkin(
+      skinnedCloth(
+        surfaces,
+        posing,
+        matrices,
+        [first, ...bones].map((bone) => nodes[bone]),
+      ),
+      own,
+    ),
+  ]
 }

@@ -6,7 +6,7 @@ import { compactIndices, concat, gather, gatherWedges, wedgeVertices } from '../
 import { countUpTo } from '../../core/geometry/join'
 import { turnVectors } from '../../core/geometry/local-deformation'
 import { matrixAt, poseMesh } from '../../core/geometry/rig'
-import { transformPoints, windFor } from './assemble'
+import { sameMatrix, transformPoints, windFor } from './assemble'
 import type { PrimitiveMesh } from './primitive'
 
 /** Surfaces that share their vertices as one cloth, moved by `matrix`. */
@@ -17,13 +17,22 @@ export function placedCloth(group: PrimitiveMesh[], matrix: mat4): Cloth {
 }
 
 /**
- * Joins surfaces as `placedCloth` does, but moves them by a matrix for each bone. The matrix of `firstBone` tells
- * whether the mesh is mirrored.
+ * Joins surfaces as `placedCloth` does, but moves them by a matrix for each of `bones`. The first one's tells whether
+ * the mesh is mirrored.
  */
-export function skinnedCloth(group: PrimitiveMesh[], skin: Skin, matrices: Float64Array, firstBone: number): Cloth {
+export function skinnedCloth(group: PrimitiveMesh[], skin: Skin, matrices: Float64Array, bones: number[]): Cloth {
   const cloth = joinSurfaces(group)
   const count = cloth.positions.length / 3
-  const blended = new Float32Array(count * 9)
+  const main = matrixAt(matrices, bones[0] ?? 0)
+  const turned = bones.every((bone) => sameMatrix(matrixAt(matrices, bone), main))
+    ? turnedCloth(cloth, main, mat3.fromMat4([], main), new Uint8Array(count))
+    : turnedCloth(cloth, main, blendedTurns(skin, matrices), countUpTo(count))
+  return { ...turned, positions: poseMesh({ positions: cloth.positions, skin }, matrices) }
+}
+
+/** For each vertex, the 3x3 part of its bones' matrices, blended by its weights. */
+function blendedTurns(skin: Skin, matrices: Float64Array): Float32Array {
+  const blended = new Float32Array((skin.weights.length / INFLUENCES) * 9)
   for (let slot = 0; slot < skin.weights.length; slot++) {
     const weight = skin.weights[slot]
     if (weight === 0) continue
@@ -31,8 +40,7 @@ export function skinnedCloth(group: PrimitiveMesh[], skin: Skin, matrices: Float
     const from = skin.joints[slot] * 16
     for (let i = 0; i < 9; i++) blended[to + i] += weight * matrices[from + i + ((i / 3) | 0)]
   }
-  const turned = turnedCloth(cloth, matrixAt(matrices, firstBone), blended, countUpTo(count))
-  return { ...turned, positions: poseMesh({ positions: cloth.positions, skin }, matrices) }
+  return blended
 }
 
 function turnedCloth(cloth: Cloth, main: mat4, matrices: ArrayLike<number>, ofVertex: Uint8Array | Uint32Array): Cloth {

@@ -23,9 +23,11 @@ const FAR = 100
 
 /** Lines of sight in a scene's current pose. */
 export class CameraSight {
-  /** For each direction, the faces that last blocked it. They usually block a neighbouring point too. */
-  private readonly clothBlockers = new Int32Array(CAMERA_DIRECTIONS.length)
-  private readonly skinBlockers = new Int32Array(CAMERA_DIRECTIONS.length)
+  /** For each direction, the face that last blocked it, and whether that is skin. It usually blocks a neighbouring point too. */
+  private readonly blockers = new Int32Array(CAMERA_DIRECTIONS.length)
+  private readonly isSkinBlocker = new Uint8Array(CAMERA_DIRECTIONS.length)
+  /** The last direction that was blocked. Its face often blocks the next direction too. */
+  private lastBlocked = 0
   private readonly eye = new Float64Array(3)
   private lastFree = 0
 
@@ -73,18 +75,35 @@ export class CameraSight {
     const dy = DIRECTIONS[direction * 3 + 1]
     const dz = DIRECTIONS[direction * 3 + 2]
     if (dx * normal[0] + dy * normal[1] + dz * normal[2] < LEAST_FACING) return false
-    const x = this.eye[0]
-    const y = this.eye[1]
-    const z = this.eye[2]
-    const { cloth, solid } = this.scene
-    const skin = solid.mesh
-    if (rayToFace(cloth.positions, cloth.indices, this.clothBlockers[direction], x, y, z, dx, dy, dz) < FAR)
-      return false
-    if (rayToFace(skin.positions, skin.indices, this.skinBlockers[direction], x, y, z, dx, dy, dz) < FAR) return false
-    const clothBvh = this.scene.currentCloth()
-    if (clothBvh.blocks(x, y, z, dx, dy, dz, FAR)) this.clothBlockers[direction] = clothBvh.rayFace
-    else if (solid.bvh.blocks(x, y, z, dx, dy, dz, FAR)) this.skinBlockers[direction] = solid.bvh.rayFace
-    else return true
+    if (!this.isBlockedAs(direction, dx, dy, dz)) {
+      const source = this.lastBlocked
+      if (this.isBlockedAs(source, dx, dy, dz)) {
+        this.blockers[direction] = this.blockers[source]
+        this.isSkinBlocker[direction] = this.isSkinBlocker[source]
+      } else if (!this.findBlocker(direction, this.isSkinBlocker[source], dx, dy, dz)) return true
+    }
+    this.lastBlocked = direction
+    return false
+  }
+
+  /** Whether the face that last blocked a direction lies across this ray from the eye. */
+  private isBlockedAs(direction: number, dx: number, dy: number, dz: number): boolean {
+    const { eye, scene } = this
+    const { positions, indices } = this.isSkinBlocker[direction] === 1 ? scene.solid.mesh : scene.cloth
+    return rayToFace(positions, indices, this.blockers[direction], eye[0], eye[1], eye[2], dx, dy, dz) < FAR
+  }
+
+  /** Searches the cloth and the skin, the likelier first, since a miss costs more than a hit. */
+  private findBlocker(direction: number, isSkinFirst: number, dx: number, dy: number, dz: number): boolean {
+    const { eye, scene } = this
+    for (let turn = 0; turn < 2; turn++) {
+      const isSkin = isSkinFirst ^ turn
+      const bvh = isSkin === 1 ? scene.solid.bvh : scene.currentCloth()
+      if (!bvh.blocks(eye[0], eye[1], eye[2], dx, dy, dz, FAR)) continue
+      this.blockers[direction] = bvh.rayFace
+      this.isSkinBlocker[direction] = isSkin
+      return true
+    }
     return false
   }
 }

@@ -1,7 +1,6 @@
 /** The skin cut into patches of about one size, so that no measure depends on how large the body's faces are. */
 import { INFLUENCES, type Wearer } from '../../../shared/model'
-import { linkEdges } from '../../core/geometry/edge-links'
-import { countUpTo } from '../../core/geometry/join'
+import { edgeLinksOf } from '../../core/geometry/edge-links'
 import { distanceBetween } from '../../core/geometry/topology'
 import { interpolate } from '../../core/geometry/triangle'
 import { BoneAxes } from './bone-axes'
@@ -48,8 +47,7 @@ export class SkinPatches {
     }
     this.winding = volume < 0 ? -1 : 1
     this.feet = new Float32Array(this.count)
-    this.across = new Int32Array(indices.length)
-    linkEdges(indices, positions.length / 3, countUpTo(indices.length), this.across)
+    this.across = edgeLinksOf(body.mesh)
   }
 
   get count(): number {

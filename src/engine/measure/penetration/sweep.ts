@@ -47,11 +47,13 @@ export async function sweep(
   }
   const rest = joinMeshes(parts.map((part) => part.mesh)).mesh
   if (frames.length >= FRAMES_WORTH_HELP) startHelpers()
+  const needsClips = body.mesh.posedAs !== undefined || garment.parts.some(({ swing }) => swing)
   const setup = {
     body: { rig: body.rig, mesh: body.mesh },
     parts,
     allParts: garment.parts,
-    poses: frames.map(({ pose }) => pose),
+    // Only swinging cloth needs a pose's clip, and copying a pack's clips to a helper takes as long as twenty frames.
+    poses: frames.map(({ pose }) => (needsClips || !pose ? pose : { ...pose, moment: undefined })),
     limits,
   }
   const measures = await parallelMap(sweepTask, setup, frames.length, afterFrame)

@@ -40,6 +40,10 @@ export class Wearing {
     this.limbOfBone = left.map((isLeft, bone) => (isLeft ? ARMS[0] : right[bone] ? ARMS[1] : TRUNK))
     this.sides = new Int8Array(joined.partOfFace.length)
     this.limbsOfVertex = new Uint8Array(joined.partOfVertex.length)
+    if (parts.every(({ skin }) => !skin)) {
+      this.limbsOfVertex.fill(TRUNK | ARMS[0] | ARMS[1])
+      return
+    }
     const weights = new Float32Array(ARMS[1] + 1)
     for (const [index, { skin }] of parts.entries()) {
       joined.vertices[index].forEach((vertex, own) => {
