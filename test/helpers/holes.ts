@@ -7,7 +7,7 @@ import { Deformer } from '../../src/engine/core/geometry/deformer'
 import { boundsOf, mergeMeshes, pointAt } from '../../src/engine/core/geometry/mesh'
 import { Solid, solidOf } from '../../src/engine/core/geometry/solid'
 import { stancePose } from '../../src/engine/core/geometry/stance'
-import { Raster } from '../../src/engine/core/render/raster'
+import { VisibilityBuffer } from '../../src/engine/core/render/raster'
 import type { Surface } from '../../src/engine/core/render/surface'
 import { EXTREMES } from '../../src/engine/measure/penetration/extremes'
 import { findClips } from '../../src/engine/measure/penetration/find-clips'
@@ -99,7 +99,7 @@ function facesSeen({ positions, indices }: Mesh, m: mat4, size: number): Int32Ar
     points[i + 1] = (size / 2) * (1 - (m[1] * x + m[5] * y + m[9] * z + m[13]) * inverse)
     points[i + 2] = -inverse
   }
-  const raster = new Raster(size, size, 1)
+  const raster = new VisibilityBuffer(size, size, 1)
   raster.draw({ indices, points, seeThrough: false } as Surface)
   return raster.faces
 }

@@ -1,7 +1,7 @@
 /** Poke counted in the pixels of renders. It shares only the rasteriser and the camera directions with the gate. */
 import { Bvh } from '../../src/engine/core/geometry/bvh'
 import { boundsOf, faceAreaVectors, faceNormal, pointAt } from '../../src/engine/core/geometry/mesh'
-import { Raster } from '../../src/engine/core/render/raster'
+import { VisibilityBuffer } from '../../src/engine/core/render/raster'
 import { Surface } from '../../src/engine/core/render/surface'
 import { CAMERA_DIRECTIONS } from '../../src/engine/measure/penetration/camera-sight'
 import type { PosedScene } from '../../src/engine/measure/penetration/posed-scene'
@@ -35,8 +35,8 @@ export async function pokePixelsCm2(
     return a.map((_, axis) => (a[axis] + b[axis] + c[axis]) / 3) as Vec3
   })
   for (const from of CAMERA_DIRECTIONS) {
-    const draw = async (mesh: Mesh): Promise<Raster> => {
-      const raster = new Raster(size, size, 1)
+    const draw = async (mesh: Mesh): Promise<VisibilityBuffer> => {
+      const raster = new VisibilityBuffer(size, size, 1)
       raster.draw(await Surface.of({ mesh, color: [0, 0, 0] }, { target, from, height }, size, size, 1))
       return raster
     }

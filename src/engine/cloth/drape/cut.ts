@@ -14,7 +14,7 @@ import { type Triangulation, triangulate } from './triangulate'
 /** An edge shorter than this, in metres, is left out, and its ends become one point. */
 const SHORTEST_EDGE = 0.002
 
-export interface Cut {
+export interface CutPattern {
   pattern: Pattern
   spacing: number
   /** Each point's x and y on its own flat panel. */
@@ -29,9 +29,9 @@ export interface Cut {
   stitchSeams: Uint32Array
 }
 
-export function cutPanels(pattern: Pattern, spacing: number): Cut {
+export function cutPanels(pattern: Pattern, spacing: number): CutPattern {
   const segments = segmentCounts(pattern, spacing)
-  const chains = new Map<string, Cut['chains'][number]>()
+  const chains = new Map<string, CutPattern['chains'][number]>()
   const [flat, pointPanels, indices]: number[][] = [[], [], []]
   pattern.panels.forEach((panel, number) => {
     const counts = panel.edges.map((_, edge) => segments.get(describeEdge({ panel: panel.name, edge })) ?? 0)
@@ -102,7 +102,7 @@ function triangulated(panel: string, work: () => Triangulation): Triangulation {
 }
 
 /** For each point, its particle once the seams are shut, numbered in order of first use. */
-export function sewnParticles({ pointPanels, stitches }: Cut): Uint32Array {
+export function sewnParticles({ pointPanels, stitches }: CutPattern): Uint32Array {
   const parents = pointPanels.map((_, point) => point)
   const rootOf = (point: number): number => (parents[point] === point ? point : rootOf(parents[point]))
   for (let i = 0; i < stitches.length; i += 2) {

@@ -8,7 +8,7 @@ import type { Mesh } from '../../../shared/model'
 import { type Pattern, placePoint, signedArea } from '../../../shared/pattern'
 import { countUpTo } from '../../core/geometry/join'
 import type { DrapeBody } from './contacts'
-import { type Cut, cutPanels, sewnParticles } from './cut'
+import { type CutPattern, cutPanels, sewnParticles } from './cut'
 import { refinedPositions } from './refine'
 import { type Forces, Simulation } from './simulation'
 import { requireShutSeams, requireStable, requireStillOn, requireWearable } from './verdict'
@@ -30,7 +30,7 @@ interface DrapeHooks {
 
 /** A sewn garment, with the flat cut that each corner of a face came from. */
 export interface Draped extends Mesh {
-  cut: Cut
+  cut: CutPattern
   /** The three points of the cut that each face came from. */
   points: Uint32Array
 }
@@ -62,7 +62,7 @@ export async function drape(
       hooks.signal?.throwIfAborted()
     }
   }
-  const sewn = (cut: Cut, start: Float64Array): Simulation =>
+  const sewn = (cut: CutPattern, start: Float64Array): Simulation =>
     new Simulation(cut, sewnParticles(cut), start, wearer, skinGap(cut.spacing))
 
   const cut = cutPanels(pattern, coarse)
@@ -120,7 +120,7 @@ function spacingsDownTo(spacing: number, coarse: number): number[] {
   return Array.from({ length: levels + 1 }, (_, level) => spacing * (coarse / spacing) ** (1 - level / levels))
 }
 
-function startOf({ pattern, flat, pointPanels }: Cut): Float64Array {
+function startOf({ pattern, flat, pointPanels }: CutPattern): Float64Array {
   const positions = new Float64Array(pointPanels.length * 3)
   pointPanels.forEach((panel, point) => {
     positions.set(placePoint(pattern.panels[panel].placement, [flat[point * 2], flat[point * 2 + 1]]), point * 3)

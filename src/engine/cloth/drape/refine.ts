@@ -1,12 +1,12 @@
 import { Bvh } from '../../core/geometry/bvh'
 import { interpolate, SurfacePoint } from '../../core/geometry/triangle'
-import type { Cut } from './cut'
+import type { CutPattern } from './cut'
 
 /** Flat panels overlap in their own coordinates, so the search stacks them this far apart. */
 const PANEL_GAP = 1
 
 /** Where each point of a finer cut lies on the draped coarse one. */
-export function refinedPositions(coarse: Cut, draped: Float64Array, fine: Cut): Float64Array {
+export function refinedPositions(coarse: CutPattern, draped: Float64Array, fine: CutPattern): Float64Array {
   const { flat, pointPanels, indices } = coarse
   const stacked = new Float32Array(pointPanels.length * 3)
   pointPanels.forEach((panel, point) => {

@@ -5,7 +5,7 @@
 import type { Mesh } from '../../../shared/model'
 import type { BodyPart } from '../../../shared/pattern'
 import { ContactPlanes, type DrapeBody } from './contacts'
-import type { Cut } from './cut'
+import type { CutPattern } from './cut'
 import { SelfCollision } from './layers'
 import { type Weave, weave } from './weave'
 
@@ -55,7 +55,7 @@ export class Simulation {
 
   /** `start` has a position for each point of the cut, and `particles` says which points move as one. */
   constructor(
-    readonly cut: Cut,
+    readonly cut: CutPattern,
     particles: Uint32Array,
     start: Float64Array,
     private readonly wearer: DrapeBody,
@@ -160,7 +160,7 @@ function meanPositions(start: Float64Array, { particles, count }: Weave): Float6
   return positions
 }
 
-function partsOf({ pattern, pointPanels }: Cut, { particles }: Weave): (BodyPart | undefined)[] {
+function partsOf({ pattern, pointPanels }: CutPattern, { particles }: Weave): (BodyPart | undefined)[] {
   const parts: (BodyPart | undefined)[] = []
   particles.forEach((particle, point) => {
     const { on } = pattern.panels[pointPanels[point]].placement

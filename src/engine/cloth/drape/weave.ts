@@ -1,7 +1,7 @@
 /** The constraints that make cut cloth behave as cloth. */
 import { linkEdges, nextCorner } from '../../core/geometry/edge-links'
 import { countUpTo } from '../../core/geometry/join'
-import type { Cut } from './cut'
+import type { CutPattern } from './cut'
 
 export interface Weave {
   /** For each point of the cut, the particle that carries it. */
@@ -22,7 +22,7 @@ export interface Weave {
   hingeWeights: Float64Array
 }
 
-export function weave(cut: Cut, particles: Uint32Array): Weave {
+export function weave(cut: CutPattern, particles: Uint32Array): Weave {
   const count = particles.reduce((most, particle) => Math.max(most, particle), 0) + 1
   const points = cut.indices.filter((_, corner) => {
     const first = corner - (corner % 3)
@@ -72,7 +72,7 @@ function byParticle(indices: Uint32Array): Uint32Array {
 }
 
 /** The length of the edge that starts at a corner, less what elastic takes in. */
-function restLengths({ flat, chains }: Cut, points: Uint32Array): (corner: number) => number {
+function restLengths({ flat, chains }: CutPattern, points: Uint32Array): (corner: number) => number {
   const key = (a: number, b: number): number => Math.min(a, b) * flat.length + Math.max(a, b)
   const shares = new Map<number, number>()
   for (const { edge, points: chain } of chains)

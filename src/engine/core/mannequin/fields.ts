@@ -6,7 +6,7 @@ import { curveThrough } from './curves'
 export type Field = (x: number, y: number, z: number) => number
 
 /** A place along a loft, then the least and the greatest extent on each of the other two axes, in XYZ order. */
-export type Section = [at: number, lowA: number, highA: number, lowB: number, highB: number]
+export type CrossSection = [at: number, lowA: number, highA: number, lowB: number, highB: number]
 
 const LOFT_STEPS = 512
 
@@ -35,7 +35,7 @@ export function rod([ax, ay, az]: Vec3, [bx, by, bz]: Vec3, fromRadius: number, 
 }
 
 /** Elliptical sections joined smoothly along an axis, closed by domes of the given heights. */
-export function loft(axis: 'x' | 'y' | 'z', sections: Section[], [startDome, endDome]: [number, number]): Field {
+export function loft(axis: 'x' | 'y' | 'z', sections: CrossSection[], [startDome, endDome]: [number, number]): Field {
   const [start, end] = [sections[0][0], sections[sections.length - 1][0]]
   const [lowA, highA, lowB, highB] = [1, 2, 3, 4].map((column) => {
     const curve = curveThrough(sections, column)

@@ -2,7 +2,7 @@ import type { Image } from '../image/image'
 import { LINEAR, toSrgb } from './color'
 import { shade } from './lighting'
 import { drawOverlay } from './overlay'
-import { Raster } from './raster'
+import { VisibilityBuffer } from './raster'
 import type { Rgb, Scene } from './scene'
 import { Surface } from './surface'
 
@@ -40,7 +40,7 @@ export async function drawScene(scene: Scene, options: DrawOptions): Promise<Dra
   const surfaces = await Promise.all(
     scene.objects.map((object) => Surface.of(object, scene.camera, width, height, samples)),
   )
-  const raster = new Raster(width * samples, height * samples, samples)
+  const raster = new VisibilityBuffer(width * samples, height * samples, samples)
   for (const surface of surfaces) raster.draw(surface)
   const drawing: Drawing = {
     width,
@@ -72,7 +72,13 @@ function backdrop(width: number, height: number, background: DrawOptions['backgr
 const lit = new Float64Array(3)
 
 /** Averages each pixel's samples over the backdrop, shading again only where they leave one patch of surface. */
-function resolveRow(raster: Raster, surfaces: Surface[], foldDepth: number, drawing: Drawing, y: number): void {
+function resolveRow(
+  raster: VisibilityBuffer,
+  surfaces: Surface[],
+  foldDepth: number,
+  drawing: Drawing,
+  y: number,
+): void {
   const { faces, depths, firstFaces, samples, width: stride } = raster
   const { data, depth, objectIds, width } = drawing
   for (let x = 0; x < width; x++) {

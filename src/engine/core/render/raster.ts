@@ -3,7 +3,7 @@ import type { Surface } from './surface'
 /**
  * The visibility buffer: which face is nearest at each sample of a picture. Shading comes later, once for each pixel.
  */
-export class Raster {
+export class VisibilityBuffer {
   /** The face seen at each sample, counted through all the surfaces from 1. Zero is the background. */
   readonly faces: Int32Array
   readonly depths: Float32Array

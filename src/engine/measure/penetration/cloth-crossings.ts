@@ -7,7 +7,7 @@
 import { vec3 } from 'gl-matrix'
 import type { Bvh } from '../../core/geometry/bvh'
 import type { BoneAxes } from './bone-axes'
-import type { Wearing } from './wearing'
+import type { WornCloth } from './wearing'
 
 /** A ray goes on from this far past a face that it has met, in metres. */
 const STEP = 1e-5
@@ -39,7 +39,7 @@ export class ClothCrossings {
     private readonly cloth: Bvh,
     readonly points: Float32Array,
     private readonly axes: BoneAxes,
-    private readonly wearing: Wearing,
+    private readonly wearing: WornCloth,
     private readonly atRest?: ClothCrossings,
   ) {}
 

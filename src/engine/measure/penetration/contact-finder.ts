@@ -18,7 +18,7 @@ export interface SunkVertex {
   bone: number
 }
 
-export interface Contacts {
+export interface BodyContacts {
   vertices: SunkVertex[]
   pokes: Poke[]
 }
@@ -38,7 +38,7 @@ export class ContactFinder {
     this.inside = new InsideVertices(scene.joined.mesh)
   }
 
-  find(): Contacts {
+  find(): BodyContacts {
     const { region, scene } = this
     const { indices } = scene.cloth
     const crossed = crossedFaces(scene.solid.bvh, scene.currentCloth())

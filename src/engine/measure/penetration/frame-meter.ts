@@ -2,7 +2,7 @@ import { vec3 } from 'gl-matrix'
 import type { Vec3 } from '../../../shared/model'
 import type { ContactFigures } from '../../../shared/reports'
 import { pointAt } from '../../core/geometry/mesh'
-import { ContactFinder, type Contacts, type SunkVertex } from './contact-finder'
+import { type BodyContacts, ContactFinder, type SunkVertex } from './contact-finder'
 import { BRUSHED, BURIED, POKE } from './contact-kinds'
 import type { Poke } from './poke-finder'
 import type { PosedScene } from './posed-scene'
@@ -97,7 +97,7 @@ export class FrameMeter {
     return { total, parts }
   }
 
-  private tally(contacts: Contacts): ContactTally {
+  private tally(contacts: BodyContacts): ContactTally {
     const { indices } = this.scene.cloth
     const { solid } = this.scene
     const tally = emptyTally()

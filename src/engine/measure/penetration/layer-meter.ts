@@ -11,7 +11,7 @@ import { interpolate, SurfacePoint } from '../../core/geometry/triangle'
 import { CameraSight } from './camera-sight'
 import { PosedScene } from './posed-scene'
 import { patchesOf } from './skin-patches'
-import { Wearing } from './wearing'
+import { WornCloth } from './wearing'
 
 /** How far under inner cloth the outer is looked for, in metres. */
 const REACH = 0.08
@@ -19,7 +19,7 @@ const REACH = 0.08
 const WORN_REACH = 0.15
 
 /** Where one garment shows outside another that should be over it. Garments go by their place in the outfit. */
-export interface Crossing {
+export interface LayerCrossing {
   inner: number
   outer: number
   /** In square metres of the rest pose. */
@@ -42,7 +42,7 @@ export class LayerMeter {
   private readonly areas: Float32Array
   /** By inner and outer garment: the inner faces that lie near the outer at rest. */
   private readonly nearFaces = new Map<string, Uint32Array>()
-  private readonly wearing: Wearing
+  private readonly wearing: WornCloth
   private readonly sight: CameraSight
   private readonly at = new Float64Array(3)
   private readonly normal = new Float64Array(3)
@@ -65,12 +65,12 @@ export class LayerMeter {
     })
     this.trees = this.meshes.map((mesh) => new Bvh(mesh))
     this.areas = faceAreas(rest)
-    this.wearing = new Wearing(this.scene, patchesOf(body).winding)
+    this.wearing = new WornCloth(this.scene, patchesOf(body).winding)
     this.sight = new CameraSight(this.scene)
   }
 
   /** One crossing for each pair of garments, with no area where they are in order. Without a pose, at rest. */
-  measure(pose?: Pose): Crossing[] {
+  measure(pose?: Pose): LayerCrossing[] {
     this.scene.setPose(pose)
     this.positions.set(this.scene.cloth.positions)
     for (const tree of this.trees) if (tree.mesh.indices.length > 0) tree.refit()
@@ -78,10 +78,10 @@ export class LayerMeter {
   }
 
   /** How much of `inner` can be seen with the outer side of `outer` beneath it, in the pose last measured. */
-  crossing(inner: number, outer: number): Crossing {
+  crossing(inner: number, outer: number): LayerCrossing {
     const { at, normal } = this
     const mesh = this.meshes[inner]
-    const crossing: Crossing = { inner, outer, area: 0, faces: new Set() }
+    const crossing: LayerCrossing = { inner, outer, area: 0, faces: new Set() }
     const near = this.facesNear(inner, outer)
     if (near.length === 0) return crossing
     const isCut = new Uint8Array(mesh.indices.length / 3)

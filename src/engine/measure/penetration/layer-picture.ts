@@ -1,17 +1,17 @@
 import { encodePng } from '../../core/image/image'
 import { drawScene } from '../../core/render/draw'
 import type { SceneObject } from '../../core/render/scene'
-import type { Crossing, LayerMeter } from './layer-meter'
-import { CLOTH, POKE, SIZE, SKIN, VIEW_HEIGHT } from './picture-task'
+import type { LayerCrossing, LayerMeter } from './layer-meter'
+import { CLOTH, POKE_COLOR, SIZE, SKIN, VIEW_HEIGHT } from './picture-task'
 
 /** A PNG of the meter's current pose, aimed at a crossing, with the inner garment red where it shows. */
-export async function drawCrossing(meter: LayerMeter, crossing: Crossing, caption: string): Promise<Uint8Array> {
+export async function drawCrossing(meter: LayerMeter, crossing: LayerCrossing, caption: string): Promise<Uint8Array> {
   const { at = [0, 0, 1], outward = [0, -1, 0] } = crossing.deepest ?? {}
   const cloths = meter.meshes.map((mesh, garment): SceneObject => {
     const color = CLOTH[garment % CLOTH.length]
     if (garment !== crossing.inner) return { mesh, color }
     const faceColors = new Uint8Array(mesh.indices.length).map(
-      (_, i) => (crossing.faces.has((i / 3) | 0) ? POKE : color)[i % 3],
+      (_, i) => (crossing.faces.has((i / 3) | 0) ? POKE_COLOR : color)[i % 3],
     )
     return { mesh, color, faceColors }
   })

@@ -1,6 +1,6 @@
 import type { Part, Pose, Wearer } from '../../../shared/model'
 import type { Task } from '../../core/threads/task'
-import { type Crossing, LayerMeter } from './layer-meter'
+import { type LayerCrossing, LayerMeter } from './layer-meter'
 
 export interface LayerSetup {
   body: Wearer
@@ -12,7 +12,7 @@ export interface LayerSetup {
 }
 
 /** An item is a pose, and its output a crossing for each pair of garments. */
-export const layerTask: Task<LayerSetup, void, Crossing[]> = {
+export const layerTask: Task<LayerSetup, void, LayerCrossing[]> = {
   name: 'layer',
   start({ body, garments, poses, depthMm }) {
     const meter = new LayerMeter(body, garments, depthMm)

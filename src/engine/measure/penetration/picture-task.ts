@@ -17,7 +17,7 @@ export const CLOTH: Rgb[] = [
   [86, 148, 132],
   [128, 112, 172],
 ]
-export const POKE: Rgb = [236, 36, 40]
+export const POKE_COLOR: Rgb = [236, 36, 40]
 const TOUCHED: Rgb = [250, 168, 40]
 const RING_RADIUS = 0.06
 /** A hidden fault is shown by cutting away what lies this far in front of it or more, in metres. */
@@ -42,8 +42,8 @@ async function drawFailure(body: Wearer, parts: Part[], { frame, failure }: Fram
     for (const vertex of vertices) vertexPaint.set([...color, 230], vertex * 4)
   }
   for (const face of frame.total.touchedFaces) paint(indices.subarray(face * 3, face * 3 + 3), TOUCHED)
-  for (const face of frame.total.pokeFaces) paint(indices.subarray(face * 3, face * 3 + 3), POKE)
-  if (failure.rule?.startsWith('max_exposed')) paint(frame.exposures[failure.part].vertices, POKE)
+  for (const face of frame.total.pokeFaces) paint(indices.subarray(face * 3, face * 3 + 3), POKE_COLOR)
+  if (failure.rule?.startsWith('max_exposed')) paint(frame.exposures[failure.part].vertices, POKE_COLOR)
 
   const { at = [0, 0, 1], outward = [0, -1, 0] } = failure
   const isGape = failure.rule?.startsWith('max_exposed')
@@ -63,7 +63,7 @@ async function drawFailure(body: Wearer, parts: Part[], { frame, failure }: Fram
       })),
     ],
     camera: { target: at, from, height: VIEW_HEIGHT },
-    markers: [{ kind: 'ring', at, radius: RING_RADIUS, color: isPoke || isGape ? POKE : TOUCHED }],
+    markers: [{ kind: 'ring', at, radius: RING_RADIUS, color: isPoke || isGape ? POKE_COLOR : TOUCHED }],
     caption: `${frame.label}  ${failure.part}${isPoke || isGape ? '' : '  (hidden)'}`,
   }
   return encodePng(await drawScene(scene, SIZE))

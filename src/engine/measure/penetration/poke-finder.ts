@@ -8,7 +8,7 @@ import { ClothCrossings } from './cloth-crossings'
 import type { PosedScene } from './posed-scene'
 import { patchesOf, type SkinPatches } from './skin-patches'
 import { SunkFaces } from './sunk-faces'
-import { Wearing } from './wearing'
+import { WornCloth } from './wearing'
 
 /** One patch of skin that shows, of under 2 cm². Positions are in the pose, and lengths in metres. */
 export interface Poke {
@@ -46,7 +46,7 @@ const HIDDEN = 2
  */
 export class PokeFinder {
   readonly patches: SkinPatches
-  readonly wearing: Wearing
+  readonly wearing: WornCloth
   readonly sight: CameraSight
   private readonly atRest: ClothCrossings
   private readonly sunk: SunkFaces
@@ -79,7 +79,7 @@ export class PokeFinder {
   ) {
     this.patches = patchesOf(scene.body)
     const { axes, winding, count, cuts } = this.patches
-    this.wearing = new Wearing(scene, winding)
+    this.wearing = new WornCloth(scene, winding)
     this.sight = new CameraSight(scene)
     this.atRest = new ClothCrossings(scene.restCloth(), axes.rest, axes, this.wearing)
     this.crossings = this.atRest

@@ -2,7 +2,7 @@
 import { type MaskConfig, maskMode } from '../../../shared/config/drape-check'
 import type { Image } from '../../core/image/image'
 import type { Silhouette } from './figure'
-import { type Mask, median, withoutHairlines } from './pixels'
+import { median, type PixelMask, withoutHairlines } from './pixels'
 
 type PixelTest = (red: number, green: number, blue: number) => boolean
 
@@ -12,7 +12,7 @@ const DARKEST_VIVID = 30
 const FACE = [0.07, 0.14]
 const SKIN = { tol: 22, shade: 0.6 }
 
-export function clothMask(image: Image, figure: Silhouette, config: MaskConfig): Mask {
+export function clothMask(image: Image, figure: Silhouette, config: MaskConfig): PixelMask {
   const mode = maskMode(config)
   if (mode === 'sat') return select(image, figure, vivid(config.min_sat))
   if (mode === 'colors') {
@@ -27,7 +27,7 @@ export function clothMask(image: Image, figure: Silhouette, config: MaskConfig):
   )
 }
 
-function select({ data }: Image, { mask }: Silhouette, test: PixelTest): Mask {
+function select({ data }: Image, { mask }: Silhouette, test: PixelTest): PixelMask {
   const chosen = new Uint8Array(mask.length)
   for (let at = 0; at < mask.length; at++)
     if (mask[at] && test(data[at * 4], data[at * 4 + 1], data[at * 4 + 2])) chosen[at] = 1

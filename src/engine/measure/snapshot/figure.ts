@@ -1,10 +1,10 @@
 /** Finds the dressed avatar in a front view, against a plain, graded or transparent backdrop. */
 import type { Image } from '../../core/image/image'
 import { type Box, boxAround, maskPieces } from '../../core/image/pieces'
-import { type Mask, median, withoutHairlines } from './pixels'
+import { median, type PixelMask, withoutHairlines } from './pixels'
 
 export interface Silhouette extends Box {
-  mask: Mask
+  mask: PixelMask
 }
 
 /** Over the noise of a JPEG, in any one channel. */
@@ -34,7 +34,7 @@ export function findFigure(image: Image): Silhouette | undefined {
   return { ...box, mask }
 }
 
-function foregroundOf(image: Image): Mask {
+function foregroundOf(image: Image): PixelMask {
   const { width, height, data } = image
   const mask = new Uint8Array(width * height)
   const inset = Math.min(2, width - 1)

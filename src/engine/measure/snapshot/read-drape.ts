@@ -4,11 +4,11 @@ import { type HeightSpan, heightAt, type PictureScale } from '../../../shared/dr
 import { InputError } from '../../../shared/errors'
 import { clothMask } from './cloth-mask'
 import { findFigure, type Silhouette } from './figure'
-import { countInRow, type Mask } from './pixels'
+import { countInRow, type PixelMask } from './pixels'
 import type { Snapshot } from './snapshot'
 
 export interface DrapeReading {
-  cloth: Mask
+  cloth: PixelMask
   scale: PictureScale
   cover: HeightSpan[]
   extent: HeightSpan[]
@@ -54,7 +54,7 @@ export function requireGarment(file: string, { cover, extent }: DrapeReading, co
 }
 
 /** Any two of the crown's row, the floor's row and a pixel's size fix the scale. The outline gives what is missing. */
-function scaleOf(snapshot: Snapshot, figure: Silhouette, cloth: Mask, config: DrapeCheckConfig): PictureScale {
+function scaleOf(snapshot: Snapshot, figure: Silhouette, cloth: PixelMask, config: DrapeCheckConfig): PictureScale {
   const { image, heightM, path: file } = snapshot
   const given = typeof config.scale === 'number' ? { m_per_px: config.scale } : (config.scale ?? {})
   const seen = (row: number): number => {
@@ -81,16 +81,16 @@ function scaleOf(snapshot: Snapshot, figure: Silhouette, cloth: Mask, config: Dr
   throw new InputError({ place: 'expect.drape.scale', message: 'The floor must be below the crown.', fix })
 }
 
-function isClothAlone({ mask, top, bottom }: Silhouette, cloth: Mask, width: number): boolean {
+function isClothAlone({ mask, top, bottom }: Silhouette, cloth: PixelMask, width: number): boolean {
   const rows = Math.ceil(END_SHARE * (bottom - top))
-  const meanWidth = (of: Mask, from: number): number =>
+  const meanWidth = (of: PixelMask, from: number): number =>
     of.subarray(from * width, (from + rows) * width).reduce((sum, pixel) => sum + pixel, 0) / rows
   const isCloth = (from: number): boolean => meanWidth(cloth, from) > meanWidth(mask, from) / 2
   return meanWidth(mask, top) > WIDEST_HEAD * (bottom - top) || (isCloth(top) && isCloth(bottom - rows))
 }
 
 /** The cloth's share of each row, or of the trunk there if that is more: outstretched arms would drown a bodice. */
-function rowShares(cloth: Mask, figure: Silhouette, width: number, scale: PictureScale): Float32Array {
+function rowShares(cloth: PixelMask, figure: Silhouette, width: number, scale: PictureScale): Float32Array {
   const [middle, reach] = [(figure.left + figure.right) / 2, TRUNK_HALF_WIDTH_M / scale.m_per_px]
   const share = (y: number, left?: number, right?: number): number =>
     countInRow(cloth, width, y, left, right) / (countInRow(figure.mask, width, y, left, right) || 1)

@@ -1,7 +1,7 @@
 /** The sample's garments, in metres: each is a roomy shape round the mannequin, cut into panels along its seams. */
 import type { Material, SourceMesh } from '../../../shared/model'
 import { ease } from '../../core/mannequin/curves'
-import { blend, type Field, loft, type Section } from '../../core/mannequin/fields'
+import { blend, type CrossSection, type Field, loft } from '../../core/mannequin/fields'
 import { figure, lowerBody } from '../../core/mannequin/figure'
 import { SHOULDER } from '../../core/mannequin/skeleton'
 import { meshSurface } from '../../core/mannequin/surface'
@@ -147,7 +147,7 @@ export async function buildTrousers(): Promise<SourceMesh> {
 const waistband = (fabric: Material): SamplePanel<'band' | 'top' | 'front'>[] =>
   frontAndBack('Waistband', fabric, { band: true, top: false }, (front) => unroll(front, 0.12, 0.1))
 
-const SKIRT_YOKE: Section[] = [
+const SKIRT_YOKE: CrossSection[] = [
   [0.97, -0.19, 0.19, -0.108, 0.142],
   [1.04, -0.155, 0.155, -0.102, 0.098],
   [1.125, -0.124, 0.124, -0.094, 0.073],
@@ -155,7 +155,7 @@ const SKIRT_YOKE: Section[] = [
 
 /** `flare` holds the sections from the hem up to the hips; `fluteDepth` is how far the folds stand out at the hem. */
 async function buildSkirtOf(
-  flare: Section[],
+  flare: CrossSection[],
   fluteDepth: number,
   fabric: Material,
   band: Material,
@@ -176,7 +176,7 @@ async function buildSkirtOf(
 }
 
 export async function buildSkirt(): Promise<SourceMesh> {
-  const flare: Section[] = [
+  const flare: CrossSection[] = [
     [0.6, -0.275, 0.275, -0.2, 0.215],
     [0.7, -0.258, 0.258, -0.18, 0.2],
     [0.86, -0.222, 0.222, -0.138, 0.172],
@@ -186,7 +186,7 @@ export async function buildSkirt(): Promise<SourceMesh> {
 
 /** Straight and narrow, so that a striding thigh goes through it unless it follows the legs. */
 export async function buildStiffSkirt(): Promise<SourceMesh> {
-  const flare: Section[] = [
+  const flare: CrossSection[] = [
     [0.53, -0.23, 0.23, -0.145, 0.155],
     [0.87, -0.208, 0.208, -0.12, 0.15],
   ]
