@@ -1,6 +1,8 @@
 /** Gate failures in an artist's words, with what to try. The HTML report and the app both show these. */
+
 import type { Config } from './config/schema'
-import { frameMetricsOf, frameTitle, penetrationMetrics } from './qc-figures'
+import { bodyPartName, clipName, failureText, frameName } from './plain-names'
+import { frameMetricsOf, penetrationMetrics } from './qc-figures'
 import type { BudgetMetrics, FrameMetrics, GateFailure, GateId, GateReport } from './reports'
 
 export interface Remedy {
@@ -32,7 +34,18 @@ export interface Fault extends Advice {
 }
 
 type Cause =
-  'poke' | 'layers' | 'sliders' | 'hidden' | 'gape' | 'triangles' | 'outline' | 'bent' | 'unlike' | 'studio' | 'other'
+  | 'poke'
+  | 'unshaped'
+  | 'layers'
+  | 'sliders'
+  | 'hidden'
+  | 'gape'
+  | 'triangles'
+  | 'outline'
+  | 'bent'
+  | 'unlike'
+  | 'studio'
+  | 'other'
 
 /** A report's failures, grouped by part and cause. With the config, remedies fit it and carry their fixes. */
 export function faultsOf(report: GateReport, config?: Config): Fault[] {
@@ -81,6 +94,8 @@ function causeOf(report: GateReport, failure: GateFailure, frame?: FrameMetrics)
   if (failure.rule === 'layers') return 'layers'
   if (failure.sliders) return failure.unseen ? 'hidden' : 'sliders'
   if (isGape(failure)) return 'gape'
+  // The frame's own figures are with the shapes, so they say nothing of this failure.
+  if (failure.without_correctives) return 'unshaped'
   if (failure.frame === undefined) return 'other'
   const limits = penetrationMetrics(report)?.limits
   // A sign-off record keeps our limits, but not our frames.
@@ -97,29 +112,6 @@ interface Case {
   config?: Config
 }
 
-const BODY_PARTS: [RegExp, string][] = [
-  [/thumb|index|middle|ring|pinky|little|finger|hand/i, 'hand'],
-  [/thigh|up(per)?_?leg/i, 'thigh'],
-  [/calf|shin|knee|leg/i, 'knee'],
-  [/foot|ball|toe/i, 'foot'],
-  [/(lower|fore)_?arm/i, 'forearm'],
-  [/clavicle|shoulder/i, 'shoulder'],
-  [/arm/i, 'upper arm'],
-  [/pelvis|hip/i, 'hip'],
-  [/spine|chest|breast/i, 'torso'],
-  [/neck/i, 'neck'],
-  [/head/i, 'head'],
-]
-
-/** `thigh_l` and `mixamorig:LeftUpLeg` are both "the left thigh". */
-export function bodyPartName(bone = ''): string {
-  const part = BODY_PARTS.find(([pattern]) => pattern.test(bone))?.[1]
-  if (!part) return 'the body'
-  const side = /(left|right)/i.exec(bone) ?? /[._]([lr])(?:$|[._])/i.exec(bone) ?? /[a-z]([LR])$/.exec(bone)
-  if (!side) return `the ${part}`
-  return `the ${/^l/i.test(side[1]) ? 'left' : 'right'} ${part}`
-}
-
 function pokeAdvice(given: Case): Advice {
   const { failure, frame } = given
   const figures = frame?.parts[failure.part] ?? frame
@@ -129,14 +121,23 @@ function pokeAdvice(given: Case): Advice {
     ? ` ${figures.poke_cm2.toFixed(1)} cm² of skin shows, and the cloth is up to ${figures.max_depth_mm.toFixed(0)} mm inside.`
     : ''
   const reshape = atRest
-    ? 'Drape the garment again on this body, or check that Align puts it in the right place.'
+    ? 'Drape the garment again on this body, or check that Alignment puts it in the right place.'
     : `Give the pattern more ease over ${where}, or more triangles where it bends.`
   return {
     title: `${where[0].toUpperCase()}${where.slice(1)} shows through ${failure.part}`,
     explanation: atRest
       ? `The garment does not clear the body even standing still.${amount}`
-      : `The cloth does not keep up with the body. It is worst in ${frameTitle(failure.frame ?? '')}.${amount && ` There,${amount}`}`,
+      : `The cloth does not keep up with the body. It is worst in ${frameName(failure.frame ?? '')}.${amount && ` There,${amount}`}`,
     remedies: [...(atRest ? [] : motionRemedies(given, where)), ...offsetRemedy(given), { text: reshape }],
+  }
+}
+
+function unshapedAdvice({ frame, ...given }: Case): Advice {
+  const { title, remedies } = pokeAdvice(given)
+  return {
+    title: `${title} without its corrective shapes`,
+    explanation: 'A game without the add-on would show this, so the garment must hold in its everyday clips by itself.',
+    remedies,
   }
 }
 
@@ -167,7 +168,7 @@ function motionRemedies({ failure, frame, config }: Case, where: string): Remedy
     )
   } else if (clip && !repair_clips.includes(clip) && !repair_clips.includes('all')) {
     const edit = { path: ['skin', 'repair_clips'], value: [...repair_clips, clip] }
-    remedies.push(remedy(`Repair does not look at ${clip} yet.`, `Repair for ${clip}`, edit))
+    remedies.push(remedy(`Repair does not look at ${clipName(clip)} yet.`, `Repair for ${clipName(clip)}`, edit))
   } else if (max_shift_mm < LARGEST_SHIFT_MM) {
     const edit = { path: ['skin', 'max_shift_mm'], value: max_shift_mm + 10 }
     remedies.push(remedy('Let repair move the cloth farther from its drape.', `Allow ${edit.value} mm`, edit))
@@ -190,7 +191,7 @@ function offsetRemedy({ failure, config }: Case): Remedy[] {
   if (offset === undefined) return [{ text }]
   if (offset >= LOOSEST_OFFSET_MM) return []
   const value = offset + 3
-  return [remedy(text, `Set offset to ${value} mm`, { path: ['parts', failure.part, 'offset_mm'], value })]
+  return [remedy(text, `Widen the gap to ${value} mm`, { path: ['parts', failure.part, 'offset_mm'], value })]
 }
 
 function hiddenAdvice({ failure }: Case): Advice {
@@ -210,7 +211,7 @@ function hiddenAdvice({ failure }: Case): Advice {
 function gapeAdvice({ failure }: Case): Advice {
   return {
     title: `${failure.part} gapes open`,
-    explanation: `Skin that should stay covered is bare, or the cloth stands too far off it, worst in ${frameTitle(failure.frame ?? 'rest')}.`,
+    explanation: `Skin that should stay covered is bare, or the cloth stands too far off it, worst in ${frameName(failure.frame ?? 'rest')}.`,
     remedies: [
       { text: 'Raise or tighten the edge of the pattern there, or put a bodyshell part underneath.' },
       { text: 'If that skin is meant to show, move the gape band off it.' },
@@ -240,7 +241,7 @@ function outlineAdvice({ failure }: Case): Advice {
     title: `${failure.part} lost its outline`,
     explanation: 'With this few triangles, its hems and folds no longer match the shape that was draped.',
     remedies: [
-      { text: "Raise the part's triangles and its budget together." },
+      { text: 'Give the part more triangles.' },
       { text: 'Simplify fine pleats and fringes in the source, and paint them in the texture.' },
     ],
   }
@@ -253,9 +254,9 @@ function bentAdvice({ failure }: Case): Advice {
       'Fitting it to this body stretched the cloth, or parted pieces from it. The picture has the source on the left.',
     remedies: [
       {
-        text: 'Check that it is on the right part of the body and faces forward, and correct "align" or "refit.size".',
+        text: 'Check that it is on the right part of the body and faces forward, and correct Alignment or Refit in the Config tab.',
       },
-      { text: 'If it has hands or skin of its own, set "replaces_skin" on the part, which keeps it as it is.' },
+      { text: 'If it has hands or skin of its own, turn on Replaces skin for the part, which keeps it as it is.' },
     ],
   }
 }
@@ -269,7 +270,7 @@ function unlikeAdvice({ failure, config }: Case): Advice {
     title: `${failure.part} lost detail`,
     explanation:
       'With this few triangles, pieces or folds of the source are gone. The picture has the source on the left.',
-    remedies: [...(config?.bake ? [] : [bake]), { text: "Raise the part's triangles and its budget together." }],
+    remedies: [...(config?.bake ? [] : [bake]), { text: 'Give the part more triangles.' }],
   }
 }
 
@@ -298,7 +299,7 @@ const GENERAL: Record<Exclude<GateId, 'budget'>, [string, string, string]> = {
   lods: [
     'Skin shows through a level of detail',
     'With so few triangles, the cloth cuts across the body where it bends.',
-    'Give that level a larger share or untick it. If it is seen only from far away, raise its limit in expect.lods.',
+    'Give that level a larger share or untick it. If it is seen only from far away, raise its limit under Checks.',
   ],
   g8: [
     'The catalogue entry would not work in the game',
@@ -339,7 +340,7 @@ function layersAdvice({ failure, config }: Case): Advice {
   )
   return {
     title: `${failure.part} shows through the garment`,
-    explanation: `It is worst in ${frameTitle(failure.frame ?? 'rest')}: ${failure.detail}.`,
+    explanation: `It is worst in ${frameName(failure.frame ?? 'rest')}: ${failureText(failure)}.`,
     remedies: [
       ...(config?.skin.correctives ? [] : [shapes]),
       { text: `Give this garment more ease or more triangles there, or make ${failure.part} lie closer to the body.` },
@@ -350,11 +351,13 @@ function layersAdvice({ failure, config }: Case): Advice {
 function slidersAdvice({ failure }: Case): Advice {
   return {
     title: `${failure.part} fails with the body's sliders moved`,
-    explanation: `In ${frameTitle(failure.frame ?? 'rest')}, ${failure.detail}.`,
+    explanation: `In ${frameName(failure.frame ?? 'rest')}, ${failureText(failure)}.`,
     remedies: [
       { text: 'Mend any fault that the garment has without the sliders first, since a slider keeps it.' },
-      { text: "Raise the part's offset, or give its source a morph target of the slider's name, which is then kept." },
-      { text: 'If the game never moves this slider, list the others in skin.sliders.' },
+      {
+        text: "Widen the part's gap to the skin, or give its source a morph target of the slider's name, which is then kept.",
+      },
+      { text: 'If the game never moves this slider, list the others under Body sliders.' },
     ],
   }
 }
@@ -366,6 +369,7 @@ function generalAdvice({ report }: Case): Advice {
 
 const ADVISERS: Record<Cause, (given: Case) => Advice> = {
   poke: pokeAdvice,
+  unshaped: unshapedAdvice,
   layers: layersAdvice,
   sliders: slidersAdvice,
   hidden: hiddenAdvice,

@@ -1,4 +1,5 @@
 /** G5's frames as a row a clip, for the QC tab and the HTML report. */
+import { clipName, distinctNames } from './plain-names'
 import { type ChartBar, penetrationMetrics, pokeChart } from './qc-figures'
 import type { GateReport } from './reports'
 
@@ -26,19 +27,23 @@ const LEAST_HEIGHT = 2
 export function clipRows(report: GateReport): ClipRow[] {
   const [metrics, chart] = [penetrationMetrics(report), pokeChart(report)]
   if (!metrics || !chart) return []
+  const names = distinctNames(
+    chart.groups.map(({ title }) => title),
+    clipName,
+  )
   const rows = chart.groups.flatMap(({ title, bars }): ClipRow[] => {
     const { frame } = bars[0]
     if (frame.source === 'rest') return []
     const figures = metrics.per_clip?.find(({ name }) => name === title)
     const resolved = metrics.resolved_clips[title]
     const notes = [
-      resolved?.guessed && `a guess: ${resolved.clip}`,
+      resolved?.guessed && `a guess: ${clipName(resolved.clip)}`,
       resolved?.still_bones && 'no check: nothing under the garment moves',
       figures && figures.max_poke_cm2 !== chart.limitCm2 && `limit ${figures.max_poke_cm2} cm²`,
     ]
     return [
       {
-        title,
+        title: frame.source === 'clip' ? (names.get(title) ?? title) : title,
         clip: frame.source === 'clip' ? frame.clip : undefined,
         bars,
         worst: bars.reduce((most, bar) => (isWorse(bar, most) ? bar : most)),

@@ -22,7 +22,7 @@ export interface RunComparison {
   steps: (Change<StepResult> & { id: StepId })[]
   gates: GateComparison[]
   /** The keys of the resolved config that differ. */
-  settings: (Change<Json> & { key: string })[]
+  settings: (Change<Json> & { key: string; path: KeyPath })[]
 }
 
 export function compareRuns(before: PastRun, after: PastRun): RunComparison {
@@ -58,5 +58,5 @@ function compareGate({ key, before, after }: Change<GateReport> & { key: GateId 
 function differences(before: Json | undefined, after: Json | undefined, path: KeyPath): RunComparison['settings'] {
   if (isObject(before) && isObject(after))
     return Object.keys({ ...before, ...after }).flatMap((key) => differences(before[key], after[key], [...path, key]))
-  return JSON.stringify(before) === JSON.stringify(after) ? [] : [{ key: formatPath(path), before, after }]
+  return JSON.stringify(before) === JSON.stringify(after) ? [] : [{ key: formatPath(path), path, before, after }]
 }

@@ -4,26 +4,11 @@ import type {
   BudgetMetrics,
   ComparedFigures,
   FrameMetrics,
-  GateId,
   GateReport,
   LodMetrics,
   PenetrationMetrics,
   PoseRef,
 } from './reports'
-
-export const GATE_TITLES: Record<GateId, string> = {
-  g1: 'Drape placement',
-  g2: 'Source pieces',
-  g3: 'Fit at rest',
-  budget: 'Triangles and outline',
-  likeness: 'Likeness to the source',
-  unshaped: 'Fit in motion, before shapes',
-  g5: 'Fit in motion',
-  lods: 'Levels of detail',
-  g8: 'Catalogue entry',
-  g7: 'Game import',
-  g6: 'In the game',
-}
 
 /** The metrics of a G3 or G5 report from the built-in engine. */
 export function penetrationMetrics({ metrics }: GateReport): PenetrationMetrics | undefined {
@@ -46,16 +31,6 @@ export function poseOfFrame(report: GateReport, label: string): PoseRef | undefi
   if (penetrationMetrics(report)) return frameMetricsOf(report).get(label)
   const match = /\[(.+)\]@([\d.]+)$/.exec(label)
   return match ? { source: 'clip', clip: match[1], seconds: Number(match[2]) / BLENDER_FRAMES_PER_SECOND } : undefined
-}
-
-/** `Walk[Walk_Loop]@13` is "Walk, frame 13". */
-export function frameTitle(label: string): string {
-  if (label === 'rest') return 'Rest pose'
-  const clip = /^(.*?)(?:\[.*\])?@([\d.]+)$/.exec(label)
-  if (clip) return `${clip[1]}, frame ${clip[2]}`
-  const pose = label.replace(/^Synthetic:/, '').replace(/_(\d+)/, ' $1°')
-  const words = pose.replace(/_l$/, ', left').replace(/_r$/, ', right').replaceAll('_', ' ')
-  return words.charAt(0).toUpperCase() + words.slice(1)
 }
 
 export interface Figure {
@@ -197,7 +172,7 @@ export function pokeChart(report: GateReport): PokeChart | undefined {
   const failed = new Set(report.failures.map((failure) => failure.frame))
   const groups: PokeChart['groups'] = []
   for (const frame of metrics.per_frame) {
-    const title = { rest: 'Rest', synthetic: 'Extremes', clip: frame.frame.split('[')[0] }[frame.source]
+    const title = { rest: 'Rest', synthetic: 'Extreme poses', clip: frame.frame.split('[')[0] }[frame.source]
     if (groups.at(-1)?.title !== title) groups.push({ title, bars: [] })
     groups.at(-1)?.bars.push({ frame, height: frame.poke_cm2 / topCm2, failed: failed.has(frame.frame) })
   }

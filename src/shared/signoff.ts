@@ -1,5 +1,6 @@
 import { CONCERN_TITLES, type ConcernId } from './concerns'
 import type { Waivers } from './events'
+import { stepName } from './plain-names'
 import { GATES, type GateId } from './reports'
 import type { GarmentRef } from './status'
 import { stepLabel } from './steps'
@@ -13,6 +14,9 @@ export const isConcern = (id: WaiverId): id is ConcernId => id in CONCERN_TITLES
 export function waiverLabel(id: WaiverId): string {
   return isConcern(id) ? `"${CONCERN_TITLES[id]}"` : stepLabel(id)
 }
+
+/** The same as the app words it, such as `Fit in motion (G5)`. */
+export const waiverName = (id: WaiverId): string => (isConcern(id) ? waiverLabel(id) : stepName(id))
 
 export interface Waiver {
   gate: WaiverId

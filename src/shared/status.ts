@@ -1,4 +1,5 @@
 /** Where a garment stands, worked out from its files as they are now. */
+import type { Json } from './config/json'
 import type { Problem } from './errors'
 import type { RunSummary, StepIdentity } from './events'
 import type { Shipped } from './shipped'
@@ -48,6 +49,14 @@ export interface StepStatus extends StepIdentity {
   problem?: Problem
 }
 
+/** One difference between what a run read and what is there now. */
+export interface InputChange {
+  /** A phrase, such as `skirt.obj changed` or `parts.Skirt.offset_mm changed from 4 to 6`. */
+  text: string
+  /** Present for a config key. A value is null where the key is absent. */
+  setting?: { path: string[]; before: Json; now: Json }
+}
+
 export interface GarmentStatus {
   configPath: string
   name: string
@@ -58,6 +67,10 @@ export interface GarmentStatus {
   state: GarmentState
   /** Why it is in that state, as a sentence. */
   detail: string
+  /** Everything that has changed since the last run, if the garment is stale. */
+  changes?: InputChange[]
+  /** Whether the stages are a studio's scripts, which make no levels of detail and no trimmed body. */
+  runsScripts?: boolean
   problem?: Problem
   /** All stages and gates; none for a config that cannot be resolved. */
   steps: StepStatus[]

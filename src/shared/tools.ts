@@ -7,6 +7,8 @@ export interface ToolAbout {
   name: string
   unlocks: string
   howToGet: string
+  /** The environment variable and the option that can also name it. */
+  otherWays?: string
 }
 
 export interface ToolStatus extends ToolAbout {
@@ -26,19 +28,21 @@ export interface ToolStatus extends ToolAbout {
 export const TOOLS: Record<ToolPathId, ToolAbout> = {
   blender: {
     name: 'Blender',
-    unlocks: "Baking, FBX and .blend files, hand edits, and the studio's own scripts.",
-    howToGet: 'Install it from blender.org, not the Microsoft Store, or name it in the settings, BLENDER or --blender.',
+    unlocks: "FBX and .blend files, hand edits, and the studio's own scripts.",
+    howToGet: 'Install it from blender.org, not the Microsoft Store, or name it in the settings.',
+    otherWays: 'BLENDER or --blender',
   },
   game: {
     name: 'Game repo',
-    unlocks: "Import and verify, the res:// paths of register, and the game's clip packs.",
-    howToGet: 'Name the folder that holds project.godot in the settings, GARMENT_GAME or --game.',
+    unlocks: "Importing and checking garments in the game, their catalogue lines, and the game's clips.",
+    howToGet: 'Name the folder that holds project.godot in the settings.',
+    otherWays: 'GARMENT_GAME or --game',
   },
   godot: {
     name: 'Godot',
-    unlocks: 'Import into a Godot project that has no tools/targeted_reimport.sh.',
-    howToGet:
-      'Unpack 4.3 or later from godotengine.org (the .NET build for a C# game), and name it in the settings or GODOT.',
+    unlocks: 'Importing and checking in a game that has no scripts of its own for that.',
+    howToGet: 'Unpack 4.3 or later from godotengine.org (the .NET build for a C# game), and name it in the settings.',
+    otherWays: 'GODOT',
   },
   gitBash: {
     name: 'Bash',

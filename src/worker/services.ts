@@ -27,6 +27,8 @@ export const SERVICES = {
   propose: () => import('../engine/services/jobs/propose'),
   records: async () => (await import('../engine/services/jobs/records')).RECORD_JOBS,
   run: async () => ({ runGarment: (await import('../engine/pipeline/runner/run')).runGarment }),
+  savings: () => import('../engine/services/jobs/savings'),
+  stock: () => import('../engine/services/jobs/stock'),
   wardrobe: async (options?: SessionOptions) => (await import('../wardrobe/wardrobe')).wardrobeJobs(options),
 } satisfies Record<string, (options: never) => Promise<Service>>
 

@@ -18,7 +18,7 @@ it.skipIf(!hasElectron)('takes a dropped mesh through a fault to a sign-off, whi
   }
 
   // A dropped mesh gets a proposal, and one click more gets a result.
-  await expectPage(button('Run deep QC')).toBeVisible()
+  await expectPage(button('Run deep QC before sign-off')).toBeVisible()
   await dropFiles(page, [mesh])
   await expectPage(page.getByRole('dialog')).toContainText('millimetres')
   await page.getByRole('dialog').getByLabel('Name').fill('kilt')
@@ -41,7 +41,7 @@ it.skipIf(!hasElectron)('takes a dropped mesh through a fault to a sign-off, whi
   // The run saves it, and G5 fails.
   await app.openTab('Sign-off')
   await button('Run deep QC before sign-off').click()
-  await expectPage(page.getByRole('list', { name: 'Verdicts' })).toContainText('G5 failed')
+  await expectPage(page.getByRole('list', { name: 'Verdicts' })).toContainText('Fit in motion (G5) failed')
   await expectPage(row).toContainText('Failing')
   await expectPage(button('Sign off')).toBeHidden()
   await inspect('blocked')
@@ -58,7 +58,7 @@ it.skipIf(!hasElectron)('takes a dropped mesh through a fault to a sign-off, whi
   await inspect('fault')
   await page.getByRole('button', { name: 'Let it follow the body' }).first().click()
 
-  await app.openTab('Sign-off')
+  // One click from the QC tab runs it, and a pass leads on to the sign-off.
   await button('Run deep QC before sign-off').click()
   await expectPage(page.getByRole('list', { name: 'Verdicts' })).toContainText('Ready to sign off')
   await inspect('ready')
@@ -73,7 +73,7 @@ it.skipIf(!hasElectron)('takes a dropped mesh through a fault to a sign-off, whi
   await runs.nth(1).click()
   await runs.filter({ hasText: 'Failed' }).filter({ hasText: 'G5' }).first().click()
   await button('Compare').click()
-  await expectPage(page.getByRole('dialog')).toContainText('parts.Kilt.weights')
+  await expectPage(page.getByRole('dialog')).toContainText('Weights of Kilt')
   await inspect('compare')
   await page.keyboard.press('Escape')
 

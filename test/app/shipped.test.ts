@@ -24,7 +24,8 @@ it.skipIf(!hasElectron)('shows what is shipped, whatever has been run since', as
   await button('Sign off').click()
   await expectPage(row).toContainText('Signed off')
   await app.openTab('Export')
-  await expectPage(files).toContainText(/Deep QC.*G5 passed.*Current.*As signed off/)
+  await expectPage(files).toContainText(/Current.*As signed off/)
+  await expectPage(page.locator('.export-panel')).toContainText(/Deep QC.*Fit in motion \(G5\) passed/)
   await app.screenshot('shipped-signed')
 
   // A failing run leaves the signed file, and once the change is undone QC shows the signed run again.
@@ -54,6 +55,8 @@ it.skipIf(!hasElectron)('shows what is shipped, whatever has been run since', as
   writeFileSync(configPath, '{"name": ')
   await expectPage(row).toContainText('Broken config')
   await app.openTab('History')
-  await expectPage(page.getByRole('grid', { name: 'Past runs' })).toContainText('G5 failed; 1 of 3 clips; not exported')
+  await expectPage(page.getByRole('grid', { name: 'Past runs' })).toContainText(
+    '(G5) failed; 1 of 3 clips; not exported',
+  )
   await app.screenshot('shipped-history')
 })

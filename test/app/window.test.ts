@@ -75,6 +75,7 @@ describe.skipIf(!hasElectron)('the window', () => {
     await page.keyboard.press('F5')
     await expectPage(page.getByRole('status').getByText(/skirt: (passed|failed)/)).toBeVisible()
 
+    await page.getByRole('button', { name: 'Show the log' }).click()
     await streamLog(app, configPath, 200_000)
     const log = page.getByRole('log', { name: 'Log' })
     await expectPage(log).toContainText('Line 200000')

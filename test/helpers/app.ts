@@ -82,7 +82,9 @@ function pageTools(page: Page) {
     errors,
     selectGarment: (name: string) =>
       page.getByRole('treegrid', { name: 'Garments' }).getByText(name, { exact: true }).first().click(),
-    openTab: (name: string) => page.getByRole('tab', { name }).first().click(),
+    /** A tab of the bottom pane is a button in the status strip while that pane is put away. */
+    openTab: (name: string) =>
+      page.getByRole('tab', { name }).or(page.locator('.hidden-tabs').getByRole('button', { name })).first().click(),
     /** Waits for the run that is going on, and any behind it. */
     untilIdle: () => expectPage(page.locator('.queue-status').getByRole('progressbar')).toBeHidden(),
     /** Serious and critical findings of axe. It reads over many frames, so one from a page in mid-change is looked at again. */

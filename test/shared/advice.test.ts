@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
-import { bodyPartName, faultsOf } from '../../src/shared/advice'
-import { frameTitle, poseOfFrame } from '../../src/shared/qc-figures'
+import { faultsOf } from '../../src/shared/advice'
+import { bodyPartName, frameName } from '../../src/shared/plain-names'
+import { poseOfFrame } from '../../src/shared/qc-figures'
 import { GATES } from '../../src/shared/reports'
 import { stiffRun } from '../helpers/stiff-run'
 
@@ -23,6 +24,13 @@ it('offers to count only visible cloth when, and only when, no skin shows', () =
   const per_frame = run.g5.metrics.per_frame.map((frame) => ({ ...frame, visible_verts: 0, poke_cm2: 0 }))
   expect(loosens({ ...run.g5, metrics: { ...run.g5.metrics, per_frame } })).toBe(true)
   expect(loosens(run.g5)).toBe(false)
+})
+
+it('does not call a fault unseen when it shows without the corrective shapes', () => {
+  const per_frame = run.g5.metrics.per_frame.map((frame) => ({ ...frame, visible_verts: 0, poke_cm2: 0 }))
+  const failures = run.g5.failures.map((failure) => ({ ...failure, without_correctives: true }))
+  const [fault] = faultsOf({ ...run.g5, failures, metrics: { ...run.g5.metrics, per_frame } }, run.config)
+  expect(fault.title).toMatch(/shows through Skirt without its corrective shapes/)
 })
 
 it.each(GATES)('has something to try for any failure of %s', (gate) => {
@@ -48,7 +56,7 @@ it.each([
 it.each([
   ['Walk[Walk_Loop]@13', 'Walk, frame 13'],
   ['Synthetic:leg_forward_60_l', 'Leg forward 60°, left'],
-])('titles %s', (label, title) => expect(frameTitle(label)).toBe(title))
+])('titles %s', (label, title) => expect(frameName(label)).toBe(title))
 
 it("poses a frame from our report's own record, and from a studio's label at Blender's rate", () => {
   const frame = run.g5.metrics.per_frame[3]

@@ -37,8 +37,11 @@ export function register(program: Command): void {
     })
 }
 
-function linesOf({ state, version, path, source, detail, unlocks, howToGet }: ToolStatus): string[] {
+function linesOf({ state, version, path, source, detail, unlocks, howToGet, otherWays }: ToolStatus): string[] {
   const facts = [state.padEnd(8), version, path, source && `(from ${source})`].filter(Boolean).join(' ').trimEnd()
-  const advice = state === 'found' ? [] : [`Unlocks: ${unlocks}`, `To get it: ${howToGet}`]
+  const advice =
+    state === 'found'
+      ? []
+      : [`Unlocks: ${unlocks}`, `To get it: ${howToGet}${otherWays ? ` ${otherWays} can name it too.` : ''}`]
   return [facts, ...(detail ? [detail] : []), ...advice]
 }

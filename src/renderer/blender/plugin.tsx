@@ -15,7 +15,7 @@ export default definePlugin({
   panels: [
     {
       id: 'blender',
-      title: 'Blender',
+      title: 'Edit in Blender',
       icon: PenTool,
       region: 'bottom',
       order: 30,

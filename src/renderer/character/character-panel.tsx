@@ -9,6 +9,7 @@ import { useConfigEditor } from '../config-editor/store'
 import type { GarmentProps } from '../shell/define-plugin'
 import { Button } from '../ui/button'
 import { Select, Switch } from '../ui/fields'
+import { Fold } from '../ui/fold'
 import { Busy, EmptyState, ProblemNotice } from '../ui/states'
 import { applyEdits } from '../viewport/edits'
 import { viewportClient } from '../viewport/store'
@@ -25,7 +26,7 @@ export function CharacterPanel({ garment }: GarmentProps): ReactNode {
   if (garment.state !== 'base' && garment.state !== 'broken') return <Findings garment={garment} />
   return (
     <EmptyState icon={PersonStanding} title="No body to show">
-      {garment.state === 'base' ? 'Choose a garment that extends this config.' : 'Mend the config first.'}
+      {garment.state === 'base' ? 'Choose one of its variants.' : 'Mend the config first.'}
     </EmptyState>
   )
 }
@@ -54,6 +55,8 @@ function Fields({ character, corrections }: { character: Character; corrections:
   const { metres_per_unit, up, facing_deg, bones, surfaces, sliders } = character
   const numbers = (values: number[], labelOf: (value: number) => string) =>
     [...new Set(values)].map((value) => ({ id: String(value), label: labelOf(value) }))
+  const found = Object.values(bones)
+  const sources = [...new Set(found.map(({ source }) => SOURCE_WORDS[source]))].join(' and ')
   const joints = [...new Set(character.joints)].map((name) => ({ id: name, label: name }))
   return (
     <>
@@ -90,25 +93,26 @@ function Fields({ character, corrections }: { character: Character; corrections:
           <span className="muted small">{[counted(triangles, 'triangle'), reason].filter(Boolean).join('; ')}</span>
         </Switch>
       ))}
-      <h3 className="eyebrow">Bones</h3>
-      <p className="muted small">
-        Found from{' '}
-        {[...new Set(Object.values(bones).map(({ source }) => SOURCE_WORDS[source]))].join(' and ') || 'nothing'}.
-      </p>
-      <div className="character-fields">
-        {BONES.map((bone) => (
-          <Select
-            key={bone}
-            label={boneTitle(bone)}
-            placeholder="Not found"
-            options={joints}
-            value={bones[bone]?.name}
-            onChange={(name) => correct(['bones', bone], name)}
-          />
-        ))}
-      </div>
       <h3 className="eyebrow">Sliders</h3>
-      <p className="muted">{sliders.join(', ') || 'The skin has no morph targets.'}</p>
+      <p className="muted">{sliders.join(', ') || 'The body has none.'}</p>
+      <h3 className="eyebrow">Bones</h3>
+      <Fold
+        title={`${found.length} of ${BONES.length} found${sources && `, from ${sources}`}`}
+        isOpen={found.length < BONES.length}
+      >
+        <div className="character-fields">
+          {BONES.map((bone) => (
+            <Select
+              key={bone}
+              label={boneTitle(bone)}
+              placeholder="Not found"
+              options={joints}
+              value={bones[bone]?.name}
+              onChange={(name) => correct(['bones', bone], name)}
+            />
+          ))}
+        </div>
+      </Fold>
     </>
   )
 }

@@ -44,8 +44,8 @@ export default function DrapeCheckPanel({ garment: { configPath, revision } }: G
   if (preview === null)
     return (
       <EmptyState icon={Ruler} title="No snapshot to measure">
-        Drape a pattern, or name a front view in the config's expect.drape.snapshot. You can then check here that hems
-        and waistbands sit at the right heights.
+        Drape a pattern, or choose a front view as the Snapshot under Checks in the Config tab. You can then check here
+        that hems and waistbands sit at the right heights.
       </EmptyState>
     )
 

@@ -13,12 +13,12 @@ const largestFirst = (shares: number[]): number[] => [...new Set(shares)].sort((
 /** The config's choices of further files. */
 export function ExportOptions(): ReactNode {
   const config = useConfigEditor((editor) => editor.config)
-  if (!config || config.engine === 'studio') return null
+  if (!config) return null
   if (!config.export) {
     return (
       <>
-        <p className="muted">The config has no Export block, so the files stay in its work folder.</p>
-        <Button onPress={() => showPanel('config')}>Open the config</Button>
+        <p className="muted">Export is not set up, so the files stay in the garment's work folder.</p>
+        <Button onPress={() => showPanel('config')}>Set it up in Config</Button>
       </>
     )
   }
@@ -37,12 +37,10 @@ export function ExportOptions(): ReactNode {
           </Checkbox>
         ))}
       </div>
-      <h3 className="eyebrow">Body</h3>
       <Switch isSelected={hide_body} onChange={(value) => applyEdits([{ path: ['export', 'hide_body'], value }])}>
         Hide covered skin
       </Switch>
-      <h3 className="eyebrow">Output folder</h3>
-      <p className="selectable">{withShortPaths(out_dir)}</p>
+      <p className="muted selectable">Files go to {withShortPaths(out_dir)}</p>
     </>
   )
 }

@@ -2,6 +2,7 @@ import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { InputError } from '../../shared/errors'
 import { awaitsBlessing, type VerifyMetrics } from '../../shared/game'
+import { clipName } from '../../shared/plain-names'
 import type { GateReport } from '../../shared/reports'
 import { useLoaded } from '../api/use-loaded'
 import { Button } from '../ui/button'
@@ -23,7 +24,7 @@ interface FrameReviewProps {
 export function frameLabel(name: string): string {
   const stem = name.replace(/\.\w+$/, '')
   const [, clip, percent] = /^(?:fe)?male_(.+)_at_([\d.]+)$/.exec(stem) ?? []
-  return clip ? `${clip} at ${Math.round(Number(percent))}%` : stem
+  return clip ? `${clipName(clip)} at ${Math.round(Number(percent))}%` : stem
 }
 
 /** One frame at a time, large. Blessing opens up only once each has been on the screen. */

@@ -11,7 +11,8 @@ import { useGarmentStatus } from '../state/workspace'
 import { useTool } from '../tools/store'
 import { Button, CopyButton } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
-import { fileName } from '../ui/format'
+import { Fold } from '../ui/fold'
+import { fileName, inPlainWords } from '../ui/format'
 import { Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
 import { AddonSection } from './addon-section'
 import { gameClient } from './client'
@@ -38,7 +39,7 @@ export default function GamePanel({ garment }: GarmentProps): ReactNode {
   if (problem)
     return (
       <EmptyState icon={Gamepad2} title="Nothing to send to the game">
-        {problem.message} {problem.fix}
+        {inPlainWords(`${problem.message} ${problem.fix ?? ''}`)}
       </EmptyState>
     )
   if (!view) return <Busy />
@@ -53,7 +54,7 @@ export default function GamePanel({ garment }: GarmentProps): ReactNode {
     <div className="fill">
       <div className="toolbar">
         <span className="grow ellipsis muted" title={gameDir}>
-          {gameDir ? fileName(gameDir) : 'No game repo'}
+          {gameDir ? fileName(gameDir) : 'No game chosen'}
         </span>
         <Button variant="primary" icon={Play} isDisabled={!canRun} onPress={verifySet}>
           {members.length > 1 ? 'Send the set to the game' : 'Send to the game'}
@@ -62,13 +63,16 @@ export default function GamePanel({ garment }: GarmentProps): ReactNode {
       <div className="scroll game-stages">
         {run.problem && <ProblemNotice problem={run.problem} />}
         {!gameDir && (
-          <Notice actions={<Button onPress={() => settingsClient.chooseTool({ tool: 'game' })}>Choose…</Button>}>
-            Import and verify need the folder that holds the game's project.godot.
+          <Notice title="Where is your game?">
+            <p className="muted">Choose the folder that holds project.godot.</p>
+            <div className="row">
+              <Button onPress={() => settingsClient.chooseTool({ tool: 'game' })}>Choose…</Button>
+            </div>
           </Notice>
         )}
         {addon && <AddonSection {...{ configPath, addon, isBusy }} onInstalled={() => setInstalls(installs + 1)} />}
         <StageSection
-          title="Register"
+          stage="register"
           gate="g8"
           steps={steps}
           report={reports.g8}
@@ -79,7 +83,7 @@ export default function GamePanel({ garment }: GarmentProps): ReactNode {
           <Registration registration={view.registration} />
         </StageSection>
         <StageSection
-          title="Import"
+          stage="import"
           gate="g7"
           steps={steps}
           report={reports.g7}
@@ -88,7 +92,9 @@ export default function GamePanel({ garment }: GarmentProps): ReactNode {
         >
           {gameDir && (
             <div className="row">
-              <p className="muted grow">{hasImportScript ? "With the game's own script." : 'With Godot, headless.'}</p>
+              <p className="muted grow">
+                {hasImportScript ? "With the game's own script." : 'With Godot, in the background.'}
+              </p>
               <Button
                 isDisabled={!canRun}
                 onPress={() => showDialog((close) => <DryRun configPath={configPath} onClose={close} />)}
@@ -98,14 +104,14 @@ export default function GamePanel({ garment }: GarmentProps): ReactNode {
             </div>
           )}
         </StageSection>
-        <StageSection title="Verify" gate="g6" steps={steps} report={reports.g6} isDisabled={!canRun} onRun={verifySet}>
+        <StageSection stage="verify" gate="g6" steps={steps} report={reports.g6} isDisabled={!canRun} onRun={verifySet}>
           {members.length > 1 && (
             <p className="muted">{`The set ${view.set} is worn together: ${members.map(({ name }) => name).join(', ')}.`}</p>
           )}
           {camera?.kind === 'test-bed' && <p className="muted">In Godot, with the add-on's test bed.</p>}
           {camera?.kind === 'rasteriser' && (
             <Notice tone="warn" title="Not in the engine">
-              <p>{camera.why}</p>
+              <p>{inPlainWords(camera.why ?? '')}</p>
               <p>
                 Until then Garment Studio draws the frames itself, and faults that only the engine has will not show.
               </p>
@@ -137,10 +143,7 @@ function Registration({ registration }: Pick<GameView, 'registration'>): ReactNo
         <Notice tone="warn" title="The export folder is outside the game">
           Export into a folder of the game's project, and the lines for its catalogue will appear here.
         </Notice>
-        <details className="game-fold">
-          <summary>Show the unfinished lines</summary>
-          {code}
-        </details>
+        <Fold title="Show the unfinished lines">{code}</Fold>
       </>
     )
   return (

@@ -1,18 +1,22 @@
 import { Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { GameGate } from '../../shared/api/game'
+import { counted } from '../../shared/counted'
 import { NO_BASELINE, NOT_IN_ENGINE, verifyMetrics } from '../../shared/game'
-import type { GateReport } from '../../shared/reports'
+import { STEP_NAMES } from '../../shared/plain-names'
+import type { GateReport, StageId } from '../../shared/reports'
 import type { StepStatus } from '../../shared/status'
 import { stepLabel } from '../../shared/steps'
 import { StateBadge } from '../runs/step-look'
 import { IconButton } from '../ui/button'
+import { Fold } from '../ui/fold'
+import { inPlainWords } from '../ui/format'
 import { Badge, Notice, ProblemNotice } from '../ui/states'
 
 const SHOWN_FAILURES = 6
 
 interface StageSectionProps {
-  title: string
+  stage: StageId
   gate: GameGate
   steps: StepStatus[]
   report?: GateReport
@@ -25,7 +29,7 @@ interface StageSectionProps {
 
 /** A stage of the game with its gate's verdict. */
 export function StageSection({
-  title,
+  stage,
   gate,
   steps,
   report,
@@ -34,6 +38,7 @@ export function StageSection({
   onRun,
   children,
 }: StageSectionProps): ReactNode {
+  const title = STEP_NAMES[stage]
   const own = steps.find(({ id }) => id === gate)
   const problem = steps.find((step) => step.stage === own?.stage && step.problem)?.problem
   const state = problem ? 'error' : (own?.state ?? 'not-run')
@@ -56,19 +61,16 @@ export function StageSection({
         ) : (
           <StateBadge state={state} />
         )}
-        <IconButton
-          icon={Play}
-          label={`Run as far as ${title.toLowerCase()}`}
-          isDisabled={isDisabled}
-          onPress={onRun}
-        />
+        <IconButton icon={Play} label={`Run as far as ${stage}`} isDisabled={isDisabled} onPress={onRun} />
       </div>
       {problem && <ProblemNotice problem={problem} />}
       {failures.length > 0 && (
         <Notice tone="bad">
           {[
             ...new Set(
-              failures.slice(0, SHOWN_FAILURES).map(({ part, frame, detail }) => `${frame ?? part}: ${detail}`),
+              failures
+                .slice(0, SHOWN_FAILURES)
+                .map(({ part, frame, detail }) => inPlainWords(`${frame ?? part}: ${detail}`)),
             ),
           ].map((line) => (
             <p key={line}>{line}</p>
@@ -77,11 +79,15 @@ export function StageSection({
         </Notice>
       )}
       {children}
-      {warnings.map((warning) => (
-        <p key={warning} className="muted small selectable">
-          {warning}
-        </p>
-      ))}
+      {warnings.length > 0 && (
+        <Fold title={counted(warnings.length, 'note')}>
+          {warnings.map((warning) => (
+            <p key={warning} className="muted small selectable">
+              {warning}
+            </p>
+          ))}
+        </Fold>
+      )}
     </section>
   )
 }

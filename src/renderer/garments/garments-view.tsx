@@ -1,17 +1,19 @@
-import { FileUp, Plus, Scissors } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { runCommand } from '../shell/commands'
+import { FirstSteps } from '../new-garment/first-steps'
 import type { GarmentProps, Region } from '../shell/define-plugin'
 import { useRemembered } from '../state/settings'
 import { useCurrentGarment, useWorkspace } from '../state/workspace'
-import { Button } from '../ui/button'
 import { Split } from '../ui/split'
-import { Boundary, EmptyState, ProblemNotice } from '../ui/states'
+import { Boundary, ProblemNotice } from '../ui/states'
 import { GarmentHeader } from './garment-header'
 import { GarmentList } from './garment-list'
 import { useIsHidden } from './panes'
 import { RegionTabs } from './region'
 import './garments.css'
+
+/** A share of the window's width, in pixels. The panes stay narrow, so that the 3D view has most of the window. */
+const widthOf = (share: number, least: number, most: number): number =>
+  Math.min(most, Math.max(least, innerWidth * share))
 
 export function GarmentsView(): ReactNode {
   const garment = useCurrentGarment()
@@ -36,7 +38,7 @@ export function GarmentsView(): ReactNode {
       id="garments"
       direction="horizontal"
       panes={[
-        !isListHidden && { id: 'list', size: '16%', minSize: 190, content: list },
+        !isListHidden && { id: 'list', size: widthOf(0.13, 176, 240), minSize: 170, content: list },
         { id: 'garment', minSize: 560, content: work },
       ]}
     />
@@ -52,23 +54,7 @@ function NoGarment(): ReactNode {
       </div>
     )
   }
-  const choose = (
-    <>
-      <Button variant="primary" icon={Plus} onPress={() => runCommand('garment.new')}>
-        Choose a mesh…
-      </Button>
-      <Button icon={Scissors} onPress={() => runCommand('pattern.new')}>
-        Start from a pattern…
-      </Button>
-    </>
-  )
-  return (
-    garments && (
-      <EmptyState icon={FileUp} title="Drop a mesh here to start a garment" actions={choose}>
-        An OBJ, glTF or GLB, as Marvelous Designer exports it. Its units, parts and checks are worked out for you.
-      </EmptyState>
-    )
-  )
+  return garments && <FirstSteps />
 }
 
 function Regions({ garment }: GarmentProps): ReactNode {
@@ -83,7 +69,7 @@ function Regions({ garment }: GarmentProps): ReactNode {
       direction="vertical"
       panes={[
         { id: 'main', minSize: 140, content: tabs('center') },
-        !isBottomHidden && { id: 'bottom', size: '36%', minSize: 100, content: tabs('bottom') },
+        !isBottomHidden && { id: 'bottom', size: '40%', minSize: 100, content: tabs('bottom') },
       ]}
     />
   )
@@ -93,7 +79,7 @@ function Regions({ garment }: GarmentProps): ReactNode {
       direction="horizontal"
       panes={[
         { id: 'middle', minSize: 260, content: middle },
-        !isSideHidden && { id: 'side', size: '38%', minSize: 260, content: tabs('side') },
+        !isSideHidden && { id: 'side', size: widthOf(0.25, 320, 440), minSize: 260, content: tabs('side') },
       ]}
     />
   )

@@ -1,9 +1,10 @@
 /** The panes round the main one, which can be put away. */
 import { PanelBottom, PanelLeft, PanelRight } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Command } from '../shell/define-plugin'
+import { type Command, contributions, showPanel } from '../shell/define-plugin'
 import { remember, remembered, useRemembered } from '../state/settings'
-import { IconToggle } from '../ui/button'
+import { useCurrentGarment } from '../state/workspace'
+import { Button, IconToggle } from '../ui/button'
 
 const PANES = [
   { id: 'list', name: 'garment list', icon: PanelLeft, shortcut: 'Ctrl+B' },
@@ -13,24 +14,20 @@ const PANES = [
 
 type Pane = (typeof PANES)[number]
 
-/** In a lower window, in pixels, the bottom pane would leave the 3D view no room. */
-const LOW_WINDOW = 560
-const startedLow = innerHeight < LOW_WINDOW
-
-const isHiddenAtFirst = (id: Pane['id']): boolean => id === 'bottom' && startedLow
+const isHiddenAtFirst = (id: Pane['id']): boolean => id === 'bottom'
 
 export function useIsHidden(id: Pane['id']): boolean {
   return useRemembered(`hidden:${id}`, isHiddenAtFirst(id))
 }
 
-function toggle(id: Pane['id']): void {
+export function togglePane(id: Pane['id']): void {
   remember('maximized', null)
   remember(`hidden:${id}`, !(remembered(`hidden:${id}`) ?? isHiddenAtFirst(id)))
 }
 
 export const paneCommands: Command[] = PANES.map(({ id, name, shortcut }) => ({
   ...{ id: `toggle.${id}`, label: `Show or hide the ${name}`, shortcut },
-  ...{ menu: 'View', section: 'b-panes', run: () => toggle(id) },
+  ...{ menu: 'View', section: 'b-panes', run: () => togglePane(id) },
 }))
 
 export function PaneToggles(): ReactNode {
@@ -44,5 +41,25 @@ export function PaneToggles(): ReactNode {
 }
 
 function PaneToggle({ pane: { id, name, icon } }: { pane: Pane }): ReactNode {
-  return <IconToggle icon={icon} label={`Show the ${name}`} isSelected={!useIsHidden(id)} onChange={() => toggle(id)} />
+  return (
+    <IconToggle icon={icon} label={`Show the ${name}`} isSelected={!useIsHidden(id)} onChange={() => togglePane(id)} />
+  )
+}
+
+/** While the bottom pane is put away, its tabs wait in the status strip. */
+export function HiddenTabs(): ReactNode {
+  const isHidden = useIsHidden('bottom')
+  const isOnShow = useRemembered('view', 'garments') === 'garments'
+  if (!useCurrentGarment() || !isHidden || !isOnShow) return null
+  return (
+    <nav className="row hidden-tabs" aria-label="Bottom pane">
+      {contributions((plugin) => plugin.panels)
+        .filter(({ region }) => region === 'bottom')
+        .map(({ id, title, icon }) => (
+          <Button key={id} variant="quiet" icon={icon} onPress={() => showPanel(id)}>
+            {title}
+          </Button>
+        ))}
+    </nav>
+  )
 }

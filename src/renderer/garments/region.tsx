@@ -1,10 +1,11 @@
-import { Maximize2, Minimize2 } from 'lucide-react'
+import { Maximize2, Minimize2, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { contributions, type GarmentProps, type Region } from '../shell/define-plugin'
 import { remember, useRemembered } from '../state/settings'
 import { IconButton } from '../ui/button'
 import { Boundary } from '../ui/states'
 import { Tabs } from '../ui/tabs'
+import { togglePane } from './panes'
 
 const NAMES: Record<Region, string> = { center: 'Main pane', side: 'Side pane', bottom: 'Bottom pane' }
 
@@ -32,11 +33,16 @@ export function RegionTabs({ region, garment }: GarmentProps & { region: Region 
         value={(panels.find(({ id }) => id === wanted) ?? panels[0])?.id}
         onChange={(id) => remember(`tab:${region}`, id)}
         actions={
-          <IconButton
-            icon={isMaximized ? Minimize2 : Maximize2}
-            label={isMaximized ? 'Show all panes' : `Enlarge the ${NAMES[region].toLowerCase()}`}
-            onPress={() => remember('maximized', isMaximized ? null : region)}
-          />
+          <>
+            <IconButton
+              icon={isMaximized ? Minimize2 : Maximize2}
+              label={isMaximized ? 'Show all panes' : `Enlarge the ${NAMES[region].toLowerCase()}`}
+              onPress={() => remember('maximized', isMaximized ? null : region)}
+            />
+            {region === 'bottom' && (
+              <IconButton icon={X} label="Put the bottom pane away" onPress={() => togglePane('bottom')} />
+            )}
+          </>
         }
       />
     </section>

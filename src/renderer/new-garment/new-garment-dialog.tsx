@@ -8,7 +8,7 @@ import { runGarments } from '../state/runs'
 import { selectGarment } from '../state/workspace'
 import { Dialog } from '../ui/dialog'
 import { Switch, TextField } from '../ui/fields'
-import { fileName } from '../ui/format'
+import { fileName, inPlainWords } from '../ui/format'
 import { Boundary, Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
 import { BodyField } from './body-field'
 import { newGarmentClient } from './client'
@@ -91,14 +91,14 @@ function Findings({ draft }: { draft: DraftGarment }): ReactNode {
         {draft.summary.map((line) => (
           <li key={line} className="row">
             <Check className="toned" data-tone="good" />
-            <span className="selectable">{line}</span>
+            <span className="selectable">{inPlainWords(line)}</span>
           </li>
         ))}
       </ul>
       {draft.notes.length > 0 && (
         <Notice title="Worth a look">
           {draft.notes.map((note) => (
-            <p key={note}>{note}</p>
+            <p key={note}>{inPlainWords(note)}</p>
           ))}
         </Notice>
       )}

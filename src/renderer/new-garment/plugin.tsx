@@ -1,16 +1,16 @@
-import { MESH_EXTENSIONS } from '../../shared/api/new-garment'
+import { BODY_EXTENSIONS, MESH_EXTENSIONS } from '../../shared/api/new-garment'
 import { hasExtension } from '../../shared/api/shell'
 import { InputError } from '../../shared/errors'
-import { LIMITS } from '../../shared/limits'
 import { showNewPattern } from '../pattern/new-pattern-dialog'
 import { definePlugin } from '../shell/define-plugin'
 import { remembered } from '../state/settings'
 import { shellClient, useWorkspace } from '../state/workspace'
 import { isDialogOpen, showDialog } from '../ui/dialog'
-import { newGarmentClient } from './client'
+import { addToStock, pathOfDropped } from './dropped'
 import { NewGarmentDialog } from './new-garment-dialog'
 import './new-garment.css'
 
+const isEmpty = (): boolean => useWorkspace.getState().garments?.size === 0
 const hasWorkspace = (): boolean => useWorkspace.getState().workspace !== undefined
 
 function startGarment(meshPath: string | undefined): void {
@@ -22,6 +22,7 @@ async function startFromDropped(files: File[]): Promise<void> {
   if (!hasWorkspace()) throw new InputError({ message: 'A garment needs a workspace.', fix: 'Open or make one first.' })
   if (files.length === 1 && hasExtension(files[0].name, ['json']))
     return showNewPattern({ pattern: await pathOfDropped(files[0], files) })
+  if (isEmpty() && files.some(mayBeStock)) return stockOrStart(files)
   if (!mesh)
     throw new InputError({
       file: files[0].name,
@@ -32,17 +33,17 @@ async function startFromDropped(files: File[]): Promise<void> {
   startGarment(await pathOfDropped(mesh, files))
 }
 
-/** Electron leaves the file where it is, so that a new export is noticed. A browser can only send a copy. */
-async function pathOfDropped(main: File, files: File[]): Promise<string> {
-  const path = await window.garment?.admitDropped(main)
-  if (path) return path
-  if (files.reduce((bytes, file) => bytes + file.size, 0) > LIMITS.sourceBytes) {
-    throw new InputError({ file: main.name, message: 'It is over 1 GB.', fix: 'Export a lighter mesh.' })
+const mayBeStock = (file: File): boolean => hasExtension(file.name, BODY_EXTENSIONS)
+
+/** In an empty workspace, a character and clips are kept as such, wherever in the window they are dropped. */
+async function stockOrStart(files: File[]): Promise<void> {
+  const sideFiles = files.filter((file) => !mayBeStock(file) && !hasExtension(file.name, MESH_EXTENSIONS))
+  let garment: string | undefined
+  for (const file of files.filter((one) => !sideFiles.includes(one))) {
+    const path = await pathOfDropped(file, sideFiles)
+    if (!mayBeStock(file) || !(await addToStock(path))) garment ??= path
   }
-  const copies = [main, ...files.filter((file) => file !== main)].map(async (file) => {
-    return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) }
-  })
-  return (await newGarmentClient.upload(await Promise.all(copies)))[0]
+  startGarment(garment)
 }
 
 /** Other views, and controls that take a drop themselves, are left alone. The page never navigates to a file. */
@@ -55,7 +56,7 @@ function isOurs(event: DragEvent): boolean {
 function listenForDrops(): void {
   const { dataset } = document.body
   window.addEventListener('dragover', (event) => {
-    if (isOurs(event) && hasWorkspace()) dataset.dragging = 'Drop a mesh or a pattern to start a garment'
+    if (isOurs(event) && hasWorkspace() && !isEmpty()) dataset.dragging = 'Drop a mesh or a pattern to start a garment'
   })
   window.addEventListener('dragleave', (event) => {
     if (!event.relatedTarget) delete dataset.dragging

@@ -1,9 +1,10 @@
 import { WandSparkles } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { OutfitResult } from '../../shared/api/outfit'
-import { frameTitle } from '../../shared/qc-figures'
+import { failureText, frameName } from '../../shared/plain-names'
 import type { LayerFigures } from '../../shared/reports'
 import { Button } from '../ui/button'
+import { inPlainWords } from '../ui/format'
 import { Picture } from '../ui/picture'
 import { Badge, Notice } from '../ui/states'
 
@@ -20,7 +21,8 @@ interface OutfitResultsProps extends OutfitResult {
 export function OutfitResults({ report, pictures, fitOver, isFitting }: OutfitResultsProps): ReactNode {
   const { failures, metrics } = report
   const texts = failures.map(
-    ({ part, frame, detail }) => `${[part, frame && frameTitle(frame)].filter(Boolean).join(', ')}: ${detail}`,
+    ({ part, frame, ...failure }) =>
+      `${[part, frame && frameName(frame)].filter(Boolean).join(', ')}: ${failureText(failure)}`,
   )
   const drawn = report.artifacts.map((path) => ({
     path,
@@ -53,7 +55,7 @@ export function OutfitResults({ report, pictures, fitOver, isFitting }: OutfitRe
       {metrics.layers.length > 0 && <LayerTable layers={metrics.layers} />}
       {report.warnings?.map((warning) => (
         <Notice key={warning} tone="warn">
-          <p>{warning}</p>
+          <p>{inPlainWords(warning)}</p>
         </Notice>
       ))}
       <div className="outfit-pictures">
@@ -73,8 +75,8 @@ const isCrossing = (pair: LayerFigures): boolean => pair.worst_cm2 > pair.max_cm
 function adviceOn({ inner, outer, rest_cm2, max_cm2 }: LayerFigures, canFit: boolean): string {
   const when = rest_cm2 > max_cm2 ? 'even standing still' : 'only in motion'
   const remedy = canFit
-    ? `The button adds ${inner} to the wear_over of ${outer}, and runs it. If it is there already, turn on Corrective shapes in the Config tab.`
-    : `Make configs for both, and list ${inner} in the wear_over of ${outer}.`
+    ? `Fitting ${outer} over it makes room. If that is done already, turn on Corrective shapes in the Config tab.`
+    : `Make a garment of each, and then ${outer} can be fitted over ${inner}.`
   return `${inner} shows through ${outer} ${when}. ${remedy}`
 }
 

@@ -1,5 +1,6 @@
 import { Pause, Play } from 'lucide-react'
 import { type ReactNode, useEffect, useMemo, useState } from 'react'
+import { clipName, distinctNames } from '../../shared/plain-names'
 import { useLoaded } from '../api/use-loaded'
 import { IconButton } from '../ui/button'
 import { Select } from '../ui/fields'
@@ -61,7 +62,10 @@ export function OutfitScene({ configPath, paths, revisions }: OutfitSceneProps):
         />
         <Select
           aria-label="Clip of the outfit"
-          options={[{ id: 'rest', label: 'Rest pose' }, ...clips.map((name) => ({ id: `clip:${name}`, label: name }))]}
+          options={[
+            { id: 'rest', label: 'Rest pose' },
+            ...[...distinctNames(clips, clipName)].map(([name, label]) => ({ id: `clip:${name}`, label })),
+          ]}
           value={clip === REST ? 'rest' : `clip:${clip}`}
           onChange={(id) =>
             setMotion({

@@ -2,7 +2,8 @@ import { Pause, Play } from 'lucide-react'
 import { type PointerEvent, type ReactNode, useMemo, useState } from 'react'
 import { Button as AriaButton } from 'react-aria-components'
 import { type ClipRow, clipRows, STRIP_HEIGHT } from '../../shared/clip-rows'
-import { type ChartBar, frameTitle } from '../../shared/qc-figures'
+import { frameName } from '../../shared/plain-names'
+import type { ChartBar } from '../../shared/qc-figures'
 import type { GateReport } from '../../shared/reports'
 import { Button, IconButton } from '../ui/button'
 import { setPose, showFrame, useView } from '../viewport/store'
@@ -18,8 +19,8 @@ export function ClipList({ report }: { report: GateReport }): ReactNode {
   return (
     <div>
       <div className="row muted small clip-heading">
-        <span className="grow">Poke in each clip, worst first</span>
-        <span>worst cm²</span>
+        <span className="grow">Skin showing, worst clip first</span>
+        <span>cm²</span>
       </div>
       <ul aria-label="Clips">
         {(showsAll ? rows : rows.slice(0, FIRST_SHOWN)).map((row) => (
@@ -57,7 +58,7 @@ function Row({ report, row }: { report: GateReport; row: ClipRow }): ReactNode {
   }
 
   const details = [
-    failedFrames > 0 && `${failedFrames} of ${bars.length} fail`,
+    failedFrames > 0 && `${failedFrames} of ${bars.length} ${clip ? 'frames ' : ''}fail`,
     withoutShapesCm2 !== undefined && `${withoutShapesCm2.toFixed(1)} without shapes`,
     note,
   ]
@@ -69,7 +70,9 @@ function Row({ report, row }: { report: GateReport; row: ClipRow }): ReactNode {
         <IconButton icon={isPlaying ? Pause : Play} label={`${isPlaying ? 'Stop' : 'Watch'} ${title}`} onPress={play} />
       )}
       <AriaButton className="row clip-title" onPress={() => showFrame(report, worst.frame, true)}>
-        <span className="ellipsis">{title}</span>
+        <span className="ellipsis" title={clip}>
+          {title}
+        </span>
         <span className="grow ellipsis muted small" title={details}>
           {details}
         </span>
@@ -107,4 +110,4 @@ function Row({ report, row }: { report: GateReport; row: ClipRow }): ReactNode {
   )
 }
 
-const describe = ({ frame }: ChartBar): string => `${frameTitle(frame.frame)}: ${frame.poke_cm2.toFixed(1)} cm² of poke`
+const describe = ({ frame }: ChartBar): string => `${frameName(frame.frame)}: ${frame.poke_cm2.toFixed(1)} cm² of poke`

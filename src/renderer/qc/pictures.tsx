@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react'
 import { Button as AriaButton } from 'react-aria-components'
-import { frameTitle } from '../../shared/qc-figures'
+import { frameName, STEP_NAMES } from '../../shared/plain-names'
 import type { GateReport } from '../../shared/reports'
 import { useLoaded } from '../api/use-loaded'
 import type { GarmentProps } from '../shell/define-plugin'
 import { Dialog, showDialog } from '../ui/dialog'
-import { fileName } from '../ui/format'
 import { Picture } from '../ui/picture'
 import { showFailure, viewportClient } from '../viewport/store'
 
@@ -28,7 +27,7 @@ function GatePicture({ garment: { configPath }, report, path }: Props & { path: 
   const bytes = useLoaded(() => viewportClient.picture({ configPath, path }), `${configPath} ${path}`, report).value
   if (!bytes) return null
   const failure = report.failures.find(({ picture, at }) => picture === path && at)
-  const title = failure?.frame ? frameTitle(failure.frame) : fileName(path)
+  const title = failure?.frame ? frameName(failure.frame) : STEP_NAMES[report.gate]
   const enlarge = (): void =>
     showDialog((close) => (
       <Dialog title={title} width={760} onClose={close}>

@@ -2,10 +2,10 @@ import { ShieldCheck } from 'lucide-react'
 import { lazy, type ReactNode } from 'react'
 import { definePlugin, type GarmentProps } from '../shell/define-plugin'
 import { Badge } from '../ui/states'
-import { useReports } from './reports'
+import { useVerdicts } from './reports'
 
 function FailedGates({ garment }: GarmentProps): ReactNode {
-  const failed = useReports(garment).value?.filter((report) => !report.pass).length ?? 0
+  const failed = useVerdicts(garment).value?.filter((report) => !report.pass).length ?? 0
   return failed > 0 && <Badge tone="bad">{failed}</Badge>
 }
 

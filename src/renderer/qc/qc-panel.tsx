@@ -1,33 +1,38 @@
 import { ChevronRight, FileText, Play, ShieldQuestion } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import { faultsOf } from '../../shared/advice'
-import { clipCoverage } from '../../shared/clip-coverage'
-import { figuresOf, GATE_TITLES, penetrationMetrics } from '../../shared/qc-figures'
+import { STEP_NAMES } from '../../shared/plain-names'
+import { figuresOf } from '../../shared/qc-figures'
 import type { GateReport } from '../../shared/reports'
 import { stepLabel } from '../../shared/steps'
 import { useConfigEditor } from '../config-editor/store'
+import { ChangeList } from '../garments/changes'
 import { StateBadge } from '../runs/step-look'
 import type { GarmentProps } from '../shell/define-plugin'
 import { runGarments, runsClient, useActivity } from '../state/runs'
 import { useGarmentStatus } from '../state/workspace'
 import { Button } from '../ui/button'
-import { withShortPaths } from '../ui/format'
+import { Fold } from '../ui/fold'
+import { inPlainWords } from '../ui/format'
 import { Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
 import { showError } from '../ui/toasts'
 import { CheckAllClips } from './check-all-clips'
 import { ClipList } from './clip-list'
 import { FaultCard } from './fault-card'
 import { Pictures } from './pictures'
-import { useReports } from './reports'
+import { useVerdicts } from './reports'
 import './qc.css'
 
 export function QcPanel({ garment }: GarmentProps): ReactNode {
-  const { value: reports, problem } = useReports(garment)
+  const { value: reports, problem } = useVerdicts(garment)
   const isDirty = useConfigEditor((editor) => editor.isDirty)
   const isRunning = useActivity(garment.configPath) !== undefined
   const status = useGarmentStatus(garment).value
   const run = (label: string): ReactNode => (
-    <Button icon={Play} onPress={() => runGarments({ configPaths: [garment.configPath], qc: 'deep' }).catch(showError)}>
+    <Button
+      icon={Play}
+      onPress={() => runGarments({ configPaths: [garment.configPath], qc: status?.lastRun?.qc?.mode }).catch(showError)}
+    >
       {label}
     </Button>
   )
@@ -36,9 +41,9 @@ export function QcPanel({ garment }: GarmentProps): ReactNode {
   if (reports?.length === 0 && !garment.problem) {
     const isBase = garment.state === 'base'
     return (
-      <EmptyState icon={ShieldQuestion} title="No gate has looked yet" actions={!isBase && run('Check it now')}>
+      <EmptyState icon={ShieldQuestion} title="Not checked yet" actions={!isBase && run('Check it now')}>
         {isBase
-          ? 'Choose a garment that extends this config.'
+          ? 'Choose one of its variants.'
           : 'A run checks the fit at rest and in motion, and shows any fault here.'}
       </EmptyState>
     )
@@ -51,7 +56,7 @@ export function QcPanel({ garment }: GarmentProps): ReactNode {
       {isRunning && <Notice tone="accent" title="Checking again…" />}
       {!trouble && !isRunning && (isDirty || garment.state === 'stale') && (
         <Notice tone="warn" title="These results are out of date">
-          <p className="muted">{isDirty ? 'The config has unsaved changes.' : withShortPaths(garment.detail)}</p>
+          {isDirty ? <p className="muted">You have unsaved changes.</p> : <ChangeList garment={garment} />}
           <div className="row">{run(isDirty ? 'Save and check again' : 'Check again')}</div>
         </Notice>
       )}
@@ -87,42 +92,41 @@ function GateResult({
 }: GarmentProps & { report: GateReport; isWaived?: boolean }): ReactNode {
   const config = useConfigEditor((editor) => editor.config)
   const faults = useMemo(() => faultsOf(report, config), [report, config])
-  const metrics = report.gate === 'g5' ? penetrationMetrics(report) : undefined
   const { pass, warnings = [] } = report
+  const figures = (
+    <dl className="figures">
+      {figuresOf(report).map(({ label, value, note }) => (
+        <div key={label}>
+          <dt className="muted small">{label}</dt>
+          <dd className="numeric">
+            <strong>{value}</strong>
+            {note && <p className="muted small">{note}</p>}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  )
   return (
     <details className="gate" open={!pass || report.gate === 'g5' || warnings.length > 0}>
       <summary className="row">
         <ChevronRight className="muted disclosure" />
-        <h3>{GATE_TITLES[report.gate]}</h3>
-        <span className="grow ellipsis muted small">
-          {stepLabel(report.gate)}
-          {metrics && ` · ${clipCoverage(metrics) ?? `${metrics.per_frame.length} poses`}`}
-        </span>
+        <h3>{STEP_NAMES[report.gate]}</h3>
+        <span className="grow ellipsis muted small">{stepLabel(report.gate)}</span>
         <StateBadge state={pass ? 'passed' : isWaived ? 'waived' : 'failed'} />
       </summary>
       <div className="stack">
-        {report.gate === 'g5' && <CheckAllClips garment={garment} />}
-        {report.gate === 'g5' && <ClipList report={report} />}
         {faults.map((fault) => (
           <FaultCard key={fault.key} report={report} fault={fault} />
         ))}
+        {report.gate === 'g5' && <ClipList report={report} />}
+        {report.gate === 'g5' && <CheckAllClips garment={garment} />}
         <Pictures garment={garment} report={report} />
         {[...new Set(warnings)].map((warning) => (
           <Notice key={warning} tone="warn">
-            {warning}
+            {inPlainWords(warning)}
           </Notice>
         ))}
-        <dl className="figures">
-          {figuresOf(report).map(({ label, value, note }) => (
-            <div key={label}>
-              <dt className="muted small">{label}</dt>
-              <dd className="numeric">
-                <strong>{value}</strong>
-                {note && <p className="muted small">{note}</p>}
-              </dd>
-            </div>
-          ))}
-        </dl>
+        {!pass || report.gate === 'g5' ? <Fold title="Measurements">{figures}</Fold> : figures}
       </div>
     </details>
   )

@@ -1,6 +1,8 @@
 import type { GarmentEntry } from '../../shared/api/garments'
+import { PREVIEW_GATE } from '../../shared/preview-gate'
 import type { GateReport } from '../../shared/reports'
 import { type Loaded, useLoaded } from '../api/use-loaded'
+import { useActivity } from '../state/runs'
 import { viewportClient } from '../viewport/store'
 
 let latest: { key: string; reports: Promise<GateReport[]> } | undefined
@@ -14,4 +16,12 @@ export function useReports({ configPath, revision, state }: GarmentEntry): Loade
     return latest.reports
   }
   return useLoaded(load, configPath, key)
+}
+
+/** The first look in motion is shown only until the gate itself has given its verdict. */
+export function useVerdicts(garment: GarmentEntry): Loaded<GateReport[]> {
+  const loaded = useReports(garment)
+  const isRunning = useActivity(garment.configPath) === 'running'
+  const isJudged = !isRunning && loaded.value?.some(({ gate }) => gate === 'g5')
+  return { ...loaded, value: loaded.value?.filter(({ gate }) => !isJudged || gate !== PREVIEW_GATE) }
 }

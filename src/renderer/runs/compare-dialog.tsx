@@ -2,13 +2,13 @@ import type { ReactNode } from 'react'
 import type { Change, GateComparison } from '../../shared/compare-runs'
 import { counted } from '../../shared/counted'
 import type { RunSummary, StepResult } from '../../shared/events'
-import { frameTitle, GATE_TITLES } from '../../shared/qc-figures'
+import { frameName, stepName } from '../../shared/plain-names'
+import { settingName, settingText } from '../../shared/plain-text'
 import type { GateFailure } from '../../shared/reports'
-import { stepLabel } from '../../shared/steps'
 import { useLoaded } from '../api/use-loaded'
 import { runsClient } from '../state/runs'
 import { Dialog } from '../ui/dialog'
-import { formatDuration, formatTime } from '../ui/format'
+import { formatDuration, formatTime, withShortPaths } from '../ui/format'
 import { Busy, Notice, ProblemNotice } from '../ui/states'
 import { StateBadge } from './step-look'
 
@@ -31,13 +31,14 @@ export function CompareDialog({ configPath, before, after, onClose }: ComparePro
       <StateBadge state={run.status} /> {run.qc?.mode}, {formatTime(run.startedAt)}
     </span>
   )
-  const settings = value?.settings.map(({ key, ...change }) => {
-    return { label: key, before: JSON.stringify(change.before), after: JSON.stringify(change.after), isChanged: false }
+  const settings = value?.settings.map(({ path, ...change }) => {
+    const [before, after] = [change.before, change.after].map((one) => withShortPaths(settingText(path, one) ?? '–'))
+    return { label: settingName(path), before, after, isChanged: false }
   })
   const steps = value?.steps
     .filter((step) => [step.before, step.after].some((one) => one && one.state !== 'skipped'))
     .map(({ id, ...change }) => ({
-      label: stepLabel(id),
+      label: stepName(id),
       before: stepCell(change.before),
       after: stepCell(change.after),
       isChanged: change.before?.state !== change.after?.state,
@@ -70,15 +71,12 @@ function stepCell(step: StepResult | undefined): ReactNode {
 
 function GateChanges({ comparison: { gate, figures, appeared, gone } }: { comparison: GateComparison }): ReactNode {
   const named = (failures: GateFailure[]): string => {
-    const names = [...new Set(failures.map(({ frame, detail }) => (frame ? frameTitle(frame) : detail)))]
+    const names = [...new Set(failures.map(({ frame, detail }) => (frame ? frameName(frame) : detail)))]
     return names.slice(0, MOST_NAMED).join('; ') + (names.length > MOST_NAMED ? '; …' : '')
   }
   return (
     <>
-      <Pairs
-        title={GATE_TITLES[gate]}
-        pairs={figures.map((one) => ({ ...one, isChanged: one.before !== one.after }))}
-      />
+      <Pairs title={stepName(gate)} pairs={figures.map((one) => ({ ...one, isChanged: one.before !== one.after }))} />
       {appeared.length > 0 && (
         <Notice tone="warn" title={counted(appeared.length, 'new failure')}>
           {named(appeared)}
@@ -106,7 +104,7 @@ function Pairs({ title, pairs = [] }: { title: string; pairs?: Pair[] }): ReactN
       </thead>
       <tbody>
         {pairs.map(({ label, before, after, isChanged }) => (
-          <tr key={label} data-changed={isChanged || undefined}>
+          <tr key={`${label} ${before} ${after}`} data-changed={isChanged || undefined}>
             <td>{label}</td>
             <td>{before ?? '–'}</td>
             <td>{after ?? '–'}</td>

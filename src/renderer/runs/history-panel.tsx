@@ -2,14 +2,15 @@ import { Columns2, FileText, History, ScrollText } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Cell, Column, Row, type Selection, Table, TableBody, TableHeader } from 'react-aria-components'
 import type { RunSummary } from '../../shared/events'
-import { rangeText, stepLabel } from '../../shared/steps'
+import { stepName } from '../../shared/plain-names'
+import { rangeText } from '../../shared/steps'
 import { useLoaded } from '../api/use-loaded'
 import type { GarmentProps } from '../shell/define-plugin'
 import { runsClient } from '../state/runs'
 import { Button } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
 import { Checkbox } from '../ui/fields'
-import { fileName, formatDuration, formatTime } from '../ui/format'
+import { fileName, formatDuration, formatTime, inPlainWords } from '../ui/format'
 import { Busy, EmptyState, ProblemNotice } from '../ui/states'
 import { CompareDialog } from './compare-dialog'
 import { LogView } from './log-view'
@@ -60,7 +61,7 @@ export default function HistoryPanel({ garment: { configPath, revision, state } 
                 <Cell>
                   <StateBadge state={run.status} />
                 </Cell>
-                <Cell>{notesOf(run)}</Cell>
+                <Cell className="history-notes">{notesOf(run)}</Cell>
                 <Cell>{formatDuration(run.ms)}</Cell>
               </Row>
             )}
@@ -74,11 +75,18 @@ export default function HistoryPanel({ garment: { configPath, revision, state } 
 /** What went wrong, what the run left out, and what was new in it. */
 function notesOf({ steps, partial, clipCoverage, unchecked = [], changedInputs = [], withheld }: RunSummary): string {
   const faults = Object.entries({ failed: 'failed', waived: 'waived', error: 'stopped' }).flatMap(([state, word]) => {
-    const labels = steps.filter((step) => step.state === state).map((step) => stepLabel(step.id))
+    const labels = steps.filter((step) => step.state === state).map((step) => stepName(step.id))
     return labels.length > 0 ? `${labels.join(', ')} ${word}` : []
   })
   const changed = changedInputs.length > 0 && `${changedInputs.map(fileName).join(', ')} changed`
-  return [...faults, clipCoverage, partial && rangeText(partial), ...unchecked, withheld && 'not exported', changed]
+  return [
+    ...faults,
+    clipCoverage,
+    partial && inPlainWords(rangeText(partial)),
+    ...unchecked.map(inPlainWords),
+    withheld && 'not exported',
+    changed,
+  ]
     .filter(Boolean)
     .join('; ')
 }

@@ -2,6 +2,7 @@ import { ScrollText, SearchX } from 'lucide-react'
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react'
 import { Virtuoso } from 'react-virtuoso'
 import type { LogLevel, LogLine } from '../../shared/events'
+import { STEP_NAMES } from '../../shared/plain-names'
 import { STAGES } from '../../shared/reports'
 import { stepLabel } from '../../shared/steps'
 import { CopyButton, type Option } from '../ui/button'
@@ -12,8 +13,8 @@ import { followLog, type LogFilter } from './log-filter'
 import { useFollowTail } from './use-follow-tail'
 
 const STAGE_OPTIONS: Option<LogFilter['stage']>[] = [
-  { id: 'all', label: 'All stages' },
-  ...STAGES.map((id) => ({ id, label: id })),
+  { id: 'all', label: 'All steps' },
+  ...STAGES.map((id) => ({ id, label: STEP_NAMES[id] })),
 ]
 
 const LEVEL_OPTIONS: Option<LogLevel>[] = [
@@ -26,8 +27,8 @@ const LEVEL_OPTIONS: Option<LogLevel>[] = [
 const secondsOf = (line: LogLine): string => (line.ms / 1000).toFixed(2)
 const stepOf = (line: LogLine): string => (line.step ? stepLabel(line.step) : '')
 
-/** Draws only the lines in view, and stays at the end unless the artist scrolls up. `children` go above them. */
-export function LogView({ log, children }: { log: LogLine[]; children?: ReactNode }): ReactNode {
+/** Draws only the lines in view, and stays at the end unless the artist scrolls up. */
+export function LogView({ log }: { log: LogLine[] }): ReactNode {
   const [wanted, setWanted] = useState<LogFilter>({ stage: 'all', level: 'info', text: '' })
   const filter = useDeferredValue(wanted)
   const lines = useMemo(() => followLog(log, filter), [log, filter])()
@@ -53,7 +54,6 @@ export function LogView({ log, children }: { log: LogLine[]; children?: ReactNod
         />
         <CopyButton label="Copy these lines" text={asText} />
       </div>
-      {children}
       {lines.length > 0 && (
         <Virtuoso
           key={JSON.stringify(filter)}
@@ -68,9 +68,9 @@ export function LogView({ log, children }: { log: LogLine[]; children?: ReactNod
         />
       )}
       {lines.length === 0 && log.length > 0 && <EmptyState icon={SearchX} title="No line matches" />}
-      {log.length === 0 && !children && (
+      {log.length === 0 && (
         <EmptyState icon={ScrollText} title="No log yet">
-          Each stage of a run reports here as it goes.
+          Each step of a run reports here as it goes.
         </EmptyState>
       )}
     </div>

@@ -1,8 +1,11 @@
 import { History, ListChecks } from 'lucide-react'
 import { lazy } from 'react'
 import type { QcMode } from '../../shared/config/schema'
+import { HiddenTabs } from '../garments/panes'
 import { definePlugin, showPanel } from '../shell/define-plugin'
+import { runForSignoff } from '../signoff/run'
 import { runGarments, runsClient, startRuns, useRuns } from '../state/runs'
+import { remembered } from '../state/settings'
 import { runnablePaths, useWorkspace } from '../state/workspace'
 import { showDialog } from '../ui/dialog'
 import { showToast } from '../ui/toasts'
@@ -12,12 +15,15 @@ import './runs.css'
 
 const selected = (): string[] => runnablePaths(useWorkspace.getState().selection)
 
-/** Runs, and turns to what the artist needs next if something was wrong with the garment on show. */
+/** Runs, and turns to what the artist needs next for the garment on show, unless she is typing. */
 async function runQc(configPaths: string[], qc: QcMode): Promise<void> {
-  const summaries = await runGarments({ configPaths, qc })
+  const summaries = await (qc === 'deep' ? runForSignoff(configPaths) : runGarments({ configPaths, qc }))
   const status = summaries.find((summary) => summary.configPath === useWorkspace.getState().current)?.status
   if (status === 'error') showPanel('run')
-  if (status === 'failed' && !document.activeElement?.matches('input, textarea, [contenteditable]')) showPanel('qc')
+  if (document.activeElement?.matches('input, textarea, [contenteditable]')) return
+  // The Sign-off tab shows a fault too, with the choice of accepting it.
+  if (status === 'failed' && !(qc === 'deep' && remembered('tab:side') === 'signoff')) showPanel('qc')
+  if (qc === 'deep' && (status === 'passed' || status === 'waived')) showPanel('signoff')
 }
 
 const ofSelection = { menu: 'Run', section: 'a-selection', isEnabled: () => selected().length > 0 } as const
@@ -27,7 +33,7 @@ export default definePlugin({
   panels: [
     {
       id: 'run',
-      title: 'Stages and log',
+      title: 'Steps',
       icon: ListChecks,
       region: 'bottom',
       order: 10,
@@ -42,21 +48,24 @@ export default definePlugin({
       component: lazy(() => import('./history-panel')),
     },
   ],
-  statusItems: [{ id: 'queue', order: 1000, component: QueueStatus }],
+  statusItems: [
+    { id: 'hidden-tabs', order: 0, component: HiddenTabs },
+    { id: 'queue', order: 5, component: QueueStatus },
+  ],
   stores: [useRuns],
   commands: [
     { ...ofSelection, id: 'run.light', label: 'Run light QC', shortcut: 'F5', run: () => runQc(selected(), 'light') },
     {
       ...ofSelection,
       id: 'run.deep',
-      label: 'Run deep QC',
+      label: 'Run deep QC before sign-off',
       shortcut: 'Shift+F5',
       run: () => runQc(selected(), 'deep'),
     },
     {
       ...ofSelection,
       id: 'run.range',
-      label: 'Run stages…',
+      label: 'Run some steps…',
       shortcut: 'Ctrl+R',
       run: () => showDialog((close) => <RangeDialog configPaths={selected()} onClose={close} />),
     },

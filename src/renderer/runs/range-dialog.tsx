@@ -1,13 +1,14 @@
 import { type ReactNode, useState } from 'react'
 import type { QcMode } from '../../shared/config/schema'
 import { counted } from '../../shared/counted'
+import { STEP_NAMES } from '../../shared/plain-names'
 import { STAGES, type StageId } from '../../shared/reports'
 import { runGarments } from '../state/runs'
 import { Segmented } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { Checkbox, Select } from '../ui/fields'
 
-const STAGE_OPTIONS = STAGES.map((id) => ({ id, label: id }))
+const STAGE_OPTIONS = STAGES.map((id) => ({ id, label: STEP_NAMES[id] }))
 const QC_OPTIONS = [
   { id: 'light', label: 'Light QC' },
   { id: 'deep', label: 'Deep QC' },
@@ -23,7 +24,7 @@ export function RangeDialog({ configPaths, onClose }: { configPaths: string[]; o
   const run = (): void => void runGarments({ configPaths, from, to, qc, gateStop, force })
   return (
     <Dialog
-      title="Run stages"
+      title="Run some steps"
       onClose={onClose}
       action={{ label: `Run ${counted(configPaths.length, 'garment')}`, isDisabled: isBackwards, run }}
     >
@@ -31,14 +32,14 @@ export function RangeDialog({ configPaths, onClose }: { configPaths: string[]; o
         <Select label="From" options={STAGE_OPTIONS} value={from} onChange={setFrom} />
         <Select label="To" options={STAGE_OPTIONS} value={to} onChange={setTo} />
       </div>
-      {isBackwards && <p className="field-error">{`${to} comes before ${from}.`}</p>}
+      {isBackwards && <p className="field-error">{`“${STEP_NAMES[to]}” comes before “${STEP_NAMES[from]}”.`}</p>}
       <Segmented label="QC mode" options={QC_OPTIONS} value={qc} onChange={setQc} />
       <div>
         <Checkbox isSelected={gateStop} onChange={setGateStop}>
-          Stop at the first gate that fails
+          Stop at the first check that fails
         </Checkbox>
         <Checkbox isSelected={force} onChange={setForce}>
-          Redo stages even if nothing changed
+          Redo steps even if nothing changed
         </Checkbox>
       </div>
     </Dialog>

@@ -2,12 +2,13 @@ import { Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Header, ListBox, ListBoxItem, ListBoxSection } from 'react-aria-components'
 import type { StageGroup, StepResult } from '../../shared/events'
+import { STEP_NAMES, stepName } from '../../shared/plain-names'
 import { PREVIEW_GATE } from '../../shared/preview-gate'
 import type { StageId } from '../../shared/reports'
 import { STEPS, stepLabel } from '../../shared/steps'
 import { type LiveRun, runGarments } from '../state/runs'
 import { Button } from '../ui/button'
-import { formatDuration } from '../ui/format'
+import { formatDuration, inPlainWords } from '../ui/format'
 import { Progress } from '../ui/states'
 import { type ShownState, STEP_LOOKS, StateBadge } from './step-look'
 
@@ -19,6 +20,8 @@ interface StageListProps {
   configPath: string
   steps: ShownStep[]
   progress?: LiveRun['progress']
+  /** More controls, for the bar under the list. */
+  children: ReactNode
 }
 
 /** Shows a stage's group from its top, or as near to that as leaves the stage itself in view. */
@@ -42,7 +45,7 @@ function stageInFocus(steps: ShownStep[]): StageId {
 }
 
 /** The 13 stages with their gates. Choosing one, or several with Shift, offers to run just those. */
-export function StageList({ configPath, steps: known, progress }: StageListProps): ReactNode {
+export function StageList({ configPath, steps: known, progress, children }: StageListProps): ReactNode {
   const [chosen, setChosen] = useState<StageId[]>([])
   const steps = known.length > 0 ? known : STEPS.map((step): ShownStep => ({ ...step, state: 'not-run' }))
   const stages = steps.filter((step) => step.id === step.stage)
@@ -69,7 +72,7 @@ export function StageList({ configPath, steps: known, progress }: StageListProps
                 <ListBoxItem
                   key={stage}
                   id={stage}
-                  textValue={stage}
+                  textValue={STEP_NAMES[stage]}
                   className="stage"
                   ref={stage === inFocus ? bringIntoView : undefined}
                 >
@@ -79,19 +82,26 @@ export function StageList({ configPath, steps: known, progress }: StageListProps
           </ListBoxSection>
         ))}
       </ListBox>
-      {chosen.length > 0 && <ChosenStages configPath={configPath} chosen={chosen} steps={steps} />}
+      <div className="stage-detail row">
+        {chosen.length > 0 ? (
+          <ChosenStages configPath={configPath} chosen={chosen} steps={steps} />
+        ) : (
+          <span className="muted small grow ellipsis">Choose a step to run it alone, or several with Shift.</span>
+        )}
+        {children}
+      </div>
     </div>
   )
 }
 
 function describe({ id, state, reason, problem, cached }: ShownStep): string {
   const why = problem?.message ?? reason ?? (cached && 'reused, as nothing changed')
-  return `${stepLabel(id)} ${STEP_LOOKS[state].label.toLowerCase()}${why ? `: ${why}` : ''}`
+  return `${stepName(id)}: ${STEP_LOOKS[state].label.toLowerCase()}${why ? ` (${inPlainWords(why)})` : ''}`
 }
 
 /** Why a stage is off, or outside the run, is for its tooltip: most are, most of the time. */
 function noteOf({ state, problem, cached }: ShownStep): string {
-  if (problem) return problem.message
+  if (problem) return inPlainWords(problem.message)
   if (state === 'stale' || state === 'skipped') return STEP_LOOKS[state].label.toLowerCase()
   return cached ? 'reused' : ''
 }
@@ -112,17 +122,21 @@ function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'
         data-tone={tone}
         className={`toned ${stage.state === 'running' ? 'spin' : ''}`}
       />
-      <span className="stage-name">{stage.id}</span>
+      <span className="stage-name ellipsis">
+        {STEP_NAMES[stage.id]} <span className="muted mono stage-id">{stage.id}</span>
+      </span>
       {gate && (
         <span role="img" className="row" aria-label={describe(gate)} title={describe(gate)}>
-          <StateBadge state={gate.state}>{stepLabel(gate.id)}</StateBadge>
+          <StateBadge state={gate.state}>
+            <span className="gate-name">{STEP_NAMES[gate.id]} ·</span> {stepLabel(gate.id)}
+          </StateBadge>
         </span>
       )}
       <span className="muted small grow ellipsis" title={describe(stage)}>
         {later.some(({ id, state }) => id === 'correctives' && state === 'running') ? 'fitting shapes' : noteOf(stage)}
       </span>
       {ms > 0 && <span className="muted small numeric stage-time">{formatDuration(ms)}</span>}
-      {isBusy && progress && <Progress label={`${stage.id} progress`} fraction={progress.fraction} />}
+      {isBusy && progress && <Progress label={`${STEP_NAMES[stage.id]}: progress`} fraction={progress.fraction} />}
     </>
   )
 }
@@ -131,10 +145,10 @@ function ChosenStages({
   configPath,
   chosen,
   steps,
-}: Omit<StageListProps, 'progress'> & { chosen: StageId[] }): ReactNode {
+}: Omit<StageListProps, 'progress' | 'children'> & { chosen: StageId[] }): ReactNode {
   const [from, to] = [chosen[0], chosen[chosen.length - 1]]
   return (
-    <div className="stage-detail row">
+    <>
       <div className="muted small grow selectable">
         {from === to &&
           steps
@@ -146,8 +160,8 @@ function ChosenStages({
             ))}
       </div>
       <Button icon={Play} onPress={() => runGarments({ configPaths: [configPath], from, to })}>
-        Run {from === to ? from : `${from} to ${to}`}
+        {from === to ? 'Run this step' : 'Run these steps'}
       </Button>
-    </div>
+    </>
   )
 }

@@ -26,7 +26,7 @@ const CHOICES = [
   {
     icon: FolderPlus,
     title: 'New workspace',
-    text: 'Start in an empty folder, then drop a mesh on the window.',
+    text: 'Start in an empty folder, then drop in your character, its clips and a garment.',
     open: () => workspaceClient.create(),
   },
 ]

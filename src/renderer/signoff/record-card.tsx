@@ -2,12 +2,13 @@ import { BadgeCheck, BadgeX, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { counted } from '../../shared/counted'
 import type { Backup } from '../../shared/history'
-import { type SignoffStatus, waiverLabel } from '../../shared/signoff'
+import { type SignoffStatus, waiverName } from '../../shared/signoff'
 import { useAction } from '../api/use-action'
 import { useLoaded } from '../api/use-loaded'
 import type { GarmentProps } from '../shell/define-plugin'
 import { Button } from '../ui/button'
-import { fileName, formatTime } from '../ui/format'
+import { Fold } from '../ui/fold'
+import { fileName, formatTime, inPlainWords } from '../ui/format'
 import { Notice, ProblemNotice } from '../ui/states'
 import { showToast } from '../ui/toasts'
 import { signoffClient } from './store'
@@ -27,23 +28,22 @@ export function RecordCard({ signoff }: { signoff: SignoffStatus }): ReactNode {
       {note && <p>{note}</p>}
       {waivers.map(({ gate, reason }) => (
         <p key={gate}>
-          <strong>{waiverLabel(gate)} waived:</strong> {reason}
+          <strong>{waiverName(gate)} waived:</strong> {reason}
         </p>
       ))}
       {warnings.length > 0 && (
-        <details>
-          <summary className="muted">{counted(warnings.length, 'warning')} at the time</summary>
-          <ul className="void-reasons">
+        <Fold title={`${counted(warnings.length, 'warning')} at the time`}>
+          <ul className="bullets">
             {warnings.map((warning) => (
-              <li key={warning}>{warning}</li>
+              <li key={warning}>{inPlainWords(warning)}</li>
             ))}
           </ul>
-        </details>
+        </Fold>
       )}
       {isVoid && (
-        <ul className="void-reasons">
+        <ul className="bullets">
           {voidReasons.map((reason) => (
-            <li key={reason}>{reason}</li>
+            <li key={reason}>{inPlainWords(reason)}</li>
           ))}
         </ul>
       )}

@@ -13,6 +13,7 @@ import { Button, Segmented } from '../ui/button'
 import { TextField } from '../ui/fields'
 import { EmptyState, ProblemNotice } from '../ui/states'
 import { KeptCopies, RecordCard } from './record-card'
+import { runForSignoff } from './run'
 import { candidatesOf, signoffClient, useWaivers } from './store'
 import { VerdictCard } from './verdict-card'
 import './signoff.css'
@@ -24,7 +25,7 @@ export default function SignoffPanel({ garment }: GarmentProps): ReactNode {
   if (garment.state === 'base') {
     return (
       <EmptyState icon={Layers} title="A base config is not signed off">
-        Sign off the garments that extend it. A change here voids their sign-offs.
+        Sign off its variants. A change here voids their sign-offs.
       </EmptyState>
     )
   }
@@ -39,7 +40,6 @@ export default function SignoffPanel({ garment }: GarmentProps): ReactNode {
   return (
     <div className="signoff scroll stack padded">
       {signoff && <RecordCard signoff={signoff} />}
-      <CheckAllClips garment={garment} />
       {set.length > 1 && <Segmented label="What to sign off" options={scopes} value={scope} onChange={setScope} />}
       {unsigned.length > 0 ? (
         <Approval
@@ -53,6 +53,7 @@ export default function SignoffPanel({ garment }: GarmentProps): ReactNode {
           GLBs voids it.
         </p>
       )}
+      <CheckAllClips garment={garment} />
       <KeptCopies garment={garment} />
     </div>
   )
@@ -68,35 +69,23 @@ function Approval({ configPaths, revision }: { configPaths: string[]; revision: 
     '',
     `${revision} ${waivers} ${isQueued}`,
   )
-  const run = useAction(async () => {
-    await saveEdits()
-    await signoffClient.runDeep(candidatesOf(configPaths))
-  })
+  const run = useAction(() => runForSignoff(configPaths))
   const isBusy = run.isPending || isQueued
   const isReady = review.value?.every((verdict) => verdict.blockers.length === 0)
   const problem = run.problem ?? review.problem
   return (
     <>
-      <div className="stack">
-        <Button
-          className="main-action"
-          variant={isReady ? 'normal' : 'primary'}
-          icon={Play}
-          isPending={isBusy}
-          onPress={() => run.start()}
-        >
-          Run deep QC before sign-off
-        </Button>
-        <p className="muted small">
-          Saves your edits, checks the config's clips and the extreme poses, and exports the GLBs.
-        </p>
-      </div>
       {problem && <ProblemNotice problem={problem} />}
       <ul className="stack" aria-label="Verdicts" aria-busy={isBusy || review.isLoading}>
         {review.value?.map((verdict) => (
           <VerdictCard key={verdict.configPath} verdict={verdict} onWaived={() => run.start()} />
         ))}
       </ul>
+      {review.value && !isReady && (
+        <Button className="main-action" icon={Play} isPending={isBusy} onPress={() => run.start()}>
+          {configPaths.length > 1 ? 'Check the whole set' : 'Check it now'}
+        </Button>
+      )}
       {isReady && <SignForm configPaths={configPaths} isDisabled={isBusy || review.isLoading} />}
     </>
   )

@@ -4,7 +4,7 @@ import { useState } from 'react'
 import { failsUnseen, faultsOf } from '../../shared/advice'
 import type { SignoffReview } from '../../shared/api/signoff'
 import { CONCERN_TITLES } from '../../shared/concerns'
-import { isConcern, type WaiverId, waiverLabel } from '../../shared/signoff'
+import { isConcern, type WaiverId, waiverName } from '../../shared/signoff'
 import { useConfigEditor } from '../config-editor/store'
 import { useReports } from '../qc/reports'
 import { type GarmentProps, showPanel } from '../shell/define-plugin'
@@ -12,6 +12,8 @@ import { selectGarment, useWorkspace } from '../state/workspace'
 import { Button, IconButton } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
 import { TextField } from '../ui/fields'
+import { Fold } from '../ui/fold'
+import { inPlainWords } from '../ui/format'
 import { Badge, Notice } from '../ui/states'
 import { applyEdits } from '../viewport/edits'
 import { addWaiver, withdrawWaiver } from './store'
@@ -38,7 +40,11 @@ export function VerdictCard({
       addWaiver(configPath, { gate, fault, reason })
       if (!isConcern(gate)) onWaived()
     }
-    showDialog((close) => <WaiverDialog gate={gate} fault={fault} onAccept={accept} onClose={close} />)
+    showDialog((close) => (
+      <WaiverDialog gate={gate} fault={fault} onAccept={accept} onClose={close}>
+        {garment && <GateFaults {...{ garment, gate }} message={fault} />}
+      </WaiverDialog>
+    ))
   }
 
   return (
@@ -57,12 +63,12 @@ export function VerdictCard({
           </Badge>
         )}
       </div>
-      {needsRun && garment?.problem && <p className="selectable">{garment.detail}</p>}
+      {needsRun && garment?.problem && <p className="selectable">{inPlainWords(garment.detail)}</p>}
       {waivers.map(({ gate, reason }) => (
         <Notice
           key={gate}
           tone="warn"
-          title={`${waiverLabel(gate)} is waived`}
+          title={`${waiverName(gate)} is waived`}
           actions={
             <IconButton icon={Undo2} label="Withdraw the waiver" onPress={() => withdrawWaiver(configPath, gate)} />
           }
@@ -73,7 +79,11 @@ export function VerdictCard({
       {!needsRun &&
         blockers.map(({ message, gate }) => (
           <div key={message} className="stack">
-            {gate && garment ? <GateFaults {...{ garment, gate, message }} /> : <p className="selectable">{message}</p>}
+            {gate && garment ? (
+              <GateFaults {...{ garment, gate, message }} offersFix />
+            ) : (
+              <p className="selectable">{inPlainWords(message)}</p>
+            )}
             {gate && (
               <div className="row wrap">
                 {!isConcern(gate) && <Button onPress={() => showFault(gate)}>Show the fault</Button>}
@@ -87,13 +97,18 @@ export function VerdictCard({
 }
 
 /** A failed gate in the QC tab's words. `message` is what the record would hold. */
-function GateFaults({ garment, gate, message }: GarmentProps & { gate: WaiverId; message: string }): ReactNode {
+function GateFaults({
+  garment,
+  gate,
+  message,
+  offersFix,
+}: GarmentProps & { gate: WaiverId; message: string; offersFix?: boolean }): ReactNode {
   const report = useReports(garment).value?.find((one) => one.gate === gate && !one.pass)
   const isOpen = useConfigEditor((editor) => editor.configPath === garment.configPath)
   if (isConcern(gate)) {
     return (
       <p className="selectable">
-        <strong>{CONCERN_TITLES[gate]}.</strong> {message}
+        <strong>{CONCERN_TITLES[gate]}.</strong> {inPlainWords(message)}
       </p>
     )
   }
@@ -101,10 +116,10 @@ function GateFaults({ garment, gate, message }: GarmentProps & { gate: WaiverId;
     const { fix } = faultsOf(report)[0].remedies[0]
     return (
       <>
-        <p className="selectable" title={message}>
-          {waiverLabel(gate)} failed, but nothing shows: the cloth is inside the body only where nobody can see it.
+        <p className="selectable">
+          {waiverName(gate)} failed, but nothing shows: the cloth is inside the body only where nobody can see it.
         </p>
-        {fix && isOpen && (
+        {fix && isOpen && offersFix && (
           <Button icon={WandSparkles} onPress={() => applyEdits(fix.edits)}>
             {fix.label}
           </Button>
@@ -114,8 +129,8 @@ function GateFaults({ garment, gate, message }: GarmentProps & { gate: WaiverId;
   }
   const titles = report ? [...new Set(faultsOf(report).map(({ title }) => `${title}.`))] : []
   return (
-    <p className="selectable" title={message}>
-      {titles.length > 0 ? `${waiverLabel(gate)} failed. ${titles.join(' ')}` : message}
+    <p className="selectable">
+      {titles.length > 0 ? `${waiverName(gate)} failed. ${titles.join(' ')}` : inPlainWords(message)}
     </p>
   )
 }
@@ -125,13 +140,15 @@ interface WaiverProps {
   fault: string
   onAccept(reason: string): void
   onClose(): void
+  /** The fault in plain words. */
+  children: ReactNode
 }
 
-function WaiverDialog({ gate, fault, onAccept, onClose }: WaiverProps): ReactNode {
+function WaiverDialog({ gate, fault, onAccept, onClose, children }: WaiverProps): ReactNode {
   const [reason, setReason] = useState('')
   return (
     <Dialog
-      title={isConcern(gate) ? CONCERN_TITLES[gate] : `Accept the ${waiverLabel(gate)} failure`}
+      title={isConcern(gate) ? CONCERN_TITLES[gate] : `Accept the fault in ${waiverName(gate)}`}
       width={500}
       onClose={onClose}
       action={{
@@ -140,7 +157,8 @@ function WaiverDialog({ gate, fault, onAccept, onClose }: WaiverProps): ReactNod
         run: () => onAccept(reason.trim()),
       }}
     >
-      <Notice tone="warn">{fault}</Notice>
+      <Notice tone="warn">{children}</Notice>
+      <Fold title="What the record will say">{fault}</Fold>
       <TextField
         autoFocus
         label="Reason"

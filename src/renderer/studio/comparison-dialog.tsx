@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { comparisonNotes, comparisonRows, type EngineComparison } from '../../shared/engine-comparison'
 import { InputError } from '../../shared/errors'
-import { frameTitle } from '../../shared/qc-figures'
+import { frameName } from '../../shared/plain-names'
 import { save, setValue, useConfigEditor } from '../config-editor/store'
 import { showPanel } from '../shell/define-plugin'
 import { Dialog } from '../ui/dialog'
@@ -50,7 +50,7 @@ export function ComparisonDialog({ configPath, name, comparison, onClose }: Comp
         </thead>
         <tbody>
           <tr>
-            <th scope="row">{frame && frameTitle(frame)}</th>
+            <th scope="row">{frame && frameName(frame)}</th>
             {sides.map(([title, { exported }]) => (
               <td key={title}>
                 {exported && <Picture bytes={exported.picture} alt={`${title}: ${name} on the body`} />}

@@ -12,9 +12,13 @@ function helpOf({ state, path, detail, unlocks, howToGet }: ToolStatus): string 
   return sentences.filter(Boolean).join(state === 'found' ? ' · ' : ' ')
 }
 
+/** The other tools serve the game's and the studio's scripts, and are shown only when one does not work. */
+const ALWAYS_SHOWN: ToolPathId[] = ['blender', 'game', 'godot']
+
 function ToolItem({ id }: { id: ToolPathId }): ReactNode {
   const tool = useTool(id)
   const { tone, label } = tool ? STATE_LOOKS[tool.state] : ({ tone: 'neutral', label: 'looking…' } as const)
+  if (!ALWAYS_SHOWN.includes(id) && tool?.state !== 'unusable') return null
   return (
     <StatusItem
       tone={tone}

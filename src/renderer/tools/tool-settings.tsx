@@ -5,6 +5,7 @@ import { TOOLS } from '../../shared/tools'
 import { useAction } from '../api/use-action'
 import { settingsClient, useSettings } from '../state/settings'
 import { Button, IconButton } from '../ui/button'
+import { Fold } from '../ui/fold'
 import { Badge } from '../ui/states'
 import { STATE_LOOKS, shortVersion, toolsClient, useTool } from './store'
 
@@ -30,15 +31,15 @@ export default function ToolSettings(): ReactNode {
 function ToolRow({ id }: { id: ToolPathId }): ReactNode {
   const chosen = useSettings((settings) => settings.tools[id])
   const tool = useTool(id)
-  const { name, unlocks, howToGet } = TOOLS[id]
+  const { name, unlocks, howToGet, otherWays } = TOOLS[id]
   const path = tool?.path ?? chosen
   const look = tool && STATE_LOOKS[tool.state]
-  const help = [
-    unlocks,
+  const help = [unlocks, tool?.state === 'unusable' && tool.detail, tool?.state === 'missing' && howToGet]
+  const details = [
     tool?.source && `Named by ${tool.source}.`,
-    tool?.detail,
-    tool?.state === 'missing' && howToGet,
-  ]
+    tool?.state !== 'unusable' && tool?.detail,
+    otherWays && `${otherWays} can name it too.`,
+  ].filter(Boolean)
   return (
     <section className="field" aria-label={name}>
       <div className="row">
@@ -63,6 +64,11 @@ function ToolRow({ id }: { id: ToolPathId }): ReactNode {
         </Button>
       </div>
       <p className="field-help selectable">{help.filter(Boolean).join(' ')}</p>
+      {details.length > 0 && (
+        <Fold title="Details">
+          <p className="field-help selectable">{details.join(' ')}</p>
+        </Fold>
+      )}
     </section>
   )
 }

@@ -1,3 +1,4 @@
+import { plainText } from '../../shared/plain-text'
 import { useWorkspace } from '../state/workspace'
 
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
@@ -12,6 +13,9 @@ export function withShortPaths(text: string): string {
   const folder = useWorkspace.getState().workspace?.folder
   return folder ? text.replaceAll(`${folder}/`, '').replaceAll(`${folder}\\`, '') : text
 }
+
+/** A sentence of the engine's as the app words it. */
+export const inPlainWords = (text: string): string => plainText(withShortPaths(text))
 
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`

@@ -5,7 +5,7 @@ import './split.css'
 
 interface Pane {
   id: string
-  /** Numbers are pixels and strings percentages. The pane without a size takes what is left. */
+  /** Numbers are pixels, which a resized window keeps, and strings percentages. The pane without a size takes what is left. */
   size?: number | string
   minSize: number
   content: ReactNode
@@ -33,7 +33,13 @@ export function Split({ id, direction, panes }: SplitProps): ReactNode {
       {shown.map((pane, index) => (
         <Fragment key={pane.id}>
           {index > 0 && <Separator className="split-handle" aria-label={`Resize the ${pane.id} pane`} />}
-          <Panel id={`${id}-${pane.id}`} className="fill" defaultSize={pane.size} minSize={pane.minSize}>
+          <Panel
+            id={`${id}-${pane.id}`}
+            className="fill"
+            defaultSize={pane.size}
+            minSize={pane.minSize}
+            groupResizeBehavior={typeof pane.size === 'number' ? 'preserve-pixel-size' : undefined}
+          >
             {pane.content}
           </Panel>
         </Fragment>

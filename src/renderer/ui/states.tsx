@@ -5,7 +5,8 @@ import { ProgressBar } from 'react-aria-components'
 import { ErrorBoundary } from 'react-error-boundary'
 import { type Problem, toProblem } from '../../shared/errors'
 import { Button } from './button'
-import { withShortPaths } from './format'
+import { Fold } from './fold'
+import { inPlainWords, withShortPaths } from './format'
 import './states.css'
 
 export type Tone = 'neutral' | 'accent' | 'good' | 'warn' | 'bad'
@@ -55,13 +56,16 @@ export function Notice({ tone = 'neutral', icon, title, actions, children }: Not
   )
 }
 
-/** What is wrong, where, and what to do about it. */
+/** What is wrong, where, and what to do about it. If that names keys of the config, they are in a fold. */
 export function ProblemNotice({ problem, ...notice }: { problem: Problem } & NoticeProps): ReactNode {
   const where = [problem.file, problem.place].filter(Boolean).join(', ')
+  const exact = withShortPaths(`${problem.message} ${problem.fix ?? ''}`)
+  const plain = inPlainWords(exact)
   return (
     <Notice tone="bad" {...notice}>
-      <p>{withShortPaths(`${problem.message} ${problem.fix ?? ''}`)}</p>
-      {where && <p className="muted small">{withShortPaths(where)}</p>}
+      <p>{plain}</p>
+      {where && <p className="muted small">{inPlainWords(where)}</p>}
+      {plain !== exact && <Fold title="Details">{exact}</Fold>}
     </Notice>
   )
 }

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react'
 import { Button } from '../ui/button'
 import { useView } from './store'
+import './slider-card.css'
 
 /** A slider for each morph target of the garment. It moves the body's target of that name too. */
 export function SliderCard({ names }: { names: string[] }): ReactNode {
   const sliders = useView((view) => view.sliders)
   return (
-    <section className="view-tool stack" aria-label="Sliders">
+    <section className="view-chip view-sliders stack" aria-label="Sliders">
       <div className="row">
         <strong className="grow">Sliders</strong>
         <Button onPress={() => useView.setState({ sliders: {} })}>Reset</Button>

@@ -1,7 +1,8 @@
 import { Pause, Play } from 'lucide-react'
 import { type PointerEvent, type ReactNode, useMemo } from 'react'
 import type { GarmentEntry } from '../../shared/api/garments'
-import { type ChartBar, frameTitle, type PokeChart, pokeChart } from '../../shared/qc-figures'
+import { clipName, distinctNames, frameName } from '../../shared/plain-names'
+import { type ChartBar, type PokeChart, pokeChart } from '../../shared/qc-figures'
 import type { GateReport, PoseRef } from '../../shared/reports'
 import { useLoaded } from '../api/use-loaded'
 import { useReports } from '../qc/reports'
@@ -26,11 +27,11 @@ function choicesOf(clips: string[], bars: ChartBar[]): Choice[] {
   const checked = frames.flatMap((frame) => (frame.source === 'clip' ? frame.clip : []))
   const choices: Omit<Choice, 'id'>[] = [
     { label: 'Rest pose', pose: REST },
-    ...[...new Set([...checked, ...clips])].map((clip) => ({
-      label: clip,
+    ...[...distinctNames([...checked, ...clips], clipName)].map(([clip, label]) => ({
+      label,
       pose: { source: 'clip' as const, clip, seconds: 0 },
     })),
-    ...frames.filter(({ source }) => source === 'synthetic').map((pose) => ({ label: frameTitle(pose.frame), pose })),
+    ...frames.filter(({ source }) => source === 'synthetic').map((pose) => ({ label: frameName(pose.frame), pose })),
   ]
   return choices.map((choice) => ({ ...choice, id: choiceId(choice.pose) }))
 }
@@ -81,13 +82,13 @@ export function Timeline({ garment, motionVersion, posing: { pose, frames } }: T
       {report && chart ? (
         <Chart report={report} chart={chart} pose={pose} />
       ) : (
-        <p className="timeline-empty muted small">The built-in G5 plots the poke in each frame here.</p>
+        <p className="timeline-empty muted small">After a check, the skin that shows in each frame is plotted here.</p>
       )}
     </div>
   )
 }
 
-const describe = ({ frame }: ChartBar): string => `${frameTitle(frame.frame)}: ${frame.poke_cm2.toFixed(1)} cm² of poke`
+const describe = ({ frame }: ChartBar): string => `${frameName(frame.frame)}: ${frame.poke_cm2.toFixed(1)} cm² of poke`
 
 /** More frames than this do not fit side by side. */
 const MOST_BARS = 200
@@ -154,7 +155,7 @@ function Chart({ report, chart, pose }: { report: GateReport; chart: PokeChart; 
             ))}
             <b style={{ bottom: `${(100 * chart.limitCm2) / chart.topCm2}%` }} />
           </div>
-          <span className="ellipsis">{group.title}</span>
+          <span className="ellipsis">{clipName(group.title)}</span>
         </div>
       ))}
     </div>

@@ -1,7 +1,8 @@
 import { Box } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import type { ViewBounds, ViewModel } from '../../shared/api/viewport'
-import { frameTitle, poseOfFrame } from '../../shared/qc-figures'
+import { frameName } from '../../shared/plain-names'
+import { poseOfFrame } from '../../shared/qc-figures'
 import type { GateFailure } from '../../shared/reports'
 import { useLiveDrape } from '../pattern/live-drape'
 import { useReports } from '../qc/reports'
@@ -94,7 +95,7 @@ function GarmentView({ garment: entry }: GarmentProps): ReactNode {
               )}
               <div className="view-notes stack">
                 {problem && <ProblemNotice problem={problem} />}
-                {failure && <Badge tone="bad">{`${failure.part} fails: ${frameTitle(failure.frame ?? 'rest')}`}</Badge>}
+                {failure && <Badge tone="bad">{`${failure.part} fails: ${frameName(failure.frame ?? 'rest')}`}</Badge>}
                 {entry.state === 'stale' && stage && stage !== 'census' && !beforeStage && (
                   <Badge tone="warn">From an earlier run</Badge>
                 )}

@@ -2,10 +2,12 @@
  * Checks the levels of detail, read back from their GLBs, in the poses of G5. They are seen from afar, so only the area
  * of poke counts.
  */
+
 import { join } from 'node:path'
 import { counted } from '../../../shared/counted'
 import { InputError } from '../../../shared/errors'
-import { frameMetricsOf, frameTitle } from '../../../shared/qc-figures'
+import { frameName } from '../../../shared/plain-names'
+import { frameMetricsOf } from '../../../shared/qc-figures'
 import type { GateFailure, GateReport, LodMetrics } from '../../../shared/reports'
 import { withoutProxies } from '../../core/without-proxies'
 import { checkPenetration } from '../../measure/penetration/penetration-report'
@@ -79,11 +81,11 @@ async function checkLevel(
     .slice(0, 1)
     .map((worst) => {
       const more = new Set(ofSkin.map(({ frame }) => frame)).size - 1
-      const where = `${frameTitle(worst.frame ?? 'rest')}${more > 0 ? ` and ${counted(more, 'other pose')}` : ''}`
+      const where = `${frameName(worst.frame ?? 'rest')}${more > 0 ? ` and ${counted(more, 'other pose')}` : ''}`
       return ofLevel(worst, 'max_poke_cm2', `${worst.part} has ${worst.detail}, in ${where}`)
     })
   for (const failure of report.failures.filter(({ rule }) => rule === 'layers')) {
-    const detail = `${failure.part} in ${frameTitle(failure.frame ?? 'rest')}: ${failure.detail}`
+    const detail = `${failure.part} in ${frameName(failure.frame ?? 'rest')}: ${failure.detail}`
     failures.push(ofLevel(failure, 'layers', detail))
   }
   const worst_poke_cm2 = Math.max(...[...frames.values()].map(({ poke_cm2 }) => poke_cm2))

@@ -7,7 +7,7 @@ import type { EditableStage } from '../../../shared/blender'
 import type { MakerId } from '../../../shared/reports'
 import { hashContent } from '../../io/files/content-hash'
 import type { Lineage } from '../../project/work/hand-edits'
-import { changedSetting, pointerTo, presentSettings, RESOLVED } from '../../project/work/settings-read'
+import { changedSettings, pointerTo, presentSettings, RESOLVED } from '../../project/work/settings-read'
 import type { StepBasis } from '../../project/work/work-state'
 import type { StepCache } from './step-cache'
 
@@ -56,8 +56,8 @@ export async function changedLineage(
   if (switched) return `${switched} has been switched on or off`
   for (const id of stages) {
     const { settings, files } = lineage[id] as StageLineage
-    const setting = changedSetting(workspace, cache.settings(id), settings)
-    if (setting) return setting
+    const [setting] = changedSettings(workspace, cache.settings(id), settings)
+    if (setting) return setting.text
     for (const [path, hash] of Object.entries(files))
       if ((await hashContent(resolve(workspace, path))) !== hash) return `${path} changed`
     const inputs = id === stage ? [] : Object.keys(cache.records[id]?.inputs ?? {})

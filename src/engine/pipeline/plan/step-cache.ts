@@ -1,13 +1,17 @@
 import { join, resolve } from 'node:path'
 import type { StepId } from '../../../shared/events'
+import { STEP_NAMES } from '../../../shared/plain-names'
 import type { MakerId } from '../../../shared/reports'
+import type { InputChange } from '../../../shared/status'
 import { type FileMark, matchesMark, stampOf } from '../../io/files/file-mark'
 import { portablePath } from '../../io/files/portable-path'
 import type { Resolution } from '../../project/config/resolve'
 import { handEditOf } from '../../project/work/hand-edits'
-import { changedSetting, RESOLVED } from '../../project/work/settings-read'
+import { changedSettings, RESOLVED } from '../../project/work/settings-read'
 import type { StepBasis, StepRecords } from '../../project/work/work-state'
 import type { ScriptInput, StepTable } from './entry'
+
+const UPDATED = 'Garment Studio was updated'
 
 /** Everything that a step can read, apart from files. */
 export interface StepSettings {
@@ -74,22 +78,39 @@ export class StepCache {
 
   /** Says how the step's present inputs differ from `basis`, if they do. */
   async whyChanged(id: StepId, basis: StepBasis): Promise<string | undefined> {
-    if (basis.build !== __ENGINE_BUILD__) return 'Garment Studio was updated'
-    const { workspace } = this.resolution
+    if (basis.build !== __ENGINE_BUILD__) return UPDATED
     for (const stage of this.upstream(id)) {
       const why = this.records[stage] ? await this.whyStale(stage) : `${stage} has not run`
       if (why) return why
     }
-    const setting = changedSetting(workspace, this.settings(id), basis.settings)
-    if (setting) return setting
+    for await (const { text } of this.ownChanges(id, basis)) return text
+    return changedUpstream(basis.upstream, this.upstreamKeys(id))
+  }
+
+  /** Lists every setting and file that the step itself read and that has changed, and the stages switched before it. */
+  async allChanges(id: StepId, basis: StepBasis): Promise<InputChange[]> {
+    const changes: InputChange[] = basis.build === __ENGINE_BUILD__ ? [] : [{ text: UPDATED }]
+    for await (const change of this.ownChanges(id, basis)) changes.push(change)
+    const before = Object.keys(basis.upstream) as MakerId[]
+    const off = before.filter((stage) => this.isSkipped(stage))
+    const on = off.length > 0 ? [] : this.upstream(id).filter((stage) => !before.includes(stage))
+    return [
+      ...changes,
+      ...off.map((stage) => ({ text: `${STEP_NAMES[stage]} was turned off` })),
+      ...on.map((stage) => ({ text: `${STEP_NAMES[stage]} was turned on` })),
+    ]
+  }
+
+  private async *ownChanges(id: StepId, basis: StepBasis): AsyncGenerator<InputChange> {
+    const { workspace } = this.resolution
+    yield* changedSettings(workspace, this.settings(id), basis.settings)
     for (const [path, mark] of Object.entries(basis.inputs)) {
       const change = await changeOf(resolve(workspace, path), mark)
-      if (change) return `${path} ${change}`
+      if (change) yield { text: `${path} ${change}` }
     }
     const edit = await handEditOf(this.resolution, id)
     const edited = edit && portablePath(workspace, edit.path)
-    if (edited && !(edited in basis.inputs)) return `${edited} was edited by hand`
-    return changedUpstream(basis.upstream, this.upstreamKeys(id))
+    if (edited && !(edited in basis.inputs)) yield { text: `${edited} was edited by hand` }
   }
 
   /** Answers as `whyStale` does, and also requires the step's output files to be as it left them. */

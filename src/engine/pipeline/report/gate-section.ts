@@ -2,7 +2,8 @@ import { type Fault, faultsOf } from '../../../shared/advice'
 import { clipCoverage } from '../../../shared/clip-coverage'
 import { clipRows, STRIP_HEIGHT } from '../../../shared/clip-rows'
 import type { Config } from '../../../shared/config/schema'
-import { figuresOf, frameTitle, GATE_TITLES, penetrationMetrics } from '../../../shared/qc-figures'
+import { failureText, frameName, STEP_NAMES } from '../../../shared/plain-names'
+import { figuresOf, penetrationMetrics } from '../../../shared/qc-figures'
 import type { GateReport } from '../../../shared/reports'
 import { stepLabel } from '../../../shared/steps'
 import { type Html, html, notes, picture, table } from './html'
@@ -22,13 +23,13 @@ export function gateSection(report: GateReport, { pictures, badge, waiver, confi
   const frames = new Map(report.failures.map((failure) => [failure.picture, failure.frame]))
   const caption = (path: string): string => {
     const frame = frames.get(path)
-    return typeof frame === 'string' ? frameTitle(frame) : path
+    return typeof frame === 'string' ? frameName(frame) : path
   }
   const figures = figuresOf(report).map(
     ({ label, value, note }) => html`<div><dt>${label}</dt><dd>${value} <small>${note}</small></dd></div>`,
   )
   return html`<section id="${report.gate}">
-    <h2>${GATE_TITLES[report.gate]} <span class="quiet">${stepLabel(report.gate)}</span> ${badge}</h2>
+    <h2>${STEP_NAMES[report.gate]} <span class="quiet">${stepLabel(report.gate)}</span> ${badge}</h2>
     ${notes(waiver === undefined ? [] : [`Accepted with this reason: ${waiver}`])}
     ${notes(report.warnings)}
     <dl class="figures">${figures}</dl>
@@ -46,7 +47,7 @@ function clipTable(report: GateReport): Html | undefined {
   const cells = rows.map(({ title, note, bars, worst, meanCm2, failedFrames, withoutShapesCm2, strip }) => [
     html`${title} <small>${note}</small>`,
     html`<svg class="strip" role="img" aria-label="Poke in each frame of ${title}" viewBox="0 0 ${bars.length} ${STRIP_HEIGHT}" preserveAspectRatio="none"><path class="passed" d="${strip.passed}"/><path class="failed" d="${strip.failed}"/></svg>`,
-    html`<span class="toned ${failedFrames > 0 ? 'failed' : 'passed'}" title="${frameTitle(worst.frame.frame)}">${worst.frame.poke_cm2.toFixed(1)}</span>`,
+    html`<span class="toned ${failedFrames > 0 ? 'failed' : 'passed'}" title="${frameName(worst.frame.frame)}">${worst.frame.poke_cm2.toFixed(1)}</span>`,
     ...(hasShapes ? [withoutShapesCm2?.toFixed(1)] : []),
     meanCm2.toFixed(1),
     `${failedFrames} of ${bars.length}`,
@@ -59,8 +60,8 @@ function clipTable(report: GateReport): Html | undefined {
 
 function faultCard({ title, explanation, remedies, failures }: Fault): Html {
   const list = html`<ul class="failures">${failures.map(
-    ({ frame, part, detail }) =>
-      html`<li><strong>${frame === undefined ? part : frameTitle(frame)}</strong> ${detail}</li>`,
+    ({ frame, part, ...failure }) =>
+      html`<li><strong>${frame === undefined ? part : frameName(frame)}</strong> ${failureText(failure)}</li>`,
   )}</ul>`
   return html`<article>
     <h3>${title}</h3>

@@ -2,7 +2,7 @@ import type { Census } from '../../../shared/census'
 import type { Config } from '../../../shared/config/schema'
 import { describeProblem } from '../../../shared/errors'
 import type { RunStatus, RunSummary, StepResult, StepState } from '../../../shared/events'
-import { GATE_TITLES } from '../../../shared/qc-figures'
+import { STEP_NAMES } from '../../../shared/plain-names'
 import type { GateReport } from '../../../shared/reports'
 import { stepLabel } from '../../../shared/steps'
 import { gateSection } from './gate-section'
@@ -80,7 +80,7 @@ function verdict({ status, problem, clipCoverage, unchecked = [] }: RunSummary, 
   if (status === 'cancelled') return html`The run was cancelled.`
   const failed = reports
     .filter((report) => !report.pass)
-    .map(({ gate }, i) => html`${i > 0 && ', '}<a href="#${gate}">${GATE_TITLES[gate]}</a>`)
+    .map(({ gate }, i) => html`${i > 0 && ', '}<a href="#${gate}">${STEP_NAMES[gate]}</a>`)
   if (failed.length > 0) return html`${status === 'waived' ? 'Accepted with a reason' : 'Failed'}: ${failed}.`
   if (reports.length === 0) return html`No gate ran, so nothing was checked.`
   const moved = reports.some((report) => report.gate === 'g5')
@@ -89,8 +89,8 @@ function verdict({ status, problem, clipCoverage, unchecked = [] }: RunSummary, 
 
 function stepsSection({ steps, banner }: RunSummary): Html {
   const slowest = Math.max(1, ...steps.map((step) => step.ms ?? 0))
-  const row = ({ id, kind, state, ms, cached, reason, problem }: StepResult): (Html | string | false)[] => [
-    kind === 'gate' ? html`<span class="quiet">gate</span> ${stepLabel(id)}` : id,
+  const row = ({ id, state, ms, cached, reason, problem }: StepResult): (Html | string | false)[] => [
+    html`${STEP_NAMES[id]} <span class="quiet">${stepLabel(id)}</span>`,
     badge(state),
     ms !== undefined &&
       html`<span class="time" style="width:${Math.ceil((LONGEST_TIME_BAR_PX * ms) / slowest)}px"></span>${duration(ms)}`,

@@ -1,6 +1,6 @@
 import type { StepIdentity } from '../../../shared/events'
 import { PREVIEW_GATE } from '../../../shared/preview-gate'
-import type { StepStatus } from '../../../shared/status'
+import type { InputChange, StepStatus } from '../../../shared/status'
 import { STEPS } from '../../../shared/steps'
 import { portablePath } from '../../io/files/portable-path'
 import type { Resolution } from '../../project/config/resolve'
@@ -21,6 +21,8 @@ export interface JudgedStep extends StepStatus {
   isDeep?: boolean
   /** The gate's latest report, in either QC mode, describes the present inputs. */
   isReportCurrent?: boolean
+  /** For a stale step: what has changed among the things that it read itself. */
+  changes?: InputChange[]
 }
 
 /** A config resolved for each QC mode. `deep` may be left out where there is no deep result to judge. */
@@ -53,7 +55,12 @@ export async function judgeSteps({ light, deep }: QcModes, state: WorkState, tab
     if (step.kind === 'stage') return judgeStage(step, record, reason)
     const deepRecord = state.deepGates[id] && inDeep && !(await inDeep.whyStale(id)) ? state.deepGates[id] : undefined
     const current = [deepRecord, reason ? undefined : record].filter((candidate) => candidate !== undefined)
-    if (current.length === 0) return { ...step, state: 'stale', reason, ms: record.ms }
+    if (current.length === 0) {
+      // A deep result is compared with deep QC's settings, or the mode itself would be named as a change.
+      const cache = (state.deepGates[id]?.key === record.key && inDeep) || inLight
+      const changes = await cache.allChanges(id, record)
+      return { ...step, state: 'stale', reason: (await cache.whyStale(id)) ?? reason, changes, ms: record.ms }
+    }
     const deciding = current.find(({ pass }) => !pass) ?? current[0]
     const verdict = deciding.pass ? 'passed' : 'failed'
     const isReportCurrent = current.some((one) => reportHash(id, one) === reportHash(id, record))
@@ -70,7 +77,7 @@ export async function judgeSteps({ light, deep }: QcModes, state: WorkState, tab
   async function judgeStage(step: StepIdentity, record: StepRecord, stale?: string): Promise<JudgedStep> {
     const reason = stale ?? (step.group === 'pattern' ? await whyUnplaced(record) : undefined)
     return reason
-      ? { ...step, state: 'stale', reason, ms: record.ms }
+      ? { ...step, state: 'stale', reason, changes: await latest.allChanges(step.id, record), ms: record.ms }
       : { ...step, state: 'passed', ms: record.ms, record }
   }
 

@@ -1,13 +1,13 @@
 /** Sums a garment's steps, sign-off and shipped files up as one state and one sentence. */
 import { describeProblem } from '../../../shared/errors'
 import { waiverLabel } from '../../../shared/signoff'
-import type { GarmentStatus } from '../../../shared/status'
+import type { GarmentStatus, InputChange } from '../../../shared/status'
 import { stepLabel } from '../../../shared/steps'
 import type { JudgedStep } from '../shipped/step-status'
 import { isInGameStep } from '../signoff/in-game'
 import type { Standing } from './standing'
 
-export type Stated = Pick<GarmentStatus, 'state' | 'detail' | 'problem'>
+export type Stated = Pick<GarmentStatus, 'state' | 'detail' | 'problem' | 'changes'>
 
 /**
  * Returns the garment's state. A fault in any step counts, even beyond the usual run, but a game that could not be run
@@ -24,8 +24,8 @@ export function stateOf(standing: Standing): Stated {
     return { state: 'signed-off', detail: `Signed off by ${holding.by}${waived && `, with ${waived} waived`}.` }
   }
   const { usualSteps } = standing
-  const stale = usualSteps.find(({ state }) => state === 'stale')
-  if (stale) return { state: 'stale', detail: `Since the last run, ${stale.reason}.` }
+  const stale = usualSteps.filter(({ state }) => state === 'stale')
+  if (stale.length > 0) return staleOf(stale)
   const behind = usualSteps.find(({ state }) => state !== 'passed')
   if (!behind) return passOf(standing)
   if (usualSteps.some(({ state }) => state === 'passed'))
@@ -33,6 +33,16 @@ export function stateOf(standing: Standing): Stated {
   return signoff
     ? { state: 'stale', detail: `The sign-off is void: ${signoff.voidReasons[0]}.` }
     : { state: 'never-run', detail: 'It has not been run.' }
+}
+
+const MOST_NAMED = 4
+
+function staleOf(stale: JudgedStep[]): Stated {
+  const byText = new Map(stale.flatMap(({ changes = [] }) => changes).map((change) => [change.text, change]))
+  const changes: InputChange[] = byText.size > 0 ? [...byText.values()] : [{ text: String(stale[0].reason) }]
+  const named = changes.slice(0, MOST_NAMED).map(({ text }) => text)
+  const more = changes.length > MOST_NAMED ? `; and ${changes.length - MOST_NAMED} more` : ''
+  return { state: 'stale', changes, detail: `Since the last run, ${named.join('; ')}${more}.` }
 }
 
 function passOf({ steps, usualSteps, shipped }: Standing): Stated {

@@ -5,6 +5,7 @@ import { composeConfig, type ResolveRequest } from '../../project/config/compose
 import { inputFilesOf } from '../../project/config/input-files'
 import { findWorkspace } from '../../project/config/workspace'
 import { editableFiles } from '../../project/work/hand-edits'
+import { backendFor } from '../plan/backend'
 import type { StepTable } from '../plan/entry'
 import { recordPath } from '../shipped/signoff-record'
 import { signedFiles } from '../signoff/validity'
@@ -67,11 +68,12 @@ function statusOf(standing: Standing): GarmentStatus {
   return {
     ...{ configPath, workDir, signoff, shipped, name: config.name, set: config.export?.set, parentPath: files[1] },
     ...stateOf(standing),
-    steps: standing.steps.map(({ record, isDeep, isReportCurrent, ...step }): StepStatus => {
+    steps: standing.steps.map(({ record, isDeep, isReportCurrent, changes, ...step }): StepStatus => {
       const isWaiting = step.id === 'export' && step.state === 'passed' && shipped.whyNotCurrent
       return isWaiting ? { ...step, state: 'stale', reason: 'its files are not in the output folder' } : step
     }),
     lastRun: state.lastRun,
+    runsScripts: backendFor(light).runsScripts,
     files: [...new Set(watched.filter((path) => path !== undefined))],
   }
 }

@@ -1,5 +1,7 @@
-/** Notes which config values a step reads, and later finds the first of them that has changed. */
+/** Notes which config values a step reads, and later finds those that have changed. */
+
 import { isObject, type Json, type KeyPath, sameJson, valueAt } from '../../../shared/config/json'
+import type { InputChange } from '../../../shared/status'
 import { portableJson } from '../../io/files/portable-path'
 import type { SettingsRead } from './work-state'
 
@@ -76,27 +78,38 @@ export function presentSettings(workspace: string, settings: object, read: Setti
   return Object.fromEntries(present)
 }
 
-/** A phrase such as `parts.Skirt.offset_mm changed from 4 to 6`, if a value that was read is no longer the same. */
-export function changedSetting(workspace: string, settings: object, read: SettingsRead): string | undefined {
+/** Each value that was read and is no longer the same, in the order of reading. */
+export function changedSettings(workspace: string, settings: object, read: SettingsRead): InputChange[] {
   const present = presentSettings(workspace, settings, read)
-  const pointer = Object.keys(read).find((key) => read[key] !== present[key] && !sameJson(read[key], present[key]))
-  if (pointer === undefined) return undefined
-  const path = pathOf(pointer)
-  const keys = path[0] === RESOLVED ? path.slice(path[1] === 'script' ? 3 : 1) : path
-  return describeChange(keys, read[pointer], present[pointer])
+  const differing = Object.keys(read).filter((key) => read[key] !== present[key] && !sameJson(read[key], present[key]))
+  // A key that has come or gone explains every change under it.
+  const outermost = differing.filter(
+    (key) =>
+      !differing.some((outer) => key.startsWith(`${outer}/`) && isObject(read[outer]) !== isObject(present[outer])),
+  )
+  return outermost.flatMap((pointer) => {
+    const [path, before, now] = [pathOf(pointer), read[pointer], present[pointer]]
+    if (!isObject(before) || !isObject(now)) return describeChange(path, before, now)
+    const [old, keys] = [before.keys, now.keys] as string[][]
+    const moved = [...keys.filter((key) => !old.includes(key)), ...old.filter((key) => !keys.includes(key))]
+    if (moved.length === 0) return { text: `the order of ${keysOf(path).join('.') || "the config's keys"} changed` }
+    return moved.map((key) => {
+      const at = [...path, key]
+      const value = storedSetting(workspace, valueAt(settings, at), false)
+      return describeChange(at, old.includes(key) ? (read[pointerTo(at)] ?? {}) : null, value)
+    })
+  })
 }
 
-function describeChange(path: string[], before: Json, now: Json): string {
+/** The config's own keys in a path, less those of `RESOLVED` that lead to them. */
+const keysOf = (path: string[]): string[] => (path[0] === RESOLVED ? path.slice(path[1] === 'script' ? 3 : 1) : path)
+
+function describeChange(at: string[], before: Json, now: Json): InputChange {
+  const path = keysOf(at)
   const name = path.join('.') || "the studio's scripts"
-  if (before === null) return `${name} was added`
-  if (now === null) return `${name} was removed`
-  if (isObject(before) && isObject(now)) {
-    const [old, present] = [before.keys, now.keys] as string[][]
-    const added = present.find((key) => !old.includes(key))
-    const key = added ?? old.find((key) => !present.includes(key))
-    if (key === undefined) return `the order of ${path.join('.') || "the config's keys"} changed`
-    return `${[...path, key].join('.')} was ${added === undefined ? 'removed' : 'added'}`
-  }
+  const setting = path.length > 0 ? { path, before, now } : undefined
+  if (before === null || now === null) return { text: `${name} was ${before === null ? 'added' : 'removed'}`, setting }
   const [from, to] = [before, now].map((value) => JSON.stringify(value))
-  return Math.max(from.length, to.length) > LONGEST_SHOWN ? `${name} changed` : `${name} changed from ${from} to ${to}`
+  const isLong = Math.max(from.length, to.length) > LONGEST_SHOWN
+  return { text: isLong ? `${name} changed` : `${name} changed from ${from} to ${to}`, setting }
 }
