@@ -142,7 +142,9 @@ async function longestBlock(app: App, work: () => Promise<unknown>): Promise<str
   return longest > 0 ? ms(longest) : 'under 50 ms'
 }
 
-function logBlock(app: App, workspace: string): Promise<string> {
+async function logBlock(app: App, workspace: string): Promise<string> {
+  await app.openTab('Steps')
+  await app.page.getByRole('button', { name: 'Show the log' }).click()
   return longestBlock(app, () => streamLog(app, tunedPath(workspace), 200_000))
 }
 

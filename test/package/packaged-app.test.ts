@@ -55,7 +55,7 @@ describe.skipIf(!canTestPackage)('the packaged app', { timeout: SLOW_MS }, () =>
 
     await page.getByRole('button', { name: 'Try the sample' }).click()
     await garments.getByText('tshirt', { exact: true }).click()
-    await press('Run deep QC')
+    await press('Run deep QC before sign-off')
     await expectPage(garments.getByRole('row', { name: 'tshirt', exact: true })).toContainText('Deep pass')
     await expectPage(page.locator('canvas[data-drawn]').first()).toBeVisible()
 
