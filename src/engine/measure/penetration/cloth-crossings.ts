@@ -7,6 +7,7 @@
 import { vec3 } from 'gl-matrix'
 import type { Bvh } from '../../core/geometry/bvh'
 import type { BoneAxes } from './bone-axes'
+import type { TuckedCloth } from './tucked-cloth'
 import type { WornCloth } from './wearing'
 
 /** A ray goes on from this far past a face that it has met, in metres. */
@@ -40,6 +41,7 @@ export class ClothCrossings {
     readonly points: Float32Array,
     private readonly axes: BoneAxes,
     private readonly wearing: WornCloth,
+    private readonly tucked: TuckedCloth,
     private readonly atRest?: ClothCrossings,
   ) {}
 
@@ -121,6 +123,7 @@ export class ClothCrossings {
     if (length < STEP * 2) return crossings
     vec3.normalize(direction, direction)
     for (let at = this.next(origin, direction, 0, length); at < length; at = this.next(origin, direction, at, length)) {
+      if (this.atRest && this.tucked.includes(this.face)) continue
       const foot = segment + at / length
       axes.locate(axes.rest, foot, restPoint)
       if (wearing.follows(this.face, axes.nodes[parent]) || wearing.liesNear(this.face, restPoint))

@@ -8,6 +8,7 @@ import { ClothCrossings } from './cloth-crossings'
 import type { PosedScene } from './posed-scene'
 import { patchesOf, type SkinPatches } from './skin-patches'
 import { SunkFaces } from './sunk-faces'
+import { TuckedCloth } from './tucked-cloth'
 import { WornCloth } from './wearing'
 
 /** One patch of skin that shows, of under 2 cm². Positions are in the pose, and lengths in metres. */
@@ -50,6 +51,7 @@ export class PokeFinder {
   readonly sight: CameraSight
   private readonly atRest: ClothCrossings
   private readonly sunk: SunkFaces
+  private readonly tucked: TuckedCloth
   private crossings: ClothCrossings
   private readonly posedAxes: Float32Array
   /** For each patch: `UNKNOWN`, `BARE` or `DRESSED`. */
@@ -80,8 +82,9 @@ export class PokeFinder {
     this.patches = patchesOf(scene.body)
     const { axes, winding, count, cuts } = this.patches
     this.wearing = new WornCloth(scene, winding)
+    this.tucked = new TuckedCloth(scene, winding)
     this.sight = new CameraSight(scene)
-    this.atRest = new ClothCrossings(scene.restCloth(), axes.rest, axes, this.wearing)
+    this.atRest = new ClothCrossings(scene.restCloth(), axes.rest, axes, this.wearing, this.tucked)
     this.crossings = this.atRest
     this.sunk = new SunkFaces(dopTreeOf(scene.restCloth()))
     this.posedAxes = axes.rest.slice()
@@ -113,9 +116,10 @@ export class PokeFinder {
     const cutFaces = queue.length
     overCloth.forEach(enqueue)
     sunk.update(isInside)
+    this.tucked.reset()
     if (scene.matrices) axes.pose(scene.matrices, this.posedAxes)
     this.crossings = scene.matrices
-      ? new ClothCrossings(scene.currentCloth(), this.posedAxes, axes, this.wearing, this.atRest)
+      ? new ClothCrossings(scene.currentCloth(), this.posedAxes, axes, this.wearing, this.tucked, this.atRest)
       : this.atRest
     for (const bone of this.crossings.bonesThrough()) this.dressedFacesOf(bone).forEach(enqueue)
     const pokes: Poke[] = []
@@ -179,7 +183,7 @@ export class PokeFinder {
             bone = patches.boneAt(face, centreU, centreV)
             locate(this.scene.body.mesh, face, centreU, centreV, this.restPoint)
           }
-          if (!this.hasComeThrough(patch, bone, meetsCloth)) continue
+          if (!this.hasComeThrough(face, patch, bone, meetsCloth)) continue
           isThrough = true
           if (poke) {
             poke.area += sampleArea
@@ -240,7 +244,7 @@ export class PokeFinder {
    * Whether the skin at `point` is on the outer side of its own cloth, and got there through it. `meetsCloth` is what
    * `sunk.first` said of the way from there to `onAxis`.
    */
-  private hasComeThrough(patch: number, bone: number, meetsCloth: boolean): boolean {
+  private hasComeThrough(skinFace: number, patch: number, bone: number, meetsCloth: boolean): boolean {
     const { crossings, sunk, wearing, point, onAxis, normal, clothNormal, under } = this
     const { solid, cloth } = this.scene
     const foot = this.patches.footOf(patch)
@@ -248,7 +252,7 @@ export class PokeFinder {
       const { face, share } = sunk
       const isWorn =
         wearing.follows(face, bone) || (wearing.liesNear(face, this.restPoint) && this.isDressed(patch, foot))
-      if (!isWorn) continue
+      if (!isWorn || this.tucked.isAwayFrom(face, skinFace)) continue
       unitNormal(cloth, face, wearing.outerSide(face), clothNormal)
       let height = 0
       for (let axis = 0; axis < 3; axis++) {
@@ -257,7 +261,10 @@ export class PokeFinder {
       }
       if (height * 1000 <= this.depthMm) return false
       // Bare skin that is pressed into the garment from outside, such as a forearm into a short sleeve, has not come through.
-      if (!this.isDressed(patch, foot) && (crossings.exitsAbove(foot) < 0 || !this.isPartlyDressed(bone))) return false
+      if (!this.isDressed(patch, foot)) {
+        const isPressed = crossings.exitsAbove(foot) < 0 || this.tucked.isPressedByLeg(face, bone)
+        if (isPressed || !this.isPartlyDressed(bone)) return false
+      }
       // The way to the bone can leave the body: between two toes, or from a chin down to a collar that is clear of it.
       if (!solid.containsPoint(under, normal)) {
         for (let axis = 0; axis < 3; axis++) under[axis] = point[axis] - clothNormal[axis] * height

@@ -1,6 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { faceNormal } from '../../../../src/engine/core/geometry/mesh'
 import { buildRig, buildSkin } from '../../../../src/engine/core/mannequin/rigging'
+import { ContactFinder } from '../../../../src/engine/measure/penetration/contact-finder'
 import { FrameMeter } from '../../../../src/engine/measure/penetration/frame-meter'
 import { PosedScene } from '../../../../src/engine/measure/penetration/posed-scene'
 import { rayDistance, trianglesOf } from '../../../helpers/brute-force'
@@ -14,7 +16,7 @@ import {
   tube,
 } from '../../../helpers/fixture'
 import { pokePixelsCm2 } from '../../../helpers/poke-pixels'
-import { checked, figuresIn } from '../../../helpers/skinned'
+import { checked, figuresIn, skinned } from '../../../helpers/skinned'
 
 const body = fixtureBody()
 const worn = (mesh, weights = () => ({ Hips: 1 }), { rig } = body) =>
@@ -101,6 +103,25 @@ describe('what counts', () => {
     const figures = figuresIn(fixturePose({ ThighR: [0, 60, 0], KneeL: [140, 0, 0] }), shorts, body)
     expect(figures.verts).toBeGreaterThan(0)
     expect(figures.poke_cm2).toBe(0)
+  })
+
+  it('leaves out a knee that shows in the opening of shorts whose hem is tucked into the fold behind it', async () => {
+    const mesh = tube({ top: 0.8, bottom: 0.47, radius: 0.088, centre: [0.1, 0], rings: 22 })
+    const shorts = await skinned(fixtureGarment({ mesh }), body)
+    const { scene } = posed(shorts, { ThighR: [0, 60, 0], KneeL: [150, 0, 0] })
+    const { vertices, pokes } = new ContactFinder(scene, 1).find()
+    const isOnKneecap = ({ skinFace }) => faceNormal(body.mesh, skinFace)[1] < -0.5
+    expect(vertices.length).toBeGreaterThan(0)
+    expect(pokes.filter(isOnKneecap)).toEqual([])
+  })
+
+  it('leaves out a bare belly that a raised thigh presses its cloth into', () => {
+    const band = tube({ top: 1.02, bottom: 0.97, radius: [0.2, 0.12], rings: 1 })
+    const leg = tube({ top: 0.85, bottom: 0.6, radius: 0.1, centre: [0.1, 0] })
+    const garment = worn(joinCloths([band, leg]), ([, , z]) => (z > 0.9 ? { Hips: 1 } : { ThighL: 1 }))
+    const { total } = posed(garment, { ThighL: [-150, 0, 0], ThighR: [0, 60, 0] })
+    expect(total.touchedFaces.size).toBeGreaterThan(0)
+    expect(total.bones.get(body.rig.names.indexOf('Hips'))[0]).toBe(0)
   })
 
   it('aims at a fault along a line that nothing blocks', () => {
