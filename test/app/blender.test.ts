@@ -15,9 +15,9 @@ import { standInStudio } from '../helpers/stand-in-studio'
 
 const blender = BLENDERS.at(-1)?.blender
 
-/** The real Blender for work in the background. In place of opening a window, it notes the file. */
+/** The real Blender for work in the background. In place of opening a window, it notes the file and reports one. */
 const withoutWindow = () =>
-  standInBlender(`if (args.length === 1) fs.writeFileSync(args[0] + '.opened', '')
+  standInBlender(`if (args[0].endsWith('.blend')) for (const note of [args[0] + '.opened', after('--')]) fs.writeFileSync(note, '')
   else process.exit(require('node:child_process').spawnSync(${JSON.stringify(blender)}, args, { stdio: 'inherit' }).status)`)
 
 async function withApp({ workspace, env }, work) {

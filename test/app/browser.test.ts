@@ -1,10 +1,11 @@
 import { once } from 'node:events'
-import { existsSync, readdirSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
 import { encodeMessage } from '../../src/shared/api/wire'
 import { dropFiles, expectPage, hasChromium, openInChromium, startUiServer } from '../helpers/app'
+import { editJourney } from '../helpers/edit-journey'
 import { fixtureWorkspace } from '../helpers/fixture-files'
 
 async function serve() {
@@ -59,12 +60,7 @@ it.skipIf(!hasChromium)('starts garments and runs them in a browser', async () =
 
   await page.reload()
   await expectPage(page.getByRole('heading', { name: 'skirt_2' })).toBeVisible()
-  await page.getByRole('button', { name: 'Garment', exact: true }).click()
-  await page.getByRole('menuitem', { name: 'Move to trash…' }).click()
-  await page.getByRole('button', { name: 'Move to trash' }).click()
-  await expectPage(page.getByRole('heading', { name: 'skirt', exact: true })).toBeVisible()
-  expect(existsSync(join(workspace, '.trash'))).toBe(true)
-  expect(app.errors).toEqual([])
+  await editJourney(app, workspace, 'skirt.json')
 
   await stop()
   await expectPage(page.getByText('Garment Studio is no longer running.')).toBeVisible()

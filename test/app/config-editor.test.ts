@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { expectPage, hasElectron, launchApp } from '../helpers/app'
 import { runCli } from '../helpers/cli'
+import { editJourney } from '../helpers/edit-journey'
 import { copyOfSample } from '../helpers/sample'
 import { tempFolder } from '../helpers/temp-folder'
 
@@ -151,24 +152,40 @@ describe.skipIf(!hasElectron)('the config editor', () => {
     expect(await saved()).toContain('October.\r\n  "bake": true,\r\n')
   })
 
-  it('follows the disk, but never overwrites it under unsaved edits', async () => {
+  it('follows the disk, and asks only about a key that both sides changed', async () => {
     writeFileSync(file, original)
     await expectPage(input('parts.Skirt.tris')).toHaveValue('2200')
     await input('parts.Skirt.tris').fill('900')
-    const theirs = original.replace('Legs', 'Feet')
+    const theirs = original.replace('Legs', 'Feet').replace('2200', '1200')
     writeFileSync(file, theirs)
     await page.keyboard.press('Control+s')
-    await expectPage(page.getByText('This config has changed on disk')).toBeVisible()
+    await expectPage(page.getByRole('list', { name: 'Conflicts' })).toHaveText(/Skirt.*900 here, 1200 on disk$/)
     expect(onDisk()).toBe(theirs)
     await app.screenshot('config-conflict-dark')
     await button('Compare…').click()
     await expectPage(page.locator('del')).toContainText('Feet')
     await app.screenshot('config-compare-dark')
     await page.keyboard.press('Escape')
-    await button('Save mine').click()
-    await expectPage(button('Save')).toBeDisabled()
-    expect(onDisk()).toBe(original.replace('2200', '900'))
+    await button('Keep mine').click()
+    await expectPage(input('parts.Skirt.slot')).toHaveValue('Feet')
+    expect(await saved()).toBe(theirs.replace('1200', '900'))
     expect(app.errors).toEqual([])
+  })
+
+  it('says at their fields that an island and a bone do not exist', async () => {
+    const withFaults = '"islands": [7], "weights": "rigid:hipz", "slot"'
+    writeFileSync(file, original.replace('"slot"', withFaults))
+    await expectPage(field('parts.Skirt.islands')).toContainText('There is no island 7')
+    await expectPage(field('parts.Skirt.weights')).toContainText('The body has no bone hipz')
+    await app.screenshot('config-inputs-dark')
+    writeFileSync(file, original)
+    await expectPage(field('parts.Skirt.islands')).not.toContainText('There is no island')
+  })
+
+  it('loses no edit to a rename, a reload, a run or the trash', async () => {
+    await editJourney(app, workspace, 'edited.json')
+    await app.selectGarment('edited')
+    await expectPage(input('parts.Skirt.tris')).toHaveValue('2200')
   })
 
   it('has the unsaved edits back after a crash', async () => {
@@ -188,7 +205,6 @@ describe.skipIf(!hasElectron)('the config editor', () => {
     await expectPage(input('parts.Skirt.tris')).toHaveValue('777')
     await expectPage(page.getByText('Your unsaved edits were kept')).toBeVisible()
     await app.screenshot('config-recovered-light')
-    await page.getByRole('button', { name: 'Enlarge the side pane' }).click()
     await input('parts.Skirt.tris').fill('778')
     await expectPage(changed()).toHaveText([/778/])
     await app.screenshot('config-wide-light')

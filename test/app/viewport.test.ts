@@ -116,7 +116,9 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     await page.getByText('Exclude this bone').click()
     await page.keyboard.press('Control+S')
     await expectPage.poll(() => savedConfig().parts.Skirt.exclude_bones).toEqual(['Hips'])
-    await page.getByText('Exclude this bone').click()
+    await app.screenshot('excluded')
+    await button(/^Bring back/).click()
+    await expectPage(page.getByRole('list', { name: 'Excluded bones' })).toBeHidden()
   })
 
   it('locks a region, and tints its cloth', async () => {
@@ -201,6 +203,10 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     await expectPage
       .poll(() => savedConfig().parts.Frill)
       .toEqual({ slot: savedConfig().parts.Skirt.slot, islands: [1], tris: 250 })
+    await app.screenshot('parts')
+    await button('Remove the part').click()
+    await page.keyboard.press('Control+S')
+    await expectPage.poll(() => Object.keys(savedConfig().parts)).toEqual(['Skirt'])
     expect(app.errors).toEqual([])
   })
 })

@@ -9,7 +9,6 @@ export function electronPlatform(window: BrowserWindow): Platform {
   return {
     // A portable install keeps everything in its one folder.
     documentsFolder: process.env.GARMENT_USER_DATA ? userDataPath('workspaces') : app.getPath('documents'),
-    trash: (path) => shell.trashItem(path),
     reveal: async (path) => shell.showItemInFolder(path),
     openLink: (url) => shell.openExternal(url),
     pickPath: (request) => pickPath(window, request),

@@ -1,24 +1,21 @@
 import { portablePath } from '../../engine/io/files/portable-path'
 import { editorApi } from '../../shared/api/editor'
+import { catalogOf } from './catalog/catalog'
+import { editQueueOf } from './core/edit-queue'
 import { serve } from './core/host'
 import { projectRef } from './core/project'
+import { previewWorker } from './viewport'
 
 const configPaths = () => import('./core/config-paths')
 const documents = () => import('../../engine/services/config-editor/documents')
 
 export default serve(editorApi, (host) => {
-  let lastTask: Promise<unknown> = Promise.resolve()
+  const queued = editQueueOf(host)
   const newestDrafts = new Map<string, object>()
 
-  const checked = async (path: string): Promise<string> => (await projectRef(host, path)).configPath
-
-  /** Reads, saves and drafts happen in the order that they were asked for, so a late draft cannot outlive a save. */
   function inOrder<Result>(configPath: string, task: (path: string) => Promise<Result>): Promise<Result> {
-    const done = lastTask.then(() => checked(configPath)).then(task)
-    lastTask = done.catch(() => undefined)
-    return done
+    return queued(async () => task((await projectRef(host, configPath)).configPath))
   }
-  host.onClose(() => lastTask)
 
   return {
     read: ({ configPath }) => inOrder(configPath, async (path) => (await documents()).readDocument(path)),
@@ -27,7 +24,6 @@ export default serve(editorApi, (host) => {
         await (await configPaths()).requireOpenedPaths(host, path, draft.text)
         return (await documents()).saveDraft(path, draft)
       }),
-    dropDraft: ({ configPath }) => inOrder(configPath, async (path) => (await documents()).dropDraft(path)),
     keepDraft(draft) {
       newestDrafts.set(draft.configPath, draft)
       return inOrder(draft.configPath, async (path) => {
@@ -36,6 +32,16 @@ export default serve(editorApi, (host) => {
         await (await documents()).keepDraft(path, draft)
       })
     },
+    keepWaivers: ({ configPath, waivers }) =>
+      inOrder(configPath, async (path) => (await documents()).keepWaivers(path, waivers)),
+    kept: () => queued(async () => (await import('../../engine/services/config-editor/kept')).listKept(host.workspace)),
+    async renamePart(request) {
+      const { renamePart } = await import('../../engine/services/config-editor/garment-files')
+      await inOrder(request.configPath, (configPath) =>
+        renamePart({ ...request, configPath, workspace: host.workspace }),
+      )
+      await catalogOf(host).refresh()
+    },
     async preview({ configPath, text, qc }) {
       const { previewDraft } = await import('../../engine/services/config-editor/preview')
       const ref = await projectRef(host, configPath)
@@ -43,8 +49,20 @@ export default serve(editorApi, (host) => {
       const outside = await pathFindings(host, ref.configPath, text)
       // Of all that a config names, the preview reads only other configs.
       if (outside.some(({ path }) => namesConfigs(path))) return { findings: outside }
-      const { findings, resolved } = await previewDraft({ ...ref, text, qc })
+      const { findings, resolved } = await previewDraft(
+        { ...ref, text, qc },
+        outside.map(({ path }) => path),
+      )
       return { findings: [...findings, ...outside], resolved }
+    },
+    async inputFindings({ configPath, text }) {
+      const ref = await projectRef(host, configPath)
+      const { pathFindings, namesConfigs } = await configPaths()
+      const outside = await pathFindings(host, ref.configPath, text)
+      if (outside.some(({ path }) => namesConfigs(path) || path[0] === 'source' || path[0] === 'body')) return []
+      return previewWorker(host)
+        .service('preview')
+        .inputFindings({ ...ref, text })
     },
     async choices({ configPath, text }) {
       const { choicesFor } = await import('../../engine/services/config-editor/choices')

@@ -1,9 +1,12 @@
 import { garmentsApi } from '../../shared/api/garments'
 import { InputError } from '../../shared/errors'
 import { catalogOf } from './catalog/catalog'
+import { editQueueOf } from './core/edit-queue'
 import { serve } from './core/host'
 import { projectRef } from './core/project'
 import { runQueueOf } from './runs/queue'
+
+const garmentFiles = () => import('../../engine/services/config-editor/garment-files')
 
 export default serve(garmentsApi, (host) => {
   const catalog = catalogOf(host)
@@ -20,9 +23,8 @@ export default serve(garmentsApi, (host) => {
     return ref
   }
 
-  async function changeFiles(action: 'duplicateConfig' | 'renameConfig', path: string, name: string): Promise<string> {
-    const files = await import('../../engine/project/workspace/config-files')
-    const made = await files[action]({ ...(await idleRef(path)), name })
+  async function changeFiles(change: () => Promise<string>): Promise<string> {
+    const made = await editQueueOf(host)(change)
     await catalog.refresh()
     return made
   }
@@ -30,12 +32,18 @@ export default serve(garmentsApi, (host) => {
   return {
     list: () => catalog.list(),
     status: async ({ configPath }) => catalog.status((await projectRef(host, configPath)).configPath),
-    duplicate: ({ configPath, name }) => changeFiles('duplicateConfig', configPath, name),
-    rename: ({ configPath, name }) => changeFiles('renameConfig', configPath, name),
-    async trash({ configPath }) {
-      const ref = await idleRef(configPath)
-      await host.platform.trash(ref.configPath, ref.workspace)
-      await catalog.refresh()
+    duplicate: ({ configPath, name }) =>
+      changeFiles(async () => {
+        const { duplicateConfig } = await import('../../engine/project/workspace/config-files')
+        return duplicateConfig({ ...(await idleRef(configPath)), name })
+      }),
+    rename: ({ configPath, name }) =>
+      changeFiles(async () => (await garmentFiles()).renameGarment({ ...(await idleRef(configPath)), name })),
+    trash: ({ configPath }) => changeFiles(async () => (await garmentFiles()).trashGarment(await idleRef(configPath))),
+    async trashed() {
+      const { listTrash, trashFolder } = await import('../../engine/project/workspace/trash')
+      return { folder: trashFolder(host.workspace), garments: listTrash(host.workspace) }
     },
+    restore: ({ id }) => changeFiles(async () => (await garmentFiles()).restoreGarment(host.workspace, id)),
   }
 })

@@ -27,6 +27,7 @@ export default serve(viewportApi, (host) => {
     clip: async (input) => preview().clip(await inWorkspace(input)),
     pose: async (input) => preview().pose(await inWorkspace(input)),
     islandParts: async (input) => preview().islandParts(await inWorkspace(input)),
+    betweenArms: async (input) => preview().betweenArms(await inWorkspace(input)),
     reports: async (input) => preview().reports(await inWorkspace(input)),
     picture: async (input) => readFile(await host.access.check(await preview().artifactPath(await inWorkspace(input)))),
     loose: async ({ meshPath, bodyPath, align, refit }) =>

@@ -5,7 +5,8 @@ import type { Choices } from '../../shared/api/editor'
 import { type JsonObject, type KeyPath, keysAt } from '../../shared/config/json'
 import { PROFILE_KEYS, shortPin } from '../../shared/config/qc'
 import { entriesOf } from '../../shared/config/shape'
-import { editorClient, useConfigEditor } from './store'
+import { editorClient } from '../state/unsaved'
+import { useConfigEditor } from './store'
 
 const NONE: Choices = { configs: [], packs: [], clips: [], clipMatches: [] }
 const SETTLE_MS = 150

@@ -3,9 +3,10 @@ import { type ReactNode, useState } from 'react'
 import { type JsonObject, type KeyPath, keysAt } from '../../shared/config/json'
 import { withEdit, withRename } from '../../shared/config/origin'
 import { InputError } from '../../shared/errors'
+import { useWorkspace } from '../state/workspace'
 import { Dialog, showDialog } from '../ui/dialog'
 import { TextField } from '../ui/fields'
-import { change, useConfigEditor } from './store'
+import { change, renameSharedPart, useConfigEditor } from './store'
 
 export function checkName(parent: KeyPath, name: string): void {
   const taken = keysAt(useConfigEditor.getState().layers?.merged, parent)
@@ -35,11 +36,18 @@ export function askNewPart(onAdded: (name: string) => void): void {
 
 export function askRename(path: KeyPath, onRenamed?: (name: string) => void): void {
   const old = String(path.at(-1))
-  function rename(name: string): void {
-    change((text, layers) => withRename(text, layers, path, name))
+  const { configPath } = useConfigEditor.getState()
+  const garments = [...(useWorkspace.getState().garments?.values() ?? [])]
+  const isShared = path.length === 2 && path[0] === 'parts' && garments.some((one) => one.parentPath === configPath)
+  async function rename(name: string): Promise<void> {
+    if (isShared) await renameSharedPart(old, name)
+    else change((text, layers) => withRename(text, layers, path, name))
     onRenamed?.(name)
   }
-  const question = { title: `Rename ${old}`, action: 'Rename', parent: path.slice(0, -1), old }
+  const help = isShared
+    ? 'Other garments are based on this one, so the new name is saved at once in all of them.'
+    : undefined
+  const question = { title: `Rename ${old}`, action: 'Rename', parent: path.slice(0, -1), old, help }
   showDialog((close) => <NameDialog {...question} onName={rename} onClose={close} />)
 }
 
@@ -49,20 +57,21 @@ interface NameDialogProps {
   /** The block in which the name must be new. */
   parent: KeyPath
   old?: string
-  onName(name: string): void
+  help?: string
+  onName(name: string): unknown
   onClose(): void
 }
 
-function NameDialog({ title, action, parent, old = '', onName, onClose }: NameDialogProps): ReactNode {
+function NameDialog({ title, action, parent, old = '', help, onName, onClose }: NameDialogProps): ReactNode {
   const [typed, setTyped] = useState(old)
   const name = typed.trim()
-  function run(): void {
+  function run(): unknown {
     checkName(parent, name)
-    onName(name)
+    return onName(name)
   }
   return (
     <Dialog title={title} onClose={onClose} action={{ label: action, run, isDisabled: !name || name === old }}>
-      <TextField label="Name" autoFocus value={typed} onChange={setTyped} />
+      <TextField label="Name" autoFocus value={typed} onChange={setTyped} description={help} />
     </Dialog>
   )
 }

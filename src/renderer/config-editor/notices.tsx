@@ -2,33 +2,26 @@ import { diffLines } from 'diff'
 import { CircleX, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
+import type { KeyConflict } from '../../shared/config/draft'
 import type { Finding } from '../../shared/config/finding'
+import { formatPath, isObject, type Json, type KeyPath } from '../../shared/config/json'
+import { shapeAt } from '../../shared/config/shape'
 import { Button } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
 import { fileName, withShortPaths } from '../ui/format'
 import { Notice, ProblemNotice } from '../ui/states'
 import { withPlainBreaks } from './line-endings'
-import { discardEdits, hasConflict, saveOverDisk, useConfigEditor } from './store'
+import { discardEdits, settleConflicts, useConfigEditor } from './store'
+import { useInputFindings } from './use-input-findings'
 import { goTo } from './view-state'
 
 /** What has happened to the file, as apart from what is wrong in it. */
 export function FileNotices(): ReactNode {
   const problem = useConfigEditor((state) => state.problem)
-  const isInConflict = useConfigEditor(hasConflict)
+  const conflicts = useConfigEditor((state) => state.conflicts)
   const isRecovered = useConfigEditor((state) => state.isRecovered)
   if (problem) return <ProblemNotice problem={problem} />
-  if (isInConflict) {
-    return (
-      <Notice tone="warn" title="This config has changed on disk">
-        <p role="alert">You have unsaved edits to an earlier version. Undo brings back the one that you drop.</p>
-        <div className="row wrap">
-          <Button onPress={compare}>Compare…</Button>
-          <Button onPress={discardEdits}>Load from disk</Button>
-          <Button onPress={saveOverDisk}>Save mine</Button>
-        </div>
-      </Notice>
-    )
-  }
+  if (conflicts) return <ConflictNotice conflicts={conflicts} />
   return (
     isRecovered && (
       <Notice
@@ -39,6 +32,50 @@ export function FileNotices(): ReactNode {
         Runs from the command line use the saved file.
       </Notice>
     )
+  )
+}
+
+const LISTED_CONFLICTS = 5
+
+/** A key as the form labels it, such as "Parts › Skirt › Triangles". */
+function labelOf(path: KeyPath): string {
+  const isNamed = (depth: number): boolean => shapeAt(path.slice(0, depth))?.kind === 'record'
+  return path.map((key, depth) => (!isNamed(depth) && shapeAt(path.slice(0, depth + 1))?.title) || key).join(' › ')
+}
+
+function valueText(value: Json | undefined): string {
+  if (value === undefined || value === null) return 'removed'
+  if (typeof value === 'boolean') return value ? 'on' : 'off'
+  return isObject(value) || [value].flat().some(isObject) ? 'changed' : [value].flat().join(', ') || 'empty'
+}
+
+function ConflictNotice({ conflicts }: { conflicts: KeyConflict[] }): ReactNode {
+  const more = conflicts.length - LISTED_CONFLICTS
+  return (
+    <Notice tone="warn" title="This config has changed on disk">
+      <p role="alert">
+        {conflicts.length > 0
+          ? 'You have changed the same settings. All other changes are merged, whichever you choose.'
+          : 'Your unsaved edits cannot be merged with it. Undo brings back the version that you drop.'}
+      </p>
+      {conflicts.length > 0 && (
+        <ul aria-label="Conflicts">
+          {conflicts.slice(0, LISTED_CONFLICTS).map(({ path, mine, theirs }) => (
+            <li key={formatPath(path)}>
+              {labelOf(path)}: <strong>{valueText(mine)}</strong> here, <strong>{valueText(theirs)}</strong> on disk
+            </li>
+          ))}
+          {more > 0 && <li>and {more} more</li>}
+        </ul>
+      )}
+      <div className="row wrap">
+        <Button onPress={() => settleConflicts('mine')}>Keep mine</Button>
+        <Button onPress={() => settleConflicts('theirs')}>Take theirs</Button>
+        <Button variant="quiet" onPress={compare}>
+          Compare…
+        </Button>
+      </div>
+    </Notice>
   )
 }
 
@@ -67,6 +104,7 @@ export const toneOf = ({ severity }: Pick<Finding, 'severity'>): 'bad' | 'warn' 
 export function FindingList(): ReactNode {
   const findings = useConfigEditor((state) => state.findings)
   const configPath = useConfigEditor((state) => state.configPath)
+  useInputFindings()
   if (findings.length === 0) return null
   return (
     <ul className="config-findings" aria-label="Problems">

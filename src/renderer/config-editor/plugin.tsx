@@ -2,9 +2,12 @@ import { SlidersHorizontal } from 'lucide-react'
 import { lazy, type ReactNode } from 'react'
 import { InputError } from '../../shared/errors'
 import { definePlugin, showPanel } from '../shell/define-plugin'
-import { onSaveEdits } from '../state/unsaved'
-import { currentGarment, useWorkspace } from '../state/workspace'
-import { discardEdits, openConfig, redo, reload, save, undo, useConfigEditor } from './store'
+import { loadKept, onSaveEdits, saveEdits, useKept } from '../state/unsaved'
+import { currentGarment, selectGarment, useWorkspace } from '../state/workspace'
+import { fileName } from '../ui/format'
+import { clearErrors } from '../ui/toasts'
+import { saveClosedDraft } from './drafts'
+import { discardEdits, inTurn, openConfig, redo, reload, save, undo, useConfigEditor } from './store'
 
 const PANEL = 'config'
 const editor = useConfigEditor.getState
@@ -31,14 +34,32 @@ async function saveOrAsk(): Promise<boolean> {
   return isSaved
 }
 
-async function saveOrRefuse(): Promise<void> {
-  if (await saveOrAsk()) return
-  throw new InputError({ message: 'The config has changed on disk.', fix: 'Choose which version to keep.' })
+/** Saves every config's edits, or one's. It stops at a config that cannot be saved, and shows that one. */
+async function saveAll(only?: string): Promise<void> {
+  clearErrors()
+  const closed = (await inTurn(loadKept)).filter(({ isUnsaved }) => isUnsaved).map(({ configPath }) => configPath)
+  for (const configPath of new Set([editor().configPath, ...closed])) {
+    if (!configPath || (only && configPath !== only)) continue
+    try {
+      if (await (configPath === editor().configPath ? save() : inTurn(() => saveClosedDraft(configPath)))) continue
+      const message = `${fileName(configPath)} has changed on disk, where you have unsaved edits.`
+      throw new InputError({ message, fix: 'Choose which to keep.' })
+    } catch (error) {
+      if (configPath !== editor().configPath) selectGarment(configPath)
+      showPanel(PANEL)
+      throw error
+    }
+  }
 }
 
-function followCurrentGarment(): void {
+const pathsOf = (garments?: ReadonlyMap<string, unknown>): string => JSON.stringify([...(garments?.keys() ?? [])])
+
+function followGarments(): void {
   let seenRevision: number | undefined
-  useWorkspace.subscribe(() => {
+  useWorkspace.subscribe(({ garments }, before) => {
+    const hasOtherConfigs = garments !== before.garments && pathsOf(garments) !== pathsOf(before.garments)
+    // This goes before the config is opened, since it is what gives a renamed one its draft back.
+    if (garments && hasOtherConfigs) void inTurn(loadKept)
     const garment = currentGarment()
     if (garment?.configPath !== editor().configPath) void openConfig(garment?.configPath)
     else if (garment?.revision !== seenRevision) void reload()
@@ -63,6 +84,14 @@ export default definePlugin({
   ],
   commands: [
     { ...saving, id: 'config.save', label: 'Save config', shortcut: 'Ctrl+S', run: saveOrAsk },
+    {
+      ...saving,
+      id: 'config.saveAll',
+      label: 'Save all configs',
+      shortcut: 'Ctrl+Shift+S',
+      isEnabled: () => Object.values(useKept.getState()).some((kept) => kept?.isUnsaved),
+      run: () => saveEdits(),
+    },
     { ...saving, id: 'config.discard', label: 'Discard unsaved edits', run: discardEdits },
     {
       ...history,
@@ -81,9 +110,9 @@ export default definePlugin({
       run: () => stepHistory('redo'),
     },
   ],
-  stores: [useConfigEditor],
+  stores: [useConfigEditor, useKept],
   start() {
-    followCurrentGarment()
-    onSaveEdits(saveOrRefuse)
+    followGarments()
+    onSaveEdits(saveAll)
   },
 })

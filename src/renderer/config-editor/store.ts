@@ -1,30 +1,29 @@
 /** The current garment's config under edit. Its text is the only state: forms, the 3D view and undo all change that. */
 import { create } from 'zustand'
-import { editorApi, type ResolvedDraft, type SavedText } from '../../shared/api/editor'
+import { type Draft, MOST_UNDOS, type ResolvedDraft, type SavedText } from '../../shared/api/editor'
+import type { KeyConflict, Side } from '../../shared/config/draft'
 import type { Finding } from '../../shared/config/finding'
-import type { Json, KeyPath } from '../../shared/config/json'
+import { type Json, type KeyPath, samePath } from '../../shared/config/json'
 import { parseJsonc } from '../../shared/config/jsonc'
 import { type ConfigLayer, type ConfigLayers, layersOf, withEdit } from '../../shared/config/origin'
 import type { Config, QcMode } from '../../shared/config/schema'
 import { InputError, type Problem, toProblem } from '../../shared/errors'
-import { clientOf } from '../api/client'
+import { editorClient, noteKept } from '../state/unsaved'
+import { clearErrors } from '../ui/toasts'
 import { type ChangedLines, changedLines } from './changed-lines'
+import { type Followed, loadFollower, readDraft, storedForm, untilSaved } from './drafts'
 
 /** Changes to one key that follow each other this closely are undone together. */
 const TYPING_PAUSE_MS = 1000
-const MOST_UNDOS = 200
 
-export const editorClient = clientOf(editorApi)
-
-export interface EditorState {
+export interface EditorState extends Draft {
   configPath?: string
   /** Why the file could not be opened. */
   problem?: Problem
   /** Absent until the file is read. */
   saved?: SavedText
-  text: string
-  /** The hash of the file that the unsaved edits were made to. */
-  baseHash: string
+  /** Present while the file has changed in a way that cannot be merged with the unsaved edits. */
+  conflicts?: KeyConflict[]
   isDirty: boolean
   /** The edits are from an earlier time in the app. */
   isRecovered: boolean
@@ -55,34 +54,63 @@ const { getState, setState } = useConfigEditor
 
 let lastEdit: { group?: string; atMs: number } = { atMs: 0 }
 let previewCount = 0
+let found: Record<'inText' | 'inInputs', Finding[]> = { inText: [], inInputs: [] }
+let lastFileTask: Promise<unknown> = Promise.resolve()
 
-/** The file was changed by someone else under unsaved edits. */
-export function hasConflict({ isDirty, saved, baseHash }: EditorState): boolean {
-  return isDirty && saved?.hash !== baseHash
+/** Reads and saves take turns, so that each starts from what the one before it left. */
+export function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+  const done = lastFileTask.then(task)
+  lastFileTask = done.catch(() => undefined)
+  return done
 }
 
-/** Shows another config. Unsaved edits to this one wait in its draft. */
+/** Shows another config. This one's unsaved edits and undo history wait in its draft. */
 export async function openConfig(configPath: string | undefined): Promise<void> {
   previewCount++
+  found = { inText: [], inInputs: [] }
+  lastEdit = { atMs: 0 }
   setState({ ...CLOSED, configPath, mode: getState().mode }, true)
   await reload()
 }
 
-/** Looks at the file again. Without unsaved edits the text follows it. */
-export async function reload(): Promise<void> {
-  const { configPath } = getState()
-  if (!configPath) return
-  const file = await editorClient.read({ configPath }).catch(toProblem)
+/** Looks at the file again, and merges what has changed there into the text. */
+export function reload(): Promise<void> {
+  return inTurn(async () => {
+    const { configPath, saved: known } = getState()
+    if (!configPath) return
+    try {
+      if (known) await follow(configPath, (await editorClient.read({ configPath })).saved)
+      else await takeStoredDraft(configPath)
+    } catch (error) {
+      if (getState().configPath === configPath) setState({ problem: toProblem(error) })
+    }
+  })
+}
+
+async function takeStoredDraft(configPath: string, isRecovered = true): Promise<void> {
+  const followed = await readDraft(configPath)
+  if (getState().configPath !== configPath) return
+  const { draft, saved } = followed
+  const past = draft.past?.length || draft.text === saved.text ? draft.past : [saved.text]
+  show({ ...stateOf({ ...followed, draft: { ...draft, past } }), isRecovered })
+}
+
+/** Brings the text up to date with the file. Conflicts are settled for `winner`, or put to the artist. */
+async function follow(configPath: string, saved: SavedText, winner?: Side): Promise<void> {
+  const follower = saved.hash === getState().baseHash ? undefined : await loadFollower()
   const state = getState()
-  if (state.configPath !== configPath) return
-  if (!('saved' in file)) return setState({ problem: file })
-  const { saved, draft } = file
-  setState({ problem: undefined })
-  if (!state.saved) {
-    const { text, baseHash } = draft ?? { text: saved.text, baseHash: saved.hash }
-    show({ saved, text, baseHash, isRecovered: draft !== undefined, past: draft ? [saved.text] : [] })
-  } else if (state.isDirty || saved.text === state.text) show({ saved })
-  else show({ saved, text: saved.text, past: [], future: [], epoch: state.epoch + 1 })
+  if (state.configPath !== configPath || !state.saved) return
+  if (!follower) return show({ saved, conflicts: undefined, problem: undefined })
+  const { text, baseHash, baseText, past, future } = state
+  const draft = { text, baseHash, baseText, past, future }
+  const followed = stateOf(follower(draft, saved, winner))
+  const loser = winner && follower(draft, saved, winner === 'mine' ? 'theirs' : 'mine').draft.text
+  keep(loser ? { ...followed, past: [...(followed.past ?? []), loser].slice(-MOST_UNDOS) } : followed)
+}
+
+function stateOf({ draft: { past = [], future = [], ...draft }, saved, conflicts }: Followed): Partial<EditorState> {
+  const { text, epoch } = getState()
+  return { ...draft, past, future, saved, conflicts, problem: undefined, epoch: epoch + Number(draft.text !== text) }
 }
 
 function parsedLayers(text: string, parents: ConfigLayer[] = []): ConfigLayers | undefined {
@@ -96,21 +124,34 @@ function parsedLayers(text: string, parents: ConfigLayer[] = []): ConfigLayers |
 
 /** Applies a change of the text or of the file, and brings everything that follows from them up to date. */
 function show(change: Partial<EditorState>): void {
-  const { text, saved, baseHash, isRecovered, resolved } = { ...getState(), ...change }
+  const { configPath, text, saved, isRecovered, resolved } = { ...getState(), ...change }
   const isDirty = text !== saved?.text
-  const clean = isDirty ? { baseHash, isRecovered } : { baseHash: saved?.hash, isRecovered: false }
+  const clean = !isDirty && { baseHash: saved.hash, baseText: text, conflicts: undefined }
   const layers = parsedLayers(text, resolved?.parents)
   // The question goes out first, so that the host resolves while this thread draws.
   void refreshPreview(text, change.mode ?? getState().mode)
-  setState({ ...change, ...clean, isDirty, layers })
+  if (configPath && saved) noteKept(configPath, { isUnsaved: isDirty })
+  setState({ ...change, ...clean, isDirty, isRecovered: isDirty && isRecovered, layers })
+}
+
+/** A key has one finding, and one in the text comes before one against the body or the source. */
+function withFindings(change: Partial<typeof found>): Finding[] {
+  found = { ...found, ...change }
+  const { inText, inInputs } = found
+  return [...inText, ...inInputs.filter(({ path }) => !inText.some((other) => samePath(other.path, path)))]
+}
+
+export function setInputFindings(inInputs: Finding[]): void {
+  setState({ findings: withFindings({ inInputs }) })
 }
 
 async function refreshPreview(text: string, qc?: QcMode): Promise<void> {
   const { configPath } = getState()
   const count = ++previewCount
   if (!configPath) return
-  const { findings, resolved } = await editorClient.preview({ configPath, text, qc })
+  const { findings: inText, resolved } = await editorClient.preview({ configPath, text, qc })
   if (count !== previewCount) return
+  const findings = withFindings({ inText })
   if (!resolved) return setState({ findings, isResolvedStale: true })
   const { resolved: before, changed, config, layers } = getState()
   setState({
@@ -121,11 +162,16 @@ async function refreshPreview(text: string, qc?: QcMode): Promise<void> {
   })
 }
 
-function edit(change: Partial<EditorState>): void {
+/** Shows a change, and stores the draft so that it outlives the window. */
+function keep(change: Partial<EditorState>): void {
   show(change)
-  const { configPath, text, baseHash, isDirty } = getState()
-  if (!configPath) return
-  void (isDirty ? editorClient.keepDraft({ configPath, text, baseHash }) : editorClient.dropDraft({ configPath }))
+  const state = getState()
+  if (state.configPath) void editorClient.keepDraft({ configPath: state.configPath, ...storedForm(state) })
+}
+
+function edit(change: Partial<EditorState>): void {
+  clearErrors()
+  keep(change)
 }
 
 /** Replaces the text as one undoable step. Quick changes in one `group` make a single step. */
@@ -170,29 +216,40 @@ export function setMode(mode: QcMode): void {
   show({ mode })
 }
 
-let lastSave: Promise<unknown> = Promise.resolve()
-
-/** Whether the edits are on disk. They are not if the file has changed there: the artist is then asked. */
+/** Whether the edits are on disk. They are not if they conflict with a change there: the artist is then asked. */
 export function save(): Promise<boolean> {
   const { configPath } = getState()
-  const done = lastSave.then(() => configPath === getState().configPath && writeEdits())
-  lastSave = done.catch(() => undefined)
-  return done
+  clearErrors()
+  return inTurn(() => untilSaved(() => writeEdits(configPath)))
 }
 
-async function writeEdits(): Promise<boolean> {
-  const { configPath, text, baseHash, isDirty } = getState()
-  if (!configPath || !isDirty) return true
+async function writeEdits(configPath: string | undefined): Promise<boolean | 'conflict'> {
+  const state = getState()
+  if (!configPath) return true
+  if (state.configPath !== configPath || state.conflicts) return 'conflict'
+  if (!state.isDirty) return true
   lastEdit = { atMs: 0 }
-  const { isSaved, saved } = await editorClient.save({ configPath, text, baseHash })
-  if (getState().configPath === configPath)
-    edit(isSaved ? { saved, baseHash: saved.hash, isRecovered: false } : { saved })
+  const { isSaved, saved } = await editorClient.save({ configPath, ...storedForm(state) })
+  if (!isSaved) await follow(configPath, saved)
+  else if (getState().configPath === configPath && getState().saved)
+    keep({ saved, baseHash: saved.hash, baseText: saved.text, isRecovered: false })
   return isSaved
 }
 
-/** Settles a conflict in favour of the edits. Undo brings the other version back. */
-export function saveOverDisk(): Promise<boolean> {
-  const { saved, past } = getState()
-  if (saved) edit({ baseHash: saved.hash, past: [...past, saved.text] })
-  return save()
+/** Settles the conflicts for one side, and keeps both sides' other changes. Undo brings the other choice back. */
+export function settleConflicts(winner: Side): Promise<void> {
+  return inTurn(async () => {
+    const { configPath, saved } = getState()
+    if (configPath && saved) await follow(configPath, saved, winner)
+  })
+}
+
+/** Renames a part in this config and in those that extend it. Files, drafts and undo histories all change at once. */
+export function renameSharedPart(part: string, name: string): Promise<void> {
+  return inTurn(async () => {
+    const { configPath, isRecovered } = getState()
+    if (!configPath) return
+    await editorClient.renamePart({ configPath, part, name })
+    await takeStoredDraft(configPath, isRecovered)
+  })
 }

@@ -1,12 +1,10 @@
 import { type ReactNode, useState } from 'react'
 import { fileNameFault } from '../../shared/config/file-name'
-import { isDesktop } from '../api/transport'
 import type { GarmentProps } from '../shell/define-plugin'
 import { saveEdits } from '../state/unsaved'
-import { garmentsClient, selectGarment, useWorkspace } from '../state/workspace'
+import { garmentsClient, selectGarment } from '../state/workspace'
 import { Dialog } from '../ui/dialog'
 import { TextField } from '../ui/fields'
-import { fileName } from '../ui/format'
 import { Notice } from '../ui/states'
 
 type Props = GarmentProps & { onClose(): void }
@@ -21,7 +19,7 @@ export function NameDialog({ garment, action, onClose }: Props & { action: keyof
   const { verb, help } = WORDING[action]
   const fault = fileNameFault(name.trim())
   async function run(): Promise<void> {
-    await saveEdits()
+    await saveEdits(garment.configPath)
     selectGarment(await garmentsClient[action]({ configPath: garment.configPath, name: name.trim() }))
   }
   return (
@@ -41,29 +39,6 @@ export function NameDialog({ garment, action, onClose }: Props & { action: keyof
       />
       {action === 'rename' && garment.state === 'signed-off' && (
         <Notice tone="warn">It will have to be signed off again under its new name.</Notice>
-      )}
-    </Dialog>
-  )
-}
-
-export function TrashDialog({ garment: { name, configPath }, onClose }: Props): ReactNode {
-  const garments = useWorkspace((state) => state.garments)
-  const children = [...(garments?.values() ?? [])].filter((other) => other.parentPath === configPath)
-  return (
-    <Dialog
-      title={`Move ${name} to the trash?`}
-      onClose={onClose}
-      action={{ label: 'Move to trash', isDanger: true, run: () => garmentsClient.trash({ configPath }) }}
-    >
-      <p>
-        <strong>{fileName(configPath)}</strong> goes to{' '}
-        {isDesktop ? "the system's trash" : "the workspace's .trash folder"}. Its mesh, results, sign-off and exported
-        GLBs stay where they are.
-      </p>
-      {children.length > 0 && (
-        <Notice tone="warn" title="Other configs extend it, and will break">
-          {children.map((child) => child.name).join(', ')}
-        </Notice>
       )}
     </Dialog>
   )

@@ -5,6 +5,7 @@ import type { GarmentEntry } from '../../shared/api/garments'
 import { runCommand } from '../shell/commands'
 import { type GarmentProps, plugins } from '../shell/define-plugin'
 import { settingsClient, useSettings } from '../state/settings'
+import { useKept } from '../state/unsaved'
 import { selectGarment, useWorkspace } from '../state/workspace'
 import { IconButton } from '../ui/button'
 import { SearchField, Switch } from '../ui/fields'
@@ -13,6 +14,7 @@ import { Busy, EmptyState } from '../ui/states'
 import { GarmentContextMenu } from './context-menu'
 import { flatten, groupGarments, type ListNode } from './group-garments'
 import { lookOf, useLook } from './state-look'
+import { useShiftRange } from './use-shift-range'
 
 export const searchInput = createRef<HTMLInputElement>()
 
@@ -77,7 +79,18 @@ const GarmentTree = memo(function GarmentTree({ shape }: { shape: string }): Rea
   const [collapsed, setCollapsed] = useState(new Set<string>())
   const parents = nodes.filter((node) => node.children.length > 0).map((node) => node.id)
 
+  const range = useShiftRange((key) => {
+    const { current = key } = useWorkspace.getState()
+    const shown = flatten(sets, collapsed)
+    const to = shown.findIndex((node) => node.id === key)
+    const from = shown.findIndex((node) => node.id === current)
+    const between = from < 0 ? [shown[to]] : shown.slice(Math.min(from, to), Math.max(from, to) + 1)
+    const paths = between.filter((node) => !node.isSet).map((node) => node.id)
+    if (paths.length > 0) selectGarment(from < 0 ? paths[0] : current, paths)
+  })
+
   function select(keys: Aria.Selection): void {
+    if (range.isRanging()) return
     const chosen = nodes.filter((node) => keys === 'all' || keys.has(node.id))
     const garments = chosen.flatMap((node) => (node.isSet ? flatten(node.children) : [node]))
     const paths = [...new Set(garments.map((node) => node.id))]
@@ -86,21 +99,23 @@ const GarmentTree = memo(function GarmentTree({ shape }: { shape: string }): Rea
   }
 
   return (
-    <Aria.Virtualizer layout={Aria.ListLayout} layoutOptions={LAYOUT}>
-      <Aria.Tree
-        aria-label="Garments"
-        className="garment-tree"
-        items={sets}
-        selectionMode="multiple"
-        selectionBehavior="replace"
-        selectedKeys={selection}
-        onSelectionChange={select}
-        expandedKeys={parents.filter((id) => !collapsed.has(id))}
-        onExpandedChange={(open) => setCollapsed(new Set(parents.filter((id) => !open.has(id))))}
-      >
-        {treeItem}
-      </Aria.Tree>
-    </Aria.Virtualizer>
+    <div className="fill" {...range.props}>
+      <Aria.Virtualizer layout={Aria.ListLayout} layoutOptions={LAYOUT}>
+        <Aria.Tree
+          aria-label="Garments"
+          className="garment-tree"
+          items={sets}
+          selectionMode="multiple"
+          selectionBehavior="replace"
+          selectedKeys={selection}
+          onSelectionChange={select}
+          expandedKeys={parents.filter((id) => !collapsed.has(id))}
+          onExpandedChange={(open) => setCollapsed(new Set(parents.filter((id) => !open.has(id))))}
+        >
+          {treeItem}
+        </Aria.Tree>
+      </Aria.Virtualizer>
+    </div>
   )
 })
 
@@ -138,6 +153,7 @@ function FollowedGarment({ configPath }: { configPath: string }): ReactNode {
 
 function GarmentRow({ garment }: GarmentProps): ReactNode {
   const { label, tone, icon: Icon } = useLook(garment)
+  const isUnsaved = useKept((kept) => kept[garment.configPath]?.isUnsaved)
   const Thumbnail = plugins().find((plugin) => plugin.thumbnail)?.thumbnail
   const lineage = garment.parentPath ? `\nExtends ${fileName(garment.parentPath)}.` : ''
   return (
@@ -153,6 +169,9 @@ function GarmentRow({ garment }: GarmentProps): ReactNode {
           {label}
         </div>
       </div>
+      {isUnsaved && (
+        <span className="status-dot" data-tone="accent" role="img" aria-label="Edited" title="It has unsaved edits" />
+      )}
     </>
   )
 }

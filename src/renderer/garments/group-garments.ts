@@ -41,7 +41,7 @@ function isInCycle(garment: Listed, parentOf: (garment: Listed) => Listed | unde
   return seen.has(garment)
 }
 
-/** These nodes and all beneath them, from the top of the list down. */
-export function flatten(nodes: ListNode[]): ListNode[] {
-  return nodes.flatMap((node) => [node, ...flatten(node.children)])
+/** These nodes and all beneath them, from the top of the list down, less those inside a collapsed one. */
+export function flatten(nodes: ListNode[], collapsed?: ReadonlySet<string>): ListNode[] {
+  return nodes.flatMap((node) => [node, ...(collapsed?.has(node.id) ? [] : flatten(node.children, collapsed))])
 }

@@ -4,12 +4,13 @@ import { flushSync } from 'react-dom'
 import type { GarmentEntry } from '../../shared/api/garments'
 import { type Command, definePlugin } from '../shell/define-plugin'
 import { remember } from '../state/settings'
-import { currentGarment, shellClient } from '../state/workspace'
+import { currentGarment, shellClient, useWorkspace } from '../state/workspace'
 import { showDialog } from '../ui/dialog'
-import { NameDialog, TrashDialog } from './garment-dialogs'
+import { NameDialog } from './garment-dialogs'
 import { searchInput } from './garment-list'
 import { GarmentsView } from './garments-view'
 import { PaneToggles, paneCommands } from './panes'
+import { RestoreDialog, TrashDialog } from './trash-dialogs'
 
 type Wording = Pick<Command, 'id' | 'label' | 'shortcut'>
 
@@ -45,6 +46,14 @@ export default definePlugin({
     dialogCommand({ id: 'garment.trash', label: 'Move to trash…' }, (garment, close) => (
       <TrashDialog garment={garment} onClose={close} />
     )),
+    {
+      id: 'garment.restore',
+      label: 'Restore from trash…',
+      menu: 'Garment',
+      section: 'm-files',
+      isEnabled: () => Boolean(useWorkspace.getState().workspace),
+      run: () => showDialog((close) => <RestoreDialog onClose={close} />),
+    },
     {
       id: 'garment.find',
       label: 'Find a garment',

@@ -1,22 +1,43 @@
-import { create } from 'zustand'
 import { type SignoffCandidate, signoffApi } from '../../shared/api/signoff'
 import type { Waiver } from '../../shared/signoff'
 import { clientOf } from '../api/client'
+import { editorClient, noteKept, useKept } from '../state/unsaved'
 
 export const signoffClient = clientOf(signoffApi)
 
-/** Waivers that the artist has written and that are not yet in a sign-off, by config path. */
-export const useWaivers = create<Record<string, Waiver[] | undefined>>(() => ({}))
+/** The waivers that the artist has written for a garment and that are not yet in a sign-off. */
+const waiversOf = (configPath: string): Waiver[] => useKept.getState()[configPath]?.waivers ?? []
+
+export function setWaivers(configPath: string, waivers: Waiver[]): void {
+  noteKept(configPath, { waivers })
+  void editorClient.keepWaivers({ configPath, waivers })
+}
+
+const otherWaivers = (configPath: string, gate: Waiver['gate']): Waiver[] =>
+  waiversOf(configPath).filter((waiver) => waiver.gate !== gate)
 
 export function withdrawWaiver(configPath: string, gate: Waiver['gate']): void {
-  useWaivers.setState((all) => ({ [configPath]: all[configPath]?.filter((waiver) => waiver.gate !== gate) }))
+  setWaivers(configPath, otherWaivers(configPath, gate))
 }
 
 export function addWaiver(configPath: string, waiver: Waiver): void {
-  withdrawWaiver(configPath, waiver.gate)
-  useWaivers.setState((all) => ({ [configPath]: [...(all[configPath] ?? []), waiver] }))
+  setWaivers(configPath, [...otherWaivers(configPath, waiver.gate), waiver])
 }
 
 export function candidatesOf(configPaths: string[]): SignoffCandidate[] {
-  return configPaths.map((configPath) => ({ configPath, waivers: useWaivers.getState()[configPath] ?? [] }))
+  return configPaths.map((configPath) => ({ configPath, waivers: waiversOf(configPath) }))
 }
+
+/** A value that changes when the waivers of these garments do. */
+export function useWaiversKey(configPaths: string[]): string {
+  return useKept(() => JSON.stringify(candidatesOf(configPaths)))
+}
+
+export const useWaivers = Object.assign(
+  () => useKept((all) => JSON.stringify(Object.values(all).map((kept) => kept?.waivers))),
+  {
+    setState(cleared: Record<string, undefined>): void {
+      for (const path of Object.keys(cleared)) setWaivers(path, [])
+    },
+  },
+)

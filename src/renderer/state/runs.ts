@@ -4,6 +4,7 @@ import type { LogLine, RunEvent, RunSummary, StepId } from '../../shared/events'
 import { outcomeLines } from '../../shared/step-outcome'
 import { clientOf } from '../api/client'
 import { saveEdits } from './unsaved'
+import { garmentsClient } from './workspace'
 
 export const runsClient = clientOf(runsApi)
 
@@ -54,6 +55,10 @@ export async function startRuns(): Promise<void> {
   runsClient.on('events', (events) => {
     const live = events.reduce(afterEvent, useRuns.getState().live)
     useRuns.setState({ live: live && { ...live } })
+  })
+  // A later garment of the same name must not show this one's run.
+  garmentsClient.on('changed', ({ removed }) => {
+    if (removed.includes(useRuns.getState().live?.summary.configPath ?? '')) useRuns.setState({ live: undefined })
   })
   useRuns.setState({ queue: await runsClient.queue() })
 }

@@ -42,11 +42,13 @@ export function selectGarment(configPath: string, selection: string[] = [configP
   remember(`garment:${useWorkspace.getState().workspace?.folder}`, configPath)
 }
 
-function setGarments(garments: Map<string, GarmentEntry>): void {
+/** `successor` is shown in place of a current garment that has gone. */
+function setGarments(garments: Map<string, GarmentEntry>, successor?: string): void {
   const { workspace, current = remembered<string>(`garment:${workspace?.folder}`), selection } = useWorkspace.getState()
   const entries = [...garments.values()]
   const fallback = (entries.find((entry) => entry.state !== 'base') ?? entries[0])?.configPath
-  const shown = current !== undefined && garments.has(current) ? current : fallback
+  const shown = current !== undefined && garments.has(current) ? current : (successor ?? fallback)
+  if (successor) remember(`garment:${workspace?.folder}`, successor)
   const kept = selection.filter((path) => garments.has(path))
   useWorkspace.setState({ garments, current: shown, selection: kept.length > 0 || !shown ? kept : [shown] })
 }
@@ -68,9 +70,11 @@ export async function startWorkspace(): Promise<void> {
   workspaceClient.on('opened', enter)
   garmentsClient.on('changed', ({ updated, removed }) => {
     const garments = new Map(useWorkspace.getState().garments)
+    const added = updated.filter((entry) => !garments.has(entry.configPath))
+    const isRenamed = added.length === 1 && removed.includes(useWorkspace.getState().current ?? '')
     for (const path of removed) garments.delete(path)
     for (const entry of updated) garments.set(entry.configPath, entry)
-    setGarments(garments)
+    setGarments(garments, isRenamed ? added[0].configPath : undefined)
   })
   void enter(await workspaceClient.current())
 }

@@ -5,6 +5,7 @@ import { facingOf } from '../../shared/config/facing'
 import type { GapeConfig } from '../../shared/config/penetration'
 import { useConfigEditor } from '../config-editor/store'
 import { Button } from '../ui/button'
+import { addGapeBand } from './add-gape-band'
 import { type BandTool, firstHeights, useBandEditor } from './band-editor'
 import { applyEdits } from './edits'
 import { useView } from './store'
@@ -26,7 +27,7 @@ export function useGapeTool(garmentBounds: ViewBounds | undefined): BandTool {
   }, [bounds, saved])
   if (!tool) return {}
 
-  const add = (): unknown => applyEdits([{ path: [...path, 'band_z'], value: firstHeights(garmentBounds) }])
+  const add = (): unknown => addGapeBand(part, firstHeights(garmentBounds))
   const card = (
     <ToolCard title="Gape band" parts={names} part={part}>
       <p className="muted small">

@@ -1,4 +1,4 @@
-import { Pencil, Plus } from 'lucide-react'
+import { Pencil, Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import type { IslandParts } from '../../shared/api/viewport'
 import { valueAt } from '../../shared/config/json'
@@ -56,6 +56,12 @@ export function useIslandTool(configPath: string, sourceVersion: string | undefi
           label="Rename the part"
           isDisabled={!part || isInherited(part)}
           onPress={() => askRename(['parts', part], pickIslands)}
+        />
+        <IconButton
+          icon={Trash2}
+          label="Remove the part"
+          isDisabled={Object.keys(parts ?? {}).length < 2 || !part}
+          onPress={() => applyEdits([{ path: ['parts', part], value: undefined }])}
         />
       </div>
       <p className="muted small">Click an island to give it to {part ?? 'a part'}, and again to take it away.</p>

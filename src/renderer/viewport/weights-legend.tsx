@@ -1,6 +1,8 @@
+import { Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ViewModel } from '../../shared/api/viewport'
 import { useConfigEditor } from '../config-editor/store'
+import { IconButton } from '../ui/button'
 import { Checkbox, Select } from '../ui/fields'
 import { applyEdits } from './edits'
 import { Ramp } from './overlays'
@@ -12,6 +14,7 @@ const ALL_BONES = '*'
 export function WeightsLegend({ bones = [], bone }: Pick<ViewModel, 'bones'> & { bone?: string }): ReactNode {
   return (
     <div className="view-chip view-legend stack">
+      <ExcludedBones />
       {bone && <Exclusions bone={bone} />}
       {bone && <Ramp colors={WEIGHT_RAMP} from="0" to="1" />}
       <Select
@@ -24,14 +27,45 @@ export function WeightsLegend({ bones = [], bone }: Pick<ViewModel, 'bones'> & {
   )
 }
 
+function setExcluded(part: string, bones: string[]): void {
+  applyEdits([{ path: ['parts', part, 'exclude_bones'], value: bones.length > 0 ? bones : undefined }])
+}
+
+/** After a run an excluded bone moves nothing, and so is no longer among the bones to choose from. */
+function ExcludedBones(): ReactNode {
+  const parts = Object.entries(useConfigEditor((editor) => editor.config?.parts) ?? {})
+  const rows = parts.flatMap(([part, { exclude_bones: excluded }]) =>
+    [...new Set(excluded)].map((bone) => {
+      const label = parts.length > 1 ? `${bone}, from ${part}` : bone
+      const others = excluded.filter((other) => other !== bone)
+      return (
+        <li key={`${part} ${bone}`} className="row">
+          <span className="grow ellipsis" title={label}>
+            {label}
+          </span>
+          <IconButton icon={Undo2} label={`Bring back ${label}`} onPress={() => setExcluded(part, others)} />
+        </li>
+      )
+    }),
+  )
+  return (
+    rows.length > 0 && (
+      <div>
+        <span className="eyebrow">Excluded</span>
+        <ul className="excluded-bones" aria-label="Excluded bones">
+          {rows}
+        </ul>
+      </div>
+    )
+  )
+}
+
 /** Keeps the bone on show from moving a part, from the next run on. */
 function Exclusions({ bone }: { bone: string }): ReactNode {
   const parts = Object.entries(useConfigEditor((editor) => editor.config?.parts) ?? {})
   return parts.map(([name, { exclude_bones: excluded }]) => {
-    function exclude(isOn: boolean): void {
-      const bones = isOn ? [...excluded, bone] : excluded.filter((other) => other !== bone)
-      applyEdits([{ path: ['parts', name, 'exclude_bones'], value: bones.length > 0 ? bones : undefined }])
-    }
+    const exclude = (isOn: boolean): void =>
+      setExcluded(name, isOn ? [...excluded, bone] : excluded.filter((other) => other !== bone))
     return (
       <Checkbox key={name} isSelected={excluded.includes(bone)} onChange={exclude}>
         {parts.length > 1 ? `Exclude from ${name}` : 'Exclude this bone'}

@@ -11,6 +11,13 @@ export interface GarmentEntry
   revision: number
 }
 
+export interface TrashedGarment {
+  id: string
+  name: string
+  /** When it was trashed, in ISO 8601. */
+  at: string
+}
+
 const named = garmentRef.extend({ name: z.string().min(1).max(200) })
 
 export const garmentsApi = defineArea('garments', {
@@ -19,5 +26,9 @@ export const garmentsApi = defineArea('garments', {
   /** Duplicating and renaming both return the path of the config that they made. */
   duplicate: takes(named).returns<string>(),
   rename: takes(named).returns<string>(),
-  trash: takes(garmentRef).returns(),
+  /** Returns the garment's id in the trash. */
+  trash: takes(garmentRef).returns<string>(),
+  trashed: takes(nothing).returns<{ folder: string; garments: TrashedGarment[] }>(),
+  /** Returns the path of the config that it put back. */
+  restore: takes(z.object({ id: z.string().max(255) })).returns<string>(),
 }).emits<{ changed: { updated: GarmentEntry[]; removed: string[] } }>()

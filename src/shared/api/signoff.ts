@@ -6,10 +6,8 @@ import { defineArea, garmentRef, nothing, takes } from './define'
 
 /** A waiver names the fault that the artist saw, and holds for that fault alone. */
 const waiver = z.object({ gate: z.enum(WAIVER_IDS), fault: z.string(), reason: z.string().trim().min(1).max(2000) })
-const candidates = z
-  .array(garmentRef.extend({ waivers: z.array(waiver).max(WAIVER_IDS.length) }))
-  .min(1)
-  .max(10_000)
+export const candidate = garmentRef.extend({ waivers: z.array(waiver).max(WAIVER_IDS.length) })
+const candidates = z.array(candidate).min(1).max(10_000)
 export type SignoffCandidate = z.infer<typeof candidates>[number]
 
 export interface SignoffReview {

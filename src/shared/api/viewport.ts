@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { CensusIsland } from '../census'
 import type { Character } from '../character'
 import { characterSchema } from '../config/character'
+import { band } from '../config/fields'
 import { alignSchema, partSchema } from '../config/parts'
 import type { Attribute, Material, MorphTarget, Skin, Vec3 } from '../model'
 import type { GateReport, PoseRef } from '../reports'
@@ -128,6 +129,8 @@ export const viewportApi = defineArea('viewport', {
   >(),
   /** Which islands these parts, which may be unsaved, would take. */
   islandParts: takes(garmentRef.extend({ parts: mapping })).returns<IslandParts>(),
+  /** The span across the body that leaves out its arms, if they reach these heights. */
+  betweenArms: takes(garmentRef.extend({ heights: band })).returns<[number, number] | undefined>(),
   /** Loads a mesh that has no config yet. */
   loose: takes(
     z.object({

@@ -1,5 +1,5 @@
 /** Reads JSON with comments strictly: whatever could be read in two ways is refused, with its line and its cause. */
-import { findNodeAtLocation, type Node, type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser'
+import { findNodeAtLocation, type Node, type ParseErrorCode, parse, printParseErrorCode, visit } from 'jsonc-parser'
 import { InputError, type Problem } from '../errors'
 import { LIMITS } from '../limits'
 import type { Finding } from './finding'
@@ -104,6 +104,12 @@ export function parseJsonc(text: string, file: string): JsonObject {
   if (isObject(root)) return root
   const message = root === undefined ? 'The file is empty.' : 'This is not a config.'
   return refuse({ message, fix: 'A config is one block of keys in { }.' }, 0, 0)
+}
+
+/** As much of a config as can be read, for text that may be half typed. */
+export function looseJson(text: string): JsonObject {
+  const json: unknown = parse(text, [], JSONC_OPTIONS)
+  return isObject(json) ? json : {}
 }
 
 function keyFault(name: string, siblings: object): Cause | undefined {

@@ -1,6 +1,7 @@
 /** Where each value of a config comes from, and the edits that set, reset and pin one. */
 import { editValue, isBlankBlock, renameKey } from './edit'
 import { isObject, type Json, type JsonObject, type KeyPath, merge, valueAt } from './json'
+import { looseJson } from './jsonc'
 import { partReferences } from './part-references'
 import { PROFILE_KEYS, type ProfileKey, pinnedKey, type QcModeRecord, shortPin } from './qc'
 import { shapeAt } from './shape'
@@ -87,18 +88,30 @@ function pruned(text: string, layers: ConfigLayers, path: KeyPath): string {
   return isInert ? pruned(editValue(text, path, undefined), layers, path.slice(0, -1)) : text
 }
 
-/** Takes a key away altogether, with `null` where a parent would bring it back. */
+/** Takes a key away altogether, with `null` where a parent would bring it back. A part's checks go with it. */
 export function withRemoval(text: string, layers: ConfigLayers, path: KeyPath): string {
   const isInherited = (valueAt(layers.inherited, path) ?? null) !== null && typeof path.at(-1) !== 'number'
-  return withEdit(text, layers, path, isInherited ? null : undefined)
+  // Later items go first, so that the places of earlier ones hold.
+  const references = referencesTo(layers.merged, path).toReversed()
+  const edited = references.reduce((rest, at) => withRemoval(rest, reread(rest, layers), at), text)
+  return withEdit(edited, reread(edited, layers), path, isInherited ? null : undefined)
 }
 
-/** Renames one of the config's own entries. A part's checks follow it. */
-export function withRename(text: string, { own }: ConfigLayers, path: KeyPath, name: string): string {
+/** Renames an entry in the config's own text. A part's checks follow it, those that a parent gives included. */
+export function withRename(text: string, layers: ConfigLayers, path: KeyPath, name: string): string {
+  const references = referencesTo(valueAt(layers.own, path) ? layers.merged : layers.own, path)
+  return [...references, path].reduce((edited: string, at) => {
+    if (typeof at.at(-1) === 'number') return withEdit(edited, reread(edited, layers), at, name)
+    if (!valueAt(layers.inherited, at)) return renameKey(edited, at, name)
+    const value = valueAt(reread(edited, layers).merged, at)
+    return value ? editValue(editValue(edited, [...at.slice(0, -1), name], value), at, null) : edited
+  }, text)
+}
+
+const reread = (text: string, { parents }: ConfigLayers): ConfigLayers => layersOf(looseJson(text), parents)
+
+/** The places that name the entry at `path`, if that is a part. */
+function referencesTo(config: JsonObject, path: KeyPath): KeyPath[] {
   const isPart = path.length === 2 && path[0] === 'parts'
-  const references = isPart ? partReferences(own).filter(([, part]) => part === path[1]) : []
-  return [...references.map(([at]) => at), path].reduce(
-    (edited: string, at) => (typeof at.at(-1) === 'number' ? editValue(edited, at, name) : renameKey(edited, at, name)),
-    text,
-  )
+  return isPart ? partReferences(config).flatMap(([at, part]) => (part === path[1] ? [at] : [])) : []
 }

@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises'
 import { onTestFinished, vi } from 'vitest'
 import { startAreas } from '../../../src/main/host/core/dispatch'
 import { Host } from '../../../src/main/host/core/host'
@@ -11,7 +10,6 @@ export function startHost(workspace?: string, platform = {}) {
   vi.stubEnv('GARMENT_USER_DATA', userData)
   const host = new Host({
     documentsFolder: userData,
-    trash: (path) => rm(path),
     reveal: vi.fn(),
     openLink: vi.fn(),
     ...platform,

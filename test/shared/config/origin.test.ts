@@ -53,3 +53,15 @@ it("takes a renamed part's checks along", () => {
   })
   expect(edited(withRename, config('Old'), ['parts', 'Old'], 'New')).toEqual(config('New'))
 })
+
+it("takes a part's checks along when it is renamed or removed, those of a parent too", () => {
+  const checks = { budget: { Old: { tris: 5 } }, penetration: { ignore_parts: ['Belt', 'Old'] } }
+  const own = { parts: { Old: {} }, expect: { penetration: { gape: { Old: { band_z: [0, 1], parts: ['Old'] } } } } }
+  const layers = layersOf(own, [{ path: 'parent.json', json: { expect: checks } }])
+  const after = (edit) => JSON.parse(edit(JSON.stringify(own), layers, ['parts', 'Old'], 'New')).expect
+  expect(after(withRename)).toEqual({
+    budget: { Old: null, New: { tris: 5 } },
+    penetration: { ignore_parts: ['Belt', 'New'], gape: { New: { band_z: [0, 1], parts: ['New'] } } },
+  })
+  expect(after(withRemoval)).toEqual({ budget: { Old: null }, penetration: { ignore_parts: ['Belt'] } })
+})

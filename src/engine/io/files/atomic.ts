@@ -54,6 +54,15 @@ export async function writeAtomic(
   }
 }
 
+/** Renames a file or a folder. */
+export async function movePath(from: string, to: string): Promise<void> {
+  try {
+    await whenUnlocked(() => fs.promises.rename(from, to))
+  } catch (error) {
+    throw writeError(error, from)
+  }
+}
+
 /** Removes a file or a whole folder, if it is there. */
 export async function removePath(path: string): Promise<void> {
   try {

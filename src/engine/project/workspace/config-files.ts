@@ -1,24 +1,22 @@
 /** New, duplicate and rename. None of them replaces a file, and each keeps the text's comments and encoding. */
 import { existsSync } from 'node:fs'
-import { rename } from 'node:fs/promises'
-import { basename, dirname, extname, join, resolve } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import { editValue } from '../../../shared/config/edit'
-import { fileNameFault, titleOf } from '../../../shared/config/file-name'
+import { titleOf } from '../../../shared/config/file-name'
 import { type KeyPath, valueAt, withValue } from '../../../shared/config/json'
-import { parseJsonc } from '../../../shared/config/jsonc'
+import { looseJson, parseJsonc } from '../../../shared/config/jsonc'
 import { InputError } from '../../../shared/errors'
 import { writeAtomic } from '../../io/files/atomic'
-import { writeError } from '../../io/files/file-error'
-import { lockHolder } from '../../io/files/lock'
 import { portablePath } from '../../io/files/portable-path'
 import { jsonText } from '../../io/files/stored'
+import { decodeText } from '../../io/files/text'
 import { type ConfigFile, garmentName, mergeChain, readChain, readConfigBytes, readConfigFile } from '../config/chain'
 import { encodeLike } from '../config/config-text'
 import { absolutePath } from '../config/paths'
 import { innerPaths, wearOverFindings } from '../config/wear-over'
 import { findConfigsFolder, findWorkspace } from '../config/workspace'
-import { lockFolder } from '../work/work-state'
-import { listConfigs } from './list-configs'
+import { allOrNone, type Change, move, rewrite } from './file-changes'
+import { checkFree, isSamePath, movesToName, readOthers, siblingPath } from './garment-names'
 import { withOwnExport } from './own-export'
 
 interface NamedCopy {
@@ -69,17 +67,27 @@ export async function renameConfig({ configPath, name, ...options }: NamedCopy):
   const file = await readConfigFile(resolve(configPath))
   const path = siblingPath(file.path, name)
   const others = await readOthers(workspace, file.path)
-  checkFree(name, path, others)
-
-  const changes = [...folderMoves(workspace, file, name, others), ...signoffMove(workspace, file, name, others)]
+  const changes = movesToName(workspace, file, name, others)
   if (file.json.name !== undefined) changes.push(rewrite(file, editValue(file.text, ['name'], name)))
   changes.push(move(file.path, path))
   for (const other of others) {
-    const text = repointed(other, workspace, file.path, path)
+    const text = repointed(other, workspace, { from: file.path, to: path })
     if (text !== other.text) changes.push(rewrite(other, text))
   }
   await allOrNone(changes)
   return path
+}
+
+/**
+ * The moves that must go with saving this text, if it gives the garment another name. It refuses a name that a rename
+ * would refuse.
+ */
+export async function movesForText(workspace: string, path: string, text: string): Promise<Change[]> {
+  const savedText = existsSync(path) ? decodeText(readConfigBytes(path)) : ''
+  const [before, after] = [savedText, text].map((one): ConfigFile => ({ path, text: one, json: looseJson(one) }))
+  const name = String(garmentName(after))
+  if (name === String(garmentName(before))) return []
+  return movesToName(workspace, before, name, await readOthers(workspace, path))
 }
 
 /** Adds a garment to a config's `wear_over`, after any that it inherits. It refuses to make a loop. */
@@ -101,90 +109,16 @@ export async function addWearOver(request: {
 }
 
 /** A config's text with its `extends` and `wear_over` following a file that moves. */
-function repointed(config: ConfigFile, workspace: string, from: string, to: string): string {
+export function repointed(
+  config: Pick<ConfigFile, 'path' | 'text'>,
+  workspace: string,
+  { from, to }: { from: string; to: string },
+): string {
   const configs = findConfigsFolder(config.path, workspace)
-  const { extends: parent, wear_over: inner } = config.json
+  const { extends: parent, wear_over: inner } = looseJson(config.text)
   const mentions: [KeyPath, unknown][] = (Array.isArray(inner) ? inner : []).map((name, i) => [['wear_over', i], name])
   mentions.push([['extends'], parent])
   return mentions
     .filter(([, name]) => typeof name === 'string' && isSamePath(absolutePath(name, configs), from))
     .reduce((text, [key]) => editValue(text, key, portablePath(configs, to)), config.text)
-}
-
-/** Letter case is ignored everywhere, since Windows ignores it. */
-const isSamePath = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase()
-
-const siblingPath = (path: string, name: string): string => join(dirname(path), `${name}${extname(path)}`)
-
-/** Reads the workspace's other configs. One that cannot be read is still listed, since its file name is taken. */
-async function readOthers(workspace: string, except?: string): Promise<ConfigFile[]> {
-  const files: ConfigFile[] = []
-  for (const path of await listConfigs(workspace)) {
-    if (path !== except) files.push(await readConfigFile(path).catch(() => ({ path, text: '', json: {} })))
-  }
-  return files
-}
-
-function checkFree(name: string, path: string, others: ConfigFile[]): void {
-  const fault = fileNameFault(name) ?? (name.startsWith('.') && 'starts with a dot, which hides a file')
-  if (fault) throw new InputError({ message: `The name "${name}" ${fault}.`, fix: 'Use letters, digits, _ and -.' })
-  const taken = others.find((other) => isSamePath(other.path, path) || isSamePath(String(garmentName(other)), name))
-  if (!taken) return
-  throw new InputError({ message: `${basename(taken.path)} already has the name "${name}".`, fix: 'Choose another.' })
-}
-
-interface Change {
-  apply(): Promise<void>
-  undo(): Promise<void>
-}
-
-function rewrite(file: ConfigFile, text: string): Change {
-  const before = readConfigBytes(file.path)
-  const after = encodeLike(before, text, file.path)
-  return { apply: () => writeAtomic(file.path, after), undo: () => writeAtomic(file.path, before) }
-}
-
-function move(from: string, to: string): Change {
-  return {
-    apply: () => rename(from, to).catch((error) => Promise.reject(writeError(error, from))),
-    undo: () => rename(to, from),
-  }
-}
-
-/** The results, drapes and hand edits follow the garment, unless another config shares them. */
-function folderMoves(workspace: string, file: ConfigFile, name: string, others: ConfigFile[]): Change[] {
-  const old = String(garmentName(file))
-  if (fileNameFault(old) || others.some((other) => garmentName(other) === old)) return []
-  if (lockHolder(lockFolder(join(workspace, 'work', old))))
-    throw new InputError({ message: `${old} is running.`, fix: 'Let it finish first.' })
-  return ['work', 'drapes', 'edits'].flatMap((folder) => {
-    const [from, to] = [old, name].map((one) => join(workspace, folder, one))
-    if (!existsSync(from)) return []
-    if (isSamePath(from, to) || !existsSync(to)) return [move(from, to)]
-    throw new InputError({ file: to, message: 'Results under this name already exist.', fix: 'Choose another name.' })
-  })
-}
-
-/**
- * Moves the sign-off record to the new name. The rename voids it, but it still protects the signed GLBs, and must not
- * pass to a later garment of the old name.
- */
-function signoffMove(workspace: string, file: ConfigFile, name: string, others: ConfigFile[]): Change[] {
-  const old = String(garmentName(file))
-  const [from, to] = [old, name].map((one) => join(workspace, 'signoffs', `${one}.json`))
-  const isOwn = !fileNameFault(old) && existsSync(from) && !others.some((other) => garmentName(other) === old)
-  return isOwn && (isSamePath(from, to) || !existsSync(to)) ? [move(from, to)] : []
-}
-
-async function allOrNone(changes: Change[]): Promise<void> {
-  const done: Change[] = []
-  try {
-    for (const change of changes) {
-      await change.apply()
-      done.unshift(change)
-    }
-  } catch (error) {
-    for (const change of done) await change.undo()
-    throw error
-  }
 }

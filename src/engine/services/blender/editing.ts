@@ -1,8 +1,6 @@
 /** Open in Blender, and the artist's choices about what was edited there. */
 
-import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import { basename } from 'node:path'
 import type { EditableStage, EditChoice } from '../../../shared/blender'
 import { asList } from '../../../shared/config/fields'
 import type { Config } from '../../../shared/config/schema'
@@ -10,11 +8,8 @@ import { InputError } from '../../../shared/errors'
 import type { Body, Clip } from '../../../shared/model'
 import type { BlenderContext } from '../../adapters/blender/run-script'
 import { blendCheckpoint } from '../../adapters/blender/write-checkpoint'
-import { requireBlender } from '../../adapters/discovery/find-tools'
 import { loadBodyOf } from '../../adapters/sources/body-cache'
 import { writeAtomic } from '../../io/files/atomic'
-import { errorCode } from '../../io/files/file-error'
-import { childEnvironment } from '../../io/process/run-process'
 import { findClips } from '../../measure/penetration/find-clips'
 import { readCheckpoint } from '../../pipeline/checkpoints/checkpoints'
 import { backendFor } from '../../pipeline/plan/backend'
@@ -33,9 +28,6 @@ import {
 } from '../../project/work/hand-edits'
 import type { WorkFolder } from '../../project/work/work-folder'
 import type { StepRecord } from '../../project/work/work-state'
-
-/** A Blender that cannot open a window ends within this time. */
-const START_MS = 1500
 
 /** The stage's checkpoint, written if need be. There is none until the stage has run on the present inputs. */
 export async function checkpointToOpen(
@@ -112,27 +104,4 @@ export async function chooseAboutEdits(
     return undefined
   }
   return discardEdit(folder.resolution, stage, entry)
-}
-
-/** Starts Blender with a window. It keeps running after Garment Studio exits. */
-export async function launchBlender(path: string, context: BlenderContext): Promise<void> {
-  const blender = await requireBlender(context)
-  const env = childEnvironment(process.env, {}, process.platform)
-  const child = spawn(blender.path, [path], { detached: true, stdio: 'ignore', env })
-  const fault = await new Promise<string | undefined>((settle) => {
-    const timer = setTimeout(settle, START_MS, undefined)
-    const end = (why?: string): void => {
-      clearTimeout(timer)
-      settle(why)
-    }
-    child.on('error', (error) => end(errorCode(error)))
-    child.on('exit', (code, signal) => end(code === 0 ? undefined : `it ended with ${signal ?? `code ${code}`}`))
-  })
-  child.unref()
-  if (fault)
-    throw new InputError({
-      file: path,
-      message: `Blender did not open a window (${fault}).`,
-      fix: `Open ${basename(path)} in Blender yourself.`,
-    })
 }

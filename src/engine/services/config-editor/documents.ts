@@ -2,43 +2,49 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import type { Draft, SavedText } from '../../../shared/api/editor'
-import { removePath, removeUnfinished, writeAtomic } from '../../io/files/atomic'
+import type { Waiver } from '../../../shared/signoff'
+import { removeUnfinished, writeAtomic } from '../../io/files/atomic'
 import { hashBytes } from '../../io/files/hash'
-import { readStored, writeStored } from '../../io/files/stored'
 import { decodeText } from '../../io/files/text'
-import { userDataPath } from '../../io/files/user-data'
 import { readConfigBytes } from '../../project/config/chain'
 import { encodeLike } from '../../project/config/config-text'
-
-const DRAFT_VERSION = 1
-
-/** Drafts are the user's own, so they stay out of the shared workspace. */
-const draftPath = (configPath: string): string => userDataPath('drafts', `${hashBytes(configPath)}.json`)
+import { findWorkspace } from '../../project/config/workspace'
+import { movesForText } from '../../project/workspace/config-files'
+import { allOrNone } from '../../project/workspace/file-changes'
+import { readKept, writeKept } from './kept'
 
 const savedText = (bytes: Uint8Array): SavedText => ({ text: decodeText(bytes), hash: hashBytes(bytes) })
 
+/** Reads a config, and its draft if that has edits or a history. The draft may stem from an earlier state of the file. */
 export async function readDocument(configPath: string): Promise<{ saved: SavedText; draft?: Draft }> {
   const saved = savedText(readConfigBytes(configPath))
-  const draft = readStored<Draft>(draftPath(configPath), DRAFT_VERSION)
-  if (!draft || draft.text === saved.text) return { saved }
-  return { saved, draft: { text: draft.text, baseHash: draft.baseHash } }
+  const kept = readKept(configPath)
+  if (!kept || (kept.text === saved.text && !kept.past?.length && !kept.future?.length)) return { saved }
+  const { waivers: _waivers, ...draft } = kept
+  return { saved, draft }
 }
 
-export function keepDraft(configPath: string, { text, baseHash }: Draft): Promise<void> {
-  return writeStored(draftPath(configPath), DRAFT_VERSION, { configPath, text, baseHash })
+export function keepDraft(configPath: string, { text, baseHash, baseText, past, future }: Draft): Promise<void> {
+  return writeKept(configPath, { text, baseHash, baseText, past, future, waivers: readKept(configPath)?.waivers })
 }
 
-export function dropDraft(configPath: string): Promise<void> {
-  return removePath(draftPath(configPath))
+export function keepWaivers(configPath: string, waivers: Waiver[]): Promise<void> {
+  const { text, hash } = savedText(readConfigBytes(configPath))
+  return writeKept(configPath, { ...(readKept(configPath) ?? { text, baseText: text, baseHash: hash }), waivers })
 }
 
-/** Writes the draft in the file's own encoding, unless someone else has changed the file since the draft began. */
+/**
+ * Writes the draft in the file's own encoding, unless someone else has changed the file since the draft began. A new
+ * name is held to the checks of a rename, and the garment's results move to it.
+ */
 export async function saveDraft(configPath: string, draft: Draft): Promise<{ isSaved: boolean; saved: SavedText }> {
   const onDisk = existsSync(configPath) ? readConfigBytes(configPath) : undefined
   if (onDisk && hashBytes(onDisk) !== draft.baseHash) return { isSaved: false, saved: savedText(onDisk) }
   const bytes = encodeLike(onDisk ?? new Uint8Array(), draft.text, configPath)
+  const moves = await movesForText(findWorkspace(configPath), configPath, draft.text)
   await removeUnfinished(dirname(configPath), basename(configPath))
-  await writeAtomic(configPath, bytes)
-  await dropDraft(configPath)
-  return { isSaved: true, saved: savedText(bytes) }
+  await allOrNone([...moves, { apply: () => writeAtomic(configPath, bytes), undo: async () => {} }])
+  const saved = savedText(bytes)
+  await keepDraft(configPath, { ...draft, baseHash: saved.hash, baseText: draft.text })
+  return { isSaved: true, saved }
 }

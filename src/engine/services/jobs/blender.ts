@@ -1,9 +1,10 @@
+import { launchBlender } from '../../adapters/blender/launch'
 import { requireBlender } from '../../adapters/discovery/find-tools'
 import type { Job } from '../../core/threads/job'
 import { RunLogger } from '../../pipeline/runner/run-logger'
 import { resolveConfig } from '../../project/config/resolve'
 import { WorkFolder } from '../../project/work/work-folder'
-import { checkpointToOpen, chooseAboutEdits, launchBlender } from '../blender/editing'
+import { checkpointToOpen, chooseAboutEdits } from '../blender/editing'
 import type { BlenderRequest } from '../blender/open-in-blender'
 
 /** Gives the checkpoint's path, or nothing if the stage must run first. After `discard`, gives the kept copy's path. */

@@ -23,7 +23,9 @@ import { wholeBody } from '../../core/geometry/whole-body'
 import { stampOf } from '../../io/files/file-mark'
 import { loadPose } from '../../measure/penetration/pose-list'
 import { type Resolution, resolveConfig } from '../../project/config/resolve'
+import { spanBetweenArms } from './between-arms'
 import { readExport } from './exports'
+import { inputFindings } from './input-findings'
 import { clipFrames, clipNames, contactsOf, packsOf, viewPose } from './motion'
 import { currentSource, placedPositions } from './placed-source'
 import { presentReports } from './reports'
@@ -129,6 +131,9 @@ export const QUERIES = {
     }
   },
 
+  betweenArms: async (request: GarmentRef & { heights: [number, number] }): Promise<[number, number] | undefined> =>
+    spanBetweenArms((await resolveWithBody(request)).body, request.heights),
+
   async loose(request: {
     meshPath: string
     bodyPath: string
@@ -138,6 +143,8 @@ export const QUERIES = {
     const { body } = await loadBody(request.bodyPath)
     return { body: bodyModel(body), garment: await placedModel(request.meshPath, body, request.align, request.refit) }
   },
+
+  inputFindings,
 
   reports: (ref: GarmentRef): Promise<GateReport[]> => presentReports(ref),
 

@@ -3,7 +3,6 @@ import type { Theme } from '../../../shared/settings'
 
 /** What the host needs from the system. Electron has all of it; `garment ui` lacks what is optional. */
 export interface Platform {
-  trash(path: string, workspace: string): Promise<void>
   reveal(path: string): Promise<void>
   /** Opens a page in the user's browser. The address comes from our code, never from the renderer. */
   openLink(url: string): Promise<void>

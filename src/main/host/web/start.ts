@@ -1,5 +1,4 @@
-import { mkdir, mkdtemp, rename } from 'node:fs/promises'
-import { basename, dirname, join, resolve } from 'node:path'
+import { dirname, resolve } from 'node:path'
 
 import { userDataPath } from '../../../engine/io/files/user-data'
 import { Host } from '../core/host'
@@ -22,12 +21,6 @@ async function openOutside(target: string): Promise<void> {
 function browserPlatform(): Platform {
   return {
     documentsFolder: userDataPath('workspaces'),
-    // Node cannot reach the system's bin, so the workspace keeps one of its own.
-    async trash(path, workspace) {
-      const bin = join(workspace, '.trash')
-      await mkdir(bin, { recursive: true })
-      await rename(path, join(await mkdtemp(join(bin, `${new Date().toISOString().slice(0, 10)}-`)), basename(path)))
-    },
     reveal: (path) => openOutside(dirname(path)),
     openLink: openOutside,
   }

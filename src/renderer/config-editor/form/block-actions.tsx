@@ -19,6 +19,7 @@ import type { Shape } from '../../../shared/config/shape'
 import { Button, IconButton } from '../../ui/button'
 import { Menu } from '../../ui/menu'
 import { showError } from '../../ui/toasts'
+import { addGapeBand } from '../../viewport/add-gape-band'
 import { editGapeBand, editLocks, pickIslands } from '../../viewport/store'
 import { suggesterFor, useChoices } from '../choices'
 import { askRename, checkName, newPart } from '../named-blocks'
@@ -30,15 +31,17 @@ const isGapeBand = (path: KeyPath): boolean => path.slice(0, -1).join('.') === '
 const isPart = (path: KeyPath): boolean => path.length === 2 && path[0] === 'parts'
 
 /** A new gape band starts at the waist, where it can be seen and dragged. */
+const WAIST: [number, number] = [0.95, 1.05]
+
 function startingValue(path: KeyPath, shape: Shape): Json {
-  if (isGapeBand(path)) return { band_z: [0.95, 1.05] }
   if (isPart(path)) return newPart()
   if (shape.kind === 'list') return []
   return shape.kind === 'object' || shape.kind === 'record' ? {} : ''
 }
 
 export function addBlock(path: KeyPath, shape: Shape): void {
-  change((text, layers) => withEdit(text, layers, path, startingValue(path, shape)))
+  if (isGapeBand(path)) void addGapeBand(String(path.at(-1)), WAIST)
+  else change((text, layers) => withEdit(text, layers, path, startingValue(path, shape)))
   setOpen(path, true)
 }
 

@@ -4,9 +4,9 @@ import * as Aria from 'react-aria-components'
 import type { FieldMeta } from '../../../shared/config/fields'
 import type { Json } from '../../../shared/config/json'
 import { DEFAULT_FABRIC_COLOR, mdSchema } from '../../../shared/config/md'
+import { editorClient } from '../../state/unsaved'
 import { shellClient, useWorkspace } from '../../state/workspace'
 import type { Suggestion } from '../choices'
-import { editorClient } from '../store'
 
 const MOST_LISTED = 300
 

@@ -1,0 +1,33 @@
+/** Changes to several files that are made together or not at all. */
+import { movePath, writeAtomic } from '../../io/files/atomic'
+import { type ConfigFile, readConfigBytes } from '../config/chain'
+import { encodeLike } from '../config/config-text'
+
+export interface Change {
+  apply(): Promise<void>
+  undo(): Promise<void>
+}
+
+/** Replaces a config's text, in the encoding that its file has. */
+export function rewrite(file: ConfigFile, text: string): Change {
+  const before = readConfigBytes(file.path)
+  const after = encodeLike(before, text, file.path)
+  return { apply: () => writeAtomic(file.path, after), undo: () => writeAtomic(file.path, before) }
+}
+
+export function move(from: string, to: string): Change {
+  return { apply: () => movePath(from, to), undo: () => movePath(to, from) }
+}
+
+export async function allOrNone(changes: Change[]): Promise<void> {
+  const done: Change[] = []
+  try {
+    for (const change of changes) {
+      await change.apply()
+      done.unshift(change)
+    }
+  } catch (error) {
+    for (const change of done) await change.undo()
+    throw error
+  }
+}
