@@ -25,7 +25,7 @@ const TABS = [
 export function ConfigPanel({ garment }: GarmentProps): ReactNode {
   const isOpen = useConfigEditor((state) => state.saved !== undefined)
   const problem = useConfigEditor((state) => state.problem)
-  const showsPreview = useRemembered('config:preview', true)
+  const showsPreview = useRemembered('config:preview', false)
   const [isWide, setWide] = useState(false)
   useChoicesOf(garment.revision)
   const measure = useCallback((panel: HTMLDivElement) => {

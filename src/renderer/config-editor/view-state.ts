@@ -3,6 +3,7 @@ import { create } from 'zustand'
 import type { Finding } from '../../shared/config/finding'
 import { formatPath, type KeyPath } from '../../shared/config/json'
 import { shapeAt } from '../../shared/config/shape'
+import { isPartBudget, sectionsRound } from './form/layout'
 import { useConfigEditor } from './store'
 
 interface PanelState {
@@ -30,6 +31,7 @@ export function goTo(finding: Finding): void {
     usePanel.setState({ tab: 'text', target: finding.file === configPath ? finding : undefined })
     return
   }
-  for (let depth = 0; depth <= finding.path.length; depth++) setOpen(finding.path.slice(0, depth), true)
-  usePanel.setState({ tab: 'form', query: '', target: finding })
+  const path = isPartBudget(layers, finding.path) ? ['parts', finding.path[2], 'tris'] : finding.path
+  for (const section of sectionsRound(path)) setOpen(section, true)
+  usePanel.setState({ tab: 'form', query: '', target: { ...finding, path } })
 }

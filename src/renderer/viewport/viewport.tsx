@@ -31,7 +31,7 @@ export function Viewport({ garment }: GarmentProps): ReactNode {
   if (garment.state !== 'base') return <GarmentView garment={garment} />
   return (
     <EmptyState icon={Box} title="Nothing to show">
-      This config only holds settings that other garments extend.
+      This only holds settings that its variants share.
     </EmptyState>
   )
 }

@@ -7,7 +7,7 @@ const inSourceUnits = { unit: 'source units' }
 
 const islandSchema = z.looseObject({
   verts: field(range.optional(), 'Vertices', "The island's vertex count."),
-  tris: field(range.optional(), 'Triangles', "The island's triangle count."),
+  tris: field(range.optional(), 'Island size', "The island's triangle count."),
   z: field(range.optional(), 'Heights', 'The whole island lies within these heights.', inSourceUnits),
   z_min: field(range.optional(), 'Bottom', "The island's lowest point.", inSourceUnits),
   z_max: field(range.optional(), 'Top', "The island's highest point.", inSourceUnits),
@@ -25,7 +25,7 @@ const islandsSchema = z.looseObject({
   ),
   require_all_mapped: field(
     z.boolean().default(false),
-    'Require all mapped',
+    'Leave no island out',
     'Fails when no part takes a sizeable island.',
   ),
   mapped: field(
@@ -36,11 +36,11 @@ const islandsSchema = z.looseObject({
 })
 
 const budgetSchema = z.looseObject({
-  tris: field(z.number().int().positive().optional(), 'Triangles', 'The most triangles that the part may have.'),
+  tris: field(z.number().int().positive().optional(), 'Budget', 'The most triangles that the part may have.'),
   min_iou: field(
     z.number().min(0).max(1).optional(),
-    'Silhouette',
-    'The least overlap of its outline before and after reduce.',
+    'Outline',
+    'The least overlap of its outline before and after it is reduced, from 0 to 1.',
   ),
 })
 
@@ -79,11 +79,23 @@ export const likenessSchema = z.looseObject({
 })
 
 export const expectSchema = z.looseObject({
-  islands: field(islandsSchema.optional(), 'Islands (G2)', 'What the census must find.'),
-  penetration: field(penetrationSchema.optional(), 'Poke-through (G3, G5)', 'Limits on cloth inside the body.'),
-  budget: field(z.record(z.string(), budgetSchema).optional(), 'Budget', 'Limits on each part after reduce.'),
-  likeness: field(likenessSchema.optional(), 'Likeness', 'Limits on how far the garment may differ from its source.'),
-  lods: field(lodsSchema.optional(), 'Levels of detail', 'Limits on skin that shows through each of export.lods.'),
-  bands: field(bandsSchema.optional(), 'Bands (G1)', "Where the draped garment's edges must lie."),
+  islands: field(islandsSchema.optional(), 'Source pieces (G2)', 'The islands that the source must have.'),
+  penetration: field(
+    penetrationSchema.optional(),
+    'Fit at rest and in motion (G3, G5)',
+    'Limits on cloth inside the body.',
+  ),
+  budget: field(
+    z.record(z.string(), budgetSchema).optional(),
+    'Triangles and outline',
+    'Limits on each part once it is reduced.',
+  ),
+  likeness: field(
+    likenessSchema.optional(),
+    'Likeness to the source',
+    'Limits on how far the garment may differ from its source.',
+  ),
+  lods: field(lodsSchema.optional(), 'Levels of detail', 'Limits on skin that shows through each level.'),
+  bands: field(bandsSchema.optional(), 'Drape placement (G1)', "Where the draped garment's edges must lie."),
   drape: field(drapeCheckSchema.optional(), 'Drape measurement', 'How G1 reads the snapshot.'),
 })

@@ -15,7 +15,7 @@ export const exportSchema = z.looseObject({
       )
       .optional(),
     'Levels of detail',
-    'A further GLB for each share of the triangles, such as [0.5, 0.25].',
+    'A further GLB for each share of the triangles, such as 0.5 and 0.25.',
   ),
   hide_body: field(
     z.boolean().optional(),

@@ -5,6 +5,8 @@ export interface FieldMeta {
   title: string
   description: string
   unit?: string
+  /** What a form calls each of the key's choices. */
+  labels?: Record<string, string>
   /** Marks a path, relative to the workspace, and says what it points at. */
   path?: 'mesh' | 'body' | 'pack' | 'image' | 'folder' | 'file'
 }
@@ -14,7 +16,7 @@ export function field<T extends z.ZodType>(
   schema: T,
   title: string,
   description: string,
-  more: Pick<FieldMeta, 'unit' | 'path'> = {},
+  more: Pick<FieldMeta, 'unit' | 'path' | 'labels'> = {},
 ): T {
   return schema.meta({ title, description, ...more } satisfies FieldMeta)
 }

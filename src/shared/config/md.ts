@@ -23,7 +23,8 @@ export const mdSchema = z.looseObject({
   backend: field(
     z.enum(BACKENDS).optional(),
     'Drape with',
-    'Marvelous Designer or the built-in drape. Default: md if avatar_fbx or zfab is set, else builtin.',
+    'Default: Marvelous Designer if an avatar or a fabric preset is set, else the built-in drape.',
+    { labels: { md: 'Marvelous Designer', builtin: 'The built-in drape' } },
   ),
   template: field(asWritten, 'Template', `A pattern sized from the body: ${TEMPLATE_NAMES.join(', ')}.`),
   params: field(asWritten, 'Parameters', "The template's lengths and shape."),
@@ -44,10 +45,10 @@ export const mdSchema = z.looseObject({
   fabric_color: field(
     z
       .string()
-      .regex(/^#[\da-f]{6}$/i, 'write a colour as "#rrggbb"')
+      .regex(/^#[\da-f]{6}$/i, `choose a colour, or write one such as "${DEFAULT_FABRIC_COLOR}"`)
       .optional(),
     'Colour',
-    'The colour of cloth that has no texture, as "#rrggbb".',
+    'The colour of cloth that has no texture.',
   ),
   texture: field(path, 'Fabric texture', 'An image laid over the panels.', { path: 'image' }),
   avatar_fbx: field(path, 'Avatar', 'The body that Marvelous Designer drapes on.', { path: 'file' }),

@@ -27,25 +27,26 @@ export const partSchema = z.looseObject({
     z.enum(['cloth', 'bodyshell']).default('cloth'),
     'Type',
     'Cloth from the source, or a band cut from the body.',
+    { labels: { cloth: 'Cloth', bodyshell: 'Cut from the body' } },
   ),
   islands: field(
     z.array(count).optional(),
     'Islands',
-    'Census island numbers. With no islands or groups, all that is left.',
+    "The source's separate pieces, by number. With no islands or groups, all that is left.",
   ),
   groups: field(
     z.array(z.string()).optional(),
     'Groups',
     'Group or material names in the source; * and ? match any text.',
   ),
-  slot: field(z.string().min(1).default('Body'), 'Slot', 'The game slot. Parts in one slot share a GLB.'),
+  slot: field(z.string().min(1).default('Body'), 'Slot', 'Where the game wears it. Parts in one slot share a file.'),
   texture: field(z.string().optional(), 'Texture', "Replaces the source's base colour.", { path: 'image' }),
   tris: field(
     z.number().int().positive().optional(),
     'Triangles',
-    "The count to reduce to. Default: the part's budget.",
+    "How many the game gets. Default: the part's budget.",
   ),
-  offset_mm: field(z.number().min(0).max(100).default(4), 'Offset', 'The least gap between cloth and skin.', {
+  offset_mm: field(z.number().min(0).max(100).default(4), 'Gap to skin', 'The least room between cloth and skin.', {
     unit: 'mm',
   }),
   layer: field(z.number().int().default(0), 'Layer', 'Higher layers are kept outside lower ones.'),
@@ -55,7 +56,7 @@ export const partSchema = z.looseObject({
       .regex(/^(auto|source|surface|skirt|rigid:.+)$/, 'must be auto, source, surface, skirt or rigid:<bone>')
       .default('auto'),
     'Weights',
-    "auto, source (keep the source's), surface (follow the nearest skin), skirt (follow both legs) or rigid:<bone>.",
+    "How it follows the body: auto, surface (the nearest skin), skirt (both legs), source (the mesh's own) or rigid: and a bone.",
   ),
   replaces_skin: field(
     z.boolean().optional(),
@@ -85,12 +86,12 @@ export const skinSchema = z.looseObject({
   repair: field(
     z.boolean().default(true),
     'Repair',
-    'Adjusts positions and weights so that the body stays covered in motion.',
+    'Nudges cloth and weights so that the body stays covered in motion.',
   ),
   correctives: field(
     z.boolean().default(false),
     'Corrective shapes',
-    'Exports morph targets that keep the body covered in every clip of the packs. The Godot add-on plays them.',
+    'Morph targets that keep the body covered in every clip. The Godot add-on plays them.',
   ),
   sliders: field(
     z.union([z.array(z.string()), z.boolean()]).default(true),

@@ -68,11 +68,12 @@ export const penetrationSchema = z.looseObject({
     z.enum(['all', 'visible']).default('all'),
     'Count',
     'Count all cloth inside the body, or only where skin shows.',
+    { labels: { all: 'All cloth inside the body', visible: 'Only where skin shows' } },
   ),
   clips: field(
     clipChoice.default(['Idle', 'Walk']),
     'Clips',
-    'The clips to sweep, or "all": every clip of the packs, less root-motion twins and reference poses.',
+    'The clips to check, or "all" for every clip that the game plays.',
   ),
   skip_clips: field(
     z.array(z.string().min(1)).default([]),
@@ -89,7 +90,7 @@ export const penetrationSchema = z.looseObject({
     'Frames a clip',
     'Evenly spaced frames, or "all" for 30 a second.',
   ),
-  anim_pack: field(paths.optional(), 'Clip packs', 'GLBs to take clips from. Default: UAL1.glb and UAL2.glb.', {
+  anim_pack: field(paths.optional(), 'Clip packs', 'The files that hold the clips. Default: UAL1.glb and UAL2.glb.', {
     path: 'pack',
   }),
   clip_aliases: field(
@@ -100,7 +101,15 @@ export const penetrationSchema = z.looseObject({
   pose_source: field(
     z.enum(['auto', 'clips', 'synthetic', 'both']).default('auto'),
     'Poses',
-    'Clips, synthetic extremes or both. auto uses the extremes when no clip is found.',
+    'Clips, extreme poses or both. By default it uses the extremes when no clip is found.',
+    {
+      labels: {
+        auto: 'Clips, if there are any',
+        clips: 'Clips',
+        synthetic: 'Extreme poses',
+        both: 'Clips and extreme poses',
+      },
+    },
   ),
   ignore_parts: field(z.array(z.string()).default([]), 'Ignored parts', 'Parts that the gates skip.'),
   max_render_frames: field(count.default(6), 'Pictures', 'The most failing frames to draw; 0 draws none.'),

@@ -79,7 +79,11 @@ const profileSchema = z.looseObject({
 
 export const qcSchema = z.looseObject({
   default_mode: field(z.enum(QC_MODES).optional(), 'Default mode', 'The QC mode when none is asked for.'),
-  pin: field(z.array(z.string()).default([]), 'Pinned keys', 'Keys that keep their own value in both QC modes.'),
-  light: field(profileSchema.optional(), 'Light profile', 'Changes how hard light QC looks.'),
-  deep: field(profileSchema.optional(), 'Deep profile', 'Changes how hard deep QC looks.'),
+  pin: field(
+    z.array(z.string()).default([]),
+    'Same in both modes',
+    'Keys that keep their own value in light and deep QC.',
+  ),
+  light: field(profileSchema.optional(), 'Light QC', 'Changes how hard light QC looks.'),
+  deep: field(profileSchema.optional(), 'Deep QC', 'Changes how hard deep QC looks.'),
 })

@@ -25,11 +25,16 @@ const gateSchema = z.looseObject({
 
 export const configSchema = z.looseObject({
   name: field(z.string().min(1), 'Name', "Names its folder under work/. Default: the config file's name."),
-  extends: field(z.string().optional(), 'Extends', 'A parent config, relative to configs/.'),
+  extends: field(
+    z.string().optional(),
+    'Variant of',
+    'The config that gives every value not set here, relative to configs/.',
+  ),
   engine: field(
     z.enum(['builtin', 'studio']).optional(),
     'Engine',
     "The built-in engine, or the workspace's own Python scripts.",
+    { labels: { builtin: 'Built in', studio: "The studio's scripts" } },
   ),
   source: field(z.string().optional(), 'Source', 'The garment mesh.', { path: 'mesh' }),
   body: field(z.string().min(1), 'Body', 'The skinned character that wears it.', { path: 'body' }),
@@ -40,21 +45,21 @@ export const configSchema = z.looseObject({
   wear_over: field(
     z.array(z.string().min(1)).max(MOST_INNER).optional(),
     'Worn over',
-    'The configs, relative to configs/, of the garments that this one must clear.',
+    'The garments under this one, which it must clear. Each is a config in configs/.',
   ),
   skin: field(skinSchema.prefault({}), 'Skinning', 'How the garment is bound to the skeleton.'),
-  bake: field(z.boolean().default(false), 'Bake', "Bakes the dense mesh's detail into textures."),
+  bake: field(z.boolean().default(false), 'Bake textures', "Keeps the dense mesh's folds and stitches, as textures."),
   bake_maps: field(bakeMapsSchema.optional(), 'Baked maps', 'Their size, and what becomes of a tiling weave.'),
   export: field(exportSchema.optional(), 'Export', 'Names and places the GLBs.'),
   md: field(mdSchema.optional(), 'Pattern', 'The sewing pattern and Marvelous Designer files.'),
-  catalog: field(catalogSchema.optional(), 'Catalog', "The garment's entry in the game."),
-  expect: field(expectSchema.prefault({}), 'Checks', 'What counts as a defect. Each block turns on its gate.'),
+  catalog: field(catalogSchema.optional(), 'Catalogue', "The garment's entry in the game."),
+  expect: field(expectSchema.prefault({}), 'Checks', 'What counts as a defect. Each one that is added is checked.'),
   verify: field(verifySchema.optional(), 'In-game check', 'What G6 captures and compares.'),
   qc: field(qcSchema.optional(), 'QC modes', 'How hard light and deep QC look.'),
   gate_stop: field(
     z.boolean().optional(),
     'Stop at a failure',
-    'Ends a run at the first failed gate. The QC mode decides unless this key is pinned.',
+    'Ends a run at the first failed gate. The QC mode decides unless qc.pin lists it.',
   ),
   gates: field(z.record(z.string(), gateSchema).optional(), 'Studio gates', "How the studio's own gates are run."),
 })

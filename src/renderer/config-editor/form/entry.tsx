@@ -1,17 +1,20 @@
 /** The form is the schema's tree: a block for each object, a row for each value. */
+
 import { ChevronRight, Plus } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect, useEffectEvent } from 'react'
 import * as Aria from 'react-aria-components'
 import { formatPath, type KeyPath, keysAt, samePath, valueAt } from '../../../shared/config/json'
 import { isNoteKey } from '../../../shared/config/jsonc'
 import { childShape, isBlock, type Shape } from '../../../shared/config/shape'
+import { plainText } from '../../../shared/plain-text'
 import { Button } from '../../ui/button'
 import { Badge } from '../../ui/states'
 import { toneOf } from '../notices'
-import { type EditorState, setValue } from '../store'
+import { type EditorState, setValue, useConfigEditor } from '../store'
 import { setOpen, usePanel } from '../view-state'
 import { AddEntry, addBlock, BlockMenu, BlockTools } from './block-actions'
 import { FieldRow } from './field-row'
+import { isLeading, isPartBudget, LEADING_PART_KEYS, MORE } from './layout'
 import { faultsIn, useEditorData } from './use-key'
 
 interface EntryProps {
@@ -21,9 +24,11 @@ interface EntryProps {
   query: string
   /** Its key is a name that the artist chose. */
   isNamed?: boolean
+  /** It is in the form's leading sections, and so not left to them. */
+  leads?: boolean
 }
 
-const OPEN_AT_FIRST = ['', 'parts']
+const OPEN_AT_FIRST = ['Garment', 'parts', 'Motion']
 
 function isNamedBy(key: string | number | undefined, shape: Shape | undefined, query: string): boolean {
   return `${key} ${shape?.title ?? ''}`.toLowerCase().includes(query)
@@ -47,8 +52,10 @@ export function keysOf({ layers }: EditorState, path: KeyPath, shape: Shape): (s
   return [...new Set([...Object.keys(shape.keys), ...given.filter(isWorthShowing)])]
 }
 
-export function Entry({ path, shape, query, isNamed }: EntryProps): ReactNode {
+export function Entry({ path, shape, query, isNamed, leads }: EntryProps): ReactNode {
   const key = path.at(-1)
+  const isMerged = useConfigEditor(({ layers }) => isPartBudget(layers, path))
+  if (isMerged || (!query && !leads && isLeading(path))) return null
   if (query && !isFound(key, shape, query)) return null
   const label = typeof key === 'number' ? `No. ${key + 1}` : ((isNamed ? key : shape?.title) ?? String(key))
   if (!shape || !isBlock(shape)) return <FieldRow path={path} shape={shape} label={label} />
@@ -73,6 +80,17 @@ function Block({
   const isOff = isSwitched && !isGiven
   const childQuery = isNamedBy(path.at(-1), shape, query) ? '' : query
   const canRemove = isGiven && isSwitched
+  const entry = (key: string | number): ReactNode => (
+    <Entry
+      key={key}
+      path={[...path, key]}
+      shape={childShape(shape, key)}
+      query={childQuery}
+      isNamed={shape.kind !== 'object'}
+    />
+  )
+  const isPart = path.length === 2 && path[0] === 'parts' && !query
+  const folded = isPart ? keys.filter((key) => !LEADING_PART_KEYS.includes(key)) : []
   const heading = (
     <>
       {isOff && <Badge>{isOwn ? 'Removed here' : 'Not set'}</Badge>}
@@ -92,18 +110,17 @@ function Block({
             {isInherited ? 'Bring back' : `Add ${label}`}
           </Button>
         )}
-        {!(isOff && isNamed) && <BlockTools path={path} />}
+        {!(isOff && isNamed) && !isPart && <BlockTools path={path} />}
       </div>
-      {!isOff &&
-        keys.map((key) => (
-          <Entry
-            key={key}
-            path={[...path, key]}
-            shape={childShape(shape, key)}
-            query={childQuery}
-            isNamed={shape.kind !== 'object'}
-          />
-        ))}
+      {!isOff && (isPart ? LEADING_PART_KEYS : keys).map(entry)}
+      {!isOff && isPart && (
+        <MoreSettings path={path} holds={(at) => folded.includes(at[2])}>
+          <div className="row wrap config-tools">
+            <BlockTools path={path} />
+          </div>
+          {folded.map(entry)}
+        </MoreSettings>
+      )}
       {shape.kind === 'record' && <AddEntry path={path} item={shape.item} label={label} />}
       {shape.kind === 'list' && (
         <Button
@@ -122,12 +139,36 @@ function FaultBadge({ path }: { path: KeyPath }): ReactNode {
   return faults.length > 0 && <Badge tone={toneOf(faults[0])}>{faults.length}</Badge>
 }
 
+interface MoreProps {
+  path: KeyPath
+  /** Whether a key is inside the fold. */
+  holds(path: KeyPath): boolean
+  children: ReactNode
+}
+
+/** The keys of a block that few garments need. It opens by itself when one of them has an error. */
+export function MoreSettings({ path, holds, children }: MoreProps): ReactNode {
+  const faults = useEditorData((state) => faultsIn(state, path).filter((fault) => holds(fault.path)))
+  const hasError = faults.some((fault) => toneOf(fault) === 'bad')
+  const open = useEffectEvent(() => setOpen([...path, MORE], true))
+  useEffect(() => {
+    if (hasError) open()
+  }, [hasError])
+  const heading = faults.length > 0 && <Badge tone={hasError ? 'bad' : 'warn'}>{faults.length}</Badge>
+  const label = path.length > 0 ? `More for ${path.at(-1)}` : 'More settings'
+  return (
+    <Section path={[...path, MORE]} label={label} isForcedOpen={false} heading={heading}>
+      {children}
+    </Section>
+  )
+}
+
 function BlockNote({ path, help }: { path: KeyPath; help?: string }): ReactNode {
   const fault = useEditorData((state) => faultsIn(state, path).find((found) => samePath(found.path, path)))
   return (
     (fault || help) && (
       <p className="config-note" data-tone={fault ? toneOf(fault) : 'neutral'}>
-        {fault ? `${fault.message} ${fault.fix ?? ''}` : help}
+        {fault ? `${fault.message} ${fault.fix ?? ''}` : plainText(help ?? '')}
       </p>
     )
   )
@@ -144,8 +185,7 @@ interface SectionProps {
 /** A closed section has no content, which keeps a large config quick. */
 export function Section({ path, label, isForcedOpen, heading, children }: SectionProps): ReactNode {
   const key = formatPath(path)
-  const isOpenAtFirst =
-    OPEN_AT_FIRST.includes(key) || (path.length === 2 && ['parts', 'expect'].includes(String(path[0])))
+  const isOpenAtFirst = OPEN_AT_FIRST.includes(key) || (path.length === 2 && path[0] === 'parts')
   const isOpen = usePanel(({ open }) => (Object.hasOwn(open, key) ? open[key] : isOpenAtFirst)) || isForcedOpen
   return (
     <Aria.Disclosure

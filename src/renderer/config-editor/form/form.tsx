@@ -1,12 +1,13 @@
 import { FileWarning, SearchX } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { formatPath, type KeyPath } from '../../../shared/config/json'
-import { childShape, configShape, isBlock } from '../../../shared/config/shape'
+import { childShape, configShape, isBlock, shapeAt } from '../../../shared/config/shape'
 import { Button } from '../../ui/button'
 import { EmptyState } from '../../ui/states'
 import { useConfigEditor } from '../store'
 import { goTo, usePanel } from '../view-state'
-import { Entry, isFound, keysOf, Section } from './entry'
+import { Entry, isFound, keysOf, MoreSettings, Section } from './entry'
+import { GARMENT_KEYS, isLeading, LEADING_BLOCKS, MOTION_KEYS } from './layout'
 import { useEditorData } from './use-key'
 import './form.css'
 
@@ -32,15 +33,42 @@ export function Form(): ReactNode {
       .filter(({ shape }) => Boolean(shape && isBlock(shape)) === areBlocks)
       .map(({ key, shape }) => <Entry key={key} path={[key]} shape={shape} query={query} />)
   const general = show(false)
-  return (
-    <div className="scroll config-form config-document" ref={form}>
+  const tree = (
+    <>
       {general.length > 0 && (
         <Section path={[]} label="General" isForcedOpen={query !== ''}>
           {general}
         </Section>
       )}
       {show(true)}
+    </>
+  )
+  return (
+    <div className="scroll config-form config-document" ref={form}>
+      {query ? tree : <Leading>{tree}</Leading>}
     </div>
+  )
+}
+
+/** What an artist decides for most garments. `children` is everything else. */
+function Leading({ children }: { children: ReactNode }): ReactNode {
+  const entries = (paths: KeyPath[]): ReactNode[] =>
+    paths.map((path) => <Entry key={formatPath(path)} path={path} shape={shapeAt(path)} query="" leads />)
+  const [parts, exported] = entries(LEADING_BLOCKS)
+  return (
+    <>
+      {parts}
+      <Section path={['Motion']} label="Motion" isForcedOpen={false}>
+        {entries(MOTION_KEYS)}
+      </Section>
+      <Section path={['Garment']} label="Mesh and body" isForcedOpen={false}>
+        {entries(GARMENT_KEYS)}
+      </Section>
+      {exported}
+      <MoreSettings path={[]} holds={(path) => !path.some((_, depth) => isLeading(path.slice(0, depth + 1)))}>
+        {children}
+      </MoreSettings>
+    </>
   )
 }
 

@@ -4,9 +4,10 @@ import * as Aria from 'react-aria-components'
 import { isObject, type Json, type KeyPath } from '../../../shared/config/json'
 import type { Shape } from '../../../shared/config/shape'
 import { type Suggestion, suggesterFor } from '../choices'
-import { setText, setValue, useConfigEditor } from '../store'
+import { setText, useConfigEditor } from '../store'
 import { Browse, ColourWell, Picker } from './picker'
 import { type Reading, readNumber, readTyped, typedForm } from './typed-values'
+import { setField } from './use-key'
 
 export interface ControlProps {
   path: KeyPath
@@ -94,7 +95,7 @@ function wordsOf(shape?: Shape): Suggestion[] {
 export function ValueInput({ path, shape, value, ...rest }: ControlProps): ReactNode {
   const words = wordsOf(shape)
   const suggest = suggesterFor(path) ?? (words.length > 0 ? () => words : undefined)
-  const write = (next: Json | undefined): void => setValue(path, next)
+  const write = (next: Json | undefined): void => setField(path, next)
   return (
     <Box {...rest} text={typedForm(shape, value)} read={(text) => readTyped(shape, text)} write={write}>
       {shape?.unit && <span className="muted">{shape.unit}</span>}
@@ -137,7 +138,7 @@ export function TupleInput({ count, ...props }: ControlProps & { count: number }
   const { path, value } = props
   const names = CELL_NAMES[count] ?? Array.from({ length: count }, (_, index) => String(index + 1))
   const write = (cells: Json[]): void =>
-    setValue(
+    setField(
       path,
       cells.map((cell) => cell ?? 0),
     )
@@ -149,8 +150,8 @@ export function RangeInput(props: ControlProps): ReactNode {
   const { path, value = null } = props
   const ends = isObject(value) ? [value.min, value.max] : Array.isArray(value) ? value : [value, value]
   function write([min, max]: Json[]): void {
-    if (min === null && max === null) setValue(path, undefined)
-    else setValue(path, isObject(value) ? { min, max } : [min, max])
+    if (min === null && max === null) setField(path, undefined)
+    else setField(path, isObject(value) ? { min, max } : [min, max])
   }
   return <Cells {...props} names={['least', 'most']} cells={ends} write={write} />
 }

@@ -1,13 +1,15 @@
 import { TriangleAlert, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import * as Aria from 'react-aria-components'
+import { ALL_CLIPS } from '../../../shared/config/fields'
 import type { Json } from '../../../shared/config/json'
-import { withEdit } from '../../../shared/config/origin'
+import { clipName } from '../../../shared/plain-names'
+import { fileName } from '../../ui/format'
 import { suggesterFor, useChoices } from '../choices'
-import { change } from '../store'
 import type { ControlProps } from './inputs'
 import { Browse, Picker } from './picker'
 import { readNumber, unquoted } from './typed-values'
+import { setField } from './use-key'
 
 /** A mesh can have thousands of islands, and a tag for each would stall the page. */
 const SHOWN_AT_A_TIME = 24
@@ -24,7 +26,7 @@ export function TagList({ isNumeric, ...props }: ControlProps & { isNumeric: boo
   const suggest = suggesterFor(path)
 
   function write(next: Json[]): void {
-    change((text, layers) => withEdit(text, layers, path, isSpaced ? next.join(' ') : next))
+    setField(path, isSpaced ? next.join(' ') : next, false)
   }
   function add(texts: string[]): void {
     const readings = texts.filter(Boolean).map((text) => (isNumeric ? readNumber(text) : { value: text }))
@@ -47,7 +49,13 @@ export function TagList({ isNumeric, ...props }: ControlProps & { isNumeric: boo
           <Aria.TagList items={tags.slice(0, shown)}>
             {({ text }) => (
               <Aria.Tag className="config-tag" textValue={text}>
-                {isClips ? <ClipName wanted={text} /> : <span className="ellipsis">{text}</span>}
+                {isClips ? (
+                  <ClipName wanted={text} />
+                ) : (
+                  <span className="ellipsis" title={text}>
+                    {shape?.path ? fileName(text) : text}
+                  </span>
+                )}
                 <Aria.Button slot="remove" className="config-adornment">
                   <X />
                 </Aria.Button>
@@ -87,7 +95,7 @@ function ClipName({ wanted }: { wanted: string }): ReactNode {
   return (
     <span className="row config-clip" data-tone="warn" title={clip === null ? 'No pack has this clip' : clip}>
       {clip === null && <TriangleAlert className="toned" role="img" aria-label="No pack has this clip" />}
-      <span className="ellipsis">{wanted}</span>
+      <span className="ellipsis">{wanted === ALL_CLIPS ? 'Every clip' : clipName(wanted)}</span>
     </span>
   )
 }

@@ -1,8 +1,8 @@
 import { useMemo } from 'react'
+import { type FieldState, fieldState, withFieldEdit } from '../../../shared/config/field-edits'
 import type { Finding } from '../../../shared/config/finding'
-import { type KeyPath, startsWith } from '../../../shared/config/json'
-import { type Origin, originOf } from '../../../shared/config/origin'
-import { type EditorState, useConfigEditor } from '../store'
+import { type Json, type KeyPath, startsWith } from '../../../shared/config/json'
+import { change, type EditorState, useConfigEditor } from '../store'
 
 /** Draws again only when the selected data differs in content, so that a keystroke redraws one field alone. */
 export function useEditorData<Data>(select: (state: EditorState) => Data): Data {
@@ -10,8 +10,13 @@ export function useEditorData<Data>(select: (state: EditorState) => Data): Data 
   return useMemo(() => JSON.parse(json).data, [json])
 }
 
-export function originIn({ layers, resolved }: EditorState, path: KeyPath): Origin {
-  return layers ? originOf(layers, path, resolved?.qcMode) : { from: 'unset' }
+export function fieldIn({ layers }: EditorState, path: KeyPath): FieldState {
+  return layers ? fieldState(layers, path) : { from: 'unset' }
+}
+
+/** Sets a field in this file; `undefined` resets it. Quick changes to one field are undone together. */
+export function setField(path: KeyPath, value: Json | undefined, isTyping = value !== undefined): void {
+  change((text, layers) => withFieldEdit(text, layers, path, value), isTyping ? JSON.stringify(path) : undefined)
 }
 
 type KeyFinding = Pick<Finding, 'severity' | 'message' | 'fix' | 'path'>
