@@ -106,6 +106,7 @@ async function keystrokeMs(app: App): Promise<number> {
   const { page } = app
   await app.selectGarment(TUNED)
   await app.openTab('Config')
+  await page.getByRole('button', { name: 'Show resolved.json' }).click()
   await untilDrawn(app)
   await page.locator('.config-field[data-key="parts.Skirt.slot"] input').press('End')
   const times: number[] = []

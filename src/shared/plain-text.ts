@@ -7,6 +7,8 @@ import type { InputChange } from './status'
 
 /** A key as the Config tab titles it, with what it belongs to: `parts.Skirt.offset_mm` is "Gap to skin of Skirt". */
 export function settingName(path: KeyPath): string {
+  // The form has one field for a part's triangles and its budget.
+  if (path[1] === 'budget' && path[3] === 'tris') return settingName(['parts', path[2], 'tris'])
   const steps = path.map((key, depth) => ({
     key: String(key),
     title: shapeAt(path.slice(0, depth + 1))?.title,

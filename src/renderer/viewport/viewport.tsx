@@ -136,13 +136,16 @@ function useGoal(configPath: string, aim: ViewState['aim'], { garment, body, isL
   const [framed, setFramed] = useState<{ configPath: string; aim: unknown; goal: Orbit }>()
   const bounds = garment?.bounds ?? body?.bounds
   const isDue = framed?.aim !== aim || framed.configPath !== configPath
-  const goal = aim.orbit ?? (isDue && bounds && !isLoading && framing(grown(bounds)))
+  const goal = aim.orbit ?? (isDue && bounds && !isLoading && framing(grown(bounds, body?.bounds)))
   if (isDue && goal) setFramed({ configPath, aim, goal })
   return framed?.goal
 }
 
-function grown({ min, max }: ViewBounds): ViewBounds {
-  return { min: [min[0], min[1], min[2] - SURROUNDINGS], max: [max[0], max[1], max[2] + SURROUNDINGS] }
+/** Takes in the head or the feet where the garment comes near them, so that the frame does not cut through them. */
+function grown({ min, max }: ViewBounds, body: ViewBounds = { min, max }): ViewBounds {
+  const reach = (end: number, ofBody: number, way: number): number =>
+    way * (ofBody - end) > 0 && way * (ofBody - end) < 3 * SURROUNDINGS ? ofBody : end + way * SURROUNDINGS
+  return { min: [min[0], min[1], reach(min[2], body.min[2], -1)], max: [max[0], max[1], reach(max[2], body.max[2], 1)] }
 }
 
 /** The failure that was jumped to, while its frame is on show and the latest run still has it. */

@@ -45,7 +45,7 @@ export const verifySchema = z.looseObject({
   out_dir: field(z.string().optional(), 'Capture folder', "Default: the game's .game-cli/clothing-qa/<slug>.", {
     path: 'folder',
   }),
-  clips: field(lines.optional(), 'Clips', 'The clips to capture, separated by spaces.'),
+  clips: field(lines.optional(), 'Clips to capture', 'Their names, separated by spaces.'),
   frames: field(z.number().int().positive().optional(), 'Frames', 'The number of frames to capture in each clip.'),
   max_diff: field(
     z.number().min(0).max(1).optional(),

@@ -44,7 +44,7 @@ export const partSchema = z.looseObject({
   tris: field(
     z.number().int().positive().optional(),
     'Triangles',
-    "How many the game gets. Default: the part's budget.",
+    'How many the game gets. Left out, the budget decides.',
   ),
   offset_mm: field(z.number().min(0).max(100).default(4), 'Gap to skin', 'The least room between cloth and skin.', {
     unit: 'mm',
