@@ -1,20 +1,15 @@
-import { basename, extname } from 'node:path'
-import type { Image } from '../engine/core/image/image'
+import { readFile } from 'node:fs/promises'
+import { basename, extname, resolve } from 'node:path'
+import { hashBytes } from '../engine/io/files/hash'
 import { InputError } from '../shared/errors'
 import { type Category, categoryOf } from '../shared/wardrobe/categories'
-import { colorName, shadeOf } from '../shared/wardrobe/colors'
-import type { Profile, WardrobeItem } from '../shared/wardrobe/records'
+import type { ItemSource, Profile, WardrobeItem } from '../shared/wardrobe/records'
 import type { ItemDetails } from '../shared/wardrobe/requests'
-import { readPhoto } from './intake/read-photo'
-import { colourAt } from './perception/colour'
-import { findProduct } from './perception/product'
-import { pixelsOf } from './perception/regions'
-import { pngOf } from './pictures'
+import { readItemFile } from './item-files'
 import { changeProfile } from './readiness'
 import type { Session } from './session'
 import { newId, now, ownerOf, type Store, sameName } from './store/store'
-
-const LEAST_COLOR_SHARE = 0.15
+import { colorNames } from './style/swatches'
 
 interface NewItem extends ItemDetails {
   profile?: string
@@ -34,7 +29,6 @@ export function guessCategory(...names: string[]): Category | undefined {
     .find(Boolean)
 }
 
-/** A character takes skinned GLBs, and a photo profile takes pictures. */
 export async function addItem(
   { store }: Session,
   { profile: wanted, path, approve, ...details }: NewItem,
@@ -42,8 +36,8 @@ export async function addItem(
   const profile = store.profile(wanted)
   const name = details.name ?? basename(path, extname(path))
   const category = details.category ?? guessCategory(name) ?? 'top'
-  const { picture, glb } = await readProduct(store, profile, path, category)
-  const png = await pngOf(picture)
+  const { png, glb, ...measures } = await readItemFile(store, profile, path, category)
+  const source = glb && (await sourceAt(path))
   return store.transaction(() => {
     const blank: WardrobeItem = {
       item_id: newId('item'),
@@ -53,7 +47,7 @@ export async function addItem(
       brand: null,
       category,
       subcategory: null,
-      colors: mainColors(picture),
+      colors: colorNames(measures.swatches),
       material: null,
       fit: null,
       season: [],
@@ -64,39 +58,16 @@ export async function addItem(
       eyewear: { frame_type: null, frame_color: null, lens_type: null, lens_tint: null, dimensions: null },
       notes: null,
       garment_ref: glb ? store.putFile(profile, glb) : null,
+      ...measures,
+      source,
       created_at: now(),
     }
     return saveItem(store, withDetails(blank, details))
   })
 }
 
-async function readProduct(
-  store: Store,
-  profile: Profile,
-  path: string,
-  category: Category,
-): Promise<{ picture: Image; glb?: Uint8Array }> {
-  const isModel = /\.(glb|gltf|obj|fbx)$/i.test(path)
-  if (isModel && profile.character) {
-    const { importGarment, storedBody } = await import('./character/models')
-    const { drawProduct } = await import('./character/product')
-    const body = await storedBody(store, profile, profile.character.body_ref)
-    const { bytes, garment } = await importGarment(path, body)
-    return { picture: await drawProduct(body, garment), glb: bytes }
-  }
-  if (isModel)
-    throw new InputError({
-      file: path,
-      message: 'A photo profile wears pictures of garments, not models.',
-      fix: 'Switch to a character profile.',
-    })
-  if (profile.character && category !== 'eyewear')
-    throw new InputError({
-      file: path,
-      message: 'A character wears skinned GLBs, not pictures.',
-      fix: 'Add the GLB that the export stage wrote.',
-    })
-  return { picture: await readPhoto(path) }
+export async function sourceAt(path: string): Promise<ItemSource> {
+  return { path: resolve(path), sha256: hashBytes(await readFile(path)) }
 }
 
 function withDetails(item: WardrobeItem, details: ItemDetails): WardrobeItem {
@@ -112,19 +83,40 @@ function saveItem(store: Store, item: WardrobeItem): WardrobeItem {
   return item
 }
 
-/** By id, or by a name that only one item has. */
-export function findItem(store: Store, profile: Profile, wanted: string): WardrobeItem {
+/** Changes these fields alone, so that an edit which another thread made meanwhile is kept. */
+export function changeItem(store: Store, item: WardrobeItem, changes: Partial<WardrobeItem>): WardrobeItem {
+  return store.transaction(() =>
+    saveItem(store, { ...item, ...store.find('wardrobe_items', item, item.item_id), ...changes }),
+  )
+}
+
+/** By id, or by a name that only one item has: of those in the wardrobe, or with `isRemoved`, of the removed ones. */
+export function findItem(store: Store, profile: Profile, wanted: string, isRemoved = false): WardrobeItem {
   const byId = store.find('wardrobe_items', profile, wanted)
   if (byId) return byId
   const named = store
     .all('wardrobe_items', profile)
-    .filter((item) => item.status !== 'removed' && sameName(item.name, wanted))
+    .filter((item) => (item.status === 'removed') === isRemoved && sameName(item.name, wanted))
   if (named.length === 1) return named[0]
-  const message = `${profile.display_name} has ${named.length > 1 ? 'several items called' : 'no item'} ${wanted}.`
-  throw new InputError({ message, fix: 'See "garment wardrobe item list" for the ids.' })
+  const kind = isRemoved ? 'removed item' : 'item'
+  const message = `${profile.display_name} has ${named.length > 1 ? `several ${kind}s called` : `no ${kind}`} ${wanted}.`
+  throw new InputError({
+    message,
+    fix: `See "garment wardrobe item list${isRemoved ? ' --removed' : ''}" for the ids.`,
+  })
 }
 
-/** A removed item keeps its record, since earlier looks name it. */
+/** Before 0.3.0, a newer export removed a garment's item and added another. This finds the one that took its place. */
+export function successorOf(item: WardrobeItem, items: WardrobeItem[]): WardrobeItem | undefined {
+  if (item.status !== 'removed' || item.status_before_removal || !item.garment_ref || !item.source_store)
+    return undefined
+  return items.find(
+    (other) =>
+      other.status !== 'removed' && other.source_store === item.source_store && other.created_at >= item.created_at,
+  )
+}
+
+/** A removed item keeps its record and its files, so that it can be put back and earlier looks can name it. */
 export function updateItem(
   { store }: Session,
   {
@@ -136,18 +128,19 @@ export function updateItem(
 ): WardrobeItem {
   return store.transaction(() => {
     const item = findItem(store, store.profile(profile), itemId)
-    return saveItem(store, { ...withDetails(item, details), status: status ?? item.status })
+    const before = item.status === 'removed' ? item.status_before_removal : item.status
+    const next = status ?? item.status
+    return saveItem(store, {
+      ...withDetails(item, details),
+      status: next,
+      status_before_removal: next === 'removed' ? before : undefined,
+    })
   })
 }
 
-/** The commonest colours of the garment, leaving out the ground that it is shown on. */
-function mainColors(picture: Image): string[] {
-  const { raster, mask } = findProduct(picture)
-  const names = pixelsOf(mask).map((pixel) => colorName(shadeOf(...colourAt(raster, pixel))))
-  const counts = new Map<string, number>()
-  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1)
-  return [...counts]
-    .sort(([, a], [, b]) => b - a)
-    .filter(([, count], rank) => rank === 0 || (rank < 3 && count >= LEAST_COLOR_SHARE * names.length))
-    .map(([name]) => name)
+/** Undoes a removal. */
+export function restoreItem(session: Session, request: { profile?: string; itemId: string }): WardrobeItem {
+  const item = findItem(session.store, session.store.profile(request.profile), request.itemId, true)
+  if (item.status !== 'removed') return item
+  return updateItem(session, { ...request, itemId: item.item_id, status: item.status_before_removal ?? 'imported' })
 }

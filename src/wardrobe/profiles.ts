@@ -4,6 +4,7 @@ import { InputError } from '../shared/errors'
 import type { CharacterSource, ImageReference, PrimaryRole, Profile } from '../shared/wardrobe/records'
 import { nameText, type ProfileChanges, type ProfileContents } from '../shared/wardrobe/requests'
 import { readPhoto } from './intake/read-photo'
+import { successorOf } from './items'
 import { changeProfile, deriveReadiness } from './readiness'
 import { inspectPhoto, isTurnedAway, type Offer, saveOffer } from './references'
 import type { Session } from './session'
@@ -119,8 +120,7 @@ export async function updateProfile(
   const profile = store.profile(request.profile)
   const display_name = freeName(store, request.name ?? profile.display_name, profile.profile_id)
   const { character, offers } = await reposed(store, profile, request)
-  const { address_form } = request
-  return changeProfile(store, profile, ({ style_preferences: style, compliment_preferences: compliments }) => {
+  return changeProfile(store, profile, ({ style_preferences: style }) => {
     for (const offer of offers) saveOffer(store, profile, offer)
     return {
       display_name,
@@ -130,9 +130,6 @@ export async function updateProfile(
         avoided_colors: request.avoided_colors ?? style.avoided_colors,
         fit: request.fit === undefined ? style.fit : (request.fit ?? undefined),
       },
-      compliment_preferences: address_form
-        ? { ...compliments, address_form, address_form_source: 'explicit_preference' }
-        : compliments,
     }
   })
 }
@@ -163,6 +160,7 @@ export function profileContents({ store }: Session, request: Named): ProfileCont
     profile,
     references: store.all('image_references', profile),
     items: items.filter((item) => item.status !== 'removed'),
+    removedItems: items.filter((item) => item.status === 'removed' && !successorOf(item, items)),
     itemNames: Object.fromEntries(items.map((item) => [item.item_id, item.name])),
     outfits: store.all('outfits', profile).reverse(),
   }

@@ -3,8 +3,9 @@
 import type { Job } from '../engine/core/threads/job'
 import { userDataPath } from '../engine/io/files/user-data'
 import type { TryOnProgress } from '../shared/wardrobe/requests'
-import { addItem, updateItem } from './items'
-import { exportLook, rankLooks, readLook } from './looks'
+import { exportCollage, exportLook } from './export-looks'
+import { addItem, restoreItem, updateItem } from './items'
+import { deleteLook, rankLooks, readLook, renameLook } from './looks'
 import { previewMask } from './loop/fitting'
 import { fixLook, regenerate, tryOn, tryOnEyewear } from './loop/try-on'
 import { shownImage } from './pictures'
@@ -19,7 +20,9 @@ import {
 } from './profiles'
 import type { EditorAccess } from './providers'
 import { addReference, answerEyewear } from './references'
+import { restoreRevision, takeOffEyewear } from './revisions'
 import { realServices, type Session } from './session'
+import { refreshItems } from './sources'
 import { keptStore } from './store/kept-store'
 import { randomOutfits } from './style/choose'
 import type { addGarment, addSample } from './workspace/from-garment'
@@ -46,6 +49,8 @@ const actions = {
   answerEyewear,
   addItem,
   updateItem,
+  restoreItem,
+  refreshItems,
   ...fromGarment,
   previewMask,
   tryOn,
@@ -55,7 +60,12 @@ const actions = {
   randomOutfits,
   readLook,
   rankLooks,
+  renameLook,
+  deleteLook,
+  restoreRevision,
+  takeOffEyewear,
   exportLook,
+  exportCollage,
   shownImage,
 }
 type Actions = typeof actions

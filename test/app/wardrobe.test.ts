@@ -4,7 +4,7 @@ import { describe, expect, it, onTestFinished } from 'vitest'
 import { encodePng } from '../../src/engine/core/image/image'
 import { expectPage, hasElectron, launchApp } from '../helpers/app'
 import { runCli } from '../helpers/cli'
-import { openAiStandIn, serveOnLoopback } from '../helpers/image-services'
+import { openAiStandIn, serveOnLoopback, serveProxy } from '../helpers/image-services'
 import { copyOfSample } from '../helpers/sample'
 import { copyOfData, dataPath, hasSharedData } from '../helpers/shared-data'
 import { tempFolder } from '../helpers/temp-folder'
@@ -18,6 +18,10 @@ async function start(workspace) {
   return {
     ...app,
     press: (name, within = page) => within.getByRole('button', { name, exact: true }).click(),
+    async choose(menu, item) {
+      await page.getByRole('button', { name: menu, exact: true }).click()
+      await page.getByRole('menuitem', { name: item }).click()
+    },
     ask: async (method, input?) => (await app.call('wardrobe', method, input)).value,
     async review(name) {
       if (!process.env.GARMENT_TEST_SCREENSHOTS) return
@@ -47,7 +51,7 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     )
     await runCli(['run', 'configs/skirt.json', 'configs/tshirt.json', '--no-gate-stop'], { cwd: workspace })
     const app = await start(workspace)
-    const { page, press, ask } = app
+    const { page, press, choose, ask } = app
     const verified = page.getByRole('img', { name: /, dressed$/ })
 
     await app.selectGarment('skirt')
@@ -57,7 +61,7 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await app.selectGarment('tshirt')
     await app.menu('wardrobe.add')
     await expectPage(page.getByRole('button', { name: 'Take tshirt off' })).toBeVisible()
-    await expectPage(page.getByRole('button', { name: 'Verified' })).toHaveCount(3)
+    await expectPage(page.getByRole('button', { name: /^(Verified|Clipping)$/ })).toHaveCount(3)
     await expectPage(verified).toHaveCount(3)
     const [{ profile_id: profile }] = await ask('profiles')
     const { outfits } = await ask('contents', { profile })
@@ -66,12 +70,13 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
       ['side', 2],
       ['front', 2],
     ])
+    await expectPage(page.locator('.qc-mark')).toHaveCount(2)
     await app.review('look')
     expect(await app.accessibilityFaults()).toEqual([])
 
     const exported = tempFolder()
     await app.answerDialogs(exported)
-    await press('Export…')
+    await choose('Export', 'Each view…')
     await expectPage(page.getByText('Exported 3 images')).toBeVisible()
     await page.getByRole('radio', { name: 'Compare' }).click()
     await expectPage(page.getByRole('img', { name: /, before$/ })).toHaveCount(3)
@@ -81,7 +86,11 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     let release
     const seen = new Promise((resolve) => (release = resolve))
     let draw = (photo) => seen.then(() => shifted(photo))
-    const editor = await serveOnLoopback(openAiStandIn((photo) => draw(photo)))
+    let isDown = false
+    const standIn = openAiStandIn((photo) => draw(photo))
+    const editor = await serveOnLoopback((call) =>
+      isDown ? new Response('upstream died', { status: 502 }) : standIn(call),
+    )
     const provider = { id: 'openai', model: 'gpt-image-2.6-sunburst', baseUrl: editor.url, timeoutSeconds: 120 }
     expect(JSON.stringify(await ask('setEditor', { provider, agreed: false, key: KEY }))).not.toContain(KEY)
     await press('Garments')
@@ -90,6 +99,9 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await page.getByRole('button', { name: /Editor$/ }).click()
     await page.getByRole('option', { name: 'OpenAI' }).click()
     await press('Try on')
+    await expectPage(page.getByText('You have not agreed')).toBeVisible()
+    await expectPage(page.getByText('PROVIDER_CONSENT_REQUIRED')).toBeHidden()
+    await page.getByText('Details').click()
     await expectPage(page.getByText('PROVIDER_CONSENT_REQUIRED')).toBeVisible()
     expect(editor.requests).toHaveLength(0)
     await press('Set up the editor…')
@@ -99,17 +111,30 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await app.review('editor')
     await press('Close')
 
+    const proxy = await serveProxy(editor.url)
+    await app.electron.evaluate(
+      ({ session }, proxyRules) => session.defaultSession.setProxy({ proxyRules, proxyBypassRules: '<-loopback>' }),
+      proxy.url,
+    )
     await press('Try on')
     await expectPage(page.getByText('Attempt 1 of 3: dressing')).toBeVisible()
+    await page.reload()
+    await expectPage(page.getByText('Attempt 1 of 3: dressing')).toBeVisible()
+    await expectPage(page.locator('.worn-row')).toHaveCount(2)
+    await app.openTab('History')
+    await expectPage(page.locator('.history-row').first()).toContainText('In progress')
+    await app.openTab('Look')
     await app.screenshot('wardrobe-progress-light')
     release()
-    await expectPage(page.getByText('OUTPUT_VERIFICATION_FAILED')).toBeVisible()
-    await expectPage(page.getByText(/Attempt \d: quarantined/)).toHaveCount(3)
+    await expectPage(page.getByText('None of 3 attempts passed')).toBeVisible()
+    await expectPage(page.getByText(/Attempt \d: withheld/)).toHaveCount(3)
     await expectPage(page.getByRole('figure').getByRole('img')).toHaveCount(0)
     await app.review('withheld')
     expect(editor.requests.map((request) => request.headers.get('authorization'))).toEqual(
       Array(3).fill(`Bearer ${KEY}`),
     )
+
+    expect(proxy.seen).toHaveLength(3)
 
     const { look_id: id } = (await ask('contents', { profile })).outfits[0]
     const [{ attempts }] = (await ask('look', { profile, id })).views
@@ -132,7 +157,7 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await app.review('history')
 
     await page.locator('.history-row').first().click()
-    const front = readdirSync(exported).find((name) => name.startsWith('front'))
+    const front = readdirSync(exported).find((name) => name.endsWith('_front.png'))
     draw = async () => [readFileSync(join(exported, front))]
     await press('Regenerate')
     await expectPage(verified).toHaveCount(1)
@@ -144,13 +169,26 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await press('Fix', page.getByRole('dialog'))
     await expectPage.poll(scopes).toEqual(['clothing', 'local_fix'])
 
+    await choose('Revision 2 of 2', '1. First try-on')
+    await expectPage(page.getByRole('button', { name: 'Revision 1 of 2' })).toBeVisible()
+
     draw = () => new Promise(() => {})
     await press('Regenerate')
     await expectPage.poll(() => editor.requests.length).toBe(6)
     await press('Stop')
     await expectPage(verified).toHaveCount(1)
     expect(await scopes()).toEqual(['clothing', 'local_fix', undefined])
-    await app.review('stopped')
+
+    isDown = true
+    await press('Regenerate')
+    await expectPage(page.getByRole('region', { name: 'Notices' })).toContainText('OpenAI had a server error.')
+    await expectPage(page.locator('.look-stage').getByRole('alert')).toHaveCount(0)
+    await app.review('kept')
+    await press('Try on')
+    await expectPage(page.getByRole('figure').getByText('Editor failed')).toBeVisible()
+    await expectPage(page.getByText('upstream died')).toBeHidden()
+    await page.getByText('Details').click()
+    await app.review('failed')
     expect(app.errors).toEqual([])
   })
 
@@ -187,7 +225,7 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await press('Approve')
     await press('garment-shirt-red-plaid Top')
     await press('Try on')
-    await expectPage(page.getByText('OUTFIT_LOCAL_EDIT_UNAVAILABLE')).toBeVisible()
+    await expectPage(page.getByText('No image editor is set up')).toBeVisible()
     await app.review('no-editor')
 
     await press('Mask…')
@@ -209,7 +247,7 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
 })
 
 describe.skipIf(!hasElectron)("the sample's wardrobe", () => {
-  it('starts with the mannequin, and shuffles around a lock', async () => {
+  it('starts with the mannequin, shuffles around a lock, and names, compares and deletes looks', async () => {
     const { workspace, config } = await copyOfSample()
     await runCli(['run', config('tshirt')])
     const app = await start(workspace)
@@ -228,6 +266,46 @@ describe.skipIf(!hasElectron)("the sample's wardrobe", () => {
     await press('Try on')
     await expectPage(page.getByRole('img', { name: /, dressed$/ })).toHaveCount(3)
     await app.review('sample')
+
+    const { choose } = app
+    await choose('Look actions', 'Rename…')
+    await page.getByLabel('Name', { exact: true }).fill('Friday')
+    await app.review('rename')
+    await press('Save')
+    await app.openTab('History')
+    for (const name of ['Friday', 'Breton T-shirt'])
+      await page
+        .locator('.history-entry', { has: page.getByText(name, { exact: true }) })
+        .locator('.check-box')
+        .click()
+    await app.review('ticked')
+    await press('Side by side')
+    await expectPage(page.getByRole('img', { name: /, compared$/ })).toHaveCount(2)
+    await app.review('side-by-side')
+    expect(await app.accessibilityFaults()).toEqual([])
+    const exported = tempFolder()
+    await app.answerDialogs(exported)
+    await press('Export a collage…')
+    await expectPage.poll(() => readdirSync(exported)).toEqual(['Mannequin_Friday-vs-Breton-T-shirt_front_collage.png'])
+    await press('Breton T-shirt', page.getByRole('figure'))
+    await press('Load into the outfit')
+    await expectPage(page.locator('.worn-row')).toHaveText([/Breton T-shirt/])
+    await choose('Look actions', 'Delete look…')
+    await app.review('delete')
+    await press('Delete')
+    await app.openTab('History')
+    await expectPage(page.locator('.history-row')).toHaveText([/Friday/])
+
+    await press('Edit Breton T-shirt')
+    await app.review('garment')
+    await press('Remove')
+    await expectPage(page.locator('.item-card')).toHaveCount(2)
+    await app.review('removed')
+    await press('Undo')
+    await expectPage(
+      page.getByRole('button', { name: 'Keep Breton T-shirt when shuffling', pressed: true }),
+    ).toBeVisible()
+
     await press('Profile actions')
     await page.getByRole('menuitem', { name: 'Delete profile…' }).click()
     await press('Delete')

@@ -1,10 +1,12 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import fc from 'fast-check'
 import Database from 'libsql'
 import { beforeAll, describe, expect, it } from 'vitest'
 import { readImage } from '../../src/engine/io/image/read-image'
 import { packageRoot } from '../../src/engine/package-paths'
+import { updateItem } from '../../src/wardrobe/items'
+import { regenerate, tryOn } from '../../src/wardrobe/loop/try-on'
 import { loadMask, loadPicture } from '../../src/wardrobe/pictures'
 import { createPhotoProfile } from '../../src/wardrobe/profiles'
 import { DATABASE_FILE, Store } from '../../src/wardrobe/store/store'
@@ -12,17 +14,22 @@ import { runCli } from '../helpers/cli'
 import { KILL_TIMEOUT_MS, killMoments } from '../helpers/kill'
 import { dataPath, hasSharedData } from '../helpers/shared-data'
 import { tempFolder } from '../helpers/temp-folder'
+import { scriptedWardrobe } from '../helpers/wardrobe'
 
 /** Kills the process just before its Nth write to the database. */
 const KILLER = `
 const { prototype } = require(${JSON.stringify(join(packageRoot, 'node_modules', 'libsql'))})
+const { exec, prepare } = prototype
 let left = Number(process.env.WRITES_LEFT)
-for (const name of ['exec', 'prepare']) {
-  const original = prototype[name]
-  prototype[name] = function (sql) {
-    if (/^(INSERT|COMMIT)/.test(sql) && left-- === 0) process.kill(process.pid, 'SIGKILL')
-    return original.call(this, sql)
-  }
+const count = (sql) => /^(INSERT|COMMIT)/.test(sql) && left-- === 0 && process.kill(process.pid, 'SIGKILL')
+prototype.exec = function (sql) {
+  count(sql)
+  return exec.call(this, sql)
+}
+prototype.prepare = function (sql) {
+  const statement = prepare.call(this, sql)
+  const run = statement.run.bind(statement)
+  return Object.assign(statement, { run: (values) => count(sql) || run(values) })
 }`
 
 describe('garment wardrobe', () => {
@@ -53,6 +60,36 @@ describe('garment wardrobe', () => {
     const changed = (inside) =>
       mask.data.filter((value, pixel) => value > 0 === inside && data[pixel * 4] !== base.data[pixel * 4]).length
     expect([changed(false), changed(true) > 50_000]).toEqual([0, true])
+  })
+
+  it('names, compares, restores and deletes looks, and puts a removed item back', async () => {
+    const source = await scriptedWardrobe()
+    const itemIds = [await source.add('top', { name: 'Tee' })]
+    const { look_id: first, views } = await tryOn(source.session, { itemIds })
+    await regenerate(source.session, {})
+    const { look_id: second } = await tryOn(source.session, { itemIds })
+    const run = async (...args) =>
+      JSON.parse(
+        (await runCli(['wardrobe', ...args, '--store', source.folder, '--json'], { cwd: source.folder })).stdout,
+      )
+    await run('look', 'rename', first, 'Friday')
+    const { images } = await run(
+      'look',
+      'restore',
+      views[0].outfit.current_revision_id,
+      '--out',
+      'out',
+      '--all-revisions',
+    )
+    const compared = await run('look', 'compare', 'Friday', second, '--out', 'out')
+    expect([...images, ...compared.images].map((path) => basename(path))).toEqual([
+      'Ana_Friday_front_r1.png',
+      'Ana_Friday_front_r2.png',
+      'Ana_Friday-vs-Tee_front_collage.png',
+    ])
+    expect(await run('look', 'delete', 'Friday')).toEqual({ deleted_look_id: first })
+    updateItem(source.session, { itemId: 'Tee', status: 'removed' })
+    expect((await run('item', 'restore', 'Tee')).wardrobe_item.status).toBe('approved')
   })
 
   it('refuses with a code, and writes nothing', async () => {

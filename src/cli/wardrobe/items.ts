@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { InputError } from '../../shared/errors'
+import { STATE_WORDS } from '../../shared/status'
 import { CATEGORIES } from '../../shared/wardrobe/categories'
 import { FITS, LENS_TYPES, OCCASIONS, SEASONS, type WardrobeItem } from '../../shared/wardrobe/records'
 import { type ItemDetails, itemDetails } from '../../shared/wardrobe/requests'
@@ -8,7 +9,7 @@ import { amount, oneOf, workspaceOption } from '../options'
 import { act, type Common, category, listOf, lowerCase, print, profileCommand, wardrobeCommand } from './common'
 
 const itemLine = (item: WardrobeItem): string =>
-  `${item.item_id}  ${item.status.padEnd(9)}${item.category.padEnd(10)}${item.name} (${item.colors.join(', ')})`
+  `${item.item_id}  ${item.status.padEnd(9)}${item.category.padEnd(10)}${item.name} (${item.colors.join(', ')})${item.source?.qc ? `  QC: ${STATE_WORDS[item.source.qc.state]}` : ''}`
 
 const printItems = (options: Common, items: WardrobeItem[]): void =>
   print(options, { wardrobe_items: items }, items.map(itemLine))
@@ -61,8 +62,15 @@ export function registerItems(wardrobe: Command): void {
         await act(options, 'addGarment', { configPath: resolve(config), workspace: options.workspace }),
       ),
     )
-  profileCommand(item, 'list', 'list the items').action(async (options) =>
-    printItems(options, (await act(options, 'profileContents', {})).items),
+  profileCommand(item, 'list', 'list the items, each garment with its QC state')
+    .option('--removed', 'list those that were removed')
+    .action(async (options) => {
+      await act(options, 'refreshItems', {})
+      const { items, removedItems } = await act(options, 'profileContents', {})
+      printItems(options, options.removed ? removedItems : items)
+    })
+  profileCommand(item, 'restore <id>', 'put a removed item back').action(async (itemId: string, options) =>
+    printItem(options, await act(options, 'restoreItem', { itemId })),
   )
   withDetails(profileCommand(item, 'update <id>', "change an item's details"))
     .option('--category <category>', CATEGORIES.join(', '), category)

@@ -1,17 +1,17 @@
-import { resolve } from 'node:path'
+/** The commands that draw looks. */
+import { readFileSync } from 'node:fs'
 import type { Command } from 'commander'
-import { InputError } from '../../shared/errors'
-import { EXIT } from '../../shared/events'
-import { codesOf, type ErrorCode } from '../../shared/wardrobe/codes'
-import { describeViolation } from '../../shared/wardrobe/guidance'
+import { decodeText } from '../../engine/io/files/text'
+import { InputError, toProblem } from '../../shared/errors'
+import { itemsTitle } from '../../shared/wardrobe/looks'
 import { OCCASIONS, SEASONS, VIEWS, type View } from '../../shared/wardrobe/records'
-import type { Look } from '../../shared/wardrobe/requests'
+import { strokesByView, type TryOnRequest } from '../../shared/wardrobe/requests'
 import { oneOf, repeated, wholeNumber } from '../options'
-import { shortPath } from '../print'
 import { act, type Common, category, listOf, print, profileCommand } from './common'
+import { report, withOutput } from './report'
+import { registerStoredLooks } from './stored-looks'
 
-const VERDICTS: ErrorCode[] = ['OUTPUT_VERIFICATION_FAILED', 'EYEWEAR_IDENTITY_QA_FAILED']
-const OUT = ['--out <dir>', 'the folder to write the verified images to'] as const
+const STROKES = ['--strokes <file>', "brush strokes that correct a photo's mask, as JSON"] as const
 const MOST_RANDOM = 100
 
 const view = (text: string): View | 'all' => oneOf([...VIEWS, 'all'])(text.replace('-', '_'))
@@ -22,10 +22,11 @@ const withSetting = (command: Command): Command =>
     .option('--occasion <occasion>', OCCASIONS.join(', '), oneOf(OCCASIONS))
 
 export function registerLooks(wardrobe: Command): void {
-  withSetting(
-    profileCommand(wardrobe, 'try-on', 'dress the profile; with no item or category, in the clothes that score best'),
-  )
+  const drawing = (name: string, description: string): Command =>
+    withOutput(profileCommand(wardrobe, name, description), { isRequired: true })
+  withSetting(drawing('try-on', 'dress the profile; with no item or category, in the clothes that score best'))
     .option('--item <id>', "an approved item's id or name", repeated)
+    .option('--look <look>', "start from this look's items")
     .option('--replace <category>', 'fill a category with its best item', listOf(category))
     .option(
       '--view <view>',
@@ -33,28 +34,39 @@ export function registerLooks(wardrobe: Command): void {
       listOf(view),
     )
     .option('--editor <editor>', "character or photo (default: the profile's kind)", oneOf(['character', 'photo']))
-    .requiredOption(...OUT)
+    .option(...STROKES)
     .action(async (options) => {
-      const { item: itemIds, replace, editor, season, occasion } = options
+      const { item: itemIds, look: fromLook, replace, editor, season, occasion } = options
       const views = options.view?.includes('all') ? 'all' : options.view
-      await report(options, await act(options, 'tryOn', { itemIds, replace, views, editor, season, occasion }))
+      const request = {
+        itemIds,
+        fromLook,
+        replace,
+        views,
+        editor,
+        season,
+        occasion,
+        strokes: readStrokes(options.strokes),
+      }
+      await report(options, await act(options, 'tryOn', request))
     })
-  profileCommand(wardrobe, 'regenerate [look]', 'make a look again from the clean base (default: the latest)')
-    .requiredOption(...OUT)
-    .action(async (id, options) => report(options, await act(options, 'regenerate', { id })))
-  profileCommand(wardrobe, 'fix [look]', 'have the photo editor mend an accepted look')
+  drawing(
+    'regenerate [look]',
+    "make a look again from the clean base and the garments' latest exports (default: the latest)",
+  )
+    .option(...STROKES)
+    .action(async (id, options) =>
+      report(options, await act(options, 'regenerate', { id, strokes: readStrokes(options.strokes) })),
+    )
+  drawing('fix [look]', 'have the photo editor mend an accepted look')
     .requiredOption('--note <text>', 'what to mend')
     .option('--item <id>', "keep the edit to this item's region")
-    .requiredOption(...OUT)
     .action(async (id, options) =>
       report(options, await act(options, 'fixLook', { id, note: options.note, itemId: options.item })),
     )
-  profileCommand(wardrobe, 'eyewear <item> [look]', "put eyewear on a look's clean revision")
-    .requiredOption(...OUT)
-    .action(async (itemId, id, options) => report(options, await act(options, 'tryOnEyewear', { id, itemId })))
-  profileCommand(wardrobe, 'show [look]', "show a look's attempts, and export its verified images")
-    .option(...OUT)
-    .action(async (id, options) => report(options, await act(options, 'readLook', { id })))
+  drawing('eyewear <item> [look]', "put eyewear on a look's clean revision").action(async (itemId, id, options) =>
+    report(options, await act(options, 'tryOnEyewear', { id, itemId })),
+  )
   withSetting(profileCommand(wardrobe, 'random', 'suggest different outfits, the best first'))
     .option('--lock <id>', 'an item that every outfit must have', repeated)
     .option('--category <category>', 'default: a top and a bottom, or a dress', listOf(category))
@@ -62,27 +74,22 @@ export function registerLooks(wardrobe: Command): void {
     .option('--seed <n>', 'a number that makes the suggestions repeatable', wholeNumber(0))
     .option('--out <dir>', 'also try each on, and write the verified images here')
     .action(random)
-  for (const name of ['history', 'rank'] as const) {
-    profileCommand(
-      wardrobe,
-      name,
-      name === 'rank' ? 'list the accepted looks by score' : 'list every outfit, the newest first',
-    ).action(async (options) => {
-      const outfits =
-        name === 'rank' ? await act(options, 'rankLooks', {}) : (await act(options, 'profileContents', {})).outfits
-      const names = await itemNames(options)
-      const lines = outfits.map(
-        (one) =>
-          `${one.look_id}  ${one.generation_view.padEnd(14)}${String(one.score ?? 'withheld').padEnd(10)}${names(one.wardrobe_item_ids)}`,
-      )
-      print(options, { outfits }, lines)
-    })
-  }
+  registerStoredLooks(wardrobe)
 }
 
-async function itemNames(options: Common): Promise<(ids: string[]) => string> {
-  const contents = await act(options, 'profileContents', {})
-  return (ids) => ids.map((id) => contents.itemNames[id]).join(' + ')
+function readStrokes(file?: string): TryOnRequest['strokes'] {
+  if (!file) return undefined
+  const fix = 'Write them as {"front": [{"erases": false, "radius": 0.02, "points": [[0.4, 0.5], [0.6, 0.5]]}]}.'
+  let json: unknown
+  try {
+    json = JSON.parse(decodeText(readFileSync(file)))
+  } catch (error) {
+    throw new InputError({ file, message: `The strokes cannot be read (${toProblem(error).message}).`, fix })
+  }
+  const { data, error } = strokesByView.safeParse(json)
+  if (error)
+    throw new InputError({ file, place: error.issues[0].path.join('.'), message: `${error.issues[0].message}.`, fix })
+  return data
 }
 
 async function random(
@@ -104,47 +111,13 @@ async function random(
       await report(options, await act(options, 'tryOn', { itemIds, season, occasion }))
     return
   }
-  const names = await itemNames(options)
+  const { itemNames } = await act(options, 'profileContents', {})
   print(
     options,
     { suggestions },
     suggestions.map(
-      ({ score, wardrobe_item_ids: ids }) => `${String(score).padStart(3)}  ${names(ids)}  (${ids.join(' ')})`,
+      ({ score, wardrobe_item_ids: ids }) =>
+        `${String(score).padStart(3)}  ${itemsTitle(ids, itemNames)}  (${ids.join(' ')})`,
     ),
   )
-}
-
-async function report(
-  options: Common & { out?: string },
-  { look_id, views, compliment, warnings = [] }: Look,
-): Promise<void> {
-  const outfits = views.map(({ outfit }) => outfit)
-  const attempts = views.flatMap((one) => one.attempts)
-  const images = options.out ? await act(options, 'exportLook', { id: look_id, folder: resolve(options.out) }) : []
-  const error = outfits.find((outfit) => outfit.error)?.error ?? undefined
-  const score = outfits.find((outfit) => outfit.score !== null)?.score
-  const records = {
-    look_id,
-    outfits,
-    outfit_revisions: attempts.flatMap(({ revision }) => revision ?? []),
-    render_manifests: attempts.map(({ manifest }) => manifest),
-    verification_runs: attempts.flatMap(({ verification_run }) => verification_run ?? []),
-    images,
-    compliment,
-    warnings,
-    error,
-  }
-  print(options, records, [
-    `${look_id}${score === undefined ? '' : `  score ${score}/100`}`,
-    ...attempts.flatMap(({ manifest, verification_run: run }) => [
-      `  ${manifest.base_view.padEnd(14)}attempt ${manifest.attempt}  ${run ? (run.render_allowed ? 'verified' : 'withheld') : 'no answer'}`,
-      ...(run?.violations ?? []).map((violation) => `      ${describeViolation(violation)}`),
-    ]),
-    ...outfits[0].notes.map((note) => `warning: ${note}`),
-    ...warnings.map(({ code, message, fix }) => `warning: ${code}: ${message} ${fix}`),
-    ...images.map((path) => `  image  ${shortPath(path)}`),
-    ...(compliment ? [compliment] : []),
-    ...(error ? [`${codesOf(error)}: ${error.message} ${error.fix ?? ''}`] : []),
-  ])
-  if (error) process.exitCode = VERDICTS.includes(error.code) ? EXIT.gateFailed : EXIT.error
 }

@@ -10,7 +10,7 @@ import {
   ROLE_LABELS,
   seemsToShowEyewear,
 } from '../../shared/wardrobe/guidance'
-import { ADDRESS_FORMS, FITS, type ImageReference, type PrimaryRole } from '../../shared/wardrobe/records'
+import { FITS, type ImageReference, type PrimaryRole } from '../../shared/wardrobe/records'
 import { oneOf, repeated } from '../options'
 import { act, type Common, listOf, lowerCase, print, profileCommand, wardrobeCommand } from './common'
 
@@ -74,10 +74,9 @@ export function registerProfiles(wardrobe: Command): void {
     .option('--like <colors>', 'colours that score higher', listOf(lowerCase))
     .option('--avoid <colors>', 'colours that score lower', listOf(lowerCase))
     .option('--fit <fit>', FITS.join(', '), oneOf(FITS))
-    .option('--address-form <form>', ADDRESS_FORMS.join(', '), oneOf(ADDRESS_FORMS))
     .action(async (options) => {
-      const { name, pose, fit, like, avoid, addressForm } = options
-      const changes = { name, pose, fit, liked_colors: like, avoided_colors: avoid, address_form: addressForm }
+      const { name, pose, fit, like, avoid } = options
+      const changes = { name, pose, fit, liked_colors: like, avoided_colors: avoid }
       const { profile_id } = await act(options, 'updateProfile', { ...changes, packs: absolute(options.anim) })
       await show({ ...options, profile: profile_id })
     })

@@ -47,17 +47,25 @@ export default serve(wardrobeApi, (host) => {
   let dressing = new AbortController()
   let firstSample: Promise<unknown> | undefined
 
-  async function dress(
+  /** The latest request that draws a look. A page that was reloaded picks it up from here. */
+  let latest: { steps: TryOnProgress[]; answer: Promise<Look | undefined>; isOver: boolean } | undefined
+
+  function dress(
     job: (wardrobe: Wardrobe, options: CallOptions<TryOnProgress>) => Promise<Look>,
   ): Promise<Look | undefined> {
     const { signal } = dressing
-    const access = await editorAccess(host)
-    try {
-      return await job(slow(access), { emit: (progress) => host.send(wardrobeApi, 'progress', progress), signal })
-    } catch (error) {
-      if (signal.aborted) return undefined
-      throw error
+    const steps: TryOnProgress[] = []
+    function emit(step: TryOnProgress): void {
+      steps.push(step)
+      host.send(wardrobeApi, 'progress', step)
     }
+    const answer = editorAccess(host)
+      .then((access) => job(slow(access), { emit, signal }))
+      .catch((error) => (signal.aborted ? undefined : Promise.reject(error)))
+      .finally(() => (request.isOver = true))
+    const request = { steps, answer, isOver: false }
+    latest = request
+    return answer
   }
 
   function packs(): string[] {
@@ -101,6 +109,8 @@ export default serve(wardrobeApi, (host) => {
       return slow().addGarment(await projectRef(host, configPath))
     },
     updateItem: async (request) => void (await quick().updateItem(request)),
+    restoreItem: async (request) => void (await quick().restoreItem(request)),
+    refreshItems: (request) => slow().refreshItems(request),
     shuffle: (request) => quick().randomOutfits(request),
     mask: (request) => slow().previewMask(request),
     tryOn: (request) => dress((wardrobe, options) => wardrobe.tryOn(request, options)),
@@ -111,7 +121,16 @@ export default serve(wardrobeApi, (host) => {
       dressing.abort()
       dressing = new AbortController()
     },
+    running: () => (latest && !latest.isOver ? { steps: latest.steps } : undefined),
+    outcome: () => latest?.answer,
     look: (request) => quick().readLook(request),
+    // These change outfits, so they wait their turn behind a try-on that may be writing the same ones.
+    renameLook: async (request) => void (await slow().renameLook(request)),
+    deleteLook: async (request) => void (await slow().deleteLook(request)),
+    restoreRevision: async (request) => void (await slow().restoreRevision(request)),
+    takeOffEyewear: async (request) => void (await slow().takeOffEyewear(request)),
+    exportCollage: async (request) =>
+      quick().exportCollage({ ...request, folder: await host.access.check(request.folder) }),
     exportLook: async (request) => quick().exportLook({ ...request, folder: await host.access.check(request.folder) }),
     image: (request) => quick().shownImage(request),
     editor: () => editorStatus(host),

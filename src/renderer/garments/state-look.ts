@@ -24,7 +24,7 @@ interface Look {
   icon: LucideIcon
 }
 
-const LOOKS: Record<GarmentState, Omit<Look, 'label'>> = {
+export const STATE_LOOKS: Record<GarmentState, Omit<Look, 'label'>> = {
   base: { tone: 'neutral', icon: Layers },
   broken: { tone: 'bad', icon: FileWarning },
   'never-run': { tone: 'neutral', icon: CircleDashed },
@@ -43,7 +43,7 @@ const ACTIVITY_LOOKS: Record<'running' | 'queued', Look> = {
 }
 
 export function lookOf({ state, signoffNote }: GarmentEntry): Look {
-  const look = { ...LOOKS[state], label: STATE_WORDS[state] }
+  const look = { ...STATE_LOOKS[state], label: STATE_WORDS[state] }
   if (!signoffNote) return look
   if (signoffNote === 'void') return { ...look, label: `${look.label}, sign-off void` }
   return { ...look, label: `${look.label} with waiver`, tone: state === 'signed-off' ? 'warn' : look.tone }

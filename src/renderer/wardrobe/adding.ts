@@ -2,8 +2,9 @@
 import type { PrimaryRole, Profile } from '../../shared/wardrobe/records'
 import { remember } from '../state/settings'
 import { shellClient } from '../state/workspace'
+import { tryOn } from './dressing'
 import { showItemDialog } from './item-dialog'
-import { change, toggleWorn, tryOn, useWardrobe, wardrobeClient } from './store'
+import { change, toggleWorn, useWardrobe, wardrobeClient } from './store'
 
 const PICTURES = ['jpg', 'jpeg', 'png', 'webp', 'avif', 'tif', 'tiff', 'heic']
 

@@ -1,15 +1,18 @@
 import { Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { STATE_WORDS } from '../../shared/status'
 import { CATEGORIES, CATEGORY_FACTS } from '../../shared/wardrobe/categories'
 import { COLORS } from '../../shared/wardrobe/colors'
 import { FITS, LENS_TYPES, OCCASIONS, SEASONS, type WardrobeItem } from '../../shared/wardrobe/records'
 import type { ItemDetails } from '../../shared/wardrobe/requests'
+import { STATE_LOOKS } from '../garments/state-look'
 import { Button } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
 import { Select, TextField } from '../ui/fields'
+import { Notice } from '../ui/states'
 import { AnyOf, Chips } from './choices'
 import { RecordPicture } from './record-picture'
-import { change, wardrobeClient } from './store'
+import { change, removeItem, wardrobeClient } from './store'
 
 const CATEGORY_OPTIONS = CATEGORIES.map((id) => ({ id, label: CATEGORY_FACTS[id].label }))
 
@@ -22,7 +25,8 @@ function ItemDialog({ item, onClose }: { item: WardrobeItem; onClose(): void }):
   const draft = { ...item, ...item.eyewear, ...changes }
   const ids = { profile: item.profile_id, itemId: item.item_id }
   const run = (): Promise<void> => change(wardrobeClient.updateItem({ ...ids, ...changes, status: 'approved' }))
-  const remove = (): Promise<void> => change(wardrobeClient.updateItem({ ...ids, status: 'removed' })).then(onClose)
+  const remove = (): Promise<void> => removeItem(item).then(onClose)
+  const qc = item.source?.qc
   const isNew = item.status !== 'approved'
   return (
     <Dialog
@@ -75,6 +79,11 @@ function ItemDialog({ item, onClose }: { item: WardrobeItem; onClose(): void }):
           </div>
         </div>
       </div>
+      {qc && (
+        <Notice {...STATE_LOOKS[qc.state]} title={`QC: ${STATE_WORDS[qc.state]}`}>
+          {qc.detail}
+        </Notice>
+      )}
       <Chips label="Colours" ids={Object.keys(COLORS)} value={draft.colors} onChange={(colors) => set({ colors })} />
       <Chips label="Seasons" ids={SEASONS} value={draft.season} onChange={(season) => set({ season })} />
       <Chips label="Occasions" ids={OCCASIONS} value={draft.occasion} onChange={(occasion) => set({ occasion })} />

@@ -1,11 +1,13 @@
-import { Check, FolderOpen, Pencil, Plus, Search, Shirt } from 'lucide-react'
+import { Check, FolderOpen, Pencil, Plus, Search, Shirt, Undo2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { ToggleButton } from 'react-aria-components'
 import { VirtuosoGrid } from 'react-virtuoso'
+import { STATE_WORDS } from '../../shared/status'
 import { CATEGORY_FACTS } from '../../shared/wardrobe/categories'
-import type { Profile, WardrobeItem } from '../../shared/wardrobe/records'
+import type { WardrobeItem } from '../../shared/wardrobe/records'
 import type { ProfileContents } from '../../shared/wardrobe/requests'
 import { useLoaded } from '../api/use-loaded'
+import { STATE_LOOKS } from '../garments/state-look'
 import { garmentsClient } from '../state/workspace'
 import { Button, IconButton } from '../ui/button'
 import { SearchField } from '../ui/fields'
@@ -14,9 +16,10 @@ import { Badge, EmptyState } from '../ui/states'
 import { importItem, tryGarmentOn } from './adding'
 import { showItemDialog } from './item-dialog'
 import { RecordPicture } from './record-picture'
-import { toggleWorn, useWardrobe } from './store'
+import { change, toggleWorn, useWardrobe, wardrobeClient } from './store'
 
-export function ItemGrid({ contents: { profile, items } }: { contents: ProfileContents }): ReactNode {
+export function ItemGrid({ contents }: { contents: ProfileContents }): ReactNode {
+  const { items } = contents
   const [query, setQuery] = useState('')
   const words = query.toLowerCase().split(/\s+/)
   const found = items.filter((item) => {
@@ -27,7 +30,7 @@ export function ItemGrid({ contents: { profile, items } }: { contents: ProfileCo
     <>
       <div className="toolbar">
         <SearchField label="Find an item" value={query} onChange={setQuery} />
-        <AddButton profile={profile} />
+        <AddButton contents={contents} />
       </div>
       {items.length === 0 && (
         <EmptyState icon={Shirt} title="No items yet">
@@ -48,18 +51,24 @@ export function ItemGrid({ contents: { profile, items } }: { contents: ProfileCo
   )
 }
 
-function AddButton({ profile }: { profile: Profile }): ReactNode {
+function AddButton({ contents: { profile, removedItems } }: { contents: ProfileContents }): ReactNode {
   const { value: garments = [] } = useLoaded(() => garmentsClient.list(), 'garments')
-  if (profile.kind === 'photo')
+  const isPhoto = profile.kind === 'photo'
+  if (isPhoto && removedItems.length === 0)
     return (
       <Button icon={Plus} onPress={() => importItem(profile)}>
         Add
       </Button>
     )
-  const exported = garments.filter(({ state }) => ['light-pass', 'deep-pass', 'signed-off'].includes(state))
+  const exported = garments.filter(({ state }) => !isPhoto && ['light-pass', 'deep-pass', 'signed-off'].includes(state))
   const sections = [
-    [{ label: 'A skinned GLB…', icon: FolderOpen, onAction: () => importItem(profile) }],
+    [{ label: isPhoto ? 'A picture…' : 'A skinned GLB…', icon: FolderOpen, onAction: () => importItem(profile) }],
     exported.map(({ name, configPath }) => ({ label: name, icon: Shirt, onAction: () => tryGarmentOn(configPath) })),
+    removedItems.map(({ name, item_id: itemId }) => ({
+      label: `Put back ${name}`,
+      icon: Undo2,
+      onAction: () => change(wardrobeClient.restoreItem({ profile: profile.profile_id, itemId })),
+    })),
   ]
   return (
     <Menu sections={sections}>
@@ -81,6 +90,7 @@ function ItemCard({ item }: { item: WardrobeItem }): ReactNode {
         ) : (
           <Badge tone="warn">To approve</Badge>
         )}
+        <QcBadge item={item} />
         {isWorn && (
           <span className="worn-mark">
             <Check />
@@ -89,5 +99,15 @@ function ItemCard({ item }: { item: WardrobeItem }): ReactNode {
       </ToggleButton>
       <IconButton icon={Pencil} label={`Edit ${item.name}`} onPress={() => showItemDialog(item)} />
     </div>
+  )
+}
+
+function QcBadge({ item: { source } }: { item: WardrobeItem }): ReactNode {
+  if (!source?.qc) return null
+  const { state, detail } = source.qc
+  return (
+    <span className="qc-mark" title={detail}>
+      <Badge {...STATE_LOOKS[state]}>{STATE_WORDS[state]}</Badge>
+    </span>
   )
 }

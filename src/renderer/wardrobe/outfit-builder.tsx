@@ -17,10 +17,11 @@ import { Button, IconButton, IconToggle } from '../ui/button'
 import { Select } from '../ui/fields'
 import { ProblemNotice } from '../ui/states'
 import { AnyOf, Chips, optionsOf } from './choices'
+import { tryOn } from './dressing'
 import { showMaskDialog } from './mask-dialog'
 import { RecordPicture } from './record-picture'
 import { ScoreCard } from './score-card'
-import { change, shuffle, toggleLock, toggleWorn, tryOn, useWardrobe, wardrobeClient, wornItems } from './store'
+import { change, shuffle, toggleLock, toggleWorn, useWardrobe, wardrobeClient, wornItems } from './store'
 
 const CLIP_POSES = ['Idle@0.5', 'Walk@0.3', 'Dance@0.5']
 const { setState } = useWardrobe

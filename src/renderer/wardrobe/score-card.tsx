@@ -1,17 +1,8 @@
 import type { ReactNode } from 'react'
+import { SCORE_LABELS } from '../../shared/wardrobe/looks'
 import type { ScoreBreakdown } from '../../shared/wardrobe/records'
 import { Progress } from '../ui/states'
 import { useWardrobe } from './store'
-
-const LABELS: Record<keyof ScoreBreakdown, string> = {
-  color: 'Colour',
-  skin_hair_harmony: 'Skin and hair',
-  silhouette: 'Silhouette',
-  item_compatibility: 'Compatibility',
-  shoes_accessories: 'Shoes, accessories',
-  season_occasion: 'Season, occasion',
-  preferences: 'Preferences',
-}
 
 /** The score of the look on the stage. Each line opens to its reason. */
 export function ScoreCard(): ReactNode {
@@ -29,7 +20,7 @@ export function ScoreCard(): ReactNode {
       {Object.entries(outfit.score_breakdown).map(([part, { points, max, reason }]) => (
         <details key={part}>
           <summary title={reason}>
-            {LABELS[part as keyof ScoreBreakdown]}
+            {SCORE_LABELS[part as keyof ScoreBreakdown]}
             <span aria-hidden>
               <Progress label={part} fraction={points / max} />
             </span>

@@ -1,12 +1,54 @@
-import { EyeOff, LoaderCircle, ShieldCheck } from 'lucide-react'
+import {
+  Ban,
+  Check,
+  CircleDashed,
+  CloudOff,
+  EyeOff,
+  History,
+  LoaderCircle,
+  type LucideIcon,
+  ShieldCheck,
+  TriangleAlert,
+} from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { RULES } from '../../shared/wardrobe/codes'
-import type { Profile, View } from '../../shared/wardrobe/records'
-import { type Attempt, type Look, MAX_ATTEMPTS, type TryOnProgress, VIEW_LABELS } from '../../shared/wardrobe/requests'
+import {
+  allowedRevisions,
+  revisionLabel,
+  VIEW_STATE_WORDS,
+  type ViewState,
+  viewState,
+} from '../../shared/wardrobe/looks'
+import type { Outfit, Profile, View } from '../../shared/wardrobe/records'
+import { type Look, MAX_ATTEMPTS, type TryOnProgress, VIEW_LABELS } from '../../shared/wardrobe/requests'
 import { Button } from '../ui/button'
-import { Popover } from '../ui/menu'
-import { Badge } from '../ui/states'
+import { formatTime } from '../ui/format'
+import { Menu, Popover } from '../ui/menu'
+import { Badge, type Tone } from '../ui/states'
 import { RecordPicture } from './record-picture'
+import { Details, refusalDetails, refusalText } from './refusal'
+import { change, wardrobeClient } from './store'
+
+type ViewProps = Look['views'][number]
+
+const STATE_LOOKS: Record<ViewState, { tone: Tone; icon: LucideIcon }> = {
+  verified: { tone: 'good', icon: ShieldCheck },
+  clipping: { tone: 'warn', icon: TriangleAlert },
+  withheld: { tone: 'bad', icon: EyeOff },
+  declined: { tone: 'warn', icon: Ban },
+  failed: { tone: 'warn', icon: CloudOff },
+  unfinished: { tone: 'neutral', icon: CircleDashed },
+}
+
+export function StateBadge({ outfit }: { outfit: Outfit }): ReactNode {
+  const state = viewState(outfit)
+  return <Badge {...STATE_LOOKS[state]}>{VIEW_STATE_WORDS[state]}</Badge>
+}
+
+export function StateIcon({ outfit }: { outfit: Outfit }): ReactNode {
+  const Icon = STATE_LOOKS[viewState(outfit)].icon
+  return <Icon />
+}
 
 export type Comparison = 'after' | 'before' | 'compare'
 
@@ -64,11 +106,7 @@ export function BareView({
   )
 }
 
-export function LookView({
-  outfit,
-  attempts,
-  comparison,
-}: Look['views'][number] & { comparison: Comparison }): ReactNode {
+export function LookView({ outfit, attempts, comparison }: ViewProps & { comparison: Comparison }): ReactNode {
   const [split, setSplit] = useState(50)
   const { profile_id: profile, current_revision_id: id } = outfit
   const label = VIEW_LABELS[outfit.generation_view]
@@ -100,12 +138,13 @@ export function LookView({
               <span className="wipe-line" style={{ left: `${split}%` }} />
             </>
           )}
+          <RevisionMenu outfit={outfit} attempts={attempts} />
         </div>
       ) : (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
         <div className="view-frame withheld stack" tabIndex={0}>
-          <EyeOff />
-          <AttemptList attempts={attempts} />
+          <StateIcon outfit={outfit} />
+          <AttemptList outfit={outfit} attempts={attempts} />
         </div>
       )}
       <figcaption className="row">
@@ -115,44 +154,68 @@ export function LookView({
             label={`${label}: attempts`}
             button={
               <Button variant="quiet" className="view-verdict">
-                <Badge tone="good" icon={ShieldCheck}>
-                  Verified
-                </Badge>
+                <StateBadge outfit={outfit} />
               </Button>
             }
           >
-            <AttemptList attempts={attempts} />
+            <AttemptList outfit={outfit} attempts={attempts} />
           </Popover>
         ) : (
-          <Badge tone="bad" icon={EyeOff}>
-            Withheld
-          </Badge>
+          <StateBadge outfit={outfit} />
         )}
       </figcaption>
     </figure>
   )
 }
 
-function AttemptList({ attempts }: { attempts: Attempt[] }): ReactNode {
+/** Choosing a revision makes it the one that is shown, exported and fixed. */
+function RevisionMenu({ outfit, attempts }: ViewProps): ReactNode {
+  const revisions = allowedRevisions(attempts)
+  if (revisions.length < 2) return null
+  const shown = revisions.findIndex((one) => one.revision_id === outfit.current_revision_id)
+  const choices = revisions.map((revision, index) => ({
+    label: `${index + 1}. ${revisionLabel(revision, index)}`,
+    icon: index === shown ? Check : History,
+    hint: formatTime(revision.created_at),
+    onAction: () =>
+      change(wardrobeClient.restoreRevision({ profile: outfit.profile_id, revisionId: revision.revision_id })),
+  }))
   return (
-    <ol className="attempts stack selectable">
-      {attempts.map(({ manifest, revision, verification_run: run }) => (
-        <li key={manifest.manifest_id}>
-          <p className="eyebrow">
-            {revision?.edit_scope === 'eyewear' ? 'Eyewear' : `Attempt ${manifest.attempt}`}:{' '}
-            {revision?.candidate_status ?? 'no image'}
-          </p>
-          {run?.violations.map(({ rule_id, evidence }) => (
-            <div key={rule_id + evidence}>
-              <p>
-                <strong>{RULES[rule_id]}</strong> <span className="muted small">{rule_id}</span>
-              </p>
-              <p className="muted">{evidence}</p>
-            </div>
-          ))}
-          {run?.render_allowed && <p className="muted">Checked: {run.checked.join('; ')}.</p>}
-        </li>
-      ))}
-    </ol>
+    <Menu sections={[choices]}>
+      <Button className="view-revisions" icon={History}>
+        Revision {shown + 1} of {revisions.length}
+      </Button>
+    </Menu>
+  )
+}
+
+function AttemptList({ outfit: { error, current_revision_id }, attempts }: ViewProps): ReactNode {
+  // Without a picture, the stage's own notice gives the error.
+  const laterError = current_revision_id ? error : null
+  const rules = attempts.flatMap(
+    ({ verification_run: run }) => run?.violations.map(({ rule_id }) => `${rule_id}: ${RULES[rule_id]}`) ?? [],
+  )
+  return (
+    <div className="attempts stack selectable">
+      <ol className="stack">
+        {attempts.map(({ manifest, revision, verification_run: run }) => (
+          <li key={manifest.manifest_id}>
+            <p className="eyebrow">
+              {revision?.edit_scope === 'eyewear' ? 'Eyewear' : `Attempt ${manifest.attempt}`}:{' '}
+              {run ? (run.render_allowed ? 'verified' : 'withheld') : 'no picture came'}
+            </p>
+            {run?.violations.map(({ rule_id, evidence }) => (
+              <div key={rule_id + evidence}>
+                <strong>{RULES[rule_id]}</strong>
+                <p className="muted">{evidence}</p>
+              </div>
+            ))}
+            {run?.render_allowed && <p className="muted">Checked: {run.checked.join('; ')}.</p>}
+          </li>
+        ))}
+      </ol>
+      {laterError && <p>The last change was not made. {refusalText(laterError)}</p>}
+      <Details lines={[...rules, ...(laterError ? refusalDetails(laterError) : [])]} />
+    </div>
   )
 }

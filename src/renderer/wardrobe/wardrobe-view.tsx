@@ -6,6 +6,7 @@ import { useAction } from '../api/use-action'
 import { Button } from '../ui/button'
 import { Busy, EmptyState, ProblemNotice } from '../ui/states'
 import { Tabs } from '../ui/tabs'
+import { resume } from './dressing'
 import { HistoryList } from './history-list'
 import { ItemGrid } from './item-grid'
 import { OutfitBuilder } from './outfit-builder'
@@ -13,16 +14,17 @@ import { ProfileBar } from './profile-bar'
 import { showNewProfileDialog } from './profile-dialogs'
 import { References } from './references'
 import { Stage } from './stage'
-import { change, refresh, useWardrobe, wardrobeClient } from './store'
+import { change, refresh, refreshWithExports, useWardrobe, wardrobeClient } from './store'
 import './wardrobe.css'
 
 export default function WardrobeView(): ReactNode {
   const { profiles, contents, problem } = useWardrobe()
   useEffect(() => {
-    void refresh()
-    // The CLI may have changed the wardrobe meanwhile.
-    window.addEventListener('focus', refresh)
-    return () => window.removeEventListener('focus', refresh)
+    void resume()
+    void refreshWithExports()
+    // The CLI may have changed the wardrobe, or exported a garment, meanwhile.
+    window.addEventListener('focus', refreshWithExports)
+    return () => window.removeEventListener('focus', refreshWithExports)
   }, [])
   if (problem)
     return (

@@ -3,7 +3,9 @@ import * as z from 'zod'
 import { providerSchema } from '../wardrobe/providers'
 import { type ImageReference, PRIMARY_ROLES, type Profile, VIEWS, type WardrobeItem } from '../wardrobe/records'
 import {
+  collageRequest,
   type EditorSetup,
+  exportRequest,
   idText,
   imageRequest,
   itemDetails,
@@ -13,6 +15,7 @@ import {
   profileChanges,
   shuffleRequest,
   strokeList,
+  strokesByView,
   type TryOnProgress,
   tryOnRequest,
 } from '../wardrobe/requests'
@@ -50,6 +53,9 @@ export const wardrobeApi = defineArea('wardrobe', {
       status: z.enum(['imported', 'approved', 'removed']).optional(),
     }),
   ).returns(),
+  restoreItem: takes(inProfile.extend({ itemId: idText })).returns(),
+  /** Takes in the garments that have been exported again, and each garment's QC state. */
+  refreshItems: takes(inProfile).returns(),
 
   shuffle: takes(shuffleRequest).returns<{ wardrobe_item_ids: string[] }[]>(),
   mask: takes(
@@ -58,14 +64,23 @@ export const wardrobeApi = defineArea('wardrobe', {
   /** This method and the next three return nothing after a cancel. */
   tryOn: takes(tryOnRequest).returns<Look | undefined>(),
   tryOnEyewear: takes(lookRef.extend({ itemId: idText })).returns<Look | undefined>(),
-  regenerate: takes(lookRef).returns<Look | undefined>(),
+  regenerate: takes(lookRef.extend({ strokes: strokesByView.optional() })).returns<Look | undefined>(),
   fix: takes(lookRef.extend({ note: z.string().trim().min(1).max(500), itemId: idText.optional() })).returns<
     Look | undefined
   >(),
   cancel: takes(nothing).returns(),
+  /** The progress so far of the request that is running, if one is. */
+  running: takes(nothing).returns<{ steps: TryOnProgress[] } | undefined>(),
+  /** The answer to the latest of those requests, once it has one. */
+  outcome: takes(nothing).returns<Look | undefined>(),
 
   look: takes(lookRef).returns<Look>(),
-  exportLook: takes(lookRef.extend({ folder: pathText })).returns<string[]>(),
+  renameLook: takes(lookRef.extend({ name: z.string().max(200) })).returns(),
+  deleteLook: takes(lookRef).returns(),
+  restoreRevision: takes(inProfile.extend({ revisionId: idText })).returns(),
+  takeOffEyewear: takes(lookRef).returns(),
+  exportLook: takes(exportRequest.extend({ folder: pathText })).returns<string[]>(),
+  exportCollage: takes(collageRequest.extend({ folder: pathText })).returns<string>(),
   image: takes(imageRequest).returns<Uint8Array>(),
 
   editor: takes(nothing).returns<EditorStatus>(),

@@ -1,5 +1,6 @@
 /** The wardrobe's stored records. Their field names are a public interface: the CLI prints them as they are. */
 import type { PoseRef } from '../reports'
+import type { GarmentRef, GarmentStatus } from '../status'
 import type { Category } from './categories'
 import type { FailureClass, Refusal, RuleId } from './codes'
 
@@ -9,13 +10,12 @@ export type View = (typeof VIEWS)[number]
 export const SEASONS = ['spring', 'summer', 'autumn', 'winter'] as const
 export const OCCASIONS = ['casual', 'work', 'formal', 'sport'] as const
 export const FITS = ['slim', 'regular', 'loose'] as const
-export const ADDRESS_FORMS = ['masculine', 'feminine', 'neutral'] as const
 export const LENS_TYPES = ['clear', 'tinted', 'polarized', 'opaque', 'unknown'] as const
 
 /** A character's references are renders of a body; a photo profile's are photographs. */
 export type ProfileKind = 'character' | 'photo'
 type MaskMode = 'explicit' | 'logical_localized'
-type AddressForm = (typeof ADDRESS_FORMS)[number]
+type AddressForm = 'masculine' | 'feminine' | 'neutral'
 export type NextActionStage = 'replace_reference' | 'add_wardrobe_items' | 'create_outfit' | 'try_on_eyewear'
 
 /** The SHA-256 of a stored file. It names the content and is not a path. */
@@ -143,6 +143,32 @@ export interface EyewearDetails {
   dimensions: { frame_width_mm?: number } | null
 }
 
+/** One colour of an item as `#rrggbb`, and the share of the item that has it. */
+export interface Swatch {
+  hex: string
+  share: number
+}
+
+/** How a character's garment sits on the body at rest. */
+export interface GarmentCut {
+  /** The heights of its highest and lowest cloth, in metres. */
+  top: number
+  hem: number
+  /** The mean distance from the cloth to the skin. */
+  ease_mm: number
+}
+
+/** The file that a character's item follows: when the file changes, the item takes its new content. */
+export interface ItemSource {
+  path: string
+  sha256: string
+  /** The garment and slot that export the file, and the garment's state when it was last looked at. */
+  garment?: GarmentRef & { slot: string }
+  qc?: Pick<GarmentStatus, 'state' | 'detail'>
+  /** When the item last took new content. Pictures from before then show an earlier export. */
+  replaced_at?: string
+}
+
 export interface WardrobeItem extends Owned {
   item_id: string
   status: 'imported' | 'approved' | 'removed'
@@ -163,6 +189,12 @@ export interface WardrobeItem extends Owned {
   notes: string | null
   /** A character's item: the skinned GLB. */
   garment_ref: StorageRef | null
+  /** The colours that were measured, the most used first. Items from before 0.3.0 get them when they are next worn. */
+  swatches?: Swatch[]
+  cut?: GarmentCut
+  source?: ItemSource
+  /** The status that a removed item returns to. */
+  status_before_removal?: 'imported' | 'approved'
   created_at: string
 }
 
@@ -181,18 +213,24 @@ export type ScoreBreakdown = Record<keyof typeof SCORE_WEIGHTS, { points: number
 export interface Outfit extends Owned {
   outfit_id: string
   look_id: string
+  /** The name that the user gave the look. */
+  look_name?: string
+  /** What the look was scored for. */
+  setting?: { season?: (typeof SEASONS)[number]; occasion?: (typeof OCCASIONS)[number] }
   wardrobe_item_ids: string[]
   clean_base_reference_id: string
   clean_pre_eyewear_revision_id: string | null
   generation_view: View
   pose_lock_reference_id: string
   render_manifest_id: string
-  /** The latest accepted revision; empty while there is none. */
+  /** The accepted revision on show, which is the latest unless the user chose another. It is empty while there is none. */
   current_revision_id: string
   score: number | null
   score_breakdown: ScoreBreakdown | null
-  /** What the user should know of the look, such as garments that pass through each other. */
+  /** The faults of the current revision: skin through a garment, and garments through each other. */
   notes: string[]
+  /** The same for earlier revisions, by their ids. */
+  earlier_notes?: Record<string, string[]>
   /** Why the latest request for this view gave no image. */
   error: Refusal | null
   /** Which editor dressed it. */

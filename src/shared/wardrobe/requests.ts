@@ -4,7 +4,6 @@ import { CATEGORIES } from './categories'
 import type { Refusal } from './codes'
 import type { ProviderSettings } from './providers'
 import {
-  ADDRESS_FORMS,
   FITS,
   type ImageReference,
   LENS_TYPES,
@@ -36,7 +35,6 @@ export const profileChanges = z
     liked_colors: words,
     avoided_colors: words,
     fit: z.enum(FITS).nullable(),
-    address_form: z.enum(ADDRESS_FORMS),
     /** A stance, or a clip and a time such as `Walk@0.4`. */
     pose: z.string().max(200),
   })
@@ -81,15 +79,19 @@ const strokeSchema = z.object({
 export type Stroke = z.infer<typeof strokeSchema>
 export const strokeList = z.array(strokeSchema).max(500)
 
+export const strokesByView = z.partialRecord(z.enum(VIEWS), strokeList)
+
 export const tryOnRequest = inProfile.extend({
   ...setting.shape,
   itemIds: ids.optional(),
+  /** A look whose items are worn too, but for those whose place another item takes. */
+  fromLook: idText.optional(),
   /** Categories to fill with the approved item that scores best. */
   replace: categories.optional(),
   views: z.union([z.array(z.enum(VIEWS)).max(8), z.literal('all')]).optional(),
   /** The editor to use. The default is the profile's own kind. */
   editor: z.enum(['character', 'photo']).optional(),
-  strokes: z.partialRecord(z.enum(VIEWS), strokeList).optional(),
+  strokes: strokesByView.optional(),
 })
 export type TryOnRequest = z.infer<typeof tryOnRequest>
 
@@ -102,6 +104,21 @@ export const shuffleRequest = inProfile.extend({
   seed: z.number().int().optional(),
 })
 export type ShuffleRequest = z.infer<typeof shuffleRequest>
+
+export const exportRequest = inProfile.extend({
+  id: idText.optional(),
+  /** Which pictures to write: each view as it is shown (the default), or every allowed revision. */
+  revisions: z.enum(['current', 'all']).optional(),
+})
+
+/** The most looks in one comparison. */
+export const MOST_COMPARED = 4
+
+/** One look gives its views side by side. Several give one view of each, by default the first that they all have. */
+export const collageRequest = inProfile.extend({
+  ids: z.array(idText).min(1).max(MOST_COMPARED),
+  view: z.enum(VIEWS).optional(),
+})
 
 export const imageRequest = z.object({
   profile: idText,
@@ -122,6 +139,10 @@ export interface Attempt {
 export interface Look {
   look_id: string
   views: { outfit: Outfit; attempts: Attempt[] }[]
+  /** The ids that the look's items have now. */
+  itemIds: string[]
+  /** The names of the items that have been exported again since a picture on show was drawn. */
+  outdated: string[]
   /** A compliment, which appears only in the answer to the request that made the look. */
   compliment?: string
   /** Only in the answer to a request: the views that it named and the profile has no reference for. */
@@ -132,6 +153,8 @@ export interface ProfileContents {
   profile: Profile
   references: ImageReference[]
   items: WardrobeItem[]
+  /** The items that the user removed and can put back. */
+  removedItems: WardrobeItem[]
   /** Every item's name by its id, removed ones included, since earlier looks name them. */
   itemNames: Record<string, string>
   /** The profile's outfits, newest first. */
@@ -139,6 +162,7 @@ export interface ProfileContents {
 }
 
 export interface TryOnProgress {
+  look_id?: string
   view: View
   attempt: number
   stage: 'editing' | 'verifying' | 'accepted' | 'quarantined'

@@ -10,7 +10,7 @@ import { emptyMask } from '../pixels'
 import type { Mask } from '../ports'
 import { loadReference, referenceIdOf } from '../references'
 import type { Store } from '../store/store'
-import { findClashes } from './clashes'
+import { findClashes, findPokes } from './clashes'
 import { storedBody, storedGarment } from './models'
 import { poseOf } from './poses'
 import { cameraOf, drawShaded, posedBody, posedGarment, VIEW_SIZE } from './studio'
@@ -42,14 +42,10 @@ export async function characterFitter(
   const figure = posedBody(body, pose)
   if (character.pose.source === 'clip') await requireSamePose(store, profile, figure)
   const worn = garments.map((garment) => posedGarment(garment, body, pose))
+  const names = items.map(({ name }) => name)
   const itemOfObject = [-1, ...worn.flatMap((objects, index) => objects.map(() => index))]
   return {
-    clashes: findClashes(
-      body,
-      pose,
-      garments,
-      items.map(({ name }) => name),
-    ),
+    clashes: [findPokes, findClashes].flatMap((find) => find(body, pose, garments, names)),
     async fit(view) {
       const camera = cameraOf(figure, view)
       const [base, dressed, ...alone] = await Promise.all([

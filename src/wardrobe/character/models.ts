@@ -43,11 +43,8 @@ async function readBytes<Model>(
   }
 }
 
-/** The wardrobe draws a character with its hair, eyes and clothes. */
-const readWholeBody = async (path: string): Promise<Body> => wholeBody(await readBody(path))
-
 export function storedBody(store: Store, owner: Owned, ref: StorageRef): Promise<Body> {
-  return keep(ref, () => readBytes(store.file(owner, ref), readWholeBody))
+  return keep(ref, () => readBytes(store.file(owner, ref), readBody))
 }
 
 export async function storedGarment(
@@ -62,16 +59,15 @@ export async function storedGarment(
 
 /** A body in another format, or in several files, is packed into one GLB. */
 export async function importBody(path: string): Promise<{ bytes: Uint8Array; body: Body }> {
-  const { body: read, files } = await loadBody(resolve(path))
-  const body = wholeBody(read)
-  const { rig, mesh, materials } = body
+  const { body, files } = await loadBody(resolve(path))
+  const { rig, mesh, materials } = wholeBody(body)
   const isWhole = files.size === 1 && /\.(glb|vrm)$/i.test(path)
   const bytes = isWhole
     ? await readFile(path)
     : await writeGlb({ rig, meshes: [{ name: 'Body', mesh, skin: mesh.skin }], materials })
   return {
     bytes,
-    body: await keep(hashBytes(bytes), async () => (isWhole ? body : readBytes(bytes, readWholeBody, path))),
+    body: await keep(hashBytes(bytes), async () => (isWhole ? body : readBytes(bytes, readBody, path))),
   }
 }
 
@@ -88,6 +84,7 @@ export async function importGarment(path: string, body: Body): Promise<{ bytes: 
   const images = (one: Garment): number => one.materials.filter((material) => material.baseColorTexture).length
   const alone = await readBytes(own, (copy) => readSkinnedGarment(copy, body)).catch(() => undefined)
   if (alone && images(alone) === images(garment)) return { garment, bytes: own }
-  const meshes = garment.parts.flatMap(({ name, mesh, skin }) => (skin ? [{ name, mesh, skin }] : []))
-  return { garment, bytes: await writeGlb({ rig: body.rig, meshes, materials: garment.materials }) }
+  const meshes = garment.parts.flatMap(({ name, mesh, skin, extras }) => (skin ? [{ name, mesh, skin, extras }] : []))
+  // The extras and the garment's own bones carry its corrective shapes' driver and its swing.
+  return { garment, bytes: await writeGlb({ ...garment, rig: garment.rig ?? body.rig, meshes }) }
 }

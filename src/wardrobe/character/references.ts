@@ -1,4 +1,5 @@
 import { boundsOf } from '../../engine/core/geometry/mesh'
+import { wholeBody } from '../../engine/core/geometry/whole-body'
 import type { Drawing } from '../../engine/core/render/draw'
 import type { Camera } from '../../engine/core/render/scene'
 import type { Body, Vec3 } from '../../shared/model'
@@ -26,7 +27,8 @@ export async function drawReferences(body: Body, character: CharacterSource): Pr
   const offers: Offer[] = []
   for (const view of VIEWS)
     offers.push(await offerOf(ROLE_OF_VIEW[view], view, await drawShaded([posed], cameraOf(posed, view), VIEW_SIZE)))
-  const { min, max } = boundsOf(body.mesh.positions)
+  const whole = wholeBody(body)
+  const { min, max } = boundsOf(whole.mesh.positions)
   const height = (max[2] - min[2]) * PORTRAIT_SHARE
   for (const [role, from] of [
     ['face_primary_1', EYES.front],
@@ -37,7 +39,7 @@ export async function drawReferences(body: Body, character: CharacterSource): Pr
       from,
       height,
     }
-    offers.push(await offerOf(role, 'portrait', await drawShaded([body], camera, PORTRAIT_SIZE)))
+    offers.push(await offerOf(role, 'portrait', await drawShaded([whole], camera, PORTRAIT_SIZE)))
   }
   return offers
 }

@@ -2,6 +2,7 @@
 
 import { Deformer } from '../../engine/core/geometry/deformer'
 import { boundsOf } from '../../engine/core/geometry/mesh'
+import { wholeBody } from '../../engine/core/geometry/whole-body'
 import { frameBounds } from '../../engine/core/render/camera'
 import { type Drawing, type DrawOptions, drawScene } from '../../engine/core/render/draw'
 import type { Camera, SceneObject } from '../../engine/core/render/scene'
@@ -22,10 +23,13 @@ const FOLD_DEPTH = 0.03
 const FOLD_DARKNESS = 0.35
 const FOLD_REACHES = [0.01, 0.024]
 
-export function posedBody({ mesh, materials, rig }: Body, pose: Pose): SceneObject {
+/** A character is drawn with its hair, eyes and clothes. */
+export function posedBody(body: Body, pose: Pose): SceneObject {
+  const { mesh, materials, rig } = wholeBody(body)
   return { mesh: { ...mesh, positions: new Deformer(rig, pose).mesh(mesh) }, materials }
 }
 
+/** With its corrective shapes, and its swinging cloth at rest in a stance or where a clip has left it. */
 export function posedGarment({ parts, materials }: Garment, { rig }: Body, pose: Pose): SceneObject[] {
   const deformer = new Deformer(rig, pose)
   return parts.map((part) => ({ mesh: { ...part.mesh, positions: deformer.part(part) }, materials }))

@@ -1,30 +1,27 @@
 /** Making a look, and making it again. Everything that can refuse a request is asked before an editor is called. */
 import { InputError } from '../../shared/errors'
+import { displaces } from '../../shared/wardrobe/categories'
 import { WardrobeError } from '../../shared/wardrobe/codes'
 import { nextStep } from '../../shared/wardrobe/guidance'
+import { notesOf } from '../../shared/wardrobe/looks'
 import type { EditScope, Outfit, Profile, View, WardrobeItem } from '../../shared/wardrobe/records'
 import type { Look, TryOnRequest } from '../../shared/wardrobe/requests'
-import { findLook, readLook } from '../looks'
+import { findLook, itemsOf, type LookRequest, readLook, scoreLook } from '../looks'
 import { loadMask, loadPicture } from '../pictures'
 import { unionOf } from '../pixels'
 import type { Editor } from '../ports'
 import { changeProfile } from '../readiness'
 import { loadReference, missingView, referenceIdOf } from '../references'
+import { notesSoFar } from '../revisions'
 import type { Session } from '../session'
+import { currentItem } from '../sources'
 import { newId, now, ownerOf } from '../store/store'
-import { approvedItems, chooseItems, refuseRivals, tasteOf } from '../style/choose'
+import { approvedItems, chooseItems, refuseRivals } from '../style/choose'
 import { complimentFor } from '../style/compliment'
-import { scoreOutfit } from '../style/score'
 import { cleanRevisionId, isPicturedEyewear, requireEyewearReady, showsEyes, wearEyewear } from './eyewear'
 import { type Fitting, fitterFor } from './fitting'
 import { passCapabilityGate } from './manifest'
 import { renderView, type ViewJob } from './render-view'
-
-interface LookRequest {
-  profile?: string
-  /** A look's id, or that of one of its outfits for that view alone. Default: the latest look. */
-  id?: string
-}
 
 interface Plan {
   profile: Profile
@@ -37,14 +34,32 @@ interface Plan {
 
 export async function tryOn(session: Session, request: TryOnRequest): Promise<Look> {
   const profile = session.store.profile(request.profile)
-  const look = await dress(session, { profile, request, items: chooseItems(session.store, profile, request) })
+  const itemIds = [...keptFromLook(session, profile, request), ...(request.itemIds ?? [])]
+  const items = chooseItems(session.store, profile, { ...request, itemIds })
+  const look = await dress(session, { profile, request, items })
   const lacking = askedViews(profile, request).filter((view) => !profile.allowed_generation_views.includes(view))
   return { ...look, warnings: lacking.map((view) => missingView(profile, view).refusal) }
 }
 
-/** From the clean base again. If the references have changed since, it is a new look. */
-export async function regenerate(session: Session, request: LookRequest): Promise<Look> {
+function keptFromLook({ store }: Session, profile: Profile, request: TryOnRequest): string[] {
+  if (!request.fromLook) return []
+  const named = approvedItems(store, profile, request.itemIds ?? [])
+  const taken = [...named.map((item) => item.category), ...(request.replace ?? [])]
+  return itemsOf(store, findLook(store, profile, request.fromLook))
+    .filter(({ category }) => !taken.some((other) => displaces(other, category) || displaces(category, other)))
+    .map((item) => item.item_id)
+}
+
+/**
+ * Draws a look again from the clean base, with each garment's latest export. A view keeps its mask unless `strokes`
+ * has that view. If the references have changed since, the result is a new look.
+ */
+export async function regenerate(
+  session: Session,
+  request: LookRequest & Pick<TryOnRequest, 'strokes'>,
+): Promise<Look> {
   const plan = planAgain(session, request)
+  plan.request.strokes = request.strokes
   return dress(session, isOnCurrentBase(plan) ? plan : { ...plan, earlier: undefined })
 }
 
@@ -93,7 +108,7 @@ export async function tryOnEyewear(session: Session, request: LookRequest & { it
   if (item.garment_ref)
     return tryOn(session, { profile: profile.profile_id, itemIds: [...clothes, item].map((one) => one.item_id) })
   const worn: Outfit[] = []
-  for (const outfit of outfits) worn.push(await wearEyewear(session, profile, outfit, item))
+  for (const outfit of outfits) worn.push(await wearEyewear(telling(session, outfit.look_id), profile, outfit, item))
   return finish(session, { profile, items: [...clothes, item], request: {} }, worn)
 }
 
@@ -103,13 +118,17 @@ function planAgain({ store }: Session, request: LookRequest): Plan & { earlier: 
   const items = approvedItems(
     store,
     profile,
-    earlier.flatMap((outfit) => outfit.wardrobe_item_ids),
+    itemsOf(store, earlier).map((item) => item.item_id),
   )
   return {
     profile,
     items,
     earlier,
-    request: { views: earlier.map((outfit) => outfit.generation_view), editor: earlier[0].editor },
+    request: {
+      views: earlier.map((outfit) => outfit.generation_view),
+      editor: earlier[0].editor,
+      ...earlier[0].setting,
+    },
   }
 }
 
@@ -119,10 +138,17 @@ function isOnCurrentBase({ profile, earlier }: Plan & { earlier: Outfit[] }): bo
   )
 }
 
+/** The session, with progress that names the look. */
+function telling(session: Session, look_id: string): Session {
+  return { ...session, emit: (progress) => session.emit?.({ ...progress, look_id }) }
+}
+
 async function dress(session: Session, plan: Plan): Promise<Look> {
   const { store } = session
-  const { profile, items, request } = plan
-  refuseRivals(items)
+  const { profile, request } = plan
+  refuseRivals(plan.items)
+  const items: WardrobeItem[] = []
+  for (const item of plan.items) items.push(await currentItem(store, profile, item))
   const eyewear = items.find(isPicturedEyewear)
   const clothes = items.filter((item) => !isPicturedEyewear(item))
   if (eyewear) requireEyewearReady(profile)
@@ -139,20 +165,20 @@ async function dress(session: Session, plan: Plan): Promise<Look> {
     const maskRef = store
       .all('outfit_revisions', profile, ['outfit_id', outfit.outfit_id])
       .findLast((one) => one.edit_scope !== 'eyewear')?.approved_edit_mask_ref
-    const earlier = maskRef && !profile.character ? await loadMask(store, profile, maskRef) : undefined
-    fittings.push(
-      await fitter?.fit(outfit.generation_view, { earlier, strokes: request.strokes?.[outfit.generation_view] }),
-    )
+    const strokes = request.strokes?.[outfit.generation_view]
+    const earlier = maskRef && !strokes && !profile.character ? await loadMask(store, profile, maskRef) : undefined
+    fittings.push(await fitter?.fit(outfit.generation_view, { earlier, strokes }))
   }
 
   const done: Outfit[] = []
   for (const [index, draft] of outfits.entries()) {
     const fitting = fittings[index]
     const editor = photoEditor ?? fitting?.editor
-    let outfit: Outfit = { ...draft, error: null, notes: fitter?.clashes ?? [] }
+    let outfit: Outfit = { ...draft, error: null }
+    const told = telling(session, outfit.look_id)
     if (fitting && editor) {
       const parentId = cleanRevisionId(session, outfit)
-      outfit = await renderView(session, {
+      outfit = await renderView(told, {
         ...fitting,
         profile,
         outfit,
@@ -162,13 +188,18 @@ async function dress(session: Session, plan: Plan): Promise<Look> {
         reason: reasonOf(plan),
         scope: scopeOf(clothes),
         fix: await fixOf(session, plan, fitting, parentId),
-        onAccept: { clean_pre_eyewear_revision_id: null, wardrobe_item_ids: clothes.map((item) => item.item_id) },
+        onAccept: {
+          clean_pre_eyewear_revision_id: null,
+          wardrobe_item_ids: clothes.map((item) => item.item_id),
+          notes: fitter?.clashes ?? [],
+          earlier_notes: notesSoFar(outfit),
+        },
       })
     }
-    if (eyewear && showsEyes(outfit) && !outfit.error) outfit = await wearEyewear(session, profile, outfit, eyewear)
+    if (eyewear && showsEyes(outfit) && !outfit.error) outfit = await wearEyewear(told, profile, outfit, eyewear)
     done.push(outfit)
   }
-  return finish(session, plan, done)
+  return finish(session, { ...plan, items }, done)
 }
 
 async function externalEditor({ services }: Session, { profile, request }: Plan): Promise<Editor | undefined> {
@@ -207,6 +238,7 @@ function newOutfits({ store }: Session, { profile, request }: Plan, clothes: War
     (view): Outfit => ({
       outfit_id: newId('outfit'),
       look_id,
+      setting: { season: request.season, occasion: request.occasion },
       ...ownerOf(profile),
       wardrobe_item_ids: clothes.map((item) => item.item_id),
       clean_base_reference_id: referenceIdOf(profile, view),
@@ -254,15 +286,15 @@ async function fixOf(
   }
 }
 
-/** Only an accepted look gets a score or a compliment. */
-function finish(session: Session, { profile, items, request, earlier }: Plan, outfits: Outfit[]): Look {
+/** Only an accepted look gets a score, and only one without faults a compliment. */
+function finish(session: Session, { profile, items, request }: Plan, outfits: Outfit[]): Look {
   const { store } = session
   const accepted = outfits.filter((outfit) => outfit.current_revision_id && !outfit.error)
   let compliment: string | undefined
   changeProfile(store, profile, (current) => {
     if (accepted.length === 0) return undefined
-    const score = scoreOutfit(items, tasteOf(store, current, request), accepted[0].notes.length)
-    for (const outfit of accepted) if (!earlier || outfit.score === null) store.put('outfits', { ...outfit, ...score })
+    scoreLook(store, current, accepted[0].look_id)
+    if (notesOf(accepted).length > 0) return undefined
     const given = complimentFor(current, items, accepted[0].current_revision_id, request.occasion)
     compliment = given?.text
     return given && { last_compliment: given }

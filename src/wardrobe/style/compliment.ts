@@ -30,7 +30,7 @@ export function complimentFor(
     core_item_ids: coreIds,
     style_tags: tags,
     language: 'en',
-    address_form: profile.compliment_preferences.address_form,
+    address_form: 'neutral',
     text: wording(colors),
     created_at: now(),
   }

@@ -1,23 +1,25 @@
 /** From the pipeline to the wardrobe: an exported garment, and the sample. */
-import { mkdtemp, readFile } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { mkdtemp } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { basename, extname, join } from 'node:path'
+import { basename, extname, join, relative } from 'node:path'
 import { removePath } from '../../engine/io/files/atomic'
 import { hashBytes } from '../../engine/io/files/hash'
 import { runGarment } from '../../engine/pipeline/runner/run'
 import { standingOf } from '../../engine/pipeline/status/standing'
-import { exportFileNames } from '../../engine/project/config/file-names'
-import { writeSampleWorkspace } from '../../engine/services/sample/write-sample'
+import { isSampleWorkspace, writeSampleWorkspace } from '../../engine/services/sample/write-sample'
 import { asList } from '../../shared/config/fields'
 import { InputError } from '../../shared/errors'
 import type { GarmentRef } from '../../shared/status'
 import type { Profile, WardrobeItem } from '../../shared/wardrobe/records'
 import type { ItemDetails } from '../../shared/wardrobe/requests'
 import { importBody } from '../character/models'
-import { addItem, guessCategory, updateItem } from '../items'
+import { addItem, changeItem, guessCategory, sourceAt } from '../items'
 import { createCharacterProfile, switchProfile, updateProfile } from '../profiles'
 import type { Session } from '../session'
+import { takeFrom } from '../sources'
 import { sameName } from '../store/store'
+import { slotExports } from './exports'
 
 const SAMPLE_ITEMS: Record<string, ItemDetails> = {
   tshirt: {
@@ -33,65 +35,65 @@ const SAMPLE_ITEMS: Record<string, ItemDetails> = {
 
 /**
  * Adds each exported slot, approved, to the character that has the garment's body, and makes that profile active.
- * The profile is created if there is none. A newer export takes the place of the item that the last one made.
+ * The profile is created if there is none. An item that the same config made before takes the new export.
  */
-export async function addGarment(
-  session: Session,
-  request: GarmentRef & { details?: ItemDetails },
-): Promise<WardrobeItem[]> {
-  const { details, ...ref } = request
-  const { light, shipped } = await standingOf(ref)
-  const { config } = light
-  if (shipped.whyNotCurrent) {
-    const message = `${config.name} has no export that is up to date. ${shipped.whyNotCurrent}`
+export function addGarment(session: Session, ref: GarmentRef): Promise<WardrobeItem[]> {
+  return addExports(session, ref)
+}
+
+/** `sampleDetails` marks a garment of the temporary sample, whose files its item cannot follow. */
+async function addExports(session: Session, ref: GarmentRef, sampleDetails?: ItemDetails): Promise<WardrobeItem[]> {
+  const { store } = session
+  const standing = await standingOf(ref)
+  const { config, configPath, workspace } = standing.light
+  if (standing.shipped.whyNotCurrent) {
+    const message = `${config.name} has no export that is up to date. ${standing.shipped.whyNotCurrent}`
     throw new InputError({ message, fix: 'Run it first.' })
   }
-  const files = Object.entries(exportFileNames(config)).flatMap(([slot, name]) =>
-    shipped.files.filter((file) => file.name === name).map(({ path }) => ({ slot, path })),
-  )
-  const { profile_id: profile } = await characterWith(session, config.body, asList(config.skin.anim_pack))
+  const files = slotExports(standing)
+  const profile = await characterWith(session, config.body, asList(config.skin.anim_pack))
   const added: WardrobeItem[] = []
-  for (const { slot, path } of files) {
-    const parts = Object.keys(config.parts).filter((part) => config.parts[part].slot === slot)
-    const name = files.length > 1 ? `${config.name} (${slot})` : config.name
+  for (const { slot, path, qc } of files) {
+    const garment = { configPath, workspace, gameDir: ref.gameDir, slot }
     const source_store = `${config.name}/${slot}`
-    const category = files.length > 1 ? guessCategory(...parts, slot) : guessCategory(config.name, ...parts, slot)
-    const [earlier] = session.store
-      .all('wardrobe_items', session.store.profile(profile), ['source_store', source_store])
-      .filter((item) => item.status !== 'removed')
-    if (earlier?.garment_ref === hashBytes(await readFile(path))) {
-      added.push(updateItem(session, { profile, itemId: earlier.item_id, status: 'approved' }))
-      continue
-    }
-    added.push(
-      await addItem(session, {
-        profile,
+    const items = store.all('wardrobe_items', profile).filter((item) => item.status !== 'removed')
+    const namesakes = items.filter((item) => item.source_store === source_store)
+    const { sha256 } = await sourceAt(path)
+    let item = sampleDetails
+      ? namesakes[0]
+      : (items.find((one) => follows(one, garment)) ?? namesakes.find((one) => canAdopt(one, sha256, workspace)))
+    if (!item) {
+      const parts = Object.keys(config.parts).filter((part) => config.parts[part].slot === slot)
+      const own = files.length > 1 ? `${config.name} (${slot})` : config.name
+      const name = items.some((one) => sameName(one.name, own)) ? `${own} (${basename(workspace)})` : own
+      const category = files.length > 1 ? guessCategory(...parts, slot) : guessCategory(config.name, ...parts, slot)
+      item = await addItem(session, {
+        profile: profile.profile_id,
         path,
-        approve: true,
         name,
         category,
         source_store,
-        ...(earlier && detailsOf(earlier)),
-        ...details,
-      }),
-    )
-    if (earlier) updateItem(session, { profile, itemId: earlier.item_id, status: 'removed' })
+        ...sampleDetails,
+      })
+      if (sampleDetails) item = changeItem(store, item, { source: undefined })
+    }
+    if (!sampleDetails) item = await takeFrom(store, profile, item, { path, garment, qc })
+    added.push(changeItem(store, item, { status: 'approved' }))
   }
   return added
 }
 
-function detailsOf({
-  name,
-  category,
-  subcategory,
-  brand,
-  material,
-  fit,
-  season,
-  occasion,
-  notes,
-}: WardrobeItem): ItemDetails {
-  return { name, category, subcategory, brand, material, fit, season, occasion, notes } as ItemDetails
+function follows({ source }: WardrobeItem, { configPath, slot }: GarmentRef & { slot: string }): boolean {
+  return source?.garment?.slot === slot && relative(source.garment.configPath, configPath) === ''
+}
+
+/**
+ * Whether a garment may take over the item of the same name, which follows no config that is still there. Only the
+ * same content shows that they are one garment, except in the sample, whose items were made for it.
+ */
+function canAdopt({ source, garment_ref }: WardrobeItem, sha256: string, workspace: string): boolean {
+  if (source?.garment && existsSync(source.garment.configPath)) return false
+  return (source?.sha256 ?? garment_ref) === sha256 || (!source && isSampleWorkspace(workspace))
 }
 
 async function characterWith(session: Session, bodyPath: string, packs: string[]): Promise<Profile> {
@@ -132,7 +134,7 @@ export async function addSample(session: Session, { pack }: { pack?: string }): 
       join(folder, 'bodies', 'mannequin.glb'),
       pack ? [pack] : [],
     )
-    for (const garment of garments) await addGarment(session, garment)
+    for (const { configPath, details } of garments) await addExports(session, { configPath }, details)
     session.store.mark('sample')
     const lacksPack = pack && character?.anim_packs.length === 0
     return await updateProfile(session, { profile: profile_id, packs: lacksPack ? [pack] : undefined })

@@ -1,0 +1,32 @@
+/** What a garment of a workspace has exported, and the state of its QC. */
+import { stateOf } from '../../engine/pipeline/status/garment-state'
+import { type Standing, standingOf } from '../../engine/pipeline/status/standing'
+import { exportFileNames } from '../../engine/project/config/file-names'
+import { InputError } from '../../shared/errors'
+import type { GarmentRef } from '../../shared/status'
+import type { ItemSource } from '../../shared/wardrobe/records'
+
+export type SlotExport = Pick<ItemSource, 'path' | 'qc'> & { slot: string }
+
+export function slotExports(standing: Standing): SlotExport[] {
+  const { state, detail } = stateOf(standing)
+  return Object.entries(exportFileNames(standing.light.config)).flatMap(([slot, name]) =>
+    standing.shipped.files
+      .filter((file) => file.name === name)
+      .map(({ path }) => ({ slot, path, qc: { state, detail } })),
+  )
+}
+
+/** Gives nothing once the config has gone, is broken or no longer has the slot. */
+export async function slotExport({
+  slot,
+  ...ref
+}: GarmentRef & { slot: string }): Promise<Omit<SlotExport, 'slot'> | undefined> {
+  try {
+    const found = slotExports(await standingOf(ref)).find((one) => one.slot === slot)
+    return found && { path: found.path, qc: found.qc }
+  } catch (error) {
+    if (error instanceof InputError) return undefined
+    throw error
+  }
+}
