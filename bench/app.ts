@@ -19,7 +19,7 @@ export async function benchApp(workspace: string): Promise<Row[]> {
   const userData = join(workspace, 'user data')
   const starts: number[] = []
   const withApp = async <Result>(use: (app: App) => Promise<Result>): Promise<Result> => {
-    const app = await launchApp({ workspace, userData })
+    const app = await launchApp({ workspace, userData, size: [1440, 900] })
     try {
       starts.push((await shownAt(app, '.garment-row', '')) - app.startedAt)
       return await use(app)

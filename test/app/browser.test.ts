@@ -6,6 +6,7 @@ import { expect, it, onTestFinished } from 'vitest'
 import { encodeMessage } from '../../src/shared/api/wire'
 import { dropFiles, expectPage, hasChromium, openInChromium, startUiServer } from '../helpers/app'
 import { editJourney } from '../helpers/edit-journey'
+import { makeVariant } from '../helpers/first-garment-journey'
 import { fixtureWorkspace } from '../helpers/fixture-files'
 
 async function serve() {
@@ -54,12 +55,15 @@ it.skipIf(!hasChromium)('starts garments and runs them in a browser', async () =
   await dropFiles(page, [sourcePath, sourcePath.replace(/obj$/, 'mtl')])
   await page.getByRole('button', { name: 'Create and check' }).click()
   await expectPage(page.getByRole('status').getByText(/skirt_2: (passed|failed)/)).toBeVisible()
+  await app.openTab('Steps')
+  await page.getByRole('button', { name: 'Show the log' }).click()
   await expectPage(page.getByRole('log', { name: 'Log' })).toContainText('Walk')
   expect(readdirSync(join(workspace, 'sources', 'skirt'))).toEqual(['skirt.mtl', 'skirt.obj'])
   await app.screenshot('browser')
 
   await page.reload()
   await expectPage(page.getByRole('heading', { name: 'skirt_2' })).toBeVisible()
+  await makeVariant(app, workspace, 'skirt_2')
   await editJourney(app, workspace, 'skirt.json')
 
   await stop()

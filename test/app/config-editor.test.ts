@@ -55,6 +55,7 @@ describe.skipIf(!hasElectron)('the config editor', () => {
     writeFileSync(file, original)
     await runCli(['run', file, '--to', 'census'])
     await start('dark')
+    await button('Show resolved.json').click()
   })
   afterAll(() => app?.close())
 
@@ -81,6 +82,8 @@ describe.skipIf(!hasElectron)('the config editor', () => {
   it('says where each value comes from', async () => {
     await expectPage(field('parts.Skirt.tris')).toContainText('This file')
     await expectPage(field('parts.Skirt.offset_mm')).toContainText('Default')
+    await button('More settings').click()
+    await button('General').click()
     await expectPage(field('studio_note')).toContainText('Unknown key')
     await app.screenshot('config-form-dark')
     expect(await app.accessibilityFaults()).toEqual([])
@@ -115,27 +118,26 @@ describe.skipIf(!hasElectron)('the config editor', () => {
     await button('Undo').click()
   })
 
-  it('offers to pin a value that the QC mode overrides', async () => {
+  it('makes a typed value and an added clip take effect in both QC modes, and fills in the census', async () => {
     await button('Checks').click()
+    await button('Fit at rest and in motion (G3, G5)').click()
     const frames = field('expect.penetration.frames_per_clip')
-    await expectPage(frames).toContainText('Light QC overrides this with 2')
-    await choose('Deep')
-    await expectPage(frames).toContainText('Deep QC overrides this with 8')
-    await frames.scrollIntoViewIfNeeded()
-    await app.screenshot('config-pin-dark')
-    await frames.getByRole('button', { name: 'Pin' }).click()
-    await expectPage(changed().first()).toHaveText(/"frames_per_clip": 5/)
-  })
+    await expectPage(frames).toContainText('Light QC uses 2')
+    await frames.locator('input').fill('4')
+    await expectPage(changed().first()).toHaveText(/"frames_per_clip": 4/)
+    await expectPage(frames).not.toContainText('Light QC uses')
 
-  it("picks a clip from the pack's own list, and fills in the census", async () => {
-    await field('expect.penetration.clips').getByRole('button', { name: 'Choose' }).click()
-    await page.getByRole('searchbox', { name: 'Filter' }).fill('dance')
+    const clips = field('expect.penetration.clips')
+    await clips.getByRole('button', { name: 'Choose' }).click()
+    await page.getByRole('searchbox', { name: 'Filter' }).fill('jog')
     await app.screenshot('config-clips-dark')
-    await page.getByRole('menuitem', { name: /^Dance_Loop/ }).click()
+    await page.getByRole('menuitem', { name: /^Jog/ }).click()
+    await expectPage(clips).toContainText(/Light QC uses Walk, Jog/)
+    await button('Source pieces (G2)').click()
     await button('Use current census').click()
     await expectPage(block('expect.islands.mapped')).toBeVisible()
-    expect(await saved()).toContain('"clips": ["Idle", "Walk", "Dance_Loop"]')
-    expect((await runCli(['run', file, '--to', 'census'])).code).toBe(0)
+    await saved()
+    expect((await runCli(['run', file, '--to', 'census'])).stdout).toMatch(/clips = \["Walk","Jog/)
   })
 
   it('keeps the text tab in step, with the line endings of the file', async () => {
@@ -159,7 +161,7 @@ describe.skipIf(!hasElectron)('the config editor', () => {
     const theirs = original.replace('Legs', 'Feet').replace('2200', '1200')
     writeFileSync(file, theirs)
     await page.keyboard.press('Control+s')
-    await expectPage(page.getByRole('list', { name: 'Conflicts' })).toHaveText(/Skirt.*900 here, 1200 on disk$/)
+    await expectPage(page.getByRole('list', { name: 'Conflicts' })).toHaveText(/Skirt.*900 here, 1,200 on disk$/)
     expect(onDisk()).toBe(theirs)
     await app.screenshot('config-conflict-dark')
     await button('Compare…').click()

@@ -51,6 +51,13 @@ it.skipIf(!hasElectron)('shows what is shipped, whatever has been run since', as
   await expectPage(row).toContainText('Light pass')
   await expectPage(files).toContainText('Current')
 
+  // Stale names every change, in the form's words.
+  await page.getByText('Rerun light QC on change').click()
+  configure({ parts: { Skirt: { tris: 250, offset_mm: 9 } } })
+  await expectPage(page.locator('.garment-header')).toContainText(
+    /Gap to skin of Skirt went from \d+ mm to 9 mm; Triangles of Skirt went from 300 to 250/,
+  )
+
   // History outlasts a broken config.
   writeFileSync(configPath, '{"name": ')
   await expectPage(row).toContainText('Broken config')

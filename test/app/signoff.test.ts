@@ -19,8 +19,8 @@ it.skipIf(!hasElectron)('signs off a whole set, with a waiver for the one that f
 
   await app.openTab('Sign-off')
   await page.getByText('Whole set (2)').click()
-  await button('Run deep QC before sign-off').click()
-  await expectPage(verdicts).toContainText([/skirt.*G5 failed/, /wrap.*Ready to sign off/])
+  await button('Check the whole set').click()
+  await expectPage(verdicts).toContainText([/skirt.*\(G5\) failed/, /wrap.*Ready to sign off/])
   await expectPage(button('Sign off 2 garments')).toBeHidden()
   await app.untilIdle()
 
@@ -29,7 +29,7 @@ it.skipIf(!hasElectron)('signs off a whole set, with a waiver for the one that f
   await page.getByRole('dialog').getByLabel('Reason').fill('Only worn standing.')
   await app.screenshot('waiver')
   await button('Accept and run on').click()
-  await expectPage(verdicts).toContainText([/Ready to sign off.*G5 is waived/, /Ready to sign off/])
+  await expectPage(verdicts).toContainText([/Ready to sign off.*\(G5\) is waived/, /Ready to sign off/])
   await app.untilIdle()
   await page.reload()
   await page.getByText('Whole set (2)').click()

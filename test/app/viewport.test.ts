@@ -45,6 +45,8 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
 
   it('draws the garment, and redraws for each way of looking', async () => {
     await expectPage.poll(() => countPixels((red, green) => red > 2 * green)).toBeGreaterThan(1000)
+    const { width, height } = await page.locator('.viewport').boundingBox()
+    expect(width * height).toBeGreaterThan((await page.evaluate<number>('innerWidth * innerHeight')) / 2)
     for (const name of ['Wireframe', 'X-ray', 'Show the body', 'Before and after']) {
       await changesPicture(() => button(name).click())
       await button(name).click()
@@ -63,6 +65,8 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
   it('jumps to a failing frame and paints its depth', async () => {
     await app.openTab('QC')
     await page.getByRole('list', { name: 'Failures' }).getByRole('button').first().click()
+    await expectPage(page.getByRole('list', { name: 'Failures' })).toContainText(/at the (left|right) thigh/)
+    expect(await page.locator('body').innerText()).not.toMatch(/_Loop|\]@\d/)
     const timeline = page.getByRole('slider', { name: 'Poke in each frame' })
     const worst = run.g5.metrics.worst_poke_cm2.toFixed(1)
     await expectPage(timeline).toHaveAttribute('aria-valuetext', new RegExp(`^Walk, frame \\d+: ${worst} cm²`))
@@ -92,10 +96,11 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
 
   it('plays the garment before its repair beside the repaired one', async () => {
     await app.untilIdle()
+    await page.locator('.gate', { hasText: 'Fit in motion' }).getByText('Measurements').click()
     await expectPage(page.getByText(/before repair$/).first()).toBeVisible()
     await button('Before and after').click()
     await expectPage(button(/Stage to compare with$/)).toContainText('Before repair')
-    await choose('Pose', 'Walk_Loop')
+    await choose('Pose', 'Walk')
     await changesPicture(() => page.getByRole('slider', { name: 'Frame of the clip' }).fill('6'))
     await app.screenshot('before-repair')
     await expectPage(button('Before and after')).toHaveAttribute('aria-pressed', 'true')
@@ -137,8 +142,8 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     await button('Run light QC').click()
     const status = page.locator('.export-panel .view-status')
     const triangles = async () => Number((await status.innerText()).replace(/\D/g, ''))
-    const level = button(/_lod1.glb Level of detail/)
-    await expectPage(level).toBeVisible()
+    const level = button(/Level of detail.*_lod1.glb/)
+    await expectPage(level).toContainText(/Saves [\d,]+ of [\d,]+ triangles \(7\d%\)/)
     await expectPage.poll(triangles).toBeGreaterThan(0)
     const whole = await triangles()
     await level.click()

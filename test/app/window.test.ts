@@ -2,13 +2,14 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { expectPage, hasElectron, launchApp, streamLog } from '../helpers/app'
+import { makeVariant, stockWorkspace } from '../helpers/first-garment-journey'
 import { fixtureWorkspace } from '../helpers/fixture-files'
 import { tempFolder } from '../helpers/temp-folder'
 
 describe.skipIf(!hasElectron)('the window', () => {
   it('welcomes a first start, keeps the page locked in, and comes back as it was left', async () => {
     const userData = tempFolder()
-    const { workspace } = await fixtureWorkspace()
+    const { workspace, ...files } = await fixtureWorkspace()
     const first = await launchApp({ userData })
     try {
       const { page } = first
@@ -23,6 +24,11 @@ describe.skipIf(!hasElectron)('the window', () => {
       await first.answerDialogs(join(workspace, 'bodies'))
       await page.getByRole('button', { name: 'Open a workspace' }).click()
       await expectPage(page.getByRole('alert')).toContainText('There is no workspace here')
+      const empty = tempFolder()
+      await first.answerDialogs(empty)
+      await page.getByRole('button', { name: 'New workspace' }).click()
+      await stockWorkspace(first, empty, files)
+
       await first.answerDialogs(workspace)
       await page.keyboard.press('Control+O')
       await expectPage(page.getByRole('heading', { name: 'skirt' })).toBeVisible()
@@ -32,6 +38,8 @@ describe.skipIf(!hasElectron)('the window', () => {
       await page.getByRole('dialog').getByLabel('Name').fill('kilt')
       await page.keyboard.press('Enter')
       await expectPage(page.getByRole('heading', { name: 'kilt', exact: true })).toBeVisible()
+      await makeVariant(first, workspace, 'kilt')
+      await first.selectGarment('kilt')
       await first.menu('panel.history')
       const shortcuts = await first.electron.evaluate(({ Menu }) =>
         Menu.getApplicationMenu().items.flatMap((menu) => menu.submenu.items.flatMap((item) => item.accelerator ?? [])),

@@ -36,6 +36,9 @@ const needsDisplay = process.platform === 'linux' && !process.env.DISPLAY
 export const hasElectron = existsSync(electronPath) && (!needsDisplay || Boolean(onPath('Xvfb')))
 export const hasChromium = Boolean(onPath('chromium'))
 
+/** Spinners and camera flights are drawn in software here. Tests do without them, and the bench keeps them. */
+const STILL = process.env.VITEST ? ['--force-prefers-reduced-motion'] : []
+
 interface LaunchOptions {
   workspace?: string
   settings?: Partial<Settings>
@@ -118,7 +121,7 @@ export async function launchApp({
   workspace,
   settings,
   userData,
-  size = [1440, 900],
+  size = [1280, 720],
   scale = 1,
   env = {},
 }: LaunchOptions = {}) {
@@ -129,7 +132,12 @@ export async function launchApp({
   const electron = await _electron
     .launch({
       executablePath: electronPath,
-      args: [packageRoot, `--force-device-scale-factor=${scale}`, ...(workspace ? [`--workspace=${workspace}`] : [])],
+      args: [
+        packageRoot,
+        `--force-device-scale-factor=${scale}`,
+        ...STILL,
+        ...(workspace ? [`--workspace=${workspace}`] : []),
+      ],
       colorScheme: null,
       env: {
         ...(process.env as Record<string, string>),
@@ -173,11 +181,11 @@ export async function launchApp({
 }
 
 /** Drops real files on the window, as the file manager would. */
-export async function dropFiles(page: Page, files: string[]) {
+export async function dropFiles(page: Page, files: string[], at = { x: 500, y: 300 }) {
   const session = await page.context().newCDPSession(page)
   const data = { items: [], files, dragOperationsMask: 1 }
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-    await session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data })
+    await session.send('Input.dispatchDragEvent', { type, ...at, data })
   }
   await session.detach()
 }
@@ -224,7 +232,7 @@ export async function startUiServer(args: string[], { settings }: Pick<LaunchOpt
 
 /** Opens a link of `garment ui` in Chromium. Always `close` it. */
 export async function openInChromium(url: string) {
-  const browser = await chromium.launch({ executablePath: onPath('chromium') })
+  const browser = await chromium.launch({ executablePath: onPath('chromium'), args: STILL })
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } })
   const tools = pageTools(page)
   await page.goto(url)

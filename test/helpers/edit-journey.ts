@@ -75,6 +75,7 @@ export async function editJourney(app, workspace, base) {
 
   // Another garment's name is refused, and the error goes when it is mended.
   await open('c_child')
+  await page.getByRole('searchbox', { name: 'Find' }).fill('name')
   await input('name').fill('b_moved')
   await expectPage(field('name')).toContainText('b_moved.json already has the name')
   await page.keyboard.press('Control+s')
@@ -83,6 +84,8 @@ export async function editJourney(app, workspace, base) {
   await app.screenshot('edits-name-taken')
   await page.keyboard.press('Control+z')
   expect(await toasts.textContent()).not.toContain('already has the name')
+
+  await page.getByRole('searchbox', { name: 'Find' }).fill('')
 
   // Shift selects the whole range, and a run saves the edits of a garment that is not on show.
   await row('a_root').click({ modifiers: ['Shift'] })

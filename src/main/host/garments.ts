@@ -29,14 +29,19 @@ export default serve(garmentsApi, (host) => {
     return made
   }
 
+  const copyWith =
+    (copy: 'duplicateConfig' | 'createVariant') =>
+    ({ configPath, name }: { configPath: string; name: string }): Promise<string> =>
+      changeFiles(async () => {
+        const files = await import('../../engine/project/workspace/config-files')
+        return files[copy]({ ...(await idleRef(configPath)), name })
+      })
+
   return {
     list: () => catalog.list(),
     status: async ({ configPath }) => catalog.status((await projectRef(host, configPath)).configPath),
-    duplicate: ({ configPath, name }) =>
-      changeFiles(async () => {
-        const { duplicateConfig } = await import('../../engine/project/workspace/config-files')
-        return duplicateConfig({ ...(await idleRef(configPath)), name })
-      }),
+    duplicate: copyWith('duplicateConfig'),
+    variant: copyWith('createVariant'),
     rename: ({ configPath, name }) =>
       changeFiles(async () => (await garmentFiles()).renameGarment({ ...(await idleRef(configPath)), name })),
     trash: ({ configPath }) => changeFiles(async () => (await garmentFiles()).trashGarment(await idleRef(configPath))),

@@ -1,10 +1,12 @@
 /** The real values that a key could take: clips of the packs, islands of the census, other configs. */
+
 import { useEffect } from 'react'
 import { create } from 'zustand'
 import type { Choices } from '../../shared/api/editor'
 import { type JsonObject, type KeyPath, keysAt } from '../../shared/config/json'
 import { PROFILE_KEYS, shortPin } from '../../shared/config/qc'
 import { entriesOf } from '../../shared/config/shape'
+import { clipName } from '../../shared/plain-names'
 import { editorClient } from '../state/unsaved'
 import { useConfigEditor } from './store'
 
@@ -39,13 +41,16 @@ export function useChoicesOf(revision: number): void {
 
 export interface Suggestion {
   value: string
+  /** Shown in place of the value. */
+  label?: string
   hint?: string
 }
 
 type Source = (choices: Choices, config: JsonObject) => Suggestion[]
 
 const plain = (values: string[]): Suggestion[] => values.map((value) => ({ value }))
-const packClips: Source = ({ clips }) => clips.map(({ name, pack }) => ({ value: name, hint: pack }))
+const packClips: Source = ({ clips }) =>
+  clips.map(({ name, pack }) => ({ value: name, label: clipName(name), hint: pack }))
 const parts: Source = (_choices, config) => plain(keysAt(config, ['parts']))
 const islands: Source = ({ census }) =>
   (census?.islands ?? []).map(({ index, tris, groups }) => ({
@@ -55,16 +60,16 @@ const islands: Source = ({ census }) =>
 
 /** By the dotted path of the key. The first match counts. */
 const SOURCES: [RegExp, Source][] = [
-  [/^extends$/, ({ configs }) => plain(configs)],
+  [/^(extends|wear_over)$/, ({ configs }) => plain(configs)],
   [/anim_pack$/, ({ packs }) => plain(packs)],
   [
     /clips$/,
-    (choices, config) => [
-      ...choices.clipMatches.flatMap(({ wanted, clip }) =>
-        clip && clip !== wanted ? { value: wanted, hint: clip } : [],
-      ),
-      ...packClips(choices, config),
-    ],
+    // A clip that the config already knows by a short name is offered under that name alone.
+    (choices, config) =>
+      packClips(choices, config).map((suggestion) => ({
+        ...suggestion,
+        value: choices.clipMatches.find(({ clip }) => clip === suggestion.value)?.wanted ?? suggestion.value,
+      })),
   ],
   [/clip_aliases\..+$/, packClips],
   [/clip_aliases$/, () => plain(['Idle', 'Walk', 'Dance'])],

@@ -4,8 +4,8 @@ import type { ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
 import type { KeyConflict } from '../../shared/config/draft'
 import type { Finding } from '../../shared/config/finding'
-import { formatPath, isObject, type Json, type KeyPath } from '../../shared/config/json'
-import { shapeAt } from '../../shared/config/shape'
+import { formatPath, type Json, type KeyPath } from '../../shared/config/json'
+import { settingName, settingText } from '../../shared/plain-text'
 import { Button } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
 import { fileName, withShortPaths } from '../ui/format'
@@ -37,17 +37,7 @@ export function FileNotices(): ReactNode {
 
 const LISTED_CONFLICTS = 5
 
-/** A key as the form labels it, such as "Parts › Skirt › Triangles". */
-function labelOf(path: KeyPath): string {
-  const isNamed = (depth: number): boolean => shapeAt(path.slice(0, depth))?.kind === 'record'
-  return path.map((key, depth) => (!isNamed(depth) && shapeAt(path.slice(0, depth + 1))?.title) || key).join(' › ')
-}
-
-function valueText(value: Json | undefined): string {
-  if (value === undefined || value === null) return 'removed'
-  if (typeof value === 'boolean') return value ? 'on' : 'off'
-  return isObject(value) || [value].flat().some(isObject) ? 'changed' : [value].flat().join(', ') || 'empty'
-}
+const valueText = (path: KeyPath, value: Json | undefined): string => settingText(path, value) ?? 'removed'
 
 function ConflictNotice({ conflicts }: { conflicts: KeyConflict[] }): ReactNode {
   const more = conflicts.length - LISTED_CONFLICTS
@@ -62,7 +52,8 @@ function ConflictNotice({ conflicts }: { conflicts: KeyConflict[] }): ReactNode 
         <ul aria-label="Conflicts">
           {conflicts.slice(0, LISTED_CONFLICTS).map(({ path, mine, theirs }) => (
             <li key={formatPath(path)}>
-              {labelOf(path)}: <strong>{valueText(mine)}</strong> here, <strong>{valueText(theirs)}</strong> on disk
+              {settingName(path)}: <strong>{valueText(path, mine)}</strong> here,{' '}
+              <strong>{valueText(path, theirs)}</strong> on disk
             </li>
           ))}
           {more > 0 && <li>and {more} more</li>}

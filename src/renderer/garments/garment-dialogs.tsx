@@ -11,11 +11,17 @@ type Props = GarmentProps & { onClose(): void }
 
 const WORDING = {
   duplicate: { verb: 'Duplicate', help: 'The copy gets a set of its own, so that it exports to other files.' },
-  rename: { verb: 'Rename', help: 'Its results move with it, and configs that extend it are updated.' },
+  variant: {
+    verb: 'Make a variant',
+    help: 'It follows the original in everything, now and later, except what you change in it.',
+  },
+  rename: { verb: 'Rename', help: 'Its results move with it, and its variants follow.' },
 }
 
 export function NameDialog({ garment, action, onClose }: Props & { action: keyof typeof WORDING }): ReactNode {
-  const [name, setName] = useState(action === 'rename' ? garment.name : `${garment.name}_copy`)
+  const [name, setName] = useState(
+    action === 'rename' ? garment.name : `${garment.name}_${action === 'variant' ? action : 'copy'}`,
+  )
   const { verb, help } = WORDING[action]
   const fault = fileNameFault(name.trim())
   async function run(): Promise<void> {
@@ -24,7 +30,7 @@ export function NameDialog({ garment, action, onClose }: Props & { action: keyof
   }
   return (
     <Dialog
-      title={`${verb} ${garment.name}`}
+      title={`${verb} ${action === 'variant' ? 'of ' : ''}${garment.name}`}
       onClose={onClose}
       action={{ label: verb, run, isDisabled: Boolean(fault) || name.trim() === garment.name }}
     >

@@ -12,6 +12,7 @@ import { inPlainWords } from '../ui/format'
 import { Menu } from '../ui/menu'
 import { Badge, ProblemNotice } from '../ui/states'
 import { useChanges } from './changes'
+import { SharedFilesNotice } from './shared-files-notice'
 import { useLook } from './state-look'
 import './garment-header.css'
 
@@ -54,6 +55,7 @@ export function GarmentHeader({ garment }: GarmentProps): ReactNode {
           <IconButton icon={Ellipsis} label="More actions" />
         </CommandMenu>
       </div>
+      <SharedFilesNotice garment={garment} />
       {garment.state === 'broken' && garment.problem && (
         <div className="garment-note">
           <ProblemNotice problem={garment.problem} />

@@ -34,6 +34,9 @@ function findGarment(): void {
 export default definePlugin({
   views: [{ id: 'garments', title: 'Garments', icon: Shirt, order: 10, component: GarmentsView, actions: PaneToggles }],
   commands: [
+    dialogCommand({ id: 'garment.variant', label: 'New variant…' }, (garment, close) => (
+      <NameDialog action="variant" garment={garment} onClose={close} />
+    )),
     dialogCommand({ id: 'garment.duplicate', label: 'Duplicate…', shortcut: 'Ctrl+D' }, (garment, close) => (
       <NameDialog action="duplicate" garment={garment} onClose={close} />
     )),

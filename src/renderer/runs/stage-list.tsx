@@ -1,6 +1,6 @@
 import { Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { Header, ListBox, ListBoxItem, ListBoxSection } from 'react-aria-components'
+import { Header, ListBox, ListBoxItem, ListBoxSection, type Selection } from 'react-aria-components'
 import type { StageGroup, StepResult } from '../../shared/events'
 import { STEP_NAMES, stepName } from '../../shared/plain-names'
 import { PREVIEW_GATE } from '../../shared/preview-gate'
@@ -46,9 +46,11 @@ function stageInFocus(steps: ShownStep[]): StageId {
 
 /** The 13 stages with their gates. Choosing one, or several with Shift, offers to run just those. */
 export function StageList({ configPath, steps: known, progress, children }: StageListProps): ReactNode {
-  const [chosen, setChosen] = useState<StageId[]>([])
+  // React Aria's own selection remembers where a range starts.
+  const [selection, setSelection] = useState<Selection>(new Set())
   const steps = known.length > 0 ? known : STEPS.map((step): ShownStep => ({ ...step, state: 'not-run' }))
   const stages = steps.filter((step) => step.id === step.stage)
+  const chosen = stages.map(({ stage }) => stage).filter((stage) => selection === 'all' || selection.has(stage))
   const inFocus = stageInFocus(steps)
 
   return (
@@ -58,10 +60,8 @@ export function StageList({ configPath, steps: known, progress, children }: Stag
         className="stage-list scroll"
         selectionMode="multiple"
         selectionBehavior="replace"
-        selectedKeys={chosen}
-        onSelectionChange={(keys) =>
-          setChosen(stages.map(({ stage }) => stage).filter((stage) => keys === 'all' || keys.has(stage)))
-        }
+        selectedKeys={selection}
+        onSelectionChange={setSelection}
       >
         {Object.entries(GROUPS).map(([group, title]) => (
           <ListBoxSection key={group}>

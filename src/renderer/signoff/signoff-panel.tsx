@@ -14,7 +14,7 @@ import { TextField } from '../ui/fields'
 import { EmptyState, ProblemNotice } from '../ui/states'
 import { KeptCopies, RecordCard } from './record-card'
 import { runForSignoff } from './run'
-import { candidatesOf, signoffClient, useWaivers } from './store'
+import { candidatesOf, setWaivers, signoffClient, useWaiversKey } from './store'
 import { VerdictCard } from './verdict-card'
 import './signoff.css'
 
@@ -60,7 +60,7 @@ export default function SignoffPanel({ garment }: GarmentProps): ReactNode {
 }
 
 function Approval({ configPaths, revision }: { configPaths: string[]; revision: string }): ReactNode {
-  const waivers = JSON.stringify(useWaivers())
+  const waivers = useWaiversKey(configPaths)
   const isQueued = useRuns(({ queue }) =>
     configPaths.some((path) => path === queue.active || queue.waiting.includes(path)),
   )
@@ -100,7 +100,7 @@ function SignForm({ configPaths, isDisabled }: { configPaths: string[]; isDisabl
   const sign = useAction(async () => {
     await saveEdits()
     await signoffClient.sign({ garments: candidatesOf(configPaths), by, note })
-    useWaivers.setState(Object.fromEntries(configPaths.map((path) => [path, undefined])))
+    for (const path of configPaths) setWaivers(path, [])
   })
   return (
     <div className="stack">

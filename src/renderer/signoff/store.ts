@@ -32,12 +32,3 @@ export function candidatesOf(configPaths: string[]): SignoffCandidate[] {
 export function useWaiversKey(configPaths: string[]): string {
   return useKept(() => JSON.stringify(candidatesOf(configPaths)))
 }
-
-export const useWaivers = Object.assign(
-  () => useKept((all) => JSON.stringify(Object.values(all).map((kept) => kept?.waivers))),
-  {
-    setState(cleared: Record<string, undefined>): void {
-      for (const path of Object.keys(cleared)) setWaivers(path, [])
-    },
-  },
-)

@@ -1,6 +1,7 @@
 import { Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ViewModel } from '../../shared/api/viewport'
+import { boneName, distinctNames } from '../../shared/plain-names'
 import { useConfigEditor } from '../config-editor/store'
 import { IconButton } from '../ui/button'
 import { Checkbox, Select } from '../ui/fields'
@@ -12,6 +13,10 @@ import { useView } from './store'
 const ALL_BONES = '*'
 
 export function WeightsLegend({ bones = [], bone }: Pick<ViewModel, 'bones'> & { bone?: string }): ReactNode {
+  const names = distinctNames(
+    bones.map(({ name }) => name),
+    boneName,
+  )
   return (
     <div className="view-chip view-legend stack">
       <ExcludedBones />
@@ -19,7 +24,7 @@ export function WeightsLegend({ bones = [], bone }: Pick<ViewModel, 'bones'> & {
       {bone && <Ramp colors={WEIGHT_RAMP} from="0" to="1" />}
       <Select
         aria-label="Bone"
-        options={[{ id: ALL_BONES, label: 'All bones' }, ...bones.map(({ name }) => ({ id: name, label: name }))]}
+        options={[{ id: ALL_BONES, label: 'All bones' }, ...[...names].map(([id, label]) => ({ id, label }))]}
         value={bone ?? ALL_BONES}
         onChange={(name) => useView.setState({ bone: name })}
       />
@@ -36,7 +41,9 @@ function ExcludedBones(): ReactNode {
   const parts = Object.entries(useConfigEditor((editor) => editor.config?.parts) ?? {})
   const rows = parts.flatMap(([part, { exclude_bones: excluded }]) =>
     [...new Set(excluded)].map((bone) => {
-      const label = parts.length > 1 ? `${bone}, from ${part}` : bone
+      // An entry with a wildcard stands for many bones.
+      const name = /[*?]/.test(bone) ? bone : boneName(bone)
+      const label = parts.length > 1 ? `${name}, from ${part}` : name
       const others = excluded.filter((other) => other !== bone)
       return (
         <li key={`${part} ${bone}`} className="row">

@@ -23,8 +23,9 @@ const named = garmentRef.extend({ name: z.string().min(1).max(200) })
 export const garmentsApi = defineArea('garments', {
   list: takes(nothing).returns<GarmentEntry[]>(),
   status: takes(garmentRef).returns<GarmentStatus>(),
-  /** Duplicating and renaming both return the path of the config that they made. */
+  /** These three return the path of the config that they made. */
   duplicate: takes(named).returns<string>(),
+  variant: takes(named).returns<string>(),
   rename: takes(named).returns<string>(),
   /** Returns the garment's id in the trash. */
   trash: takes(garmentRef).returns<string>(),

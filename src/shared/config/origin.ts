@@ -3,7 +3,7 @@ import { editValue, isBlankBlock, renameKey } from './edit'
 import { isObject, type Json, type JsonObject, type KeyPath, merge, valueAt } from './json'
 import { looseJson } from './jsonc'
 import { partReferences } from './part-references'
-import { PROFILE_KEYS, type ProfileKey, pinnedKey, type QcModeRecord, shortPin } from './qc'
+import { type ProfileKey, pinnedKey, shortPin } from './qc'
 import { shapeAt } from './shape'
 
 export interface ConfigLayer {
@@ -28,18 +28,14 @@ export function layersOf(own: JsonObject, parents: ConfigLayer[]): ConfigLayers 
 }
 
 export interface Origin {
-  /** What the files give, else the schema's default. A QC mode's value is `override`. */
+  /** What the files give, else the schema's default. */
   value?: Json
   from: 'own' | 'parent' | 'default' | 'unset'
   /** The parent that gives the value. */
   file?: string
-  /** What the QC mode uses in its place. */
-  override?: Json
-  /** Set on the keys that QC modes may override. */
-  pin?: { key: ProfileKey; isPinned: boolean }
 }
 
-export function originOf({ own, parents, merged }: ConfigLayers, path: KeyPath, qcMode?: QcModeRecord): Origin {
+export function originOf({ own, parents, merged }: ConfigLayers, path: KeyPath): Origin {
   const given = valueAt(merged, path)
   const origin: Origin = { value: given ?? shapeAt(path)?.default ?? given, from: 'own' }
   if (given === undefined) origin.from = origin.value === undefined ? 'unset' : 'default'
@@ -47,11 +43,7 @@ export function originOf({ own, parents, merged }: ConfigLayers, path: KeyPath, 
     origin.from = 'parent'
     origin.file = parents.find(({ json }) => valueAt(json, path) !== undefined)?.path
   }
-  const key = PROFILE_KEYS.find((candidate) => candidate === path.join('.'))
-  if (!key) return origin
-  const isPinned = pinsOf(merged).some((pin) => pinnedKey(pin) === key)
-  const override = key === 'gate_stop' ? qcMode?.gate_stop : qcMode?.applied[key]
-  return { ...origin, pin: { key, isPinned }, override: isPinned ? undefined : override }
+  return origin
 }
 
 function pinsOf(config: JsonObject): string[] {

@@ -9,7 +9,6 @@ const edited = (edit, own, ...args) => JSON.parse(edit(JSON.stringify(own), laye
 
 describe('originOf', () => {
   const layers = layersOf({ source: 's.obj', expect: { penetration: { frames_per_clip: 5 } } }, parents)
-  const qcMode = { applied: { 'expect.penetration.frames_per_clip': 2 } }
 
   it.each([
     ['source', { from: 'own', value: 's.obj' }],
@@ -17,10 +16,8 @@ describe('originOf', () => {
     ['bake', { from: 'parent', file: 'far.json' }],
     ['parts.Belt.offset_mm', { from: 'default', value: 4 }],
     ['name', { from: 'unset' }],
-    ['expect.penetration.frames_per_clip', { value: 5, override: 2, pin: { isPinned: false } }],
-    ['expect.penetration.anim_pack', { override: undefined, pin: { isPinned: true } }],
   ])('traces %s', (key, origin) => {
-    expect(originOf(layers, key.split('.'), qcMode)).toMatchObject(origin)
+    expect(originOf(layers, key.split('.'))).toMatchObject(origin)
   })
 
   it('keeps inherited pins when it adds one', () => {

@@ -1,4 +1,4 @@
-/** New, duplicate and rename. None of them replaces a file, and each keeps the text's comments and encoding. */
+/** New, duplicate, variant and rename. None of them replaces a file, and each keeps the text's comments and encoding. */
 import { existsSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { editValue } from '../../../shared/config/edit'
@@ -58,6 +58,15 @@ export async function duplicateConfig({ configPath, name, ...options }: NamedCop
     text = await withOwnExport(workspace, editValue(text, ['export', 'set'], titleOf(name)), copy)
   }
   await writeAtomic(path, encodeLike(readConfigBytes(chain[0].path), text, chain[0].path))
+  return path
+}
+
+/** Writes a config that extends another and overrides nothing, and returns its path. */
+export async function createVariant({ configPath, name, ...options }: NamedCopy): Promise<string> {
+  const workspace = findWorkspace(configPath, options.workspace)
+  const path = siblingPath(resolve(configPath), name)
+  checkFree(name, path, await readOthers(workspace))
+  await writeAtomic(path, jsonText({ extends: portablePath(findConfigsFolder(path, workspace), resolve(configPath)) }))
   return path
 }
 

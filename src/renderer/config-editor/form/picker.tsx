@@ -43,9 +43,14 @@ function Suggestions({ label, suggest, onPick }: PickerProps): ReactNode {
         aria-label={label}
         renderEmptyState={() => <p className="muted padded">Nothing to choose from.</p>}
       >
-        {suggestions.map(({ value, hint }) => (
-          <Aria.MenuItem key={value} className="menu-item" textValue={value} onAction={() => onPick(value)}>
-            <span className="grow ellipsis">{value}</span>
+        {suggestions.map(({ value, label = value, hint }) => (
+          <Aria.MenuItem
+            key={value}
+            className="menu-item"
+            textValue={`${label} ${value}`}
+            onAction={() => onPick(value)}
+          >
+            <span className="grow ellipsis">{label}</span>
             {hint && <span className="muted small ellipsis">{hint}</span>}
           </Aria.MenuItem>
         ))}

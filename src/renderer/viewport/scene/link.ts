@@ -6,13 +6,15 @@ export class SceneLink {
   private readonly worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' })
   private sent: SceneState = {}
   private serial = 0
+  /** The change that brought a garment where there was none. Until it is drawn, the body stands bare. */
+  private dressedAt = 0
 
-  /** The canvas has `data-drawn` while it shows the latest state, and `data-started` while it shows any mesh. */
+  /** The canvas has `data-drawn` while it shows the latest state, and `data-started` once it shows the meshes. */
   constructor(listener: (message: FromScene) => void) {
     this.worker.addEventListener('message', ({ data }: MessageEvent<FromScene>) => {
       if (data.type !== 'drawn') return listener(data)
       this.canvas.toggleAttribute('data-drawn', data.serial === this.serial)
-      this.canvas.toggleAttribute('data-started', data.hasModel)
+      this.canvas.toggleAttribute('data-started', data.hasModel && data.serial >= this.dressedAt)
     })
     this.worker.addEventListener('error', ({ message = 'its thread stopped' }) => listener({ type: 'failed', message }))
     const canvas = this.canvas.transferControlToOffscreen()
@@ -24,6 +26,10 @@ export class SceneLink {
     const keys = Object.keys({ ...this.sent, ...state }) as (keyof SceneState)[]
     const changed = keys.filter((key) => state[key] !== this.sent[key])
     if (changed.length === 0) return
+    if (state.garment && !this.sent.garment) {
+      this.dressedAt = this.serial + 1
+      this.canvas.removeAttribute('data-started')
+    }
     this.sent = state
     this.canvas.removeAttribute('data-drawn')
     this.post({
