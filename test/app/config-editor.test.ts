@@ -128,16 +128,17 @@ describe.skipIf(!hasElectron)('the config editor', () => {
     await expectPage(frames).not.toContainText('Light QC uses')
 
     const clips = field('expect.penetration.clips')
+    await clips.getByRole('row', { name: 'Dance' }).getByRole('button').click()
     await clips.getByRole('button', { name: 'Choose' }).click()
-    await page.getByRole('searchbox', { name: 'Filter' }).fill('jog')
+    await page.getByRole('searchbox', { name: 'Filter' }).fill('dance')
     await app.screenshot('config-clips-dark')
-    await page.getByRole('menuitem', { name: /^Jog/ }).click()
-    await expectPage(clips).toContainText(/Light QC uses Walk, Jog/)
+    await page.getByRole('menuitem', { name: /^Dance/ }).click()
+    await expectPage(clips).toContainText(/Light QC uses Walk, Dance/)
     await button('Source pieces (G2)').click()
     await button('Use current census').click()
     await expectPage(block('expect.islands.mapped')).toBeVisible()
     await saved()
-    expect((await runCli(['run', file, '--to', 'census'])).stdout).toMatch(/clips = \["Walk","Jog/)
+    expect((await runCli(['run', file, '--to', 'census'])).stdout).toMatch(/clips = \["Walk","Dance"/)
   })
 
   it('keeps the text tab in step, with the line endings of the file', async () => {
