@@ -1,10 +1,9 @@
 /** Reading and saving any config's draft. A draft that the file has moved on from is merged with it on the way. */
 import type { Draft, SavedText } from '../../shared/api/editor'
 import type { KeyConflict, Side } from '../../shared/config/draft'
-import { editorClient, noteKept } from '../state/unsaved'
+import { parseJsonc } from '../../shared/config/jsonc'
+import { editorClient } from '../state/unsaved'
 
-/** How many times a save merges and tries again, when the file keeps changing under it. */
-const SAVE_TRIES = 3
 /** The undo and redo steps that are stored with a draft may each hold this many characters in all. */
 const STORED_HISTORY = 256 * 1024
 
@@ -33,22 +32,16 @@ export async function readDraft(configPath: string): Promise<Followed> {
   return { saved, draft: { text: saved.text, ...draft, baseHash: saved.hash, baseText: saved.text } }
 }
 
-/** Saves the draft of a config that is not open. Returns false if it conflicts with the file. */
-export async function saveClosedDraft(configPath: string): Promise<boolean> {
-  const isSaved = await untilSaved(async () => {
-    const { draft, conflicts } = await readDraft(configPath)
-    return conflicts ? 'conflict' : (await editorClient.save({ configPath, ...storedForm(draft) })).isSaved
-  })
-  if (isSaved) noteKept(configPath, { isUnsaved: false })
-  return isSaved
-}
+export type SaveOutcome = 'saved' | 'conflict' | 'file-changed'
 
-export async function untilSaved(attempt: () => Promise<boolean | 'conflict'>): Promise<boolean> {
-  for (let tries = 0; tries < SAVE_TRIES; tries++) {
-    const outcome = await attempt()
-    if (outcome) return outcome === true
-  }
-  return false
+/** Saves the draft of a config that is not on show. Half-typed text is refused, so that it breaks no file unseen. */
+export async function saveClosedDraft(configPath: string): Promise<SaveOutcome> {
+  const { draft, saved, conflicts } = await readDraft(configPath)
+  if (conflicts) return 'conflict'
+  if (draft.text === saved.text) return 'saved'
+  parseJsonc(draft.text, configPath)
+  const { isSaved } = await editorClient.save({ configPath, ...storedForm(draft) })
+  return isSaved ? 'saved' : 'file-changed'
 }
 
 /** The draft alone, with as much of its history as is worth writing on every keystroke. */

@@ -6,8 +6,7 @@ import { loadKept, onSaveEdits, saveEdits, useKept } from '../state/unsaved'
 import { currentGarment, selectGarment, useWorkspace } from '../state/workspace'
 import { fileName } from '../ui/format'
 import { clearErrors } from '../ui/toasts'
-import { saveClosedDraft } from './drafts'
-import { discardEdits, inTurn, openConfig, redo, reload, save, undo, useConfigEditor } from './store'
+import { discardEdits, inTurn, openConfig, redo, reload, save, saveConfig, undo, useConfigEditor } from './store'
 
 const PANEL = 'config'
 const editor = useConfigEditor.getState
@@ -37,11 +36,13 @@ async function saveOrAsk(): Promise<boolean> {
 /** Saves every config's edits, or one's. It stops at a config that cannot be saved, and shows that one. */
 async function saveAll(only?: string): Promise<void> {
   clearErrors()
-  const closed = (await inTurn(loadKept)).filter(({ isUnsaved }) => isUnsaved).map(({ configPath }) => configPath)
-  for (const configPath of new Set([editor().configPath, ...closed])) {
-    if (!configPath || (only && configPath !== only)) continue
+  const kept = await inTurn(loadKept)
+  const { configPath: open, isDirty } = editor()
+  const unsaved = kept.filter(({ isUnsaved }) => isUnsaved).map(({ configPath }) => configPath)
+  for (const configPath of new Set([...(open && isDirty ? [open] : []), ...unsaved])) {
+    if (only && configPath !== only) continue
     try {
-      if (await (configPath === editor().configPath ? save() : inTurn(() => saveClosedDraft(configPath)))) continue
+      if (await saveConfig(configPath)) continue
       const message = `${fileName(configPath)} has changed on disk, where you have unsaved edits.`
       throw new InputError({ message, fix: 'Choose which to keep.' })
     } catch (error) {

@@ -11,10 +11,12 @@ import { InputError, type Problem, toProblem } from '../../shared/errors'
 import { editorClient, noteKept } from '../state/unsaved'
 import { clearErrors } from '../ui/toasts'
 import { type ChangedLines, changedLines } from './changed-lines'
-import { type Followed, loadFollower, readDraft, storedForm, untilSaved } from './drafts'
+import { type Followed, loadFollower, readDraft, type SaveOutcome, saveClosedDraft, storedForm } from './drafts'
 
 /** Changes to one key that follow each other this closely are undone together. */
 const TYPING_PAUSE_MS = 1000
+/** How many times a save merges and tries again, when the file keeps changing under it. */
+const SAVE_TRIES = 3
 
 export interface EditorState extends Draft {
   configPath?: string
@@ -217,23 +219,33 @@ export function setMode(mode: QcMode): void {
 }
 
 /** Whether the edits are on disk. They are not if they conflict with a change there: the artist is then asked. */
-export function save(): Promise<boolean> {
+export async function save(): Promise<boolean> {
   const { configPath } = getState()
-  clearErrors()
-  return inTurn(() => untilSaved(() => writeEdits(configPath)))
+  return !configPath || saveConfig(configPath)
 }
 
-async function writeEdits(configPath: string | undefined): Promise<boolean | 'conflict'> {
+/** Saves the edits to any config, on show or not. */
+export function saveConfig(configPath: string): Promise<boolean> {
+  clearErrors()
+  const isOpen = (): boolean => getState().configPath === configPath && getState().saved !== undefined
+  return inTurn(async () => {
+    let outcome: SaveOutcome = 'file-changed'
+    for (let tries = 0; tries < SAVE_TRIES && outcome === 'file-changed'; tries++)
+      outcome = await (isOpen() ? saveOpenDraft(configPath, isOpen) : saveClosedDraft(configPath))
+    if (outcome === 'saved' && !isOpen()) noteKept(configPath, { isUnsaved: false })
+    return outcome === 'saved'
+  })
+}
+
+async function saveOpenDraft(configPath: string, isStillOpen: () => boolean): Promise<SaveOutcome> {
   const state = getState()
-  if (!configPath) return true
-  if (state.configPath !== configPath || state.conflicts) return 'conflict'
-  if (!state.isDirty) return true
+  if (state.conflicts) return 'conflict'
+  if (!state.isDirty) return 'saved'
   lastEdit = { atMs: 0 }
   const { isSaved, saved } = await editorClient.save({ configPath, ...storedForm(state) })
   if (!isSaved) await follow(configPath, saved)
-  else if (getState().configPath === configPath && getState().saved)
-    keep({ saved, baseHash: saved.hash, baseText: saved.text, isRecovered: false })
-  return isSaved
+  else if (isStillOpen()) keep({ saved, baseHash: saved.hash, baseText: saved.text, isRecovered: false })
+  return isSaved ? 'saved' : 'file-changed'
 }
 
 /** Settles the conflicts for one side, and keeps both sides' other changes. Undo brings the other choice back. */

@@ -107,6 +107,16 @@ it('renames a part in grandchildren and drafts, and a parent in a draft that has
   expect((await drafted('cape')).wear_over).toEqual(['kilt.json'])
 })
 
+it('has children follow a part that is renamed in the text, but not one that gives way to other cloth', async () => {
+  const { at, ref } = studio({ 'configs/child.json': { extends: 'skirt.json', parts: { Skirt: { tris: 9 } } } })
+  async function childAfter(parts) {
+    await saveDraft(ref.configPath, await draftOf(ref.configPath, { parts }))
+    return JSON.parse(readFileSync(at('configs/child.json'), 'utf8')).parts
+  }
+  expect(await childAfter({ Kilt: { tris: 50 } })).toEqual({ Kilt: { tris: 9 } })
+  expect(await childAfter({ Belt: { islands: [1] } })).toEqual({ Kilt: { tris: 9 } })
+})
+
 it('names the key of each missing file, unknown bone and absent island', async () => {
   const { configPath } = await fixtureWorkspace()
   const parts = {

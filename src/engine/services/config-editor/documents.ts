@@ -10,8 +10,8 @@ import { readConfigBytes } from '../../project/config/chain'
 import { encodeLike } from '../../project/config/config-text'
 import { findWorkspace } from '../../project/config/workspace'
 import { movesForText } from '../../project/workspace/config-files'
-import { allOrNone } from '../../project/workspace/file-changes'
-import { readKept, writeKept } from './kept'
+import { rewritesForEdit } from '../../project/workspace/rename-part'
+import { applyRewrites, draftOf, readKept, writeKept } from './kept'
 
 const savedText = (bytes: Uint8Array): SavedText => ({ text: decodeText(bytes), hash: hashBytes(bytes) })
 
@@ -35,15 +35,21 @@ export function keepWaivers(configPath: string, waivers: Waiver[]): Promise<void
 
 /**
  * Writes the draft in the file's own encoding, unless someone else has changed the file since the draft began. A new
- * name is held to the checks of a rename, and the garment's results move to it.
+ * name is held to the checks of a rename, and the garment's results move to it. Configs that extend this one follow
+ * a part's new name.
  */
 export async function saveDraft(configPath: string, draft: Draft): Promise<{ isSaved: boolean; saved: SavedText }> {
   const onDisk = existsSync(configPath) ? readConfigBytes(configPath) : undefined
   if (onDisk && hashBytes(onDisk) !== draft.baseHash) return { isSaved: false, saved: savedText(onDisk) }
   const bytes = encodeLike(onDisk ?? new Uint8Array(), draft.text, configPath)
-  const moves = await movesForText(findWorkspace(configPath), configPath, draft.text)
+  const workspace = findWorkspace(configPath)
+  const moves = await movesForText(workspace, configPath, draft.text)
+  const rewrites = onDisk
+    ? await rewritesForEdit({ configPath, workspace, draftOf }, decodeText(onDisk), draft.text)
+    : []
   await removeUnfinished(dirname(configPath), basename(configPath))
-  await allOrNone([...moves, { apply: () => writeAtomic(configPath, bytes), undo: async () => {} }])
+  // The write is last, so it never has to be undone.
+  await applyRewrites(rewrites, [...moves, { apply: () => writeAtomic(configPath, bytes), undo: async () => {} }])
   const saved = savedText(bytes)
   await keepDraft(configPath, { ...draft, baseHash: saved.hash, baseText: draft.text })
   return { isSaved: true, saved }

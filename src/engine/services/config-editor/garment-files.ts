@@ -1,9 +1,9 @@
 /** Rename, trash and restore as the app does them: what it keeps of each config follows the files. */
 import { renameConfig, repointed } from '../../project/workspace/config-files'
 import { listConfigs } from '../../project/workspace/list-configs'
-import { type PartRename, renamePartInConfigs } from '../../project/workspace/rename-part'
+import { type PartRename, rewritesForRename } from '../../project/workspace/rename-part'
 import { restoreConfig, trashConfig } from '../../project/workspace/trash'
-import { moveKept, readKept, rewriteKept } from './kept'
+import { applyRewrites, draftOf, moveKept, rewriteKept } from './kept'
 
 interface Garment {
   configPath: string
@@ -22,8 +22,7 @@ export async function renameGarment(request: Garment & { name: string }): Promis
 
 /** Renames a part in a config and in all that extend it, and in their drafts. */
 export async function renamePart(request: Garment & PartRename): Promise<void> {
-  const rewrites = await renamePartInConfigs(request, (path) => readKept(path)?.text)
-  for (const [path, rewrite] of rewrites) await rewriteKept(path, rewrite)
+  await applyRewrites(await rewritesForRename({ ...request, draftOf }, request))
 }
 
 /** Returns the garment's id in the trash. */

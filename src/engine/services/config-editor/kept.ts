@@ -15,8 +15,10 @@ import { decodeText } from '../../io/files/text'
 import { userDataPath } from '../../io/files/user-data'
 import { isWithin } from '../../io/files/within'
 import { readConfigBytes } from '../../project/config/chain'
+import { allOrNone, type Change, rewrite } from '../../project/workspace/file-changes'
 import { readOthers } from '../../project/workspace/garment-names'
 import { listConfigs } from '../../project/workspace/list-configs'
+import type { ConfigRewrite } from '../../project/workspace/rename-part'
 
 const VERSION = 1
 /** A record that holds only undo history is removed when it has been unused for this long. */
@@ -52,13 +54,25 @@ export async function moveKept(from: string, to: string): Promise<void> {
 }
 
 /** Makes a change in a draft and in every step of its history, when the app has made that change in the file. */
-export async function rewriteKept(configPath: string, rewrite: (text: string) => string): Promise<void> {
+export async function rewriteKept(configPath: string, change: (text: string) => string): Promise<void> {
   const kept = readKept(configPath)
   if (!kept) return
-  const [text, baseText] = [rewrite(kept.text), kept.baseText && rewrite(kept.baseText)]
-  const [past, future] = [kept.past?.map(rewrite), kept.future?.map(rewrite)]
+  const [text, baseText] = [change(kept.text), kept.baseText && change(kept.baseText)]
+  const [past, future] = [kept.past?.map(change), kept.future?.map(change)]
   const rewritten = { ...kept, text, baseText, past, future }
   if (JSON.stringify(rewritten) !== JSON.stringify(kept)) await writeKept(configPath, rewritten)
+}
+
+export const draftOf = (configPath: string): string | undefined => readKept(configPath)?.text
+
+/** Rewrites configs together with some other changes, all or none, and then their drafts. */
+export async function applyRewrites(rewrites: ConfigRewrite[], others: Change[] = []): Promise<void> {
+  const changes = rewrites.flatMap(({ file, rewrite: change }) => {
+    const text = change(file.text)
+    return text === file.text ? [] : rewrite(file, text)
+  })
+  await allOrNone([...changes, ...others])
+  for (const { file, rewrite: change } of rewrites) await rewriteKept(file.path, change)
 }
 
 /** Lists what is kept for a workspace's configs, after following those that were renamed outside the app. */
