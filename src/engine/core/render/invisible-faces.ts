@@ -11,8 +11,11 @@ import { decodeImage, type Image } from '../image/image'
 /** Out of 255. */
 const CLEAR_ALPHA = 2
 const LARGEST_SIDE = 512
-/** A clear patch with less than this share of the mesh's area is a hole in lace or a net, which is part of the cloth. */
-const SMALLEST_PATCH = 0.02
+/**
+ * A clear patch with less than this share of the mesh's area is a hole in lace or a net, which is part of the cloth. The
+ * clear face that closes a cuff has about twice as much.
+ */
+const SMALLEST_PATCH = 0.002
 
 /** Marks the invisible faces. It gives nothing if there are none, or if there are no others. */
 export async function findInvisibleFaces(mesh: Cloth, materials: Material[]): Promise<Uint8Array | undefined> {

@@ -6,15 +6,16 @@ import type { Body, Mesh, Rig } from '../../../shared/model'
 import { gather } from '../../core/geometry/cloth'
 import { boundsOf, faceAreas, mergeMeshes } from '../../core/geometry/mesh'
 import { placeRig } from '../../core/geometry/placement'
-import { fileToEngine, worldMatrices } from '../../core/geometry/rig'
+import { fileToEngine, matrixAt, worldMatrices } from '../../core/geometry/rig'
 import { jointPosition } from '../../core/geometry/turn-bones'
 import { restMesh, weldedFaces } from './bind-pose'
 import { someNames } from './bone-names'
 import { withCharacter, withCorrectedBones } from './character'
 import { type DependOn, damaged, withGltf } from './file'
 import { readMaterials } from './materials'
-import { descend, rigOf } from './nodes'
+import { descend, type FileRig, rigOf } from './nodes'
 import { GltfScene, type SceneMesh } from './scene'
+import { inStandingPose } from './standing-pose'
 import { placedCloth } from './surfaces'
 import { withVrmBones } from './vrm'
 
@@ -40,7 +41,9 @@ export function readBody(path: string, dependOn?: DependOn, corrections: Charact
     const joints = meshes.flatMap((mesh) => mesh.skin?.joints ?? [])
     const read = rigOf(file, scene.order, joints)
     const mapped = withVrmBones(file, scene.document.getRoot().listNodes(), read)
-    const { rig, placement } = placeRig(withCorrectedBones(path, mapped, corrections), corrections)
+    const corrected = withCorrectedBones(path, mapped, corrections)
+    const standing = inStandingPose(corrected, inverseBindsOf(meshes, read))
+    const { rig, placement } = placeRig(standing, corrections)
     const { faces, ...mesh } = weldedFaces(restMesh(file, meshes, rig, (skin) => skin.joints.map(read.indexOf)))
     if (mesh.indices.length === 0) throw damaged(file, undefined, 'It has no face with any area.')
     const notKept = [...scene.notKept]
@@ -57,6 +60,17 @@ export function readBody(path: string, dependOn?: DependOn, corrections: Charact
     )
     return withCharacter(path, body, (face) => sources[faces[face]], placement, corrections)
   })
+}
+
+/** The inverse bind matrices of the skin that has the most joints, by node of the rig. */
+function inverseBindsOf(meshes: SceneMesh[], { indexOf }: FileRig): Map<number, mat4> {
+  const [{ joints, inverseBinds }] = meshes
+    .flatMap(({ skin }) => skin ?? [])
+    .sort((a, b) => b.joints.length - a.joints.length)
+  if (!inverseBinds) return new Map()
+  return new Map(
+    joints.slice(0, inverseBinds.length / 16).map((joint, i) => [indexOf(joint), matrixAt(inverseBinds, i)]),
+  )
 }
 
 /** Props are left out with a note. A part of the body that has lost its skin is refused. */

@@ -226,6 +226,16 @@ function kickFbx({ names, parents, rest }) {
 }
 
 describe('a body in a space of its own', () => {
+  test('that was saved in mid-stride stands in its bind pose', async () => {
+    const io = gltfIO()
+    const document = await io.read(sample.bodyPath)
+    const turns = { pelvis: [0, 8, 0], thigh_l: [-30, 0, 0], thigh_r: [20, 0, 0], upperarm_l: [0, 0, -70] }
+    for (const node of document.getRoot().listNodes())
+      if (turns[node.getName()]) node.setRotation(quat.fromEuler([], ...turns[node.getName()]))
+    const { mesh } = await readBody(saveBytes(await io.writeBinary(document)))
+    expect(largestDifference(mesh.positions, sample.body.mesh.positions)).toBeLessThan(1e-4)
+  })
+
   test.each([
     [100, yTurn(0), { metres_per_unit: 0.01, up: '+y', facing_deg: 0 }],
     [1, yTurn(180), { metres_per_unit: 1, up: '+y', facing_deg: 180 }],
@@ -348,6 +358,8 @@ describe('fully transparent faces', () => {
     }
     const isLow = (face) => mesh.positions[mesh.indices[face * 3] * 3 + 2] < 0.6
     expect(await erasing(isLow)).toEqual(Uint8Array.from(mesh.faceMaterials, (_, face) => +isLow(face)))
-    expect(await erasing((face) => face % 50 === 0)).toBeUndefined()
+    expect(await erasing((face) => face % 200 === 0)).toBeUndefined()
+    const isCap = (face) => mesh.positions[mesh.indices[face * 3] * 3 + 2] > 1.755
+    expect(await erasing(isCap)).toEqual(Uint8Array.from(mesh.faceMaterials, (_, face) => +isCap(face)))
   })
 })
