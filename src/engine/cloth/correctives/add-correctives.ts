@@ -1,6 +1,7 @@
 import { SHAPE_PREFIX } from '../../../shared/driver'
 import { type Garment, INFLUENCES, type Part, type Wearer } from '../../../shared/model'
 import { gather } from '../../core/geometry/cloth'
+import { dressed } from '../../core/geometry/dressed'
 import { joinMeshes } from '../../core/geometry/join'
 import { pointAt } from '../../core/geometry/mesh'
 import { interpolate } from '../../core/geometry/triangle'
@@ -13,7 +14,8 @@ const LEAST_OFFSET = 1e-4
 
 /**
  * The skinned garment with corrective shapes and their driver, in place of any that it had. Its positions and weights
- * do not change. Parts are solved as one, so that no seam opens. `obstacle` is as for `fitShapes`.
+ * do not change. Layers are solved from the inside out, each over those below it with their shapes. `obstacle` is as for
+ * `fitShapes`.
  */
 export async function addCorrectives(
   garment: Garment,
@@ -22,7 +24,36 @@ export async function addCorrectives(
   options: ShapeOptions,
 ): Promise<Garment> {
   const parts = garment.parts.filter((part) => part.kind === 'cloth' && part.skin)
-  if (parts.length === 0) return garment
+  const layers = [...new Set(parts.map(({ layer }) => layer))].sort((a, b) => a - b)
+  const seams = layers.length > 1 ? seamsBetweenLayers(parts) : undefined
+  const shaped = new Map<Part, Part>()
+  for (const [index, layer] of layers.entries()) {
+    const own = parts.filter((part) => part.layer === layer)
+    const isHeld = (part: Part, vertex: number): boolean =>
+      seams?.get(part)?.[vertex] === 1 || isLockedAt(rulesByPart[part.name], pointAt(part.mesh.positions, vertex))
+    const progress = (share: number): void => options.progress?.((index + share) / layers.length)
+    const made = await shapeLayer(own, dressed(obstacle, [...shaped.values()]), isHeld, { ...options, progress })
+    for (const [i, part] of own.entries()) shaped.set(part, made[i])
+  }
+  return { ...garment, parts: garment.parts.map((part) => shaped.get(part) ?? part) }
+}
+
+/** Marks each part's vertices that another layer shares. No shape may move them, since each layer has its own shapes. */
+function seamsBetweenLayers(parts: Part[]): Map<Part, Uint8Array> {
+  const { vertices, partOfVertex } = joinMeshes(parts.map((part) => part.mesh))
+  const isShared = new Uint8Array(partOfVertex.length)
+  for (const [index, { layer }] of parts.entries())
+    for (const vertex of vertices[index]) if (parts[partOfVertex[vertex]].layer !== layer) isShared[vertex] = 1
+  return new Map(parts.map((part, index) => [part, gather(isShared, 1, vertices[index])]))
+}
+
+/** The parts of one layer with their shapes. They are solved as one, so that no seam between them opens. */
+async function shapeLayer(
+  parts: Part[],
+  obstacle: Wearer,
+  isHeld: (part: Part, vertex: number) => boolean,
+  options: ShapeOptions,
+): Promise<Part[]> {
   const joined = joinMeshes(parts.map((part) => part.mesh))
   const count = joined.partOfVertex.length
   const skin = { joints: new Uint16Array(count * INFLUENCES), weights: new Float32Array(count * INFLUENCES) }
@@ -31,10 +62,10 @@ export async function addCorrectives(
     for (const [own, vertex] of joined.vertices[index].entries()) {
       for (const key of ['joints', 'weights'] as const)
         skin[key].set(part.skin?.[key].subarray(own * INFLUENCES, (own + 1) * INFLUENCES) ?? [], vertex * INFLUENCES)
-      if (isLockedAt(rulesByPart[part.name], pointAt(part.mesh.positions, own))) isLocked[vertex] = 1
+      if (isHeld(part, own)) isLocked[vertex] = 1
     }
   }
-  if (!isLocked.includes(0)) return garment
+  if (!isLocked.includes(0)) return parts
   const carrier = await findCarrier(joined.mesh)
   const cloth = {
     ...carrier.mesh,
@@ -45,7 +76,7 @@ export async function addCorrectives(
     swing: parts.find((part) => part.swing)?.swing,
   }
   const shapes = await fitShapes(cloth, gather(isLocked, 1, carrier.vertices), obstacle, options)
-  if (!shapes) return garment
+  if (!shapes) return parts
   const targets = shapes.targets.map(({ name, positions }) => ({
     name,
     positions: carried(positions, carrier, isLocked),
@@ -59,12 +90,7 @@ export async function addCorrectives(
       ? part
       : { ...part, mesh: { ...part.mesh, targets: [...kept, ...own] }, driver: shapes.driver }
   }
-  return {
-    ...garment,
-    parts: garment.parts.map((part) =>
-      parts.includes(part) ? shaped(part, joined.vertices[parts.indexOf(part)]) : part,
-    ),
-  }
+  return parts.map((part, index) => shaped(part, joined.vertices[index]))
 }
 
 /** Passes the carrier's offsets on to all of the cloth. */

@@ -43,6 +43,7 @@ export function dressed(body: Wearer, cloths: InnerCloth[]): Wearer {
   let first = body.mesh.positions.length / 3
   const { positions, skin, binding } = body.mesh
   if (binding) follow({ mesh: { positions }, skin, binding }, 0, [...Array(first).keys()])
+  for (const { part, vertices } of body.mesh.posedAs ?? []) follow(part, 0, vertices)
   for (const { part, kept } of worn) {
     const { positions, targets } = part.mesh
     const { skin, binding, driver, swing } = part

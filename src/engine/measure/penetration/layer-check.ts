@@ -84,13 +84,24 @@ export async function checkLayers(check: LayerCheck): Promise<LayerFindings> {
   return found
 }
 
-/** The garment over each of the garments that it is worn over. One at a time, since a third could only hide a fault. */
+/**
+ * The garment's own layers over one another, and the garment over each of those that it is worn over. These are taken
+ * one at a time, since a third could only hide a fault.
+ */
 export async function checkInner(
   { inner = [], name = 'the garment', ...check }: Omit<LayerCheck, 'layers'> & Pick<PenetrationCheck, 'inner' | 'name'>,
   parts: Part[],
 ): Promise<LayerFindings> {
-  const found: LayerFindings[] = []
+  const found = [await checkLayers({ ...check, layers: ownLayers(parts) })]
   for (const [index, layer] of inner.entries())
     found.push(await checkLayers({ ...check, layers: [layer, { name, parts }], stem: `${check.stem}_${index}` }))
   return { figures: found.flatMap(({ figures }) => figures), failures: found.flatMap(({ failures }) => failures) }
+}
+
+/** A garment's parts by their `layer`, from the innermost outward. */
+function ownLayers(parts: Part[]): NamedLayer[] {
+  return [...new Set(parts.map(({ layer }) => layer))]
+    .sort((a, b) => a - b)
+    .map((layer) => parts.filter((part) => part.layer === layer))
+    .map((own) => ({ name: own.map(({ name }) => name).join(' and '), parts: own }))
 }

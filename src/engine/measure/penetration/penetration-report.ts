@@ -11,7 +11,7 @@ import { didYouMean } from '../../core/names/nearest'
 import type { Reporter } from '../../core/reporter'
 import { startHelpers } from '../../core/threads/helpers'
 import { round } from './frame-meter'
-import { checkInner, checkLayers, type NamedLayer } from './layer-check'
+import { checkInner, type NamedLayer } from './layer-check'
 import { listPoses, type PoseList, REST_ONLY, thinned } from './pose-list'
 import { rememberedSweep } from './remembered-sweep'
 import { type MeasuredFrame, measuredParts, type Sweep } from './sweep'
@@ -84,7 +84,6 @@ export async function checkPenetration(given: PenetrationCheck): Promise<GateRep
       ...(check.log ? [] : poses.doubts),
       ...(gate === 'g5' ? unusedLimits(limits, poses) : []),
       ...stretchWarnings(measured),
-      ...(gate === 'g5' ? await layerWarnings(check, measured) : []),
     ],
     artifacts: [...artifacts, ...more.flatMap(({ picture }) => picture ?? [])],
   }
@@ -133,22 +132,6 @@ function stretchWarnings({ frames }: Sweep): string[] {
   return [
     `Cloth stretches to ${round(worst.stretch, 1)} times its length in ${worst.label}. More flare or a slit would ease it.`,
   ]
-}
-
-/** No config key limits cloth through cloth within one garment, so it is a warning. */
-async function layerWarnings({ body, limits, signal }: PenetrationCheck, { parts, frames }: Sweep): Promise<string[]> {
-  const layers = [...new Set(parts.map((part) => part.layer))].sort((a, b) => a - b)
-  if (layers.length < 2) return []
-  const { failures } = await checkLayers({
-    ...{ body, limits, signal, stem: 'layers' },
-    layers: layers.map((layer) => {
-      const own = parts.filter((part) => part.layer === layer)
-      return { name: own.map(({ name }) => name).join(' and '), parts: own }
-    }),
-    frames: thinned(frames, UNJUDGED_FRAMES),
-    limitIn: () => limits.max_poke_cm2 ?? 1,
-  })
-  return failures.map(({ part, detail, frame }) => `${part} in ${frame}: ${detail}.`)
 }
 
 /** Figures that no limit judges look at this many frames at most, so that they do not double a long sweep's time. */

@@ -38,7 +38,7 @@ describe('repair', () => {
     expect(before.metrics.before_repair).toBeUndefined()
   })
 
-  it('lessens what leggings show through a skirt, and warns of the crossing without repair', async () => {
+  it('lessens what leggings show through a skirt, and fails the crossing without repair', async () => {
     const leggings = joinCloths(
       [0.1, -0.1].map((x) => tube({ top: 0.88, bottom: 0.4, radius: 0.092, centre: [x, 0], rings: 16 })),
     )
@@ -56,8 +56,8 @@ describe('repair', () => {
     // This frame is a full stride in a skirt narrower than it, where repair gives way on purpose: holding the skirt
     // outside the leggings would take more than the 15 mm that it may move. It leaves 0.69 of the crossing.
     expect(crossing(after)).toBeLessThan(crossing(before) * 0.75)
-    expect((await checked(before, body, { pose_source: 'synthetic' })).warnings.join()).toMatch(
-      /Leggings in .* shows through Skirt/,
+    expect((await checked(before, body, { pose_source: 'synthetic' })).failures).toContainEqual(
+      expect.objectContaining({ part: 'Leggings', rule: 'layers' }),
     )
   })
 
