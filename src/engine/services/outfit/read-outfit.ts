@@ -1,14 +1,18 @@
 import { extname, parse } from 'node:path'
+import { vec3 } from 'gl-matrix'
 import { InputError } from '../../../shared/errors'
 import type { Body, Garment } from '../../../shared/model'
 import { garmentFiles } from '../../../shared/shipped'
 import { LEAST_NEAR, measureSeat, NEAR_MM, SEAT_POINTS } from '../../cloth/prepare/seat'
 import { sampleByArea } from '../../core/geometry/area-sample'
-import { Bvh } from '../../core/geometry/bvh'
-import { faceAreas, mergeMeshes } from '../../core/geometry/mesh'
-import { SurfacePoint } from '../../core/geometry/triangle'
+import { faceAreas, mergeMeshes, pointAt } from '../../core/geometry/mesh'
+import { solidOf } from '../../core/geometry/solid'
 import { readSkinnedFile } from '../../io/gltf/read-skinned'
 import type { WornGarment } from './check-outfit'
+
+/** In metres: an outer garment lies mostly within the first of the skin, and is over the second from corner to corner. */
+const OVER_REACH = 0.15
+const SMALLEST_OUTER = 0.25
 
 /** Reads skinned GLBs, and for a config the GLBs that it ships. Each is named after its file, and has no materials. */
 export async function readOutfit(
@@ -24,7 +28,7 @@ export async function readOutfit(
     }
     const files = await filesOf(path, note, workspace)
     const read = await Promise.all(files.map((file) => readSkinnedFile(file, body, note)))
-    for (const [i, { garment }] of read.entries()) checkWorn(files[i], garment, body, outfit)
+    for (const [i, { garment }] of read.entries()) checkWorn(files[i], garment, body)
     const stem = parse(path).name
     outfit.push({
       name: outfit.some(({ name }) => name === stem) ? `${stem} (${index + 1})` : stem,
@@ -38,20 +42,19 @@ export async function readOutfit(
 /**
  * Refuses cloth that is nowhere near the body, which would pass every check. Cloth deep inside it is left to fail them.
  */
-function checkWorn(file: string, { parts }: Garment, body: Body, under: WornGarment[]): void {
+function checkWorn(file: string, { parts }: Garment, body: Body): void {
   const mesh = mergeMeshes(parts.map((part) => part.mesh))
-  const { points } = sampleByArea(mesh, faceAreas(mesh), SEAT_POINTS)
-  const { near, hangs } = measureSeat(points, { scale_z: 1, up: 'y', rotate_z_deg: 0, offset: [0, 0, 0] }, body.mesh)
+  const { points, faces } = sampleByArea(mesh, faceAreas(mesh), SEAT_POINTS)
+  const { near, hangs, bounds } = measureSeat(
+    points,
+    { scale_z: 1, up: 'y', rotate_z_deg: 0, offset: [0, 0, 0] },
+    body.mesh,
+  )
   if (near >= LEAST_NEAR || hangs) return
-  // A coat may lie wholly on the garments under it, and nowhere near the skin.
-  const inner = under.flatMap(({ garment }) => garment.parts.map((part) => part.mesh))
-  if (inner.length > 0) {
-    const [bvh, hit] = [new Bvh(mergeMeshes(inner)), new SurfacePoint()]
-    let onInner = 0
-    for (let i = 0; i < points.length; i += 3)
-      onInner += +bvh.closest(points[i], points[i + 1], points[i + 2], NEAR_MM / 1000, hit)
-    if (onInner >= LEAST_NEAR * SEAT_POINTS) return
-  }
+  // Cloth that was made to go over other garments may come near the skin nowhere, whether or not those are listed.
+  const skin = solidOf(body.mesh)
+  const within = [...faces.keys()].filter((i) => skin.signedDistance(...pointAt(points, i), OVER_REACH) < OVER_REACH)
+  if (within.length > faces.length / 2 && vec3.distance(bounds.min, bounds.max) > SMALLEST_OUTER) return
   throw new InputError({
     file,
     message: `It does not sit on the body: under ${LEAST_NEAR * 100}% of it is within ${NEAR_MM} mm of the skin.`,
