@@ -1,10 +1,13 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'jsonc-parser'
 import { expect, it } from 'vitest'
+import { buildClip } from '../../src/engine/core/mannequin/rigging'
+import { writeGlb } from '../../src/engine/io/gltf/write-glb'
 import { proposeConfig } from '../../src/engine/services/propose/propose'
+import { renamed } from '../helpers/characters'
 import { runCli } from '../helpers/cli'
-import { asSource, fixtureSkirt, moved, tube } from '../helpers/fixture'
+import { asSource, fixtureBody, fixturePose, fixtureSkirt, moved, tube } from '../helpers/fixture'
 import { fixtureWorkspace, writeObjFile } from '../helpers/fixture-files'
 
 it('writes a config that runs, and never writes over one', async () => {
@@ -52,6 +55,34 @@ it('gives separate garments a part and a slot each, with a trim going to the nea
     Bottom: { groups: ['Kilt', 'Trim'], slot: 'Legs' },
   })
   expect(parse(text)).toEqual(config)
+})
+
+it('puts a part that lies over another on a higher layer', async () => {
+  const source = asSource({
+    Vest: tube({ top: 1.3, bottom: 0.95, radius: [0.215, 0.135] }),
+    Kilt: tube({ top: 1.02, bottom: 0.5, radius: [0.2, 0.12] }),
+  })
+  const { workspace, sourcePath, bodyPath } = await fixtureWorkspace({ source })
+  const { config } = await proposeConfig({ workspace, meshPath: sourcePath, bodyPath })
+  expect(Object.values(config.parts).map(({ layer }) => layer)).toEqual([1, undefined])
+})
+
+it('writes no config that a run would refuse, for a body that is no humanoid', async () => {
+  const body = renamed(fixtureBody(), (_, node) => `joint${node}`)
+  const { workspace, sourcePath, bodyPath } = await fixtureWorkspace({ body })
+  rmSync(join(workspace, 'anim'), { recursive: true })
+  const request = { workspace, meshPath: sourcePath, bodyPath }
+  await expect(proposeConfig(request)).rejects.toThrow(/no humanoid and no clip/)
+
+  const poses = [body.rig.rest, fixturePose({ ThighL: [-10, 0, 0], ThighR: [10, 0, 0] })]
+  const meshes = [{ name: 'Body', mesh: body.mesh, skin: body.mesh.skin }]
+  const clips = [buildClip(body.rig, 'Trot', 1, poses)]
+  writeFileSync(bodyPath, await writeGlb({ rig: body.rig, meshes, materials: body.materials, clips }))
+  const { config } = await proposeConfig(request)
+  expect(config.expect.penetration).toMatchObject({ anim_pack: ['bodies/body.glb'], clip_aliases: { Walk: 'Trot' } })
+  const path = join(workspace, 'configs', 'trot.json')
+  writeFileSync(path, JSON.stringify({ ...config, name: 'trot', skin: { repair: false } }))
+  expect(await runCli(['run', path])).toMatchObject({ code: 0 })
 })
 
 it('says so when the place of the garment is a guess', async () => {

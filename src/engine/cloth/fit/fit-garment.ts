@@ -4,6 +4,7 @@ import { joinMeshes } from '../../core/geometry/join'
 import { replacesSkin } from '../../core/geometry/replaced-skin'
 import { solidOf } from '../../core/geometry/solid'
 import { PushOut } from './push-out'
+import { splitTrappings } from './trappings'
 
 /**
  * The garment with its cloth at least `offset_mm` from the skin, and each layer outside those below it. `inner` is the
@@ -19,6 +20,7 @@ export function fitGarment(
   if (cloth.length === 0) return garment
   const { mesh: joined, vertices, partOfVertex, partOfFace } = joinMeshes(cloth.map((part) => part.mesh))
   const mesh = { positions: joined.positions.slice(), indices: joined.indices }
+  const split = splitTrappings(body.mesh)
   for (const layer of new Set(cloth.map((part) => part.layer))) {
     const partOffsets = cloth.map((part) =>
       part.layer === layer && !replacesSkin(part) ? settings[part.name].offset_mm / 1000 : -Infinity,
@@ -28,6 +30,7 @@ export function fitGarment(
     for (let vertex = 0; vertex < offsets.length; vertex++) offsets[vertex] = partOffsets[partOfVertex[vertex]]
     const lowerFaces = partOfFace.indexOf(cloth.findIndex((part) => part.layer === layer))
     const lower = lowerFaces > 0 ? [{ ...mesh, indices: mesh.indices.subarray(0, lowerFaces * 3) }] : []
+    if (split) new PushOut(mesh, offsets, solidOf(split.base), [split.trappings]).run()
     new PushOut(mesh, offsets, solidOf(body.mesh), [...inner.map((part) => part.mesh), ...lower]).run()
   }
   const moved = (part: Part): Part => ({

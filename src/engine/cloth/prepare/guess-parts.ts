@@ -1,8 +1,12 @@
 /** Divides a source into parts for a new config: one part, unless it holds separate garments for separate slots. */
 import type { CensusIsland } from '../../../shared/census'
-import type { Mesh, SourceMesh } from '../../../shared/model'
+import type { Mesh, SourceMesh, Wearer } from '../../../shared/model'
+import { compactIndices, gather } from '../../core/geometry/cloth'
+import { findLimbs } from '../../core/geometry/limbs'
 import { type Bounds, boundsOf } from '../../core/geometry/mesh'
+import { worldMatrices } from '../../core/geometry/rig'
 import { piecesOf } from '../../core/geometry/topology'
+import { jointPosition } from '../../core/geometry/turn-bones'
 import { weldPositions } from '../../core/geometry/weld'
 import { boundsOfIslands, faceIslands } from '../census/islands'
 import { areaOf, sewnPieces } from '../census/pieces'
@@ -34,25 +38,23 @@ const MOST_TRIANGLES = 10_000
  */
 const LEAST_SHARE = 1 / 30
 
-/** Without an alignment nothing is known of size or place, and the guess is one part for the body. */
+/** `alignment` places the source on `body`. */
 export function guessParts(
   source: SourceMesh,
   islands: CensusIsland[],
-  body: Mesh,
-  alignment?: Alignment,
+  body: Wearer,
+  alignment: Alignment,
   isFinished = false,
 ): GuessedPart[] {
   const cloth = islands.filter((island) => !island.avatar)
   const partOf = (slot: Slot, members: CensusIsland[]): GuessedPart => {
-    const squareMetres = alignment ? areaOf(members) * alignment.scale_z ** 2 : 1
+    const squareMetres = areaOf(members) * alignment.scale_z ** 2
     const present = members.reduce((sum, island) => sum + island.tris, 0)
     const needed = Math.max(squareMetres * TRIANGLES_PER_SQUARE_METRE, present * LEAST_SHARE)
     const wanted = isFinished ? Infinity : Math.ceil(needed / 100) * 100
     return { slot, islands: members, tris: Math.min(present, MOST_TRIANGLES, Math.max(FEWEST_TRIANGLES, wanted)) }
   }
-  if (!alignment) return [partOf('Body', cloth)]
-
-  const bodyBounds = boundsOf(body.positions)
+  const shareAt = heightShares(body)
   const { pieces, pieceOf } = sewnPieces(surfaceOf(source), faceIslands(source).ofFace, islands)
   const worn = pieces.filter((piece) => !piece[0].avatar)
   const items = joinedPieces(source, worn, pieceOf, alignment)
@@ -65,9 +67,9 @@ export function guessParts(
     large.some((other) => other.share > share && other.bounds.min[2] <= min[2] && other.bounds.max[2] >= max[2])
   const garments = large
     .filter((item) => item.share >= SHARE.sure || !isOnAnother(item))
-    .map((garment) => ({ ...garment, slot: slotAt(garment.bounds, bodyBounds) }))
+    .map((garment) => ({ ...garment, slot: slotAt(garment.bounds, shareAt) }))
   const slots = [...new Set(garments.map(({ slot }) => slot))]
-  if (slots.length < 2) return [partOf(slots[0] ?? slotAt(placedBounds(cloth, alignment), bodyBounds), cloth)]
+  if (slots.length < 2) return [partOf(slots[0] ?? slotAt(placedBounds(cloth, alignment), shareAt), cloth)]
 
   const slotOfIsland = new Map(
     garments.flatMap(({ members, slot }) => members.map((island) => [island, slot] as const)),
@@ -85,6 +87,16 @@ export function guessParts(
       cloth.filter((island) => slotOfIsland.get(island) === slot),
     ),
   )
+}
+
+/** The cloth of a guessed part, in engine space. */
+export function placedPart(source: SourceMesh, { islands }: GuessedPart, alignment: Alignment): Mesh {
+  const surface = surfaceOf(source)
+  const { ofFace } = faceIslands(source)
+  const isOwn = new Set(islands.map(({ index }) => index))
+  const own = surface.indices.filter((_, corner) => isOwn.has(ofFace[Math.floor(corner / 3)]))
+  const { indices, kept } = compactIndices(own, surface.positions.length / 3)
+  return { positions: alignPositions(gather(surface.positions, 3, kept), alignment), indices }
 }
 
 /** The sewn pieces gathered into items: those that meet along an unwelded seam, and those of one named object. */
@@ -132,12 +144,39 @@ function placedBounds(islands: CensusIsland[], alignment: Alignment): Bounds {
   return boundsOf(alignPositions(Float32Array.of(x_min, y_min, z_min, x_max, y_max, z_max), alignment))
 }
 
+/** Gives the share of an adult's height that a height on this body stands for, whatever the size of its head or legs. */
+function heightShares({ mesh, rig }: Wearer): (z: number) => number {
+  const { min, max } = boundsOf(mesh.positions)
+  const [{ thigh, upperArm }, world] = [findLimbs(rig).l, worldMatrices(rig)]
+  const joints = [thigh, upperArm].map((node) => (node === undefined ? Number.NaN : jointPosition(world, node)[2]))
+  const isUpright = min[2] < joints[0] && joints[0] < joints[1] && joints[1] < max[2]
+  const [heights, shares] = isUpright
+    ? [
+        [min[2], ...joints, max[2]],
+        [0, 0.53, 0.81, 1],
+      ]
+    : [
+        [min[2], max[2]],
+        [0, 1],
+      ]
+  return (z) => {
+    const below = Math.max(
+      0,
+      heights.slice(0, -1).findLastIndex((height) => height <= z),
+    )
+    return (
+      shares[below] +
+      ((z - heights[below]) / (heights[below + 1] - heights[below])) * (shares[below + 1] - shares[below])
+    )
+  }
+}
+
 /**
  * Guesses a garment's slot from its height on a standing body, where the neck is at 0.84, the armpits at 0.76 and the
  * knees at 0.29.
  */
-function slotAt({ min, max }: Bounds, body: Bounds): Slot {
-  const [bottom, top] = [min[2], max[2]].map((z) => (z - body.min[2]) / (body.max[2] - body.min[2]))
+function slotAt({ min, max }: Bounds, shareAt: (z: number) => number): Slot {
+  const [bottom, top] = [min[2], max[2]].map(shareAt)
   if (bottom > 0.78 && top > 0.92) return 'Head'
   if (bottom < 0.04 && top < 0.36) return 'Feet'
   return top < 0.7 ? 'Legs' : 'Body'

@@ -6,10 +6,11 @@ import { solidOf } from '../../core/geometry/solid'
 import { type Alignment, alignPositions } from '../prepare/align'
 import { type PosableBody, skeletonOf } from './figure'
 import type { Wearing } from './find-wearing'
+import { matchGirth } from './girth'
 import { type Gaps, grow } from './grow'
 import { keepHardPieces } from './hard-pieces'
 import { limbAxes, limbOfVertices, middleOf } from './limb-axes'
-import { wornOnOther } from './other-body'
+import { segmentsOf, sizeRatio, wornOnOther } from './other-body'
 import { scatter } from './outer-points'
 import { alterSleeves } from './sleeves'
 import { type Unposed, unpose } from './unpose'
@@ -70,13 +71,18 @@ export async function refitBetweenBodies(
   marks: VertexMarks = {},
 ): Promise<Float32Array> {
   const cloth = { positions: alignPositions(source.positions, alignment), indices: source.indices }
-  const skeleton = skeletonOf(body)
-  const { size } = skeleton
-  const worn = wornOnOther(other, skeleton)
-  const unposed = await unpose(cloth, worn)
+  const worn = wornOnOther(other, body)
+  const size = worn.size * sizeRatio(skeletonOf(body), skeletonOf(other))
+  const unposed = await unpose(cloth, worn, (carrier, field) => {
+    if (!marks.isKept?.includes(1)) matchGirth(carrier, segmentsOf(other, body, worn, carrier, field))
+  })
   const { points, wornGaps } = probe(cloth, unposed, worn)
   const least = wornGaps.map((gap) => Math.max(EASE / 2, Math.min(gap, CLOSE) * (1 - SLACK)) * size)
-  const most = wornGaps.map((gap) => (gap < CLOSE ? (gap * (1 + SLACK) + EASE) * size : Infinity))
+  // Below the waist the girth has been matched, and taking in would draw a skirt under a belly.
+  const hips = middleOf(skeletonOf(body), 'thigh')[2]
+  const most = wornGaps.map((gap, i) =>
+    gap < CLOSE && points[i * 3 + 2] > hips ? (gap * (1 + SLACK) + EASE) * size : Infinity,
+  )
   const grown = grow(unposed.positions, { points, least, most }, body.mesh, size)
   return withoutHarm(cloth, unposed.positions, grown, marks)
 }

@@ -6,10 +6,10 @@ import type { Body, Cloth, Material, Mesh } from '../../../shared/model'
 import { loadBody } from '../../adapters/sources/body-cache'
 import type { Alignment } from '../../cloth/prepare/align'
 import { SEAT_POINTS } from '../../cloth/prepare/seat'
-import { describeWearing, poseRecord } from '../../cloth/refit/describe'
-import { findWearing } from '../../cloth/refit/find-wearing'
+import { alignmentOn, describeWearingFor, findWearingFor, refitWorn } from '../../cloth/refit/any-build'
+import { poseRecord } from '../../cloth/refit/describe'
 import { scatter } from '../../cloth/refit/outer-points'
-import { refitBetweenBodies, refitDraped, type VertexMarks } from '../../cloth/refit/refit-cloth'
+import { refitBetweenBodies, type VertexMarks } from '../../cloth/refit/refit-cloth'
 import { gather } from '../../core/geometry/cloth'
 import { joinMeshes } from '../../core/geometry/join'
 import { portablePath } from '../../io/files/portable-path'
@@ -66,12 +66,13 @@ async function fromUnknownAvatar(
   body: Body,
   marks: VertexMarks,
 ): Promise<Refitted> {
-  const wearing = findWearing(cloth, body, { ...refit, align: context.config.align })
+  const wearing = await findWearingFor(cloth, body, { ...refit, align: context.config.align })
   context.signal.throwIfAborted()
   context.record('align', wearing.alignment)
   context.record('refit', poseRecord(wearing))
-  context.log('info', `Refitting: ${describeWearing(wearing)}.`)
-  return { positions: await refitDraped(cloth, wearing, marks), alignment: wearing.alignment }
+  context.log('info', `Refitting: ${describeWearingFor(wearing, body)}.`)
+  const alignment = alignmentOn(body, wearing.figure.body, wearing.alignment)
+  return { positions: await refitWorn(cloth, wearing, body, marks), alignment }
 }
 
 async function fromOtherBody(
@@ -93,5 +94,6 @@ async function fromOtherBody(
   const alignment = await settleAlignment(context, scatter(cloth, SEAT_POINTS).points, other.mesh)
   context.record('refit', { from_body: portablePath(context.workspace, path) })
   context.log('info', 'Refitting from the body that it was made for.')
-  return { positions: await refitBetweenBodies(cloth, alignment, other, body, marks), alignment }
+  const positions = await refitBetweenBodies(cloth, alignment, other, body, marks)
+  return { positions, alignment: alignmentOn(body, other, alignment) }
 }

@@ -25,16 +25,16 @@ export async function settleAlignment(
 
 /** The change to the config with which a refit finds how `cloth` is worn, if it does. `cloth` is in source units. */
 export async function triedRefit(cloth: Mesh, body: Body, align?: Alignment): Promise<string | undefined> {
-  const { findWearing } = await import('../../cloth/refit/find-wearing')
-  const fits = (start?: Alignment): boolean => {
+  const { findWearingFor } = await import('../../cloth/refit/any-build')
+  const fits = async (start?: Alignment): Promise<boolean> => {
     try {
-      return Boolean(findWearing(cloth, body, { align: start }))
+      return Boolean(await findWearingFor(cloth, body, { align: start }))
     } catch (error) {
       if (error instanceof InputError) return false
       throw error
     }
   }
   const advice = 'A refit can place the garment on this body: add "refit": {} to the config'
-  if (fits(align)) return `${advice}.`
-  return align && fits() ? `${advice}, and remove "align".` : undefined
+  if (await fits(align)) return `${advice}.`
+  return align && (await fits()) ? `${advice}, and remove "align".` : undefined
 }

@@ -3,8 +3,8 @@ import { loadBody } from '../../adapters/sources/body-cache'
 import { surfaceOf } from '../../cloth/census/surface'
 import { type Alignment, alignPositions } from '../../cloth/prepare/align'
 import { wornCloth } from '../../cloth/prepare/worn-cloth'
-import { findWearing } from '../../cloth/refit/find-wearing'
-import { refitBetweenBodies, refitDraped } from '../../cloth/refit/refit-cloth'
+import { findWearingFor, refitWorn } from '../../cloth/refit/any-build'
+import { refitBetweenBodies } from '../../cloth/refit/refit-cloth'
 
 /** The source's own vertices as a refit would leave them, to show before there is a config. */
 export async function refitSource(
@@ -16,7 +16,7 @@ export async function refitSource(
   const { cloth } = wornCloth(source)
   const sewn = fromBody
     ? await refitBetweenBodies(cloth, align, (await loadBody(fromBody)).body, body)
-    : await refitDraped(cloth, findWearing(cloth, body, { align }))
+    : await refitWorn(cloth, await findWearingFor(cloth, body, { align }), body)
   const positions = alignPositions(source.positions, align)
   surfaceOf(source).indices.forEach((vertex, corner) => {
     for (let axis = 0; axis < 3; axis++) positions[source.indices[corner] * 3 + axis] = sewn[vertex * 3 + axis]

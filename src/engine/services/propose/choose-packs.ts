@@ -3,9 +3,12 @@ import { basename, join } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import type { Body } from '../../../shared/model'
 import { isHumanoid } from '../../core/geometry/limbs'
-import { resolveClipName } from '../../core/names/clip-names'
+import { stancePose } from '../../core/geometry/stance'
+import { clipLibrary, resolveClipName } from '../../core/names/clip-names'
 import { expandPackFolders, packsInFolder } from '../../io/files/pack-folders'
 import { openClipPack } from '../../io/gltf/clip-pack'
+import { EXTREMES } from '../../measure/penetration/extremes'
+import { unlessBadInput } from './unless-bad-input'
 
 const QC_CLIPS = ['Idle', 'Walk', 'Dance']
 
@@ -13,6 +16,8 @@ export interface ChosenPacks {
   packs: string[]
   /** Whether the config must list them. Even an empty list keeps a run from default packs that the body cannot play. */
   isPinned: boolean
+  /** The `clip_aliases` without which a run would have no pose to check. */
+  aliases?: Record<string, string>
   notes: string[]
 }
 
@@ -25,8 +30,16 @@ async function packsIn(workspace: string): Promise<string[]> {
   return [...files, ...entries.filter((path) => packsInFolder(path).length > 0)]
 }
 
-/** The clip packs for a new config: those given, which must suit the body, or else the useful ones in `anim/`. */
-export async function choosePacks(workspace: string, body: Body, given: string[] | undefined): Promise<ChosenPacks> {
+/**
+ * The clip packs for a new config: those given, which must suit the body, or else the useful ones in `anim/`. A body
+ * that is no humanoid falls back on the clips in its own file. Throws if nothing at all can pose the body.
+ */
+export async function choosePacks(
+  workspace: string,
+  body: Body,
+  given?: string[],
+  bodyPath?: string,
+): Promise<ChosenPacks> {
   const packs: string[] = []
   const notes: string[] = []
   let clips: string[] = []
@@ -49,6 +62,24 @@ export async function choosePacks(workspace: string, body: Body, given: string[]
       hasPassedOver = true
       notes.push(`${basename(path)} was passed over. ${error.problem.message}`)
     }
+  }
+  if (packs.length === 0 && bodyPath && !isHumanoid(body.rig)) {
+    clips = (await tryPack(bodyPath, body).catch(unlessBadInput))?.names ?? []
+    if (clips.length > 0) packs.push(bodyPath)
+  }
+  const hasNoPose =
+    !resolveClipName('Walk', clips) && !Object.values(EXTREMES).some((stance) => stancePose(body.rig, stance))
+  if (hasNoPose) {
+    const [first] = clipLibrary(clips)
+    if (first === undefined) {
+      throw new InputError({
+        file: bodyPath,
+        message: ['The body is no humanoid and no clip suits it, so no motion could be checked.', ...notes].join(' '),
+        fix: "Export clips for this skeleton, and put them in the workspace's anim folder.",
+      })
+    }
+    notes.push(`No clip is named Walk, so ${first} stands in for it. Change that in "clip_aliases".`)
+    return { packs, isPinned: true, aliases: { Walk: first }, notes }
   }
   if (packs.length > 0) {
     const missing = QC_CLIPS.filter((clip) => !resolveClipName(clip, clips))

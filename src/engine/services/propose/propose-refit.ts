@@ -5,16 +5,18 @@ import type { Body, Mesh } from '../../../shared/model'
 import { loadBody } from '../../adapters/sources/body-cache'
 import { type Alignment, alignPositions, alignText, turnedRound } from '../../cloth/prepare/align'
 import { fittingSeats, type Seat } from '../../cloth/prepare/seat'
-import { describeWearing } from '../../cloth/refit/describe'
+import { describeWearingFor, findWearingFor } from '../../cloth/refit/any-build'
 import { hasEveryLimb, skeletonOf } from '../../cloth/refit/figure'
-import { findWearing } from '../../cloth/refit/find-wearing'
 import { seatInPlace } from '../../cloth/refit/in-place'
 import { limbAxes } from '../../cloth/refit/limb-axes'
 import { hasOwnHands } from '../../cloth/refit/own-hands'
 import { namesIn } from '../../io/files/atomic'
+import { unlessBadInput } from './unless-bad-input'
 
 export interface RefitProposal {
   alignment: Alignment
+  /** The body that `alignment` places the garment on. */
+  wearer: Body
   fromBody?: string
   /** Completes "Refit: ". */
   description: string
@@ -54,6 +56,7 @@ export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | unde
   const seatsOn = ({ mesh, character }: Body): Seat[] => fittingSeats(points, mesh, character?.facing_deg)
   const madeFor = (path: string, wearer: Body, alignment: Alignment): RefitProposal => ({
     alignment,
+    wearer,
     fromBody: path,
     isFinished: skinned !== undefined,
     replacesSkin: skinned && hasOwnHands({ ...cloth, positions: alignPositions(cloth.positions, alignment) }, wearer),
@@ -83,12 +86,12 @@ export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | unde
       const seat = isSkinnedTo(other) ? seatsOn(other)[0] : seatInPlace(cloth, other)
       if (seat && (seat.inside <= MOST_INSIDE || isSkinnedTo(other))) return madeFor(path, other, seat.alignment)
     }
-    const wearing = findWearing(cloth, body)
+    const wearing = await findWearingFor(cloth, body)
     const { alignment, isFacingUnsure } = wearing
     const doubt = isFacingUnsure
       ? `It fits almost as well back to front. To turn it, set ${alignText(turnedRound(alignment))}.`
       : undefined
-    return { alignment, description: describeWearing(wearing), doubt }
+    return { alignment, wearer: wearing.figure.body, description: describeWearingFor(wearing, body), doubt }
   } catch (error) {
     throw error instanceof InputError && !error.problem.file
       ? new InputError({ file: meshPath, place: 'refit', ...error.problem })
@@ -109,10 +112,6 @@ function isGltf(path: string): boolean {
 function haveSameJoints(first: Body, second: Body): boolean {
   const [ours, theirs] = [first, second].map((body) => limbAxes(skeletonOf(body)).slice(1).flat(2))
   return ours.every((value, i) => Math.abs(value - theirs[i]) < SAME_JOINT)
-}
-
-function unlessBadInput(error: unknown): undefined {
-  if (!(error instanceof InputError)) throw error
 }
 
 function neighboursOf(bodyPath: string): string[] {

@@ -7,12 +7,14 @@ import { WHOLE_LIBRARY } from '../../../shared/clip-coverage'
 import { expectIslands } from '../../../shared/config/expect-islands'
 import { fileNameFault, titleOf } from '../../../shared/config/file-name'
 import { counted } from '../../../shared/counted'
+import { InputError } from '../../../shared/errors'
 import type { Body, SourceMesh } from '../../../shared/model'
 import { loadBody } from '../../adapters/sources/body-cache'
 import { readSource } from '../../adapters/sources/read-source'
 import { takeCensus } from '../../cloth/census/take-census'
 import { type Alignment, alignBlock, alignText } from '../../cloth/prepare/align'
-import { type GuessedPart, guessParts, type Slot } from '../../cloth/prepare/guess-parts'
+import { guessLayers } from '../../cloth/prepare/guess-layers'
+import { type GuessedPart, guessParts, placedPart, type Slot } from '../../cloth/prepare/guess-parts'
 import { islandsOfParts } from '../../cloth/prepare/part-map'
 import { describeUnits } from '../../cloth/prepare/place'
 import {
@@ -50,8 +52,7 @@ export interface Proposal {
   text: string
   census: Census
   source: SourceMesh
-  /** Absent when the garment could not be placed on the body. */
-  alignment?: Alignment
+  alignment: Alignment
   /** Present if the config has `refit`. */
   refit?: { fromBody?: string }
   /** What was decided, a line for each thing. */
@@ -106,32 +107,34 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
       : undefined
   const refit = proposed?.staysAsItIs ? undefined : proposed
   const replacesSkin = Boolean(proposed?.replacesSkin)
-  const { alignment, doubt } = proposed ?? guessAlignment(points, seats, body)
+  const { alignment, doubt } = proposed ?? guessAlignment(meshPath, points, seats, body)
   const {
     packs,
     isPinned,
+    aliases,
     notes: packNotes,
   } = await choosePacks(
     workspace,
     body,
     request.packs?.map((path) => resolve(path)),
+    bodyPath,
   )
 
   const name = request.name ?? nameFor(meshPath)
-  const guessed = guessParts(source, census.islands, body.mesh, alignment, refit?.isFinished)
-  // An outfit that is worn in place of the body is one finished whole.
-  const islands = guessed.flatMap((part) => part.islands)
-  const tris = islands.reduce((sum, island) => sum + island.tris, 0)
-  const guesses: GuessedPart[] = replacesSkin ? [{ slot: 'Body', islands, tris }] : guessed
+  const wearer = proposed?.wearer ?? body
+  const guessed = guessParts(source, census.islands, wearer, alignment, refit?.isFinished)
+  // An outfit that is worn in place of the body is finished, and keeps every triangle.
+  const guesses = guessed.map((part) => (replacesSkin ? { ...part, tris: trianglesOf(part) } : part))
+  const placed = guesses.map((part) => placedPart(source, part, alignment))
+  const layers = replacesSkin ? [] : guessLayers(placed, wearer.mesh)
+  const layerOf = (part: GuessedPart): number => layers[guesses.indexOf(part)] ?? 0
   const partName = ({ slot }: GuessedPart): string => (guesses.length > 1 ? SLOT_PARTS[slot] : titleOf(name))
   const byPart = (value: (part: GuessedPart) => object): object =>
     Object.fromEntries(guesses.map((part) => [partName(part), value(part)]))
   // Until a refit from an unknown avatar has run, it is not known how the cloth hangs on this body.
-  const isPlaced = alignment && (!refit || refit.fromBody)
-  const freeKinds = new Map(
-    guesses.map((part) => [part, alignment && !replacesSkin ? freeKindOf(source, part, alignment, body) : undefined]),
-  )
-  const swings = (part: GuessedPart): boolean => Boolean(isPlaced) && swingsByDefault(freeKinds.get(part))
+  const isPlaced = !refit || Boolean(refit.fromBody)
+  const freeKinds = new Map(guesses.map((part, i) => [part, replacesSkin ? undefined : freeKindOf(placed[i], wearer)]))
+  const swings = (part: GuessedPart): boolean => isPlaced && swingsByDefault(freeKinds.get(part))
   const couldSwing = guesses.filter((part) => freeKinds.get(part) && !swings(part)).map(partName)
   const swingOffer = couldSwing.map(
     (part) => `${part} hangs free. To let it swing in the game, give the part "swing": true.`,
@@ -143,11 +146,12 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
     engine: 'builtin',
     source: relative(meshPath),
     body: relative(bodyPath),
-    ...(alignment && { align: alignBlock(alignment) }),
+    align: alignBlock(alignment),
     ...(refit && { refit: refit.fromBody ? { from_body: relative(refit.fromBody) } : {} }),
     parts: byPart((part) => ({
       ...(guesses.length > 1 && selectorOf(part.islands, census)),
       slot: part.slot,
+      ...(layerOf(part) > 0 && { layer: layerOf(part) }),
       ...(swings(part) && { swing: true }),
       ...(replacesSkin && { replaces_skin: true }),
     })),
@@ -161,6 +165,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
         depth_mm: replacesSkin ? SEAM_DEPTH_MM : 1,
         count: 'visible',
         ...(isPinned && { anim_pack: packs.map(relative) }),
+        ...(aliases && { clip_aliases: aliases }),
       },
       budget: byPart(({ tris }) => ({ tris, min_iou: MIN_IOU })),
       likeness: {},
@@ -189,7 +194,7 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
     ...(replacesSkin ? ['It has hands of its own, so it keeps its shape and the body under it is hidden'] : []),
     ...guesses.map(
       (part) =>
-        `${partName(part)}: slot ${part.slot}, at most ${counted(part.tris, 'triangle')}${swings(part) ? ', swinging' : ''}`,
+        `${partName(part)}: slot ${part.slot}${layerOf(part) > 0 ? `, layer ${layerOf(part)}` : ''}, at most ${counted(part.tris, 'triangle')}${swings(part) ? ', swinging' : ''}`,
     ),
     ...swingOffer,
     ...packs.map((pack) => `Clips from ${relative(pack)}`),
@@ -207,20 +212,23 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   }
 }
 
-function isMuchDenser({ islands, tris }: GuessedPart): boolean {
-  return islands.reduce((sum, island) => sum + island.tris, 0) >= tris * BAKE_FACTOR
-}
+const trianglesOf = ({ islands }: GuessedPart): number => islands.reduce((sum, island) => sum + island.tris, 0)
+const isMuchDenser = (part: GuessedPart): boolean => trianglesOf(part) >= part.tris * BAKE_FACTOR
 
+/** Throws if no alignment puts the garment on the body, since a run would refuse the config. */
 function guessAlignment(
+  meshPath: string,
   points: Float32Array,
   [seat, ...rivals]: Seat[],
   body: Body,
-): { alignment?: Alignment; doubt?: string } {
+): { alignment: Alignment; doubt?: string } {
   if (!seat) {
     const alignment = bestCorrection(points, body.mesh)?.alignment
-    const doubt = alignment
-      ? `The garment was not on the body, so its units (${describeUnits(alignment)}) and its height are guesses: check "align".`
-      : 'The garment does not sit on this body in any unit. Export it as draped on the body, or add "align".'
+    if (!alignment) {
+      const message = 'The garment does not sit on this body in any unit or at any height.'
+      throw new InputError({ file: meshPath, message, fix: 'Export it as draped on this body.' })
+    }
+    const doubt = `The garment was not on the body, so its units (${describeUnits(alignment)}) and its height are guesses: check "align".`
     return { alignment, doubt }
   }
   const turned = seatIfBackToFront(points, seat, body.mesh)

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest'
 import { islandsOf } from '../../../../src/engine/cloth/census/take-census'
 import { guessParts } from '../../../../src/engine/cloth/prepare/guess-parts'
-import { asSource, joinCloths, tube } from '../../../helpers/fixture'
+import { asSource, fixtureBody, joinCloths, tube } from '../../../helpers/fixture'
 
-const body = tube({ top: 1.8, bottom: 0, radius: 0.1 })
+const body = { rig: fixtureBody().rig, mesh: tube({ top: 1.8, bottom: 0, radius: 0.1 }) }
 const piece = (top, bottom, radius = 0.15, x = 0) => tube({ top, bottom, radius, centre: [x, 0] })
 
 function slotsOf(groups) {
