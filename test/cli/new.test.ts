@@ -82,7 +82,8 @@ it('writes no config that a run would refuse, for a body that is no humanoid', a
   expect(config.expect.penetration).toMatchObject({ anim_pack: ['bodies/body.glb'], clip_aliases: { Walk: 'Trot' } })
   const path = join(workspace, 'configs', 'trot.json')
   writeFileSync(path, JSON.stringify({ ...config, name: 'trot', skin: { repair: false } }))
-  expect(await runCli(['run', path])).toMatchObject({ code: 0 })
+  const { code, output } = await runCli(['run', path])
+  expect(code, output).toBe(0)
 })
 
 it('says so when the place of the garment is a guess', async () => {

@@ -50,7 +50,9 @@ function movedBones(rig: Rig, { tracks }: Clip): Uint8Array {
 function limbBonesOf(rig: Rig): Set<number> {
   const { l, r, hips, spine } = findLimbs(rig)
   const collars = [l, r].map(({ upperArm }) => rig.parents[upperArm ?? -1])
-  const trunk = [-1, hips, ...spine, ...collars]
+  // Where no hips are known, the bones that several others hang from stand for the trunk.
+  const forks = hips === undefined ? rig.parents.filter((node, i, all) => all.indexOf(node) < i) : []
+  const trunk = [-1, hips, ...spine, ...collars, ...forks]
   return new Set(rig.parents.filter((node) => !trunk.includes(node) && !NOT_A_LIMB.test(rig.names[node])))
 }
 
