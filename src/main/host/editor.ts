@@ -34,7 +34,7 @@ export default serve(editorApi, (host) => {
     },
     keepWaivers: ({ configPath, waivers }) =>
       inOrder(configPath, async (path) => (await documents()).keepWaivers(path, waivers)),
-    kept: () => queued(async () => (await import('../../engine/services/config-editor/kept')).listKept(host.workspace)),
+    kept: () => queued(async () => (await import('../../engine/project/workspace/kept')).listKept(host.workspace)),
     async renamePart(request) {
       const { renamePart } = await import('../../engine/services/config-editor/garment-files')
       await inOrder(request.configPath, (configPath) =>

@@ -1,9 +1,11 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
 import { beforeEach, expect, it, vi } from 'vitest'
+import { createVariant } from '../../../src/engine/project/workspace/config-files'
+import { listKept } from '../../../src/engine/project/workspace/kept'
 import { listTrash } from '../../../src/engine/project/workspace/trash'
 import { keepDraft, keepWaivers, readDocument, saveDraft } from '../../../src/engine/services/config-editor/documents'
 import * as files from '../../../src/engine/services/config-editor/garment-files'
-import { listKept } from '../../../src/engine/services/config-editor/kept'
 import { previewDraft } from '../../../src/engine/services/config-editor/preview'
 import { inputFindings } from '../../../src/engine/services/preview/input-findings'
 import { formatPath } from '../../../src/shared/config/json'
@@ -73,6 +75,17 @@ it('follows a config that was renamed outside, name and all, but gives no draft 
   expect(await listKept(at())).toEqual([{ configPath: at('configs/kilt.json'), isUnsaved: false, waivers: WAIVERS }])
   renameSync(at('configs/kilt.json'), at('configs/Kilt.json'))
   expect(await listKept(at())).toMatchObject([{ configPath: at('configs/Kilt.json') }])
+})
+
+it('gives the draft of a config that was deleted outside to neither its twin nor a new one of its name', async () => {
+  const variant = { extends: 'skirt.json' }
+  const { at, ref } = studio({ 'configs/a.json': variant, 'configs/b.json': variant })
+  await setTimeout(20)
+  await draftOf(at('configs/a.json'), { bake: true })
+  rmSync(at('configs/a.json'))
+  expect(await listKept(at())).toEqual([])
+  await createVariant({ ...ref, name: 'a' })
+  expect(await listKept(at())).toEqual([])
 })
 
 it("holds a typed name to a rename's checks, and takes the results along", async () => {

@@ -17,6 +17,7 @@ import { innerPaths, wearOverFindings } from '../config/wear-over'
 import { findConfigsFolder, findWorkspace } from '../config/workspace'
 import { allOrNone, type Change, move, rewrite } from './file-changes'
 import { checkFree, isSamePath, movesToName, readOthers, siblingPath } from './garment-names'
+import { writeKept } from './kept'
 import { withOwnExport } from './own-export'
 
 interface NamedCopy {
@@ -39,7 +40,7 @@ export async function createConfig({ workspace, name, text }: NewConfig): Promis
   const path = resolve(workspace, isFlat ? '' : 'configs', `${name}.json`)
   checkFree(name, path, others)
   const named = editValue(text ?? jsonText({ name, engine: 'builtin' }), ['name'], name)
-  await writeAtomic(path, await withOwnExport(workspace, named, parseJsonc(named, path)))
+  await writeNew(path, await withOwnExport(workspace, named, parseJsonc(named, path)))
   return path
 }
 
@@ -57,7 +58,7 @@ export async function duplicateConfig({ configPath, name, ...options }: NamedCop
     const copy = withValue(mergeChain(chain), ['export', 'set'], titleOf(name))
     text = await withOwnExport(workspace, editValue(text, ['export', 'set'], titleOf(name)), copy)
   }
-  await writeAtomic(path, encodeLike(readConfigBytes(chain[0].path), text, chain[0].path))
+  await writeNew(path, encodeLike(readConfigBytes(chain[0].path), text, chain[0].path))
   return path
 }
 
@@ -66,7 +67,7 @@ export async function createVariant({ configPath, name, ...options }: NamedCopy)
   const workspace = findWorkspace(configPath, options.workspace)
   const path = siblingPath(resolve(configPath), name)
   checkFree(name, path, await readOthers(workspace))
-  await writeAtomic(path, jsonText({ extends: portablePath(findConfigsFolder(path, workspace), resolve(configPath)) }))
+  await writeNew(path, jsonText({ extends: portablePath(findConfigsFolder(path, workspace), resolve(configPath)) }))
   return path
 }
 
@@ -130,4 +131,10 @@ export function repointed(
   return mentions
     .filter(([, name]) => typeof name === 'string' && isSamePath(absolutePath(name, configs), from))
     .reduce((text, [key]) => editValue(text, key, portablePath(configs, to)), config.text)
+}
+
+/** A config that was deleted outside the app may have left a draft at this path, which is not the new garment's. */
+async function writeNew(path: string, content: Uint8Array | string): Promise<void> {
+  await writeKept(path, undefined)
+  await writeAtomic(path, content)
 }

@@ -10,8 +10,8 @@ import { readConfigBytes } from '../../project/config/chain'
 import { encodeLike } from '../../project/config/config-text'
 import { findWorkspace } from '../../project/config/workspace'
 import { movesForText } from '../../project/workspace/config-files'
+import { applyRewrites, draftOf, readKept, writeKept } from '../../project/workspace/kept'
 import { rewritesForEdit } from '../../project/workspace/rename-part'
-import { applyRewrites, draftOf, readKept, writeKept } from './kept'
 
 const savedText = (bytes: Uint8Array): SavedText => ({ text: decodeText(bytes), hash: hashBytes(bytes) })
 

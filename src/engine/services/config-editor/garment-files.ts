@@ -1,9 +1,9 @@
 /** Rename, trash and restore as the app does them: what it keeps of each config follows the files. */
 import { renameConfig, repointed } from '../../project/workspace/config-files'
+import { applyRewrites, draftOf, moveKept, rewriteKept } from '../../project/workspace/kept'
 import { listConfigs } from '../../project/workspace/list-configs'
 import { type PartRename, rewritesForRename } from '../../project/workspace/rename-part'
 import { restoreConfig, trashConfig } from '../../project/workspace/trash'
-import { applyRewrites, draftOf, moveKept, rewriteKept } from './kept'
 
 interface Garment {
   configPath: string

@@ -14,11 +14,11 @@ import { readCached, readStored, writeStored } from '../../io/files/stored'
 import { decodeText } from '../../io/files/text'
 import { userDataPath } from '../../io/files/user-data'
 import { isWithin } from '../../io/files/within'
-import { readConfigBytes } from '../../project/config/chain'
-import { allOrNone, type Change, rewrite } from '../../project/workspace/file-changes'
-import { readOthers } from '../../project/workspace/garment-names'
-import { listConfigs } from '../../project/workspace/list-configs'
-import type { ConfigRewrite } from '../../project/workspace/rename-part'
+import { readConfigBytes } from '../config/chain'
+import { allOrNone, type Change, rewrite } from './file-changes'
+import { readOthers } from './garment-names'
+import { listConfigs } from './list-configs'
+import type { ConfigRewrite } from './rename-part'
 
 const VERSION = 1
 /** A record that holds only undo history is removed when it has been unused for this long. */
@@ -28,14 +28,21 @@ export interface Kept extends Draft {
   waivers?: Waiver[]
 }
 
-type KeptRecord = Kept & { configPath: string }
+interface KeptRecord extends Kept {
+  configPath: string
+  /** The config's file id, which a rename keeps. */
+  fileId?: string
+}
+
+const fileIdOf = (path: string): string | undefined =>
+  statSync(path, { bigint: true, throwIfNoEntry: false })?.ino.toString()
 
 const recordPath = (configPath: string): string => userDataPath('drafts', `${hashBytes(configPath)}.json`)
 
 export function readKept(configPath: string): Kept | undefined {
   const record = readStored<KeptRecord>(recordPath(configPath), VERSION)
   if (!record) return undefined
-  const { configPath: _path, ...kept } = record
+  const { configPath: _path, fileId: _id, ...kept } = record
   return kept
 }
 
@@ -43,7 +50,7 @@ const holdsWork = ({ text, baseText, waivers }: Kept): boolean => text !== baseT
 
 export function writeKept(configPath: string, kept: Kept | undefined): Promise<void> {
   return kept && (holdsWork(kept) || kept.past?.length || kept.future?.length)
-    ? writeStored(recordPath(configPath), VERSION, { configPath, ...kept })
+    ? writeStored(recordPath(configPath), VERSION, { configPath, fileId: fileIdOf(configPath), ...kept })
     : removePath(recordPath(configPath))
 }
 
@@ -114,8 +121,12 @@ async function followRenames(workspace: string, records: KeptRecord[]): Promise<
   const configs = orphans.length > 0 ? await readOthers(workspace) : []
   for (const orphan of orphans) {
     const before = looseJson(orphan.baseText ?? orphan.text)
+    // A look-alike that has stood unchanged beside it, such as another variant, is not the renamed file.
+    const keptAt = statSync(recordPath(orphan.configPath)).mtimeMs
+    const isRenamed = (path: string): boolean => fileIdOf(path) === orphan.fileId || statSync(path).ctimeMs >= keptAt
     const heirs = configs.filter(
-      ({ path, json }) => isSameGarment(before, json) && !records.some(({ configPath }) => configPath === path),
+      ({ path, json }) =>
+        isSameGarment(before, json) && isRenamed(path) && !records.some(({ configPath }) => configPath === path),
     )
     if (heirs.length !== 1) continue
     await moveKept(orphan.configPath, heirs[0].path)
