@@ -14,8 +14,8 @@ export interface ReducedPart {
   reduced?: Reduced
 }
 
-/** Brings each part to its budget. Vertices that are left keep their places and weights, and seams stay closed. */
-export async function reduceParts(parts: Part[], budgets: number[], rig: Rig): Promise<ReducedPart[]> {
+/** Brings each part to its budget. Vertices that are left keep their weights, and seams stay closed. */
+export async function reduceParts(parts: Part[], budgets: number[], rig: Rig, isBaked = false): Promise<ReducedPart[]> {
   const isOver = parts.map((part, index) => part.mesh.indices.length / 3 > budgets[index])
   if (!isOver.includes(true)) return parts.map((part) => ({ part }))
   const joints = bendingJoints(rig)
@@ -30,7 +30,7 @@ export async function reduceParts(parts: Part[], budgets: number[], rig: Rig): P
       continue
     }
     const start = sewn?.[index]
-    const options = { triangles: budgets[index], joints, isLocked: start?.isLocked }
+    const options = { triangles: budgets[index], joints, isLocked: start?.isLocked, isBaked: isBaked && part.kind === 'cloth' }
     const reduced = await reduceCloth(
       start ? { ...start.cloth, ...ownOf(start.cloth, plain[index]) } : plain[index],
       options,

@@ -1,6 +1,7 @@
 import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifier'
 import type { Cloth } from '../../../shared/model'
 import { compactCloth, compactIndices, gather } from '../../core/geometry/cloth'
+import { fitSurface } from './fit-surface'
 import { type Joint, ringPoints } from './joint-rings'
 import { keepLayerOrder } from './layer-order'
 import { withPaint } from './paint'
@@ -17,6 +18,8 @@ export interface SimplifyOptions {
   isLayered?: boolean
   /** False where no cloth lies on other cloth, which saves looking for layers that cross. */
   canCross?: boolean
+  /** A bake will paint the dense cloth on, so vertices may leave it to bring the faces nearer to it. */
+  isBaked?: boolean
 }
 
 export interface Simplified {
@@ -74,9 +77,10 @@ export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Pr
   const { facesAcrossSeams, ...surface } = mendUvs(cloth, best.wedges)
   const indices = gather(cloth.vertexOfWedge, 1, best.wedges)
   const { cloth: reduced, vertices } = compactCloth({ ...source, indices, ...surface })
+  const isLocked = options.isLocked && gather(options.isLocked, 1, vertices)
+  if (options.isBaked) fitSurface(reduced, source, vertices, isLocked)
   const finer = { positions: cloth.positions, indices: gather(cloth.vertexOfWedge, 1, start) }
-  if (options.canCross !== false)
-    keepLayerOrder(reduced, finer, options.isLocked && gather(options.isLocked, 1, vertices))
+  if (options.canCross !== false) keepLayerOrder(reduced, finer, isLocked)
   return { cloth: reduced, vertices, error: best.error, facesAcrossSeams }
 }
 

@@ -3,6 +3,7 @@ import { SurfacePoint } from '../../core/geometry/triangle'
 import type { Facts } from './facts'
 import { uncoveredFaces } from './holes'
 import { findInnerShell } from './inner-shell'
+import { findOrphans } from './orphans'
 import type { Rays } from './shell-probes'
 import { findThreads } from './threads'
 
@@ -17,16 +18,19 @@ export class SpareFaces {
   /** The distance between the shells in metres, or 0 for cloth of one layer. */
   readonly thickness: number
   readonly isLayered: boolean
+  /** Orphans are out of sight, so they need no cloth in their place. */
+  private readonly orphanGroup: number
   private readonly firstThreadGroup: number
 
   static of(facts: Facts, rays: Rays): SpareFaces | undefined {
     const shell = findInnerShell(facts, rays)
     const isThread = findThreads(facts)
-    return shell || isThread ? new SpareFaces(facts, shell, isThread) : undefined
+    return shell || isThread ? new SpareFaces(facts, rays, shell, isThread) : undefined
   }
 
   private constructor(
     private readonly facts: Facts,
+    rays: Rays,
     shell: ReturnType<typeof findInnerShell>,
     private readonly isThread?: Uint8Array,
   ) {
@@ -34,7 +38,9 @@ export class SpareFaces {
     this.groups = shell?.patches ?? new Int32Array(areas.length).fill(-1)
     this.thickness = shell?.thickness ?? 0
     this.isLayered = shell?.isLayered ?? false
-    this.firstThreadGroup = 2 * areas.length
+    this.orphanGroup = 2 * areas.length
+    this.firstThreadGroup = this.orphanGroup + 1
+    if (shell && !shell.isLayered) for (const face of findOrphans(facts, this.groups, rays)) this.groups[face] = this.orphanGroup
     for (let face = 0; isThread && face < areas.length; face++) {
       const piece = pieceOfVertex[indices[face * 3]]
       if (isThread[piece]) this.groups[face] = this.firstThreadGroup + piece
@@ -61,10 +67,10 @@ export class SpareFaces {
   }
 
   private uncoveredShell(result: Bvh, reach: number): number[] {
-    const { facts, groups, thickness, firstThreadGroup } = this
+    const { facts, groups, thickness, orphanGroup } = this
     const weights = facts.areas.slice()
     for (let face = 0; face < groups.length; face++) {
-      if (groups[face] < 0 || groups[face] >= firstThreadGroup) weights[face] = 0
+      if (groups[face] < 0 || groups[face] >= orphanGroup) weights[face] = 0
     }
     const faces = uncoveredFaces(facts, weights, SHELL_SAMPLES, result, reach + thickness * THICKNESS_SLACK)
     return faces.map((face) => groups[face])
