@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Cloth, Material, Texture, TextureSlot } from '../../../shared/model'
 import { faceAreas } from '../../core/geometry/mesh'
 import { SPECULAR_GLOSSINESS, texturesOf } from '../../core/geometry/textures'
+import { isSeeThrough } from './see-through'
 import { areasByMaterial, type SourceMaps, type TextureUse } from './source-maps'
 
 export interface BakeOptions {
@@ -23,7 +24,6 @@ const HARMLESS_LOSS = 4 / 255
 const TILING_REPEATS = 2.5
 /** A texture on less of the cloth than this, such as a thread's or a label's, does not decide the atlas's size. */
 const TRIM_SHARE = 0.02
-const OPAQUE_BYTE = 250
 
 export interface MaterialPlan {
   side: number
@@ -64,9 +64,9 @@ export async function planMaterials(
   }
   const baked = used.filter((material) => !kept.has(material))
   const isClear = await Promise.all(
-    baked.map((material) => {
+    baked.map(async (material) => {
       const color = uses.find((use) => use.material === material && use.slot === 'baseColorTexture')
-      return isSeeThrough(materials[material], color, maps)
+      return isSeeThrough(reduced, materials, material, color && (await maps.forAtlas(color, Infinity)))
     }),
   )
   const groups = [false, true]
@@ -80,16 +80,6 @@ function whyUnbakeable({ variants, extensions = {} }: Material): string | undefi
   if (extensions[SPECULAR_GLOSSINESS]) return `it uses ${SPECULAR_GLOSSINESS}`
   if (extensions.KHR_materials_anisotropy) return 'its anisotropy follows its UVs'
   return texturesOf({ extensions } as Material).length > 0 ? 'an extension of it has a texture' : undefined
-}
-
-/** Exporters mark much opaque cloth for blending, so the alpha itself is looked at. */
-async function isSeeThrough(material: Material, color: TextureUse | undefined, maps: SourceMaps): Promise<boolean> {
-  if (material.extensions?.KHR_materials_transmission) return true
-  if (material.alphaMode === 'OPAQUE') return false
-  if (material.baseColor[3] * 255 < OPAQUE_BYTE) return true
-  const { data = new Uint8Array() } = color ? await maps.forAtlas(color, Infinity) : {}
-  for (let alpha = 3; alpha < data.length; alpha += 4) if (data[alpha] < OPAQUE_BYTE) return true
-  return false
 }
 
 /** The maps that some materials need. What is the same on all of them stays a factor. */

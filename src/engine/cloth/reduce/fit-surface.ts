@@ -10,18 +10,18 @@ import { smoothNormals } from '../../core/geometry/normals'
 import { type Adjacency, adjacencyOf, distanceBetween, edgesOf } from '../../core/geometry/topology'
 import { SurfaceSamples } from './surface-samples'
 
-const SAMPLES_PER_FACE = 8
-const MOST_SAMPLES = 100_000
+const SAMPLES_PER_FACE = 12
+const MOST_SAMPLES = 80_000
 /** An open edge is always an outline, so it counts as much as a strip of cloth this many metres wide. */
 const RIM_WIDTH = 0.02
 /** Each round finds the samples' nearest points again, and then takes a few steps towards them. */
-const ROUNDS = 5
+const ROUNDS = 7
 const STEPS = 4
 /** A move along the cloth costs this share of a move off it, which keeps the faces even and the texture in place. */
-const SLIDE_COST = 0.02
+const SLIDE_COST = 0.008
 const OVERSHOOT = 1.6
 /** An outline runs along edges, which stand proud of their faces, so vertices give back this share of their rise. */
-const GIVE_BACK = 0.3
+const GIVE_BACK = 0.35
 
 /** Moves the vertices of `reduced` in place. `vertices` has the number in `dense` of each. */
 export function fitSurface(reduced: Mesh, dense: Mesh, vertices: Uint32Array, isLocked?: Uint8Array): void {

@@ -18,6 +18,13 @@ const STYLISED = Math.cos((20 * Math.PI) / 180)
 const STYLE_SAMPLES = 200
 const SAME_NORMAL = 0.9999
 
+interface Changes {
+  /** Its hard edges were those of its side walls, and are shaded from the faces that are left. */
+  hasLostWalls?: boolean
+  /** Its faces follow the dense cloth, so their own normals leave least for a baked normal map to correct. */
+  isFitted?: boolean
+}
+
 const isShading = (name: string): boolean => name === 'NORMAL' || name === 'TANGENT'
 
 export function withoutShading(cloth: Cloth): Cloth {
@@ -29,14 +36,13 @@ export function withoutShading(cloth: Cloth): Cloth {
 /**
  * Gives `reduced` the normals of `dense`, in which `vertices` finds its vertices. At a hard edge a corner takes the
  * normal of the dense face that is most like its own. Tangents are left to be worked out for the new faces.
- * The hard edges of cloth that `hasLostWalls` were those of its side walls, and are shaded from the faces that are left.
  */
-export function withShadingOf(dense: Cloth, reduced: Cloth, vertices: Uint32Array, hasLostWalls = false): Cloth {
+export function withShadingOf(dense: Cloth, reduced: Cloth, vertices: Uint32Array, changes: Changes = {}): Cloth {
   const { NORMAL, TANGENT } = dense.attributes ?? {}
   if (!NORMAL && !TANGENT) return reduced
   return withCornerValues(reduced, {
     ...(NORMAL && {
-      NORMAL: { size: 3, values: cornerNormals(asAuthored(dense), asAuthored(reduced), vertices, hasLostWalls) },
+      NORMAL: { size: 3, values: cornerNormals(asAuthored(dense), asAuthored(reduced), vertices, changes) },
     }),
     ...(TANGENT && { TANGENT: { size: 4, values: new Float32Array(reduced.indices.length * 4) } }),
   })
@@ -44,7 +50,12 @@ export function withShadingOf(dense: Cloth, reduced: Cloth, vertices: Uint32Arra
 
 const asAuthored = (cloth: Cloth): Cloth => ({ ...cloth, positions: cloth.authoredPositions ?? cloth.positions })
 
-function cornerNormals(dense: Cloth, reduced: Cloth, vertices: Uint32Array, hasLostWalls: boolean): Float32Array {
+function cornerNormals(
+  dense: Cloth,
+  reduced: Cloth,
+  vertices: Uint32Array,
+  { hasLostWalls, isFitted }: Changes,
+): Float32Array {
   const authored = dense.attributes?.NORMAL.values as Float32Array
   const normalAt = (corner: number): vec3 => vec3.normalize([0, 0, 0], pointAt(authored, dense.wedges[corner]))
   const step = Math.ceil(dense.indices.length / STYLE_SAMPLES)
@@ -64,7 +75,8 @@ function cornerNormals(dense: Cloth, reduced: Cloth, vertices: Uint32Array, hasL
     return isSmooth(fan) && vec3.length(normal) > 0 && vec3.dot(vec3.normalize(sum, sum), normal) < STYLISED
   }
   const isHeavy = dense.indices.length > reduced.indices.length * HEAVY_FACTOR
-  const mayBeStale = isHeavy && samples.filter((vertex) => isStylised(fans[vertex])).length * 2 < samples.length
+  const mayBeStale =
+    (isHeavy || isFitted) && samples.filter((vertex) => isStylised(fans[vertex])).length * 2 < samples.length
   const folded = splitFolds(reduced)
   const ofFaces = shadingNormals(folded)
   const smoothNormals = Array.from(vertices, (vertex) =>
@@ -76,7 +88,7 @@ function cornerNormals(dense: Cloth, reduced: Cloth, vertices: Uint32Array, hasL
   for (let corner = 0; corner < reduced.indices.length; corner++) {
     const vertex = reduced.indices[corner]
     const smooth = smoothNormals[vertex]
-    if (!smooth && hasLostWalls) continue
+    if (smooth ? isFitted && mayBeStale : hasLostWalls) continue
     const normal = smooth ?? normalAt(likestCorner(fans[vertices[vertex]], corner))
     const agreement = vec3.dot(normal, pointAt(ofFaces, folded.wedges[corner]))
     if (agreement > (smooth && mayBeStale ? STILL_TRUE : 0)) normals.set(normal, corner * 3)

@@ -1,12 +1,13 @@
 import type { Cloth, Material, Part, Rig } from '../../../shared/model'
 import { mapAttributes } from '../../core/geometry/attributes'
 import { gather } from '../../core/geometry/cloth'
-import { doubleSided } from '../../core/geometry/textures'
+import { doubleSided, texturesOf } from '../../core/geometry/textures'
 import { gatherSkin } from '../../io/gltf/surfaces'
 import { bendingJoints } from './joint-rings'
 import { withoutShading, withShadingOf } from './keep-shading'
 import { thinSeams } from './part-seams'
 import { type Reduced, reduceCloth } from './reduce-cloth'
+import type { SimplifyOptions } from './simplify-cloth'
 
 export interface ReducedPart {
   part: Part
@@ -14,8 +15,13 @@ export interface ReducedPart {
   reduced?: Reduced
 }
 
-/** Brings each part to its budget. Vertices that are left keep their weights, and seams stay closed. */
-export async function reduceParts(parts: Part[], budgets: number[], rig: Rig, isBaked = false): Promise<ReducedPart[]> {
+/** Brings each part to its budget. Vertices that are left keep their weights, and seams stay closed. `baked` has the materials of a garment that is going to be baked. */
+export async function reduceParts(
+  parts: Part[],
+  budgets: number[],
+  rig: Rig,
+  baked?: Material[],
+): Promise<ReducedPart[]> {
   const isOver = parts.map((part, index) => part.mesh.indices.length / 3 > budgets[index])
   if (!isOver.includes(true)) return parts.map((part) => ({ part }))
   const joints = bendingJoints(rig)
@@ -30,7 +36,12 @@ export async function reduceParts(parts: Part[], budgets: number[], rig: Rig, is
       continue
     }
     const start = sewn?.[index]
-    const options = { triangles: budgets[index], joints, isLocked: start?.isLocked, isBaked: isBaked && part.kind === 'cloth' }
+    const options = {
+      triangles: budgets[index],
+      joints,
+      isLocked: start?.isLocked,
+      ...(baked && bakeFreedoms(part, baked)),
+    }
     const reduced = await reduceCloth(
       start ? { ...start.cloth, ...ownOf(start.cloth, plain[index]) } : plain[index],
       options,
@@ -39,13 +50,23 @@ export async function reduceParts(parts: Part[], budgets: number[], rig: Rig, is
     results.push({
       part: {
         ...part,
-        mesh: withShadingOf(part.mesh, reduced.cloth, vertices, reduced.shellFaces > 0),
+        mesh: withShadingOf(part.mesh, reduced.cloth, vertices, {
+          hasLostWalls: reduced.shellFaces > 0,
+          isFitted: options.isBaked,
+        }),
         ...weightsOf(part, vertices),
       },
       reduced,
     })
   }
   return results
+}
+
+function bakeFreedoms({ kind, mesh }: Part, materials: Material[]): Pick<SimplifyOptions, 'isBaked' | 'hasFreeSeams'> {
+  const isPlain = (material: Material): boolean =>
+    texturesOf(material).length === 0 && material.baseColor[3] === 1 && !material.variants
+  const isBaked = kind === 'cloth'
+  return { isBaked, hasFreeSeams: isBaked && [...new Set(mesh.faceMaterials)].every((at) => isPlain(materials[at])) }
 }
 
 /** The materials, with those of cloth that has lost its inner shell made double-sided, since its inside would vanish. */

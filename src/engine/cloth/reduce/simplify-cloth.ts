@@ -20,6 +20,8 @@ export interface SimplifyOptions {
   canCross?: boolean
   /** A bake will paint the dense cloth on, so vertices may leave it to bring the faces nearer to it. */
   isBaked?: boolean
+  /** Nothing but the bake will use its UVs, so faces may cross any seam, and the bake gives those new ones. */
+  hasFreeSeams?: boolean
 }
 
 export interface Simplified {
@@ -28,7 +30,7 @@ export interface Simplified {
   vertices: Uint32Array
   /** The simplifier's estimate of how far the surface moved, in metres. */
   error: number
-  /** Faces that had to be laid across a UV seam. */
+  /** Faces that had to be laid across a seam of UVs that are in use. */
   facesAcrossSeams: number
 }
 
@@ -58,6 +60,21 @@ export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Pr
   const cloth = chartCloth(source)
   const simplifier = new Simplifier(cloth, options)
   const start = simplifier.thinOut()
+  const best = options.hasFreeSeams
+    ? nearestPass(simplifier, start, options)
+    : strictestPass(simplifier, start, options)
+  const { facesAcrossSeams, ...surface } = mendUvs(cloth, best.wedges)
+  const indices = gather(cloth.vertexOfWedge, 1, best.wedges)
+  const { cloth: reduced, vertices } = compactCloth({ ...source, indices, ...surface })
+  const isLocked = options.isLocked && gather(options.isLocked, 1, vertices)
+  if (options.isBaked) fitSurface(reduced, source, vertices, isLocked)
+  const finer = { positions: cloth.positions, indices: gather(cloth.vertexOfWedge, 1, start) }
+  if (options.canCross !== false) keepLayerOrder(reduced, finer, isLocked)
+  return { cloth: reduced, vertices, error: best.error, facesAcrossSeams: options.hasFreeSeams ? 0 : facesAcrossSeams }
+}
+
+/** The pass that crosses the fewest seams, short of doing harm to the shape. */
+function strictestPass(simplifier: Simplifier, start: Uint32Array, options: SimplifyOptions): Pass {
   const isMet = (pass: Pass): boolean => pass.wedges.length <= options.triangles * 3
   const withSeams = simplifier.pass(start, 'keep')
   let best = withSeams
@@ -74,14 +91,19 @@ export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Pr
     const seamless = simplifier.seamless(start)
     if (isMet(seamless) && seamless.error * SEAM_PREFERENCE < best.error) best = seamless
   }
-  const { facesAcrossSeams, ...surface } = mendUvs(cloth, best.wedges)
-  const indices = gather(cloth.vertexOfWedge, 1, best.wedges)
-  const { cloth: reduced, vertices } = compactCloth({ ...source, indices, ...surface })
-  const isLocked = options.isLocked && gather(options.isLocked, 1, vertices)
-  if (options.isBaked) fitSurface(reduced, source, vertices, isLocked)
-  const finer = { positions: cloth.positions, indices: gather(cloth.vertexOfWedge, 1, start) }
-  if (options.canCross !== false) keepLayerOrder(reduced, finer, isLocked)
-  return { cloth: reduced, vertices, error: best.error, facesAcrossSeams }
+  return best
+}
+
+/** The pass with the least error. Whole panels make a cleaner atlas, so keeping the seams wins a close call. */
+function nearestPass(simplifier: Simplifier, start: Uint32Array, { triangles }: SimplifyOptions): Pass {
+  const withSeams = simplifier.pass(start, 'keep')
+  const cost = (pass: Pass): number =>
+    pass.wedges.length === 0
+      ? Infinity
+      : Math.max(0, pass.wedges.length - triangles * 3) + pass.error / (pass === withSeams ? SEAM_PREFERENCE : 1)
+  return [withSeams, simplifier.pass(start, 'cross all'), simplifier.seamless(start)].sort(
+    (a, b) => cost(a) - cost(b),
+  )[0]
 }
 
 /** Runs meshoptimizer on wedges, which it takes for vertices with a seam between them. */

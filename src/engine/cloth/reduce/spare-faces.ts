@@ -40,7 +40,8 @@ export class SpareFaces {
     this.isLayered = shell?.isLayered ?? false
     this.orphanGroup = 2 * areas.length
     this.firstThreadGroup = this.orphanGroup + 1
-    if (shell && !shell.isLayered) for (const face of findOrphans(facts, this.groups, rays)) this.groups[face] = this.orphanGroup
+    if (shell && !shell.isLayered)
+      for (const face of findOrphans(facts, this.groups, rays)) this.groups[face] = this.orphanGroup
     for (let face = 0; isThread && face < areas.length; face++) {
       const piece = pieceOfVertex[indices[face * 3]]
       if (isThread[piece]) this.groups[face] = this.firstThreadGroup + piece

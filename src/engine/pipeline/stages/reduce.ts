@@ -14,7 +14,7 @@ export const run: Stage<Garment> = async (context) => {
   const budgets = garment.parts.map(
     ({ name }) => config.parts[name].tris ?? config.expect.budget?.[name]?.tris ?? Infinity,
   )
-  const results = await reduceParts(garment.parts, budgets, body.rig, Boolean(config.bake))
+  const results = await reduceParts(garment.parts, budgets, body.rig, config.bake ? garment.materials : undefined)
   results.forEach(({ reduced }, index) => {
     if (reduced) describe(context, garment.parts[index], reduced, budgets[index])
   })
