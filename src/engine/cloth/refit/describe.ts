@@ -32,8 +32,8 @@ export function describeWearing(wearing: Wearing): string {
   const degrees = Math.abs(left - right) < UNEVEN_ARMS ? `${left}°` : `${left}° and ${right}°`
   const turn = wearing.alignment.rotate_z_deg
   return [
-    'made on another avatar',
-    ...(Math.max(left, right) >= UNEVEN_ARMS ? [`with the arms ${degrees} down`] : []),
+    wearing.extremity ? `made as ${wearing.extremity.kind} for another avatar` : 'made on another avatar',
+    ...(!wearing.extremity && Math.max(left, right) >= UNEVEN_ARMS ? [`with the arms ${degrees} down`] : []),
     ...(turn === 0 ? [] : [`turned by ${Math.round(turn)}° to face forward`]),
   ].join(', ')
 }

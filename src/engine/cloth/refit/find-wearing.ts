@@ -1,15 +1,17 @@
 /** Finds how a garment was worn: where it goes on the body, and the pose and build of the avatar it was draped on. */
-import type { RefitConfig } from '../../../shared/config/refit'
 import { InputError } from '../../../shared/errors'
 import type { Body, Mesh, Vec3 } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
 import { type Alignment, unalignPoint } from '../prepare/align'
 import { dummyOf } from './dummy'
+import type { Extremity, Wishes } from './extremity'
 import { figureOf, type PosableBody, poseFigure } from './figure'
+import { placeHat } from './hat'
 import { seatInPlace } from './in-place'
 import { limbAxes, limbsThroughCloth } from './limb-axes'
 import { outerPoints } from './outer-points'
 import { withoutOutliers } from './outliers'
+import { placeShoes } from './shoes'
 import { listStarts, startsFrom } from './starts'
 import { Trial } from './trial'
 
@@ -25,9 +27,9 @@ export interface Wearing {
   isFacingUnsure: boolean
   /** Whether the body at rest wears it already, so that it needs no change. */
   isInPlace?: boolean
+  /** A hat or a pair of shoes, which is put on the body at rest with no search for a pose. */
+  extremity?: Extremity
 }
-
-type Wishes = { align?: Alignment } & Partial<Pick<RefitConfig, 'size' | 'lift_mm'>>
 
 const CLOTH_POINTS = 1200
 const FEWEST_POINTS = 200
@@ -49,20 +51,9 @@ export function findWearing(cloth: Mesh, body: Body, wishes: Wishes = {}): Weari
   const { align: given, size = 1, lift_mm = 0 } = wishes
   const figure = figureOf(body)
   const seat = size === 1 && lift_mm === 0 && seatInPlace(cloth, body, given)
-  if (seat) {
-    const values = new Float64Array(figure.freedoms.length)
-    const { matrices } = poseFigure(figure, values)
-    return {
-      figure,
-      alignment: seat.alignment,
-      values,
-      matrices,
-      slim: 0,
-      misfit: 0,
-      isFacingUnsure: false,
-      isInPlace: true,
-    }
-  }
+  if (seat) return { ...atRest(figure, seat.alignment), isInPlace: true }
+  const extremity = placeOnExtremity(cloth, figure, wishes)
+  if (extremity) return { ...atRest(figure, rounded(extremity.alignment)), extremity }
   const dummy = dummyOf(figure)
   const bvh = new Bvh(cloth)
   const outer = withoutOutliers(outerPoints(bvh, CLOTH_POINTS))
@@ -98,6 +89,22 @@ export function findWearing(cloth: Mesh, body: Body, wishes: Wishes = {}): Weari
   }
   const { alignment, values, pose, slim, misfit } = best
   return { figure, alignment: rounded(alignment), values, matrices: pose.matrices, slim, misfit, isFacingUnsure }
+}
+
+function atRest(figure: PosableBody, alignment: Alignment): Wearing {
+  const values = new Float64Array(figure.freedoms.length)
+  const { matrices } = poseFigure(figure, values)
+  return { figure, alignment, values, matrices, slim: 0, misfit: 0, isFacingUnsure: false }
+}
+
+function placeOnExtremity(cloth: Mesh, figure: PosableBody, wishes: Wishes): Extremity | undefined {
+  const { up, rotate_z_deg = 0 } = wishes.align ?? {}
+  for (const axis of up ? [up] : (['y', 'z'] as const)) {
+    const upright: Alignment = { scale_z: 1, up: axis, rotate_z_deg, offset: [0, 0, 0] }
+    const found = placeShoes(cloth, figure, upright, wishes) ?? placeHat(cloth, figure.body, upright, wishes)
+    if (found) return found
+  }
+  return undefined
 }
 
 /** Short enough to read in a config, and still within a millimetre or so. */

@@ -2,6 +2,7 @@
 import { vec3 } from 'gl-matrix'
 import { type Body, type Cloth, type Garment, INFLUENCES, type Mesh, type Part, type Vec3 } from '../../../shared/model'
 import { Bvh } from './bvh'
+import { facesWithoutCaps } from './caps'
 import { gather } from './cloth'
 import { countUpTo } from './join'
 import { subtreeMask } from './limbs'
@@ -74,13 +75,16 @@ export function withoutReplacedSkin(body: Body, parts: Part[]): Body {
 }
 
 /**
- * The body and garment as a poke check should see them. Such an outfit closes its openings with faces that lie deep in
- * the whole body, such as a hood's floor across the neck. Those go, or the head would count as having come through.
+ * The body and garment as a poke check should see them. Caps go, such as a hood's floor across the neck, or the head
+ * would count as having come through. So do all faces of an outfit that replaces the skin that lie deep in the body.
  */
 export function asWornInPlaceOfSkin(body: Body, garment: Garment): { body: Body; garment: Garment } {
-  if (!garment.parts.some(replacesSkin)) return { body, garment }
-  const solid = solidOf(body.mesh)
   const opened = (part: Part): Part => {
+    if (!replacesSkin(part)) {
+      const faces = facesWithoutCaps(part.mesh, body)
+      return faces ? { ...part, mesh: withFaces(part.mesh, faces) } : part
+    }
+    const solid = solidOf(body.mesh)
     const { positions, indices } = part.mesh
     const isShallow = (face: number): boolean => {
       const [x, y, z] = [0, 1, 2].map((axis) => interpolate(positions, indices, face, 1 / 3, 1 / 3, axis))
@@ -88,7 +92,8 @@ export function asWornInPlaceOfSkin(body: Body, garment: Garment): { body: Body;
     }
     return { ...part, mesh: withFaces(part.mesh, countUpTo(indices.length / 3).filter(isShallow)) }
   }
-  const parts = garment.parts.map((part) => (replacesSkin(part) ? opened(part) : part))
+  const parts = garment.parts.map(opened)
+  if (parts.every((part, index) => part === garment.parts[index])) return { body, garment }
   return { body: withoutReplacedSkin(body, garment.parts), garment: { ...garment, parts, unrepaired: undefined } }
 }
 

@@ -14,9 +14,11 @@ import { withWeightsOnRig } from '../../cloth/prepare/source-weights'
 import { disownStrays, STRAY_METRES } from '../../cloth/prepare/strays'
 import { sampleByArea } from '../../core/geometry/area-sample'
 import { withTurnedTargets } from '../../core/geometry/authored'
+import { facesWithoutCaps } from '../../core/geometry/caps'
+import { gather, selectFaces } from '../../core/geometry/cloth'
 import { joinMeshes } from '../../core/geometry/join'
 import { REPLACES_SKIN } from '../../core/geometry/replaced-skin'
-import { withOwnBaseColor } from '../../core/geometry/textures'
+import { doubleSided, withOwnBaseColor } from '../../core/geometry/textures'
 import { requireReadable } from '../../io/trust/reach'
 import type { Checkpoints, Stage, StepContext } from '../../project/work/step-context'
 import { settleAlignment, triedRefit } from '../steps/settle-alignment'
@@ -33,13 +35,17 @@ export const run: Stage<Checkpoints['prepare']> = async (context) => {
   }
   const source = await context.checkpoint('census')
   const body = await context.body()
-  const { cloths, unbent } = await prepareCloths(context, source, body)
+  const { cloths, unbent, boneNames } = await prepareCloths(context, source, body)
+  const bones = source.bones?.map((bone) => boneNames?.get(bone) ?? bone)
   const materials = materialsWithoutCopies(source)
   const garment: Garment = { parts: [], materials: [] }
   for (const [name, part] of Object.entries(config.parts)) {
-    const cloth = cloths.get(name)
+    const closed = cloths.get(name)
+    const opened = closed && !part.replaces_skin ? withoutCaps(context, name, closed, body) : undefined
+    if (opened && unbent) unbent[name] = gather(unbent[name], 3, opened.vertices)
+    const cloth = opened?.cloth ?? closed
     const shape = cloth
-      ? { mesh: withUsableWeights(context, name, cloth, source, body) }
+      ? { mesh: withUsableWeights(context, name, cloth, body, bones) }
       : prepareShell(context, name, part, body)
     requireReadable(context.configPath, part.texture)
     const texture = part.texture
@@ -52,7 +58,12 @@ export const run: Stage<Checkpoints['prepare']> = async (context) => {
         'textures',
       )
     }
-    const mesh = adoptMaterials(garment, shape.mesh, cloth ? materials : body.materials, texture)
+    const mesh = adoptMaterials(
+      garment,
+      shape.mesh,
+      opened ? materials.map(doubleSided) : cloth ? materials : body.materials,
+      texture,
+    )
     const marked = cloth && part.replaces_skin && { extras: { [REPLACES_SKIN]: true } }
     garment.parts.push({ ...shape, ...marked, name, slot: part.slot, kind: part.type, layer: part.layer, mesh })
     const vertices = counted(mesh.positions.length / 3, 'vertex', 'vertices')
@@ -63,6 +74,7 @@ export const run: Stage<Checkpoints['prepare']> = async (context) => {
 
 interface Placed extends Pick<Checkpoints['prepare'], 'unbent'> {
   cloths: Map<string, Cloth>
+  boneNames?: Map<string, string>
 }
 
 async function prepareCloths(context: StepContext, source: SourceMesh, body: Body): Promise<Placed> {
@@ -133,6 +145,20 @@ async function placeCloths(
   }
 }
 
+/** The cloth without faces that close it across a limb, which every later stage would try to push out of the body. */
+function withoutCaps(
+  { log }: StepContext,
+  name: string,
+  cloth: Cloth,
+  body: Body,
+): ReturnType<typeof selectFaces> | undefined {
+  const faces = facesWithoutCaps(cloth, body)
+  if (!faces) return undefined
+  const dropped = counted(cloth.faceMaterials.length - faces.length, 'triangle')
+  log('info', `${name}: dropped ${dropped} that closed an opening inside the body. The part is now double-sided.`)
+  return selectFaces(cloth, faces)
+}
+
 function warnOfUnowned(context: StepContext, source: SourceMesh, owners: Int32Array): void {
   if (!owners.includes(-1)) return
   const { ofFace } = faceIslands(source)
@@ -167,13 +193,7 @@ function unownedShare(source: SourceMesh, owners: Int32Array): number {
 }
 
 /** The cloth keeps its source's weights only if they fit the body's skeleton. */
-function withUsableWeights(
-  context: StepContext,
-  name: string,
-  cloth: Cloth,
-  { bones = [] }: SourceMesh,
-  body: Body,
-): Cloth {
+function withUsableWeights(context: StepContext, name: string, cloth: Cloth, body: Body, bones: string[] = []): Cloth {
   const { cloth: onRig, fault } = withWeightsOnRig(cloth, bones, body.rig)
   if (!fault) return onRig
   const { weights } = context.config.parts[name]

@@ -1,0 +1,127 @@
+/** Puts a hat, cap, helmet or hood on the head whole: as small as will go round it, with its front edge at the brow. */
+import { vec3 } from 'gl-matrix'
+import type { Body, Mesh, Vec3 } from '../../../shared/model'
+import { Bvh } from '../../core/geometry/bvh'
+import { findLimbs } from '../../core/geometry/limbs'
+import { boundsOf, pointAt } from '../../core/geometry/mesh'
+import { type Alignment, alignPositions } from '../prepare/align'
+import { EASE, type Extremity, skinBelow, type Wishes } from './extremity'
+import { scatter } from './outer-points'
+import { meanOf } from './trial'
+
+const SECTORS = 12
+/** The crown is looked for at these shares of the height of the hollow. */
+const LEVELS = [0.25, 0.4, 0.55, 0.7, 0.85]
+/** Against its crown's width, a hat is at most this tall, and its crown at least this deep. A hooded coat is neither. */
+const TALLEST = 2.6
+const LEAST_DEPTH = 0.75
+/** The eyes are this share of the crown's width to each side, and the brow this share of the head below its top. */
+const EYES = 0.2
+const BROW = 0.4
+/** A hat is turned round if its back stands out, or opens, by this share of the crown's width more than its front. */
+const BACK_TO_FRONT = 0.2
+/** The search moves a hat by this many metres at a time, and grows it by this factor, at most this many times. */
+const STEP = 0.005
+const GROWTH = 1.02
+const MOST_STEPS = 30
+const SKIN_POINTS = 300
+/** The share of the head's points that may touch the hat, such as the tip of an ear. */
+const TOUCHING = 0.01
+
+/** The widest closed ring inside a hat. */
+interface Crown {
+  centre: Vec3
+  width: number
+  depth: number
+}
+
+/** Undefined for cloth that, stood up by `upright`, is not closed above and hollow below. */
+export function placeHat(source: Mesh, body: Body, upright: Alignment, wishes: Wishes): Extremity | undefined {
+  const { head } = findLimbs(body.rig)
+  const stood = (alignment: Alignment): Bvh =>
+    new Bvh({ positions: alignPositions(source.positions, alignment), indices: source.indices })
+  let hat = stood(upright)
+  let crown = crownOf(hat)
+  const skin = head === undefined ? new Float32Array() : skinBelow(body, head)
+  if (!crown || skin.length === 0) return undefined
+  let facing = upright
+  if (!wishes.align && frontness(hat, crown, 1) - frontness(hat, crown, -1) > BACK_TO_FRONT * crown.width) {
+    facing = { ...upright, rotate_z_deg: upright.rotate_z_deg + 180 }
+    hat = stood(facing)
+    crown = crownOf(hat) ?? crown
+  }
+  const seat = seatOn(skin, hat, crown)
+  if (!seat) return undefined
+  const { size = 1, lift_mm = 0 } = wishes
+  const scale = seat.scale * size
+  const offset = vec3.scaleAndAdd([0, 0, 0], seat.onHead, seat.inHat, -scale) as Vec3
+  offset[2] += lift_mm / 1000
+  const alignment = { ...facing, scale_z: scale, offset }
+  return { kind: 'a hat', alignment, placed: alignPositions(source.positions, alignment) }
+}
+
+function crownOf(hat: Bvh): Crown | undefined {
+  const { min, max } = boundsOf(hat.mesh.positions)
+  const height = max[2] - min[2]
+  const { points } = scatter(hat.mesh, SKIN_POINTS)
+  const [x, y] = meanOf(points.filter((_, i) => points[i - (i % 3) + 2] > min[2] + height / 2))
+  const hollow = hat.raycast(x, y, min[2], 0, 0, 1, Infinity)
+  if (!(hollow > height / 3 && hollow <= height)) return undefined
+  const rings = LEVELS.flatMap((level): Crown[] => {
+    const z = min[2] + hollow * level
+    const reaches = Array.from({ length: SECTORS }, (_, sector) => {
+      const turn = (2 * Math.PI * sector) / SECTORS
+      return hat.raycast(x, y, z, Math.cos(turn), Math.sin(turn), 0, Infinity)
+    })
+    if (reaches.includes(Infinity)) return []
+    const [left, back, right, front] = [0, 1, 2, 3].map((quarter) => reaches[(quarter * SECTORS) / 4])
+    return [{ centre: [x + (left - right) / 2, y + (back - front) / 2, z], width: left + right, depth: back + front }]
+  })
+  const [crown] = rings.sort((a, b) => b.width - a.width)
+  return crown && height < TALLEST * crown.width && crown.depth > LEAST_DEPTH * crown.width ? crown : undefined
+}
+
+/** How far down from the crown the hat hides both eyes of a head that looks along `way` in y. */
+function edgeAboveEyes(hat: Bvh, { centre: [x, y, top], width }: Crown, way: number): number {
+  const hides = (z: number): boolean =>
+    [-EYES, EYES].some((aside) => hat.blocks(x + aside * width, y, z, 0, way, 0, Infinity))
+  let z = top
+  while (hides(z)) z -= width / 100
+  return z
+}
+
+/** A peak stands out at the front, and a helmet opens there. */
+function frontness(hat: Bvh, crown: Crown, way: number): number {
+  const { min, max } = boundsOf(hat.mesh.positions)
+  return (way > 0 ? max[1] - crown.centre[1] : crown.centre[1] - min[1]) + edgeAboveEyes(hat, crown, way)
+}
+
+/** The scale, and a point of the hat with where it goes. The head's girth sets the size, and its top the height. */
+function seatOn(skin: Float32Array, hat: Bvh, crown: Crown): { scale: number; inHat: Vec3; onHead: Vec3 } | undefined {
+  const { min, max } = boundsOf(skin)
+  const brow = max[2] - BROW * (max[2] - min[2])
+  const skull = boundsOf(skin.filter((_, i) => skin[i - (i % 3) + 2] > brow))
+  const middle: Vec3 = [(skull.min[0] + skull.max[0]) / 2, (skull.min[1] + skull.max[1]) / 2, brow]
+  const inHat: Vec3 = [crown.centre[0], crown.centre[1], edgeAboveEyes(hat, crown, -1)]
+  const stride = Math.ceil(skin.length / 3 / SKIN_POINTS)
+  const points = Array.from({ length: Math.floor(skin.length / 3 / stride) }, (_, at) => pointAt(skin, at * stride))
+  const touches = (some: Vec3[], scale: number, onHead: Vec3): number => {
+    const [x, y, z] = inHat.map((value, i) => value + (middle[i] - onHead[i]) / scale)
+    return some.filter((point) => {
+      const way = vec3.subtract([0, 0, 0], point, middle)
+      const reach = (vec3.length(way) + EASE) / scale
+      return hat.blocks(x, y, z, ...(vec3.normalize(way, way) as Vec3), reach)
+    }).length
+  }
+  const band = points.filter(([, , z]) => z < (brow + max[2]) / 2)
+  const shifts = [0, -1, 1, -2, 2, -3, 3, -4, 4].map((steps): Vec3 => [middle[0], middle[1] + steps * STEP, brow])
+  for (let grown = 0; grown < MOST_STEPS; grown++) {
+    const scale = (GROWTH ** grown * (skull.max[0] - skull.min[0])) / crown.width
+    const onHead = shifts.find((shift) => touches(band, scale, shift) <= TOUCHING * points.length)
+    if (!onHead) continue
+    for (let lifted = 0; lifted < MOST_STEPS && touches(points, scale, onHead) > TOUCHING * points.length; lifted++)
+      onHead[2] += STEP / 2
+    return { scale, inHat, onHead }
+  }
+  return undefined
+}

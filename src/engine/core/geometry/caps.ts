@@ -1,0 +1,130 @@
+/** Artists close the top of a boot, the cuff of a glove and the floor of a hood with faces that lie inside the body. */
+import { vec3 } from 'gl-matrix'
+import type { Body, Mesh, Vec3 } from '../../../shared/model'
+import { viewAxes } from '../render/camera'
+import { Bvh } from './bvh'
+import { countUpTo } from './join'
+import { findLimbs, isHumanoid, SIDES } from './limbs'
+import { boundsOf, faceNormal, pointAt } from './mesh'
+import { worldMatrices } from './rig'
+import { solidOf } from './solid'
+import { interpolate, rayToFace } from './triangle'
+import { jointPosition } from './turn-bones'
+
+/** A cap's faces lie across the limb: the cosine between their normal and its bone is at least this. */
+const ACROSS = 0.5
+/** This many metres beside a cap, cloth is this near to the skin in most directions round the limb. */
+const PAST = 0.015
+const LOOSEST = 0.08
+const SECTORS = 12
+const LEAST_SECTORS = 8
+
+/**
+ * The faces that close a tube round a limb, and that reach into the body. An upper arm or a head that leaves the cloth
+ * has come through its side or its top, and has met no cap.
+ */
+function findCaps(cloth: Mesh, body: Body): number[] {
+  if (!isHumanoid(body.rig)) return []
+  const { min, max } = boundsOf(cloth.positions)
+  const caps = new Set<number>()
+  let bvh: Bvh | undefined
+  for (const { from, to, sides } of limbBones(body)) {
+    if (from.some((_, i) => Math.max(from[i], to[i]) < min[i] || Math.min(from[i], to[i]) > max[i])) continue
+    const along = vec3.normalize([0, 0, 0], vec3.subtract([0, 0, 0], to, from)) as Vec3
+    const isAcross = (face: number): boolean => Math.abs(vec3.dot(faceNormal(cloth, face), along)) > ACROSS
+    for (const { face, distance } of crossings(cloth, from, to, along)) {
+      if (caps.has(face) || !isAcross(face)) continue
+      const tubes = bvh ?? new Bvh(cloth)
+      bvh = tubes
+      const past = (side: number): Vec3 => vec3.scaleAndAdd([0, 0, 0], from, along, distance + side * PAST) as Vec3
+      if (!sides.some((side) => isWrapped(tubes, body, past(side), along))) continue
+      spread(cloth, face, caps, (other) => isAcross(other) && reachesIn(cloth, other, body))
+    }
+  }
+  return [...caps].sort((a, b) => a - b)
+}
+
+/** The faces that are not caps, or undefined if there are no caps. */
+export function facesWithoutCaps(cloth: Mesh, body: Body): Uint32Array | undefined {
+  const caps = new Set(findCaps(cloth, body))
+  return caps.size > 0 ? countUpTo(cloth.indices.length / 3).filter((face) => !caps.has(face)) : undefined
+}
+
+/** Each bone of the arms, legs and neck, from the trunk outward, and the sides of a cap on which its tube may lie. */
+function limbBones({ rig }: Body): { from: Vec3; to: Vec3; sides: number[] }[] {
+  const [limbs, world] = [findLimbs(rig), worldMatrices(rig)]
+  const bone = (start: number | undefined, end: number | undefined, sides: number[]) =>
+    start === undefined || end === undefined
+      ? []
+      : [{ from: jointPosition(world, start), to: jointPosition(world, end), sides }]
+  const pairs = SIDES.flatMap((side) => {
+    const { upperArm, forearm, hand, thigh, shin, foot } = limbs[side]
+    return [
+      bone(upperArm, forearm, [1]),
+      bone(forearm, hand, [1, -1]),
+      bone(thigh, shin, [1]),
+      bone(shin, foot, [1, -1]),
+    ]
+  })
+  return [...pairs, bone(limbs.spine.at(-1), limbs.head, [1])].flat()
+}
+
+/** Looks at each face once, which costs a dense mesh less than a tree would. */
+function crossings(
+  { positions, indices }: Mesh,
+  from: Vec3,
+  to: Vec3,
+  along: Vec3,
+): { face: number; distance: number }[] {
+  const { right, up } = viewAxes(along)
+  const [[x, y, z], [rx, ry, rz], [ux, uy, uz]] = [from, right, up]
+  // A bit for each side of two planes that meet in the bone. A face that the bone crosses has all four.
+  const sides = new Uint8Array(positions.length / 3)
+  for (let vertex = 0, at = 0; at < positions.length; vertex++, at += 3) {
+    const [dx, dy, dz] = [positions[at] - x, positions[at + 1] - y, positions[at + 2] - z]
+    sides[vertex] = (dx * rx + dy * ry + dz * rz < 0 ? 1 : 2) | (dx * ux + dy * uy + dz * uz < 0 ? 4 : 8)
+  }
+  const found = []
+  for (let face = 0, at = 0; at < indices.length; face++, at += 3) {
+    if ((sides[indices[at]] | sides[indices[at + 1]] | sides[indices[at + 2]]) !== 15) continue
+    const distance = rayToFace(positions, indices, face, x, y, z, ...along)
+    if (distance <= vec3.distance(from, to)) found.push({ face, distance })
+  }
+  return found
+}
+
+function isWrapped(cloth: Bvh, body: Body, centre: Vec3, along: Vec3): boolean {
+  const { right, up } = viewAxes(along)
+  const skin = solidOf(body.mesh).bvh
+  const covered = Array.from({ length: SECTORS }, (_, sector) => {
+    const turn = (2 * Math.PI * sector) / SECTORS
+    const way = right.map((value, i) => value * Math.cos(turn) + up[i] * Math.sin(turn)) as Vec3
+    return cloth.blocks(...centre, ...way, Math.min(2 * LOOSEST, skin.raycast(...centre, ...way, Infinity)) + LOOSEST)
+  })
+  return covered.filter(Boolean).length >= LEAST_SECTORS
+}
+
+function reachesIn({ positions, indices }: Mesh, face: number, body: Body): boolean {
+  const points = [0, 1, 2].map((corner) => pointAt(positions, indices[face * 3 + corner]))
+  const middle = [0, 1, 2].map((axis) => interpolate(positions, indices, face, 1 / 3, 1 / 3, axis)) as Vec3
+  const edges = points.map((point, corner) => vec3.lerp([0, 0, 0], point, points[(corner + 1) % 3], 0.5) as Vec3)
+  return [middle, ...edges, ...points].some((point) => solidOf(body.mesh).contains(...point))
+}
+
+/** Adds `first` to `faces`, with each face that is joined to it through faces that pass `belongs`. */
+function spread({ indices }: Mesh, first: number, faces: Set<number>, belongs: (face: number) => boolean): void {
+  const reached = new Set(indices.subarray(first * 3, first * 3 + 3))
+  const seen = new Set([first])
+  faces.add(first)
+  for (let before = 0; before < reached.size; ) {
+    before = reached.size
+    for (let corner = 0; corner < indices.length; corner++) {
+      const face = (corner / 3) | 0
+      if (!reached.has(indices[corner]) || seen.has(face)) continue
+      seen.add(face)
+      if (!belongs(face)) continue
+      faces.add(face)
+      for (const vertex of indices.subarray(face * 3, face * 3 + 3)) reached.add(vertex)
+    }
+  }
+}
