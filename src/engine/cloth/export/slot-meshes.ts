@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { mat3, mat4 } from 'gl-matrix'
 import { DRIVER_KEY } from '../../../shared/driver'
 import type { Part, Rig, Skin } from '../../../shared/model'
@@ -7,6 +8,24 @@ import { joinCloths, joinSkins } from '../../io/gltf/assemble'
 import type { GlbMesh } from '../../io/gltf/write-glb'
 
 export type SkinnedPart = Part & { skin: Skin }
+
+/**
+ * Baked parts of a slot share a material, so as one mesh they are one draw call. Each takes the name of the first part
+ * that it can be joined to. Parts stay apart if they have different drivers or extras, of which a mesh has one set.
+ */
+export function namedAsOneMesh<T extends Part>(parts: T[]): T[] {
+  const meshes: T[][] = []
+  return parts.map((part) => {
+    const canJoin = (other: T): boolean =>
+      other.slot === part.slot &&
+      other.kind === part.kind &&
+      isDeepStrictEqual(other.extras, part.extras) &&
+      (!other.driver || !part.driver || isDeepStrictEqual(other.driver, part.driver))
+    const mesh = meshes.find((held) => held.every(canJoin)) ?? []
+    if (mesh.push(part) === 1) meshes.push(mesh)
+    return { ...part, name: mesh[0].name }
+  })
+}
 
 /** The nodes of one slot's file. */
 export function slotMeshes(parts: SkinnedPart[], slot: string, { toEngine }: Pick<Rig, 'toEngine'> = {}): GlbMesh[] {

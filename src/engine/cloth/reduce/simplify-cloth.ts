@@ -6,6 +6,7 @@ import { type Joint, ringPoints } from './joint-rings'
 import { keepLayerOrder } from './layer-order'
 import { withPaint } from './paint'
 import { SEAM_RULES, type SeamRule, seamLocks } from './seam-locks'
+import { thinBands } from './thin-bands'
 import { type Charted, chartCloth, mendUvs, uvsInMetres } from './uv-charts'
 
 export interface SimplifyOptions {
@@ -63,8 +64,9 @@ export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Pr
   const best = options.hasFreeSeams
     ? nearestPass(simplifier, start, options)
     : strictestPass(simplifier, start, options)
-  const { facesAcrossSeams, ...surface } = mendUvs(cloth, best.wedges)
-  const indices = gather(cloth.vertexOfWedge, 1, best.wedges)
+  const wedges = (!options.isLocked && thinBands(cloth, start, options.triangles)) || best.wedges
+  const { facesAcrossSeams, ...surface } = mendUvs(cloth, wedges)
+  const indices = gather(cloth.vertexOfWedge, 1, wedges)
   const { cloth: reduced, vertices } = compactCloth({ ...source, indices, ...surface })
   const isLocked = options.isLocked && gather(options.isLocked, 1, vertices)
   if (options.isBaked) fitSurface(reduced, source, vertices, isLocked)

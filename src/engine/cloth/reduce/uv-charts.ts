@@ -106,7 +106,8 @@ export function mendUvs(
   for (let face = 0; face < faceMaterials.length; face++) {
     let home = wedges[face * 3]
     for (let corner = face * 3 + 1; corner < face * 3 + 3; corner++) {
-      if (chartAreas[chartOfWedge[wedges[corner]]] > chartAreas[chartOfWedge[home]]) home = wedges[corner]
+      const [own, best] = [chartOfWedge[wedges[corner]], chartOfWedge[home]]
+      if ((chartAreas[own] - chartAreas[best] || best - own) > 0) home = wedges[corner]
     }
     faceMaterials[face] = source.faceMaterials[faceOfWedge[home]]
     let isAcross = false

@@ -5,7 +5,7 @@ import type { ExportFile } from '../../cloth/export/export-file'
 import { lintPart, nameWarnings } from '../../cloth/export/lint'
 import { withLodTextures } from '../../cloth/export/lod-textures'
 import { checkReadBack } from '../../cloth/export/read-back'
-import { slotMeshes } from '../../cloth/export/slot-meshes'
+import { namedAsOneMesh, slotMeshes } from '../../cloth/export/slot-meshes'
 import { replacesSkin } from '../../core/geometry/replaced-skin'
 import { writeGlb } from '../../io/gltf/write-glb'
 import { exportFileNames } from '../../project/config/file-names'
@@ -61,7 +61,7 @@ async function slotFiles(
   for (const [slot, plainName] of Object.entries(names)) {
     context.signal.throwIfAborted()
     const name = plainName.replace(/\.glb$/, `${suffix}.glb`)
-    const meshes = slotMeshes(parts, slot, rig)
+    const meshes = slotMeshes(context.config.bake ? namedAsOneMesh(parts) : parts, slot, rig)
     if (!suffix) for (const warning of nameWarnings(meshes, materials, rig)) context.log('warn', warning)
     const swing = parts.find((part) => part.slot === slot && part.swing)?.swing
     const springs = swing && (await import('../../cloth/swing/spring-bones')).springBones(swing, rig)
