@@ -6,7 +6,7 @@ import { nextCorner } from '../../core/geometry/edge-links'
 import { faceAreas } from '../../core/geometry/mesh'
 import { distanceBetween } from '../../core/geometry/topology'
 import { withCornerValues } from '../../core/geometry/wedges'
-import { chartCloth, signedUvAreas } from '../reduce/uv-charts'
+import { type Charted, chartCloth, signedUvAreas } from '../reduce/uv-charts'
 import { overlappedFaces } from './texels'
 
 const PACKING = { resolution: 384, padding: 1, bilinear: true }
@@ -31,10 +31,31 @@ export async function bakeLayout({ attributes, targets, ...cloth }: Cloth): Prom
   const distorted = distortedFaces(cloth)
   const kind = distorted.length * 6 > cloth.indices.length ? 'unwrapped' : 'packed'
   const panels = await withUnwrapped(cloth, distorted)
-  const uvs = await packed(panels)
-  const overlapped = overlappedFaces(uvs)
-  if (shareOf(cloth, overlapped) <= MOST_FAULTY) return { uvs, kind }
-  return { uvs: await packed(await withUnwrapped(panels, overlapped)), kind }
+  const overlapped = overlappedFaces(inRows(chartCloth(panels)))
+  const isSound = shareOf(cloth, overlapped) <= MOST_FAULTY
+  return { uvs: await packed(isSound ? panels : await withUnwrapped(panels, overlapped)), kind }
+}
+
+/** UVs for each corner with the panels in rows. That wastes room, but quickly shows which panels lie on themselves. */
+function inRows({ uvs, wedges, chartOfWedge, metresPerUv }: Charted): Float32Array {
+  const boxes = Array.from(metresPerUv, () => ({ low: [Infinity, Infinity], size: [0, 0], at: [0, 0] }))
+  const metres = gather(uvs, 2, wedges).map((value, i) => value * metresPerUv[chartOfWedge[wedges[i >> 1]]])
+  const boxOf = (i: number) => boxes[chartOfWedge[wedges[i >> 1]]]
+  for (let i = 0; i < metres.length; i++) boxOf(i).low[i & 1] = Math.min(boxOf(i).low[i & 1], metres[i])
+  for (let i = 0; i < metres.length; i++) {
+    metres[i] -= boxOf(i).low[i & 1]
+    boxOf(i).size[i & 1] = Math.max(boxOf(i).size[i & 1], metres[i])
+  }
+  const width = Math.sqrt(boxes.reduce((sum, { size }) => sum + size[0] * size[1], 0))
+  let [x, y, bottom, side] = [0, 0, 0, 0]
+  for (const box of boxes.toSorted((a, b) => b.size[1] - a.size[1])) {
+    if (x > width) [x, y] = [0, bottom]
+    box.at = [x, y]
+    x += box.size[0]
+    bottom = Math.max(bottom, y + box.size[1])
+    side = Math.max(side, x, bottom)
+  }
+  return metres.map((value, i) => (value + boxOf(i).at[i & 1]) / side)
 }
 
 function isBakeable(cloth: Cloth): boolean {

@@ -8,7 +8,7 @@ import { blurOcclusion, OCCLUSION_SIDE } from './occlusion'
 import { MAP_NAMES } from './source-maps'
 import { facesOfTexels, nearestTexels } from './texels'
 
-const PNG = { compressionLevel: 3, adaptiveFiltering: true }
+const PNG = { compressionLevel: 2, adaptiveFiltering: true }
 
 export interface MapRequest {
   /** Each texture's name starts with this. */
@@ -19,7 +19,7 @@ export interface MapRequest {
 }
 
 export async function bakeMaps(
-  { cage, dense, tree }: Pick<BakeSetup, 'cage' | 'dense' | 'tree'>,
+  { cage, dense, grid }: Pick<BakeSetup, 'cage' | 'dense' | 'grid'>,
   { name, side, slots, progress }: MapRequest,
 ): Promise<Partial<Record<TextureSlot, Texture>>> {
   const shared = (length: number): Uint8Array => new Uint8Array(new SharedArrayBuffer(length))
@@ -27,7 +27,7 @@ export async function bakeMaps(
   const traced = slots.filter((slot) => slot !== 'occlusionTexture' || hasOwnOcclusion)
   const occlusionStep = Math.max(1, side / OCCLUSION_SIDE)
   const setup: BakeSetup = {
-    ...{ cage, dense, tree, side, occlusionStep },
+    ...{ cage, dense, grid, side, occlusionStep },
     facesOfTexels: facesOfTexels(cage.uvs, side),
     maps: Object.fromEntries(traced.map((slot) => [slot, shared(side * side * 4)])),
     occlusionRays: shared((side / occlusionStep) ** 2),

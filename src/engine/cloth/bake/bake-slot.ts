@@ -71,11 +71,14 @@ export async function bakeSlot(
   const baked = selectFaces(reduced, faces).cloth
   const clear = groups.find((group) => group.isSeeThrough)?.members ?? []
   const isSeeThrough = Uint8Array.from(baked.faceMaterials, (material) => +clear.includes(material))
-  const { layout, cage, tree, shaded: source } = await setUpBake({ baked, reduced, dense, isSeeThrough })
+  const { layout, cage, grid, hasTrim, shaded: source } = await setUpBake({ baked, reduced, dense, isSeeThrough })
   for (const [at, face] of faces.entries()) uvs.set(layout.uvs.subarray(at * 6, at * 6 + 6), face * 6)
   const surface = await denseSurface(source, materials, uses, sourceMaps, texelsPerMetre)
   const shown = materials.filter((_, material) => !kept.has(material) && dense.faceMaterials.includes(material))
-  const maps = await bakeMaps({ cage, dense: surface, tree }, { name, side, slots: neededSlots(shown), progress })
+  const maps = await bakeMaps(
+    { cage: { ...cage, hasTrim }, dense: surface, grid },
+    { name, side, slots: neededSlots(shown), progress },
+  )
 
   const members = groups.map((group) => group.members.map((material) => materials[material]))
   const merged = groups.map(({ isSeeThrough }, at) =>

@@ -1,8 +1,5 @@
 /** Casts a ray from each texel of the reduced mesh onto the dense one, and writes what it finds into the maps. */
 import type { TextureSlot } from '../../../shared/model'
-import { Bvh } from '../../core/geometry/bvh'
-import type { BvhTree } from '../../core/geometry/bvh-tree'
-import { nearerOnFace, SurfacePoint } from '../../core/geometry/triangle'
 import { toSrgb } from '../../core/render/color'
 import type { Task } from '../../core/threads/task'
 import { type Cage, LIFT } from './cage'
@@ -17,6 +14,7 @@ import {
   SAMPLE_SIZE,
   sampleSurface,
 } from './dense-surface'
+import { type FaceGrid, GridTracer } from './face-grid'
 import { openness } from './occlusion'
 import { REACH } from './reach'
 
@@ -25,10 +23,6 @@ export const TILE = 64
 /** A ray goes on through transparent stitches and the backs of folds, up to this many faces. */
 const MOST_HITS = 6
 const PAST_HIT = 0.00001
-/** The most that one surface rises between two traced texels, in metres. */
-const SMOOTH_STEP = 0.002
-/** A texture must be read within this many metres of the right point. A smooth normal need not. */
-const ON_FACE = 0.0004
 /** Dense cloth that is steeper than this cosine beside a texel whose ray missed is the wall at the cloth's edge. */
 const WALL = 0.7
 /** The least of a baked normal that points along the mesh's own. Godot works that part out from the other two. */
@@ -37,7 +31,7 @@ const LEAST_UP = 0.15
 export interface BakeSetup {
   cage: Cage
   dense: DenseSurface
-  tree: BvhTree
+  grid: FaceGrid
   side: number
   facesOfTexels: Int32Array
   /** RGBA in shared memory. The occlusion map gets only what the source's own has. */
@@ -58,9 +52,8 @@ export const bakeTask: Task<BakeSetup, void, void> = {
 const toByte = (unit: number): number => (unit <= 0 ? 0 : unit >= 1 ? 255 : unit * 255 + 0.5)
 
 class TexelBaker {
-  private readonly dense: Bvh
-  private readonly reduced: Bvh
-  private readonly hit = new SurfacePoint()
+  private readonly dense: GridTracer
+  private readonly reduced: GridTracer
   /** The reduced mesh at the texel: its position, its unit normal, and its tangent. */
   private readonly frame = new Float64Array(9)
   /** The first point that the ray met, and the unit normal on its outer side. */
@@ -68,78 +61,59 @@ class TexelBaker {
   private readonly sample = new Float64Array(SAMPLE_SIZE)
   private readonly sum = new Float64Array(SAMPLE_SIZE)
   private readonly earlier = new Float64Array(SAMPLE_SIZE)
-  /** For the traced texels of the tile: the one opaque dense face that each met, or -1, and how high it was. */
+  private readonly ray = new Float64Array(6)
+  /** For the traced texels of the tile: the one opaque dense face that each met, or -1. */
   private readonly plainFaces = new Int32Array(TILE * TILE)
-  private readonly heights = new Float64Array(TILE * TILE)
-  /** It only shortens rays, and changes no result. */
-  private lastHeight = 0.001
+  private readonly nearFaces = new Uint32Array(4)
 
   constructor(private readonly setup: BakeSetup) {
-    this.dense = new Bvh(setup.dense, setup.tree)
-    this.reduced = new Bvh(setup.cage.reduced)
+    this.dense = new GridTracer(setup.dense, setup.grid)
+    this.reduced = new GridTracer(setup.cage.reduced, setup.cage.grid)
   }
 
-  /** Traces every second texel of every second row first. Where those found plain cloth, the rest need no ray. */
+  /** Traces every second texel of every second row first. Most of the others meet a face that those met. */
   bakeTile(tile: number): void {
-    const { side, facesOfTexels, cage, maps, occlusionRays, occlusionStep: step } = this.setup
+    const { side } = this.setup
     const [left, top] = [(tile % (side / TILE)) * TILE, Math.floor(tile / (side / TILE)) * TILE]
     this.plainFaces.fill(-1)
-    for (let stride = 2; stride > 0; stride--) {
-      for (let y = 0; y < TILE; y += stride) {
-        for (let x = 0; x < TILE; x += stride) {
-          const [column, row] = [left + x, top + y]
-          const face = facesOfTexels[row * side + column]
-          if (face < 0 || (stride === 1 && ((x | y) & 1) === 0)) continue
-          if (cage.hasTrim[face] && maps.baseColorTexture) this.traceTwice(face, column, row)
-          else {
-            this.setFrame(face, column, row)
-            if (stride === 2) this.notePlain(y * TILE + x, this.trace(face))
-            else if (cage.hasTrim[face] || !this.followNeighbours(face, x, y)) this.trace(face)
-          }
-          this.write(face, (row * side + column) * 4)
-          if (row % step > 0 || column % step > 0) continue
-          occlusionRays[((row * side) / step + column) / step] = openness(
-            this.dense,
-            this.found,
-            column / step,
-            row / step,
-          )
-        }
+    for (let y = 0; y < TILE; y += 2) this.bakeRow(left, top, 0, y, 2)
+    for (let y = 0; y < TILE; y++) this.bakeRow(left, top, 1 - (y & 1), y, 2 - (y & 1))
+  }
+
+  private bakeRow(left: number, top: number, first: number, y: number, stride: number): void {
+    const { side, facesOfTexels, cage, maps, occlusionRays, occlusionStep: step } = this.setup
+    const row = top + y
+    for (let x = first, column = left + x; x < TILE; x += stride, column += stride) {
+      const face = facesOfTexels[row * side + column]
+      if (face < 0) continue
+      if (cage.hasTrim[face] && maps.baseColorTexture) this.traceTwice(face, column, row)
+      else {
+        this.setFrame(face, column, row)
+        if (((x | y) & 1) === 0) this.plainFaces[y * TILE + x] = this.trace(face)
+        else if (cage.hasTrim[face] || !this.followNeighbours(face, x, y)) this.trace(face)
+      }
+      this.write(face, (row * side + column) * 4)
+      if (row % step > 0 || column % step > 0) continue
+      occlusionRays[((row * side) / step + column) / step] = openness(this.dense, this.found, column / step, row / step)
+    }
+  }
+
+  /** Tries the faces that the traced texels round this one met, if each met plain cloth. */
+  private followNeighbours(face: number, x: number, y: number): boolean {
+    const { plainFaces, nearFaces } = this
+    let count = 0
+    for (let row = y & ~1; row <= y + 1 && row < TILE; row += 2) {
+      for (let column = x & ~1; column <= x + 1 && column < TILE; column += 2) {
+        if (plainFaces[row * TILE + column] < 0) return false
+        nearFaces[count++] = plainFaces[row * TILE + column]
       }
     }
-  }
-
-  private notePlain(texel: number, isPlain: boolean): void {
-    const { hit, frame } = this
-    if (isPlain) this.plainFaces[texel] = hit.face
-    this.heights[texel] = (hit.x - frame[0]) * frame[3] + (hit.y - frame[1]) * frame[4] + (hit.z - frame[2]) * frame[5]
-  }
-
-  /** Samples a dense face that the traced texels round this one met, if they all met one smooth surface. */
-  private followNeighbours(face: number, x: number, y: number): boolean {
-    const { plainFaces, heights, frame, hit } = this
-    const { positions, indices, faceMaterials, looks } = this.setup.dense
-    const first = (y & ~1) * TILE + (x & ~1)
-    const [across, down] = [x & 1 && x + 1 < TILE ? 2 : 0, y & 1 && y + 1 < TILE ? 2 * TILE : 0]
-    let height = 0
-    for (let corner = 0; corner < 4; corner++) {
-      const texel = first + (corner & 1) * across + (corner >> 1) * down
-      if (plainFaces[texel] < 0 || Math.abs(heights[texel] - heights[first]) > SMOOTH_STEP) return false
-      if (faceMaterials[plainFaces[texel]] !== faceMaterials[plainFaces[first]]) return false
-      height += heights[texel] / 4
-    }
-    const [atX, atY, atZ] = [frame[0] + frame[3] * height, frame[1] + frame[4] * height, frame[2] + frame[5] * height]
-    hit.squared = (looks[faceMaterials[plainFaces[first]]].isTextured ? ON_FACE : SMOOTH_STEP) ** 2
-    hit.face = -1
-    for (let corner = 0, last = -1; corner < 4; corner++) {
-      const other = plainFaces[first + (corner & 1) * across + (corner >> 1) * down]
-      if (other !== last) nearerOnFace(positions, indices, other, atX, atY, atZ, hit)
-      last = other
-    }
-    if (hit.face < 0) return false
+    const side = this.setup.cage.sides[face]
+    if (!this.dense.castAt(this.aim(REACH * side, -side), 2 * REACH, nearFaces, 0, count)) return false
     this.takeSample()
     if (this.sample[ALPHA] < 1) return false
-    this.add(1, true, this.setup.cage.sides[face])
+    this.add(1, true)
+    this.notePoint(side)
     return true
   }
 
@@ -160,8 +134,10 @@ class TexelBaker {
     const at = face * 6
     const x = (column + 0.5) / this.setup.side - uvs[at]
     const y = (row + 0.5) / this.setup.side - uvs[at + 1]
-    const [abX, abY] = [uvs[at + 2] - uvs[at], uvs[at + 3] - uvs[at + 1]]
-    const [acX, acY] = [uvs[at + 4] - uvs[at], uvs[at + 5] - uvs[at + 1]]
+    const abX = uvs[at + 2] - uvs[at]
+    const abY = uvs[at + 3] - uvs[at + 1]
+    const acX = uvs[at + 4] - uvs[at]
+    const acY = uvs[at + 5] - uvs[at + 1]
     const area = abX * acY - acX * abY || 1
     let u = (x * acY - acX * y) / area
     let v = (abX * y - x * abY) / area
@@ -178,74 +154,56 @@ class TexelBaker {
     normalise(frame, 3)
   }
 
-  /** Leaves in `sum` what is seen from outside, looking straight at the texel. True if that is one opaque face. */
-  private trace(face: number): boolean {
-    const { frame, sum, hit, dense } = this
+  /** Aims `ray` along the normal, or against it, from `height` above the texel. */
+  private aim(height: number, way: number): Float64Array {
+    const { frame, ray } = this
+    for (let i = 0; i < 3; i++) {
+      ray[i] = frame[i] + frame[3 + i] * height
+      ray[3 + i] = frame[3 + i] * way
+    }
+    return ray
+  }
+
+  /** Leaves in `sum` what is seen from outside, looking straight at the texel. Returns the face, if that is all, or -1. */
+  private trace(face: number): number {
+    const { frame, sum, dense, reduced } = this
     const { sides, isCovered, isSeeThrough } = this.setup.cage
     const side = sides[face]
-    const [dx, dy, dz] = [frame[3] * side, frame[4] * side, frame[5] * side]
     let height = REACH
-    if (isCovered[face]) {
-      const gap = this.reduced.raycast(
-        frame[0] + dx * LIFT,
-        frame[1] + dy * LIFT,
-        frame[2] + dz * LIFT,
-        dx,
-        dy,
-        dz,
-        2 * REACH,
-      )
-      height = Math.min(REACH, gap / 2 + LIFT)
-    }
+    if (isCovered[face] && reduced.cast(this.aim(LIFT * side, side), 2 * REACH))
+      height = reduced.hit.distance / 2 + LIFT
     let cover = 0
     let alpha = 0
     for (let hits = 0; hits < MOST_HITS && cover < 0.99; hits++) {
-      const [x, y, z] = [frame[0] + dx * height, frame[1] + dy * height, frame[2] + dz * height]
-      // A short ray is quicker, and the cloth is usually about as high as it was at the last texel.
-      let distance = dense.raycast(x, y, z, -dx, -dy, -dz, height - this.lastHeight + SMOOTH_STEP / 2)
-      if (distance === Infinity) distance = dense.raycast(x, y, z, -dx, -dy, -dz, height + REACH)
-      if (distance === Infinity) break
-      height -= distance + PAST_HIT
-      this.lastHeight = Math.max(height, SMOOTH_STEP - REACH)
-      hit.squared = Infinity
-      nearerOnFace(
-        dense.mesh.positions,
-        dense.mesh.indices,
-        dense.rayFace,
-        x - dx * distance,
-        y - dy * distance,
-        z - dz * distance,
-        hit,
-      )
-      // A face that looks the other way, well off the reduced one, is the next layer of a fold.
-      if (!this.takeSample() && side > 0 && this.isBehindFold(height)) continue
+      if (!dense.cast(this.aim(height * side, -side), height + REACH)) break
+      height -= dense.hit.distance + PAST_HIT
+      const isUpright = this.takeSample()
       const share = (1 - cover) * (isSeeThrough[face] ? 1 : this.sample[ALPHA])
-      this.add(share, cover === 0, side)
-      if (this.sample[ALPHA] === 1 && cover === 0) return true
+      const met = dense.hit.face
+      if (cover === 0) this.notePoint(side)
+      // A face that looks the other way, with more cloth nearer to the reduced face, is the next layer of a fold.
+      if (!isUpright && side > 0 && height > 0 && dense.cast(this.aim(height, -1), 2 * height)) continue
+      this.add(share, cover === 0)
+      if (this.sample[ALPHA] === 1 && cover === 0) return met
       alpha = this.sample[ALPHA]
       cover += share
     }
     if (cover === 0) {
-      dense.closest(frame[0], frame[1], frame[2], Infinity, hit)
+      dense.closest(frame[0], frame[1], frame[2])
       this.takeSample()
       if (this.uprightness() < WALL) for (let i = 0; i < 3; i++) this.sample[i] = frame[3 + i]
-      this.add(1, true, side)
+      this.add(1, true)
+      this.notePoint(side)
       alpha = this.sample[ALPHA]
     } else if (cover !== 1) for (let i = 0; i < SAMPLE_SIZE; i++) sum[i] /= cover
     sum[ALPHA] = isSeeThrough[face] ? alpha : 1
-    return false
-  }
-
-  /** Whether more dense cloth lies under the hit, nearer to the reduced face than the hit is. */
-  private isBehindFold(height: number): boolean {
-    const { frame } = this
-    const [x, y, z] = [frame[0] + frame[3] * height, frame[1] + frame[4] * height, frame[2] + frame[5] * height]
-    return height > 0 && this.dense.blocks(x, y, z, -frame[3], -frame[4], -frame[5], 2 * height)
+    return -1
   }
 
   /** Samples the hit, with its normal turned to the reduced face's front. False if it had to be turned. */
   private takeSample(): boolean {
-    const { sample, hit } = this
+    const { sample } = this
+    const { hit } = this.dense
     sampleSurface(this.setup.dense, hit.face, hit.u, hit.v, sample)
     normalise(sample, 0)
     if (this.uprightness() >= 0) return true
@@ -258,10 +216,14 @@ class TexelBaker {
     return sample[0] * frame[3] + sample[1] * frame[4] + sample[2] * frame[5]
   }
 
-  private add(share: number, isFirst: boolean, side: number): void {
-    const { sample, sum, found, hit } = this
+  private add(share: number, isFirst: boolean): void {
+    const { sample, sum } = this
     for (let i = 0; i < SAMPLE_SIZE; i++) sum[i] = (isFirst ? 0 : sum[i]) + sample[i] * share
-    if (!isFirst) return
+  }
+
+  private notePoint(side: number): void {
+    const { sample, found } = this
+    const { hit } = this.dense
     found[0] = hit.x
     found[1] = hit.y
     found[2] = hit.z
@@ -292,7 +254,12 @@ class TexelBaker {
   private toTangentSpace(handedness: number): void {
     const { frame, sum } = this
     normalise(frame, 6)
-    const [nx, ny, nz, tx, ty, tz] = [frame[3], frame[4], frame[5], frame[6], frame[7], frame[8]]
+    const nx = frame[3]
+    const ny = frame[4]
+    const nz = frame[5]
+    const tx = frame[6]
+    const ty = frame[7]
+    const tz = frame[8]
     const skew = nx * tx + ny * ty + nz * tz
     const squared = Math.max(1e-6, 1 - skew * skew)
     const up = sum[0] * nx + sum[1] * ny + sum[2] * nz

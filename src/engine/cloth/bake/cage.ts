@@ -7,8 +7,8 @@ import { faceAreas, faceNormal } from '../../core/geometry/mesh'
 import { cornerTangents } from '../../core/geometry/tangents'
 import { piecesOf } from '../../core/geometry/topology'
 import { interpolate } from '../../core/geometry/triangle'
+import { buildGrid, type FaceGrid, GridTracer } from './face-grid'
 import { REACH } from './reach'
-import { facesUnderTrim } from './trims'
 
 /** A ray starts this far from its face, so that it does not hit that face. */
 export const LIFT = 0.0001
@@ -28,6 +28,7 @@ const LAYER_PROBES = [
 export interface Cage {
   /** The whole reduced mesh, with the faces that are not baked. */
   reduced: Mesh
+  grid: FaceGrid
   /** For each corner: three numbers, three, four and two. */
   positions: Float32Array
   normals: Float32Array
@@ -47,39 +48,31 @@ export interface CageSource {
   /** The faces to bake, with their normals and the atlas's UVs. */
   baked: Cloth
   reduced: Mesh
-  dense: Mesh
   isSeeThrough: Uint8Array
 }
 
-export async function cageOf({ baked, reduced, dense, isSeeThrough }: CageSource): Promise<Cage> {
+export async function cageOf({ baked, reduced, isSeeThrough }: CageSource): Promise<Omit<Cage, 'hasTrim'>> {
   const { wedges } = baked
   const normals = (baked.attributes as Attributes).NORMAL.values
   const points = gather(baked.positions, 3, wedgeVertices(baked))
   const { ofVertex } = piecesOf(wedges, baked.uvs.length / 2)
   const panels = Int32Array.from(isSeeThrough, (_, face) => ofVertex[wedges[face * 3]])
-  const bvh = new Bvh(reduced)
-  const sides = outerSides(baked, panels, bvh)
-  const isCovered = isSeeThrough.map((_, face) => {
-    const along = (values: Float32Array, [u, v]: number[], axis: number): number =>
-      interpolate(values, wedges, face, u, v, axis)
-    return +LAYER_PROBES.some((at) => {
-      const dx = along(normals, at, 0) * sides[face]
-      const dy = along(normals, at, 1) * sides[face]
-      const dz = along(normals, at, 2) * sides[face]
-      return bvh.blocks(
-        along(points, at, 0) + dx * LIFT,
-        along(points, at, 1) + dy * LIFT,
-        along(points, at, 2) + dz * LIFT,
-        dx,
-        dy,
-        dz,
-        2 * REACH,
-      )
-    })
-  })
+  const sides = outerSides(baked, panels, new Bvh(reduced))
+  const grid = buildGrid(reduced)
+  const tracer = new GridTracer(reduced, grid)
+  const ray = new Float64Array(6)
+  const isCovered = isSeeThrough.map(
+    (_, face) =>
+      +LAYER_PROBES.some((at) => {
+        for (let axis = 0; axis < 3; axis++) {
+          ray[3 + axis] = interpolate(normals, wedges, face, at[0], at[1], axis) * sides[face]
+          ray[axis] = interpolate(points, wedges, face, at[0], at[1], axis) + ray[3 + axis] * LIFT
+        }
+        return tracer.cast(ray, 2 * REACH)
+      }),
+  )
   return {
-    ...{ reduced, sides, panels, isCovered, isSeeThrough },
-    hasTrim: facesUnderTrim(baked, dense),
+    ...{ reduced, grid, sides, panels, isCovered, isSeeThrough },
     positions: gather(points, 3, wedges),
     normals: gather(normals, 3, wedges),
     tangents: await cornerTangents(wedges, points, normals, baked.uvs),

@@ -81,7 +81,9 @@ const tangent = new Float64Array(4)
 export function sampleSurface(surface: DenseSurface, face: number, u: number, v: number, sample: Float64Array): void {
   const { wedges, normals } = surface
   const look = surface.looks[surface.faceMaterials[face]]
-  const [a, b, c] = [wedges[face * 3], wedges[face * 3 + 1], wedges[face * 3 + 2]]
+  const a = wedges[face * 3]
+  const b = wedges[face * 3 + 1]
+  const c = wedges[face * 3 + 2]
   const w = 1 - u - v
   for (let i = COLOR; i < SAMPLE_SIZE; i++) sample[i] = look.factors[i]
   for (let i = 0; i < 3; i++) sample[i] = normals[a * 3 + i] * w + normals[b * 3 + i] * u + normals[c * 3 + i] * v

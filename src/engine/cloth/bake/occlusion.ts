@@ -2,7 +2,7 @@
  * Ambient occlusion by interleaved sampling (Keller and Heidrich, 2001): each texel casts one ray of a pattern that
  * repeats every few texels, and a blur of the pattern's size gives every texel all of its directions.
  */
-import type { Bvh } from '../../core/geometry/bvh'
+import type { GridTracer } from './face-grid'
 
 export const OCCLUSION_SIDE = 512
 /** Cloth farther away, in metres, casts no occlusion, since it will have moved by the next frame. */
@@ -29,15 +29,18 @@ const OFFSETS = Float64Array.from(
 /** Rays that graze the surface would be stopped by its own facets, so all lean a little towards the normal. */
 const SPREAD = 0.9
 
-/** How much light the texel's one ray lets in, from 0 to 255. `ray` is a point, then the unit normal there. */
-export function openness(dense: Bvh, ray: Float64Array, column: number, row: number): number {
+const ray = new Float64Array(6)
+
+/** How much light the texel's one ray lets in, from 0 to 255. `surface` is a point, then the unit normal there. */
+export function openness(dense: GridTracer, surface: Float64Array, column: number, row: number): number {
   const at = ((row % PERIOD) * PERIOD + (column % PERIOD)) * 3
-  const dx = ray[3] + OFFSETS[at] * SPREAD
-  const dy = ray[4] + OFFSETS[at + 1] * SPREAD
-  const dz = ray[5] + OFFSETS[at + 2] * SPREAD
-  const scale = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz)
-  const [x, y, z] = [ray[0] + ray[3] * LIFT, ray[1] + ray[4] * LIFT, ray[2] + ray[5] * LIFT]
-  return dense.blocks(x, y, z, dx * scale, dy * scale, dz * scale, RANGE) ? 255 * DARKEST : 255
+  for (let i = 0; i < 3; i++) {
+    ray[i] = surface[i] + surface[3 + i] * LIFT
+    ray[3 + i] = surface[3 + i] + OFFSETS[at + i] * SPREAD
+  }
+  const scale = 1 / Math.sqrt(ray[3] * ray[3] + ray[4] * ray[4] + ray[5] * ray[5])
+  for (let i = 3; i < 6; i++) ray[i] *= scale
+  return dense.cast(ray, RANGE) ? 255 * DARKEST : 255
 }
 
 /** The rays' results, blurred within each panel. `panels` is -1 for a texel that has none. */

@@ -1,7 +1,7 @@
 /** One way in which the garment might be worn, improved by articulated closest-point steps. */
 import type { Vec3 } from '../../../shared/model'
+import { Deformer } from '../../core/geometry/deformer'
 import { boundsOf } from '../../core/geometry/mesh'
-import { poseMesh } from '../../core/geometry/rig'
 import { type Alignment, alignPositions } from '../prepare/align'
 import type { Dummy } from './dummy'
 import { type FigurePose, ONE_SIDED, poseFigure } from './figure'
@@ -96,15 +96,15 @@ export class Trial {
   }
 
   private posedSkin(count: number): OrientedPoints {
-    const { skin, radii, points, normals } = this.dummy
+    const { figure, skin, radii, points, normals } = this.dummy
     const { matrices } = this.pose
     const positions = points.slice(0, count * 3)
     for (let i = 0; i < positions.length; i++) positions[i] -= normals[i] * radii[(i / 3) | 0] * this.slim
     const turns = matrices.slice()
     for (let first = 12; first < turns.length; first += 16) turns.fill(0, first, first + 3)
     return {
-      points: poseMesh({ positions, skin }, matrices),
-      normals: poseMesh({ positions: normals.subarray(0, count * 3), skin }, turns),
+      points: Deformer.ofMatrices(figure.body.rig, matrices).mesh({ positions, skin }),
+      normals: Deformer.ofMatrices(figure.body.rig, turns).mesh({ positions: normals.subarray(0, count * 3), skin }),
     }
   }
 

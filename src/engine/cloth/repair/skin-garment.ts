@@ -5,7 +5,6 @@ import { type Joined, joinMeshes } from '../../core/geometry/join'
 import { pointAt } from '../../core/geometry/mesh'
 import { sourceSkinOf } from '../../core/geometry/source-skin'
 import { interpolate } from '../../core/geometry/triangle'
-import { gatherSkin } from '../../io/gltf/surfaces'
 import { type Carrier, findCarrier } from '../skin/carrier'
 import { isLockedAt, type PartRules, seamRules } from '../skin/part-rules'
 import { obeyRules } from '../skin/transfer'
@@ -123,7 +122,9 @@ function giveWeights(rules: PartRules[], skins: (Skin | undefined)[], { vertices
     if (!skin) continue
     for (const [own, vertex] of vertices[index].entries()) {
       if (rules[vertex].mode === 'rigid') continue
-      rules[vertex] = { ...rules[vertex], mode: 'source', given: gatherSkin(skin, Uint32Array.of(own)) }
+      const slots = [own * INFLUENCES, (own + 1) * INFLUENCES]
+      const given = { joints: skin.joints.subarray(...slots), weights: skin.weights.subarray(...slots) }
+      rules[vertex] = { ...rules[vertex], mode: 'source', given }
     }
   }
 }

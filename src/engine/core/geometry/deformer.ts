@@ -11,8 +11,6 @@ import { swingIn } from './swing-playback'
 
 /** One frame of a rig. Make one for each frame, and pose the body and every part with it. */
 export class Deformer {
-  /** For each node, the matrix from the rest pose to this frame's. */
-  readonly matrices: Float64Array
   private readonly swung = new Map<Part['swing'], Float64Array>()
   private readonly driven = new Map<Driver, Map<string, number>>()
 
@@ -21,8 +19,13 @@ export class Deformer {
     readonly rig: Rig,
     readonly pose?: Pose,
     readonly sliders: Sliders = {},
-  ) {
-    this.matrices = skinMatrices(rig, pose ?? rig.rest)
+    /** For each node, the matrix from the rest pose to this frame's. */
+    readonly matrices: Float64Array = skinMatrices(rig, pose ?? rig.rest),
+  ) {}
+
+  /** For a frame that no `Pose` can give, such as one in which a bone is stretched without its children. */
+  static ofMatrices(rig: Rig, matrices: Float64Array): Deformer {
+    return new Deformer(rig, rig.rest, {}, matrices)
   }
 
   /** The weight of each of the part's morph targets. A slider overrides the driver. */

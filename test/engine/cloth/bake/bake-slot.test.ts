@@ -157,3 +157,14 @@ test('attributes, morph targets, variants and extensions are kept or named', asy
   const wind = ({ wedges, attributes }) => Array.from(wedges, (wedge) => attributes._WIND.values[wedge * 2])
   expect([wind(baked.meshes[0]), baked.meshes[0].targets]).toEqual([wind(cloth), targets])
 })
+
+test('cloth is opaque if its texture is transparent only between its panels', async () => {
+  const cloth = { ...coarse, uvs: coarse.uvs.map((value) => 0.125 + value * 0.75) }
+  const modeWith = async (isClear) => {
+    const baseColorTexture = await texture(32, (x, y) => [200, 200, 200, isClear(x, y) ? 0 : 255])
+    const baked = await bake(cloth, cloth, [{ ...plainMaterial('Knit', WHITE), alphaMode: 'BLEND', baseColorTexture }])
+    return usedBy(baked)[0].alphaMode
+  }
+  expect(await modeWith((x, y) => Math.min(x, y) < 5 || Math.max(x, y) > 26)).toBe('OPAQUE')
+  expect(await modeWith((x, y) => x === 16 && y === 16)).toBe('BLEND')
+})
