@@ -11,7 +11,7 @@ test('rays and nearest points agree with the tree, among large faces, small ones
   const mesh = mergeMeshes([
     fixtureSkirt({ segments: 64, rings: 24 }),
     tube({ top: 1.3, bottom: 0.4, radius: 0.1, segments: 3, rings: 1 }),
-    { positions: Float32Array.of(0, 0, 0.7, 0.1, 0, 0.7), indices: Uint32Array.of(0, 1, 1) },
+    { positions: Float32Array.of(0.1, 0, 0.7, 0.1, 0, 0.8), indices: Uint32Array.of(0, 1, 1) },
   ])
   const [tracer, bvh, hit] = [new GridTracer(mesh, buildGrid(mesh)), new Bvh(mesh), new SurfacePoint()]
   const within = (reach) => fc.integer({ min: -1000, max: 1000 }).map((share) => ((share + 0.37) * reach) / 1000)

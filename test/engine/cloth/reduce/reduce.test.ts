@@ -240,6 +240,7 @@ it.skipIf(!hasSharedData).each([
   expect([facesOf(cloth) <= budget, shellFaces > facesOf(source) / 3, facesAcrossSeams]).toEqual([true, true, 0])
   expect(silhouetteIou(source, cloth)).toBeGreaterThan(0.99)
   expect(Math.max(...errorsOf(source, cloth).map(({ distance }) => distance))).toBeLessThan(
-    name === 'hoodie' ? 0.016 : 0.005,
+    // The hoodie's shells lie up to 26 mm apart inside its sleeves, and the hidden scraps of the inner one go.
+    name === 'hoodie' ? 0.027 : 0.005,
   )
 })

@@ -1,0 +1,91 @@
+import { beforeAll, expect, it } from 'vitest'
+import { loadBody } from '../../../../src/engine/adapters/sources/body-cache'
+import { skinBelow } from '../../../../src/engine/cloth/refit/extremity'
+import { skeletonOf } from '../../../../src/engine/cloth/refit/figure'
+import { findWearing } from '../../../../src/engine/cloth/refit/find-wearing'
+import { refitDraped } from '../../../../src/engine/cloth/refit/refit-cloth'
+import { Bvh } from '../../../../src/engine/core/geometry/bvh'
+import { facesWithoutCaps } from '../../../../src/engine/core/geometry/caps'
+import { findLimbs } from '../../../../src/engine/core/geometry/limbs'
+import { boundsOf, mergeMeshes } from '../../../../src/engine/core/geometry/mesh'
+import { solidOf } from '../../../../src/engine/core/geometry/solid'
+import { measureBend } from '../../../../src/engine/measure/likeness/bend'
+import { moved, tube } from '../../../helpers/fixture'
+import { copyOfSample } from '../../../helpers/sample'
+
+let body
+let skeleton
+
+beforeAll(async () => {
+  body = (await loadBody((await copyOfSample()).bodyPath)).body
+  skeleton = skeletonOf(body)
+})
+
+/** A surface of rings, each of which is a height, a radius across, a radius along and a shift to the back. */
+function lathe(rings) {
+  const plain = tube({ top: rings.length - 1, bottom: 0, radius: 1, segments: 20, rings: rings.length - 1 })
+  return moved(plain, ([x, y, level]) => {
+    const [z, across, along, back = 0] = rings[Math.round(level)]
+    return [x * across, y * along + back, z]
+  })
+}
+
+/** As another avatar's file has it: in another size and place, and perhaps facing backward. */
+const exported = (mesh, scale, way) => moved(mesh, ([x, y, z]) => [x * scale * way, y * scale * way, (z + 3) * scale])
+const refitted = async (mesh) => ({ ...mesh, positions: await refitDraped(mesh, findWearing(mesh, body)) })
+const isClear = ({ positions }) =>
+  positions.every((x, i) => i % 3 > 0 || !solidOf(body.mesh).contains(x, positions[i + 1], positions[i + 2]))
+const FILES = [
+  [1.4, 1],
+  [37, -1],
+]
+
+it.each(FILES)('puts a cap at scale %f, facing %i, above the eyes with its peak forward', async (scale, way) => {
+  const dome = [0, 20, 40, 60, 80, 90].map((degrees) => (degrees * Math.PI) / 180)
+  const cap = lathe([
+    [0, 0.1, 0.15, -0.04],
+    ...dome.map((a) => [Math.sin(a) * 0.12, Math.cos(a) * 0.09, Math.cos(a) * 0.1]),
+  ])
+  const worn = await refitted(exported(cap, scale, way))
+  const [head, hat] = [skinBelow(body, findLimbs(body.rig).head), worn.positions].map(boundsOf)
+  expect(isClear(worn)).toBe(true)
+  expect(hat.min[2]).toBeGreaterThan((head.min[2] + head.max[2]) / 2)
+  expect(hat.min[2]).toBeLessThan(head.max[2] - 0.05)
+  expect(head.min[1] - hat.min[1]).toBeGreaterThan(hat.max[1] - head.max[1] + 0.03)
+  expect(measureBend(cap.positions, worn).worst).toBeLessThan(1.5)
+})
+
+it.each(FILES)('stands each of two boots at scale %f, facing %i, on its foot', async (scale, way) => {
+  const boot = lathe([
+    [0, 0, 0, -0.06],
+    ...[0, 0.02, 0.04].map((z) => [z, 0.055, 0.14, -0.06]),
+    [0.07, 0.05, 0.11, -0.035],
+    ...[0.11, 0.15, 0.19, 0.23].map((z) => [z, 0.05, 0.06]),
+  ])
+  const pair = mergeMeshes([0.3, -0.3].map((aside) => moved(boot, ([x, y, z]) => [x + aside, y, z])))
+  const worn = await refitted(exported(pair, scale, way))
+  const boots = new Bvh(worn)
+  for (const { foot } of Object.values(skeleton.sides)) {
+    const { min, max } = boundsOf(skinBelow(body, foot))
+    const middle = [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, min[2] + 0.02]
+    for (const [axis, sign, skin] of [
+      [1, -1, min],
+      [1, 1, max],
+      [2, -1, min],
+    ]) {
+      const gap = boots.raycast(...middle, ...[0, 1, 2].map((i) => (i === axis ? sign : 0)), 1)
+      expect(gap - Math.abs(skin[axis] - middle[axis])).toSatisfy((room) => room > 0 && room < 0.05)
+    }
+  }
+})
+
+it('finds the cap across the top of a boot, and none where an arm comes through the side of a shirt', () => {
+  const [x, y] = skeleton.pivots[skeleton.sides.l.foot]
+  const shaft = (rings) => moved(lathe(rings), (point) => [point[0] + x, point[1] + y, point[2]])
+  const open = [0.15, 0.25, 0.3].map((z) => [z, 0.08, 0.08])
+  expect(facesWithoutCaps(shaft(open), body)).toBeUndefined()
+  expect(facesWithoutCaps(shaft([...open, [0.3, 0.001, 0.001]]), body)).toHaveLength(shaft(open).indices.length / 3)
+  const [side, back, shoulder] = skeleton.pivots[skeleton.sides.l.upperArm]
+  const sack = tube({ top: shoulder + 0.1, bottom: 1, radius: [side + 0.06, 0.15], centre: [0, back] })
+  expect(facesWithoutCaps(sack, body)).toBeUndefined()
+})
