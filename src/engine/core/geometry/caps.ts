@@ -1,7 +1,6 @@
 /** Artists close the top of a boot, the cuff of a glove and the floor of a hood with faces that lie inside the body. */
 import { vec3 } from 'gl-matrix'
 import type { Body, Mesh, Vec3 } from '../../../shared/model'
-import { viewAxes } from '../render/camera'
 import { Bvh } from './bvh'
 import { countUpTo } from './join'
 import { findLimbs, isHumanoid, SIDES } from './limbs'
@@ -76,7 +75,7 @@ function crossings(
   to: Vec3,
   along: Vec3,
 ): { face: number; distance: number }[] {
-  const { right, up } = viewAxes(along)
+  const { right, up } = squareTo(along)
   const [[x, y, z], [rx, ry, rz], [ux, uy, uz]] = [from, right, up]
   // A bit for each side of two planes that meet in the bone. A face that the bone crosses has all four.
   const sides = new Uint8Array(positions.length / 3)
@@ -93,8 +92,14 @@ function crossings(
   return found
 }
 
+/** Two unit vectors at right angles to a bone and to each other. No limb's bone points straight ahead. */
+function squareTo(along: Vec3): Record<'right' | 'up', Vec3> {
+  const right = vec3.normalize([0, 0, 0], vec3.cross([0, 0, 0], along, [0, 1, 0])) as Vec3
+  return { right, up: vec3.cross([0, 0, 0], along, right) as Vec3 }
+}
+
 function isWrapped(cloth: Bvh, body: Body, centre: Vec3, along: Vec3): boolean {
-  const { right, up } = viewAxes(along)
+  const { right, up } = squareTo(along)
   const skin = solidOf(body.mesh).bvh
   const covered = Array.from({ length: SECTORS }, (_, sector) => {
     const turn = (2 * Math.PI * sector) / SECTORS

@@ -65,7 +65,7 @@ it.each(FILES)('stands each of two boots at scale %f, facing %i, on its foot', a
   const pair = mergeMeshes([0.3, -0.3].map((aside) => moved(boot, ([x, y, z]) => [x + aside, y, z])))
   const worn = await refitted(exported(pair, scale, way))
   const boots = new Bvh(worn)
-  for (const { foot } of Object.values(skeleton.sides)) {
+  for (const { foot } of [skeleton.sides.l, skeleton.sides.r]) {
     const { min, max } = boundsOf(skinBelow(body, foot))
     const middle = [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, min[2] + 0.02]
     for (const [axis, sign, skin] of [
