@@ -5,7 +5,7 @@
 import { INFLUENCES } from '../../../shared/model'
 import { faceAreas } from '../../core/geometry/mesh'
 import { adjacencyOf, distanceBetween, edgesOf } from '../../core/geometry/topology'
-import type { WornCloth } from './worn-cloth'
+import type { WornCloth } from '../contact/worn-cloth'
 
 /** Row `i` has `columns` and `values` from `starts[i]` up to `starts[i + 1]`. */
 export interface SparseRows {
@@ -21,6 +21,8 @@ export interface ControlPoints {
   isLocked: Uint8Array
   /** For each vertex, its share of each point's offset, largest first. A locked vertex has none. */
   shares: SparseRows
+  /** The most points that any vertex has a share of. */
+  mostShares: number
   /** For each point, its neighbours and how strongly it should move like them. */
   links: SparseRows
 }
@@ -30,6 +32,8 @@ const SPACING = 0.03
 const MOST_POINTS = 1000
 /** A point moves the cloth within this many spacings. */
 const SUPPORT = 2.2
+/** This is taken off every share before they are scaled to sum to one, which spares the solver many tiny ones. */
+const LEAST_SHARE = 0.03
 /** Cloth that faces the opposite way, or follows other bones, counts as this many spacings farther off. */
 const OPPOSITE = 1.2
 const OTHER_BONES = 2
@@ -51,7 +55,8 @@ export function placeControlPoints(cloth: WornCloth, isLocked: Uint8Array): Cont
     const row: [number, number][] = []
     for (let point = 0; point < vertices.length; point++) {
       const distance = gap(vertex, vertices[point]) / SUPPORT
-      if (distance < 1) row.push([point, (1 - distance * distance) ** 3])
+      const share = Math.max(0, 1 - distance * distance) ** 3 - LEAST_SHARE
+      if (share > 0) row.push([point, share])
     }
     const total = row.reduce((sum, [, share]) => sum + share, 0)
     for (const entry of row) entry[1] /= total
@@ -71,6 +76,7 @@ export function placeControlPoints(cloth: WornCloth, isLocked: Uint8Array): Cont
     isHem: Uint8Array.from(vertices, (vertex) => +hems.has(vertex)),
     isLocked: Uint8Array.from(vertices, (vertex) => isLocked[vertex]),
     shares: packRows(shares),
+    mostShares: shares.reduce((most, row) => Math.max(most, row.length), 0),
     links: packRows(links),
   }
 }

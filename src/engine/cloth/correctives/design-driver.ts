@@ -12,15 +12,18 @@ export const MOST_SHAPES = 48
 const SHARPNESS = 2
 const CUTOFF = 0.03
 /** A region's share of the shapes grows as this power of its need. */
-const NEED_POWER = 0.4
+const NEED_POWER = 0.5
 /** A pose that no clip has counts for this much of one that a clip has. */
-const VARIANT_WEIGHT = 0.3
+const VARIANT_WEIGHT = 0.4
 
 /** `needs` has a figure for each region, in any unit. The driver has a group for each region. The first sample is the rest pose. */
 export function designDriver(regions: ShapeRegion[], needs: number[], samples: Sample[], rig: Rig): Driver {
   const counts = regions.map(() => 0)
   for (let shape = 0; shape < MOST_SHAPES; shape++) {
-    const claims = needs.map((need, region) => (need + 1e-9) ** NEED_POWER / (counts[region] + 0.5))
+    const claims = needs.map((need, region) =>
+      counts[region] < regions[region].mostShapes ? (need + 1e-9) ** NEED_POWER / (counts[region] + 0.5) : 0,
+    )
+    if (Math.max(...claims) === 0) break
     counts[claims.indexOf(Math.max(...claims))]++
   }
   return {

@@ -1,96 +1,128 @@
-/** The pull of the cloth's own edges on the control points. Links between points are too coarse to feel a short edge. */
+/** Finds the edges of posed cloth that are too long, and those that it folds over. */
+import { linkEdges } from '../../core/geometry/edge-links'
+import { countUpTo } from '../../core/geometry/join'
+import { faceAreaVectors } from '../../core/geometry/mesh'
 import { edgeLength } from '../../core/geometry/topology'
-import type { ControlPoints } from './control-points'
-import type { PosedCloth } from './posed-cloth'
-import type { WornCloth } from './worn-cloth'
+import { Ask, FOLD, STRETCH } from '../contact/ask'
+import type { PosedCloth } from '../contact/posed-cloth'
+import type { WornCloth } from '../contact/worn-cloth'
 
 /** An edge may stretch to this ratio, and by this share of what plain skinning stretches it beyond that. */
-const STRAIN = { free: 1.25, share: 0.6 }
-/** The shapes may change an edge, as a vector, by this share of its length. More than that folds the cloth. */
-const DISTORTION = 0.25
-const STIFFNESS = { stretch: 30, distortion: 30 }
+const STRAIN = { free: 1.35, share: 0.7 }
+/** An edge is watched from this share of the length that it may have. */
+const WATCHED = 0.9
 /** Stretch is a ratio, so an edge counts for more the shorter it is than this many metres, down to the shortest. */
-const EDGE = { typical: 0.025, shortest: 0.01 }
+const EDGE = { typical: 0.025, shortest: 0.008 }
+/** Faces that meet at rest within the first cosine should stay within the second, and are watched from the third. */
+const BEND = { smooth: 0.3, most: 0.3, watched: 0.5 }
+const WEIGHT = { stretch: 0.15, fold: 0.2 }
 
 export class EdgeStrain {
-  /** For each point: the pull on its offset, and how fast that pull falls as the point follows it. */
-  readonly pulls: Float32Array
-  readonly stiffnesses: Float32Array
+  private readonly ask = new Ask()
   private readonly restLengths: Float32Array
-  private readonly way = new Float64Array(3)
-  private readonly slopes: Float32Array
+  /** For each edge between two faces that meet smoothly at rest: its ends, then the far corner of each face. */
+  private readonly hinges: Uint32Array
 
   constructor(
     private readonly cloth: WornCloth,
-    private readonly points: ControlPoints,
     private readonly posed: PosedCloth,
+    private readonly add: (ask: Ask) => void,
   ) {
-    const { edges } = cloth.graph
-    this.restLengths = new Float32Array(edges.length / 2).map((_, edge) =>
-      edgeLength(cloth.mesh.positions, edges, edge),
+    const { mesh, graph } = cloth
+    const { indices, positions } = mesh
+    this.restLengths = new Float32Array(graph.edges.length / 2).map((_, edge) =>
+      edgeLength(positions, graph.edges, edge),
     )
-    this.pulls = new Float32Array(points.vertices.length * 3)
-    this.slopes = new Float32Array(this.pulls.length)
-    this.stiffnesses = new Float32Array(points.vertices.length)
+    const across = new Int32Array(indices.length)
+    linkEdges(indices, positions.length / 3, countUpTo(across.length), across)
+    const normals = faceAreaVectors(mesh)
+    const hinges: number[] = []
+    const after = (corner: number, steps: number): number => indices[corner - (corner % 3) + ((corner + steps) % 3)]
+    for (const [corner, other] of across.entries()) {
+      if (other <= corner) continue
+      const [a, b] = [corner, other].map((own) => normals.subarray(own - (own % 3), own - (own % 3) + 3))
+      if (a[0] * b[0] + a[1] * b[1] + a[2] * b[2] > BEND.smooth * Math.hypot(...a) * Math.hypot(...b))
+        hinges.push(indices[corner], after(corner, 1), after(corner, 2), after(other, 2))
+    }
+    this.hinges = Uint32Array.from(hinges)
   }
 
   /** Takes the posed cloth as it now is. */
   find(): void {
-    const { way } = this
-    const { edges } = this.cloth.graph
-    const { positions, skinned } = this.posed
-    this.pulls.fill(0)
-    this.stiffnesses.fill(0)
-    for (let edge = 0; edge < this.restLengths.length; edge++) {
-      const rest = this.restLengths[edge]
-      const a = edges[edge * 2]
-      const b = edges[edge * 2 + 1]
-      const stiffness = (EDGE.typical / Math.max(EDGE.shortest, rest)) ** 2
-      let length = 0
-      for (let axis = 0; axis < 3; axis++) {
-        way[axis] = positions[a * 3 + axis] - positions[b * 3 + axis]
-        length += way[axis] * way[axis]
-      }
-      const free = rest * STRAIN.free
-      if (length > free * free) {
-        const most = free + STRAIN.share * Math.max(0, edgeLength(skinned, edges, edge) - free)
-        this.shorten(a, b, Math.sqrt(length), most, STIFFNESS.stretch * stiffness)
-      }
-      let change = 0
-      for (let axis = 0; axis < 3; axis++) {
-        way[axis] -= skinned[a * 3 + axis] - skinned[b * 3 + axis]
-        change += way[axis] * way[axis]
-      }
-      if (change > (DISTORTION * rest) ** 2)
-        this.shorten(a, b, Math.sqrt(change), DISTORTION * rest, STIFFNESS.distortion * stiffness)
-    }
+    for (let edge = 0; edge < this.restLengths.length; edge++) this.testLength(edge)
+    for (let hinge = 0; hinge < this.hinges.length; hinge += 4) this.testBend(hinge)
   }
 
-  /** Pulls so that `way`, a vector from `b` to `a` of this `length`, is at most `most` long. */
-  private shorten(a: number, b: number, length: number, most: number, stiffness: number): void {
-    if (length <= most) return
-    const { slopes, pulls, stiffnesses, way } = this
-    const { turns } = this.posed
-    const { starts, columns, values } = this.points.shares
-    const excess = length - most
-    const x = way[0] / length
-    const y = way[1] / length
-    const z = way[2] / length
-    for (let end = 0, vertex = a; end < 2; end++, vertex = b) {
-      for (let axis = 0, t = vertex * 9; axis < 3; axis++, t += 3) {
-        const slope = (1 - 2 * end) * (turns[t] * x + turns[t + 1] * y + turns[t + 2] * z)
-        for (let i = starts[vertex]; i < starts[vertex + 1]; i++) slopes[columns[i] * 3 + axis] += values[i] * slope
-      }
-    }
-    for (let end = 0, vertex = a; end < 2; end++, vertex = b) {
-      for (let i = starts[vertex]; i < starts[vertex + 1]; i++) {
-        for (let at = columns[i] * 3; at < columns[i] * 3 + 3; at++) {
-          pulls[at] -= stiffness * excess * slopes[at]
-          // About this many points answer the same edge at once.
-          stiffnesses[columns[i]] += 4 * stiffness * slopes[at] ** 2
-          slopes[at] = 0
-        }
-      }
-    }
+  private testLength(edge: number): void {
+    const { ask } = this
+    const { edges } = this.cloth.graph
+    const { positions, skinned } = this.posed
+    const rest = this.restLengths[edge]
+    const free = rest * STRAIN.free
+    const a = edges[edge * 2]
+    const b = edges[edge * 2 + 1]
+    const x = positions[b * 3] - positions[a * 3]
+    const y = positions[b * 3 + 1] - positions[a * 3 + 1]
+    const z = positions[b * 3 + 2] - positions[a * 3 + 2]
+    const squared = x * x + y * y + z * z
+    if (squared <= (free * WATCHED) ** 2) return
+    const length = Math.sqrt(squared)
+    const most = free + STRAIN.share * Math.max(0, edgeLength(skinned, edges, edge) - free)
+    const scale = EDGE.typical / Math.max(EDGE.shortest, rest)
+    ask.at(a, b, b, 0, 0)
+    ask.direction[0] = x / length
+    ask.direction[1] = y / length
+    ask.direction[2] = z / length
+    ask.shares[0] = scale
+    ask.shares[1] = -scale
+    ask.lack = (length - most) * scale
+    ask.weight = WEIGHT.stretch
+    ask.kind = STRETCH
+    this.add(ask)
+  }
+
+  /** A fold opens when each far corner moves away from the other, relative to its foot on the edge. */
+  private testBend(hinge: number): void {
+    const { ask, hinges } = this
+    const { positions } = this.posed
+    const a = hinges[hinge] * 3
+    const b = hinges[hinge + 1] * 3
+    const c = hinges[hinge + 2] * 3
+    const d = hinges[hinge + 3] * 3
+    const ex = positions[b] - positions[a]
+    const ey = positions[b + 1] - positions[a + 1]
+    const ez = positions[b + 2] - positions[a + 2]
+    let cx = positions[c] - positions[a]
+    let cy = positions[c + 1] - positions[a + 1]
+    let cz = positions[c + 2] - positions[a + 2]
+    let dx = positions[d] - positions[a]
+    let dy = positions[d + 1] - positions[a + 1]
+    let dz = positions[d + 2] - positions[a + 2]
+    const squared = ex * ex + ey * ey + ez * ez + 1e-14
+    const footC = (cx * ex + cy * ey + cz * ez) / squared
+    const footD = (dx * ex + dy * ey + dz * ez) / squared
+    cx -= footC * ex
+    cy -= footC * ey
+    cz -= footC * ez
+    dx -= footD * ex
+    dy -= footD * ey
+    dz -= footD * ez
+    const heightC = Math.sqrt(cx * cx + cy * cy + cz * cz) + 1e-9
+    const heightD = Math.sqrt(dx * dx + dy * dy + dz * dz) + 1e-9
+    const cosine = -(cx * dx + cy * dy + cz * dz) / (heightC * heightD)
+    if (cosine > BEND.watched) return
+    // The corner that is nearer the edge turns most for the least move, so it is the one that is asked.
+    const isC = heightC < heightD
+    const foot = Math.min(1.5, Math.max(-0.5, isC ? footC : footD))
+    const scale = -1 / (isC ? heightD : heightC)
+    ask.direction[0] = scale * (isC ? dx : cx)
+    ask.direction[1] = scale * (isC ? dy : cy)
+    ask.direction[2] = scale * (isC ? dz : cz)
+    ask.at(hinges[hinge + (isC ? 2 : 3)], hinges[hinge], hinges[hinge + 1], foot - 1, -foot)
+    ask.shares[0] = 1
+    ask.lack = (BEND.most - cosine) * Math.min(heightC, heightD)
+    ask.weight = WEIGHT.fold
+    ask.kind = FOLD
+    this.add(ask)
   }
 }

@@ -2,16 +2,19 @@
 import type { Driver } from '../../../shared/driver'
 import type { Clip, MorphTarget, Wearer } from '../../../shared/model'
 import { gather } from '../../core/geometry/cloth'
+import { driveTargets } from '../../core/geometry/drive'
 import { Random } from '../../core/random'
 import { withWorkerPool } from '../../core/threads/pool'
+import { type SkinnedCloth, wearCloth } from '../contact/worn-cloth'
 import { placeControlPoints, spreadOffsets } from './control-points'
 import { designDriver, MOST_SHAPES } from './design-driver'
+import { NUMBERS, type PointConstraints } from './point-constraints'
+import { posePoint, squaredGap } from './pose-space'
 import { findRegions } from './regions'
 import { train } from './schedule'
 import { ShapeSolver } from './shape-solver'
 import { shapeTask, type Visit } from './shape-task'
-import { trainingSet } from './training-set'
-import { type SkinnedCloth, wearCloth } from './worn-cloth'
+import { type Sample, trainingSet } from './training-set'
 
 export interface Shapes {
   driver: Driver
@@ -24,9 +27,11 @@ export interface ShapeOptions {
   progress?(share: number): void
 }
 
-/** The frames that tell how much each region needs shapes, and those that keys are placed among. */
-const PROBED_FRAMES = 36
+/** This many frames and variants tell how much each region needs shapes, and keys are placed among this many frames. */
+const PROBED = 20
 const KEYED_FRAMES = 300
+/** A contact that is deeper than this many metres needs no more shapes for it. */
+const MOST_NEED = 0.008
 
 /**
  * `obstacle` is all that the cloth must stay over, wound outward: the body, and any garments under this one. Gives
@@ -54,23 +59,49 @@ export async function fitShapes(
   const size = points.vertices.length * 3
   const shapes = new Float32Array(new SharedArrayBuffer(MOST_SHAPES * size * Float32Array.BYTES_PER_ELEMENT))
   return withWorkerPool(shapeTask, { cloth, points, obstacle, poses: set.poses, shapes }, async (pool) => {
-    const probes = [...set.frames.slice(1), ...set.variants]
-      .slice(0, PROBED_FRAMES)
-      .map(({ pose }): Visit => ({ pose, reach: 1, weights: new Float32Array(), kind: 'clear', settling: 0 }))
-    const asked = (await pool.map([...probes.keys()], probes)).flatMap(({ step }) => step?.changes ?? [])
-    const needs = masks.map((mask) =>
-      asked.reduce(
-        (sum, changes) => changes.reduce((total, change, i) => total + mask[(i / 3) | 0] * Math.abs(change), sum),
-        0,
-      ),
+    const probed = [...set.frames.slice(1, PROBED), ...set.variants.slice(0, PROBED)]
+    const probes = probed.map(
+      ({ pose }): Visit => ({ pose, reach: 1, weights: new Float32Array(), hasFloor: false, isMeasured: false }),
     )
+    const needs = regions.map(() => 0)
+    for (const [index, { found }] of (await pool.map([...probes.keys()], probes)).entries()) {
+      const bends = regions.map(({ inputs }) =>
+        squaredGap(posePoint(inputs, rig, probed[index].world), posePoint(inputs, rig, set.frames[0].world)),
+      )
+      if (found) addNeeds(found.constraints, masks, bends, needs)
+    }
     const driver = designDriver(regions, needs, [...set.frames.slice(0, KEYED_FRAMES), ...set.variants], rig)
-    const solver = new ShapeSolver(pool, shapes, driver, masks, rig)
-    await train(solver, set, random, progress)
-    const targets = solver.names.map((name, shape) => ({
+    const shapeKeys = driver.groups.flatMap(({ keys }, group) =>
+      keys.flatMap(({ target }) => (target ? { name: target, mask: masks[group] } : [])),
+    )
+    const solver = new ShapeSolver(
+      cloth,
+      points,
+      shapes,
+      shapeKeys.map(({ mask }) => mask),
+      random,
+    )
+    const weightsOf = ({ world }: Sample): Float32Array => {
+      const driven = driveTargets(driver, rig, world)
+      return Float32Array.from(shapeKeys, ({ name }) => driven.get(name) ?? 0)
+    }
+    await train({ pool, solver, weightsOf, progress }, set)
+    const targets = shapeKeys.map(({ name }, shape) => ({
       name,
       positions: spreadOffsets(points.shares, shapes.subarray(shape * size), new Float32Array(mesh.positions.length)),
     }))
     return { driver, targets }
   })
+}
+
+/** Shares what plain skinning misses in a pose among the regions that could mend it, by how far each is bent from rest. */
+function addNeeds(constraints: PointConstraints, masks: Float32Array[], bends: number[], needs: number[]): void {
+  const { starts, points, numbers } = constraints
+  for (let index = 0; index * NUMBERS < numbers.length; index++) {
+    const need = Math.min(MOST_NEED, numbers[index * NUMBERS + 3]) * numbers[index * NUMBERS + 4] ** 2
+    if (need <= 0) continue
+    const claims = masks.map((mask, region) => mask[points[starts[index]]] * bends[region])
+    const total = claims.reduce((sum, claim) => sum + claim, 1e-9)
+    for (const [region, claim] of claims.entries()) needs[region] += (need * claim) / total
+  }
 }

@@ -7,6 +7,10 @@ import { type LimbStance, stancePose } from '../../core/geometry/stance'
 import { jointPosition, type Turn, turnBones } from '../../core/geometry/turn-bones'
 import type { Random } from '../../core/random'
 
+/** These shares of random poses sit cross-legged, and have both legs alike. */
+const CROSS_LEGGED = 0.08
+const SAME_LEGS = 0.35
+
 const rotationAt = ({ rotations }: Pose, node: number): Float32Array => rotations.subarray(node * 4, node * 4 + 4)
 
 /** `share` of the way from one pose to another, for each node. A share over 1 goes beyond. */
@@ -55,45 +59,76 @@ export function poseMirror(rig: Rig): (pose: Pose) => Pose {
   }
 }
 
-/** A pose within a person's range, with the limbs turned about their own length too, as reaching up turns an arm. */
+/**
+ * A pose within a person's range of motion. Limbs also turn about their own length, as reaching up turns an arm and
+ * sitting cross-legged turns a thigh. Some poses have both legs alike, as in sitting, kneeling and jumping.
+ */
 export function randomPose(rig: Rig, random: Random): Pose {
-  const limb = (): LimbStance => ({
-    armLift: random.between(-70, 80),
-    armForward: random.between(-25, 100),
-    elbow: random.between(0, 135),
-    legForward: random.between(-35, 110),
-    legSide: random.between(-5, 40),
-    knee: random.between(0, 130),
-  })
-  const stance = { l: limb(), r: limb(), bendForward: random.between(-30, 45), twist: random.between(-40, 40) }
+  const limb = (): LimbStance & { legTwist: number } => {
+    const [legForward, legSide] = [random.between(-40, 125), -20 + 75 * random.next() ** 1.3]
+    // Most clips keep the arms low.
+    const armLift = -88 + 168 * random.next() ** 1.7
+    const lift = (armLift * Math.PI) / 180
+    const opening = (Math.max(0, legForward) * Math.max(0, legSide)) / 60
+    return {
+      armLift,
+      armForward: random.between(-40, 120) * Math.cos(lift),
+      armSwing: random.between(-60, 60) * Math.max(0, -Math.sin(lift)),
+      elbow: random.between(0, 145),
+      legForward,
+      legSide,
+      legTwist: random.between(-30, 40 + Math.min(60, opening)),
+      knee: random.between(Math.max(0, legForward - 70), 150),
+    }
+  }
+  const [l, r] = [limb(), limb()]
+  const kind = random.next()
+  if (kind < CROSS_LEGGED) {
+    Object.assign(l, {
+      legForward: random.between(70, 120),
+      legSide: random.between(30, 65),
+      legTwist: random.between(70, 115),
+      knee: random.between(110, 150),
+    })
+  }
+  if (kind < SAME_LEGS) for (const key of ['legForward', 'legSide', 'legTwist', 'knee'] as const) r[key] = l[key] ?? 0
+  const stance = { l, r, bendForward: random.between(-35, 55), twist: random.between(-45, 45) }
   const limbs = findLimbs(rig)
   const world = worldMatrices(rig)
-  const twists = SIDES.flatMap((side) => {
-    const { upperArm, forearm, thigh, shin } = limbs[side]
+  const turn = (node: number | undefined, axis: Vec3, degrees: number): Turn[] =>
+    node === undefined || node < 0 ? [] : [{ node, axis, degrees }]
+  const lean = random.between(-25, 25) / limbs.spine.length
+  const first = SIDES.flatMap((side) => {
+    const { upperArm, forearm, hand, thigh, shin, foot } = limbs[side]
     const outward = side === 'l' ? 1 : -1
     const twist = (node: number | undefined, end: number | undefined, degrees: number): Turn[] =>
       node === undefined || end === undefined
         ? []
-        : [
-            {
-              node,
-              axis: vec3.subtract([0, 0, 0], jointPosition(world, node), jointPosition(world, end)) as Vec3,
-              degrees: degrees * outward,
-            },
-          ]
+        : turn(
+            node,
+            vec3.subtract([0, 0, 0], jointPosition(world, node), jointPosition(world, end)) as Vec3,
+            degrees * outward,
+          )
+    const above = upperArm === undefined ? -1 : rig.parents[upperArm]
+    const shoulder = limbs.spine.includes(above) ? undefined : above
+    const lift = stance[side].armLift ?? 0
     return [
-      ...twist(upperArm, forearm, random.between(-40, 70) + 0.6 * Math.max(0, 20 + (stance[side].armLift ?? 0))),
-      ...twist(thigh, shin, random.between(-25, 45)),
+      ...turn(shoulder, [0, -outward, 0], random.between(-20, 15) + 0.25 * Math.max(0, lift)),
+      ...turn(shoulder, [0, 0, -outward], random.between(-25, 25)),
+      ...twist(upperArm, forearm, random.between(-60, 60 + Math.min(80, Math.max(0, 1.2 * (60 + lift))))),
+      ...twist(forearm, hand, random.between(-50, 70)),
+      ...twist(forearm, hand, random.between(-60, 60)).flatMap(({ axis, degrees }) => turn(hand, axis, degrees)),
+      ...turn(hand, [0, outward, 0], random.between(-45, 45)),
+      ...twist(thigh, shin, stance[side].legTwist),
+      ...turn(foot, [1, 0, 0], random.between(-25, 45)),
     ]
   })
-  const [pose, twisted] = [stancePose(rig, stance) ?? clonePose(rig.rest), turnBones(rig, twists)]
-  for (const { node } of twists) {
-    const turn = rotationAt(pose, node)
-    quat.multiply(
-      turn,
-      quat.multiply(turn, turn, quat.conjugate(quat.create(), rotationAt(rig.rest, node))),
-      rotationAt(twisted, node),
-    )
+  first.push(...limbs.spine.flatMap((node) => turn(node, [0, 1, 0], lean)))
+  const [pose, turned] = [stancePose(rig, stance) ?? clonePose(rig.rest), turnBones(rig, first)]
+  for (const node of new Set(first.map(({ node }) => node))) {
+    const own = rotationAt(pose, node)
+    quat.multiply(own, own, quat.conjugate(quat.create(), rotationAt(rig.rest, node)))
+    quat.multiply(own, own, rotationAt(turned, node))
   }
   return pose
 }

@@ -7,7 +7,7 @@ import { matrixAt, worldMatrices } from '../../core/geometry/rig'
 import { smoothStep } from '../../core/geometry/smooth-step'
 import { distanceBetween } from '../../core/geometry/topology'
 import { jointPosition } from '../../core/geometry/turn-bones'
-import type { WornCloth } from './worn-cloth'
+import type { WornCloth } from '../contact/worn-cloth'
 
 export interface ShapeRegion {
   name: string
@@ -15,6 +15,8 @@ export interface ShapeRegion {
   inputs: DriverInput[]
   /** For each vertex, how freely the region's shapes move it, from 0 to 1. */
   mask: Float32Array
+  /** A hinge has little use for more than a few shapes. */
+  mostShapes: number
 }
 
 /** A vertex belongs to the bones that have this much of its weight, and a region fades out over this many metres. */
@@ -34,6 +36,15 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
   const below = (node?: number): Float32Array => {
     const isBelow = subtreeMask(rig, [node])
     return shareOn((bone) => isBelow[bone])
+  }
+  /** Marks the cloth that a bone or one below it moves or can touch. */
+  const near = (node?: number): Float32Array => {
+    const isBelow = subtreeMask(rig, [node])
+    const { starts, segments, skinSegments } = cloth
+    return below(node).map(
+      (share, vertex) =>
+        share + +segments.subarray(starts[vertex], starts[vertex + 1]).some((own) => isBelow[skinSegments[own].bone]),
+    )
   }
   const reached = new Set(Array.from(cloth.segments, (segment) => cloth.skinSegments[segment].bone))
   const isReached = (node: number): boolean =>
@@ -74,7 +85,7 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
     SIDES.flatMap((side) => [limbs[side].thigh, limbs[side].upperArm]),
   )
   const neck = rig.joints.find((node) => rig.parents[node] === chest && Math.abs(jointPosition(world, node)[0]) < 0.005)
-  const regions = [
+  const regions: { name: string; shares: Float32Array; inputs: DriverInput[]; mostShapes?: number }[] = [
     ...SIDES.flatMap((side, index) => {
       const limb = limbs[side]
       const shoulder = limb.upperArm === undefined ? undefined : rig.parents[limb.upperArm]
@@ -82,23 +93,46 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
         {
           name: `leg_${side}`,
           shares: legs[index],
-          inputs: [
-            ...thigh(side, 1),
-            ...input(limb.thigh, hips, SIDEWAYS, 0.4),
-            ...shin(side, 0.4),
-            ...input(limb.foot, limb.shin, FORWARD, 0.3),
-          ],
+          inputs: [...thigh(side, 1), ...input(limb.thigh, hips, SIDEWAYS, 0.5), ...shin(side, 0.3)],
+        },
+        {
+          name: `knee_${side}`,
+          shares: near(limb.shin),
+          inputs: shin(side, 1),
+          mostShapes: 3,
+        },
+        {
+          name: `ankle_${side}`,
+          shares: near(limb.foot),
+          inputs: input(limb.foot, limb.shin, FORWARD, 1),
+          mostShapes: 3,
         },
         {
           name: `arm_${side}`,
           shares: below(shoulder === chest ? limb.upperArm : shoulder),
           inputs: [
             ...upperArm(side, 1),
-            ...input(limb.upperArm, chest, FORWARD, 0.5),
+            ...input(limb.upperArm, chest, FORWARD, 0.6),
             ...input(shoulder, chest, SIDEWAYS, 1.5),
-            ...input(limb.forearm, limb.upperArm, along(limb.forearm, limb.hand), 0.4),
-            ...input(limb.hand, limb.forearm, UP, 0.2),
           ],
+        },
+        {
+          name: `elbow_${side}`,
+          shares: near(limb.forearm),
+          inputs: [
+            ...input(limb.forearm, limb.upperArm, along(limb.forearm, limb.hand), 1),
+            ...input(limb.forearm, limb.upperArm, UP, 0.5),
+          ],
+          mostShapes: 4,
+        },
+        {
+          name: `wrist_${side}`,
+          shares: near(limb.hand),
+          inputs: [
+            ...input(limb.hand, limb.forearm, UP, 1),
+            ...input(limb.hand, limb.forearm, along(limb.forearm, limb.hand), 0.5),
+          ],
+          mostShapes: 4,
         },
       ]
     }),
@@ -113,6 +147,7 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
     },
     {
       name: 'spine',
+      mostShapes: 8,
       shares: shareOn((bone) => !isOnHips(bone) && !onLimbs[bone]),
       inputs: [
         ...input(chest, hips, UP, 1),
@@ -125,7 +160,12 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
   ]
   return regions
     .filter(({ shares, inputs }) => inputs.some(({ bone }) => bone) && shares.some((share) => share >= OWNED))
-    .map(({ name, shares, inputs }) => ({ name, inputs, mask: fadeOut(cloth, shares) }))
+    .map(({ name, shares, inputs, mostShapes = Infinity }) => ({
+      name,
+      inputs,
+      mostShapes,
+      mask: fadeOut(cloth, shares),
+    }))
 }
 
 function weightShares({ mesh: { skin } }: WornCloth, isCounted: (node: number) => unknown): Float32Array {

@@ -1,104 +1,116 @@
-/** The order of a fit: bend the body into its poses, settle the cloth, clear it of the skin, then mend what the gate sees. */
-import type { Random } from '../../core/random'
-import type { ShapeSolver } from './shape-solver'
+/** The order of a fit: bend the body into its poses, clear the cloth of the skin in all of them, then mend what G5 sees. */
+import type { WorkerPool } from '../../core/threads/pool'
+import type { Descent, Example, ShapeSolver } from './shape-solver'
+import type { Visit, VisitResult } from './shape-task'
 import type { Sample, TrainingSet } from './training-set'
 
-/** The body bends into its poses in this many stages, each of this many poses, so that no limb jumps through the cloth. */
-const STAGES = { count: 6, poses: 48, firstReach: 0.4 }
-/** The cloth settles in this many frames and variants, and is cleared in this many frames and all variants. */
-const SETTLED = { frames: 120, variants: 60 }
-const CLEARED_FRAMES = 240
-const SETTLING = { bending: 0.5, shaping: 0.25, clearing: 0.05, common: 0.7 }
-/** It settles again, this many times, in this many of the frames that have most others like them. */
-const COMMON_FRAMES = 23
-const COMMON_ROUNDS = 2
-/** After one look at each frame, mending may use the gate's measure this many times. */
-const MOST_MEASURES = 700
-/** Past that budget, this many frames get this many more rounds. */
-const LAST = { frames: 12, rounds: 8 }
+/**
+ * Each stage finds the constraints of this many frames and variants, and then solves those of all poses so far. The body
+ * bends into its poses bit by bit at first, so that no limb jumps through the cloth. The first `measured` variants are
+ * measured as G5 would, which teaches the shapes the places where contacts alone miss poke.
+ */
+const STAGES = [
+  { reach: 0.55, frames: 40, variants: 40, measured: 0, descent: { visits: 500, from: 0.002, to: 0.001 } },
+  { reach: 0.78, frames: 40, variants: 40, measured: 0, descent: { visits: 500, from: 0.002, to: 0.001 } },
+  { reach: 1, frames: 40, variants: 40, measured: 0, descent: { visits: 500, from: 0.002, to: 0.001 } },
+  { reach: 1, frames: 100, variants: 160, measured: 0, descent: { visits: 1800, from: 0.0015, to: 0.0007 } },
+  { reach: 1, frames: 220, variants: 320, measured: 100, descent: { visits: 2600, from: 0.001, to: 0.0002 } },
+]
+/** Mending takes up to this many rounds, each on this many of the worst frames. */
+const MENDING = { rounds: 6, frames: 50, descent: { visits: 1000, from: 0.0006, to: 0.0001 } }
+/** A frame keeps the constraints of its last few pokes, so that a step for another frame does not open it again. */
+const POKES_KEPT = 3
 /** A frame that pokes brings in this many of the frames that are like it. */
-const MOST_ALIKE = 4
-/** Frames that poke are looked at again this many times in a row, and no longer once this many looks found no way out. */
-const MENDINGS = 3
-const MOST_FAILURES = 2
+const MOST_ALIKE = 2
 /** Less poke than this, in square metres, is not worth another look at a frame. */
-const NEGLIGIBLE = 3e-5
+const NEGLIGIBLE = 2e-5
+/** A pose that no clip has counts for this much of one that a clip has. */
+const VARIANT_IMPORTANCE = 0.5
+/** Cloth should lie as the artist left it: above all at rest, then in frames, the more so if many are like them. */
+const HOLD = { rest: 120, frame: 6, variant: 0.5 }
 
-/** `progress` is told the share that is done. */
-export async function train(
-  solver: ShapeSolver,
-  { frames, variants }: TrainingSet,
-  random: Random,
-  progress?: (share: number) => void,
-): Promise<void> {
-  const settled = [...frames.slice(0, SETTLED.frames), ...variants.slice(0, SETTLED.variants)]
-  for (let stage = 0; stage < STAGES.count; stage++) {
-    const reach = STAGES.firstReach + ((1 - STAGES.firstReach) * stage) / STAGES.count
-    await solver.visit(shuffled(settled, random).slice(0, STAGES.poses), 'settle', SETTLING.bending, reach)
-    progress?.((0.15 * (stage + 1)) / STAGES.count)
-  }
-  await solver.visit(shuffled(settled, random), 'settle', SETTLING.shaping)
-  progress?.(0.25)
-  await solver.visit(shuffled([...frames.slice(0, CLEARED_FRAMES), ...variants], random), 'clear', SETTLING.clearing)
-  // Other poses have let the cloth out. It should lie as the artist left it at rest and in the poses that are seen most.
-  const common = frames.toSorted((a, b) => b.alike.length - a.alike.length).slice(0, COMMON_FRAMES)
-  for (let round = 0; round < COMMON_ROUNDS; round++)
-    await solver.visit([...shuffled(common, random), frames[0]], 'settle', SETTLING.common)
-  await mend(solver, frames, random, (share) => progress?.(0.4 + 0.6 * share))
+export interface Fitting {
+  pool: WorkerPool<Visit[], VisitResult>
+  solver: ShapeSolver
+  weightsOf(sample: Sample): Float32Array
+  /** Told the share that is done. It may throw, to give up. */
+  progress?(share: number): void
 }
 
-/** Frames are checked in groups of this many, between which progress is told and the work may stop. */
-const GROUP = 48
+export async function train(fitting: Fitting, { frames, variants }: TrainingSet): Promise<void> {
+  const examples = new Examples(fitting, frames[0], STAGES.length + MENDING.rounds)
+  for (const stage of STAGES) {
+    await examples.look(
+      [...frames.slice(0, stage.frames), ...variants.slice(stage.measured, stage.variants)],
+      stage.reach,
+    )
+    await examples.look(variants.slice(0, stage.measured), 1, true)
+    examples.solve(stage.descent)
+  }
+  const poked = new Set<Sample>()
+  let checked = frames
+  for (let round = 0; round < MENDING.rounds; round++) {
+    const worst = (await examples.look(checked, 1, true))
+      .map(({ poke }, index) => ({ sample: checked[index], area: poke?.area ?? 0 }))
+      .filter(({ area }) => area > NEGLIGIBLE)
+      .sort((a, b) => b.area - a.area)
+      .slice(0, MENDING.frames)
+      .map(({ sample }) => sample)
+    if (worst.length === 0) break
+    const alike = worst.flatMap((sample) => (poked.has(sample) ? [] : spreadOver(sample.alike, MOST_ALIKE)))
+    for (const sample of worst) poked.add(sample)
+    examples.solve(MENDING.descent, [...poked, ...worst, ...worst])
+    checked = [...new Set([...(round % 2 === 1 ? poked : worst), ...alike])]
+  }
+}
 
-async function mend(
-  solver: ShapeSolver,
-  frames: Sample[],
-  random: Random,
-  progress: (share: number) => void,
-): Promise<void> {
-  const budget = frames.length + MOST_MEASURES
-  let spent = 0
-  /** Each frame that has poked, and how often it could not be mended. */
-  const failures = new Map<Sample, number>()
-  const isHopeful = (sample: Sample): boolean => (failures.get(sample) ?? 0) < MOST_FAILURES
-  /** Takes a step for each frame that pokes, and gives those frames. */
-  const check = async (samples: Sample[], isOwed = false): Promise<Sample[]> => {
-    const poking: Sample[] = []
-    const left = shuffled(samples.filter(isHopeful), random)
-    while (left.length > 0 && (isOwed || spent < budget)) {
-      progress(Math.min(1, spent / budget))
-      const group = left.splice(0, GROUP)
-      for (const [index, { fault = 0, measures = 0, step }] of (await solver.visit(group, 'check', 0)).entries()) {
-        spent += measures
-        if (fault < NEGLIGIBLE) continue
-        poking.push(group[index])
-        failures.set(group[index], (failures.get(group[index]) ?? 0) + +!step)
-      }
+const spreadOver = (samples: Sample[], most: number): Sample[] =>
+  samples.filter((_, index) => index % Math.ceil(samples.length / most) === 0)
+
+/** The latest constraints of every pose that has been looked at. */
+class Examples {
+  private readonly bySample = new Map<Sample, Example>()
+  private solves = 0
+
+  constructor(
+    private readonly fitting: Fitting,
+    private readonly rest: Sample,
+    private readonly mostSolves: number,
+  ) {}
+
+  /** The last two arguments are a `Visit`'s. */
+  async look(samples: Sample[], reach: number, isMeasured = false): Promise<VisitResult[]> {
+    const { pool, weightsOf, progress } = this.fitting
+    const visits = samples.map((sample) => ({
+      pose: sample.pose,
+      reach,
+      weights: this.bySample.get(sample)?.weights ?? weightsOf(sample),
+      hasFloor: sample.isFrame && reach === 1,
+      isMeasured,
+    }))
+    const results = await pool.map([...visits.keys()], visits, {
+      progress: () => progress?.(this.solves / this.mostSolves),
+    })
+    for (const [index, { found, poke }] of results.entries()) {
+      if (!found) continue
+      const sample = samples[index]
+      const pokes = [...(this.bySample.get(sample)?.constraints.slice(1) ?? []), ...(poke ? [poke.constraints] : [])]
+      const hold = sample.isFrame ? HOLD.frame * Math.sqrt(1 + sample.alike.length) : HOLD.variant
+      this.bySample.set(sample, {
+        weights: visits[index].weights,
+        constraints: [found.constraints, ...pokes.slice(-POKES_KEPT)],
+        goals: found.goals,
+        importance: sample.isFrame ? 1 : VARIANT_IMPORTANCE,
+        hold: sample === this.rest ? HOLD.rest : hold,
+      })
     }
-    return poking
+    return results
   }
-  let poking = await check(frames, true)
-  const alike = poking.flatMap(({ alike }) =>
-    alike.filter((_, index) => index % Math.ceil(alike.length / MOST_ALIKE) === 0),
-  )
-  poking = await check([...(await check(poking)), ...alike])
-  while (spent < budget) {
-    for (let again = 0; again < MENDINGS; again++) poking = await check(poking)
-    // A step for one frame can open another that had been mended.
-    poking = await check([...failures.keys()])
-    if (poking.length === 0) break
-  }
-  // The last steps hold best, so they go to the frames that stand for most others, such as a seated idle's.
-  const lasting = [...failures.keys()].sort((a, b) => b.alike.length - a.alike.length).slice(0, LAST.frames)
-  for (let round = 0; round < LAST.rounds; round++) {
-    failures.clear()
-    poking = await check(round % 3 === 0 ? lasting : poking, true)
-  }
-}
 
-function shuffled(samples: Sample[], random: Random): Sample[] {
-  return samples
-    .map((sample) => ({ sample, key: random.next() }))
-    .sort((a, b) => a.key - b.key)
-    .map(({ sample }) => sample)
+  /** A sample is visited once more for each time that it is in `stressed`. */
+  solve(descent: Descent, stressed: Sample[] = []): void {
+    const again = stressed.flatMap((sample) => this.bySample.get(sample) ?? [])
+    this.fitting.solver.descend([...this.bySample.values(), ...again], descent)
+    this.solves++
+  }
 }

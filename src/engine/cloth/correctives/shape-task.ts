@@ -6,14 +6,15 @@ import type { Task } from '../../core/threads/task'
 import { ContactFinder } from '../../measure/penetration/contact-finder'
 import type { Poke } from '../../measure/penetration/poke-finder'
 import { PosedScene } from '../../measure/penetration/posed-scene'
-import { Contacts, type Push } from './contacts'
+import { Contacts } from '../contact/contacts'
+import { PosedCloth } from '../contact/posed-cloth'
+import { PosedSkin } from '../contact/posed-skin'
+import type { WornCloth } from '../contact/worn-cloth'
 import { type ControlPoints, spreadOffsets } from './control-points'
-import { HalfSpaces } from './half-spaces'
+import { EdgeStrain } from './edge-strain'
+import { ConstraintPacker, type PointConstraints } from './point-constraints'
+import { askToCover } from './poke-constraints'
 import { blendPoses } from './pose-variants'
-import { PosedCloth } from './posed-cloth'
-import { PosedSkin } from './posed-skin'
-import { Relaxation, type StepKind } from './relaxation'
-import type { WornCloth } from './worn-cloth'
 
 export interface ShapeSetup {
   cloth: WornCloth
@@ -24,29 +25,22 @@ export interface ShapeSetup {
   shapes: Float32Array
 }
 
-/** A pose to relax the cloth in, and the weight that each shape has there. */
+/** A pose to look at the cloth in, and the weight that each shape has there. */
 export interface Visit {
   /** An index into the setup's `poses`. */
   pose: number
   /** The body goes this share of the way from rest to the pose, while the shapes keep the weights of the whole pose. */
   reach: number
   weights: Float32Array
-  /** As for `Relaxation.step`. */
-  settling: number
-  kind: StepKind
-}
-
-/** The control points' offsets in a pose, and the change to them that the pose asks for. */
-export interface Step {
-  offsets: Float32Array
-  changes: Float32Array
+  hasFloor: boolean
+  /** Whether to measure the pose as G5 does. Its constraints are then found only if it pokes. */
+  isMeasured: boolean
 }
 
 export interface VisitResult {
-  /** After a `check`: the square metres of poke before the step, and how often the gate's measure was used. */
-  fault?: number
-  measures?: number
-  step?: Step
+  found?: { constraints: PointConstraints; goals: Float32Array }
+  /** Square metres of poke, and the constraints that would cover it. */
+  poke?: { area: number; constraints: PointConstraints }
 }
 
 const ALWAYS_ON: Driver = {
@@ -56,22 +50,14 @@ const ALWAYS_ON: Driver = {
 }
 /** Half of the gate's usual depth, so that a frame which is mended has room to spare. */
 const DEPTH_MM = 0.5
-
 /**
- * In a fold the way out cannot be told beforehand, so these are tried in turn until one leaves less poke: out through
- * the skin, back the way that the cloth was pressed in, up the garment, and back towards plain skinning.
+ * Cloth keeps this many metres from the skin, and this share of its clearance at rest more, up to the most. Cloth that
+ * is tighter at rest keeps its own clearance, down to the `tight` one.
  */
-const MENDINGS: (Push & { settling: number })[] = [
-  { alongSkin: 1, outward: 0.5, upward: 0, most: 0.02, settling: 0.02 },
-  { alongSkin: -1, outward: -0.5, upward: 0, most: 0.012, settling: 0.02 },
-  { alongSkin: 0.3, outward: 0.3, upward: 1, most: 0.02, settling: 0.1 },
-  { alongSkin: 0, outward: 1, upward: 0, most: -1, settling: 0.8 },
-]
-/** A mending must leave less than this share of the poke. Under this many square metres, the first is taken untried. */
-const ENOUGH_GAIN = 0.97
-const SLIGHT = 2e-5
-/** Cloth with this many metres to spare is watched during a step, so that the step does not pull it into the skin. */
-const WATCH = { settling: 0.005, mending: 0.001 }
+const MARGIN = { least: 0.004, share: 0.15, most: 0.012, tight: 0.003 }
+/** Loose cloth falls by this share of its clearance at rest beyond the first `SNUG` metres. */
+const SAG = 0.5
+const SNUG = 0.02
 
 /** An item is an index into the round's visits. */
 export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
@@ -79,9 +65,13 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
   start({ cloth, points, obstacle, poses, shapes }) {
     const skin = new PosedSkin(cloth.skin, cloth.skinSegments)
     const posed = new PosedCloth(cloth)
-    const halfSpaces = new HalfSpaces(points, posed)
-    const contacts = new Contacts(cloth, skin, posed, halfSpaces)
-    const relaxation = new Relaxation(cloth, points, posed, halfSpaces)
+    const packer = new ConstraintPacker(points, posed)
+    const margins = cloth.clearances.map((clearance) =>
+      Math.min(MARGIN.most, MARGIN.least + MARGIN.share * clearance, Math.max(MARGIN.tight, clearance)),
+    )
+    const contacts = new Contacts(cloth, skin, posed, margins, packer.add)
+    const strain = new EdgeStrain(cloth, posed, packer.add)
+    const offsets = new Float32Array(points.vertices.length * 3)
     const spread = new Float32Array(cloth.mesh.positions.length)
     const ground = lowest(obstacle.mesh.positions)
     const { positions, indices } = cloth.mesh
@@ -90,53 +80,50 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
       { mesh: { positions, indices, targets }, skin: cloth.mesh.skin, swing: cloth.mesh.swing, driver: ALWAYS_ON },
     ])
     const gate = new ContactFinder(scene, DEPTH_MM)
-    const findContacts = (pose: Pose, offsets: Float32Array, isSettling: boolean): void => {
-      const deformer = new Deformer(obstacle.rig, pose)
-      skin.setPose(deformer)
-      posed.setPose(deformer.matricesOf(cloth.mesh), spreadOffsets(points.shares, offsets, spread))
-      // A clip may sink the body into the floor, and the cloth must then go with it.
-      if (isSettling) contacts.find(WATCH.settling, Math.min(ground, lowest(skin.positions)))
-      else contacts.find(WATCH.mending)
-    }
-    const isFree = (vertex: number): boolean => points.shares.starts[vertex + 1] > points.shares.starts[vertex]
-    const measure = (pose: Pose, offsets: Float32Array): { pokes: Poke[]; area: number } => {
-      spreadOffsets(points.shares, offsets, spread)
-      scene.setPose(pose)
-      const pokes = gate
-        .find()
-        .pokes.filter(({ clothFace }) => indices.subarray(clothFace * 3, clothFace * 3 + 3).some(isFree))
-      return { pokes, area: pokes.reduce((sum, { area }) => sum + area, 0) }
-    }
-    const mend = (pose: Pose, offsets: Float32Array): VisitResult => {
-      const { pokes, area } = measure(pose, offsets)
-      if (area === 0) return { fault: 0, measures: 1 }
-      for (const [tried, { settling, ...push }] of MENDINGS.entries()) {
-        findContacts(pose, offsets, false)
-        contacts.addPokes(pokes, push)
-        const changes = relaxation.step(offsets, settling, 'check')
-        const moved = offsets.map((offset, i) => offset + changes[i])
-        if (area < SLIGHT || measure(pose, moved).area < area * ENOUGH_GAIN)
-          return { fault: area, measures: 2 + tried, step: { offsets, changes } }
+    const plainPokes = new Map<number, Poke[]>()
+    /** Gravity, as the cloth at rest feels it. The cloth hangs already, so it falls only sideways and a hem keeps its place. */
+    const findGoals = (): Float32Array => {
+      const goals = new Float32Array(offsets.length)
+      for (let point = 0; point < points.vertices.length; point++) {
+        const vertex = points.vertices[point]
+        const sag = SAG * Math.max(0, cloth.clearances[vertex] - SNUG)
+        goals[point * 3] = -sag * posed.turns[vertex * 9 + 2]
+        goals[point * 3 + 1] = -sag * posed.turns[vertex * 9 + 5]
       }
-      return { fault: area, measures: 1 + MENDINGS.length }
+      return goals
     }
     return (visits) => (item) => {
-      const { pose, reach, weights, settling, kind } = visits[item]
-      const offsets = blendShapes(shapes, weights, new Float32Array(points.vertices.length * 3))
-      if (kind === 'check') return mend(poses[pose], offsets)
-      findContacts(
-        reach < 1 ? blendPoses(obstacle.rig.rest, poses[pose], () => reach) : poses[pose],
-        offsets,
-        kind === 'settle',
-      )
-      if (kind === 'clear' && !halfSpaces.isFaulty.includes(1)) return {}
-      return { step: { offsets, changes: relaxation.step(offsets, settling, kind) } }
+      const { pose: index, reach, weights, hasFloor, isMeasured } = visits[item]
+      const pose = reach < 1 ? blendPoses(obstacle.rig.rest, poses[index], () => reach) : poses[index]
+      spreadOffsets(points.shares, blendShapes(shapes, weights, offsets.fill(0)), spread)
+      if (isMeasured) scene.setPose(pose)
+      const pokes = isMeasured ? gate.find().pokes : []
+      if (isMeasured && pokes.length === 0) return {}
+      const deformer = new Deformer(obstacle.rig, pose)
+      skin.setPose(deformer)
+      posed.setPose(deformer.matricesOf(cloth.mesh), spread)
+      // A clip may sink the body into the floor, and the cloth must then go with it.
+      contacts.find(hasFloor ? Math.min(ground, lowest(skin.positions)) : undefined)
+      strain.find()
+      const found = { constraints: packer.takeAll(offsets), goals: findGoals() }
+      if (!isMeasured) return { found }
+      if (!plainPokes.has(index)) {
+        spread.fill(0)
+        scene.setPose(pose)
+        plainPokes.set(index, gate.find().pokes)
+      }
+      const poked = { mesh: cloth.mesh, posed, skin, plainPokes: plainPokes.get(index) ?? [] }
+      for (const poke of pokes) packer.add(askToCover(poke, poked))
+      return {
+        found,
+        poke: { area: pokes.reduce((sum, { area }) => sum + area, 0), constraints: packer.takeAll(offsets) },
+      }
     }
   },
 }
 
 /** Adds the weighted shapes to `target`. */
-export function blendShapes(shapes: Float32Array, weights: Float32Array, target: Float32Array): Float32Array {
+function blendShapes(shapes: Float32Array, weights: Float32Array, target: Float32Array): Float32Array {
   const { length } = target
   for (let shape = 0; shape < weights.length; shape++) {
     const weight = weights[shape]

@@ -31,14 +31,14 @@ export interface TrainingSet {
 }
 
 const MOST_FRAMES = 420
-const MOST_VARIANTS = 240
+const MOST_VARIANTS = 320
 /** Poses nearer than this to each other, in radians over the driver's inputs, are alike. */
 const ALIKE = 0.1
 /** Variants are chosen from this many mirrored frames, blends and random poses. */
 const FRAMES_VARIED = 120
 const BLENDS = 160
 
-const RANDOM_POSES = 120
+const RANDOM_POSES = 260
 
 export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], random: Random): TrainingSet {
   const poses: Pose[] = []

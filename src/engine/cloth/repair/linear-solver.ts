@@ -14,7 +14,7 @@ const SHIFT_COST = 0.02
 const SHIFT_ROUGHNESS = 0.15
 /** The corresponding costs of a whole unit of weight. */
 const WEIGHT_COST = 15
-const WEIGHT_ROUGHNESS = 100
+const WEIGHT_ROUGHNESS = 500
 /** A weight changes by at most this much in a round, since the linear model holds only near where it was made. */
 const MAX_WEIGHT_STEP = 0.05
 const MAX_SHIFT_STEP_MM = 1.5

@@ -4,7 +4,6 @@ import { ClearanceScan, type NearPoint } from '../../core/geometry/clearance-sca
 import { Deformer } from '../../core/geometry/deformer'
 import { findLimbs, subtreeMask } from '../../core/geometry/limbs'
 import { boundsOf } from '../../core/geometry/mesh'
-import { poseMesh } from '../../core/geometry/rig'
 import { Solid, solidOf } from '../../core/geometry/solid'
 import { edgeLength } from '../../core/geometry/topology'
 import { BareArms, boneAt, isUnderBody } from '../../measure/penetration/contact-kinds'
@@ -15,7 +14,7 @@ import type { TrainingPose } from './training-poses'
  * The clearance that repair aims for, in metres. Skin under a millimetre from the cloth still shows, and frames between
  * the trained ones come nearer.
  */
-const MARGIN = 0.0023
+export const MARGIN = 0.0023
 /** Constraints that are met by less than this are listed too, so that the solve does not trade them away unseen. */
 const WATCH = 0.001
 /** Skin with body, or with other cloth, this close over it is left alone: a push there only drives cloth into that. */
@@ -28,7 +27,7 @@ const COVER_REACH = 0.04
 const DEEP_MM = { stride: 1.2, shaping: 2, mending: 6 }
 /** The scan for skin near the cloth is coarse, since `MARGIN` covers what it misses. */
 const SCAN = { outsideOnly: false, sharpestRadius: 0.05 }
-const FACE_WEIGHT = 0.6
+export const FACE_WEIGHT = 0.6
 const STRETCH_WEIGHT = 0.07
 /** Stretch is a ratio, so a millimetre counts for more on an edge shorter than this. */
 const TYPICAL_EDGE = 0.025
@@ -69,7 +68,7 @@ export class ProbedCloth {
 
 /** Finds the constraints that one pose puts on the cloth, round after round. The first probe is the rest pose. */
 export class PoseProbe {
-  private readonly matrices: Float64Array
+  private readonly deformer: Deformer
   private deepMm = DEEP_MM.stride
   private readonly posed: Mesh
   private readonly posedBvh: Bvh
@@ -83,8 +82,8 @@ export class PoseProbe {
   ) {
     const { cloth, body } = probed
     const deformer = new Deformer(body.rig, training.pose)
-    this.matrices = deformer.matrices
-    this.posed = { positions: poseMesh(cloth, this.matrices), indices: cloth.indices }
+    this.deformer = deformer
+    this.posed = { positions: deformer.mesh(cloth), indices: cloth.indices }
     this.posedBvh = new Bvh(this.posed, probed.restBvh.tree)
     const posedBody = { positions: deformer.mesh(body.mesh), indices: body.mesh.indices }
     this.scan = new ClearanceScan(
@@ -96,7 +95,7 @@ export class PoseProbe {
 
   collect(constraints: ConstraintCollector, isMending: boolean): void {
     if (!this.training.isStride) this.deepMm = isMending ? DEEP_MM.mending : DEEP_MM.shaping
-    poseMesh(this.probed.cloth, this.matrices, this.posed.positions)
+    this.deformer.mesh(this.probed.cloth, this.posed.positions)
     this.posedBvh.refit()
     this.scan.scan(this.probed.within, (point) => this.addContact(point, constraints))
     if (this.training.maxStretch < Infinity) this.addStretch(this.training.maxStretch, constraints)

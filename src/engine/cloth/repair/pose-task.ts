@@ -6,6 +6,7 @@ import { FrameMeter } from '../../measure/penetration/frame-meter'
 import { PosedScene } from '../../measure/penetration/posed-scene'
 import { ConstraintCollector, type ConstraintList } from './constraints'
 import { PoseProbe, ProbedCloth } from './pose-probe'
+import { sideProbe } from './side-probe'
 import type { TrainingPose } from './training-poses'
 
 export interface PoseSetup {
@@ -38,9 +39,13 @@ export const poseTask: Task<PoseSetup, PoseQuestion, ConstraintList | PosePoke> 
     const probed = new ProbedCloth({ ...cloth, positions: cloth.positions.slice() }, edges, body)
     const probes: PoseProbe[] = []
     const constraints = new ConstraintCollector()
+    const probeSides = sideProbe(probed, constraints)
     const constraintsOf = (pose: number, isMending: boolean): ConstraintList => {
-      probes[pose] ??= new PoseProbe(pose, poses[pose], probed)
-      probes[pose].collect(constraints, isMending)
+      if (poses[pose].isDeep) probeSides(pose, poses[pose])
+      else {
+        probes[pose] ??= new PoseProbe(pose, poses[pose], probed)
+        probes[pose].collect(constraints, isMending)
+      }
       return constraints.takeAll()
     }
     return ({ wanted, positions, skin, region }) => {

@@ -1,11 +1,12 @@
 import { quat, vec3 } from 'gl-matrix'
 import type { Clip, Pose, Rig, SkinnedMesh } from '../../../shared/model'
 import { frameTimes, samplePose } from '../../core/geometry/clip'
+import { Deformer } from '../../core/geometry/deformer'
 import { findLimbs } from '../../core/geometry/limbs'
-import { matrixAt, poseMesh, skinMatrices } from '../../core/geometry/rig'
+import { matrixAt, skinMatrices } from '../../core/geometry/rig'
 import { type LimbStance, type Stance, stancePose } from '../../core/geometry/stance'
 import { stretchMeter } from '../../measure/penetration/cloth-figures'
-import { EXTREMES } from '../../measure/penetration/extremes'
+import { both, EXTREMES } from '../../measure/penetration/extremes'
 import type { WeightField } from '../skin/weight-field'
 
 export interface TrainingPose {
@@ -14,8 +15,10 @@ export interface TrainingPose {
   importance: number
   /** The ratio to which an edge may stretch in this pose, or Infinity. */
   maxStretch: number
-  /** Whether the pose is a full stride, which a long skirt cannot wholly clear. */
+  /** Whether the pose is a full stride or a crouch, which a long skirt cannot wholly clear. */
   isStride: boolean
+  /** Whether it is one of the generated poses in which limbs pass far into the cloth. */
+  isDeep?: boolean
 }
 
 /**
@@ -33,7 +36,7 @@ const SAME_POSE = 0.08
  */
 const REST_IMPORTANCE = 4
 const GENERIC_IMPORTANCE = 0.3
-const STRIDE_IMPORTANCE = 0.25
+const STRIDE_IMPORTANCE = 0.15
 /** An edge may stretch as far as it did in the worst frame before repair, but that limit is clamped to these ratios. */
 const STRETCH = { least: 1.3, most: 2.1 }
 /** A clip that parts the thighs by more radians than this is a run. Holding a skirt back in it would bare the legs. */
@@ -63,12 +66,20 @@ const STRIDES: Stance[] = [
   ),
 ]
 
+/** Kneeling, a leap, a squat and sitting. Without these, cloth that is mended for a stride gives way where knees part. */
+const CROUCHES: Stance[] = [
+  ...stride({ legForward: 95, legSide: 40, knee: 130 }, { legForward: -15, legSide: 20, knee: 35 }, 15),
+  ...stride({ legForward: 100, legSide: 25, knee: 115 }, { legForward: 20, legSide: 10, knee: 100 }, 30),
+  { ...both({ legForward: 95, legSide: 30, knee: 120, armLift: -40, armForward: 40, elbow: 60 }), bendForward: 35 },
+  both({ legForward: 85, legSide: 8, knee: 90, armLift: -65, elbow: 60 }),
+]
+
 /** The poses, and the numbers of those in each role. */
 export interface Training {
   poses: TrainingPose[]
   /** The rest pose and the clips' most different frames. Without clips, the synthetic extremes stand in for those. */
   first: number[]
-  /** Poses that make the repair hold in other clips too. The gate looks at the extremes, and not at the strides. */
+  /** Poses that make the repair hold in other clips too. The gate looks at the extremes, and not at the strides and crouches. */
   extremes: number[]
   strides: number[]
   /** The clips' next most different frames, to be trained on if they turn out to poke. */
@@ -108,7 +119,12 @@ export function chooseTraining(rig: Rig, clips: Clip[], cloth: SkinnedMesh, fiel
     poses,
     first: add(free(REST_IMPORTANCE)(rig.rest), ...first.map(named)),
     extremes: add(...(clips.length > 0 ? extremes.map(free(GENERIC_IMPORTANCE)) : [])),
-    strides: add(...fromStances(STRIDES).map(free(STRIDE_IMPORTANCE, true))),
+    strides: add(
+      ...fromStances([...STRIDES, ...CROUCHES]).map((pose) => ({
+        ...free(STRIDE_IMPORTANCE, true)(pose),
+        isDeep: true,
+      })),
+    ),
     reserve: add(...reserve.map(named)),
     between: add(...between.map(named)),
   }
@@ -120,7 +136,7 @@ export function chooseTraining(rig: Rig, clips: Clip[], cloth: SkinnedMesh, fiel
  */
 function stretchLimits(rig: Rig, cloth: SkinnedMesh, motions: Pose[][], sampled: Pose[]): Map<Pose, number> {
   const stretchOf = stretchMeter(cloth)
-  const stretchIn = (pose: Pose): number => stretchOf(poseMesh(cloth, skinMatrices(rig, pose)))
+  const stretchIn = (pose: Pose): number => stretchOf(new Deformer(rig, pose).mesh(cloth))
   const samples = motions.map((frames) => frames.filter((pose) => sampled.includes(pose)))
   const peaks = samples.map((poses) => Math.max(0, ...poses.map(stretchIn)))
   const shared = Math.min(STRETCH.most, Math.max(STRETCH.least, ...peaks))

@@ -1,24 +1,30 @@
-/** Finds where posed cloth is too near the skin that it is worn on, as half-spaces that its vertices must stay in. */
+/** Finds where posed cloth is too near the skin that it is worn on, and which way it must move. */
+import { INFLUENCES } from '../../../shared/model'
 import { distanceBetween } from '../../core/geometry/topology'
-import type { Poke } from '../../measure/penetration/poke-finder'
-import { FLOOR, type HalfSpaces, LIMB, OWN_SKIN, POKE } from './half-spaces'
+import { Ask, FLOOR, LIMB, OWN_SKIN } from './ask'
 import type { PosedCloth } from './posed-cloth'
 import type { PosedSkin } from './posed-skin'
 import type { WornCloth } from './worn-cloth'
 
-/** Cloth keeps this many metres from the skin, and this share of its clearance at rest more, up to the most. */
-const MARGIN = { least: 0.0025, share: 0.15, most: 0.01 }
 /** The middle of a face keeps this share of its corners' margin. */
 const FACE_MARGIN = 0.7
-/** Cloth that has this share of its margin is left alone, so that a push to the whole margin settles the matter. */
-const TOLERANCE = 0.4
+/** Cloth is watched while it has under this many metres to spare, and as many more as its shapes move it, up to the most. */
+const WATCH = { least: 0.005, most: 0.025 }
 /** Skin counts where its normal is within this cosine of the side that the cloth is worn on. */
 const SIDE_COSINE = 0.3
-/** A limb whose side is turned farther than this cosine from the cloth's outward direction presses on it from outside. */
-const PRESSING_COSINE = { legs: -0.2, other: 0.4 }
-/** Cloth is moved this many metres past skin that showed through it, and kept this many above the floor. */
-const POKE_MARGIN = 0.004
+/**
+ * A limb whose side is turned farther than this cosine from the cloth's outward direction presses on it from outside.
+ * That is ignored above the legs, where an armpit would crumple the cloth. A calf must press cloth against its thigh.
+ */
+const PRESSING_COSINE = 0.4
+/** Cloth that is past the middle of a limb looks for its own side this many metres farther on, this many times. */
+const RETURN = { step: 0.03, tries: 3 }
+/** A push leans this much towards the cloth's own side, so that it does not slide it off a knee or out of a fold. */
+export const LEAN = 0.6
+/** Cloth is kept this many metres above the floor. */
 const FLOOR_MARGIN = 0.003
+/** How much the floor counts, and skin that nobody can see, where open skin counts 1. */
+const WEIGHT = { floor: 0.1, buried: 0.2 }
 /** The sharpest curve of the skin, in metres, which bounds how far it can rise into a face whose corners are clear. */
 const SHARPEST_RADIUS = 0.04
 /** A face's centre, then its edges' midpoints, then points near its corners. Longer faces get more of them. */
@@ -26,21 +32,11 @@ const SAMPLES = Float64Array.of(1 / 3, 1 / 3, 0.5, 0, 0, 0.5, 0.5, 0.5, 1 / 6, 1
 const FOUR_SAMPLES_FROM = 0.035
 const SEVEN_SAMPLES_FROM = 0.06
 
-/** A way to move cloth that skin shows through: shares of the skin's normal, its own outward direction and its own way up. */
-export interface Push {
-  alongSkin: number
-  outward: number
-  upward: number
-  /** In metres. */
-  most: number
-}
-
 const dot = (a: Float64Array, vectors: Float32Array, index: number): number =>
   a[0] * vectors[index * 3] + a[1] * vectors[index * 3 + 1] + a[2] * vectors[index * 3 + 2]
 
 export class Contacts {
-  private readonly ask = new Float64Array(4)
-  private readonly margins: Float32Array
+  private readonly ask = new Ask()
   /** For each vertex: the skin's vertex that it is least clear of, or -1, and that clearance. */
   private readonly nearest: Int32Array
   private readonly heights: Float32Array
@@ -49,29 +45,27 @@ export class Contacts {
   private readonly found = new Int32Array(256)
   private readonly nearestSources: Uint8Array
   private source = LIMB
-  private watch = 0.5
+  private readonly watches: Float32Array
 
   constructor(
     private readonly cloth: WornCloth,
     private readonly skin: PosedSkin,
     private readonly posed: PosedCloth,
-    private readonly halfSpaces: HalfSpaces,
+    /** The metres that each vertex should keep from the skin. */
+    private readonly margins: Float32Array,
+    private readonly tell: (ask: Ask) => void,
   ) {
     const count = cloth.clearances.length
     this.nearest = new Int32Array(count)
     this.nearestSides = new Float32Array(count * 3)
     this.nearestSources = new Uint8Array(count)
+    this.watches = new Float32Array(count)
     this.heights = new Float32Array(count)
-    this.margins = cloth.clearances.map((clearance) =>
-      Math.min(MARGIN.most, MARGIN.least + MARGIN.share * clearance, Math.max(0.002, clearance)),
-    )
   }
 
-  /** Vertices that have less than `watch` metres to spare get half-spaces too. `floor` is a height, if it counts. */
-  find(watch: number, floor?: number): void {
+  /** Tells of each contact in the present pose. `floor` is a height, if it counts. */
+  find(floor?: number): void {
     const { positions } = this.posed
-    this.watch = watch
-    this.halfSpaces.clear()
     if (floor !== undefined) this.keepAbove(floor)
     for (let vertex = 0; vertex < this.margins.length; vertex++) this.testVertex(positions, vertex)
     const { indices } = this.cloth.mesh
@@ -84,35 +78,56 @@ export class Contacts {
     const { anchors, starts, segments, sides } = this.cloth
     const margin = this.margins[vertex]
     for (let axis = 0; axis < 3; axis++) skin.point[axis] = positions[vertex * 3 + axis]
+    const { skinned } = this.posed
+    let moved = 0
+    for (let i = vertex * 3; i < vertex * 3 + 3; i++) moved += (positions[i] - skinned[i]) ** 2
+    const watch = Math.min(WATCH.most, WATCH.least + Math.sqrt(moved))
+    this.watches[vertex] = watch
     heights[vertex] = Infinity
     let count = 0
     for (let link = starts[vertex] - 1; link < starts[vertex + 1]; link++) {
       const isAnchor = link < starts[vertex]
       const start = isAnchor ? anchors[vertex] : skin.startIn(segments[link])
       if (start < 0) continue
-      const under = skin.walk(start)
+      let under = skin.walk(start)
       let isNew = true
       for (let i = 0; i < count; i++) if (found[i] === under) isNew = false
       if (!isNew) continue
       found[count++] = under
       if (isAnchor) for (let axis = 0; axis < 3; axis++) side[axis] = this.posed.outward[vertex * 3 + axis]
       else skin.turn(segments[link], sides, link, side)
-      if (
-        !isAnchor &&
-        dot(side, this.posed.outward, vertex) <
-          (this.cloth.isOnLegs[vertex] ? PRESSING_COSINE.legs : PRESSING_COSINE.other)
-      )
-        continue
-      if (dot(side, skin.normals, under) < SIDE_COSINE) continue
-      const height = skin.heightOver(under)
+      const isPressing = !isAnchor && dot(side, this.posed.outward, vertex) < PRESSING_COSINE
+      if (isPressing && !this.cloth.isOnLegs[vertex]) continue
+      let height = skin.heightOver(under)
+      if (dot(side, skin.normals, under) < SIDE_COSINE) {
+        under = height < 0 ? this.ownSide(under) : -1
+        if (under < 0) continue
+        height = skin.heightOver(under)
+      }
       this.source = isAnchor ? OWN_SKIN : LIMB
-      if (height < margin + this.watch && !this.add(vertex, vertex, vertex, under, height, margin)) continue
+      if (height < margin + watch && !this.add(vertex, vertex, vertex, 0, 0, under, height, margin)) continue
       if (height >= heights[vertex]) continue
       heights[vertex] = height
       this.nearest[vertex] = under
       this.nearestSources[vertex] = this.source
       for (let axis = 0; axis < 3; axis++) this.nearestSides[vertex * 3 + axis] = side[axis]
     }
+  }
+
+  /** For a point inside a limb, the skin on the side where the cloth is worn, or -1. */
+  private ownSide(from: number): number {
+    const { skin, side } = this
+    let under = from
+    let steps = 0
+    let isFound = false
+    while (steps < RETURN.tries && !isFound) {
+      for (let axis = 0; axis < 3; axis++) skin.point[axis] += RETURN.step * side[axis]
+      steps++
+      under = skin.walk(under)
+      isFound = dot(side, skin.normals, under) >= SIDE_COSINE
+    }
+    for (let axis = 0; axis < 3; axis++) skin.point[axis] -= steps * RETURN.step * side[axis]
+    return isFound ? under : -1
   }
 
   private testFace(positions: Float32Array, a: number, b: number, c: number): void {
@@ -126,7 +141,7 @@ export class Contacts {
       distanceBetween(positions, c, a),
     )
     const rise = Math.min(size / 2, (size * size) / (6 * SHARPEST_RADIUS))
-    if (heights[lowest] - rise > margin * TOLERANCE) return
+    if (heights[lowest] - rise > margin) return
     const count = size < FOUR_SAMPLES_FROM ? 1 : size < SEVEN_SAMPLES_FROM ? 4 : 7
     let under = this.nearest[lowest]
     this.source = this.nearestSources[lowest]
@@ -140,58 +155,52 @@ export class Contacts {
       under = skin.walk(under)
       const height = skin.heightOver(under)
       if (sample === 0 && Math.min(height, heights[lowest]) - rise / 2 > margin) return
-      if (height < margin + this.watch / 2 && dot(this.side, skin.normals, under) >= SIDE_COSINE)
-        this.add(a, b, c, under, height, margin)
+      if (height < margin + this.watches[lowest] && dot(this.side, skin.normals, under) >= SIDE_COSINE)
+        this.add(a, b, c, u, v, under, height, margin)
     }
   }
 
-  /** Asks the same move of each corner. False for a limb whose skin nobody can see there. */
-  private add(a: number, b: number, c: number, under: number, clearance: number, margin: number): boolean {
+  /** False for a contact that is ignored: above the legs, one with a limb whose skin nobody can see there. */
+  private add(
+    a: number,
+    b: number,
+    c: number,
+    u: number,
+    v: number,
+    under: number,
+    clearance: number,
+    margin: number,
+  ): boolean {
     const { ask, skin, side, source } = this
     const { normals } = skin
+    const { direction } = ask
     const isBuried = clearance < margin && skin.isBuried(under)
-    if (isBuried && source !== OWN_SKIN) return false
-    // A push that leans towards the cloth's own side does not slide it off a knee or squeeze it out of a fold.
-    for (let axis = 0; axis < 3; axis++) ask[axis] = normals[under * 3 + axis] + side[axis]
-    const scale = 1 / Math.sqrt(ask[0] * ask[0] + ask[1] * ask[1] + ask[2] * ask[2])
-    for (let axis = 0; axis < 3; axis++) ask[axis] *= scale
-    ask[3] = isBuried ? 0 : (margin - clearance) / dot(ask, normals, under)
-    for (let corner = a === b ? 2 : 0; corner < 3; corner++)
-      this.halfSpaces.add(
-        source,
-        corner === 0 ? a : corner === 1 ? b : c,
-        ask,
-        !isBuried && clearance < margin * TOLERANCE,
-      )
+    if (isBuried && source !== OWN_SKIN && !this.cloth.isOnLegs[a]) return false
+    for (let axis = 0; axis < 3; axis++) direction[axis] = normals[under * 3 + axis] + LEAN * side[axis]
+    const scale = 1 / Math.sqrt(direction[0] ** 2 + direction[1] ** 2 + direction[2] ** 2)
+    for (let axis = 0; axis < 3; axis++) direction[axis] *= scale
+    ask.at(a, b, c, u, v)
+    ask.lack = ((isBuried ? 0 : margin) - clearance) / dot(direction, normals, under)
+    if (isBuried && !this.cloth.isOnLegs[a]) ask.lack = 0
+    ask.weight = isBuried ? WEIGHT.buried : 1
+    ask.kind = source
+    ask.bone = this.cloth.skin.mesh.skin.joints[under * INFLUENCES]
+    this.tell(ask)
     return true
-  }
-
-  /** Adds what the gate's measure has found. Only the cloth at these then counts as faulty. */
-  addPokes(pokes: Poke[], { alongSkin, outward, upward, most }: Push): void {
-    const { ask, halfSpaces } = this
-    const { indices } = this.cloth.mesh
-    halfSpaces.isFaulty.fill(0)
-    for (const { normal, under, depth, clothFace } of pokes) {
-      for (const vertex of indices.subarray(clothFace * 3, clothFace * 3 + 3)) {
-        for (let axis = 0; axis < 3; axis++) {
-          const own = this.posed.outward[vertex * 3 + axis]
-          const up = this.posed.turns[vertex * 9 + 6 + axis]
-          ask[axis] = alongSkin * (under ? normal[axis] : own) + outward * own + upward * up
-        }
-        ask[3] = Math.min(most, depth + POKE_MARGIN)
-        halfSpaces.add(POKE, vertex, ask, true)
-      }
-    }
   }
 
   private keepAbove(floor: number): void {
     const { ask } = this
     const { positions } = this.posed
-    ask.fill(0)
-    ask[2] = 1
+    ask.direction.set([0, 0, 1])
+    ask.weight = WEIGHT.floor
+    ask.kind = FLOOR
+    ask.bone = -1
     for (let vertex = 0; vertex * 3 < positions.length; vertex++) {
-      ask[3] = floor + FLOOR_MARGIN - positions[vertex * 3 + 2]
-      if (ask[3] > -this.watch) this.halfSpaces.add(FLOOR, vertex, ask, false)
+      ask.lack = floor + FLOOR_MARGIN - positions[vertex * 3 + 2]
+      if (ask.lack < -WATCH.most) continue
+      ask.at(vertex, vertex, vertex, 0, 0)
+      this.tell(ask)
     }
   }
 }

@@ -3,7 +3,7 @@
  * finds that limb's skin even where another limb is nearer or overlaps it. Nothing is rebuilt for a new pose.
  */
 import { mat4 } from 'gl-matrix'
-import { INFLUENCES, type Wearer } from '../../../shared/model'
+import { INFLUENCES, type Vec3, type Wearer } from '../../../shared/model'
 import type { Deformer } from '../../core/geometry/deformer'
 import { vertexNormals } from '../../core/geometry/mesh'
 import { matrixAt } from '../../core/geometry/rig'
@@ -113,6 +113,15 @@ export class PosedSkin {
     for (let row = 0, m = this.segments[segment].bone * 16, at = index * 3; row < 3; row++, m++)
       target[row] =
         matrices[m] * directions[at] + matrices[m + 4] * directions[at + 1] + matrices[m + 8] * directions[at + 2]
+  }
+
+  /** The side of a bone's skin that a point is on at rest, as a unit direction in this pose. */
+  sideOf(bone: number, at: Vec3): Vec3 | undefined {
+    const segment = this.segments.findIndex((own) => own.bone === bone)
+    if (segment < 0) return undefined
+    const side = new Float64Array(3)
+    this.turn(segment, this.restNormals, nearestInSegment(this.segments[segment], ...at), side)
+    return [side[0], side[1], side[2]]
   }
 
   /** Goes from vertex to vertex for as long as that leads nearer to `point`. */
