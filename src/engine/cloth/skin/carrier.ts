@@ -2,6 +2,7 @@
  * The carrier is the cloth that gets weights of its own and is repaired. Trims (buttons, topstitch, belt loops) and
  * the fine detail of a very dense mesh follow it, so they can neither drift off nor slow the solve.
  */
+import { vec3 } from 'gl-matrix'
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier'
 import type { Mesh } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
@@ -23,6 +24,8 @@ const TRIM_REACH = 0.02
  */
 const HARD_SIZE = 0.08
 const HARD_REACH = 0.06
+/** A small piece whose middle is this many metres from all cloth is a band round a limb, such as a cuff, and is not hard. */
+const BAND_RADIUS = 0.015
 
 export interface Carrier {
   mesh: Mesh
@@ -77,7 +80,10 @@ async function surfaceOf({ positions, indices }: Mesh, pieces: Piece[]): Promise
 function isTrim(cloth: Mesh, piece: Piece, large: Bvh): boolean {
   const hit = new SurfacePoint()
   const centre = hardCentre(cloth, piece)
-  if (centre) return large.closest(...centre, HARD_REACH, hit)
+  if (centre) {
+    const isHollow = piece.vertices.every((vertex) => vec3.dist(pointAt(cloth.positions, vertex), centre) > BAND_RADIUS)
+    return large.closest(...centre, isHollow ? BAND_RADIUS : HARD_REACH, hit)
+  }
   return piece.vertices.every((vertex) => large.closest(...pointAt(cloth.positions, vertex), TRIM_REACH, hit))
 }
 

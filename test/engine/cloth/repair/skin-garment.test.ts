@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { findCarrier } from '../../../../src/engine/cloth/skin/carrier'
 import { findLegs } from '../../../../src/engine/cloth/skin/legs'
 import { skirtLikeVertices } from '../../../../src/engine/cloth/skin/skirt-region'
 import { buildRig, buildSkin } from '../../../../src/engine/core/mannequin/rigging'
@@ -107,6 +108,12 @@ describe('weights', () => {
     const own = vertices.slice(24 * 9).map(({ at, ...weights }) => weights)
     for (const weights of own) expect(weights).toEqual(own[0])
     expect(onLeg(own[0], 'L')).toBeCloseTo(onLeg(vertices[24 * 8 + 18], 'L'), 1)
+  })
+
+  it('treat a cuff as cloth of its own, though it is as small as a buckle', async () => {
+    const sleeve = tube({ top: 1, bottom: 0.5, radius: 0.035 })
+    const cuff = tube({ top: 0.499, bottom: 0.45, radius: 0.03, rings: 2 })
+    expect((await findCarrier(joinCloths([sleeve, cuff]))).followers).toEqual([])
   })
 
   it('pass from thigh to shin over more of a skirt the farther behind the knee it hangs', async () => {
