@@ -47,7 +47,7 @@ export async function findWearingFor(...[cloth, body, wishes]: Parameters<typeof
     }
   }
   const own = tried(body)
-  if (!(own instanceof InputError) && own.isInPlace) return own
+  if (!(own instanceof InputError) && (own.isInPlace || own.extremity)) return own
   const standIn = tried(await (await import('../../core/mannequin/plain-mannequin')).plainMannequin())
   const misfitOf = (found: typeof own): number => (found instanceof InputError ? Infinity : found.misfit)
   const best = misfitOf(own) < CLEARLY_BETTER * misfitOf(standIn) ? own : standIn

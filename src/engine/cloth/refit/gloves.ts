@@ -34,15 +34,12 @@ export function areGlovesFor(skinned: Body, body: Body): boolean {
   return isOnArms && SIDES.every((side) => handOf(body, side) && handOf(skinned, side))
 }
 
-/** Stands the source as its skeleton was stood when the file was read as `gloves`. */
-export function glovesAlignment({ character }: Body): Alignment {
-  const { metres_per_unit = 1, up = '+y', facing_deg = 0 } = character ?? {}
-  return {
-    scale_z: metres_per_unit,
-    up: up === '+z' ? 'z' : 'y',
-    rotate_z_deg: (360 - facing_deg) % 360,
-    offset: [0, 0, 0],
-  }
+/** Stands the source as its skeleton was stood when the file was read as `gloves`, at the size of `wearer`'s hands. */
+export function glovesAlignment(gloves: Body, wearer = gloves): Alignment {
+  const { metres_per_unit = 1, up = '+y', facing_deg = 0 } = gloves.character ?? {}
+  const [own, wanted] = [gloves, wearer].map((body) => palmOf(handOf(body, 'l') as Hand).span)
+  const scale_z = (metres_per_unit * wanted) / own
+  return { scale_z, up: up === '+z' ? 'z' : 'y', rotate_z_deg: (360 - facing_deg) % 360, offset: [0, 0, 0] }
 }
 
 /** `cloth` lies on `gloves`, which is its own file read with its skeleton. Returns its positions on `body`. */

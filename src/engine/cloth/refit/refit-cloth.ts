@@ -1,12 +1,14 @@
 /** Takes cloth from the body that wears it to ours at rest. */
 import type { Body, Mesh } from '../../../shared/model'
+import { Deformer } from '../../core/geometry/deformer'
 import { boundsOf, faceAreas, pointAt } from '../../core/geometry/mesh'
-import { poseMesh } from '../../core/geometry/rig'
 import { solidOf } from '../../core/geometry/solid'
 import { type Alignment, alignPositions } from '../prepare/align'
+import { EASE } from './extremity'
 import { type PosableBody, skeletonOf } from './figure'
 import type { Wearing } from './find-wearing'
 import { matchGirth } from './girth'
+import { areGlovesFor, refitGloves } from './gloves'
 import { type Gaps, grow } from './grow'
 import { keepHardPieces } from './hard-pieces'
 import { limbAxes, limbOfVertices, middleOf } from './limb-axes'
@@ -17,7 +19,6 @@ import { type Unposed, unpose } from './unpose'
 import type { WornBody } from './worn-body'
 
 const GAP_POINTS = 5000
-const EASE = 0.006
 /** The top of a skirt or trousers is taken in, over this height, until it is this near to the skin. */
 const WAISTBAND = 0.035
 const WAISTBAND_GAP = 0.015
@@ -49,13 +50,18 @@ function withoutHarm(
 /** `source` is in its file's units. Returns its new positions. */
 export async function refitDraped(
   source: Mesh,
-  { figure, matrices, alignment, isInPlace }: Wearing,
+  { figure, matrices, alignment, isInPlace, extremity }: Wearing,
   marks: VertexMarks = {},
 ): Promise<Float32Array> {
   const cloth = { positions: alignPositions(source.positions, alignment), indices: source.indices }
   if (isInPlace) return cloth.positions
+  if (extremity) return extremity.placed
   const { body, size } = figure
-  const mesh = { indices: body.mesh.indices, skin: body.mesh.skin, positions: poseMesh(body.mesh, matrices) }
+  const mesh = {
+    indices: body.mesh.indices,
+    skin: body.mesh.skin,
+    positions: Deformer.ofMatrices(body.rig, matrices).mesh(body.mesh),
+  }
   const worn = { mesh, axes: limbAxes(figure, matrices), limbs: limbOfVertices(body, figure), matrices, size }
   const unposed = await unpose(cloth, worn, (carrier, field) => alterSleeves(carrier, field, figure))
   const grown = grow(unposed.positions, drapedGaps(probe(cloth, unposed, worn), figure), body.mesh, size)
@@ -71,6 +77,7 @@ export async function refitBetweenBodies(
   marks: VertexMarks = {},
 ): Promise<Float32Array> {
   const cloth = { positions: alignPositions(source.positions, alignment), indices: source.indices }
+  if (areGlovesFor(other, body)) return refitGloves(cloth, other, body)
   const worn = wornOnOther(other, body)
   const size = worn.size * sizeRatio(skeletonOf(body), skeletonOf(other))
   const unposed = await unpose(cloth, worn, (carrier, field) => {

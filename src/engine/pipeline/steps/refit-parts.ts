@@ -8,6 +8,7 @@ import type { Alignment } from '../../cloth/prepare/align'
 import { SEAT_POINTS } from '../../cloth/prepare/seat'
 import { alignmentOn, describeWearingFor, findWearingFor, refitWorn } from '../../cloth/refit/any-build'
 import { poseRecord } from '../../cloth/refit/describe'
+import { areGlovesFor, glovesAlignment, glovesBoneNames } from '../../cloth/refit/gloves'
 import { scatter } from '../../cloth/refit/outer-points'
 import { refitBetweenBodies, type VertexMarks } from '../../cloth/refit/refit-cloth'
 import { gather } from '../../core/geometry/cloth'
@@ -19,6 +20,8 @@ import { settleAlignment } from './settle-alignment'
 interface Refitted {
   positions: Float32Array
   alignment: Alignment
+  /** The name of the body's bone for each of the source's, where the refit has paired them. */
+  boneNames?: Map<string, string>
 }
 
 /** Refits `cloths`, which are in source units. They move as one, so that no seam between them opens. */
@@ -29,7 +32,7 @@ export async function refitParts(
   names: string[],
   materials: Material[],
   body: Body,
-): Promise<{ cloths: Cloth[]; alignment: Alignment }> {
+): Promise<{ cloths: Cloth[] } & Omit<Refitted, 'positions'>> {
   const { mesh, vertices } = joinMeshes(cloths)
   const marks = { isHard: new Uint8Array(mesh.positions.length / 3), isKept: new Uint8Array(mesh.positions.length / 3) }
   cloths.forEach(({ indices, faceMaterials }, part) => {
@@ -41,12 +44,12 @@ export async function refitParts(
     })
   })
   try {
-    const { positions, alignment } = refit.from_body
+    const { positions, ...placement } = refit.from_body
       ? await fromOtherBody(context, refit.from_body, refit, mesh, body, marks)
       : await fromUnknownAvatar(context, refit, mesh, body, marks)
     return {
       cloths: cloths.map((cloth, part) => ({ ...cloth, positions: gather(positions, 3, vertices[part]) })),
-      alignment,
+      ...placement,
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error
@@ -91,9 +94,13 @@ async function fromOtherBody(
   }
   const { body: other, files } = await loadBody(path, context)
   for (const file of files.keys()) context.dependOn(file)
-  const alignment = await settleAlignment(context, scatter(cloth, SEAT_POINTS).points, other.mesh)
+  const areGloves = areGlovesFor(other, body)
+  const alignment = areGloves
+    ? glovesAlignment(other)
+    : await settleAlignment(context, scatter(cloth, SEAT_POINTS).points, other.mesh)
   context.record('refit', { from_body: portablePath(context.workspace, path) })
   context.log('info', 'Refitting from the body that it was made for.')
   const positions = await refitBetweenBodies(cloth, alignment, other, body, marks)
+  if (areGloves) return { positions, alignment: glovesAlignment(other, body), boneNames: glovesBoneNames(other, body) }
   return { positions, alignment: alignmentOn(body, other, alignment) }
 }

@@ -7,6 +7,7 @@ import { type Alignment, alignPositions, alignText, turnedRound } from '../../cl
 import { fittingSeats, type Seat } from '../../cloth/prepare/seat'
 import { describeWearingFor, findWearingFor } from '../../cloth/refit/any-build'
 import { hasEveryLimb, skeletonOf } from '../../cloth/refit/figure'
+import { areGlovesFor, glovesAlignment } from '../../cloth/refit/gloves'
 import { seatInPlace } from '../../cloth/refit/in-place'
 import { limbAxes } from '../../cloth/refit/limb-axes'
 import { hasOwnHands } from '../../cloth/refit/own-hands'
@@ -79,6 +80,10 @@ export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | unde
       return own.sunk > MOST_INSIDE
         ? { ...proposal, description: 'made for a slimmer body on this skeleton' }
         : undefined
+    }
+    if (skinned && areGlovesFor(skinned, body)) {
+      const proposal = madeFor(meshPath, skinned, glovesAlignment(skinned))
+      return { ...proposal, replacesSkin: true, description: 'made as gloves for the hands of its own skeleton' }
     }
     for (const path of neighboursOf(misfit.bodyPath).filter((other) => other !== meshPath)) {
       const other = await loadHumanoid(path).catch(unlessBadInput)
