@@ -50,6 +50,8 @@ export interface StepIdentity {
   /** The stage itself, the one that it is part of, or the one that a gate checks. */
   stage: StageId
   group: StageGroup
+  /** Set on a gate that shows an early verdict and decides nothing: the later gate that replaces it. */
+  previewOf?: StepId
 }
 
 export interface StepResult extends StepIdentity {

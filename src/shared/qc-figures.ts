@@ -82,7 +82,7 @@ function lodFigures({ levels = [] }: Partial<LodMetrics>): Figure[] {
 }
 
 function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figure[] {
-  const { limits, before_repair: before } = metrics
+  const { limits, before_repair: before, without_correctives: plain } = metrics
   // The metrics' own worst values cover only clip frames, and an extreme pose can fail the gate too.
   const worst = (key: 'poke_cm2' | 'visible_verts' | 'verts' | 'max_depth_mm'): number =>
     metrics.per_frame.reduce((most, frame) => Math.max(most, frame[key]), 0)
@@ -90,7 +90,7 @@ function penetrationFigures(metrics: PenetrationMetrics, atRest: boolean): Figur
   const unrepaired = (value: number | undefined, digits = 1): string | undefined =>
     value === undefined ? undefined : `${before?.frames ? 'about ' : ''}${value.toFixed(digits)} before repair`
   const unshaped = (key: keyof ComparedFigures, digits = 1): string | undefined =>
-    metrics.without_correctives && `${metrics.without_correctives[key].toFixed(digits)} without shapes`
+    plain && `${plain.frames ? 'about ' : ''}${plain[key].toFixed(digits)} without shapes`
   const notes = (...all: (string | undefined)[]): string => all.filter(Boolean).join('; ')
   const limit = `limit ${whole(atRest ? limits.max_verts_rest : limits.max_verts)}`
   const figures: Figure[] = [

@@ -163,8 +163,8 @@ export type PenetrationMetrics = {
    * spread frames.
    */
   before_repair?: ComparedFigures & { frames?: number }
-  /** The same frames with the corrective shapes at zero. */
-  without_correctives?: ComparedFigures
+  /** The figures with the corrective shapes at zero. A long sweep takes their mean from `frames` evenly spread frames. */
+  without_correctives?: ComparedFigures & { frames?: number }
   /** One entry for each garment of `wear_over`. */
   layers?: LayerFigures[]
   sliders?: SliderFigures[]

@@ -25,7 +25,7 @@ export const STEPS: readonly StepIdentity[] = STAGES.flatMap((stage): StepIdenti
   const place = { stage, group: groupOf(stage) }
   const gate = GATE_OF_STAGE[stage]
   const shaping: StepIdentity[] = [
-    { id: 'unshaped', kind: 'gate', ...place },
+    { id: 'unshaped', kind: 'gate', previewOf: 'g5', ...place },
     { id: 'correctives', kind: 'stage', ...place },
   ]
   return [
@@ -34,6 +34,14 @@ export const STEPS: readonly StepIdentity[] = STAGES.flatMap((stage): StepIdenti
     ...(gate ? [{ id: gate, kind: 'gate' as const, ...place }] : []),
   ]
 })
+
+/** The gate that a step is a preview of, for callers that have only the step's id. */
+export function previewedBy(id: StepIdentity['id']): StepIdentity['previewOf'] {
+  return STEPS.find((step) => step.id === id)?.previewOf
+}
+
+/** Why a preview counts as skipped once a run has ended or its gate has started. */
+export const replacedBy = (gate: StepIdentity['id']): string => `${stepLabel(gate)} gives the verdict`
 
 /** A step's name as people write it: `fit`, `G5`, `budget`. */
 export function stepLabel(id: StepIdentity['id']): string {

@@ -1,6 +1,6 @@
 import type { GarmentEntry } from '../../shared/api/garments'
-import { PREVIEW_GATE } from '../../shared/preview-gate'
 import type { GateReport } from '../../shared/reports'
+import { previewedBy } from '../../shared/steps'
 import { type Loaded, useLoaded } from '../api/use-loaded'
 import { useActivity } from '../state/runs'
 import { viewportClient } from '../viewport/store'
@@ -22,6 +22,7 @@ export function useReports({ configPath, revision, state }: GarmentEntry): Loade
 export function useVerdicts(garment: GarmentEntry): Loaded<GateReport[]> {
   const loaded = useReports(garment)
   const isRunning = useActivity(garment.configPath) === 'running'
-  const isJudged = !isRunning && loaded.value?.some(({ gate }) => gate === 'g5')
-  return { ...loaded, value: loaded.value?.filter(({ gate }) => !isJudged || gate !== PREVIEW_GATE) }
+  const isReplaced = ({ gate }: GateReport): boolean =>
+    !isRunning && Boolean(loaded.value?.some((other) => other.gate === previewedBy(gate)))
+  return { ...loaded, value: loaded.value?.filter((report) => !isReplaced(report)) }
 }

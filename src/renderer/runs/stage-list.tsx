@@ -3,9 +3,8 @@ import { type ReactNode, useState } from 'react'
 import { Header, ListBox, ListBoxItem, ListBoxSection, type Selection } from 'react-aria-components'
 import type { StageGroup, StepResult } from '../../shared/events'
 import { STEP_NAMES, stepName } from '../../shared/plain-names'
-import { PREVIEW_GATE } from '../../shared/preview-gate'
 import type { StageId } from '../../shared/reports'
-import { STEPS, stepLabel } from '../../shared/steps'
+import { previewedBy, STEPS, stepLabel } from '../../shared/steps'
 import { type LiveRun, runGarments } from '../state/runs'
 import { Button } from '../ui/button'
 import { formatDuration, inPlainWords } from '../ui/format'
@@ -110,7 +109,7 @@ function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'
   const [stage, ...later] = steps
   // The early verdict stands in for G5 while the corrective shapes are fitted.
   const gate =
-    later.find(({ id, state }) => id === PREVIEW_GATE && (state === 'passed' || state === 'failed')) ?? later.at(-1)
+    later.find(({ id, state }) => previewedBy(id) && (state === 'passed' || state === 'failed')) ?? later.at(-1)
   const { label, tone, icon: Icon } = STEP_LOOKS[stage.state]
   const ms = steps.reduce((sum, step) => sum + (step.ms ?? 0), 0)
   const isBusy = steps.some((step) => step.state === 'running' && step.id === progress?.step)

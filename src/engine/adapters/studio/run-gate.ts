@@ -11,6 +11,7 @@ import { snapshotPath } from '../../project/work/find-snapshot'
 import { listedArtifacts, readGateReport } from '../../project/work/gate-report'
 import type { Gate, StepContext } from '../../project/work/step-context'
 import { reportFile } from '../../project/work/work-state'
+import { withAllExpanded } from './expand-all'
 import { runStudioScript, type StudioCall, scriptFault } from './run-script'
 
 function kindOf({ gates }: Config, gate: GateId): 'plain' | 'blender' {
@@ -30,7 +31,8 @@ export function studioGate(call: StudioCall, gate: GateId): Gate {
     const { script } = call
     const flags = gate === 'g3' ? ['--rest'] : gate === 'g1' ? snapshotFlag(call, context) : []
     const args = ['--config', context.resolvedPath, '--work', context.workDir, ...flags]
-    const result = await runStudioScript(context, { script, kind: kindOf(context.config, gate), args })
+    const config = gate === 'g5' ? await withAllExpanded(context, call.resolution.resolved) : undefined
+    const result = await runStudioScript(context, { script, kind: kindOf(context.config, gate), args, config })
     const { exitCode, written } = result
     const fault = (what: string): Error =>
       scriptFault(script, `${stepLabel(gate)} ended with code ${exitCode}${what}`, result)

@@ -2,13 +2,13 @@
  * The carrier is the cloth that gets weights of its own and is repaired. Trims (buttons, topstitch, belt loops) and
  * the fine detail of a very dense mesh follow it, so they can neither drift off nor slow the solve.
  */
-import { vec3 } from 'gl-matrix'
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier'
-import type { Mesh } from '../../../shared/model'
+import type { Mesh, Vec3 } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
 import { compactIndices, gather } from '../../core/geometry/cloth'
 import { listPieces, type Piece } from '../../core/geometry/list-pieces'
 import { boundsOf, pointAt } from '../../core/geometry/mesh'
+import { adjacencyOf, edgesOf } from '../../core/geometry/topology'
 import { SurfacePoint } from '../../core/geometry/triangle'
 
 const MAX_CARRIER_FACES = 12_000
@@ -24,8 +24,8 @@ const TRIM_REACH = 0.02
  */
 const HARD_SIZE = 0.08
 const HARD_REACH = 0.06
-/** A small piece whose middle is this many metres from all cloth is a band round a limb, such as a cuff, and is not hard. */
-const BAND_RADIUS = 0.015
+/** A piece that is larger than this across and has an open edge is cloth, such as a cuff or a label, and is not hard. */
+const SCRAP_SIZE = 0.04
 
 export interface Carrier {
   mesh: Mesh
@@ -54,7 +54,7 @@ export async function findCarrier(cloth: Mesh): Promise<Carrier> {
   const bvh = new Bvh(mesh)
   const hit = new SurfacePoint()
   for (const piece of pieces) {
-    const centre = trims.has(piece) ? hardCentre(cloth, piece) : undefined
+    const centre = trims.has(piece) ? rigidCentre(cloth, piece) : undefined
     if (centre) bvh.closest(...centre, Infinity, hit)
     for (const vertex of piece.vertices) {
       if (isCarried[vertex]) continue
@@ -79,12 +79,18 @@ async function surfaceOf({ positions, indices }: Mesh, pieces: Piece[]): Promise
 
 function isTrim(cloth: Mesh, piece: Piece, large: Bvh): boolean {
   const hit = new SurfacePoint()
-  const centre = hardCentre(cloth, piece)
-  if (centre) {
-    const isHollow = piece.vertices.every((vertex) => vec3.dist(pointAt(cloth.positions, vertex), centre) > BAND_RADIUS)
-    return large.closest(...centre, isHollow ? BAND_RADIUS : HARD_REACH, hit)
-  }
+  const centre = rigidCentre(cloth, piece)
+  if (centre) return large.closest(...centre, HARD_REACH, hit)
   return piece.vertices.every((vertex) => large.closest(...pointAt(cloth.positions, vertex), TRIM_REACH, hit))
+}
+
+function rigidCentre(cloth: Mesh, piece: Piece): Vec3 | undefined {
+  const centre = hardCentre(cloth, piece)
+  if (!centre) return undefined
+  const { indices, kept } = compactIndices(gather(cloth.indices, 3, piece.faces), cloth.positions.length / 3)
+  const positions = gather(cloth.positions, 3, kept)
+  const isSmall = positions.every((value, i) => Math.abs(value - centre[i % 3]) <= SCRAP_SIZE / 2)
+  return isSmall || edgesOf(adjacencyOf({ positions, indices }), true).length === 0 ? centre : undefined
 }
 
 /** The middle of a piece that is small enough to be a hard thing. */

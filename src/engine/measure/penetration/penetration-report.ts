@@ -12,7 +12,7 @@ import type { Reporter } from '../../core/reporter'
 import { startHelpers } from '../../core/threads/helpers'
 import { round } from './frame-meter'
 import { checkInner, type NamedLayer } from './layer-check'
-import { listPoses, type PoseList, REST_ONLY, thinned } from './pose-list'
+import { listPoses, type PoseList, REST_ONLY, type SweepFrame, thinned } from './pose-list'
 import { rememberedSweep } from './remembered-sweep'
 import { type MeasuredFrame, measuredParts, type Sweep } from './sweep'
 import { clipFigures, comparedFigures, comparedFrames, summarise } from './sweep-figures'
@@ -42,13 +42,16 @@ export async function checkPenetration(given: PenetrationCheck): Promise<GateRep
   }
   for (const doubt of poses.doubts) check.log?.('warn', doubt, 'clips')
   const hasShapes = gate === 'g5' && garment.parts.some(({ driver }) => driver)
-  const sweepOf = (parts: Part[], turn: number): Promise<Sweep> =>
-    rememberedSweep(body, { parts }, poses.frames, limits, (done, total) => {
+  const plainFrames = hasShapes ? framesWithoutShapes(poses, limits) : { all: [], sample: new Set<string>() }
+  const sweepOf = (parts: Part[], frames: SweepFrame[], before: number): Promise<Sweep> =>
+    rememberedSweep(body, { parts }, frames, limits, (done) => {
       check.signal?.throwIfAborted()
-      check.progress?.(turn * total + done, hasShapes ? total * 2 : total)
+      check.progress?.(before + done, poses.frames.length + plainFrames.all.length)
     })
-  const measured = await sweepOf(garment.parts, 0)
-  const plain = hasShapes ? await sweepOf(withoutShapes(garment.parts), 1) : undefined
+  const measured = await sweepOf(garment.parts, poses.frames, 0)
+  const plain = hasShapes
+    ? await sweepOf(withoutShapes(garment.parts), plainFrames.all, poses.frames.length)
+    : undefined
   const verdict = new SweepJudge(measured, limits, body.rig.names, gate)
   const failures = verdict.failures()
   if (plain) failures.push(...failuresWithoutShapes(check, plain, poses, failures))
@@ -74,7 +77,7 @@ export async function checkPenetration(given: PenetrationCheck): Promise<GateRep
       ...(gate === 'g5' && { per_clip: clipFigures(measured, plain, verdict, failures) }),
       limits: verdict.limits,
       ...(await beforeRepair(check, poses)),
-      ...(plain && { without_correctives: comparedFigures(plain) }),
+      ...(plain && { without_correctives: sampledFigures(plain, plainFrames.sample, poses) }),
       ...(layers.figures.length > 0 && { layers: layers.figures }),
       ...(sliders && { sliders: sliders.figures }),
     },
@@ -96,6 +99,33 @@ function withoutShapes(parts: Part[]): Part[] {
   const plain = plainParts.get(parts) ?? parts.map((part) => ({ ...part, driver: undefined }))
   plainParts.set(parts, plain)
   return plain
+}
+
+/** A long sweep measures every this many frames of each clip without shapes, so that it does not take twice as long. */
+const PLAIN_STRIDE = 5
+
+/** The frames to measure without shapes: the labels of an even `sample`, and `all`, which adds those that are judged so. */
+function framesWithoutShapes(
+  { frames, library }: PoseList,
+  limits: PenetrationConfig,
+): { all: SweepFrame[]; sample: Set<string> } {
+  const stride = frames.length > UNJUDGED_FRAMES ? PLAIN_STRIDE : 1
+  const sample = new Set(
+    frames.filter(({ wanted }, index) => index % stride === 0 || wanted === undefined).map(({ label }) => label),
+  )
+  const basic = basicClips(library, limits.clip_aliases)
+  const isNeeded = ({ ref, wanted }: SweepFrame, index: number): boolean =>
+    wanted !== frames[index - 1]?.wanted || (ref.source === 'clip' && basic.includes(ref.clip))
+  return { sample, all: frames.filter((frame, index) => sample.has(frame.label) || isNeeded(frame, index)) }
+}
+
+function sampledFigures(plain: Sweep, sample: Set<string>, poses: PoseList): PenetrationMetrics['without_correctives'] {
+  const frames = comparedFrames(plain.frames.filter(({ label }) => sample.has(label)))
+  return {
+    ...comparedFigures(plain),
+    mean_poke_cm2: comparedFigures({ ...plain, frames }).mean_poke_cm2,
+    ...(sample.size < poses.frames.length && { frames: frames.length }),
+  }
 }
 
 /** A game without the add-on leaves the shapes at zero, and the garment must still hold in Idle, Walk and Dance there. */

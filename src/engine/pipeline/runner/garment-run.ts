@@ -5,9 +5,8 @@ import { clipCoverage } from '../../../shared/clip-coverage'
 import { backendOf } from '../../../shared/config/md'
 import { describeProblem } from '../../../shared/errors'
 import type { RunEvent, RunRequest, RunSummary, StepId, StepResult } from '../../../shared/events'
-import { PREVIEW_GATE } from '../../../shared/preview-gate'
 import { type GateReport, STAGES } from '../../../shared/reports'
-import { STEPS, stepLabel } from '../../../shared/steps'
+import { previewedBy, replacedBy, STEPS, stepLabel } from '../../../shared/steps'
 import { withMdToItself } from '../../adapters/md/md-lock'
 import type { JobHooks } from '../../core/threads/job'
 import { portablePath } from '../../io/files/portable-path'
@@ -147,17 +146,17 @@ export class GarmentRun {
       // Lets a cancel arrive, and finished writes be closed.
       await yieldToEvents()
       this.hooks.signal.throwIfAborted()
-      if (step.id === 'g5') this.retirePreview()
+      this.retirePreviewOf(step.id)
       const state = await this.runStep(locked, step)
-      if (state === 'failed' && step.id !== PREVIEW_GATE && this.resolution.qcMode.gate_stop) return step.id
+      if (state === 'failed' && !step.previewOf && this.resolution.qcMode.gate_stop) return step.id
     }
     return undefined
   }
 
-  /** G5 looks at the preview's frames too, and only its verdict can stop a run or be waived. */
-  private retirePreview(): void {
-    const preview = this.summary.steps.find(({ id, state }) => id === PREVIEW_GATE && state !== 'skipped')
-    if (preview) this.setStep({ ...preview, state: 'skipped', reason: 'G5 gives the verdict' })
+  /** A gate looks at its preview's frames too, and only its verdict can stop a run or be waived. */
+  private retirePreviewOf(gate: StepId): void {
+    const preview = this.summary.steps.find(({ previewOf, state }) => previewOf === gate && state !== 'skipped')
+    if (preview) this.setStep({ ...preview, state: 'skipped', reason: replacedBy(gate) })
   }
 
   private async begin(locked: Locked): Promise<void> {
@@ -203,7 +202,7 @@ export class GarmentRun {
   }
 
   private show(report: GateReport): void {
-    if (report.gate !== PREVIEW_GATE) this.reports.push(report)
+    if (!previewedBy(report.gate)) this.reports.push(report)
     this.emit({ type: 'report', report })
   }
 

@@ -1,7 +1,6 @@
 import type { StepIdentity } from '../../../shared/events'
-import { PREVIEW_GATE } from '../../../shared/preview-gate'
 import type { InputChange, StepStatus } from '../../../shared/status'
-import { STEPS } from '../../../shared/steps'
+import { replacedBy, STEPS } from '../../../shared/steps'
 import { portablePath } from '../../io/files/portable-path'
 import type { Resolution } from '../../project/config/resolve'
 import type { StepRecord, WorkState } from '../../project/work/work-state'
@@ -31,10 +30,10 @@ export interface QcModes {
   deep?: Resolution
 }
 
-/** Selects the steps that a run with no range performs, less the preview of G5, which gives no verdict. */
+/** Selects the steps that a run with no range performs, less previews, which give no verdict. */
 export function usualSteps(light: Resolution, steps: JudgedStep[], table: StepTable): JudgedStep[] {
   const planned = planSteps(light, stageRange(light, {}), table)
-  return steps.filter(({ id }, index) => planned[index].state === 'pending' && id !== PREVIEW_GATE)
+  return steps.filter(({ previewOf }, index) => planned[index].state === 'pending' && !previewOf)
 }
 
 /** Judges each step's record against the config in both QC modes. */
@@ -45,7 +44,7 @@ export async function judgeSteps({ light, deep }: QcModes, state: WorkState, tab
 
   async function judge(step: StepIdentity): Promise<JudgedStep> {
     const { id } = step
-    const skipped = id === PREVIEW_GATE ? 'G5 gives the verdict' : table[id]?.skip?.(light)
+    const skipped = step.previewOf ? replacedBy(step.previewOf) : table[id]?.skip?.(light)
     if (skipped) return { ...step, state: 'skipped', reason: skipped }
     if (state.error?.step === id && !(await latest.whyChanged(id, state.error)))
       return { ...step, state: 'error', problem: state.error.problem }

@@ -46,6 +46,19 @@ describe.skipIf(!canStandIn)('the studio engine', () => {
     expect(await rerun()).toBe('census prepare fit g3 reduce skin g5 export')
   })
 
+  test('names the clips and counts the frames for a G5 script when the config says "all"', async () => {
+    const { garment, put, changeConfig, workDir } = await standInStudio()
+    changeConfig((config) => {
+      Object.assign(config.expect.penetration, { clips: 'all', frames_per_clip: 'all' })
+      config.qc = { pin: ['anim_pack', 'clips', 'frames_per_clip'] }
+    })
+    put('fault.js', `if (step === 'g5') put(work, 'seen.json', JSON.stringify(config))`)
+    expect((await garment('run')).code).toBe(0)
+    const limitsIn = (file) => JSON.parse(readFileSync(join(workDir, file), 'utf8')).expect.penetration
+    expect(limitsIn('seen.json')).toMatchObject({ clips: expect.arrayContaining(['Walk_Loop']), frames_per_clip: 30 })
+    expect(limitsIn('resolved.json').clips).toBe('all')
+  })
+
   test('starts from checkpoints that were there before', async () => {
     const { garment, calls, put } = await standInStudio()
     put('work/skirt/50_skin.blend', 'theirs')
