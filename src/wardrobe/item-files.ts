@@ -22,9 +22,9 @@ export async function readItemFile(
   path: string,
   category: Category,
 ): Promise<ItemFile> {
-  const pictured = async (picture: Image): Promise<ItemFile> => ({
+  const pictured = async (picture: Image, isRender?: boolean): Promise<ItemFile> => ({
     png: await pngOf(picture),
-    swatches: swatchesOf(picture, category),
+    swatches: swatchesOf(picture, { category, isRender }),
   })
   const isModel = /\.(glb|gltf|obj|fbx)$/i.test(path)
   if (isModel && profile.character) {
@@ -33,7 +33,7 @@ export async function readItemFile(
     const { cutOf } = await import('./character/cut')
     const body = await storedBody(store, profile, profile.character.body_ref)
     const { bytes, garment } = await importGarment(path, body)
-    return { ...(await pictured(await drawProduct(body, garment))), glb: bytes, cut: cutOf(body, garment) }
+    return { ...(await pictured(await drawProduct(body, garment), true)), glb: bytes, cut: cutOf(body, garment) }
   }
   if (isModel)
     throw new InputError({
@@ -52,7 +52,8 @@ export async function readItemFile(
 
 /** Measures an item that was stored before 0.3.0, from what the store holds of it. */
 export async function measureStored(store: Store, profile: Profile, item: WardrobeItem): Promise<Measures> {
-  const swatches = swatchesOf(await loadPicture(store, profile, item.product_image_refs[0]), item.category)
+  const picture = await loadPicture(store, profile, item.product_image_refs[0])
+  const swatches = swatchesOf(picture, { category: item.category, isRender: item.garment_ref !== null })
   if (!item.garment_ref || !profile.character) return { swatches }
   const { storedBody, storedGarment } = await import('./character/models')
   const { cutOf } = await import('./character/cut')

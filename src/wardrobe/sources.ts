@@ -1,5 +1,6 @@
 /** A character's items follow the files that they came from, so a try-on shows the latest export. */
 import { existsSync } from 'node:fs'
+import { isDeepStrictEqual } from 'node:util'
 import { InputError, toProblem } from '../shared/errors'
 import type { ItemSource, Profile, WardrobeItem } from '../shared/wardrobe/records'
 import { measureStored, readItemFile } from './item-files'
@@ -23,11 +24,12 @@ export async function refreshItems({ store, signal }: Session, request: { profil
 
 /** The item as it should be worn now. If its file has gone, the wardrobe's own copy is worn. */
 export async function currentItem(store: Store, profile: Profile, stored: WardrobeItem): Promise<WardrobeItem> {
-  const item = stored.swatches ? stored : changeItem(store, stored, await measureStored(store, profile, stored))
+  let item = stored.swatches ? stored : changeItem(store, stored, await measureStored(store, profile, stored))
   if (!item.source) return item
   const { garment } = item.source
   const exported = garment && (await (await import('./workspace/exports')).slotExport(garment))
-  const source = { ...item.source, ...exported }
+  const source = { ...item.source, path: exported?.path ?? item.source.path }
+  if (exported && !isDeepStrictEqual(exported.qc, item.qc)) item = changeItem(store, item, { qc: exported.qc })
   return existsSync(source.path) ? takeFrom(store, profile, item, source) : item
 }
 
@@ -40,7 +42,7 @@ export async function takeFrom(
 ): Promise<WardrobeItem> {
   const source = { ...item.source, ...given, ...(await sourceAt(given.path)) }
   if (source.sha256 === (item.source?.sha256 ?? item.garment_ref))
-    return JSON.stringify(source) === JSON.stringify(item.source) ? item : changeItem(store, item, { source })
+    return isDeepStrictEqual(source, item.source) ? item : changeItem(store, item, { source })
   const { png, glb, ...measures } = await readItemFile(store, profile, source.path, item.category).catch((error) => {
     const problem = toProblem(error)
     const message = `The file of ${item.name} has changed, and cannot be worn. ${problem.message}`

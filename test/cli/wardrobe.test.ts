@@ -54,6 +54,9 @@ describe('garment wardrobe', () => {
     expect(readdirSync(join(folder, 'views'))).toHaveLength(3)
     const store = new Store(folder)
     const profile = store.profile()
+    expect(store.all('wardrobe_items', profile).map(({ colors, qc }) => [colors[0], qc.state])).toEqual(
+      ['white', 'blue', 'red'].map((color) => [color, 'light-pass']),
+    )
     const base = await loadPicture(store, profile, profile.canonical_mockup_ref)
     const mask = await loadMask(store, profile, result.render_manifests[0].approved_edit_mask_refs[0])
     const { data } = await readImage(result.images[0])

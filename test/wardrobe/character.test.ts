@@ -1,6 +1,6 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
-import { NodeIO } from '@gltf-transform/core'
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { Logger, NodeIO } from '@gltf-transform/core'
 import { describe, expect, it } from 'vitest'
 import { Deformer } from '../../src/engine/core/geometry/deformer'
 import { poseMesh, skinMatrices } from '../../src/engine/core/geometry/rig'
@@ -45,7 +45,7 @@ describe('a character', () => {
     const { session, item, configPath, configure } = await withSkirt(stridingSkirt())
     const itemId = item.item_id
     expect(await addGarment(session, { configPath })).toEqual([item])
-    expect(item).toMatchObject({ colors: [expect.any(String)], source: { qc: { state: 'light-pass' } } })
+    expect(item).toMatchObject({ colors: ['red'], qc: { state: 'light-pass' } })
     await updateProfile(session, { pose: 'stride' })
     updateItem(session, { itemId, colors: ['teal'] })
     const first = await tryOn(session, { views: ['side'] })
@@ -59,7 +59,7 @@ describe('a character', () => {
     expect(faulty.notes).toEqual([expect.stringMatching(/thigh shows through skirt over \d+ cm²/i)])
     expect([viewState(faulty), second.compliment, faulty.score < sound.score]).toEqual(['clipping', undefined, true])
     expect(profileContents(session, {}).items).toMatchObject([
-      { item_id: itemId, colors: ['teal'], source: { qc: { state: 'failing' } } },
+      { item_id: itemId, colors: ['teal'], qc: { state: 'failing' } },
     ])
 
     const id = first.look_id
@@ -76,7 +76,9 @@ describe('a character', () => {
 
   it('keeps garments of one name from two workspaces apart, and wears its own copy when the file has gone', async () => {
     const { session, item } = await withSkirt()
-    const { workspace, configPath } = await fixtureWorkspace()
+    const workspace = tempFolder()
+    cpSync(dirname(dirname(item.source.garment.configPath)), workspace, { recursive: true })
+    const configPath = join(workspace, 'configs', 'skirt.json')
     await run(configPath)
     const [other] = await addGarment(session, { configPath })
     expect(profileContents(session, {}).items.map(({ name }) => name)).toEqual([
@@ -91,8 +93,16 @@ describe('a character', () => {
 
   it('draws swinging cloth hanging still, and its corrective shapes, from a glTF with files beside it too', async () => {
     const { body, garment } = await swung({ Skirt: SHAPES.skirt() })
+    const [skirt] = garment.parts
+    const lift = skirt.mesh.positions.map((_, at) => (at % 3 === 2 ? 0.05 : 0))
+    skirt.mesh.targets = [{ name: 'corrective_lift', positions: lift }]
+    skirt.driver = {
+      version: 1,
+      cutoff: 0,
+      groups: [{ inputs: [], keys: [{ target: 'corrective_lift', directions: [] }] }],
+    }
     const path = join(tempFolder(), 'skirt.gltf')
-    const io = new NodeIO()
+    const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT))
     await io.write(path, await io.readBinary(await swingGlb(garment)))
     const copy = join(tempFolder(), 'stored.glb')
     writeFileSync(copy, (await importGarment(path, body)).bytes)
@@ -103,7 +113,10 @@ describe('a character', () => {
     const matrices = new Deformer(body.rig, pose).matricesOf(part).slice()
     for (let step = 0; step < 300; step++) solver.advance(skinMatrices(body.rig, pose), STEP_SECONDS)
     solver.writeMatrices(matrices, part.swing.nodes)
-    const settled = poseMesh({ positions: part.mesh.positions, skin: part.skin }, matrices)
+    const settled = poseMesh(
+      { positions: part.mesh.positions.map((value, at) => value + lift[at]), skin: part.skin },
+      matrices,
+    )
     const [{ mesh }] = posedGarment(stored, body, pose)
     expect(Math.max(...mesh.positions.map((value, at) => Math.abs(value - settled[at])))).toBeLessThan(0.002)
   })

@@ -85,17 +85,15 @@ describe('the score', () => {
     expect(new Set(bottoms.map((bottom) => scoreOf(top, bottom))).size).toBeGreaterThan(1)
   })
 
-  it('ranks a top alone, and an outfit with a fault, below the same top with any bottom', () => {
+  it('ranks a top alone below the same top with any bottom, and a look with a fault between them', () => {
     const hex = fc.nat(0xffffff).map((value) => `#${value.toString(16).padStart(6, '0')}`)
     const garment = (category) =>
       fc
         .tuple(hex, fc.constantFrom(null, 'slim', 'regular', 'loose'))
         .map(([colour, fit]) => item(category, colour, { fit }))
     const holds = (top, bottom) => {
-      const whole = scoreOf(top, bottom)
-      expect(
-        [scoreOf(top), scoreOutfit([top, bottom], TASTE, ['A fault.']).score].filter((score) => score >= whole - 10),
-      ).toEqual([])
+      const faulty = scoreOutfit([top, bottom], TASTE, ['A fault.']).score
+      expect([scoreOf(top) < faulty, faulty < scoreOf(top, bottom) - 15]).toEqual([true, true])
     }
     fc.assert(fc.property(garment('top'), garment('bottom'), holds), { seed: 1, numRuns: 300 })
   })

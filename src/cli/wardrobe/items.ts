@@ -9,7 +9,7 @@ import { amount, oneOf, workspaceOption } from '../options'
 import { act, type Common, category, listOf, lowerCase, print, profileCommand, wardrobeCommand } from './common'
 
 const itemLine = (item: WardrobeItem): string =>
-  `${item.item_id}  ${item.status.padEnd(9)}${item.category.padEnd(10)}${item.name} (${item.colors.join(', ')})${item.source?.qc ? `  QC: ${STATE_WORDS[item.source.qc.state]}` : ''}`
+  `${item.item_id}  ${item.status.padEnd(9)}${item.category.padEnd(10)}${item.name} (${item.colors.join(', ')})${item.qc ? `  QC: ${STATE_WORDS[item.qc.state]}` : ''}`
 
 const printItems = (options: Common, items: WardrobeItem[]): void =>
   print(options, { wardrobe_items: items }, items.map(itemLine))

@@ -58,14 +58,16 @@ export function Notice({ tone = 'neutral', icon, title, actions, children }: Not
 
 /** What is wrong, where, and what to do about it. If that names keys of the config, they are in a fold. */
 export function ProblemNotice({ problem, ...notice }: { problem: Problem } & NoticeProps): ReactNode {
-  const where = [problem.file, problem.place].filter(Boolean).join(', ')
+  // A refusal of the wardrobe has its code as its place.
+  const code = 'code' in problem ? problem.place : undefined
+  const where = [problem.file, !code && problem.place].filter(Boolean).join(', ')
   const exact = withShortPaths(`${problem.message} ${problem.fix ?? ''}`)
   const plain = inPlainWords(exact)
   return (
     <Notice tone="bad" {...notice}>
       <p>{plain}</p>
       {where && <p className="muted small">{inPlainWords(where)}</p>}
-      {plain !== exact && <Fold title="Details">{exact}</Fold>}
+      {(code || plain !== exact) && <Fold title="Details">{code ?? exact}</Fold>}
     </Notice>
   )
 }

@@ -9,6 +9,7 @@ import { STATE_LOOKS } from '../garments/state-look'
 import { Button } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
 import { Select, TextField } from '../ui/fields'
+import { inPlainWords } from '../ui/format'
 import { Notice } from '../ui/states'
 import { AnyOf, Chips } from './choices'
 import { RecordPicture } from './record-picture'
@@ -26,7 +27,7 @@ function ItemDialog({ item, onClose }: { item: WardrobeItem; onClose(): void }):
   const ids = { profile: item.profile_id, itemId: item.item_id }
   const run = (): Promise<void> => change(wardrobeClient.updateItem({ ...ids, ...changes, status: 'approved' }))
   const remove = (): Promise<void> => removeItem(item).then(onClose)
-  const qc = item.source?.qc
+  const { qc } = item
   const isNew = item.status !== 'approved'
   return (
     <Dialog
@@ -81,7 +82,7 @@ function ItemDialog({ item, onClose }: { item: WardrobeItem; onClose(): void }):
       </div>
       {qc && (
         <Notice {...STATE_LOOKS[qc.state]} title={`QC: ${STATE_WORDS[qc.state]}`}>
-          {qc.detail}
+          {inPlainWords(qc.detail)}
         </Notice>
       )}
       <Chips label="Colours" ids={Object.keys(COLORS)} value={draft.colors} onChange={(colors) => set({ colors })} />

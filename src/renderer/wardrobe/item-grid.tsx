@@ -11,6 +11,7 @@ import { STATE_LOOKS } from '../garments/state-look'
 import { garmentsClient } from '../state/workspace'
 import { Button, IconButton } from '../ui/button'
 import { SearchField } from '../ui/fields'
+import { inPlainWords } from '../ui/format'
 import { Menu } from '../ui/menu'
 import { Badge, EmptyState } from '../ui/states'
 import { importItem, tryGarmentOn } from './adding'
@@ -90,7 +91,7 @@ function ItemCard({ item }: { item: WardrobeItem }): ReactNode {
         ) : (
           <Badge tone="warn">To approve</Badge>
         )}
-        <QcBadge item={item} />
+        {item.garment_ref && <QcBadge item={item} />}
         {isWorn && (
           <span className="worn-mark">
             <Check />
@@ -102,12 +103,10 @@ function ItemCard({ item }: { item: WardrobeItem }): ReactNode {
   )
 }
 
-function QcBadge({ item: { source } }: { item: WardrobeItem }): ReactNode {
-  if (!source?.qc) return null
-  const { state, detail } = source.qc
+function QcBadge({ item: { qc } }: { item: WardrobeItem }): ReactNode {
   return (
-    <span className="qc-mark" title={detail}>
-      <Badge {...STATE_LOOKS[state]}>{STATE_WORDS[state]}</Badge>
+    <span className="qc-mark" title={qc ? inPlainWords(qc.detail) : 'It was not added from a garment of a workspace.'}>
+      {qc ? <Badge {...STATE_LOOKS[qc.state]}>{STATE_WORDS[qc.state]}</Badge> : <Badge>QC unknown</Badge>}
     </span>
   )
 }

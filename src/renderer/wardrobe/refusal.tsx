@@ -3,6 +3,7 @@ import type { Problem } from '../../shared/errors'
 import { codesOf, type ErrorCode, type Refusal } from '../../shared/wardrobe/codes'
 import { showSettings } from '../shell/settings-dialog'
 import { Button } from '../ui/button'
+import { Fold } from '../ui/fold'
 import { withShortPaths } from '../ui/format'
 import { Notice } from '../ui/states'
 
@@ -25,12 +26,13 @@ export function Details({ lines }: { lines: (string | undefined)[] }): ReactNode
   const given = [...new Set(lines.filter(Boolean))]
   if (given.length === 0) return null
   return (
-    <details className="wardrobe-details muted small">
-      <summary>Details</summary>
+    <Fold title="Details">
       {given.map((line) => (
-        <p key={line}>{line}</p>
+        <p key={line} className="detail-line muted small">
+          {line}
+        </p>
       ))}
-    </details>
+    </Fold>
   )
 }
 

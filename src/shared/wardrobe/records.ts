@@ -162,9 +162,8 @@ export interface GarmentCut {
 export interface ItemSource {
   path: string
   sha256: string
-  /** The garment and slot that export the file, and the garment's state when it was last looked at. */
+  /** The garment and slot that export the file. */
   garment?: GarmentRef & { slot: string }
-  qc?: Pick<GarmentStatus, 'state' | 'detail'>
   /** When the item last took new content. Pictures from before then show an earlier export. */
   replaced_at?: string
 }
@@ -193,6 +192,8 @@ export interface WardrobeItem extends Owned {
   swatches?: Swatch[]
   cut?: GarmentCut
   source?: ItemSource
+  /** The state of the garment that exported the item, when the wardrobe last looked. */
+  qc?: Pick<GarmentStatus, 'state' | 'detail'>
   /** The status that a removed item returns to. */
   status_before_removal?: 'imported' | 'approved'
   created_at: string

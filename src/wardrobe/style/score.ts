@@ -27,7 +27,7 @@ type Mark = [share: number, reason: string]
 /** What a part earns when the records say nothing of it. */
 const UNKNOWN = 0.7
 /** What a part that judges a pairing earns when there is nothing to pair. */
-const UNPAIRED = 0.3
+const UNPAIRED = 0.2
 /** A colour with this much chroma is a full accent. Greys, beige and navy have well under it. */
 const VIVID = 0.14
 /** Two colours this far apart in lightness are in full contrast. */
@@ -76,17 +76,18 @@ export function complexionOf(references: ImageReference[]): string[] {
   )
 }
 
-/** `faults` are a drawn look's notes. With any, it earns nothing for silhouette or compatibility. */
+/** `faults` are a drawn look's notes. With any, it earns nothing for compatibility, and half for its silhouette. */
 export function scoreOutfit(items: WardrobeItem[], taste: Taste, faults: string[] = []): Score {
   const [upper, lower] = [worn(items, 'outerwear', 'top', 'dress'), worn(items, 'dress', 'bottom')]
   const halves = upper && lower && { upper, lower }
   const unpaired: Mark = [UNPAIRED, `There is no ${upper ? 'bottom' : 'top'} to pair it with.`]
-  const spoiled: Mark | undefined = faults.length > 0 ? [0, faults.join(' ')] : undefined
+  const [line, lineReason] = halves ? silhouetteMark(halves) : unpaired
+  const isSpoiled = faults.length > 0
   const marks: Record<keyof ScoreBreakdown, Mark> = {
     color: halves ? colorMark(halves) : unpaired,
     skin_hair_harmony: harmonyMark(upper ?? items[0], taste.complexion),
-    silhouette: spoiled ?? (halves ? silhouetteMark(halves) : unpaired),
-    item_compatibility: spoiled ?? (halves ? compatibilityMark(items, halves) : unpaired),
+    silhouette: isSpoiled ? [line / 2, `${lineReason} Clipping breaks the line.`] : [line, lineReason],
+    item_compatibility: isSpoiled ? [0, faults.join(' ')] : halves ? compatibilityMark(items, halves) : unpaired,
     shoes_accessories: accessoryMark(items),
     season_occasion: settingMark(items, taste),
     preferences: preferenceMark(items, taste.preferences),

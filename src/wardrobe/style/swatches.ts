@@ -15,8 +15,14 @@ const TINT_REACH = 0.075
 const LIGHT_REACH = Math.log(1.4)
 /** Added to a lightness before it divides, since the tint of a nearly black pixel is mostly noise. */
 const DARK = 0.15
-/** On a darker ground, a camera exposes white cloth as light grey. Colourless cloth there is brightened by this much. */
-const PALE_GAIN = 1.1
+/** White cloth comes out light grey under our studio lights, and in a photo on a darker ground. This undoes it. */
+const WHITE_GAIN = 1.1
+
+interface Subject {
+  category?: Category
+  /** The picture is one that this program drew. */
+  isRender?: boolean
+}
 
 interface Sample {
   levels: Triple
@@ -26,8 +32,8 @@ interface Sample {
 }
 
 /** The most used first. The ground that the garment is shown on is left out. */
-export function swatchesOf(picture: Image, category?: Category): Swatch[] {
-  let left = clothSamples(picture, category)
+export function swatchesOf(picture: Image, subject: Subject = {}): Swatch[] {
+  let left = clothSamples(picture, subject)
   const count = left.length
   const swatches: Swatch[] = []
   while (left.length > 0 && swatches.length < MOST_SWATCHES) {
@@ -43,7 +49,7 @@ export const colorNames = (swatches: Swatch[]): string[] => [
   ...new Set(swatches.map(({ hex }) => colorName(shadeOfHex(hex)))),
 ]
 
-function clothSamples(picture: Image, category?: Category): Sample[] {
+function clothSamples(picture: Image, { category, isRender }: Subject): Sample[] {
   const { mask } = findProduct(picture)
   // The picture's own pixels are read, since a smaller copy blends the colours of a check or a print.
   function sampleAt(pixel: number): Sample {
@@ -53,6 +59,7 @@ function clothSamples(picture: Image, category?: Category): Sample[] {
     return sampleOf([...picture.data.subarray(at, at + 3)] as Triple)
   }
   const samples = spread(pixelsOf(mask), SAMPLES).map(sampleAt)
+  if (isRender) return samples.map(brightened)
   const isCutOut = picture.data[3] < 255
   const outside = isCutOut ? [] : [...mask.data.keys()].filter((pixel) => !mask.data[pixel])
   const [ground] = commonest(spread(outside, SAMPLES / 4).map(sampleAt))
@@ -64,10 +71,11 @@ function clothSamples(picture: Image, category?: Category): Sample[] {
   }
   const isPale = ({ logLight, tint }: Sample): boolean =>
     Math.hypot(...tint) < TINT_REACH / 3 && logLight > ground.logLight + LIGHT_REACH / 2
-  return samples.map((sample) =>
-    isPale(sample) ? sampleOf(sample.levels.map((level) => Math.min(255, level * PALE_GAIN)) as Triple) : sample,
-  )
+  return samples.map((sample) => (isPale(sample) ? brightened(sample) : sample))
 }
+
+const brightened = ({ levels }: Sample): Sample =>
+  sampleOf(levels.map((level) => Math.min(255, level * WHITE_GAIN)) as Triple)
 
 function spread<Value>(values: Value[], most: number): Value[] {
   const count = Math.min(most, values.length)

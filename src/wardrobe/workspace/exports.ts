@@ -4,9 +4,12 @@ import { type Standing, standingOf } from '../../engine/pipeline/status/standing
 import { exportFileNames } from '../../engine/project/config/file-names'
 import { InputError } from '../../shared/errors'
 import type { GarmentRef } from '../../shared/status'
-import type { ItemSource } from '../../shared/wardrobe/records'
+import type { WardrobeItem } from '../../shared/wardrobe/records'
 
-export type SlotExport = Pick<ItemSource, 'path' | 'qc'> & { slot: string }
+interface SlotExport extends Pick<WardrobeItem, 'qc'> {
+  slot: string
+  path: string
+}
 
 export function slotExports(standing: Standing): SlotExport[] {
   const { state, detail } = stateOf(standing)
@@ -18,13 +21,9 @@ export function slotExports(standing: Standing): SlotExport[] {
 }
 
 /** Gives nothing once the config has gone, is broken or no longer has the slot. */
-export async function slotExport({
-  slot,
-  ...ref
-}: GarmentRef & { slot: string }): Promise<Omit<SlotExport, 'slot'> | undefined> {
+export async function slotExport({ slot, ...ref }: GarmentRef & { slot: string }): Promise<SlotExport | undefined> {
   try {
-    const found = slotExports(await standingOf(ref)).find((one) => one.slot === slot)
-    return found && { path: found.path, qc: found.qc }
+    return slotExports(await standingOf(ref)).find((one) => one.slot === slot)
   } catch (error) {
     if (error instanceof InputError) return undefined
     throw error

@@ -77,8 +77,8 @@ async function addExports(session: Session, ref: GarmentRef, sampleDetails?: Ite
       })
       if (sampleDetails) item = changeItem(store, item, { source: undefined })
     }
-    if (!sampleDetails) item = await takeFrom(store, profile, item, { path, garment, qc })
-    added.push(changeItem(store, item, { status: 'approved' }))
+    if (!sampleDetails) item = await takeFrom(store, profile, item, { path, garment })
+    added.push(changeItem(store, item, { status: 'approved', qc: sampleDetails ? (item.qc ?? qc) : qc }))
   }
   return added
 }

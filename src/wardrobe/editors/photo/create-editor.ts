@@ -75,7 +75,8 @@ function timedOut({ id, timeoutSeconds }: ProviderSettings): WardrobeError {
 /** The SDK's own error is dropped, since it holds the request. Its words go in the details, without the key. */
 function failure(error: unknown, { id, baseUrl }: ProviderSettings, apiKey: string, proxy?: string): WardrobeError {
   const { status, code, cause } = Object(error) as { status?: number; code?: string; cause?: unknown }
-  const words = [status && `HTTP ${status}`, toProblem(rootCause(error)).message].filter(Boolean).join(': ')
+  const { message } = toProblem(rootCause(error))
+  const words = status ? `HTTP ${status}: ${message.replace(`${status} `, '')}` : message
   const said = (apiKey ? words.replaceAll(apiKey, '[key]') : words).replace(/\s+/g, ' ').slice(0, MOST_DETAIL)
   const failed = (what: string, fix: string, details = said): WardrobeError =>
     new WardrobeError('EDITOR_FAILED', `${PROVIDERS[id].label} ${what}.`, fix, details)
