@@ -49,9 +49,11 @@ export function readKept(configPath: string): Kept | undefined {
 const holdsWork = ({ text, baseText, waivers }: Kept): boolean => text !== baseText || Boolean(waivers?.length)
 
 export function writeKept(configPath: string, kept: Kept | undefined): Promise<void> {
-  return kept && (holdsWork(kept) || kept.past?.length || kept.future?.length)
-    ? writeStored(recordPath(configPath), VERSION, { configPath, fileId: fileIdOf(configPath), ...kept })
-    : removePath(recordPath(configPath))
+  const path = recordPath(configPath)
+  if (!kept || !(holdsWork(kept) || kept.past?.length || kept.future?.length)) return removePath(path)
+  // The artist may type on for a moment after the file has been renamed.
+  const fileId = fileIdOf(configPath) ?? readCached<KeptRecord>(path, VERSION)?.fileId
+  return writeStored(path, VERSION, { configPath, fileId, ...kept })
 }
 
 /** Gives one config's record to another path, in place of any that a config left there earlier. */
