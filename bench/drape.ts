@@ -1,8 +1,11 @@
 /** The built-in drape, as a whole `garment run --to drape`: start-up, draft, simulation, snapshot and files. */
-import { BODY, medianCli, type Row, seconds, type TimedRun, writeConfig } from './harness'
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { BODY, copyFolder, medianCli, type Row, seconds, type TimedRun, timeCli, writeConfig } from './harness'
 
 /** The dress has 10,000 triangles at this particle distance. */
 const PARTICLE_MM = 16
+const PATTERNS = { count: 24, particleMm: 24 }
 
 function drapeDress(workspace: string, particleMm: number, rounds: number): TimedRun & { triangles: number } {
   const md = { template: 'dress', particle_mm: particleMm }
@@ -24,4 +27,24 @@ export async function benchDrape(workspace: string): Promise<Row[]> {
       target: '40 times',
     },
   ]
+}
+
+/** GARMENT_BENCH_PATTERNS names a folder with a folder for each GarmentCode pattern, of which the first 24 are draped. */
+export async function benchPatterns(workspace: string): Promise<Row[]> {
+  const [work, target] = ['GarmentCode patterns that drape', `${PATTERNS.count - 1} of ${PATTERNS.count}`]
+  const folder = process.env.GARMENT_BENCH_PATTERNS
+  if (!folder) return [{ work, measured: 'not measured: set GARMENT_BENCH_PATTERNS', target }]
+  const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory())
+  const names = entries
+    .map(({ name }) => name)
+    .sort()
+    .slice(0, PATTERNS.count)
+  const refused = names.filter((name) => {
+    copyFolder(join(folder, name), join(workspace, 'patterns', name))
+    const md = { pattern: `patterns/${name}/${name}_specification.json`, particle_mm: PATTERNS.particleMm }
+    const config = writeConfig(workspace, name, { body: BODY, md, parts: { Cloth: { slot: 'Body' } } })
+    return timeCli(workspace, ['run', config, '--to', 'drape'], true).status !== 0
+  })
+  const measured = [`${names.length - refused.length} of ${names.length}`, ...refused.map((name) => `not ${name}`)]
+  return [{ work, measured: measured.join('; '), target }]
 }

@@ -13,6 +13,7 @@ const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   outfits: async (workspace) => (await import('./outfits')).benchOutfits(workspace),
   weights: async (workspace) => (await import('./weights')).benchWeights(workspace),
   drape: async (workspace) => (await import('./drape')).benchDrape(workspace),
+  patterns: async (workspace) => (await import('./drape')).benchPatterns(workspace),
   refit: async (workspace) => (await import('./refit')).benchRefit(workspace),
   bake: async (workspace) => (await import('./bake')).benchBake(workspace),
   extras: async (workspace) => (await import('./extras')).benchExtras(workspace),

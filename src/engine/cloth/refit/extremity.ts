@@ -23,6 +23,17 @@ export interface Extremity {
   placed: Float32Array
 }
 
+/** Stands a skinned source as its skeleton was stood when the same file was read as a body. */
+export function skeletonAlignment({ character }: Body): Alignment {
+  const { metres_per_unit = 1, up = '+y', facing_deg = 0 } = character ?? {}
+  return {
+    scale_z: metres_per_unit,
+    up: up === '+z' ? 'z' : 'y',
+    rotate_z_deg: (360 - facing_deg) % 360,
+    offset: [0, 0, 0],
+  }
+}
+
 /** The points of skin that follow a bone, or the bones below it, more than any other. */
 export function skinBelow({ rig, mesh: { positions, skin } }: Body, bone: number): Float32Array {
   const isBelow = subtreeMask(rig, [bone])
@@ -30,11 +41,16 @@ export function skinBelow({ rig, mesh: { positions, skin } }: Body, bone: number
 }
 
 /** Lets cloth out until its outside clears the skin, where `mustClear`. A lining or a cap would push it out too far. */
-export function letOut(cloth: Mesh, body: Body, size: number, mustClear = (_: Vec3): boolean => true): Float32Array {
+export function letOut(
+  cloth: Mesh,
+  body: Body,
+  size: number,
+  mustClear: (point: Vec3, normal: Vec3) => boolean = () => true,
+): Float32Array {
   const open = facesWithoutCaps(cloth, body)
   const outside = open ? { ...cloth, indices: gather(cloth.indices, 3, open) } : cloth
-  const outer = outerPoints(new Bvh(outside), OUTER_POINTS).points
-  const points = outer.filter((_, i) => mustClear(pointAt(outer, Math.floor(i / 3))))
+  const { points: outer, normals } = outerPoints(new Bvh(outside), OUTER_POINTS)
+  const points = outer.filter((_, i) => mustClear(pointAt(outer, (i / 3) | 0), pointAt(normals, (i / 3) | 0)))
   const least = new Float32Array(points.length / 3).fill(EASE * size)
   return grow(cloth.positions, { points, least, most: least.map(() => Infinity) }, body.mesh, size)
 }

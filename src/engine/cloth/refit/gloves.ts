@@ -9,15 +9,14 @@ import { matrixAt } from '../../core/geometry/rig'
 import { SurfacePoint } from '../../core/geometry/triangle'
 import type { Alignment } from '../prepare/align'
 import { WeightField } from '../skin/weight-field'
-import { letOut, skinBelow } from './extremity'
+import { letOut, skeletonAlignment, skinBelow } from './extremity'
 import { pin, skeletonOf, stretching } from './figure'
+import { nearestOnAxis } from './limb-axes'
 
 const FINGERS = 5
 const FINGER_BONES = 3
 /** A glove ends this many metres past a finger tip. */
 const TIP_ROOM = 0.003
-/** A cuff reaches this many metres past the wrist, onto the hand. */
-const CUFF = 0.01
 
 /** A hand's bones and joints. Each finger has a joint more than it has bones, at its tip. */
 interface Hand {
@@ -34,12 +33,11 @@ export function areGlovesFor(skinned: Body, body: Body): boolean {
   return isOnArms && SIDES.every((side) => handOf(body, side) && handOf(skinned, side))
 }
 
-/** Stands the source as its skeleton was stood when the file was read as `gloves`, at the size of `wearer`'s hands. */
-export function glovesAlignment(gloves: Body, wearer = gloves): Alignment {
-  const { metres_per_unit = 1, up = '+y', facing_deg = 0 } = gloves.character ?? {}
-  const [own, wanted] = [gloves, wearer].map((body) => palmOf(handOf(body, 'l') as Hand).span)
-  const scale_z = (metres_per_unit * wanted) / own
-  return { scale_z, up: up === '+z' ? 'z' : 'y', rotate_z_deg: (360 - facing_deg) % 360, offset: [0, 0, 0] }
+/** Stands the source of `gloves` upright, at the size of the body's hands. */
+export function glovesAlignment(gloves: Body, body: Body): Alignment {
+  const upright = skeletonAlignment(gloves)
+  const [own, wanted] = [gloves, body].map((wearer) => palmOf(handOf(wearer, 'l') as Hand).span)
+  return { ...upright, scale_z: (upright.scale_z * wanted) / own }
 }
 
 /** `cloth` lies on `gloves`, which is its own file read with its skeleton. Returns its positions on `body`. */
@@ -66,8 +64,11 @@ export function refitGloves(cloth: Mesh, gloves: Body, body: Body): Float32Array
   }
   // The hands are hidden under the gloves, but the forearms come out of their cuffs.
   const hands = SIDES.map((side) => handOf(body, side) as Hand)
-  const isOnCuff = (point: Vec3): boolean =>
-    hands.some(({ elbow, wrist }) => vec3.distance(point, elbow) < vec3.distance(wrist, elbow) + CUFF)
+  const isOnCuff = (point: Vec3, normal: Vec3): boolean =>
+    hands.some(({ elbow, wrist }) => {
+      const outward = vec3.subtract([0, 0, 0], point, nearestOnAxis([elbow, wrist], point))
+      return vec3.distance(point, elbow) < vec3.distance(wrist, elbow) && vec3.angle(outward, normal) < Math.PI / 4
+    })
   return letOut({ positions, indices: cloth.indices }, body, skeletonOf(body).size, isOnCuff)
 }
 

@@ -5,13 +5,17 @@ import { Bvh } from '../../core/geometry/bvh'
 import { findLimbs } from '../../core/geometry/limbs'
 import { boundsOf, pointAt } from '../../core/geometry/mesh'
 import { type Alignment, alignPositions } from '../prepare/align'
-import { EASE, type Extremity, skinBelow, type Wishes } from './extremity'
+import { EASE, type Extremity, skeletonAlignment, skinBelow, type Wishes } from './extremity'
+import { skeletonOf } from './figure'
+import { middleOf } from './limb-axes'
 import { scatter } from './outer-points'
 import { meanOf } from './trial'
 
 const SECTORS = 12
 /** The crown is looked for at these shares of the height of the hollow. */
-const LEVELS = [0.25, 0.4, 0.55, 0.7, 0.85]
+const LEVELS = [0.1, 0.25, 0.4, 0.55, 0.7, 0.85]
+/** A hat is hollow at this share of its height. */
+const MIDDLE = 0.4
 /** Against its crown's width, a hat is at most this tall, and its crown at least this deep. A hooded coat is neither. */
 const TALLEST = 2.6
 const LEAST_DEPTH = 0.75
@@ -33,22 +37,31 @@ interface Crown {
   centre: Vec3
   width: number
   depth: number
+  /** The height of the hollow's top, or of this ring in a hat that is open above. */
+  top: number
 }
 
-/** Undefined for cloth that, stood up by `upright`, is not closed above and hollow below. */
+/**
+ * Undefined for cloth that, stood up by `upright`, is not closed above and hollow below. What is open above, or all the
+ * way up its front, may be a belt or a cape, so it is a crown or a hood only if `wishes.align` has it above the chin.
+ */
 export function placeHat(source: Mesh, body: Body, upright: Alignment, wishes: Wishes): Extremity | undefined {
   const { head } = findLimbs(body.rig)
   const stood = (alignment: Alignment): Bvh =>
     new Bvh({ positions: alignPositions(source.positions, alignment), indices: source.indices })
-  let hat = stood(upright)
-  let crown = crownOf(hat)
   const skin = head === undefined ? new Float32Array() : skinBelow(body, head)
-  if (!crown || skin.length === 0) return undefined
+  if (skin.length === 0) return undefined
+  const given = wishes.align && boundsOf(alignPositions(source.positions, wishes.align))
+  const mayBeOpen = given !== undefined && (given.min[2] + given.max[2]) / 2 > boundsOf(skin).min[2]
+  let hat = stood(upright)
+  let crown = crownOf(hat, mayBeOpen)
+  // Seen with the wrong axis up, a hood lies on its face a body's height away from the origin.
+  if (!crown || (upright.up === 'z' && !given && Math.abs(crown.centre[1]) > TALLEST * crown.width)) return undefined
   let facing = upright
   if (!wishes.align && frontness(hat, crown, 1) - frontness(hat, crown, -1) > BACK_TO_FRONT * crown.width) {
     facing = { ...upright, rotate_z_deg: upright.rotate_z_deg + 180 }
     hat = stood(facing)
-    crown = crownOf(hat) ?? crown
+    crown = crownOf(hat, mayBeOpen) ?? crown
   }
   const seat = seatOn(skin, hat, crown)
   if (!seat) return undefined
@@ -60,32 +73,57 @@ export function placeHat(source: Mesh, body: Body, upright: Alignment, wishes: W
   return { kind: 'a hat', alignment, placed: alignPositions(source.positions, alignment) }
 }
 
-function crownOf(hat: Bvh): Crown | undefined {
+/** For a skinned mesh that follows the head and ends above the waist: its placement on `body`, facing as its own skeleton does. */
+export function placeHeadwear(source: Mesh, skinned: Body, body: Body): Extremity | undefined {
+  const { head } = findLimbs(skinned.rig)
+  const { min } = boundsOf(skinned.mesh.positions)
+  const [hips, shoulders] = (['thigh', 'upperArm'] as const).map((bone) => middleOf(skeletonOf(skinned), bone)[2])
+  if (head === undefined || skinBelow(skinned, head).length === 0 || min[2] < (hips + shoulders) / 2) return undefined
+  const upright = skeletonAlignment(skinned)
+  const lift = boundsOf(body.mesh.positions).max[2] - min[2]
+  return placeHat(source, body, { ...upright, scale_z: 1 }, { align: { ...upright, offset: [0, 0, lift] } })
+}
+
+function crownOf(hat: Bvh, mayBeOpen: boolean): Crown | undefined {
   const { min, max } = boundsOf(hat.mesh.positions)
   const height = max[2] - min[2]
   const { points } = scatter(hat.mesh, SKIN_POINTS)
   const [x, y] = meanOf(points.filter((_, i) => points[i - (i % 3) + 2] > min[2] + height / 2))
-  const hollow = hat.raycast(x, y, min[2], 0, 0, 1, Infinity)
-  if (!(hollow > height / 3 && hollow <= height)) return undefined
-  const rings = LEVELS.flatMap((level): Crown[] => {
-    const z = min[2] + hollow * level
-    const reaches = Array.from({ length: SECTORS }, (_, sector) => {
+  const middle = min[2] + height * MIDDLE
+  const roof = middle + hat.raycast(x, y, middle, 0, 0, 1, Infinity)
+  if (roof === Infinity && !mayBeOpen) return undefined
+  const reachesAt = (z: number): number[] =>
+    Array.from({ length: SECTORS }, (_, sector) => {
       const turn = (2 * Math.PI * sector) / SECTORS
       return hat.raycast(x, y, z, Math.cos(turn), Math.sin(turn), 0, Infinity)
     })
-    if (reaches.includes(Infinity)) return []
-    const [left, back, right, front] = [0, 1, 2, 3].map((quarter) => reaches[(quarter * SECTORS) / 4])
-    return [{ centre: [x + (left - right) / 2, y + (back - front) / 2, z], width: left + right, depth: back + front }]
-  })
-  const [crown] = rings.sort((a, b) => b.width - a.width)
+  // A hood may have a floor, and is then open at the face.
+  if (hat.blocks(x, y, middle, 0, 0, -1, Infinity) && !reachesAt(min[2] + height / 2).includes(Infinity))
+    return undefined
+  const ringsOf = (isClosed: (reaches: number[], sides: number[]) => boolean): Crown[] =>
+    LEVELS.flatMap((level): Crown[] => {
+      const z = min[2] + (Math.min(roof, max[2]) - min[2]) * level
+      const reaches = reachesAt(z)
+      const sides = [0, 1, 2, 3].map((quarter) => reaches[(quarter * SECTORS) / 4])
+      if (!isClosed(reaches, sides)) return []
+      const [left, back, right, front] = sides.map((reach, at) => (reach < Infinity ? reach : sides[(at + 2) % 4]))
+      const centre: Vec3 = [x + (left - right) / 2, y + (back - front) / 2, z]
+      return [{ centre, width: left + right, depth: back + front, top: roof < Infinity ? roof : z }]
+    }).sort((a, b) => b.width - a.width)
+  const gaps = (reaches: number[]): number => reaches.filter((reach) => reach === Infinity).length
+  const [crown] = [
+    ...ringsOf((reaches) => gaps(reaches) === 0),
+    ...(mayBeOpen ? ringsOf((_, sides) => gaps(sides) === 0 || (gaps(sides) === 1 && roof < Infinity)) : []),
+  ]
   return crown && height < TALLEST * crown.width && crown.depth > LEAST_DEPTH * crown.width ? crown : undefined
 }
 
 /** How far down from the crown the hat hides both eyes of a head that looks along `way` in y. */
-function edgeAboveEyes(hat: Bvh, { centre: [x, y, top], width }: Crown, way: number): number {
+function edgeAboveEyes(hat: Bvh, { centre: [x, y], top, width }: Crown, way: number): number {
   const hides = (z: number): boolean =>
     [-EYES, EYES].some((aside) => hat.blocks(x + aside * width, y, z, 0, way, 0, Infinity))
   let z = top
+  while (!hides(z) && z > top - width / 2) z -= width / 100
   while (hides(z)) z -= width / 100
   return z
 }

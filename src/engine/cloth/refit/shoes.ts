@@ -25,6 +25,8 @@ const ROOM = { length: 1.16, width: 1.15 }
 const MOST_WIDENING = 1.4
 /** Of the spare length, this share goes behind the heel. */
 const HEEL_SHARE = 0.3
+/** A boot is this many times as high as the ankle. The top of a lower shoe is its tongue, which goes round nothing. */
+const SHAFT = 1.8
 
 /** A shoe or a foot, turned so that its toe points along -y. */
 interface Last {
@@ -141,7 +143,7 @@ function leanShaft(boot: Mesh, ankle: Vec3, leg: Float32Array): void {
   const { points } = scatter(boot, POINTS)
   const top = boundsOf(points).max[2]
   const [collar, calf] = [points, leg].map((all) => between(all, top - BAND * top, top))
-  if (top - BAND * top < ankle[2] || calf.length === 0) return
+  if (top < SHAFT * ankle[2] || calf.length === 0) return
   const [from, to] = [collar, calf].map(boundsOf).map(({ min, max }) => min.map((low, i) => (low + max[i]) / 2))
   const { positions } = boot
   for (let at = 0; at < positions.length; at += 3) {

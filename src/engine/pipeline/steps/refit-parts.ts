@@ -8,6 +8,7 @@ import type { Alignment } from '../../cloth/prepare/align'
 import { SEAT_POINTS } from '../../cloth/prepare/seat'
 import { alignmentOn, describeWearingFor, findWearingFor, refitWorn } from '../../cloth/refit/any-build'
 import { poseRecord } from '../../cloth/refit/describe'
+import { skeletonAlignment } from '../../cloth/refit/extremity'
 import { areGlovesFor, glovesAlignment, glovesBoneNames } from '../../cloth/refit/gloves'
 import { scatter } from '../../cloth/refit/outer-points'
 import { refitBetweenBodies, type VertexMarks } from '../../cloth/refit/refit-cloth'
@@ -96,7 +97,7 @@ async function fromOtherBody(
   for (const file of files.keys()) context.dependOn(file)
   const areGloves = areGlovesFor(other, body)
   const alignment = areGloves
-    ? glovesAlignment(other)
+    ? skeletonAlignment(other)
     : await settleAlignment(context, scatter(cloth, SEAT_POINTS).points, other.mesh)
   context.record('refit', { from_body: portablePath(context.workspace, path) })
   context.log('info', 'Refitting from the body that it was made for.')

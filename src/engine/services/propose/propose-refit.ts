@@ -6,8 +6,10 @@ import { loadBody } from '../../adapters/sources/body-cache'
 import { type Alignment, alignPositions, alignText, turnedRound } from '../../cloth/prepare/align'
 import { fittingSeats, type Seat } from '../../cloth/prepare/seat'
 import { describeWearingFor, findWearingFor } from '../../cloth/refit/any-build'
+import { skeletonAlignment } from '../../cloth/refit/extremity'
 import { hasEveryLimb, skeletonOf } from '../../cloth/refit/figure'
-import { areGlovesFor, glovesAlignment } from '../../cloth/refit/gloves'
+import { areGlovesFor } from '../../cloth/refit/gloves'
+import { placeHeadwear } from '../../cloth/refit/hat'
 import { seatInPlace } from '../../cloth/refit/in-place'
 import { limbAxes } from '../../cloth/refit/limb-axes'
 import { hasOwnHands } from '../../cloth/refit/own-hands'
@@ -82,16 +84,17 @@ export async function proposeRefit(misfit: Misfit): Promise<RefitProposal | unde
         : undefined
     }
     if (skinned && areGlovesFor(skinned, body)) {
-      const proposal = madeFor(meshPath, skinned, glovesAlignment(skinned))
+      const proposal = madeFor(meshPath, skinned, skeletonAlignment(skinned))
       return { ...proposal, replacesSkin: true, description: 'made as gloves for the hands of its own skeleton' }
     }
-    for (const path of neighboursOf(misfit.bodyPath).filter((other) => other !== meshPath)) {
+    const hat = skinned && placeHeadwear(cloth, skinned, body)
+    for (const path of hat ? [] : neighboursOf(misfit.bodyPath).filter((other) => other !== meshPath)) {
       const other = await loadHumanoid(path).catch(unlessBadInput)
       if (!other) continue
       const seat = isSkinnedTo(other) ? seatsOn(other)[0] : seatInPlace(cloth, other)
       if (seat && (seat.inside <= MOST_INSIDE || isSkinnedTo(other))) return madeFor(path, other, seat.alignment)
     }
-    const wearing = await findWearingFor(cloth, body)
+    const wearing = await findWearingFor(cloth, body, { align: hat?.alignment })
     const { alignment, isFacingUnsure } = wearing
     const doubt = isFacingUnsure
       ? `It fits almost as well back to front. To turn it, set ${alignText(turnedRound(alignment))}.`
