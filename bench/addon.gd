@@ -15,6 +15,8 @@ func _ready() -> void:
 	var driven := INF
 	var plain := INF
 	for batch: int in BATCHES:
+		# The browser optimises Godot's code between frames.
+		await get_tree().process_frame
 		driven = minf(driven, _frame_ms(bones, poses, driver))
 		plain = minf(plain, _frame_ms(bones, poses, null))
 	print("RESULT ", driven - plain)

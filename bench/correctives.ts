@@ -3,22 +3,20 @@ import { readFileSync, statSync } from 'node:fs'
 import { join, parse } from 'node:path'
 import { blendPoses } from '../src/engine/cloth/correctives/pose-variants'
 import { frameTimes, samplePose } from '../src/engine/core/geometry/clip'
-import { linkEdges } from '../src/engine/core/geometry/edge-links'
-import { countUpTo } from '../src/engine/core/geometry/join'
-import { boundsOf, displacement, faceAreaVectors } from '../src/engine/core/geometry/mesh'
 import { readBody } from '../src/engine/io/gltf/read-body'
 import { readSkinnedGarment } from '../src/engine/io/gltf/read-skinned'
 import { findClips } from '../src/engine/measure/penetration/find-clips'
-import { FrameMeter } from '../src/engine/measure/penetration/frame-meter'
-import { PosedScene } from '../src/engine/measure/penetration/posed-scene'
-import type { Body, Mesh, Part, Pose } from '../src/shared/model'
+import type { Clip, Pose } from '../src/shared/model'
 import type { PenetrationMetrics } from '../src/shared/reports'
 import { drapeAsSource, UNSEEN } from './clipping'
 import { BODY, baselineOf, DRAPED, PACK, type Row, seconds, timeCli } from './harness'
 import { measureLibrary, runLibrary } from './library'
 import { GARMENTS } from './refit'
+import { joltsIn, looksIn, meanOf, pokesIn } from './shape-figures'
 
 const OTHER_PACK = 'anim/Mesh2Motion_addon_66bone.glb'
+/** In this clip of the other pack, skinning collapses the body's own hips. */
+const FOLDED_CLIP = 'Meditate'
 const FRAMES_A_CLIP = 3
 const figure = (value = 0): string => String(Number(value.toFixed(2)))
 
@@ -53,14 +51,22 @@ export async function shapeRows(workspace: string, name: string, bodyPath: strin
   const { without_correctives: plain, per_clip = [] } = metrics
   const body = await readBody(join(workspace, bodyPath))
   const { parts } = await readSkinnedGarment(run.glb, body)
-  const posesOf = async (pack: string): Promise<Pose[]> =>
-    (await findClips(body, 'all', [join(workspace, pack)])).found.flatMap(({ clip }) =>
-      frameTimes(clip, FRAMES_A_CLIP).map((time) => samplePose(body.rig, clip, time)),
-    )
-  const own = await posesOf(PACK)
+  const clipsOf = async (pack: string): Promise<Clip[]> =>
+    (await findClips(body, 'all', [join(workspace, pack)])).found.map(({ clip }) => clip)
+  const posesOf = (clip: Clip, frames: number | 'all'): Pose[] =>
+    frameTimes(clip, frames).map((time) => samplePose(body.rig, clip, time))
+  const [ownClips, otherClips] = [await clipsOf(PACK), await clipsOf(OTHER_PACK)]
+  const [own, other] = [ownClips, otherClips].map((clips) => clips.flatMap((clip) => posesOf(clip, FRAMES_A_CLIP)))
   const blends = own.map((pose, index) => blendPoses(pose, own[(index * 37 + 50) % own.length], () => 0.5))
-  const [inOwn, inOther, inBlends] = [own, await posesOf(OTHER_PACK), blends].map((poses) =>
-    compare(body, parts, poses),
+  const [inOwn, inOther, inBlends] = [own, other, blends].map((poses) => pokesIn(body, parts, poses))
+  const isUpright = (_: number, frame: number): boolean =>
+    otherClips[Math.floor(frame / FRAMES_A_CLIP)].name !== FOLDED_CLIP
+  const mostAdded = ([without, shaped]: number[][]): number => Math.max(...shaped.map((area, i) => area - without[i]))
+  const looks = looksIn(body, parts, own)
+  const jolts = joltsIn(
+    body,
+    parts,
+    ownClips.map((clip) => posesOf(clip, 'all')),
   )
   const pair = (...values: (number | undefined)[]): string => values.map(figure).join(' to ')
   const row = (work: string, measured: string, target = ''): Row => ({ work: `${name}: ${work}`, measured, target })
@@ -74,12 +80,22 @@ export async function shapeRows(workspace: string, name: string, bodyPath: strin
       String(per_clip.filter(({ worst_poke_cm2 }) => worst_poke_cm2 <= 1).length),
       '41',
     ),
-    row('mean poke in Mesh2Motion, cm²', pair(...inOther.poke), 'a third'),
-    row('mean poke in blends, cm²', pair(...inBlends.poke), 'a third'),
+    row('mean poke in Mesh2Motion, cm²', pair(...inOther.map(meanOf)), 'a third'),
+    row(`the same without ${FOLDED_CLIP}`, pair(...inOther.map((areas) => meanOf(areas.filter(isUpright))))),
+    row('mean poke in blends, cm²', pair(...inBlends.map(meanOf)), 'a third'),
+    row(
+      'most poke that the shapes add to a frame, cm²',
+      `${figure(mostAdded(inOwn))}; in Mesh2Motion ${figure(mostAdded(inOther))}`,
+    ),
     row('stretch_p99', pair(plain?.stretch_p99, metrics.stretch_p99), 'no more'),
-    row('edges folded past 90°', pair(...inOwn.creases), 'no more'),
-    row('depth under the floor, mm', pair(...inOwn.sunk), 'no more'),
-    row('largest move by the shapes, mm', figure(inOwn.moveMm)),
+    row('edges folded past 90°', pair(...looks.map(({ folds }) => folds)), 'no more'),
+    row('bared skin, cm²', pair(...looks.map(({ bared }) => bared)), 'no more'),
+    row('depth under the floor, mm', pair(...looks.map(({ sunk }) => sunk)), 'no more'),
+    row(
+      'mean and worst jolt, mm',
+      `${pair(...jolts.map(({ mean }) => mean))}; ${pair(...jolts.map(({ worst }) => worst))}`,
+      'no popping',
+    ),
     row(
       'shapes and file',
       `${shapes} on ${triangles} triangles, ${figure(statSync(run.glb).size / 2 ** 20)} MB`,
@@ -87,43 +103,4 @@ export async function shapeRows(workspace: string, name: string, bodyPath: strin
     ),
     row('whole process', `${seconds(run.ms)}, ${Math.round(run.peakMb)} MB`, '1024 MB'),
   ]
-}
-
-/** Means over the poses, without the shapes and with them. */
-function compare(
-  body: Body,
-  parts: Part[],
-  poses: Pose[],
-): Record<'poke' | 'creases' | 'sunk', number[]> & { moveMm: number } {
-  const scenes = [parts.map((part) => ({ ...part, driver: undefined })), parts].map(
-    (worn) => new PosedScene(body, worn),
-  )
-  const meters = scenes.map((scene) => new FrameMeter(scene, 1))
-  const result = { poke: [0, 0], creases: [0, 0], sunk: [0, 0], moveMm: 0 }
-  for (const pose of poses) {
-    for (const [index, scene] of scenes.entries()) {
-      scene.setPose(pose)
-      const floor = Math.min(0, boundsOf(scene.solid.mesh.positions).min[2])
-      result.poke[index] += (meters[index].measure().total.pokeArea * 1e4) / poses.length
-      result.creases[index] += foldedEdges(scene.cloth) / poses.length
-      result.sunk[index] += (Math.max(0, floor - boundsOf(scene.cloth.positions).min[2]) * 1000) / poses.length
-    }
-    result.moveMm = Math.max(
-      result.moveMm,
-      displacement(scenes[0].cloth.positions, scenes[1].cloth.positions).max * 1000,
-    )
-  }
-  return result
-}
-
-function foldedEdges(mesh: Mesh): number {
-  const across = new Int32Array(mesh.indices.length)
-  linkEdges(mesh.indices, mesh.positions.length / 3, countUpTo(across.length), across)
-  const normals = faceAreaVectors(mesh)
-  return across.filter((other, corner) => {
-    const [a, b] = [corner - (corner % 3), other - (other % 3)]
-    return (
-      other > corner && normals[a] * normals[b] + normals[a + 1] * normals[b + 1] + normals[a + 2] * normals[b + 2] < 0
-    )
-  }).length
 }

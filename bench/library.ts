@@ -59,7 +59,7 @@ export function measureLibrary(workspace: string, glb: string, body = BODY, pack
 async function libraryRows(workspace: string, name: string): Promise<Row[]> {
   const baseline = baselineOf(workspace, name, 1, ['--library'])
   const sameWork = runLibrary(workspace, name, 'plain', { repair: false })
-  const repaired = runLibrary(workspace, name, 'repaired', {})
+  const repaired = runLibrary(workspace, name, 'repaired', { correctives: true })
   const [base, own] = [baseline.glb, repaired.glb].map((glb) => measureLibrary(workspace, glb))
   const clean = ({ per_clip = [] }: PenetrationMetrics): number =>
     per_clip.filter(({ worst_poke_cm2 }) => worst_poke_cm2 <= 1).length
@@ -68,9 +68,9 @@ async function libraryRows(workspace: string, name: string): Promise<Row[]> {
   const row = (work: string, measured: string, target = ''): Row => ({ work: `${name}: ${work}`, measured, target })
   return [
     row("the baseline's work", speed(sameWork), '10x'),
-    row('with repair', speed(repaired)),
-    row('mean poke with repair, cm²', `${figure(own.mean_poke_cm2)} against ${figure(base.mean_poke_cm2)}`),
-    row('worst frame with repair, cm²', `${figure(own.worst_poke_cm2)} against ${figure(base.worst_poke_cm2)}`),
+    row('with repair and shapes', speed(repaired), '3x, 1024 MB'),
+    row('mean poke with both, cm²', `${figure(own.mean_poke_cm2)} against ${figure(base.mean_poke_cm2)}`),
+    row('worst frame with both, cm²', `${figure(own.worst_poke_cm2)} against ${figure(base.worst_poke_cm2)}`),
     row(`clips of ${own.library_clips} with no frame over 1 cm²`, `${clean(own)} against ${clean(base)}`),
     row('mean poke in 21 hard poses, and from pixels, cm²', await besidePixels(workspace, repaired.glb)),
   ]
@@ -78,7 +78,11 @@ async function libraryRows(workspace: string, name: string): Promise<Row[]> {
 
 export async function besidePixels(workspace: string, glb: string): Promise<string> {
   const body = await readBody(join(workspace, BODY))
-  const scene = new PosedScene(body, (await readSkinnedGarment(glb, body)).parts)
+  // Without its shapes a garment has poke to count.
+  const scene = new PosedScene(
+    body,
+    (await readSkinnedGarment(glb, body)).parts.map((part) => ({ ...part, driver: undefined })),
+  )
   const meter = new FrameMeter(scene, 0)
   const { found } = await findClips(body, HARD_CLIPS, [join(workspace, PACK)])
   const poses = found.flatMap(({ clip }) => frameTimes(clip, 3).map((time) => samplePose(body.rig, clip, time)))

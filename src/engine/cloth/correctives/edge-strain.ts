@@ -8,14 +8,14 @@ import type { PosedCloth } from '../contact/posed-cloth'
 import type { WornCloth } from '../contact/worn-cloth'
 
 /** An edge may stretch to this ratio, and by this share of what plain skinning stretches it beyond that. */
-const STRAIN = { free: 1.35, share: 0.7 }
+const STRAIN = { free: 1.35, share: 0.85 }
 /** An edge is watched from this share of the length that it may have. */
 const WATCHED = 0.9
 /** Stretch is a ratio, so an edge counts for more the shorter it is than this many metres, down to the shortest. */
 const EDGE = { typical: 0.025, shortest: 0.008 }
 /** Faces that meet at rest within the first cosine should stay within the second, and are watched from the third. */
 const BEND = { smooth: 0.3, most: 0.3, watched: 0.5 }
-const WEIGHT = { stretch: 0.15, fold: 0.2 }
+const WEIGHT = { stretch: 0.45, fold: 0.6 }
 
 export class EdgeStrain {
   private readonly ask = new Ask()

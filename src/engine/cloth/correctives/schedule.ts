@@ -16,8 +16,14 @@ const STAGES = [
   { reach: 1, frames: 100, variants: 160, measured: 0, descent: { visits: 1800, from: 0.0015, to: 0.0007 } },
   { reach: 1, frames: 220, variants: 320, measured: 100, descent: { visits: 2600, from: 0.001, to: 0.0002 } },
 ]
-/** Mending takes up to this many rounds, each on this many of the worst frames. */
-const MENDING = { rounds: 6, frames: 50, descent: { visits: 1000, from: 0.0006, to: 0.0001 } }
+/** Each round of mending takes this many of the worst frames. Some rounds look again at every frame that has poked. */
+const MENDING = {
+  frames: [50, 50, 40, 30, 20, 20, 14, 14, 10, 10],
+  reviewsAfter: [1, 4, 7],
+  descent: { visits: 700, from: 0.0006, to: 0.0001 },
+}
+/** A frame counts this many times more for each round that finds more square metres of poke than these in it. */
+const STUBBORN = { growth: 1.3, area: 1e-4 }
 /** A frame keeps the constraints of its last few pokes, so that a step for another frame does not open it again. */
 const POKES_KEPT = 3
 /** A frame that pokes brings in this many of the frames that are like it. */
@@ -38,7 +44,7 @@ export interface Fitting {
 }
 
 export async function train(fitting: Fitting, { frames, variants }: TrainingSet): Promise<void> {
-  const examples = new Examples(fitting, frames[0], STAGES.length + MENDING.rounds)
+  const examples = new Examples(fitting, frames[0], STAGES.length + MENDING.frames.length)
   for (const stage of STAGES) {
     await examples.look(
       [...frames.slice(0, stage.frames), ...variants.slice(stage.measured, stage.variants)],
@@ -49,18 +55,18 @@ export async function train(fitting: Fitting, { frames, variants }: TrainingSet)
   }
   const poked = new Set<Sample>()
   let checked = frames
-  for (let round = 0; round < MENDING.rounds; round++) {
+  for (const [round, most] of MENDING.frames.entries()) {
     const worst = (await examples.look(checked, 1, true))
       .map(({ poke }, index) => ({ sample: checked[index], area: poke?.area ?? 0 }))
       .filter(({ area }) => area > NEGLIGIBLE)
       .sort((a, b) => b.area - a.area)
-      .slice(0, MENDING.frames)
+      .slice(0, most)
       .map(({ sample }) => sample)
     if (worst.length === 0) break
     const alike = worst.flatMap((sample) => (poked.has(sample) ? [] : spreadOver(sample.alike, MOST_ALIKE)))
     for (const sample of worst) poked.add(sample)
     examples.solve(MENDING.descent, [...poked, ...worst, ...worst])
-    checked = [...new Set([...(round % 2 === 1 ? poked : worst), ...alike])]
+    checked = [...new Set([...(MENDING.reviewsAfter.includes(round) ? poked : worst), ...alike])]
   }
 }
 
@@ -94,13 +100,15 @@ class Examples {
     for (const [index, { found, poke }] of results.entries()) {
       if (!found) continue
       const sample = samples[index]
-      const pokes = [...(this.bySample.get(sample)?.constraints.slice(1) ?? []), ...(poke ? [poke.constraints] : [])]
+      const known = this.bySample.get(sample)
+      const importance = known?.importance ?? (sample.isFrame ? 1 : VARIANT_IMPORTANCE)
+      const pokes = [...(known?.constraints.slice(1) ?? []), ...(poke ? [poke.constraints] : [])]
       const hold = sample.isFrame ? HOLD.frame * Math.sqrt(1 + sample.alike.length) : HOLD.variant
       this.bySample.set(sample, {
         weights: visits[index].weights,
         constraints: [found.constraints, ...pokes.slice(-POKES_KEPT)],
         goals: found.goals,
-        importance: sample.isFrame ? 1 : VARIANT_IMPORTANCE,
+        importance: importance * (poke && poke.area > STUBBORN.area ? STUBBORN.growth : 1),
         hold: sample === this.rest ? HOLD.rest : hold,
       })
     }

@@ -18,18 +18,25 @@ var _margin_before: float
 
 ## Keys that share a total weight of one.
 class Group:
-	## For each input: its bone or -1 for the world's up, that bone's axis, and its frame's bone.
-	var bones := PackedInt32Array()
-	var axes := PackedVector3Array()
-	var frames := PackedInt32Array()
-	## For each input, one matrix for each block of four keys. See [method _block].
-	var matrices: Array[Projection] = []
-	## For each block, the negated distances of its keys, less a term that all keys share.
+	var readings: Array[Reading] = []
+	## For each block of four keys, their negated distances, less a term that all keys share.
 	var scores := PackedVector4Array()
 	## For each key, its blend shape or -1.
 	var shapes := PackedInt32Array()
 	## The blend shapes whose weights are not zero.
 	var live := PackedInt32Array()
+
+
+## How one of a group's inputs is read from the skeleton.
+class Reading:
+	## A bone, or -1 for the world's up.
+	var bone: int
+	var axis: Vector3
+	var frame: int
+	## Whether the frame is the bone's parent, so that the bone's own rotation is enough.
+	var is_local: bool
+	## One matrix for each block of keys. See [method _block].
+	var matrices: Array[Projection] = []
 
 
 func start(extras: Dictionary) -> bool:
@@ -41,7 +48,7 @@ func start(extras: Dictionary) -> bool:
 		return false
 	_mesh = instance.mesh
 	_cutoff = driver.cutoff
-	_log_cutoff = log(_cutoff)
+	_log_cutoff = log(maxf(_cutoff, 1e-30))
 	for stored: Dictionary in driver.groups:
 		var group := _read_group(stored.inputs, stored["keys"])
 		if group != null:
@@ -54,13 +61,61 @@ func start(extras: Dictionary) -> bool:
 	return true
 
 
+## This is one function, since a call costs a script as much as several lines do.
 func posed() -> void:
-	var up := Vector3.UP
-	if skeleton.is_inside_tree():
-		up *= skeleton.global_basis
+	var posed_skeleton := skeleton
+	var mesh_instance := instance
 	for group: Group in _groups:
-		_score(group, up)
-		_share(group)
+		var scores := group.scores
+		scores.fill(Vector4.ZERO)
+		for reading: Reading in group.readings:
+			var direction: Vector3
+			if reading.is_local:
+				direction = posed_skeleton.get_bone_pose_rotation(reading.bone) * reading.axis
+			else:
+				if reading.bone >= 0:
+					direction = posed_skeleton.get_bone_global_pose(reading.bone).basis * reading.axis
+				elif posed_skeleton.is_inside_tree():
+					direction = Vector3.UP * posed_skeleton.global_basis
+				else:
+					direction = Vector3.UP
+				direction *= posed_skeleton.get_bone_global_pose(reading.frame).basis
+				direction = direction.normalized()
+			var point := Vector4(direction.x, direction.y, direction.z, 1.0)
+			var at := 0
+			for matrix: Projection in reading.matrices:
+				scores[at] += matrix * point
+				at += 1
+
+		var highest := scores[0]
+		for block: Vector4 in scores:
+			highest = highest.max(block)
+		var best := highest[highest.max_axis_index()]
+		var lowest := best + _log_cutoff
+		var shapes := group.shapes
+		var live := PackedInt32Array()
+		var shares := PackedFloat64Array()
+		var total := 0.0
+		var first := 0
+		# Most keys are below the cutoff in any one pose, so only the others are visited.
+		for block: Vector4 in scores:
+			var row := block.max_axis_index()
+			while block[row] > lowest:
+				var share := exp(block[row] - best) - _cutoff
+				total += share
+				if shapes[first + row] >= 0:
+					live.append(shapes[first + row])
+					shares.append(share)
+				block[row] = NO_KEY
+				row = block.max_axis_index()
+			first += 4
+
+		if live != group.live:
+			for shape: int in group.live:
+				mesh_instance.set_blend_shape_value(shape, 0.0)
+			group.live = live
+		for index: int in live.size():
+			mesh_instance.set_blend_shape_value(live[index], shares[index] / total)
 
 
 func stop() -> void:
@@ -70,60 +125,6 @@ func stop() -> void:
 	for group: Group in _groups:
 		for shape: int in group.live:
 			instance.set_blend_shape_value(shape, 0.0)
-
-
-func _score(group: Group, up: Vector3) -> void:
-	var scores := group.scores
-	var matrices := group.matrices
-	var bones := group.bones
-	var axes := group.axes
-	var frames := group.frames
-	var blocks := scores.size()
-	var at := 0
-	var frame := -1
-	var frame_basis: Basis
-	scores.fill(Vector4.ZERO)
-	for input: int in bones.size():
-		if frames[input] != frame:
-			frame = frames[input]
-			frame_basis = skeleton.get_bone_global_pose(frame).basis
-		var bone := bones[input]
-		var direction := up
-		if bone >= 0:
-			direction = skeleton.get_bone_global_pose(bone).basis * axes[input]
-		direction = (direction * frame_basis).normalized()
-		var point := Vector4(direction.x, direction.y, direction.z, 1.0)
-		for block: int in blocks:
-			scores[block] += matrices[at] * point
-			at += 1
-
-
-## Most keys are below the cutoff in any one pose, so only the others are visited.
-func _share(group: Group) -> void:
-	var scores := group.scores
-	var shapes := group.shapes
-	var highest := scores[0]
-	for block: Vector4 in scores:
-		highest = highest.max(block)
-	var best := highest[highest.max_axis_index()]
-	var lowest := best + _log_cutoff
-	var live := PackedInt32Array()
-	var shares := PackedFloat64Array()
-	var total := 0.0
-	for key: int in shapes.size():
-		var score := scores[key >> 2][key & 3]
-		if score > lowest:
-			var share := maxf(0.0, exp(score - best) - _cutoff)
-			total += share
-			if shapes[key] >= 0:
-				live.append(shapes[key])
-				shares.append(share)
-	if live != group.live:
-		for shape: int in group.live:
-			instance.set_blend_shape_value(shape, 0.0)
-		group.live = live
-	for index: int in live.size():
-		instance.set_blend_shape_value(live[index], shares[index] / total)
 
 
 ## Returns null if the skeleton lacks one of the group's bones, or the mesh all of its shapes.
@@ -144,11 +145,14 @@ func _read_group(inputs: Array, keys: Array) -> Group:
 				"The skeleton lacks %s, which %s's shapes need." % [lacking, instance.name]
 			)
 			return null
-		group.bones.append(bone)
-		group.frames.append(frame)
-		group.axes.append(_vector(input.get("axis", [0, 0, 0])))
+		var reading := Reading.new()
+		reading.bone = bone
+		reading.frame = frame
+		reading.axis = _vector(input.get("axis", [0, 0, 0])).normalized()
+		reading.is_local = bone >= 0 and skeleton.get_bone_parent(bone) == frame
 		for first: int in range(0, keys.size(), 4):
-			group.matrices.append(_block(keys.slice(first, first + 4), index, input.weight))
+			reading.matrices.append(_block(keys.slice(first, first + 4), index, input.weight))
+		group.readings.append(reading)
 	return group
 
 
