@@ -74,7 +74,9 @@ func posed() -> void:
 				direction = posed_skeleton.get_bone_pose_rotation(reading.bone) * reading.axis
 			else:
 				if reading.bone >= 0:
-					direction = posed_skeleton.get_bone_global_pose(reading.bone).basis * reading.axis
+					direction = (
+						posed_skeleton.get_bone_global_pose(reading.bone).basis * reading.axis
+					)
 				elif posed_skeleton.is_inside_tree():
 					direction = Vector3.UP * posed_skeleton.global_basis
 				else:
