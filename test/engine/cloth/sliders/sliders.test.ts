@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
@@ -7,12 +7,14 @@ import { Deformer } from '../../../../src/engine/core/geometry/deformer'
 import { bodyAtSliders, garmentAtSliders } from '../../../../src/engine/core/geometry/sliders'
 import { readBody } from '../../../../src/engine/io/gltf/read-body'
 import { readSkinnedGarment } from '../../../../src/engine/io/gltf/read-skinned'
+import { loadPose } from '../../../../src/engine/measure/penetration/pose-list'
 import { checkOutfit } from '../../../../src/engine/services/outfit/check-outfit'
 import { penetrationSchema } from '../../../../src/shared/config/penetration'
 import { runCli } from '../../../helpers/cli'
-import { asSource, fixtureGarment, fixturePose, tube } from '../../../helpers/fixture'
+import { asSource, fixtureGarment, tube } from '../../../helpers/fixture'
 import { fixtureWorkspace } from '../../../helpers/fixture-files'
 import { hasGodot, largestGapMm, matchVertices, playInGodot } from '../../../helpers/godot/play'
+import { copyOfData, copyWritable, hasSharedData, sharedPath } from '../../../helpers/shared-data'
 import { checked, figuresIn, skinned } from '../../../helpers/skinned'
 import { sliderBody } from '../../../helpers/slider-body'
 
@@ -65,7 +67,7 @@ async function exported() {
   return { ...made, file: (suffix) => join(made.workspace, 'out', `Female_Test_Legs${suffix}.glb`) }
 }
 
-it('exports them in its levels of detail and trimmed body, and Godot copies their values', async () => {
+it('exports them in its levels of detail and trimmed body', async () => {
   const { file, bodyPath, workDir } = await exported()
   const read = await readBody(bodyPath)
   const garment = await readSkinnedGarment(file(''), read)
@@ -74,13 +76,32 @@ it('exports them in its levels of detail and trimmed body, and Godot copies thei
   expect(namesOf({ parts: [await readBody(file('_body'))] })).toEqual(['Wide', 'Deep', 'Toes'])
   for (const gate of ['g3', 'g5'])
     expect(JSON.parse(readFileSync(join(workDir, 'qc', `${gate}.json`), 'utf8')).metrics.sliders).toHaveLength(6)
-  if (!hasGodot) return
-  const pose = fixturePose({ ThighL: [-20, 0, 0] })
-  const takes = [0, 0.5, 1].map((Wide) => ({ poses: [pose, pose], sliders: { Wide } }))
-  const played = await playInGodot({ body: bodyPath, garments: [file('')], rig: read.rig, takes })
-  const twins = matchVertices(played.rest[0].positions, garment.parts[0].mesh.positions)
-  for (const [take, { sliders }] of takes.entries()) {
-    const ours = new Deformer(read.rig, pose, sliders).part(garment.parts[0])
-    expect(largestGapMm(played.posed(take, 1)[0].positions, ours, twins)).toBeLessThan(0.2)
-  }
 }, 180_000)
+
+it.skipIf(!hasSharedData || !hasGodot)(
+  'keep a real body covered at 0, 0.5 and 1, where Godot poses the shirt as the gate did',
+  async () => {
+    const workspace = copyOfData('draped/tshirt.obj', 'anim/UAL1_Standard_65bone.glb', 'configs/tshirt.json')
+    const [bodyPath, configPath] = ['heavy.glb', 'configs/tshirt.json'].map((path) => join(workspace, path))
+    copyWritable(sharedPath('cases', 'bodies', 'heavy_slider.glb'), bodyPath)
+    const config = JSON.parse(readFileSync(configPath, 'utf8'))
+    writeFileSync(configPath, JSON.stringify({ ...config, body: 'heavy.glb', skin: { repair_clips: ['Walk'] } }))
+    await runCli(['run', configPath])
+    const { metrics } = JSON.parse(readFileSync(join(workspace, 'work', 'tshirt', 'qc', 'g5.json'), 'utf8'))
+    expect(metrics.sliders.map(({ sliders }) => sliders.Heavy)).toEqual([1, 0.5])
+    for (const { worst_poke_cm2 } of [metrics, ...metrics.sliders]) expect(worst_poke_cm2).toBeLessThanOrEqual(1)
+
+    const [heavy, file] = [await readBody(bodyPath), join(workspace, 'out', 'tshirt', 'Female_Shirt_Body.glb')]
+    const [shirt] = (await readSkinnedGarment(file, heavy)).parts
+    const { ref } = metrics.per_frame.at(-1)
+    const pose = await loadPose(heavy, ref, [join(workspace, 'anim', 'UAL1_Standard_65bone.glb')])
+    const takes = [0, 0.5, 1].map((Heavy) => ({ poses: [pose, pose], sliders: { Heavy } }))
+    const played = await playInGodot({ body: bodyPath, garments: [file], rig: heavy.rig, takes })
+    const twins = matchVertices(played.rest[0].positions, shirt.mesh.positions)
+    for (const [take, { sliders }] of takes.entries()) {
+      const ours = new Deformer(heavy.rig, pose, sliders).part(shirt)
+      expect(largestGapMm(played.posed(take, 1)[0].positions, ours, twins)).toBeLessThan(0.2)
+    }
+  },
+  180_000,
+)
