@@ -10,7 +10,7 @@ import { describeWearing } from './describe'
 import { skeletonOf } from './figure'
 import { findWearing, type Wearing } from './find-wearing'
 import { middleOf } from './limb-axes'
-import { sizeRatio } from './other-body'
+import { buildDifference, sizeRatio } from './other-body'
 import { refitBetweenBodies, refitDraped, type VertexMarks } from './refit-cloth'
 
 /** The ranges of an adult's measures, as shares of the height. */
@@ -53,6 +53,11 @@ export async function findWearingFor(...[cloth, body, wishes]: Parameters<typeof
   const best = misfitOf(own) < CLEARLY_BETTER * misfitOf(standIn) ? own : standIn
   if (best instanceof InputError) throw best
   return best
+}
+
+/** The factor by which cloth must be stretched or squeezed to go from `other` to a body of unusual build, or else 1. */
+export function reshapingFor(body: Body, other: Body): number {
+  return hasAdultBuild(body) ? 1 : buildDifference(skeletonOf(body), skeletonOf(other))
 }
 
 /** Completes "The garment was ". */

@@ -29,6 +29,13 @@ export function sizeRatio(one: Skeleton, other: Skeleton): number {
   return first / second
 }
 
+/** The largest factor by which the trunk or a long bone differs in length between two bodies of the same size. */
+export function buildDifference(one: Skeleton, other: Skeleton): number {
+  const [first, second] = [one, other].map((skeleton) => endsOf(skeleton).map(([from, to]) => vec3.distance(from, to)))
+  const ratios = first.map((length, i) => length / second[i] / sizeRatio(one, other))
+  return Math.max(...ratios.flatMap((ratio) => [ratio, 1 / ratio]))
+}
+
 export function wornOnOther(other: Body, body: Body): WornBody {
   const [theirs, ours] = [other, body].map(skeletonOf)
   const scale = sizeRatio(theirs, ours)

@@ -4,6 +4,7 @@ import { basename, dirname, parse, resolve } from 'node:path'
 import type { Census, CensusIsland } from '../../../shared/census'
 import { characterSummary } from '../../../shared/character-text'
 import { WHOLE_LIBRARY } from '../../../shared/clip-coverage'
+import { likenessSchema } from '../../../shared/config/expect'
 import { expectIslands } from '../../../shared/config/expect-islands'
 import { fileNameFault, titleOf } from '../../../shared/config/file-name'
 import { counted } from '../../../shared/counted'
@@ -141,6 +142,9 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
   )
   const relative = (path: string): string => portablePath(workspace, path)
   const gender = genderOf(bodyPath)
+  const reshaping =
+    refit && !replacesSkin ? (await import('../../cloth/refit/any-build')).reshapingFor(body, wearer) : 1
+  const max_bend = Number((likenessSchema.parse({}).max_bend * reshaping).toFixed(1))
   const config = {
     name,
     engine: 'builtin',
@@ -168,13 +172,16 @@ export async function proposeConfig(request: ProposalRequest): Promise<Proposal>
         ...(aliases && { clip_aliases: aliases }),
       },
       budget: byPart(({ tris }) => ({ tris, min_iou: MIN_IOU })),
-      likeness: {},
+      likeness: reshaping > 1 ? { max_bend } : {},
     },
     qc: { ...(isPinned && { pin: ['anim_pack'] }), deep: WHOLE_LIBRARY },
   }
   const units = isPlaced ? describeUnits(alignment) : undefined
   const comments = {
     ...COMMENTS,
+    ...(reshaping > 1 && {
+      'expect.likeness': `${COMMENTS['expect.likeness']} This body's build alone bends it ${reshaping.toFixed(1)} times, which "max_bend" allows for.`,
+    }),
     parts: [COMMENTS.parts, ...swingOffer].join(' '),
     align:
       doubt ?? (units ? `The source is in ${units}.` : 'Where the refit starts from. It refines the size and height.'),

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { fitGarment } from '../../../../src/engine/cloth/fit/fit-garment'
-import { findWearingFor, hasAdultBuild, refitWorn } from '../../../../src/engine/cloth/refit/any-build'
+import { findWearingFor, hasAdultBuild, refitWorn, reshapingFor } from '../../../../src/engine/cloth/refit/any-build'
 import { boundsOf, mergeMeshes, pointAt } from '../../../../src/engine/core/geometry/mesh'
 import { worldMatrices } from '../../../../src/engine/core/geometry/rig'
 import { solidOf } from '../../../../src/engine/core/geometry/solid'
@@ -19,6 +19,7 @@ it('dresses a squat body with a large head at its own waist and knees', async ()
   )
   const body = { ...adult, rig, mesh: moved(adult.mesh, squat) }
   expect([adult, body].map(hasAdultBuild)).toEqual([true, false])
+  expect([adult, body].map((one) => reshapingFor(one, adult))).toEqual([1, expect.closeTo(1.5 / 0.6, 2)])
 
   const skirt = tube({
     top: 1.05,
