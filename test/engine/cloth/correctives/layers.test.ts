@@ -9,13 +9,17 @@ import { skinned } from '../../../helpers/skinned'
 
 it('shapes a skirt over the leggings on the layer below it', async () => {
   const [body, run] = [fixtureBody(), fixtureClip('Run_Loop', 55)]
-  const legs = [0.1, -0.1].map((x) => tube({ top: 0.88, bottom: 0.4, radius: 0.092, centre: [x, 0], segments: 16 }))
+  const legs = [0.1, -0.1].map((x) =>
+    tube({ top: 0.88, bottom: 0.4, radius: 0.092, centre: [x, 0], segments: 12, rings: 6 }),
+  )
   const parts = [
-    ...fixtureGarment({ mesh: fixtureSkirt({ bottomRadius: [0.22, 0.13], rings: 12 }), layer: 1 }).parts,
+    ...fixtureGarment({ mesh: fixtureSkirt({ bottomRadius: [0.22, 0.13], segments: 16, rings: 6 }), layer: 1 }).parts,
     ...fixtureGarment({ name: 'Leggings', mesh: joinCloths(legs) }).parts,
   ]
   const plain = await skinned({ parts, materials: [] }, body)
-  const rules = Object.fromEntries(parts.map(({ name }) => [name, partRules(name, partSchema.parse({}), body.rig)]))
+  // Rigid rules spare the leggings a fit of their own.
+  const rulesOf = (weights) => partRules('', partSchema.parse({ weights }), body.rig)
+  const rules = { Skirt: rulesOf('auto'), Leggings: rulesOf('rigid:Hips') }
   const shaped = await addCorrectives(plain, body, rules, { clips: [run] })
   const [before, after] = [plain, shaped].map(({ parts: [outer, inner] }) => {
     const meter = new LayerMeter(body, [{ parts: [inner] }, { parts: [outer] }])

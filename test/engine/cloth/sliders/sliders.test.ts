@@ -85,7 +85,14 @@ it.skipIf(!hasSharedData || !hasGodot)(
     const [bodyPath, configPath] = ['heavy.glb', 'configs/tshirt.json'].map((path) => join(workspace, path))
     copyWritable(sharedPath('cases', 'bodies', 'heavy_slider.glb'), bodyPath)
     const config = JSON.parse(readFileSync(configPath, 'utf8'))
-    writeFileSync(configPath, JSON.stringify({ ...config, body: 'heavy.glb', skin: { repair_clips: ['Walk'] } }))
+    writeFileSync(
+      configPath,
+      JSON.stringify({
+        ...config,
+        body: 'heavy.glb',
+        skin: { repair_clips: ['Walk'] },
+      }),
+    )
     await runCli(['run', configPath])
     const { metrics } = JSON.parse(readFileSync(join(workspace, 'work', 'tshirt', 'qc', 'g5.json'), 'utf8'))
     expect(metrics.sliders.map(({ sliders }) => sliders.Heavy)).toEqual([1, 0.5])
@@ -93,7 +100,7 @@ it.skipIf(!hasSharedData || !hasGodot)(
 
     const [heavy, file] = [await readBody(bodyPath), join(workspace, 'out', 'tshirt', 'Female_Shirt_Body.glb')]
     const [shirt] = (await readSkinnedGarment(file, heavy)).parts
-    const { ref } = metrics.per_frame.at(-1)
+    const ref = { source: 'clip', clip: 'Walk_Loop', seconds: 0 }
     const pose = await loadPose(heavy, ref, [join(workspace, 'anim', 'UAL1_Standard_65bone.glb')])
     const takes = [0, 0.5, 1].map((Heavy) => ({ poses: [pose, pose], sliders: { Heavy } }))
     const played = await playInGodot({ body: bodyPath, garments: [file], rig: heavy.rig, takes })
