@@ -90,6 +90,8 @@ export class StepCache {
   /** Lists every setting and file that the step itself read and that has changed, and the stages switched before it. */
   async allChanges(id: StepId, basis: StepBasis): Promise<InputChange[]> {
     const changes: InputChange[] = basis.build === __ENGINE_BUILD__ ? [] : [{ text: UPDATED }]
+    // A record from before 0.3.0 does not say what its step read.
+    if (!basis.settings) return changes
     for await (const change of this.ownChanges(id, basis)) changes.push(change)
     const before = Object.keys(basis.upstream) as MakerId[]
     const off = before.filter((stage) => this.isSkipped(stage))
