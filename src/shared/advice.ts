@@ -324,7 +324,7 @@ function studioAdvice({ failure }: Case): Advice {
     title: `The body shows through ${failure.part || 'the garment'}`,
     explanation: "The studio's own gate found it in the frames below.",
     remedies: [
-      { text: 'In the Blender tab, open the weights to mend them by hand, or compare with the built-in engine.' },
+      { text: 'Under Edit in Blender, open the weights to mend them by hand, or compare with the built-in engine.' },
     ],
   }
 }

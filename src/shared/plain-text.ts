@@ -2,7 +2,7 @@
 import { isObject, type Json, type KeyPath } from './config/json'
 import { childShape, configShape, isBlock, type Shape, shapeAt } from './config/shape'
 import type { StepId } from './events'
-import { clipName, frameName, STEP_NAMES, stepName } from './plain-names'
+import { boneName, clipName, frameName, STEP_NAMES, stepName } from './plain-names'
 import type { InputChange } from './status'
 
 /** A key as the Config tab titles it, with what it belongs to: `parts.Skirt.offset_mm` is "Gap to skin of Skirt". */
@@ -91,11 +91,28 @@ function keyName(mention: string): string {
   if (path.length > 1 || childShape(configShape, path[0]))
     return shapeAt(path)?.title ? `“${settingName(path)}”` : mention
   const title = [...keysUnder(configShape)].find(([key]) => key === path[0])?.[1].title
-  return title && path[0].includes('_') ? `“${title}”` : mention
+  return title && /[_"]/.test(mention) ? `“${title}”` : mention
 }
+
+/** Rewords a key with its value, such as `"bake": true`. An example of several keys is left for the text of a config. */
+function keyWithValue(mention: string): string {
+  const [key, value] = mention.split(/: (.*)/s)
+  const name = keyName(key)
+  if (name === key) return mention
+  return value.startsWith('{') ? `${name} in the Config tab` : `${name} to ${value === 'true' ? 'on' : value}`
+}
+
+const eachOf =
+  (nameOf: (id: string) => string) =>
+  (list: string): string =>
+    list.replace(/[^\s,]+/g, (word) => (/[_:|]/.test(word) ? nameOf(word) : word))
 
 const REWORDINGS: [RegExp, (match: string) => string][] = [
   [/[^\s,;:([]+\[[^\]]+\]@\d+(?:\.\d+)?|Synthetic:\w+/g, frameName],
+  [/(?<=under the garment(?: still)? \()[^)]+/g, eachOf(boneName)],
+  [/^.+(?= leaves? the bones under)|(?<=, so )\S+(?= was taken as a guess)/g, eachOf(clipName)],
+  [/give the part "swing": true/g, () => 'turn on “Swing” in the Config tab'],
+  [/(?<=(?:set|add|with) )"[a-z_]+": (?:true|"\w+"|\{[^{}]*\})/g, keyWithValue],
   [alone('(?<!\\()G[1-35-8]'), stepOf],
   // These ids are also plain words, so they are taken for ids only where a verdict or a range has them.
   [

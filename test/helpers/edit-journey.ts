@@ -96,6 +96,8 @@ export async function editJourney(app, workspace, base) {
   expect(onDisk('b_moved').parts).toEqual({ Frill: { tris: 450, offset_mm: 7 } })
   await expectPage(toasts).toContainText('runs have ended')
 
+  await button('Enlarge the side pane').click()
+
   // The trash takes the draft and the results, and gives them back.
   await open('b_moved')
   await input('parts.Frill.tris').fill('123')

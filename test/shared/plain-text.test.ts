@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
+import { guessedClipNote } from '../../src/shared/clip-coverage'
 import { boneName, clipName, distinctNames, failureText } from '../../src/shared/plain-names'
 import { changeText, plainText } from '../../src/shared/plain-text'
 
@@ -34,6 +35,15 @@ it.each([
   ['census to fit only', 'Read the mesh to Lift off the skin only'],
   ['Give it its own export.out_dir.', 'Give it its own “Output folder”.'],
   ['Take it out of ignore_parts, or check "align".', 'Take it out of “Ignored parts”, or check “Alignment”.'],
+  [
+    'Sitting_Idle_Loop leaves the bones under the garment still (thigh_l, calf_r).',
+    'Sitting idle leaves the bones under the garment still (Left thigh, Right shin).',
+  ],
+  [
+    guessedClipNote('Idle', 'Sword_Idle'),
+    'No clip is named Idle, so Sword idle was taken as a guess. Confirm it, or name another, with “Clip aliases” in the Config tab.',
+  ],
+  ['Give it more, or set "bake": true.', 'Give it more, or set “Bake textures” to on.'],
 ])('rewords %s', (text, plain) => expect(plainText(text)).toBe(plain))
 
 it.each([

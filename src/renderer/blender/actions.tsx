@@ -30,7 +30,7 @@ export function confirmDiscard(configPath: string, stage: EditableStage): void {
   showDialog((close) => (
     <Dialog title="Discard the hand edits?" onClose={close} action={action}>
       <p>
-        The {stage} stage runs again from the config. A copy of your file is kept, and can be restored from the Sign-off
+        The garment is made again from its source. A copy of your file is kept, and can be restored from the Sign-off
         tab.
       </p>
     </Dialog>

@@ -13,8 +13,8 @@ import { blenderClient, chooseAboutEdits, confirmDiscard, openInBlender } from '
 import './blender.css'
 
 const STAGE_WORDS: Record<EditableStage, { title: string; purpose: string }> = {
-  fit: { title: 'Shape', purpose: 'The dense cloth after fit. Your edits are then reduced and skinned.' },
-  skin: { title: 'Weights', purpose: 'The game mesh after skin. Your edits are exported as they are.' },
+  fit: { title: 'Shape', purpose: 'The dense cloth on the body. Your edits are then reduced and weighted.' },
+  skin: { title: 'Weights', purpose: 'The game mesh with its weights. Your edits are exported as they are.' },
 }
 
 export default function BlenderPanel({ garment }: GarmentProps): ReactNode {

@@ -29,7 +29,7 @@ export function BandTable({ edges, cover }: { edges: EdgeFigures[]; cover: Heigh
             Cloth from {bottom_m.toFixed(2)} to {top_m.toFixed(2)} m
           </p>
         ))}
-        <p className="muted small">No heights are expected yet, so G1 does not run.</p>
+        <p className="muted small">No heights are expected yet, so the drape's placement is not checked.</p>
         <Button isDisabled={cover.length === 0} onPress={() => expectAsDraped(cover)}>
           Expect these heights
         </Button>

@@ -40,7 +40,7 @@ export function ExportOptions(): ReactNode {
       <Switch isSelected={hide_body} onChange={(value) => applyEdits([{ path: ['export', 'hide_body'], value }])}>
         Hide covered skin
       </Switch>
-      <p className="muted selectable">Files go to {withShortPaths(out_dir)}</p>
+      <p className="muted selectable">Output folder: {withShortPaths(out_dir)}</p>
     </>
   )
 }

@@ -4,6 +4,7 @@ import { counted } from '../../shared/counted'
 import { ADDON_FAULTS, ADDON_FOLDER, type AddonStatus, addonAdvice } from '../../shared/game'
 import { useAction } from '../api/use-action'
 import { Button } from '../ui/button'
+import { Fold } from '../ui/fold'
 import { Badge, Notice, ProblemNotice, type Tone } from '../ui/states'
 import { showToast } from '../ui/toasts'
 import { gameClient } from './client'
@@ -45,11 +46,12 @@ export function AddonSection({ configPath, addon, isBusy, onInstalled }: AddonSe
       {addon.oldGodot && (
         <Notice tone="warn">{`The add-on needs Godot 4.4 or later. The game is on ${addon.oldGodot}.`}</Notice>
       )}
-      <p className="muted selectable">
-        {ADDON_FAULTS[addon.state]
-          ? `It drives corrective shapes, sliders and swinging cloth in the game. Installing writes only to ${ADDON_FOLDER}.`
-          : addonAdvice(addon)}
-      </p>
+      <p className="muted">It plays corrective shapes, sliders and swinging cloth in the game.</p>
+      <Fold title="For the programmer">
+        <p className="muted selectable">
+          {ADDON_FAULTS[addon.state] ? `Installing writes only to ${ADDON_FOLDER}.` : addonAdvice(addon)}
+        </p>
+      </Fold>
       {action && (
         <Button icon={Download} isDisabled={isBusy} onPress={() => install.start()}>
           {action}

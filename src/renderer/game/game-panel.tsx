@@ -134,7 +134,6 @@ function Registration({ registration }: Pick<GameView, 'registration'>): ReactNo
   const code = (
     <div className="game-code">
       <pre className="mono selectable">{text.trimEnd()}</pre>
-      <CopyButton label="Copy the C#" text={() => text} />
     </div>
   )
   if (note)
@@ -153,7 +152,11 @@ function Registration({ registration }: Pick<GameView, 'registration'>): ReactNo
           The game's catalogue does not explain all of these lines. Check them before you paste them.
         </Notice>
       )}
-      {code}
+      <div className="row">
+        <p className="muted grow">C# to paste into the game's catalogue.</p>
+        <CopyButton label="Copy the C#" text={() => text} />
+      </div>
+      <Fold title="Show the lines">{code}</Fold>
     </>
   )
 }

@@ -61,7 +61,7 @@ export function StageSection({
         ) : (
           <StateBadge state={state} />
         )}
-        <IconButton icon={Play} label={`Run as far as ${stage}`} isDisabled={isDisabled} onPress={onRun} />
+        <IconButton icon={Play} label={`Run as far as “${title}”`} isDisabled={isDisabled} onPress={onRun} />
       </div>
       {problem && <ProblemNotice problem={problem} />}
       {failures.length > 0 && (

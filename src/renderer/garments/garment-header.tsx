@@ -4,7 +4,7 @@ import { counted } from '../../shared/counted'
 import { STEP_NAMES } from '../../shared/plain-names'
 import { CommandMenu } from '../shell/command-menu'
 import { runCommand } from '../shell/commands'
-import type { GarmentProps } from '../shell/define-plugin'
+import { type GarmentProps, showPanel } from '../shell/define-plugin'
 import { useRuns } from '../state/runs'
 import { runnablePaths, selectGarment, useWorkspace } from '../state/workspace'
 import { Button, IconButton } from '../ui/button'
@@ -26,7 +26,8 @@ export function GarmentHeader({ garment }: GarmentProps): ReactNode {
       ? live.summary.steps.findLast(({ state }) => state === 'running')?.id
       : undefined,
   )
-  const standing = changes.length > 0 ? `${changes.join('; ')}.` : inPlainWords(garment.detail)
+  const standing =
+    changes.length > 0 ? `${changes.join('; ')}.` : inPlainWords(garment.problem?.message ?? garment.detail)
   const detail = isRunning && step ? `${STEP_NAMES[step]}…` : standing
   return (
     <>
@@ -58,7 +59,10 @@ export function GarmentHeader({ garment }: GarmentProps): ReactNode {
       <SharedFilesNotice garment={garment} />
       {garment.state === 'broken' && garment.problem && (
         <div className="garment-note">
-          <ProblemNotice problem={garment.problem} />
+          <ProblemNotice
+            problem={garment.problem}
+            actions={<Button onPress={() => showPanel('config')}>Open the config</Button>}
+          />
         </div>
       )}
     </>

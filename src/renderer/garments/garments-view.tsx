@@ -38,7 +38,7 @@ export function GarmentsView(): ReactNode {
       id="garments"
       direction="horizontal"
       panes={[
-        !isListHidden && { id: 'list', size: widthOf(0.13, 176, 240), minSize: 170, content: list },
+        !isListHidden && { id: 'list', size: widthOf(0.13, 172, 240), minSize: 170, content: list },
         { id: 'garment', minSize: 560, content: work },
       ]}
     />
@@ -79,7 +79,7 @@ function Regions({ garment }: GarmentProps): ReactNode {
       direction="horizontal"
       panes={[
         { id: 'middle', minSize: 260, content: middle },
-        !isSideHidden && { id: 'side', size: widthOf(0.25, 320, 440), minSize: 260, content: tabs('side') },
+        !isSideHidden && { id: 'side', size: widthOf(0.245, 316, 440), minSize: 260, content: tabs('side') },
       ]}
     />
   )

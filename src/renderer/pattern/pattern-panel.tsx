@@ -50,7 +50,7 @@ export function PatternPanel({ garment }: GarmentProps): ReactNode {
       actions={!isStudios && picker}
     >
       {isStudios
-        ? "The md block is for the studio's draft_garment.py, so it is not drawn here."
+        ? "This pattern is for the studio's own script, so it is not drawn here."
         : 'A template is sized from the body and draped on it.'}
     </EmptyState>
   )

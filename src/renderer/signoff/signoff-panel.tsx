@@ -83,7 +83,7 @@ function Approval({ configPaths, revision }: { configPaths: string[]; revision: 
       </ul>
       {review.value && !isReady && (
         <Button className="main-action" icon={Play} isPending={isBusy} onPress={() => run.start()}>
-          {configPaths.length > 1 ? 'Check the whole set' : 'Check it now'}
+          {configPaths.length > 1 ? 'Check the whole set' : review.value[0].needsRun ? 'Check it now' : 'Check again'}
         </Button>
       )}
       {isReady && <SignForm configPaths={configPaths} isDisabled={isBusy || review.isLoading} />}

@@ -66,7 +66,9 @@ export function ComparisonDialog({ configPath, name, comparison, onClose }: Comp
           ))}
         </tbody>
       </table>
-      <p className="muted">{['Both are measured by the built-in G5, in the same poses.', ...texts(false)].join(' ')}</p>
+      <p className="muted">
+        {['Both are measured by the built-in check of fit in motion, in the same poses.', ...texts(false)].join(' ')}
+      </p>
       {texts(true).map((text) => (
         <Notice key={text} tone="warn">
           {text}

@@ -41,11 +41,7 @@ export const partSchema = z.looseObject({
   ),
   slot: field(z.string().min(1).default('Body'), 'Slot', 'Where the game wears it. Parts in one slot share a file.'),
   texture: field(z.string().optional(), 'Texture', "Replaces the source's base colour.", { path: 'image' }),
-  tris: field(
-    z.number().int().positive().optional(),
-    'Triangles',
-    'How many the game gets. Left out, the budget decides.',
-  ),
+  tris: field(z.number().int().positive().optional(), 'Triangles', 'How many triangles the game gets.'),
   offset_mm: field(z.number().min(0).max(100).default(4), 'Gap to skin', 'The least room between cloth and skin.', {
     unit: 'mm',
   }),
