@@ -5,7 +5,7 @@ import { InputError } from '../../shared/errors'
 import { EXIT } from '../../shared/events'
 import { codesOf, type ErrorCode } from '../../shared/wardrobe/codes'
 import { describeViolation } from '../../shared/wardrobe/guidance'
-import { allowedRevisions, notesOf, revisionLabel, scoredView, viewState } from '../../shared/wardrobe/looks'
+import { allowedRevisions, notesOf, revisionLabel, scoredView } from '../../shared/wardrobe/looks'
 import type { Look } from '../../shared/wardrobe/requests'
 import { shortPath } from '../print'
 import { act, type Common, print } from './common'
@@ -87,7 +87,8 @@ function attemptLines({ outfit, attempts }: Look['views'][number]): string[] {
     const index = revision ? allowed.indexOf(revision) : -1
     const isShown = revision?.revision_id === outfit.current_revision_id
     const verdict = run ? (run.render_allowed ? 'verified' : 'withheld') : 'no answer'
-    const facts = [`attempt ${manifest.attempt}`, isShown ? viewState(outfit) : verdict]
+    const notes = isShown ? outfit.notes : outfit.earlier_notes?.[revision?.revision_id ?? '']
+    const facts = [`attempt ${manifest.attempt}`, notes?.length ? 'clipping' : verdict]
     if (revision && index >= 0 && allowed.length > 1) {
       const mark = isShown ? ' (shown)' : ''
       facts.push(`r${index + 1}`, revision.revision_id, revisionLabel(revision, index) + mark)

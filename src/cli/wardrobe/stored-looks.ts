@@ -16,7 +16,10 @@ export function registerStoredLooks(wardrobe: Command): void {
   withOutput(
     profileCommand(wardrobe, 'show [look]', "show a look's attempts and revisions, and export its verified images"),
     OPTIONAL,
-  ).action(async (id, options) => reportStored(options, await act(options, 'readLook', { id })))
+  ).action(async (id, options) => {
+    await act(options, 'refreshItems', {})
+    await reportStored(options, await act(options, 'readLook', { id }))
+  })
   profileCommand(wardrobe, 'history', 'list every outfit, the newest first').action(async (options) =>
     printOutfits(options, (await act(options, 'profileContents', {})).outfits),
   )
