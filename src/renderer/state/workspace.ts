@@ -47,10 +47,14 @@ function setGarments(garments: Map<string, GarmentEntry>, successor?: string): v
   const { workspace, current = remembered<string>(`garment:${workspace?.folder}`), selection } = useWorkspace.getState()
   const entries = [...garments.values()]
   const fallback = (entries.find((entry) => entry.state !== 'base') ?? entries[0])?.configPath
-  const shown = current !== undefined && garments.has(current) ? current : (successor ?? fallback)
-  if (successor) remember(`garment:${workspace?.folder}`, successor)
   const kept = selection.filter((path) => garments.has(path))
-  useWorkspace.setState({ garments, current: shown, selection: kept.length > 0 || !shown ? kept : [shown] })
+  const shown = current !== undefined && garments.has(current) ? current : (successor ?? kept[0] ?? fallback)
+  if (successor) remember(`garment:${workspace?.folder}`, successor)
+  useWorkspace.setState({
+    garments,
+    current: shown,
+    selection: !shown || kept.includes(shown) ? kept : [shown, ...kept],
+  })
 }
 
 async function enter(workspace: WorkspaceInfo | undefined): Promise<void> {
