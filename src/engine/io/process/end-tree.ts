@@ -6,11 +6,13 @@ export async function endProcessTree(pid: number): Promise<void> {
   // Parent links reach children that made a group of their own; the group reaches those whose parent has gone.
   // On Linux, tree-kill crashes its caller where there is no `ps`, as in a slim container.
   const canFollowLinks = process.platform !== 'linux' || ['/usr/bin/ps', '/bin/ps'].some(existsSync)
-  if (canFollowLinks) await new Promise((done) => treeKill(pid, 'SIGKILL', done))
-  if (process.platform === 'win32') return
+  const fault = canFollowLinks && (await new Promise((done) => treeKill(pid, 'SIGKILL', done)))
+  const isWindows = process.platform === 'win32'
+  if (isWindows && !fault) return
   try {
-    process.kill(-pid, 'SIGKILL')
+    // Windows has no groups. Where its taskkill is missing or blocked, the child itself can still be ended.
+    process.kill(isWindows ? pid : -pid, 'SIGKILL')
   } catch {
-    // The group is empty.
+    // There is nothing left to end.
   }
 }

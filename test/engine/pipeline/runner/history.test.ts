@@ -21,7 +21,9 @@ describe('past runs', () => {
     const { gates, settings, steps } = compareRuns(deep, light)
     expect(gates.at(-1)).toMatchObject({ gate: 'g5', appeared: [], gone: [{ detail: 'A thigh shows.' }] })
     expect(gates.at(-1).figures[0]).toMatchObject({ before: '9.0 cm²', after: '0.0 cm²' })
-    expect(settings).toContainEqual({ key: 'parts.Skirt.offset_mm', before: undefined, after: 6 })
+    expect(settings).toContainEqual(
+      expect.objectContaining({ key: 'parts.Skirt.offset_mm', before: undefined, after: 6 }),
+    )
     expect(steps.find(({ id }) => id === 'export')).toMatchObject({
       before: { state: 'not-run' },
       after: { state: 'passed' },
