@@ -17,7 +17,7 @@ const LEVELS = [0.1, 0.25, 0.4, 0.55, 0.7, 0.85]
 /** A hat is hollow at this share of its height. */
 const MIDDLE = 0.4
 /** Against its crown's width, a hat is at most this tall, and its crown at least this deep. A hooded coat is neither. */
-const TALLEST = 2.6
+const TALLEST = 3.1
 const LEAST_DEPTH = 0.75
 /** The eyes are this share of the crown's width to each side, and the brow this share of the head below its top. */
 const EYES = 0.2
@@ -152,9 +152,12 @@ function seatOn(skin: Float32Array, hat: Bvh, crown: Crown): { scale: number; in
     }).length
   }
   const band = points.filter(([, , z]) => z < (brow + max[2]) / 2)
-  const shifts = [0, -1, 1, -2, 2, -3, 3, -4, 4].map((steps): Vec3 => [middle[0], middle[1] + steps * STEP, brow])
+  const isHood = inHat[2] - boundsOf(hat.mesh.positions).min[2] > crown.width
   for (let grown = 0; grown < MOST_STEPS; grown++) {
     const scale = (GROWTH ** grown * (skull.max[0] - skull.min[0])) / crown.width
+    // A hood's edge may be far above the brow, so its top rests on the head.
+    const edge = isHood ? Math.max(brow, max[2] + 2 * EASE - (crown.top - inHat[2]) * scale) : brow
+    const shifts = [0, -1, 1, -2, 2, -3, 3, -4, 4].map((steps): Vec3 => [middle[0], middle[1] + steps * STEP, edge])
     const onHead = shifts.find((shift) => touches(band, scale, shift) <= TOUCHING * points.length)
     if (!onHead) continue
     for (let lifted = 0; lifted < MOST_STEPS && touches(points, scale, onHead) > TOUCHING * points.length; lifted++)

@@ -14,7 +14,9 @@ import { jointPosition } from './turn-bones'
 const ACROSS = 0.5
 /** This many metres beside a cap, cloth is this near to the skin in most directions round the limb. */
 const PAST = 0.015
-const LOOSEST = 0.08
+const LOOSEST = 0.12
+/** No limb is thicker than this many metres from its bone. Cloth that is in the body farther out is no cap. */
+const THICKEST = 0.11
 const SECTORS = 12
 const LEAST_SECTORS = 8
 
@@ -37,7 +39,8 @@ function findCaps(cloth: Mesh, body: Body): number[] {
       bvh = tubes
       const past = (side: number): Vec3 => vec3.scaleAndAdd([0, 0, 0], from, along, distance + side * PAST) as Vec3
       if (!sides.some((side) => isWrapped(tubes, body, past(side), along))) continue
-      spread(cloth, face, caps, (other) => isAcross(other) && reachesIn(cloth, other, body))
+      for (const one of spread(cloth, face, (other) => isAcross(other) && reachesIn(cloth, other, body, past(0))))
+        caps.add(one)
     }
   }
   return [...caps].sort((a, b) => a - b)
@@ -104,23 +107,25 @@ function isWrapped(cloth: Bvh, body: Body, centre: Vec3, along: Vec3): boolean {
   const covered = Array.from({ length: SECTORS }, (_, sector) => {
     const turn = (2 * Math.PI * sector) / SECTORS
     const way = right.map((value, i) => value * Math.cos(turn) + up[i] * Math.sin(turn)) as Vec3
-    return cloth.blocks(...centre, ...way, Math.min(2 * LOOSEST, skin.raycast(...centre, ...way, Infinity)) + LOOSEST)
+    return cloth.blocks(...centre, ...way, Math.min(THICKEST, skin.raycast(...centre, ...way, Infinity)) + LOOSEST)
   })
   return covered.filter(Boolean).length >= LEAST_SECTORS
 }
 
-function reachesIn({ positions, indices }: Mesh, face: number, body: Body): boolean {
+function reachesIn({ positions, indices }: Mesh, face: number, body: Body, centre: Vec3): boolean {
   const points = [0, 1, 2].map((corner) => pointAt(positions, indices[face * 3 + corner]))
   const middle = [0, 1, 2].map((axis) => interpolate(positions, indices, face, 1 / 3, 1 / 3, axis)) as Vec3
   const edges = points.map((point, corner) => vec3.lerp([0, 0, 0], point, points[(corner + 1) % 3], 0.5) as Vec3)
-  return [middle, ...edges, ...points].some((point) => solidOf(body.mesh).contains(...point))
+  return [middle, ...edges, ...points].some(
+    (point) => vec3.distance(point, centre) < THICKEST && solidOf(body.mesh).contains(...point),
+  )
 }
 
-/** Adds `first` to `faces`, with each face that is joined to it through faces that pass `belongs`. */
-function spread({ indices }: Mesh, first: number, faces: Set<number>, belongs: (face: number) => boolean): void {
+/** `first`, and each face that is joined to it through faces that pass `belongs`. */
+function spread({ indices }: Mesh, first: number, belongs: (face: number) => boolean): number[] {
   const reached = new Set(indices.subarray(first * 3, first * 3 + 3))
   const seen = new Set([first])
-  faces.add(first)
+  const faces = [first]
   for (let before = 0; before < reached.size; ) {
     before = reached.size
     for (let corner = 0; corner < indices.length; corner++) {
@@ -128,8 +133,9 @@ function spread({ indices }: Mesh, first: number, faces: Set<number>, belongs: (
       if (!reached.has(indices[corner]) || seen.has(face)) continue
       seen.add(face)
       if (!belongs(face)) continue
-      faces.add(face)
+      faces.push(face)
       for (const vertex of indices.subarray(face * 3, face * 3 + 3)) reached.add(vertex)
     }
   }
+  return faces
 }

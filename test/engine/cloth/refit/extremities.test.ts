@@ -1,14 +1,20 @@
+import { mat4 } from 'gl-matrix'
 import { beforeAll, expect, it } from 'vitest'
 import { loadBody } from '../../../../src/engine/adapters/sources/body-cache'
 import { skinBelow } from '../../../../src/engine/cloth/refit/extremity'
 import { skeletonOf } from '../../../../src/engine/cloth/refit/figure'
 import { findWearing } from '../../../../src/engine/cloth/refit/find-wearing'
+import { areGlovesFor, glovesBoneNames, refitGloves } from '../../../../src/engine/cloth/refit/gloves'
 import { refitDraped } from '../../../../src/engine/cloth/refit/refit-cloth'
 import { Bvh } from '../../../../src/engine/core/geometry/bvh'
 import { facesWithoutCaps } from '../../../../src/engine/core/geometry/caps'
-import { findLimbs } from '../../../../src/engine/core/geometry/limbs'
-import { boundsOf, mergeMeshes } from '../../../../src/engine/core/geometry/mesh'
+import { selectFaces } from '../../../../src/engine/core/geometry/cloth'
+import { countUpTo } from '../../../../src/engine/core/geometry/join'
+import { findLimbs, subtreeMask } from '../../../../src/engine/core/geometry/limbs'
+import { boundsOf, displacement, mergeMeshes } from '../../../../src/engine/core/geometry/mesh'
+import { fileToEngine } from '../../../../src/engine/core/geometry/rig'
 import { solidOf } from '../../../../src/engine/core/geometry/solid'
+import { gatherSkin } from '../../../../src/engine/io/gltf/surfaces'
 import { measureBend } from '../../../../src/engine/measure/likeness/bend'
 import { moved, tube } from '../../../helpers/fixture'
 import { copyOfSample } from '../../../helpers/sample'
@@ -77,6 +83,21 @@ it.each(FILES)('stands each of two boots at scale %f, facing %i, on its foot', a
       expect(gap - Math.abs(skin[axis] - middle[axis])).toSatisfy((room) => room > 0 && room < 0.05)
     }
   }
+})
+
+it('takes skinned gloves to hands of another size and place, with the names of their bones', () => {
+  const hands = [skeleton.sides.l.hand, skeleton.sides.r.hand]
+  const isHand = subtreeMask(body.rig, hands)
+  const { indices, skin } = body.mesh
+  const isOnHand = (face) => indices.subarray(face * 3, face * 3 + 3).every((vertex) => isHand[skin.joints[vertex * 4]])
+  const { cloth, vertices } = selectFaces(body.mesh, countUpTo(indices.length / 3).filter(isOnHand))
+  const toEngine = mat4.multiply([], mat4.fromScaling([], [1.3, 1.3, 1.3]), fileToEngine(body.rig))
+  const rig = { ...body.rig, toEngine, names: body.rig.names.map((name) => `mixamorig:${name}`) }
+  const mesh = { ...moved(cloth, (point) => point.map((value) => value * 1.3)), skin: gatherSkin(skin, vertices) }
+  const gloves = { ...body, rig, mesh }
+  expect([areGlovesFor(gloves, body), areGlovesFor(body, body)]).toEqual([true, false])
+  expect(displacement(cloth.positions, refitGloves(mesh, gloves, body)).mean).toBeLessThan(0.004)
+  expect(glovesBoneNames(gloves, body).get(rig.names[hands[0]])).toBe(body.rig.names[hands[0]])
 })
 
 it('finds the cap across the top of a boot, and none where an arm comes through the side of a shirt', () => {
