@@ -7,9 +7,7 @@ import { findBlender } from '../src/engine/adapters/discovery/find-tools'
 import { loadBody } from '../src/engine/adapters/sources/body-cache'
 import { encodePng } from '../src/engine/core/image/image'
 import { packageRoot } from '../src/engine/package-paths'
-import { loadCheckpoint } from '../src/engine/pipeline/checkpoints/checkpoints'
-import { readWorkState, type StepRecord } from '../src/engine/project/work/work-state'
-import type { Garment } from '../src/shared/model'
+import { readCheckpoint } from '../src/engine/pipeline/checkpoints/checkpoints'
 import { hasGodot } from '../test/helpers/godot/run'
 import { drawnInGodot, unskinnedGlb } from './godot-likeness'
 import { BODY, type Row, seconds, timeCli, writeConfig } from './harness'
@@ -45,12 +43,6 @@ function timeBake(workspace: string, config: string): Row {
     measured += `; Cycles ${seconds(cycles)} (${(cycles / ms).toFixed(1)}x)`
   }
   return { work: 'Bake of the hoodie, whole process', measured, target: "10x 0.2.0's Cycles bake; 1,500 MB" }
-}
-
-/** The benchmarks are built from the same source as the command that made the checkpoint, under another build id. */
-async function readCheckpoint(workDir: string, stage: 'fit' | 'bake'): Promise<Garment> {
-  const record = { ...readWorkState(workDir).steps[stage], build: __ENGINE_BUILD__ } as StepRecord
-  return (await loadCheckpoint(workDir, stage, record)) as Garment
 }
 
 function decimatedInBlender(blender: string, folder: string, dense: Uint8Array): Record<string, Uint8Array> {
