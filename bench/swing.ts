@@ -1,92 +1,111 @@
-/** Swinging cloth in every frame of every clip, beside the baseline's skinning of the same mesh, and its cost in Godot. */
+/** Swinging cloth on both bodies: in every frame of every clip beside the baseline's skinning, and in real Godot. */
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { packPoses } from '../src/engine/adapters/godot/bed-poses'
 import { addSwing } from '../src/engine/cloth/swing/add-swing'
-import { samplePose } from '../src/engine/core/geometry/clip'
+import { frameTimes, samplePose } from '../src/engine/core/geometry/clip'
 import { readBody } from '../src/engine/io/gltf/read-body'
 import { readSkinnedGarment } from '../src/engine/io/gltf/read-skinned'
 import { findClips } from '../src/engine/measure/penetration/find-clips'
 import { packageRoot } from '../src/engine/package-paths'
 import { SWING_PRESETS } from '../src/shared/config/swing'
+import type { PenetrationMetrics } from '../src/shared/reports'
 import { hasGodot, runInGodot } from '../test/helpers/godot/run'
 import { BODY, baselineOf, onlyGlb, PACK, type Row, SHARED, seconds, timeCli, writeConfig } from './harness'
 import { measureLibrary } from './library'
+import { EVERYDAY, motionInGodot, type Player } from './swing-motion'
 
+const BODIES = { female: BODY, male: 'bodies/Superhero_Male_FullBody.glb' }
 const GARMENTS = {
   strands: { md: { template: 'strip_skirt' } },
   cape: { source: join(SHARED, 'cases', 'garments', 'cape.obj'), align: { scale_z: 1 } },
-  long_skirt: { md: { template: 'skirt', params: { length: 0.9, flare: 1.9 } } },
-  dress: { md: { template: 'dress' } },
+  long_skirt: { md: { template: 'skirt', params: { length: 0.9, flare: 1.9 }, particle_mm: 22 } },
+  dress: { md: { template: 'dress', particle_mm: 22 } },
 }
-const EVERYDAY = ['Idle_Loop', 'Walk_Loop', 'Jog_Fwd_Loop', 'Dance_Loop']
 
 export async function benchSwing(workspace: string): Promise<Row[]> {
-  const body = await readBody(join(workspace, BODY))
-  const clips = (await findClips(body, 'all', [join(workspace, PACK)])).found.map(({ clip }) => clip)
   const rows: Row[] = []
-  const glbs: Record<string, Uint8Array> = {}
-  for (const [kind, source] of Object.entries(GARMENTS)) {
-    const name = `swing_${kind}`
-    const config = {
-      engine: 'builtin',
-      body: BODY,
-      parts: { Cloth: { slot: 'Body', tris: 3000, swing: true } },
-      expect: { penetration: { max_verts: 0, depth_mm: 1, anim_pack: [PACK] } },
-      qc: { pin: ['anim_pack'] },
+  for (const [sex, file] of Object.entries(BODIES)) {
+    const path = join(workspace, file)
+    const body = await readBody(path)
+    const clips = (await findClips(body, 'all', [join(workspace, PACK)])).found.map(({ clip }) => clip)
+    for (const [kind, source] of Object.entries(GARMENTS)) {
+      const name = `${sex}_${kind}`
+      const own = await garmentRows(workspace, name, { ...source, body: file }, { body, path, clips })
+      rows.push(
+        ...own,
+        ...(hasGodot ? await godotRows(name, onlyGlb(join(workspace, 'out', name)), { body, path, clips }) : []),
+      )
     }
-    const path = writeConfig(workspace, name, { ...config, ...source, skin: { correctives: true } })
-    timeCli(workspace, ['run', path, '--from', 'md' in source ? 'draft' : 'census', '--to', 'export'])
-    const draped = { source: join('drapes', name, `${name}_v001.obj`), align: { scale_z: 0.001 } }
-    writeConfig(workspace, `${name}_base`, { ...config, ...('md' in source ? draped : source) })
-    const baseline = baselineOf(workspace, `${name}_base`)
-    const glb = onlyGlb(join(workspace, 'out', name))
-    glbs[`${kind}.glb`] = readFileSync(glb)
-    const [own, base] = [glb, baseline.glb].map((file) => measureLibrary(workspace, file))
-    const everyday = own.per_clip?.filter(({ clip }) => EVERYDAY.includes(clip)) ?? []
-    const skinned = await readSkinnedGarment(baseline.glb, body)
-    const settings = { [skinned.parts[0].name]: SWING_PRESETS.cotton }
-    const before = performance.now()
-    addSwing(skinned, body, { name, settings, clips })
-    const row = (work: string, measured: string, target: string): number =>
-      rows.push({ work: `${kind}: ${work}`, measured, target })
-    row(
-      'rigging and tuning',
-      `${seconds(performance.now() - before)} against ${seconds(baseline.ms)}`,
-      "the baseline's run",
-    )
-    row('mean poke, cm²', `${own.mean_poke_cm2} against ${base.mean_poke_cm2}`, '1/20')
-    row(
-      'worst frame of Idle, Walk, Jog and Dance, cm²',
-      `${Math.max(...everyday.map((clip) => clip.worst_poke_cm2))}`,
-      '1',
-    )
-    row(
-      'stretch_p99',
-      `${own.stretch_p99} against ${base.stretch_p99}`,
-      kind === 'strands' || kind === 'cape' ? '1.2' : '',
-    )
   }
-  if (!hasGodot) return rows
+  return rows
+}
+
+async function garmentRows(
+  workspace: string,
+  name: string,
+  source: { body: string },
+  { body, clips }: Player,
+): Promise<Row[]> {
+  const config = {
+    engine: 'builtin',
+    parts: { Cloth: { slot: 'Body', tris: 3000, swing: true } },
+    expect: { penetration: { max_verts: 0, depth_mm: 1, anim_pack: [PACK] } },
+    qc: { pin: ['anim_pack'] },
+  }
+  const path = writeConfig(workspace, name, { ...config, ...source, skin: { correctives: true } })
+  timeCli(workspace, ['run', path, '--from', 'md' in source ? 'draft' : 'census', '--to', 'export'])
+  const draped = { body: source.body, source: join('drapes', name, `${name}_v001.obj`), align: { scale_z: 0.001 } }
+  writeConfig(workspace, `${name}_base`, { ...config, ...('md' in source ? draped : source) })
+  const baseline = baselineOf(workspace, `${name}_base`)
+  const [own, base] = [onlyGlb(join(workspace, 'out', name)), baseline.glb].map((glb) =>
+    measureLibrary(workspace, glb, source.body),
+  )
+  const plain = await readSkinnedGarment(baseline.glb, body)
+  const before = performance.now()
+  const [{ newBones }] = addSwing(plain, body, {
+    name,
+    settings: { [plain.parts[0].name]: SWING_PRESETS.cotton },
+    clips,
+  }).pieces
+  const rigging = performance.now() - before
+  const everyday = ({ per_clip = [] }: PenetrationMetrics): number =>
+    Math.max(...per_clip.filter(({ clip }) => EVERYDAY.includes(clip)).map((clip) => clip.worst_poke_cm2))
+  return [
+    ['new bones', `${newBones}`, '64'],
+    ['rigging and tuning', `${seconds(rigging)} against ${seconds(baseline.ms)}`, "the baseline's run"],
+    ['mean poke, cm²', `${own.mean_poke_cm2} against ${base.mean_poke_cm2}`, '1/20'],
+    ['worst frame of Idle, Walk, Jog and Dance, cm²', `${everyday(own)}`, '1'],
+    ['worst frame, cm²', `${own.worst_poke_cm2} against ${base.worst_poke_cm2}`, ''],
+    ['stretch_p99', `${own.stretch_p99} against ${base.stretch_p99}`, /strands|cape/.test(name) ? '1.2' : ''],
+  ].map(([work, measured, target]) => ({ work: `${name}: ${work}`, measured, target }))
+}
+
+async function godotRows(name: string, glb: string, player: Player): Promise<Row[]> {
+  const { body, path, clips } = player
+  const [[at60], [at30]] = [await motionInGodot(player, [glb], 60), await motionInGodot(player, [glb], 30)]
   const jog = clips
-    .filter(({ name }) => name === 'Jog_Fwd_Loop')
-    .flatMap((clip) =>
-      Array.from({ length: 120 }, (_, frame) => samplePose(body.rig, clip, (frame / 60) % clip.seconds)),
-    )
-  const job = { bones: body.rig.names, garments: Object.keys(glbs).map((file) => `res://${file}`) }
+    .filter((clip) => clip.name === 'Jog_Fwd_Loop')
+    .flatMap((clip) => frameTimes(clip, 9).map((time) => samplePose(body.rig, clip, time)))
   const { result } = await runInGodot({
     script: readFileSync(join(packageRoot, 'bench', 'swing.gd'), 'utf8'),
     files: {
-      ...glbs,
-      'body.glb': readFileSync(join(workspace, BODY)),
-      'job.json': JSON.stringify(job),
+      'garment.glb': readFileSync(glb),
+      'body.glb': readFileSync(path),
+      'job.json': JSON.stringify({ bones: body.rig.names, garments: ['res://garment.glb'] }),
       'poses.bin': packPoses(jog),
     },
   })
-  const costs = Object.keys(GARMENTS).map((kind, index) => ({
-    work: `${kind}: the add-on's swing for a frame, in WebAssembly`,
-    measured: `${result[index].toFixed(2)} ms`,
-    target: '0.3 ms',
-  }))
-  return [...rows, ...costs]
+  return [
+    ...Object.keys(at60).map((figure) => ({
+      work: `${name} in Godot at 60 and at 30 frames a second: ${figure}`,
+      measured: `${at60[figure]}; ${at30[figure]}`,
+      target: '',
+    })),
+    {
+      work: `${name}: a frame of swing in Godot's WebAssembly build`,
+      measured: `${result[0].toFixed(2)} ms`,
+      target: '0.3 ms',
+    },
+  ]
 }

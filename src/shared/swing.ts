@@ -54,6 +54,15 @@ const jointSchema = z.object({
   link: z.number(),
 })
 
+/** A bone at a hip joint that turns with the thigh, except that it stops where the thigh swings away from its side. */
+const hipBoneSchema = z.object({
+  bone: z.string(),
+  thigh: z.string(),
+  at: point,
+  /** -1 for the front, and 1 for the back. */
+  side: z.literal([-1, 1]),
+})
+
 const motionSchema = z.object({
   /** In m/s². */
   gravity: z.number(),
@@ -63,7 +72,7 @@ const motionSchema = z.object({
   stiffness: z.number(),
   /** The farthest that a bone swings from where it would come to rest, in radians. */
   sway: z.number(),
-  /** The share of the character's movement through the world that the cloth feels. */
+  /** The share of the wind of the character's movement through the world that the cloth feels. */
   inertia: z.number(),
 })
 
@@ -74,13 +83,19 @@ const pieceSchema = motionSchema
     anchor: z.string(),
     /** The pelvis, whose tilt says whether the body is upright or lying. */
     hips: z.string(),
+    thighs: z.array(z.string()),
+    /** Firm cloth hardly shears or creases, and its links have the last word. In other cloth the capsules have. */
+    firm: z.boolean(),
     /** The height of the floor. */
     floor: z.number(),
     capsules: z.array(capsuleSchema),
+    /** Cloth and pins may be skinned to these. */
+    hipBones: z.array(hipBoneSchema),
     roots: z.array(pinSchema).min(1),
     /** Row by row from the top, with one joint for each root in a row. The last chain's next is the first. */
     joints: z.array(jointSchema).min(1).max(MOST_SWING_BONES),
   })
+  .refine(({ hipBones, thighs }) => hipBones.every(({ thigh }) => thighs.includes(thigh)))
   .refine(({ joints, roots }) => joints.length % roots.length === 0)
   .refine(({ joints, capsules }) =>
     joints.every(({ contacts }) => contacts.every((own) => own.capsule < capsules.length)),
@@ -95,4 +110,12 @@ export type SwingJoint = z.infer<typeof jointSchema>
 export type SwingAim = z.infer<typeof aimSchema>
 export type SwingContact = z.infer<typeof contactSchema>
 export type SwingCapsule = z.infer<typeof capsuleSchema>
+export type SwingHipBone = z.infer<typeof hipBoneSchema>
 export type SwingPin = z.infer<typeof pinSchema>
+
+/** The bones that the solver moves: every piece's joints, and then every piece's hip bones. */
+export function swingBoneNames({ pieces }: Swing): string[] {
+  return [...pieces.flatMap(({ joints }) => joints), ...pieces.flatMap(({ hipBones }) => hipBones)].map(
+    ({ bone }) => bone,
+  )
+}

@@ -39,7 +39,7 @@ export interface PosedMesh extends Mesh {
 }
 
 export async function playInGodot({ body, garments, rig, takes, fps = 60, size = [256, 384] }: Play) {
-  const bytes = (glb) => (typeof glb === 'string' ? readFileSync(glb) : glb)
+  const bytes = (glb: string | Uint8Array) => (typeof glb === 'string' ? readFileSync(glb) : glb)
   const job = {
     ...{ fps, size, bones: rig.names, garments: garments.map((_, i) => `res://garment-${i}.glb`) },
     takes: takes.map(({ poses, places, sliders = {}, pictures = [] }) => ({
@@ -57,7 +57,7 @@ export async function playInGodot({ body, garments, rig, takes, fps = 60, size =
       ...Object.fromEntries(takes.map(({ poses }, i) => [`poses-${i}.bin`, packPoses(poses)])),
     },
   })
-  const meshes = JSON.parse(file('meshes.json').toString()).map(decodeMesh)
+  const meshes = (JSON.parse(file('meshes.json').toString()) as PrintedMesh[]).map(decodeMesh)
   const stride = meshes.reduce((sum, mesh) => sum + mesh.floats, 0)
   const records = takes.map((_, take) => floats(file(`take-${take}.bin`)))
   const picture = (take: number, frame: number) => file(`picture-${take}-${frame}.png`)
@@ -97,14 +97,24 @@ export function matchVertices(godot: Float32Array, ours: Float32Array): Uint32Ar
 
 /** The largest distance between Godot's vertices and their matches among ours. */
 export function largestGapMm(godot: Float32Array, ours: Float32Array, matches: Uint32Array): number {
-  const gap = (own, vertex) => Math.hypot(...[0, 1, 2].map((axis) => godot[vertex * 3 + axis] - ours[own * 3 + axis]))
+  const gap = (own: number, vertex: number) =>
+    Math.hypot(...[0, 1, 2].map((axis) => godot[vertex * 3 + axis] - ours[own * 3 + axis]))
   return 1000 * matches.reduce((worst, own, vertex) => Math.max(worst, gap(own, vertex)), 0)
 }
 
 const floats = (bytes: Uint8Array) => new Float32Array(Uint8Array.from(bytes).buffer)
 
-function decodeMesh({ name, surfaces, shapes: shapeNames, binds }) {
-  const joined = (pick) => floats(Buffer.concat(surfaces.map((surface) => Buffer.from(pick(surface), 'base64'))))
+/** As play.gd prints it, with its arrays in base64. */
+interface PrintedMesh {
+  name: string
+  shapes: string[]
+  binds: number
+  surfaces: { positions: string; indices: string; joints: string; weights: string; shapes: string[] }[]
+}
+
+function decodeMesh({ name, surfaces, shapes: shapeNames, binds }: PrintedMesh) {
+  const joined = (pick: (surface: PrintedMesh['surfaces'][number]) => string) =>
+    floats(Buffer.concat(surfaces.map((surface) => Buffer.from(pick(surface), 'base64'))))
   let first = 0
   const indices = surfaces.flatMap((surface) => {
     const own = new Uint32Array(floats(Buffer.from(surface.indices, 'base64')).buffer).map((index) => index + first)
@@ -122,7 +132,10 @@ function decodeMesh({ name, surfaces, shapes: shapeNames, binds }) {
 }
 
 /** What Godot's skinning shader does. It shares no code with the engine's deformer, which it is compared with. */
-function deform({ name, positions, indices, joints, weights, shapes, shapeNames, binds }, record): PosedMesh {
+function deform(
+  { name, positions, indices, joints, weights, shapes, shapeNames, binds }: ReturnType<typeof decodeMesh>,
+  record: Float32Array,
+): PosedMesh {
   const shaped = Float64Array.from(positions)
   const values = record.subarray(binds * 12)
   for (const [shape, target] of shapes.entries())

@@ -77,7 +77,11 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
   const legs = SIDES.map((side) => below(limbs[side].thigh))
   // Swinging cloth has bones of its own, past the rig's, and goes with the bone that they hang from.
   const { swing } = cloth.mesh
-  const anchors = swing?.pieces.flatMap(({ anchor, joints }) => joints.map(() => rig.names.indexOf(anchor))) ?? []
+  const pieces = swing?.pieces ?? []
+  const anchors = [
+    ...pieces.flatMap(({ anchor, joints }) => joints.map(() => rig.names.indexOf(anchor))),
+    ...pieces.flatMap(({ hipBones }) => hipBones.map(() => hips)),
+  ]
   const isOnHips = (bone: number): boolean => (anchors[swing?.nodes.indexOf(bone) ?? -1] ?? bone) === hips
   const onHips = shareOn(isOnHips)
   const onLimbs = subtreeMask(

@@ -5,21 +5,22 @@ import {
   type Garment,
   INFLUENCES,
   type Part,
+  type Pose,
   type Rig,
   type Skin,
-  type SkinnedMesh,
 } from '../../../shared/model'
-import { MOST_SWING_BONES, SWING_VERSION, type Swing, type SwingPiece } from '../../../shared/swing'
+import { MOST_SWING_BONES, SWING_VERSION, type Swing, type SwingPiece, swingBoneNames } from '../../../shared/swing'
 import { gather } from '../../core/geometry/cloth'
+import { Deformer } from '../../core/geometry/deformer'
 import { type Joined, joinMeshes } from '../../core/geometry/join'
-import { armMask } from '../../core/geometry/limbs'
-import { WeightField } from '../skin/weight-field'
-import { type Fabric, motionOf, type SwingKind } from './builds'
+import { BUILDS, type Fabric, motionOf, type SwingKind } from './builds'
 import { fitCapsules } from './capsules'
 import { giveBones } from './chain-bones'
 import { weightToChains } from './chain-weights'
 import { layChains } from './chains'
+import { easeWeights, easingPoses } from './ease-weights'
 import { findFreeCloth } from './free-cloth'
+import { easedOf, holdOnBody } from './hold-on-body'
 import { rigPiece } from './rig-piece'
 import { tunePiece } from './tune-piece'
 
@@ -65,7 +66,9 @@ export function addSwing(
     ...wanted.filter((_, index) => kind && kind === first && !kinds[index]),
   ])
   const capsules = fitCapsules(body)
+  const poses = easingPoses(body.rig, clips)
   const skins = new Map<Part, Skin>()
+  const meshes = new Map<Part, Part['mesh']>()
   const pieces: SwingPiece[] = []
   const summaries: SwingSummary[] = []
   const nodes: number[] = []
@@ -76,16 +79,23 @@ export function addSwing(
     const skinned = { ...joined.mesh, skin: joinedSkin(parts, joined) }
     const free = findFreeCloth(skinned, body, own.line)
     if (!free) continue
-    const cloth = free.kind === 'cape' ? offTheArms(skinned, body.rig) : skinned
-    const layout = layChains(cloth, free, Math.floor(MOST_SWING_BONES / groups.length))
     const prefix = `swing_${name}_${free.kind}`.replace(/[^\p{L}\p{N}_-]/gu, '_')
-    const given = giveBones(rig, layout.chains, free, prefix, nodes)
+    const held = holdOnBody(skinned, free, { body, rig, prefix, poses })
+    const { cloth } = held
+    const layout = layChains(cloth, free, Math.floor(MOST_SWING_BONES / groups.length) - held.hipBones.length)
+    const given = giveBones(held.rig, layout.chains, free, prefix, nodes)
     const names = given.nodes.map((node) => given.rig.names[node])
     const motion = motionOf(free.kind, own, free.size)
-    pieces.push(tunePiece(rigPiece({ cloth, body, free, layout, capsules, names, motion }), body.rig, clips))
-    const skin = weightToChains(cloth, layout, free, given.nodes)
+    const input = { cloth, body, rig: held.rig, free, layout, capsules, hipBones: held.hipBones, names, motion }
+    pieces.push(tunePiece(rigPiece(input), body.rig, clips))
+    const chained = { ...cloth, skin: weightToChains(cloth, layout, free, given.nodes) }
+    const { stretch } = BUILDS[free.kind]
+    const skin = stretch
+      ? easeWeights(chained, easedOf(free), framesOf(pieces[pieces.length - 1], given.rig, body, poses), stretch)
+      : chained.skin
     for (const [index, part] of parts.entries()) {
       const vertices = joined.vertices[index]
+      if (free.kind === 'strands') meshes.set(part, { ...part.mesh, positions: gather(cloth.positions, 3, vertices) })
       skins.set(part, {
         joints: gather(skin.joints, INFLUENCES, vertices),
         weights: gather(skin.weights, INFLUENCES, vertices),
@@ -96,7 +106,7 @@ export function addSwing(
       kind: free.kind,
       line: free.line,
       chains: layout.chains.length,
-      bones: names.length,
+      bones: names.length + held.hipBones.length,
       newBones: given.rig.names.length - rig.names.length,
     })
     nodes.push(...given.nodes)
@@ -104,9 +114,21 @@ export function addSwing(
   }
   if (pieces.length === 0) return { garment, pieces: [] }
   shareSeams(cloths, skins)
-  const swing = { ...rounded({ version: SWING_VERSION, pieces }), nodes }
-  const parts = garment.parts.map((part) => (skins.has(part) ? { ...part, skin: skins.get(part), swing } : part))
+  const swing = onRig(rounded({ version: SWING_VERSION, pieces }), rig)
+  const parts = garment.parts.map((part) =>
+    skins.has(part) ? { ...part, mesh: meshes.get(part) ?? part.mesh, skin: skins.get(part), swing } : part,
+  )
   return { garment: { ...garment, parts, rig }, pieces: summaries }
+}
+
+function onRig(swing: Swing, { names }: Rig): NonNullable<Part['swing']> {
+  return { ...swing, nodes: swingBoneNames(swing).map((bone) => names.indexOf(bone)) }
+}
+
+/** The matrices that skin a piece in each pose. */
+function framesOf(piece: SwingPiece, rig: Rig, body: Body, poses: Pose[]): Float64Array[] {
+  const swing = onRig({ version: SWING_VERSION, pieces: [piece] }, rig)
+  return poses.map((pose) => new Deformer(body.rig, pose).matricesOf({ swing }))
 }
 
 function joinedSkin(parts: Pick<Part, 'skin'>[], { vertices, partOfVertex }: Joined): Skin {
@@ -136,17 +158,6 @@ function shareSeams(parts: Part[], skins: Map<Part, Skin>): void {
     if (joints.every((node, slot) => node === (skins.get(part) ?? part.skin)?.joints[slot])) continue
     skins.set(part, { joints, weights: gather(skin.weights, INFLUENCES, joined.vertices[index]) })
   }
-}
-
-/** A cape lies near the arms at rest, but hangs from the shoulders. */
-function offTheArms(cloth: SkinnedMesh, rig: Rig): SkinnedMesh {
-  const isArm = armMask(rig)
-  const heirOf = (node: number): number => (isArm[node] ? heirOf(rig.parents[node]) : node)
-  const field = WeightField.overRig(rig.names.length, cloth.positions.length / 3)
-  for (const [slot, node] of cloth.skin.joints.entries()) {
-    field.row(Math.floor(slot / INFLUENCES))[heirOf(node)] += cloth.skin.weights[slot]
-  }
-  return { ...cloth, skin: field.limit() }
 }
 
 /** Five decimals keep the file small, and are the same numbers in JSON as in memory. */

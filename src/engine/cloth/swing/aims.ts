@@ -3,12 +3,17 @@ import { vec3 } from 'gl-matrix'
 import type { Rig, Vec3 } from '../../../shared/model'
 import type { SwingAim } from '../../../shared/swing'
 import { smoothStep } from '../../core/geometry/smooth-step'
-import { BUILDS } from './builds'
 import type { FittedCapsule } from './capsules'
 import type { FreeCloth } from './free-cloth'
 
-/** Lengths are metres on an adult. Aims keep this far from the legs if the build's `puff` lets them. */
-const WANTED_GAP = 0.07
+/** Lengths are metres on an adult. Aims keep this far from the legs if that lifts the cloth by no more than `PUFF`. */
+const WANTED_GAP = 0.09
+const PUFF = 0.03
+const STRAND_PUFF = 0.02
+/** How far round the body a leg steers chains on its far side: 1 is a quarter turn. */
+const FAN = 1.6
+/** A thigh steers the strands that face forward by this cosine. */
+const IN_FRONT = 0.4
 /** Cloth that stands farther off gives up this share of its gap before a leg moves it. */
 const GIVE = 0.2
 /** An aim is at least this far down the thigh. Nearer the hip, a raised thigh would carry it behind the chain's root. */
@@ -19,7 +24,7 @@ const KNEE_BLEND = 0.1
 const HEEL_GAP = 0.08
 const HEEL_REACH = 0.12
 
-interface Bone {
+export interface Bone {
   head: Vec3
   tail: Vec3
   /** The end of its chain. */
@@ -29,15 +34,22 @@ interface Bone {
   margin: number
 }
 
-/** The far leg's aims come first, so that the near leg has the last word. */
-export function aimsOf(
+/** The top of a strand in front lies along a thigh that rises. A capsule alone would throw it up, or let it sink. */
+export function strandAims({ tail, outward }: Bone, { legs, size }: FreeCloth, rig: Rig): SwingAim[] {
+  if (-outward[1] < IN_FRONT) return []
+  const at = vec3.scaleAndAdd([0, 0, 0], tail, outward, STRAND_PUFF * size) as Vec3
+  const [{ thigh }] = legs.legs.toSorted((a, b) => vec3.distance(a.joints[0], at) - vec3.distance(b.joints[0], at))
+  return [{ pin: { at, bones: [rig.names[thigh]], weights: [1] }, strength: 1, reach: 0, scale: 0 }]
+}
+
+/** A leg must never pass a skirt, so the legs steer all of it. The near leg's aims come last, and have the last word. */
+export function skirtAims(
   { head, tail, hem, outward, margin }: Bone,
   free: FreeCloth,
   capsules: FittedCapsule[],
   rig: Rig,
 ): SwingAim[] {
-  const { kind, size, centre } = free
-  const { fan, puff } = BUILDS[kind]
+  const { size, centre } = free
   const away = vec3.normalize([0, 0, 0], [outward[0], outward[1], 0])
   let skin = -Infinity
   for (const capsule of capsules.filter(({ role }) => role !== 'arm' && role !== 'foot')) {
@@ -50,13 +62,13 @@ export function aimsOf(
     [0, 0, 0],
     tail,
     away,
-    Math.min(puff * size, Math.max(-GIVE * gap, WANTED_GAP * size - gap)),
+    Math.min(PUFF * size, Math.max(-GIVE * gap, WANTED_GAP * size - gap)),
   ) as Vec3
   vec3.lerp(at, head, at, Math.max(1, (head[2] - free.legs.hipHeight + LEAST_DEPTH * size) / (head[2] - tail[2])))
   const legs = free.legs.legs
     .map((leg) => ({ leg, side: Math.sign(leg.joints[0][0] - centre[0]) * away[0] }))
     .sort((a, b) => a.side - b.side)
-    .map(({ leg, side }) => ({ ...leg, strength: Math.min(1, 1 + (side - 0.1) / fan) }))
+    .map(({ leg, side }) => ({ ...leg, strength: Math.min(1, 1 + (side - 0.1) / FAN) }))
   const under = legs.map(({ thigh, shin, joints, strength }): SwingAim => {
     const onShin = shin === undefined ? 0 : smoothStep((joints[1][2] - tail[2]) / (KNEE_BLEND * size) + 0.5)
     const bones = [thigh, shin ?? thigh].map((node) => rig.names[node])
@@ -65,12 +77,12 @@ export function aimsOf(
       pin: { at, bones: bones.filter((_, slot) => shares[slot] > 0), weights: shares.filter((share) => share > 0) },
       strength,
       reach: 0,
-      scale: kind === 'skirt' ? vec3.distance(head, tail) / vec3.distance(head, at) : 0,
+      scale: vec3.distance(head, tail) / vec3.distance(head, at),
     }
   })
   const heels = legs.flatMap(({ foot, strength }): SwingAim[] => {
     const capsule = capsules.find(({ bone }) => foot !== undefined && bone === rig.names[foot])
-    if (!capsule || kind !== 'skirt') return []
+    if (!capsule) return []
     const heel = vec3.scaleAndAdd([0, 0, 0], capsule.head, away, HEEL_GAP * size + margin) as Vec3
     heel[0] = (heel[0] + at[0]) / 2
     const pin = { at: heel, bones: [capsule.bone], weights: [1] }

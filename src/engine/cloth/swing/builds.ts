@@ -9,56 +9,56 @@ interface Build {
   line: number
   /** Cloth passes from the body's bones to a chain's between these heights above and below the line. */
   blend: [above: number, below: number]
-  mostRows: number
-  /** The rows, from the top, that the legs steer. The rows below them collide with capsules instead. */
-  steeredRows: number
-  /** How far round the body a leg steers chains on its far side: 1 is a quarter turn. */
-  fan: number
-  /** How far an aim may lift cloth from where it rests, to give a leg room. */
-  puff: number
+  rows: [fewest: number, most: number]
+  /** The gap that the cloth keeps from the skin, besides its own folds. */
+  gap: number
   wrap: number
+  /** Linked chains may be this many times as far apart as they are at rest. */
+  slack: number
+  /** Weights are eased until no edge is longer than this many times its length. A closed skirt must stretch in a stride. */
+  stretch?: number
   sway: number
   /** A long chain whips, and needs this many times the drag and gravity to come to rest as soon. */
   pace: number
+  /** The share of the wind that cotton feels. Wind lifts a cape away, but presses a skirt on to the legs. */
+  inertia: number
 }
 
-/**
- * A leg must never pass a skirt, so the pose steers all of it. A leg may pass between strands, so only their tops are
- * steered. A cape lies on the broad back, which a capsule holds well.
- */
 export const BUILDS: Record<SwingKind, Build> = {
   skirt: {
-    line: -0.12,
-    blend: [0.03, 0.2],
-    mostRows: 4,
-    steeredRows: Infinity,
-    fan: 1.6,
-    puff: 0.025,
-    wrap: 0,
+    line: -0.04,
+    blend: [0.03, 0.08],
+    rows: [2, 3],
+    gap: 0.012,
+    wrap: 0.04,
+    slack: 1.35,
     sway: 0.27,
     pace: 1,
+    inertia: 0.12,
   },
   strands: {
-    line: 0.03,
-    blend: [0.03, 0.06],
-    mostRows: 3,
-    steeredRows: 1,
-    fan: 0.3,
-    puff: 0.03,
+    line: -0.05,
+    blend: [0.05, 0.05],
+    rows: [3, 3],
+    gap: 0.012,
     wrap: 0,
-    sway: 0.7,
+    slack: 1,
+    stretch: 1.16,
+    sway: 1.2,
     pace: 1.25,
+    inertia: 0.12,
   },
   cape: {
     line: -0.03,
     blend: [0.03, 0.06],
-    mostRows: 5,
-    steeredRows: 0,
-    fan: 0,
-    puff: 0,
+    rows: [2, 5],
+    gap: 0.025,
     wrap: 0.1,
+    slack: 1,
+    stretch: 1.12,
     sway: 1.2,
     pace: 1.6,
+    inertia: 0.3,
   },
 }
 
@@ -70,12 +70,12 @@ export interface Fabric {
 
 /** Heavy cloth falls fast and feels little wind. Stiff cloth sways less, and keeps more of its angle to the body. */
 export function motionOf(kind: SwingKind, { weight, stiffness }: Fabric, size: number): SwingMotion {
-  const { pace, sway } = BUILDS[kind]
+  const { pace, sway, inertia } = BUILDS[kind]
   return {
     gravity: (8 + 12 * weight) * pace * size,
     drag: (6.5 + 3 * weight) * pace,
     stiffness: 0.8 * stiffness ** 3,
     sway: sway * (1.5 - stiffness),
-    inertia: 0.4 - 0.2 * weight,
+    inertia: inertia * (1.35 - 0.7 * weight),
   }
 }

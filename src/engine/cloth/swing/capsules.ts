@@ -95,14 +95,17 @@ export function offsetFrom(
 
 /** The slimmest radii at a capsule's head and tail that hold its skin: on the side `towards`, or all round. */
 export function radiiOf(capsule: Omit<FittedCapsule, 'bone' | 'radius'>, towards?: Vec3): [number, number] {
-  const all = capsule.skin.map((point) => offsetFrom(capsule, point))
+  // The skin of the hip follows the thigh, but is wider than any part of it that cloth can hang from.
+  const all = capsule.skin
+    .map((point) => offsetFrom(capsule, point))
+    .filter(({ along }) => capsule.role !== 'thigh' || along > 0.15)
   const facing = all.filter(({ offset }) => towards && vec3.dot(offset, towards) > FACING_COSINE * vec3.length(offset))
   const samples = (facing.length >= 4 ? facing : all).map(({ along, offset }) => [along, vec3.length(offset)])
   // Of the tapers tried, the one that is thinnest at its middle wins. A few stray vertices may stand out of it.
   const tapers = capsule.role === 'trunk' || capsule.role === 'foot' ? [0] : [0, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06]
   const fits = tapers.map((taper) => {
     const middles = samples.map(([along, radius]) => radius + taper * (along - 0.5)).sort((a, b) => a - b)
-    return { taper, middle: middles[Math.floor(middles.length * 0.95)] }
+    return { taper, middle: middles[Math.floor(middles.length * 0.9)] }
   })
   const { taper, middle } = fits.reduce((best, fit) => (fit.middle < best.middle ? fit : best))
   return [middle + taper / 2, middle - taper / 2]

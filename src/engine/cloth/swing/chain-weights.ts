@@ -2,7 +2,7 @@
 import { INFLUENCES, type Skin, type SkinnedMesh, type Vec3 } from '../../../shared/model'
 import { smoothStep } from '../../core/geometry/smooth-step'
 import { WeightField } from '../skin/weight-field'
-import { BUILDS } from './builds'
+import { BUILDS, type SwingKind } from './builds'
 import type { ChainLayout } from './chains'
 import type { FreeCloth } from './free-cloth'
 
@@ -24,8 +24,8 @@ export function weightToChains(
     let taken = 0
     for (const [chain, share] of layout.follows(vertex)) {
       const below = (chains[chain][0][2] - height) / size
-      const free = share * smoothStep((below + lead) / (lead + trail))
-      const [upper, blend] = bonesAt(chains[chain], height)
+      const free = share * pastJoint(below / (below < 0 ? lead : trail), kind)
+      const [upper, blend] = bonesAt(chains[chain], height, kind)
       row[nodes[upper * chains.length + chain]] += free * (1 - blend)
       row[nodes[(upper + 1) * chains.length + chain]] += free * blend
       taken += free
@@ -41,11 +41,8 @@ export function weightToChains(
   return result
 }
 
-/**
- * The upper of the two bones that hold a height, and the lower one's share. The share changes smoothly from the middle
- * of one bone to the middle of the next: with a straight ramp, a right-angled bend would stretch the cloth by half.
- */
-function bonesAt(chain: Vec3[], height: number): [row: number, blend: number] {
+/** The upper of the two bones that hold a height, and the lower one's share, which changes between their middles. */
+function bonesAt(chain: Vec3[], height: number, kind: SwingKind): [row: number, blend: number] {
   const rows = chain.length - 1
   const row = Math.max(
     0,
@@ -53,5 +50,15 @@ function bonesAt(chain: Vec3[], height: number): [row: number, blend: number] {
   )
   const place = row + (chain[row][2] - height) / (chain[row][2] - chain[row + 1][2]) - 0.5
   const upper = Math.min(rows - 2, Math.max(0, Math.floor(place)))
-  return [upper, smoothStep(place - upper)]
+  return [upper, pastJoint(2 * (place - upper) - 1, kind)]
+}
+
+/**
+ * The lower bone's share at a place from -1, above a joint, to 1, below it. A right-angled bend stretches cloth by a half
+ * with a straight ramp, by a quarter with a skirt's smooth step, and by a seventh with the sharper curve of other cloth.
+ */
+function pastJoint(place: number, kind: SwingKind): number {
+  if (kind === 'skirt') return smoothStep((place + 1) / 2)
+  const rest = 0.5 * Math.max(0, 1 - Math.abs(place)) ** 2.5
+  return place < 0 ? rest : 1 - rest
 }

@@ -29,7 +29,8 @@ export function layChains(cloth: Mesh, free: FreeCloth, mostBones: number): Chai
     free.line,
   )
   const wanted = Math.round((free.line - hem) / (BONE_LENGTH * free.size) + 0.3)
-  const rows = Math.max(2, Math.min(BUILDS[free.kind].mostRows, wanted))
+  const [fewest, most] = BUILDS[free.kind].rows
+  const rows = Math.max(fewest, Math.min(most, wanted))
   if (free.kind === 'strands') return layInStrands(cloth, free, rows, mostBones)
   return layInSheets(cloth, free, hem, rows, mostBones)
 }
@@ -45,13 +46,10 @@ function layInStrands(
   const mean = (vertices: number[], axis: number): number =>
     vertices.reduce((sum, vertex) => sum + positions[vertex * 3 + axis], 0) / vertices.length
   const placed = strands.map((vertices) => ({ vertices, at: azimuthOf(mean(vertices, 0), mean(vertices, 1), centre) }))
-  const groups = placed.sort((a, b) => a.at - b.at).map((strand) => [strand])
-  // The two neighbours that are narrowest together are joined, so that no chain holds strands from across a gap.
-  while (groups.length * rows > bones) {
-    const spans = groups.slice(1).map((group, index) => group[group.length - 1].at - groups[index][0].at)
-    const narrowest = spans.indexOf(Math.min(...spans))
-    groups.splice(narrowest, 2, [...groups[narrowest], ...groups[narrowest + 1]])
-  }
+  const groups = groupsOf(
+    placed.sort((a, b) => a.at - b.at),
+    Math.floor(bones / rows),
+  )
   const chainOf = new Map(
     groups.flatMap((group, chain) => group.flatMap(({ vertices }) => vertices.map((vertex) => [vertex, chain]))),
   )
@@ -67,6 +65,26 @@ function layInStrands(
     isLinked: chains.map(() => false),
     follows: (vertex) => (chainOf.has(vertex) ? [[chainOf.get(vertex) as number, 1]] : []),
   }
+}
+
+/** Splits sorted strands into at most `count` runs, the widest of which is as narrow as it can be. */
+function groupsOf<Strand extends { at: number }>(strands: Strand[], count: number): Strand[][] {
+  const within = (angle: number): Strand[][] => {
+    const groups: Strand[][] = []
+    for (const strand of strands) {
+      const last = groups.at(-1)
+      if (last && strand.at - last[0].at < angle) last.push(strand)
+      else groups.push([strand])
+    }
+    return groups
+  }
+  let [narrow, wide] = [0, TURN + 1]
+  while (wide - narrow > 1e-3) {
+    const angle = (narrow + wide) / 2
+    if (within(angle).length > count) narrow = angle
+    else wide = angle
+  }
+  return within(wide)
 }
 
 /** A range of azimuths that cloth covers. A ring's is a whole turn. */

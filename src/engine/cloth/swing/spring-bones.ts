@@ -6,10 +6,11 @@ import { mat4, vec3 } from 'gl-matrix'
 import type { JsonObject, Rig, Vec3 } from '../../../shared/model'
 import type { Swing } from '../../../shared/swing'
 import { matrixAt, worldMatrices } from '../../core/geometry/rig'
-import { STEP_SECONDS } from '../../core/geometry/swing-solver'
 import { withBone } from './chain-bones'
 
 const HIT_RADIUS = 0.02
+/** VRM's rule takes one step a frame, so its settings hold for one frame rate. */
+const STEP_SECONDS = 1 / 60
 
 /** A spring's last joint only marks its end, so the rig gains a node at each chain's tip. No skin lists those. */
 export function springBones(swing: Swing, garmentRig: Rig): { rig: Rig; extensions: JsonObject } {

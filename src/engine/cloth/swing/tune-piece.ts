@@ -7,19 +7,20 @@ import { LEAD_IN_STEPS, stepsFor } from '../../core/geometry/swing-playback'
 import { PieceSolver, STEP_SECONDS } from '../../core/geometry/swing-solver'
 import { EXTREMES } from '../../measure/penetration/extremes'
 
-const MOST_CONTACTS = 170
+const MOST_CONTACTS = 220
 /** A bone that comes within this many metres of a capsule may touch it in a clip that we have not seen. */
 const NEAR_MISS = 0.03
 
 export function tunePiece(piece: SwingPiece, rig: Rig, clips: Clip[]): SwingPiece {
   const needs = piece.joints.map(({ contacts }) => contacts.map(() => 0))
   const play = (names: string[], frames: Float64Array[]): void => {
-    const solver = new PieceSolver(piece, { names })
     const shares = needs.map((own) => own.map(() => 0))
-    solver.watch = (joint, contact, depth) => {
-      if (depth > -NEAR_MISS) shares[joint][contact] += (depth > 0 ? 1 : 0.1) / frames.length
-    }
-    for (const matrices of frames) solver.advance(matrices, 2 * STEP_SECONDS)
+    const sharesOf = new Map(piece.joints.map((joint, index) => [joint, shares[index]]))
+    const solver = new PieceSolver(piece, { names }, (joint, contact, depth) => {
+      const own = depth > -NEAR_MISS && sharesOf.get(joint)
+      if (own) own[contact] += (depth > 0 ? 1 : 0.1) / frames.length
+    })
+    for (const matrices of frames) solver.advance(matrices, STEP_SECONDS)
     // The root lets a contact that one short move needs count beside one that every clip leans on.
     for (const [joint, own] of shares.entries())
       for (const [contact, share] of own.entries()) needs[joint][contact] += Math.sqrt(share)
@@ -27,10 +28,10 @@ export function tunePiece(piece: SwingPiece, rig: Rig, clips: Clip[]): SwingPiec
   if (needs.some((own) => own.length > 0)) {
     for (const clip of clips) {
       const steps = stepsFor([piece], rig, clip)
-      const length = Math.ceil((steps.count - LEAD_IN_STEPS) / 2)
+      const length = steps.count - LEAD_IN_STEPS
       play(
         steps.rig.names,
-        Array.from({ length }, (_, frame) => steps.at(LEAD_IN_STEPS + 2 * frame)),
+        Array.from({ length }, (_, frame) => steps.at(LEAD_IN_STEPS + frame)),
       )
     }
     for (const stance of [{}, ...Object.values(EXTREMES)])

@@ -6,7 +6,7 @@ import { skinMatrices } from './rig'
 import { STEP_SECONDS, SwingSolver } from './swing-solver'
 
 /** Before a clip starts, a loop has been playing for this many steps, and any other clip has held its first pose. */
-export const LEAD_IN_STEPS = 60
+export const LEAD_IN_STEPS = 30
 /** A clip is a loop if no number in its last pose's matrices is this far from its first pose's. */
 const LOOP_TOLERANCE = 0.15
 
@@ -45,9 +45,10 @@ export class ClipSteps {
 }
 
 /** The body's bones that move a piece. */
-export function bonesReadBy({ anchor, hips, capsules, roots, joints }: SwingPiece): string[] {
+export function bonesReadBy({ anchor, hips, thighs, capsules, hipBones, roots, joints }: SwingPiece): string[] {
   const pins = [...roots, ...joints.flatMap(({ aims }) => aims.map(({ pin }) => pin))]
-  return [...new Set([anchor, hips, ...capsules.map(({ bone }) => bone), ...pins.flatMap(({ bones }) => bones)])]
+  const pinned = pins.flatMap(({ bones }) => bones).filter((name) => !hipBones.some(({ bone }) => bone === name))
+  return [...new Set([anchor, hips, ...thighs, ...capsules.map(({ bone }) => bone), ...pinned])]
 }
 
 /** The part of a rig that a swing reads, so that playing a clip does not pose every finger. */

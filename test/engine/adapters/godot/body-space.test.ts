@@ -2,20 +2,19 @@ import { readFileSync } from 'node:fs'
 import { mat4, quat } from 'gl-matrix'
 import { expect, it } from 'vitest'
 import { slotMeshes } from '../../../../src/engine/cloth/export/slot-meshes'
-import { samplePose } from '../../../../src/engine/core/geometry/clip'
 import { Deformer } from '../../../../src/engine/core/geometry/deformer'
 import { GLTF_TO_ENGINE } from '../../../../src/engine/core/geometry/rig'
-import { ClipSteps, LEAD_IN_STEPS } from '../../../../src/engine/core/geometry/swing-playback'
 import { transformPoints } from '../../../../src/engine/io/gltf/assemble'
 import { bindClips } from '../../../../src/engine/io/gltf/bind-clips'
 import { readBody } from '../../../../src/engine/io/gltf/read-body'
 import { writeGlb } from '../../../../src/engine/io/gltf/write-glb'
 import { inFileSpace, saveBody } from '../../../helpers/characters'
 import { hasGodot, largestGapMm, matchVertices, playInGodot } from '../../../helpers/godot/play'
+import { playedPoses } from '../../../helpers/godot/played-poses'
 import { SHAPES, swung, wearer } from '../../../helpers/swing'
 
 it.skipIf(!hasGodot)(
-  'swings a skirt in real Godot on a body in centimetres that faces +X',
+  'swings strands in real Godot at 30 frames a second, on a body in centimetres that faces +X',
   { timeout: 300_000 },
   async () => {
     const { body: original, clips } = await wearer()
@@ -23,20 +22,18 @@ it.skipIf(!hasGodot)(
     const body = await readBody(path)
     const walk = clips.filter(({ name }) => name.startsWith('Walk'))
     const bound = bindClips('pack.glb', original.rig, walk, body).clips
-    const { parts, materials, rig } = (await swung({ Cloth: SHAPES.skirt() }, { body, clips: bound })).garment
-    const steps = new ClipSteps(body.rig, bound[0])
-    const poses = Array.from({ length: steps.count }, (_, step) =>
-      samplePose(body.rig, bound[0], steps.secondsAt(step)),
-    )
+    const { parts, materials, rig } = (await swung({ Cloth: SHAPES.strands() }, { body, clips: bound })).garment
+    const { poses, first } = playedPoses(body.rig, bound[0], 30)
     const played = await playInGodot({
       body: readFileSync(path),
       garments: [await writeGlb({ rig, meshes: slotMeshes(parts, 'Legs', rig), materials })],
       rig: body.rig,
       takes: [{ poses }],
+      fps: 30,
     })
     const stand = mat4.multiply([], body.rig.toEngine, mat4.invert([], GLTF_TO_ENGINE))
     const matches = matchVertices(transformPoints(played.rest[0].positions, stand), parts[0].mesh.positions)
-    for (let step = LEAD_IN_STEPS; step < steps.count; step++) {
+    for (let step = first; step < poses.length; step++) {
       const theirs = transformPoints(played.posed(0, step)[0].positions, stand)
       expect(largestGapMm(theirs, new Deformer(body.rig, poses[step]).part(parts[0]), matches)).toBeLessThan(5)
     }

@@ -1,10 +1,9 @@
 import { describe, expect, it } from 'vitest'
-import { samplePose } from '../../../../src/engine/core/geometry/clip'
 import { Deformer } from '../../../../src/engine/core/geometry/deformer'
 import { boundsOf } from '../../../../src/engine/core/geometry/mesh'
-import { ClipSteps, LEAD_IN_STEPS } from '../../../../src/engine/core/geometry/swing-playback'
 import { bodyGlb } from '../../../../src/engine/services/sample/sample-files'
 import { hasGodot, largestGapMm, matchVertices, playInGodot } from '../../../helpers/godot/play'
+import { playedPoses } from '../../../helpers/godot/played-poses'
 import { SHAPES, swingGlb, swung, wearer } from '../../../helpers/swing'
 
 describe.skipIf(!hasGodot)('swinging cloth in real Godot', () => {
@@ -15,8 +14,7 @@ describe.skipIf(!hasGodot)('swinging cloth in real Godot', () => {
     const garments = []
     for (const kind of ['skirt', 'strands', 'cape']) garments.push((await swung({ Cloth: SHAPES[kind]() })).garment)
     const clip = clips.find(({ name }) => name.startsWith('Dance'))
-    const steps = new ClipSteps(body.rig, clip)
-    const poses = Array.from({ length: steps.count }, (_, step) => samplePose(body.rig, clip, steps.secondsAt(step)))
+    const { poses, first } = playedPoses(body.rig, clip, 60)
     const still = (frames) => new Array(frames).fill(body.rig.rest)
     const played = await playInGodot({
       body: await bodyGlb(body),
@@ -31,7 +29,7 @@ describe.skipIf(!hasGodot)('swinging cloth in real Godot', () => {
     })
     for (const [index, { parts }] of garments.entries()) {
       const matches = matchVertices(played.rest[index].positions, parts[0].mesh.positions)
-      for (let step = LEAD_IN_STEPS; step < steps.count; step++) {
+      for (let step = first; step < poses.length; step++) {
         const ours = new Deformer(body.rig, poses[step]).part(parts[0])
         expect(largestGapMm(played.posed(0, step)[index].positions, ours, matches)).toBeLessThan(5)
       }

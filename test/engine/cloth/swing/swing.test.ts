@@ -4,15 +4,17 @@ import fc from 'fast-check'
 import { vec3 } from 'gl-matrix'
 import { describe, expect, it } from 'vitest'
 import { withBone } from '../../../../src/engine/cloth/swing/chain-bones'
-import { samplePose } from '../../../../src/engine/core/geometry/clip'
+import { frameTimes, samplePose } from '../../../../src/engine/core/geometry/clip'
 import { Deformer } from '../../../../src/engine/core/geometry/deformer'
+import { hipBoneMatrix } from '../../../../src/engine/core/geometry/hip-bone'
 import { findLimbs } from '../../../../src/engine/core/geometry/limbs'
 import { boundsOf, pointAt } from '../../../../src/engine/core/geometry/mesh'
-import { clonePose, skinMatrices } from '../../../../src/engine/core/geometry/rig'
+import { clonePose, matrixAt, skinMatrices } from '../../../../src/engine/core/geometry/rig'
 import { stancePose } from '../../../../src/engine/core/geometry/stance'
 import { swingIn } from '../../../../src/engine/core/geometry/swing-playback'
 import { SwingSolver } from '../../../../src/engine/core/geometry/swing-solver'
 import { readSkinnedGarment } from '../../../../src/engine/io/gltf/read-skinned'
+import { stretchMeter } from '../../../../src/engine/measure/penetration/cloth-figures'
 import { both } from '../../../../src/engine/measure/penetration/extremes'
 import { FrameMeter } from '../../../../src/engine/measure/penetration/frame-meter'
 import { PosedScene } from '../../../../src/engine/measure/penetration/posed-scene'
@@ -117,10 +119,10 @@ describe.each(KINDS)('a swinging %s', (kind) => {
     expect(boundsOf(new Deformer(body.rig, body.rig.rest).part(raised)).min[2]).toBeGreaterThan(0.6)
   })
 
-  it('moves alike at 30 and 60 frames a second, and is still a second after she stops', async () => {
+  it('passes through the same shapes at 30 and 60 frames a second, and is still a second after she stops', async () => {
     const own = await garmentOf(kind)
     const solver = walked(own, 60)
-    expect(farthest(tailsOf(solver), tailsOf(walked(own, 30)))).toBeLessThan(0.015)
+    expect(farthest(tailsOf(solver), tailsOf(walked(own, 30)))).toBeLessThan(1e-6)
     const hold = (frames) => {
       for (let frame = 0; frame < frames; frame++) solver.advance(skinMatrices(own.body.rig, own.body.rig.rest), 1 / 60)
       return tailsOf(solver)
@@ -162,6 +164,30 @@ describe.each(KINDS)('a swinging %s', (kind) => {
       { seed: 15, numRuns: 25 },
     )
   })
+})
+
+it.each(['strands', 'cape'])('stretches %s by no more than a fifth in any clip', async (kind) => {
+  const { part, body, clips } = await garmentOf(kind)
+  const stretchOf = stretchMeter(part.mesh)
+  const poses = clips.flatMap((clip) => frameTimes(clip, 7).map((time) => samplePose(body.rig, clip, time)))
+  expect(Math.max(...poses.map((pose) => stretchOf(new Deformer(body.rig, pose).part(part))))).toBeLessThan(1.2)
+})
+
+it('lets a thigh lift the strands on its side, but not pull the others after it', async () => {
+  const { part, body } = await garmentOf('strands')
+  const [{ hipBones, hips }] = part.swing.pieces
+  fc.assert(
+    fc.property(fc.integer({ min: -50, max: 140 }), (legForward) => {
+      const matrices = skinMatrices(body.rig, stancePose(body.rig, both({ legForward })))
+      const of = (bone) => matrixAt(matrices, body.rig.names.indexOf(bone))
+      for (const bone of hipBones) {
+        const expected = of(bone.side * legForward < 0 ? bone.thigh : hips)
+        for (const [i, value] of hipBoneMatrix([], bone, of(hips), of(bone.thigh)).entries())
+          expect(value).toBeCloseTo(expected[i], 3)
+      }
+    }),
+    { seed: 15, numRuns: 20 },
+  )
 })
 
 it('keeps a striding leg inside a skirt', async () => {

@@ -55,7 +55,7 @@ func _add_modifier(stored: Dictionary) -> bool:
 	for data: Dictionary in stored["pieces"]:
 		var anchor := find_bone(data["anchor"])
 		if anchor >= 0:
-			for joint: Dictionary in data["joints"]:
+			for joint: Dictionary in data["hipBones"] + data["joints"]:
 				_add_bone(joint["bone"], anchor)
 		var piece := Piece.new(data)
 		for bone_name: String in piece.bone_names:

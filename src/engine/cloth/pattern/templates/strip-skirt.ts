@@ -8,9 +8,9 @@ import { WAIST_ELASTIC } from './skirt'
 
 type Params = Required<TemplateParams<'strip_skirt'>>
 
-/** A strand is a rolled flax leaf: this share of its place on the band, and no wider than this many metres. */
+/** A strand is a rolled flax leaf: this share of its place round the hips, and no wider than this many metres. */
 const STRAND_FILL = 0.95
-const WIDEST_STRAND = 0.016
+const WIDEST_STRAND = 0.015
 /** Where the flax is scraped and takes the dye, in shares of a strand's length. */
 const STRIPES = [
   [0.14, 0.2],
@@ -21,7 +21,8 @@ const STRIPES = [
 ]
 
 export function stripSkirtDefaults(body: Measures): Params {
-  const waist_m = body.waistZ - 0.25 * (body.waistZ - body.hipZ)
+  // Lower down, the band would lie on flesh that the thighs move, and stretch with it.
+  const waist_m = body.waistZ - 0.1 * (body.waistZ - body.hipZ)
   return { length: waist_m - body.kneeZ, strands: 60, band: 0.05 * body.size, waist_m }
 }
 
@@ -34,7 +35,10 @@ export function stripSkirt(body: Measures, { length, strands, band, waist_m }: P
   const wrapRadius = Math.max(hips.max[0] - hips.min[0], hips.max[1] - hips.min[1]) / 2 + CLEARANCE
   const halves = { front: Math.ceil(strands / 2), back: Math.floor(strands / 2) }
   const drop = Math.max(length - band, band)
-  const strand = strandEdges(pitch / 2, Math.min(pitch * STRAND_FILL, WIDEST_STRAND * body.size) / 2, drop)
+  const width = Math.min((body.torso(body.hipZ).girth / strands) * STRAND_FILL, WIDEST_STRAND * body.size)
+  // A strand widens down to the hips, as the body does. One that is narrower than its place narrows at once.
+  const neck = width > pitch ? Math.min(0.5, Math.max(0.04, (waist_m - band - body.hipZ) / drop)) : 0.04
+  const strand = strandEdges(pitch / 2, width / 2, neck * drop, drop)
   const waist = { elastic: WAIST_ELASTIC * Math.min(1, top / bottom), holdZ: waist_m }
   let number = 0
   for (const side of ['front', 'back'] as const) {
@@ -71,10 +75,10 @@ function bandEdges(count: number, pitch: number, depth: number, waist: Omit<Edge
   ]
 }
 
-function strandEdges(halfNeck: number, halfWidth: number, drop: number): NamedEdge[] {
+function strandEdges(halfNeck: number, halfWidth: number, neck: number, drop: number): NamedEdge[] {
   const side = (sign: number): Vec2[] => [
     [sign * halfNeck, 0],
-    [sign * halfWidth, -0.04 * drop],
+    [sign * halfWidth, -neck],
     [sign * halfWidth, -drop],
   ]
   const [right, left] = [side(1), side(-1)]
