@@ -111,6 +111,8 @@ const REWORDINGS: [RegExp, (match: string) => string][] = [
   [/[^\s,;:([]+\[[^\]]+\]@\d+(?:\.\d+)?|Synthetic:\w+/g, frameName],
   [/(?<=under the garment(?: still)? \()[^)]+/g, eachOf(boneName)],
   [/^.+(?= leaves? the bones under)|(?<=, so )\S+(?= was taken as a guess)/g, eachOf(clipName)],
+  [/(?<=bones that we recognise for )[\w, ]+/g, (poses) => poses.split(', ').map(frameName).join('; ')],
+  [new RegExp(`(?<=ended before )(?:${STEP_IDS})\\b`, 'g'), (id) => `“${stepOf(id)}”`],
   [/give the part "swing": true/g, () => 'turn on “Swing” in the Config tab'],
   [/(?<=(?:set|add|with) )"[a-z_]+": (?:true|"\w+"|\{[^{}]*\})/g, keyWithValue],
   [alone('(?<!\\()G[1-35-8]'), stepOf],
@@ -119,7 +121,7 @@ const REWORDINGS: [RegExp, (match: string) => string][] = [
     alone(`(?:${STEP_IDS})(?=(?:, [\\w ()]+)* (?:failed|waived|passed|stopped|has not run|has a new result)\\b)`),
     stepOf,
   ],
-  [alone(`(?<=ended before )(?:${STEP_IDS})|(?:${STEP_IDS})(?=(?: to (?:${STEP_IDS}))? only(?:;|$))`), stepOf],
+  [alone(`(?:${STEP_IDS})(?=(?: to (?:${STEP_IDS}))? only(?:;|$))`), stepOf],
   [alone('(?<!you mean )"[a-z_.]+"(?!:)|(?<!")[a-z]+[_.][\\w.]*[a-z\\d]'), keyName],
 ]
 

@@ -31,7 +31,11 @@ it('gives parts of the body for the bones of a failure', () => {
 it.each([
   ['Dress, Idle[Idle_Loop]@9: bare', 'Dress, Idle, frame 9: bare'],
   ['budget, G5 failed.', 'Triangles and outline, Fit in motion (G5) failed.'],
-  ['The last run ended before reduce.', 'The last run ended before Reduce triangles.'],
+  ['The last run ended before reduce.', 'The last run ended before “Reduce triangles”.'],
+  [
+    'No bones that we recognise for arm_raise_70, twist_35_l.',
+    'No bones that we recognise for Arm raise 70°; Twist 35°, left.',
+  ],
   ['census to fit only', 'Read the mesh to Lift off the skin only'],
   ['Give it its own export.out_dir.', 'Give it its own “Output folder”.'],
   ['Take it out of ignore_parts, or check "align".', 'Take it out of “Ignored parts”, or check “Alignment”.'],

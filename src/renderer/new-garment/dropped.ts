@@ -21,10 +21,11 @@ export async function addToStock(path: string, kind?: StockKind): Promise<StockK
 export async function pathOfDropped(main: File, files: File[]): Promise<string> {
   const path = await window.garment?.admitDropped(main)
   if (path) return path
-  if (files.reduce((bytes, file) => bytes + file.size, 0) > LIMITS.sourceBytes) {
+  const all = [main, ...files.filter((file) => file !== main)]
+  if (all.reduce((bytes, file) => bytes + file.size, 0) > LIMITS.sourceBytes) {
     throw new InputError({ file: main.name, message: 'It is over 1 GB.', fix: 'Export a lighter mesh.' })
   }
-  const copies = [main, ...files.filter((file) => file !== main)].map(async (file) => {
+  const copies = all.map(async (file) => {
     return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) }
   })
   return (await newGarmentClient.upload(await Promise.all(copies)))[0]

@@ -70,7 +70,11 @@ function Heading({ icon: Icon, title }: { icon: LucideIcon; title: string }): Re
 function StockStep({ kind, names, isNext }: { kind: StockKind; names: string[]; isNext: boolean }): ReactNode {
   const { icon, title, help, extensions } = STOCK[kind]
   const [isOver, setOver] = useState(false)
-  const add = useAction(async (dropped?: File[]) => {
+  const revision = useStockRevision()
+  const [triedAt, setTriedAt] = useState(revision)
+  // A refusal stands only until something else is added.
+  const add = useAction((dropped?: File[]) => bringIn(dropped).finally(() => setTriedAt(useStockRevision.getState())))
+  async function bringIn(dropped?: File[]): Promise<void> {
     if (!dropped) {
       const path = await shellClient.pick({ kind: 'file', title: title.replace('Drop', 'Choose'), extensions })
       if (path) await addToStock(path, kind)
@@ -81,7 +85,7 @@ function StockStep({ kind, names, isNext }: { kind: StockKind; names: string[]; 
     if (files.length === 0)
       throw new InputError({ file: dropped[0]?.name, message: `It is not one of .${extensions.join(', .')}.` })
     for (const file of files) await addToStock(await pathOfDropped(file, others), kind)
-  })
+  }
   function take(event: DragEvent): void {
     event.preventDefault()
     setOver(event.type === 'dragover')
@@ -104,7 +108,7 @@ function StockStep({ kind, names, isNext }: { kind: StockKind; names: string[]; 
           <span className="ellipsis">{name}</span>
         </p>
       ))}
-      {add.problem && <ProblemNotice problem={add.problem} />}
+      {add.problem && triedAt === revision && <ProblemNotice problem={add.problem} />}
       <Button variant={isNext ? 'primary' : 'normal'} isPending={add.isPending} onPress={() => add.start()}>
         {names.length > 0 ? 'Add another…' : 'Choose a file…'}
       </Button>

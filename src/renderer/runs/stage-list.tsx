@@ -127,7 +127,7 @@ function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'
       {gate && (
         <span role="img" className="row" aria-label={describe(gate)} title={describe(gate)}>
           <StateBadge state={gate.state}>
-            <span className="gate-name">{STEP_NAMES[gate.id]} ·</span> {stepLabel(gate.id)}
+            {STEP_NAMES[gate.id]} <span className="stage-id">· {stepLabel(gate.id)}</span>
           </StateBadge>
         </span>
       )}
