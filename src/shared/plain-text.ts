@@ -110,7 +110,7 @@ const eachOf =
 const REWORDINGS: [RegExp, (match: string) => string][] = [
   [/[^\s,;:([]+\[[^\]]+\]@\d+(?:\.\d+)?|Synthetic:\w+/g, frameName],
   [/(?<=under the garment(?: still)? \()[^)]+/g, eachOf(boneName)],
-  [/^.+(?= leaves? the bones under)|(?<=, so )\S+(?= was taken as a guess)/g, eachOf(clipName)],
+  [/^.+(?= leaves? the bones under)|(?<=, so )\S+(?= was taken as a guess)|(?<=[Tt]he clip )\w+/g, eachOf(clipName)],
   [/(?<=bones that we recognise for )[\w, ]+/g, (poses) => poses.split(', ').map(frameName).join('; ')],
   [new RegExp(`(?<=ended before )(?:${STEP_IDS})\\b`, 'g'), (id) => `“${stepOf(id)}”`],
   [/give the part "swing": true/g, () => 'turn on “Swing” in the Config tab'],
