@@ -10,11 +10,14 @@ const WARM_UP_RUNS = 10
 const MEASURED_RUNS = 50
 /** The skirt, without repair. */
 const TUNED = 'app_skirt'
+/** The skirt as a new config has it, with repair and corrective shapes. */
+const SHAPED = 'app_shaped'
 
 /** `workspace` is a writable copy of the real data. No rows without Electron. */
 export async function benchApp(workspace: string): Promise<Row[]> {
   if (!hasElectron) return []
   writeConfig(workspace, TUNED, { extends: 'skirt.json', skin: { repair: false } })
+  writeConfig(workspace, SHAPED, { extends: 'skirt.json', skin: { correctives: true } })
   // As on every start but the first, the browser's caches are there.
   const userData = join(workspace, 'user data')
   const starts: number[] = []
@@ -44,6 +47,7 @@ export async function benchApp(workspace: string): Promise<Row[]> {
         ms(await rerunMs(app, 'parts.Skirt.offset_mm', 'F5')),
         '500 ms',
       ],
+      ['the same with repair, while shapes are still to fit', ms(await earlyVerdictMs(app)), '1500 ms'],
       [`memory over ${MEASURED_RUNS} runs`, await memoryOverRuns(app, workspace), 'flat'],
       ['longest block while 200,000 log lines arrive', await logBlock(app, workspace), '100 ms'],
       ['longest block in a deep run of the pleated skirt', await runBlock(app), '100 ms'],
@@ -130,6 +134,22 @@ async function rerunMs(app: App, configKey: string, runKey: string): Promise<num
     await untilDrawn(app)
     times.push(await keyToMs(app, runKey, hasEnded))
   }
+  return median(times.slice(1))
+}
+
+/** From the key that saves and runs to the early G5, which has ended when the fit starts. It leaves `TUNED` selected. */
+export async function earlyVerdictMs(app: App): Promise<number> {
+  await app.selectGarment(SHAPED)
+  const times: number[] = []
+  for (const value of [5, 6, 7]) {
+    await app.openTab('Config')
+    await (await field(app, 'parts.Skirt.offset_mm')).fill(String(value))
+    await app.openTab('Steps')
+    await untilDrawn(app)
+    times.push(await keyToMs(app, 'F5', `document.body.textContent.includes('fitting shapes')`))
+    await shownAt(app, '.queue-status', `${SHAPED}: `)
+  }
+  await app.selectGarment(TUNED)
   return median(times.slice(1))
 }
 

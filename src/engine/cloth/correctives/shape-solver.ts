@@ -7,6 +7,7 @@ import { distanceBetween } from '../../core/geometry/topology'
 import type { Random } from '../../core/random'
 import type { WornCloth } from '../contact/worn-cloth'
 import type { ControlPoints } from './control-points'
+import { findHems, type Hems } from './hems'
 import { NUMBERS, type PointConstraints } from './point-constraints'
 
 /** One pose as the solver sees it. */
@@ -39,6 +40,8 @@ const SMOOTHNESS = 1
 const DISTORTION = 0.25
 /** A hem is held this many times as firmly as other cloth. */
 const HEM_HOLD = 2
+/** The further pull, for each metre, on a hem that draws back and so bares skin. */
+const HEM_RETREAT = 40
 /** Cloth with this many metres of clearance at rest is held half as firmly as cloth on the skin. */
 const LOOSE = 0.03
 /** The shares of the mean gradient, and of its mean square, that last from one step to the next. */
@@ -56,6 +59,7 @@ export class ShapeSolver {
   private readonly stepCounts: Uint32Array
   private readonly isTouched: Uint8Array
   private readonly holds: Float32Array
+  private readonly hems: Hems
   /** For each shape, the points that it may move. */
   private readonly moved: Uint16Array[]
   /** Each link once: its two points; then its strength and its squared inverse allowance. */
@@ -65,11 +69,13 @@ export class ShapeSolver {
   /** `shapes` is changed in place. `masks` say, for each shape, how freely it moves each control point. */
   constructor(
     cloth: WornCloth,
-    { vertices, links, isHem, isLocked }: ControlPoints,
+    points: ControlPoints,
     private readonly shapes: Float32Array,
     private readonly masks: Float32Array[],
     private readonly random: Random,
   ) {
+    const { vertices, links, isHem, isLocked } = points
+    this.hems = findHems(cloth, points)
     const size = vertices.length * 3
     this.offsets = new Float32Array(size)
     this.forces = new Float32Array(size)
@@ -120,6 +126,7 @@ export class ShapeSolver {
     for (let point = 0, i = 0; point < holds.length; point++)
       for (let axis = 0; axis < 3; axis++, i++) forces[i] = hold * holds[point] * (goals[i] - offsets[i])
     this.addSmoothing()
+    this.holdHems()
     for (const list of constraints) this.addPulls(list, importance)
     for (let shape = 0; shape < weights.length; shape++) {
       if (weights[shape] === 0) continue
@@ -143,6 +150,18 @@ export class ShapeSolver {
       forces[b] -= pull * x
       forces[b + 1] -= pull * y
       forces[b + 2] -= pull * z
+    }
+  }
+
+  private holdHems(): void {
+    const { offsets, forces } = this
+    const { points, ways } = this.hems
+    for (let hem = 0; hem < points.length; hem++) {
+      const i = points[hem] * 3
+      const advance =
+        offsets[i] * ways[hem * 3] + offsets[i + 1] * ways[hem * 3 + 1] + offsets[i + 2] * ways[hem * 3 + 2]
+      for (let axis = 0; axis < 3 && advance < 0; axis++)
+        forces[i + axis] -= HEM_RETREAT * advance * ways[hem * 3 + axis]
     }
   }
 
