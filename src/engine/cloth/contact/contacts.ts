@@ -75,7 +75,7 @@ export class Contacts {
 
   private testVertex(positions: Float32Array, vertex: number): void {
     const { skin, found, heights, side } = this
-    const { anchors, starts, segments, sides } = this.cloth
+    const { anchors, starts, segments, sides, sideVertices } = this.cloth
     const margin = this.margins[vertex]
     for (let axis = 0; axis < 3; axis++) skin.point[axis] = positions[vertex * 3 + axis]
     const { skinned } = this.posed
@@ -95,7 +95,7 @@ export class Contacts {
       if (!isNew) continue
       found[count++] = under
       if (isAnchor) for (let axis = 0; axis < 3; axis++) side[axis] = this.posed.outward[vertex * 3 + axis]
-      else skin.turn(segments[link], sides, link, side)
+      else skin.turn(sideVertices[link], sides, link, side)
       const isPressing = !isAnchor && dot(side, this.posed.outward, vertex) < PRESSING_COSINE
       if (isPressing && !this.cloth.isOnLegs[vertex]) continue
       let height = skin.heightOver(under)

@@ -107,12 +107,26 @@ export class PosedSkin {
     return cells[cell]
   }
 
-  /** Writes one of a list of directions at rest as the segment's bone turns it. */
-  turn(segment: number, directions: Float32Array, index: number, target: Float64Array): void {
+  /** Writes one of a list of directions at rest, as a unit vector, as skinning turns it at a vertex. */
+  turn(vertex: number, directions: Float32Array, index: number, target: Float64Array): void {
     const { matrices } = this
-    for (let row = 0, m = this.segments[segment].bone * 16, at = index * 3; row < 3; row++, m++)
-      target[row] =
-        matrices[m] * directions[at] + matrices[m + 4] * directions[at + 1] + matrices[m + 8] * directions[at + 2]
+    const { joints, weights } = this.obstacle.mesh.skin
+    const dx = directions[index * 3]
+    const dy = directions[index * 3 + 1]
+    const dz = directions[index * 3 + 2]
+    let x = 0
+    let y = 0
+    let z = 0
+    for (let slot = vertex * INFLUENCES; slot < (vertex + 1) * INFLUENCES && weights[slot] > 0; slot++) {
+      const m = joints[slot] * 16
+      x += weights[slot] * (matrices[m] * dx + matrices[m + 4] * dy + matrices[m + 8] * dz)
+      y += weights[slot] * (matrices[m + 1] * dx + matrices[m + 5] * dy + matrices[m + 9] * dz)
+      z += weights[slot] * (matrices[m + 2] * dx + matrices[m + 6] * dy + matrices[m + 10] * dz)
+    }
+    const scale = 1 / (Math.sqrt(x * x + y * y + z * z) + 1e-9)
+    target[0] = x * scale
+    target[1] = y * scale
+    target[2] = z * scale
   }
 
   /** The side of a bone's skin that a point is on at rest, as a unit direction in this pose. */
@@ -120,7 +134,8 @@ export class PosedSkin {
     const segment = this.segments.findIndex((own) => own.bone === bone)
     if (segment < 0) return undefined
     const side = new Float64Array(3)
-    this.turn(segment, this.restNormals, nearestInSegment(this.segments[segment], ...at), side)
+    const vertex = nearestInSegment(this.segments[segment], ...at)
+    this.turn(vertex, this.restNormals, vertex, side)
     return [side[0], side[1], side[2]]
   }
 

@@ -31,6 +31,8 @@ export interface WornCloth {
   segments: Uint16Array
   /** For each entry of `segments`, the side of the segment that the vertex is on, as a unit direction at rest. */
   sides: Float32Array
+  /** For each entry of `segments`, the segment's nearest vertex at rest, which that side turns with. */
+  sideVertices: Uint32Array
 }
 
 /** Cloth farther than this from the skin, in metres, is loose. */
@@ -69,6 +71,7 @@ export function wearCloth(mesh: SkinnedCloth, whole: Wearer): WornCloth {
   const starts = new Uint32Array(count + 1)
   const inside: number[] = []
   const sides: number[] = []
+  const sideVertices: number[] = []
   const skinNormals = vertexNormals(obstacle.mesh)
   for (let vertex = 0; vertex < count; vertex++) {
     const [point, out, clearance] = [
@@ -92,6 +95,7 @@ export function wearCloth(mesh: SkinnedCloth, whole: Wearer): WornCloth {
         !bvh.blocks(...under, ...directionTo(under, skin), vec3.distance(under, skin))
       if (distance > clearance + SKIN_EDGE && !isOver()) continue
       inside.push(index)
+      sideVertices.push(nearest)
       isOnLegs[vertex] |= isLeg[segment.bone]
       // The way from a vertex of skin to cloth that is very near says little, so there its normal counts for more.
       sides.push(...vec3.normalize(way, vec3.scaleAndAdd(way, normal, way, Math.min(2, distance / 0.02))))
@@ -113,6 +117,7 @@ export function wearCloth(mesh: SkinnedCloth, whole: Wearer): WornCloth {
     starts,
     segments: Uint16Array.from(inside),
     sides: Float32Array.from(sides),
+    sideVertices: Uint32Array.from(sideVertices),
   }
 }
 

@@ -15,7 +15,7 @@ const WATCHED = 0.9
 const EDGE = { typical: 0.025, shortest: 0.008 }
 /** Faces that meet at rest within the first cosine should stay within the second, and are watched from the third. */
 const BEND = { smooth: 0.3, most: 0.3, watched: 0.5 }
-const WEIGHT = { stretch: 0.45, fold: 0.6 }
+const WEIGHT = { stretch: 0.35, fold: 0.4 }
 
 export class EdgeStrain {
   private readonly ask = new Ask()

@@ -7,8 +7,7 @@ import { type LimbStance, stancePose } from '../../core/geometry/stance'
 import { jointPosition, type Turn, turnBones } from '../../core/geometry/turn-bones'
 import type { Random } from '../../core/random'
 
-/** These shares of random poses sit cross-legged, and have both legs alike. */
-const CROSS_LEGGED = 0.08
+/** This share of random poses has both legs alike. */
 const SAME_LEGS = 0.35
 
 const rotationAt = ({ rotations }: Pose, node: number): Float32Array => rotations.subarray(node * 4, node * 4 + 4)
@@ -82,16 +81,8 @@ export function randomPose(rig: Rig, random: Random): Pose {
     }
   }
   const [l, r] = [limb(), limb()]
-  const kind = random.next()
-  if (kind < CROSS_LEGGED) {
-    Object.assign(l, {
-      legForward: random.between(70, 120),
-      legSide: random.between(30, 65),
-      legTwist: random.between(70, 115),
-      knee: random.between(110, 150),
-    })
-  }
-  if (kind < SAME_LEGS) for (const key of ['legForward', 'legSide', 'legTwist', 'knee'] as const) r[key] = l[key] ?? 0
+  if (random.next() < SAME_LEGS)
+    for (const key of ['legForward', 'legSide', 'legTwist', 'knee'] as const) r[key] = l[key] ?? 0
   const stance = { l, r, bendForward: random.between(-35, 55), twist: random.between(-45, 45) }
   const limbs = findLimbs(rig)
   const world = worldMatrices(rig)

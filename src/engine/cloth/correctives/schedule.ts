@@ -32,6 +32,8 @@ const MOST_ALIKE = 2
 const NEGLIGIBLE = 2e-5
 /** A pose that no clip has counts for this much of one that a clip has. */
 const VARIANT_IMPORTANCE = 0.5
+/** During mending it counts for this much, and gives up what it still misses by more metres than these. */
+const YIELDING = { importance: 0.15, mostLack: 0.008 }
 /** Cloth should lie as the artist left it: above all at rest, then in frames, the more so if many are like them. */
 const HOLD = { rest: 120, frame: 6, variant: 0.5 }
 
@@ -53,6 +55,7 @@ export async function train(fitting: Fitting, { frames, variants }: TrainingSet)
     await examples.look(variants.slice(0, stage.measured), 1, true)
     examples.solve(stage.descent)
   }
+  examples.favourFrames()
   const poked = new Set<Sample>()
   let checked = frames
   for (const [round, most] of MENDING.frames.entries()) {
@@ -108,11 +111,17 @@ class Examples {
         weights: visits[index].weights,
         constraints: [found.constraints, ...pokes.slice(-POKES_KEPT)],
         goals: found.goals,
+        mostLack: Infinity,
         importance: importance * (poke && poke.area > STUBBORN.area ? STUBBORN.growth : 1),
         hold: sample === this.rest ? HOLD.rest : hold,
       })
     }
     return results
+  }
+
+  /** Some variants collapse the body and cannot be met. From now on they must not spoil the frames that share their shapes. */
+  favourFrames(): void {
+    for (const [sample, example] of this.bySample) if (!sample.isFrame) Object.assign(example, YIELDING)
   }
 
   /** A sample is visited once more for each time that it is in `stressed`. */

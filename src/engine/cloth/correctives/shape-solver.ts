@@ -20,6 +20,8 @@ export interface Example {
   /** How much its constraints count, and how firmly its cloth is held to the goals. */
   importance: number
   hold: number
+  /** A constraint that is missed by more metres than this is given up. */
+  mostLack: number
 }
 
 /** A run of the solver: how many examples it looks at, and the metres that a step moves a point by at first and at last. */
@@ -40,8 +42,8 @@ const SMOOTHNESS = 1
 const DISTORTION = 0.25
 /** A hem is held this many times as firmly as other cloth. */
 const HEM_HOLD = 2
-/** The further pull, for each metre, on a hem that draws back and so bares skin. */
-const HEM_RETREAT = 40
+/** The further pull on a hem that draws back and bares skin: for each metre, and at most, so that a calf can push it up. */
+const HEM_RETREAT = { stiffness: 25, most: 0.06 }
 /** Cloth with this many metres of clearance at rest is held half as firmly as cloth on the skin. */
 const LOOSE = 0.03
 /** The shares of the mean gradient, and of its mean square, that last from one step to the next. */
@@ -118,7 +120,7 @@ export class ShapeSolver {
     }
   }
 
-  private addGradient({ weights, constraints, goals, importance, hold }: Example): void {
+  private addGradient({ weights, constraints, goals, importance, hold, mostLack }: Example): void {
     const { offsets, forces, shapes, gradients, holds } = this
     offsets.fill(0)
     for (let shape = 0; shape < weights.length; shape++)
@@ -127,7 +129,7 @@ export class ShapeSolver {
       for (let axis = 0; axis < 3; axis++, i++) forces[i] = hold * holds[point] * (goals[i] - offsets[i])
     this.addSmoothing()
     this.holdHems()
-    for (const list of constraints) this.addPulls(list, importance)
+    for (const list of constraints) this.addPulls(list, importance, mostLack)
     for (let shape = 0; shape < weights.length; shape++) {
       if (weights[shape] === 0) continue
       addAt(this.moved[shape], weights[shape], forces, 0, gradients, shape * offsets.length)
@@ -160,12 +162,12 @@ export class ShapeSolver {
       const i = points[hem] * 3
       const advance =
         offsets[i] * ways[hem * 3] + offsets[i + 1] * ways[hem * 3 + 1] + offsets[i + 2] * ways[hem * 3 + 2]
-      for (let axis = 0; axis < 3 && advance < 0; axis++)
-        forces[i + axis] -= HEM_RETREAT * advance * ways[hem * 3 + axis]
+      const pull = Math.min(HEM_RETREAT.most, Math.max(0, -advance) * HEM_RETREAT.stiffness)
+      for (let axis = 0; axis < 3; axis++) forces[i + axis] += pull * ways[hem * 3 + axis]
     }
   }
 
-  private addPulls({ starts, points, shares, numbers }: PointConstraints, importance: number): void {
+  private addPulls({ starts, points, shares, numbers }: PointConstraints, importance: number, mostLack: number): void {
     const { offsets, forces } = this
     for (let constraint = 0, at = 0; at < numbers.length; constraint++, at += NUMBERS) {
       const x = numbers[at]
@@ -177,7 +179,7 @@ export class ShapeSolver {
         const i = points[term] * 3
         lack -= shares[term] * (x * offsets[i] + y * offsets[i + 1] + z * offsets[i + 2])
       }
-      if (lack <= 0) continue
+      if (lack <= 0 || lack > mostLack) continue
       const pull = importance * numbers[at + 4] * Math.min(1, lack / FULL_PULL)
       for (let term = starts[constraint]; term < end; term++) {
         const i = points[term] * 3
