@@ -1,8 +1,8 @@
 /** Turns poke that G5's measure has found into constraints on the cloth that it came through. */
 import { vec3 } from 'gl-matrix'
-import type { Mesh, Vec3 } from '../../../shared/model'
+import type { Mesh } from '../../../shared/model'
 import { pointAt } from '../../core/geometry/mesh'
-import { interpolate, nearerOnFace, SurfacePoint } from '../../core/geometry/triangle'
+import { nearerOnFace, SurfacePoint } from '../../core/geometry/triangle'
 import type { Poke } from '../../measure/penetration/poke-finder'
 import { Ask, LIMB } from '../contact/ask'
 import { LEAN } from '../contact/contacts'
@@ -17,9 +17,6 @@ const RETURN = 0.015
 const SIDE_COSINE = 0.3
 const WEIGHT = 2
 
-/** Plain skinning is clean at a poke when it has none of its own within this many metres. */
-const NEARBY = 0.04
-
 const ask = new Ask()
 const hit = new SurfacePoint()
 
@@ -27,15 +24,10 @@ export interface PokedPose {
   mesh: Mesh
   posed: PosedCloth
   skin: PosedSkin
-  /** The poke of the same pose without shapes. */
-  plainPokes: Poke[]
 }
 
 /** The constraint that covers a poke. It is valid until the next call. */
-export function askToCover(
-  { at, normal, under, bone, clothFace }: Poke,
-  { mesh, posed, skin, plainPokes }: PokedPose,
-): Ask {
+export function askToCover({ at, normal, under, bone, clothFace }: Poke, { mesh, posed, skin }: PokedPose): Ask {
   const { direction } = ask
   const [a, b, c] = mesh.indices.subarray(clothFace * 3, clothFace * 3 + 3)
   hit.squared = Infinity
@@ -50,15 +42,6 @@ export function askToCover(
   } else {
     direction.set(side)
     ask.lack = RETURN
-  }
-  if (plainPokes.some((plain) => vec3.distance(plain.at, at) < NEARBY)) return ask
-  // The shapes made this poke. Unless plain skinning lies that way too, the sure way out is back.
-  const back = [hit.x, hit.y, hit.z].map(
-    (from, axis) => interpolate(posed.skinned, mesh.indices, clothFace, hit.u, hit.v, axis) - from,
-  ) as Vec3
-  if (vec3.dot(back, direction) < ask.lack - MARGIN && vec3.length(back) > MARGIN) {
-    vec3.normalize(direction, back)
-    ask.lack = vec3.length(back)
   }
   return ask
 }

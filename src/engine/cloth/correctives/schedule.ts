@@ -14,13 +14,13 @@ const STAGES = [
   { reach: 0.78, frames: 40, variants: 40, measured: 0, descent: { visits: 500, from: 0.002, to: 0.001 } },
   { reach: 1, frames: 40, variants: 40, measured: 0, descent: { visits: 500, from: 0.002, to: 0.001 } },
   { reach: 1, frames: 100, variants: 160, measured: 0, descent: { visits: 1800, from: 0.0015, to: 0.0007 } },
-  { reach: 1, frames: 220, variants: 320, measured: 100, descent: { visits: 2600, from: 0.001, to: 0.0002 } },
+  { reach: 1, frames: 300, variants: 320, measured: 100, descent: { visits: 2600, from: 0.001, to: 0.0002 } },
 ]
 /** Each round of mending takes this many of the worst frames. Some rounds look again at every frame that has poked. */
 const MENDING = {
-  frames: [50, 50, 40, 30, 20, 20, 14, 14, 10, 10],
-  reviewsAfter: [1, 4, 7],
-  descent: { visits: 700, from: 0.0006, to: 0.0001 },
+  frames: [70, 60, 50, 40, 30, 20, 20, 14],
+  reviewsAfter: [1, 4],
+  descent: { visits: 900, from: 0.0006, to: 0.0001 },
 }
 /** A frame counts this many times more for each round that finds more square metres of poke than these in it. */
 const STUBBORN = { growth: 1.3, area: 1e-4 }
@@ -32,8 +32,8 @@ const MOST_ALIKE = 2
 const NEGLIGIBLE = 2e-5
 /** A pose that no clip has counts for this much of one that a clip has. */
 const VARIANT_IMPORTANCE = 0.5
-/** During mending it counts for this much, and gives up what it still misses by more metres than these. */
-const YIELDING = { importance: 0.15, mostLack: 0.008 }
+/** During mending it gives up what it still misses by more metres than these. */
+const VARIANT_LACK = 0.012
 /** Cloth should lie as the artist left it: above all at rest, then in frames, the more so if many are like them. */
 const HOLD = { rest: 120, frame: 6, variant: 0.5 }
 
@@ -121,7 +121,7 @@ class Examples {
 
   /** Some variants collapse the body and cannot be met. From now on they must not spoil the frames that share their shapes. */
   favourFrames(): void {
-    for (const [sample, example] of this.bySample) if (!sample.isFrame) Object.assign(example, YIELDING)
+    for (const [sample, example] of this.bySample) if (!sample.isFrame) example.mostLack = VARIANT_LACK
   }
 
   /** A sample is visited once more for each time that it is in `stressed`. */

@@ -35,15 +35,15 @@ export interface Descent {
 const BATCH = 8
 /** A constraint pulls with its whole weight once it is missed by this many metres, and no harder beyond. */
 const FULL_PULL = 0.003
-/** The pull, for each metre, of a point towards its goal and towards each neighbour's offset. */
-const HOLD = 0.6
+/** The pull, for each metre, of a point towards its goal and towards each neighbour's offset. Legs need larger moves. */
+const HOLD = { legs: 0.25, other: 0.6 }
 const SMOOTHNESS = 1
 /** Neighbours' offsets that differ by more than this share of their distance resist ever more steeply. */
 const DISTORTION = 0.25
 /** A hem is held this many times as firmly as other cloth. */
 const HEM_HOLD = 2
 /** The further pull on a hem that draws back and bares skin: for each metre, and at most, so that a calf can push it up. */
-const HEM_RETREAT = { stiffness: 25, most: 0.06 }
+const HEM_RETREAT = { stiffness: 25, most: 0.04 }
 /** Cloth with this many metres of clearance at rest is held half as firmly as cloth on the skin. */
 const LOOSE = 0.03
 /** The shares of the mean gradient, and of its mean square, that last from one step to the next. */
@@ -90,7 +90,9 @@ export class ShapeSolver {
       Uint16Array.from(mask.keys()).filter((point) => mask[point] > 0 && !isLocked[point]),
     )
     this.holds = gather(cloth.clearances, 1, vertices).map(
-      (clearance, point) => (HOLD * (isHem[point] ? HEM_HOLD : 1)) / (1 + clearance / LOOSE),
+      (clearance, point) =>
+        ((cloth.isOnLegs[vertices[point]] ? HOLD.legs : HOLD.other) * (isHem[point] ? HEM_HOLD : 1)) /
+        (1 + clearance / LOOSE),
     )
     const ends: number[] = []
     const numbers: number[] = []

@@ -4,7 +4,6 @@ import type { Pose, Wearer } from '../../../shared/model'
 import { Deformer } from '../../core/geometry/deformer'
 import type { Task } from '../../core/threads/task'
 import { ContactFinder } from '../../measure/penetration/contact-finder'
-import type { Poke } from '../../measure/penetration/poke-finder'
 import { PosedScene } from '../../measure/penetration/posed-scene'
 import { Contacts } from '../contact/contacts'
 import { PosedCloth } from '../contact/posed-cloth'
@@ -80,7 +79,6 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
       { mesh: { positions, indices, targets }, skin: cloth.mesh.skin, swing: cloth.mesh.swing, driver: ALWAYS_ON },
     ])
     const gate = new ContactFinder(scene, DEPTH_MM)
-    const plainPokes = new Map<number, Poke[]>()
     /** Gravity, as the cloth at rest feels it. The cloth hangs already, so it falls only sideways and a hem keeps its place. */
     const findGoals = (): Float32Array => {
       const goals = new Float32Array(offsets.length)
@@ -107,12 +105,7 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
       strain.find()
       const found = { constraints: packer.takeAll(offsets), goals: findGoals() }
       if (!isMeasured) return { found }
-      if (!plainPokes.has(index)) {
-        spread.fill(0)
-        scene.setPose(pose)
-        plainPokes.set(index, gate.find().pokes)
-      }
-      const poked = { mesh: cloth.mesh, posed, skin, plainPokes: plainPokes.get(index) ?? [] }
+      const poked = { mesh: cloth.mesh, posed, skin }
       for (const poke of pokes) packer.add(askToCover(poke, poked))
       return {
         found,
