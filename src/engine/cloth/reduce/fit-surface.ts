@@ -3,6 +3,7 @@
  * shrinks. This moves the vertices until the faces lie as near to the dense cloth as they can, in the least-squares
  * sense of Hoppe et al., "Mesh Optimization" (1993).
  */
+import { vec3 } from 'gl-matrix'
 import type { Mesh } from '../../../shared/model'
 import { sampleByArea, sumOf } from '../../core/geometry/area-sample'
 import { faceAreas } from '../../core/geometry/mesh'
@@ -23,8 +24,14 @@ const OVERSHOOT = 1.6
 /** An outline runs along edges, which stand proud of their faces, so vertices give back this share of their rise. */
 const GIVE_BACK = 0.35
 
-/** Moves the vertices of `reduced` in place. `vertices` has the number in `dense` of each. */
-export function fitSurface(reduced: Mesh, dense: Mesh, vertices: Uint32Array, isLocked?: Uint8Array): void {
+/** Moves the vertices of `reduced` in place, by at most `reach`. `vertices` has the number in `dense` of each. */
+export function fitSurface(
+  reduced: Mesh,
+  dense: Mesh,
+  vertices: Uint32Array,
+  reach: number,
+  isLocked?: Uint8Array,
+): void {
   const adjacency = adjacencyOf(dense)
   const nearest = nearestKept(adjacency, vertices)
   const areas = faceAreas(dense)
@@ -60,6 +67,8 @@ export function fitSurface(reduced: Mesh, dense: Mesh, vertices: Uint32Array, is
     let rise = 0
     for (let i = at; i < at + 3; i++) rise += (reduced.positions[i] - origins[i]) * normals[i]
     for (let i = at; i < at + 3; i++) reduced.positions[i] -= normals[i] * rise * GIVE_BACK
+    const [from, to] = [origins, reduced.positions].map((points) => points.subarray(at, at + 3))
+    vec3.lerp(to, from, to, Math.min(1, reach / vec3.distance(from, to)) || 0)
   }
 }
 

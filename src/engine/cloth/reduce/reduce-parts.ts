@@ -52,7 +52,7 @@ export async function reduceParts(
         ...part,
         mesh: withShadingOf(part.mesh, reduced.cloth, vertices, {
           hasLostWalls: reduced.shellFaces > 0,
-          isFitted: options.isBaked,
+          isFitted: reduced.isFitted,
         }),
         ...weightsOf(part, vertices),
       },

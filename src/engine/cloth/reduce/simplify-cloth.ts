@@ -31,6 +31,8 @@ export interface Simplified {
   vertices: Uint32Array
   /** The simplifier's estimate of how far the surface moved, in metres. */
   error: number
+  /** Whether its vertices were moved to bring its faces nearer to the dense cloth. */
+  isFitted: boolean
   /** Faces that had to be laid across a seam of UVs that are in use. */
   facesAcrossSeams: number
 }
@@ -47,6 +49,9 @@ const HARMLESS_IN_LAYERS = 0.002
 const SCRAP_FACES = 4
 /** The weight of a metre of texture slip against position error. */
 const UV_WEIGHT = 10
+/** Only cloth that had this many times its faces is fitted, and a vertex then moves at most this many times the error. */
+const FIT_FACTOR = 3.5
+const FIT_REACH = 2
 /** meshoptimizer's flag for a vertex that matters more. */
 const PRIORITY = 4
 
@@ -69,10 +74,18 @@ export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Pr
   const indices = gather(cloth.vertexOfWedge, 1, wedges)
   const { cloth: reduced, vertices } = compactCloth({ ...source, indices, ...surface })
   const isLocked = options.isLocked && gather(options.isLocked, 1, vertices)
-  if (options.isBaked) fitSurface(reduced, source, vertices, isLocked)
+  // The points of one pleat would pull on the faces of the next.
+  const isFitted = Boolean(options.isBaked) && !options.isLayered && source.indices.length > wedges.length * FIT_FACTOR
+  if (isFitted) fitSurface(reduced, source, vertices, best.error * FIT_REACH, isLocked)
   const finer = { positions: cloth.positions, indices: gather(cloth.vertexOfWedge, 1, start) }
   if (options.canCross !== false) keepLayerOrder(reduced, finer, isLocked)
-  return { cloth: reduced, vertices, error: best.error, facesAcrossSeams: options.hasFreeSeams ? 0 : facesAcrossSeams }
+  return {
+    cloth: reduced,
+    vertices,
+    error: best.error,
+    isFitted,
+    facesAcrossSeams: options.hasFreeSeams ? 0 : facesAcrossSeams,
+  }
 }
 
 /** The pass that crosses the fewest seams, short of doing harm to the shape. */
