@@ -1,4 +1,4 @@
-import { cpSync, rmSync, utimesSync } from 'node:fs'
+import { copyFileSync, cpSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { STEP_TABLE } from '../../../../src/engine/pipeline/plan/plan'
@@ -113,7 +113,8 @@ describe('a sign-off', () => {
     cpSync(toy.root, checkout, { recursive: true, filter: (path) => path !== toy.path('work') })
     const there = { configPath: join(checkout, 'configs/toy.json'), gameDir: games[1] }
     expect(await garmentStatus(there)).toMatchObject({ state: 'signed-off' })
-    cpSync(toy.path('body.glb'), join(games[1], 'assets/quaternius/anim/UAL1.glb'))
+    // On Windows, Node 22's cpSync cannot replace a file whose path is not ASCII.
+    copyFileSync(toy.path('body.glb'), join(games[1], 'assets/quaternius/anim/UAL1.glb'))
     expect((await garmentStatus(there)).signoff.voidReasons).toEqual([expect.stringMatching(/UAL1.glb changed$/)])
   })
 
