@@ -48,7 +48,7 @@ describe.skipIf(!hasStandIns)('the command line', () => {
     const env = { GODOT: STAND_IN_GODOT, GARMENT_USER_DATA: tempFolder() }
     const { code, stdout } = await runCli(['doctor', '--game', game.root, '--blender', game.path('none')], { env })
     expect(code).toBe(0)
-    expect(stdout).toMatch(/Blender +unusable.*--blender[\s\S]*Unlocks: Baking[\s\S]*To get it: .*blender\.org/)
+    expect(stdout).toMatch(/Blender +unusable.*--blender[\s\S]*Unlocks: FBX[\s\S]*To get it: .*blender\.org/)
     expect(stdout).toMatch(/Game repo +found.*kēmu game[\s\S]*verify needs Godot and the add-on/)
     expect(stdout).toMatch(/Godot +found +4\.3\.stable/)
   })
