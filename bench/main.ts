@@ -23,6 +23,7 @@ const BENCHMARKS: Record<string, (workspace: string) => Promise<Row[]>> = {
   swing: async (workspace) => (await import('./swing')).benchSwing(workspace),
   blender: async (workspace) => (await import('./blender')).benchBlender(workspace, join(SHARED, 'baseline')),
   wardrobe: async (workspace) => (await import('./wardrobe')).benchWardrobe(workspace),
+  photos: async () => (await import('./photos')).benchPhotos(),
   verifier: async (workspace) => (await import('./verifier')).benchVerifier(workspace),
   app: async (workspace) => (await import('./app')).benchApp(workspace),
 }

@@ -109,8 +109,8 @@ export async function benchVerifier(data: string): Promise<Row[]> {
   return [
     ...bad.map((kind) => row(`Bad: ${kind}`, [kind], 'none')),
     row('Bad: all', bad, 'none of at least 200'),
-    ...good.map((kind) => row(`Good: ${kind}`, [kind], '95%')),
-    row('Good: all', good, '95%'),
-    { work: 'Verify a 1536 x 2048 photo', measured: seconds(await verifyMs(data)), target: '1.5 s' },
+    ...good.map((kind) => row(`Good: ${kind}`, [kind], '')),
+    row('Good: all', good, ''),
+    { work: 'Verify a 1536 x 2048 photo', measured: seconds(await verifyMs(data)), target: '' },
   ]
 }

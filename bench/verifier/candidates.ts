@@ -9,6 +9,7 @@ import type { Anatomy } from '../../src/wardrobe/perception/anatomy'
 import { shareAlong } from '../../src/wardrobe/perception/body-parts'
 import { bodyLogit, headOf, middle } from '../../src/wardrobe/perception/people'
 import { between, clamp, distance, type Point, pointIn, warp, wholeFrame } from '../../src/wardrobe/perception/raster'
+import { boundsOf, pixelsOf } from '../../src/wardrobe/perception/regions'
 import { copyOf, type Scene } from './scenes'
 
 /** Whose face and figure are borrowed. */
@@ -195,6 +196,20 @@ export const BAD = {
   'wrong pattern': (scene, random) => {
     const stripe = scene.anatomy.torso * scene.anatomy.scale * random.between(0.04, 0.08)
     return recoloured(scene, (old, { y }) => old.map((level) => level + (Math.floor(y / stripe) % 2 ? 90 : -60)))
+  },
+  'flat fill': (scene) => {
+    const worn = pixelsOf(scene.cloth)
+    const { data } = scene.request.candidate
+    const mean = [0, 1, 2].map(
+      (channel) => worn.reduce((sum, pixel) => sum + data[pixel * 4 + channel], 0) / worn.length,
+    )
+    return recoloured(scene, () => mean)
+  },
+  'half skin': (scene) => {
+    const { top, bottom } = boundsOf(scene.cloth)
+    return recoloured(scene, (old, { y }) =>
+      y > (top + bottom) / 2 ? [205, 150, 125].map((level) => level * (0.8 + old[1] / 900)) : old,
+    )
   },
   unchanged: ({ request }) => request.base,
 } satisfies Record<string, Spoiler>

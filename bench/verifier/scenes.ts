@@ -10,10 +10,15 @@ import { readImage } from '../../src/engine/io/image/read-image'
 import type { Vec3 } from '../../src/shared/model'
 import type { Category } from '../../src/shared/wardrobe/categories'
 import type { RenderManifest, WardrobeItem } from '../../src/shared/wardrobe/records'
+import { cutOf } from '../../src/wardrobe/masks/cut'
 import { makePhotoMasks } from '../../src/wardrobe/masks/photo-masks'
+import { wornIn } from '../../src/wardrobe/masks/zones'
 import { type Anatomy, anatomyOf } from '../../src/wardrobe/perception/anatomy'
+import { ARM } from '../../src/wardrobe/perception/body-parts'
+import { readItemPicture } from '../../src/wardrobe/perception/item-picture'
 import { clamp, warp } from '../../src/wardrobe/perception/raster'
-import { grow, maskWhere, resizeMask } from '../../src/wardrobe/perception/regions'
+import { grow, intersect, maskWhere, resizeMask } from '../../src/wardrobe/perception/regions'
+import { unionOf } from '../../src/wardrobe/pixels'
 import type { Mask, VerifyRequest } from '../../src/wardrobe/ports'
 
 export interface Scene {
@@ -51,7 +56,7 @@ export function requestOf(
   input: VerifyRequest['items'][number],
 ): VerifyRequest {
   const manifest = { requested_changes: [{ wardrobe_item_id: input.item.item_id }] } as RenderManifest
-  return { kind, manifest, base, candidate, mask: input.region, faces: [], items: [input] }
+  return { kind, manifest, base, candidate, mask: input.region, items: [input] }
 }
 
 export const copyOf = ({ width, height, data }: Image): Image => ({ width, height, data: new Uint8Array(data) })
@@ -66,10 +71,17 @@ export async function photoScene(name: string, base: Image, data: string, produc
   const [category, itemName, left, top, right, bottom] = PRODUCTS[product]
   const picture = await readImage(join(data, 'photos', `garment-${product}.jpg`))
   const item = itemOf(category, itemName)
-  const [region] = (await makePhotoMasks({ base, view: 'front', items: [item] })).regions
+  const [region] = (await makePhotoMasks({ base, items: [{ item, images: [picture] }] })).regions
   const anatomy = await anatomyIn(base)
-  const body = resizeMask(grow(anatomy.outline, 1.5), base)
-  const cloth = maskWhere(base, (pixel) => region.data[pixel] && body.data[pixel])
+  const { sleeves, hem } = await cutOf(item, await readItemPicture(picture, category))
+  const { partAt, along, levelAt } = anatomy
+  const covered = maskWhere(anatomy.raster, (pixel) => {
+    const joint = ARM.indexOf(partAt(pixel))
+    if (category === 'footwear') return false
+    if (joint >= 0) return category !== 'bottom' && joint + along[pixel] < sleeves[0] * 2
+    return ['thigh', 'shin'].includes(partAt(pixel)) && levelAt(pixel) > 1 && levelAt(pixel) < hem[0] + 0.1
+  })
+  const cloth = intersect(resizeMask(grow(unionOf([wornIn(anatomy, category), covered]), 1.5), base), region)
 
   const across = { x: (right - left) * picture.width, y: 0 }
   const down = { x: 0, y: (bottom - top) * picture.height }

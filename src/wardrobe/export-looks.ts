@@ -85,7 +85,7 @@ function stemOf({ display_name }: Profile, title: string, ending: string[]): str
 }
 
 /** Replaces no file: a name that another picture has gets a number. */
-async function writeBeside(folder: string, stem: string, png: Uint8Array): Promise<string> {
+export async function writeBeside(folder: string, stem: string, png: Uint8Array): Promise<string> {
   for (let copy = 1; ; copy++) {
     const path = join(folder, `${stem}${copy > 1 ? `_${copy}` : ''}.png`)
     if (!existsSync(path)) await writeAtomic(path, png)

@@ -21,8 +21,11 @@ export interface Mask {
   data: Uint8Array
 }
 
-export interface ItemInput {
-  item: WardrobeItem
+/** What masks and the verifier read of an item. */
+export type NamedItem = Pick<WardrobeItem, 'item_id' | 'category' | 'name' | 'subcategory'>
+
+export interface ItemInput<Item extends NamedItem = WardrobeItem> {
+  item: Item
   /** Product pictures. For a character: the garment alone, from this view's camera, on a transparent ground. */
   images: Image[]
   /** The part of the mask that is this item's. */
@@ -54,15 +57,15 @@ export interface Editor {
 
 export interface VerifyRequest {
   kind: ProfileKind
-  manifest: RenderManifest
+  /** A result that was made elsewhere has none. */
+  manifest?: RenderManifest
   /** The clean base: the reference, or for eyewear and a fix the accepted revision. Never a failed candidate. */
   base: Image
   /** As the editor gave it, before any pasting. */
   candidate: Image
   mask: Mask
-  faces: Image[]
   /** For an eyewear try-on, one item of the category `eyewear`, whose region lies on the face. */
-  items: ItemInput[]
+  items: ItemInput<NamedItem>[]
   signal?: AbortSignal
 }
 
@@ -76,7 +79,10 @@ export interface Inspection {
   identity_confidence: 'high' | 'insufficient'
   /** What was really looked at, in a few words each. */
   checked: string[]
-  /** The candidate at the base's size and position. The loop pastes from it. Needed for a pass or a repair. */
+  /**
+   * The candidate at the base's size and position; for a photo, only its new clothes, on the base. The loop pastes from
+   * it, so a pass or a repair needs it.
+   */
   aligned?: Image
   /** With a `LOCAL_ARTIFACT`: the small area to repair. */
   repairMask?: Mask
@@ -93,7 +99,7 @@ export interface PhotoMasks {
 }
 
 /** `masks/photo-masks.ts` exports `makePhotoMasks`. */
-export type MaskMaker = (request: { base: Image; view: View; items: WardrobeItem[] }) => Promise<PhotoMasks>
+export type MaskMaker = (request: { base: Image; items: Omit<ItemInput<NamedItem>, 'region'>[] }) => Promise<PhotoMasks>
 
 /** `masks/check-mask.ts` exports `photoMaskFault`: why a mask, brushed or not, is refused (the face, the whole person). */
 export type MaskChecker = (request: {

@@ -41,7 +41,12 @@ export async function createCharacterProfile(
 /** The profile is made even when a photo is turned away: its references say which to replace, and why. */
 export async function createPhotoProfile(
   session: Session,
-  request: { name: string; photos?: Partial<Record<PrimaryRole, string>>; hasNoEyewear?: boolean },
+  request: {
+    name: string
+    photos?: Partial<Record<PrimaryRole, string>>
+    hasNoEyewear?: boolean
+    isSamePerson?: boolean
+  },
 ): Promise<NewProfile> {
   const name = freeName(session.store, request.name)
   const given = Object.entries(request.photos ?? {}).filter(([, path]) => path) as [PrimaryRole, string][]
@@ -49,8 +54,8 @@ export async function createPhotoProfile(
   const known: { role: PrimaryRole; image: Image }[] = []
   const offers: Offer[] = []
   for (const photo of photos) {
-    const offer = await inspectPhoto(session, { ...photo, known, hasNoEyewear: request.hasNoEyewear })
-    if (!isTurnedAway(offer.findings)) known.push(photo)
+    const offer = await inspectPhoto(session, { ...request, ...photo, known })
+    if (!isTurnedAway(offer.findings) && offer.findings.same_person_verified) known.push(photo)
     offers.push(offer)
   }
   return insertProfile(session.store, name, null, offers)

@@ -3,6 +3,7 @@
 import type { Job } from '../engine/core/threads/job'
 import { userDataPath } from '../engine/io/files/user-data'
 import type { TryOnProgress } from '../shared/wardrobe/requests'
+import { checkResult, saveChecked } from './check-result'
 import { exportCollage, exportLook } from './export-looks'
 import { addItem, restoreItem, updateItem } from './items'
 import { deleteLook, rankLooks, readLook, renameLook } from './looks'
@@ -19,7 +20,7 @@ import {
   updateProfile,
 } from './profiles'
 import type { EditorAccess } from './providers'
-import { addReference, answerEyewear } from './references'
+import { addReference, answerReference } from './references'
 import { restoreRevision, takeOffEyewear } from './revisions'
 import { realServices, type Session } from './session'
 import { refreshItems } from './sources'
@@ -46,7 +47,7 @@ const actions = {
   profileContents,
   noteHandoff,
   addReference,
-  answerEyewear,
+  answerReference,
   addItem,
   updateItem,
   restoreItem,
@@ -67,6 +68,8 @@ const actions = {
   exportLook,
   exportCollage,
   shownImage,
+  checkResult,
+  saveChecked,
 }
 type Actions = typeof actions
 export type WardrobeJobs = {
@@ -84,8 +87,16 @@ export function wardrobeJobs({ folder, userId, ...access }: SessionOptions = {})
   const asJob =
     (action: Actions[keyof Actions]): Job<never, unknown, TryOnProgress> =>
     async (input, { emit, signal }) => {
-      const store = keptStore(folder ?? userDataPath('wardrobe'), userId)
-      return action({ store, services: realServices(access), emit, signal }, input)
+      const session = {
+        // An action that keeps no record, such as a check, neither opens nor makes a wardrobe.
+        get store() {
+          return keptStore(folder ?? userDataPath('wardrobe'), userId)
+        },
+        services: realServices(access),
+        emit,
+        signal,
+      }
+      return action(session, input)
     }
   return Object.fromEntries(Object.entries(actions).map(([name, action]) => [name, asJob(action)])) as WardrobeJobs
 }

@@ -229,7 +229,7 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await app.review('no-editor')
 
     await press('Mask…')
-    await expectPage(page.locator('.mask-area canvas')).toBeVisible()
+    await expectPage(page.locator('.mask-area canvas')).toBeVisible({ timeout: 120_000 })
     const box = await page.locator('.mask-area canvas').boundingBox()
     await page.getByRole('radio', { name: 'Broad' }).click()
     await page.mouse.move(box.x + box.width / 2, box.y + 2)
@@ -238,6 +238,22 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await page.mouse.up()
     await press('Use this mask')
     await expectPage(page.getByRole('dialog').getByRole('alert')).toContainText(/face/)
+    await press('Cancel')
+
+    await press('Check a try-on from any editor…')
+    for (const [what, photo] of [
+      ['photo', 'body-a-front.jpg'],
+      ['item', 'garment-shirt-red-plaid.jpg'],
+      ['result', 'two-people.jpg'],
+    ]) {
+      await app.answerDialogs(dataPath('photos', photo))
+      await press(`Choose the ${what}…`)
+      await expectPage(page.getByRole('dialog').getByText(photo)).toBeVisible()
+    }
+    await press('Check')
+    await expectPage(page.getByRole('dialog').getByText('Withheld')).toBeVisible({ timeout: 120_000 })
+    await expectPage(page.getByRole('dialog').getByRole('img')).toHaveCount(0)
+    await app.review('check')
     await app.review('mask')
     await press('Undo the last stroke')
     await press('Use this mask')

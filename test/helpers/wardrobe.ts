@@ -77,7 +77,7 @@ export async function scriptedWardrobe({
     photoEditor: async () => ({ capabilities: world.capabilities, edit }),
     verify,
     makeMasks: async ({ items }) => ({
-      regions: items.map(({ category }) => (category === 'top' ? rows(2, 4) : rows(4, 6))),
+      regions: items.map(({ item }) => (item.category === 'top' ? rows(2, 4) : rows(4, 6))),
       inherited: [
         { category: 'top', description: 'a grey top' },
         { category: 'footwear', description: 'white shoes' },

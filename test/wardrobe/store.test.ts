@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest'
 import { tryOn } from '../../src/wardrobe/loop/try-on'
 import { shownImage } from '../../src/wardrobe/pictures'
 import { createPhotoProfile, deleteProfile } from '../../src/wardrobe/profiles'
-import { addReference, answerEyewear } from '../../src/wardrobe/references'
+import { addReference, answerReference } from '../../src/wardrobe/references'
 import { DATABASE_FILE, Store } from '../../src/wardrobe/store/store'
 import { wardrobeJobs } from '../../src/wardrobe/wardrobe'
 import { tempFolder } from '../helpers/temp-folder'
@@ -120,10 +120,10 @@ describe('readiness', () => {
       ready_for_eyewear_try_on: false,
       allowed_generation_views: [],
     })
-    expect(() => answerEyewear(session, { referenceId: references[1].reference_id, isWorn: false })).toThrow(
+    expect(() => answerReference(session, { referenceId: references[1].reference_id, answer: 'confirmed' })).toThrow(
       'turned away',
     )
-    answerEyewear(session, { referenceId: references[2].reference_id, isWorn: false })
+    answerReference(session, { referenceId: references[2].reference_id, answer: 'confirmed' })
     expect(store.profile()).toMatchObject({ ready_for_eyewear_try_on: true, ready_for_outfit_generation: false })
 
     world.findings = {}
@@ -159,6 +159,27 @@ describe('readiness', () => {
     world.findings = { canonical_front: unmatched, body_back: unmatched }
     expect(await reasonOf('canonical_front', await picture())).toContain('could not be compared')
     expect(await reasonOf('body_back', await picture())).toBe('')
+  })
+
+  it("asks who is in a photo that shows no face, and records the answer as the user's word", async () => {
+    const { session, store, world, picture, add } = await scriptedWardrobe()
+    world.findings = { body_side: { same_person_verified: false, eyewear_detected: 'uncertain' } }
+    const offer = async () => addReference(session, { role: 'body_side', path: await picture(), hasNoEyewear: true })
+    const answer = ({ reference_id: referenceId }, answer) => answerReference(session, { referenceId, answer })
+    const stranger = await offer()
+    expect(stranger).toMatchObject({
+      role: 'supplemental',
+      same_person_verified: false,
+      eyewear_basis: 'user_statement',
+    })
+    expect(answer(stranger, 'other_person')).toMatchObject({ quality_status: 'replace', storage_ref: '' })
+    expect(store.profile().allowed_generation_views).toEqual(['front'])
+
+    expect(answer(await offer(), 'confirmed')).toMatchObject({ role: 'body_side', same_person_basis: 'user_statement' })
+    await tryOn(session, { itemIds: [await add('top')], views: ['side'] })
+    expect(store.all('verification_runs', store.profile())).toMatchObject([
+      { face_reference_ids: [], checked: ['all', "the reference is this person by the user's word"] },
+    ])
   })
 
   it('loses no photo to one that is turned away', async () => {

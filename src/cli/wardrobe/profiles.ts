@@ -4,8 +4,9 @@ import { InputError } from '../../shared/errors'
 import { EXIT } from '../../shared/events'
 import type { Refusal } from '../../shared/wardrobe/codes'
 import {
-  awaitsEyewearAnswer,
+  awaitsAnswer,
   caveatOf,
+  doubtsOf,
   nextStep,
   ROLE_LABELS,
   seemsToShowEyewear,
@@ -25,6 +26,7 @@ const ROLES = {
 } as const
 const POSE_HELP = 'relaxed, stride, reach, rest, or a clip and its time such as Walk@0.4'
 const NO_EYEWEAR_HELP = 'you have looked, and nobody wears glasses in the photos'
+const SAME_PERSON_HELP = 'you have looked, and a photo with no face to compare shows the same person'
 
 interface CreateOptions extends Common {
   body?: string
@@ -37,6 +39,7 @@ interface CreateOptions extends Common {
   threeQuarter?: string
   /** False after `--no-eyewear`. */
   eyewear: boolean
+  samePerson?: boolean
 }
 
 export function registerProfiles(wardrobe: Command): void {
@@ -51,6 +54,7 @@ export function registerProfiles(wardrobe: Command): void {
     .option('--back <photo>', 'the whole body from behind')
     .option('--three-quarter <photo>', 'the whole body, half turned')
     .option('--no-eyewear', NO_EYEWEAR_HELP)
+    .option('--same-person', SAME_PERSON_HELP)
     .action(create)
   wardrobeCommand(profile, 'list', 'list the profiles').action(async (options: Common) => {
     const { profiles } = await act(options, 'overview', {})
@@ -98,18 +102,25 @@ function registerReferences(reference: Command): void {
   profileCommand(reference, 'add <photo>', 'add or replace a reference')
     .requiredOption('--role <role>', roles.join(', '), oneOf(roles))
     .option('--no-eyewear', NO_EYEWEAR_HELP)
-    .action(async (path: string, options: Common & { role: keyof typeof ROLES; eyewear: boolean }) => {
+    .option('--same-person', SAME_PERSON_HELP)
+    .action(async (path: string, options: CreateOptions & { role: keyof typeof ROLES }) => {
       await show(options, [
-        await act(options, 'addReference', { path, role: ROLES[options.role], hasNoEyewear: !options.eyewear }),
+        await act(options, 'addReference', {
+          path,
+          role: ROLES[options.role],
+          hasNoEyewear: !options.eyewear,
+          isSamePerson: options.samePerson,
+        }),
       ])
     })
-  for (const [name, isWorn, description] of [
-    ['confirm', false, 'say that you have looked, and see no eyewear'],
-    ['reject', true, 'say that a photo shows eyewear, which rejects the photo'],
+  for (const [name, answer, description] of [
+    ['confirm', 'confirmed', 'say that you have looked, and see this person without eyewear'],
+    ['reject', 'eyewear', 'say that a photo shows eyewear, which rejects the photo'],
+    ['disown', 'other_person', 'say that a photo shows somebody else, which rejects the photo'],
   ] as const) {
     profileCommand(reference, `${name} <id...>`, description).action(async (ids: string[], options) => {
       const answered: ImageReference[] = []
-      for (const referenceId of ids) answered.push(await act(options, 'answerEyewear', { referenceId, isWorn }))
+      for (const referenceId of ids) answered.push(await act(options, 'answerReference', { referenceId, answer }))
       await show(options, answered)
     })
   }
@@ -135,7 +146,12 @@ async function create(name: string, options: CreateOptions): Promise<void> {
     })
   const { references } = await (body
     ? act(options, 'createCharacterProfile', { name, bodyPath: body, pose, packs: absolute(options.anim) })
-    : act(options, 'createPhotoProfile', { name, photos, hasNoEyewear: !options.eyewear }))
+    : act(options, 'createPhotoProfile', {
+        name,
+        photos,
+        hasNoEyewear: !options.eyewear,
+        isSamePerson: options.samePerson,
+      }))
   await show(options, references)
 }
 
@@ -162,8 +178,11 @@ function eyewearDoubtOf(offered: ImageReference[]): Refusal | undefined {
 }
 
 function referenceLine(reference: ImageReference): string {
-  const doubt = awaitsEyewearAnswer(reference)
-    ? [...reference.obstruction_notes, 'If it shows no eyewear, use "garment wardrobe reference confirm".'].join(' ')
+  const doubt = awaitsAnswer(reference)
+    ? [
+        ...doubtsOf(reference),
+        'If it shows this person without eyewear, use "garment wardrobe reference confirm".',
+      ].join(' ')
     : ''
   return `  ${reference.reference_id}  ${ROLE_LABELS[reference.offered_role].padEnd(14)}${doubt || [reference.quality_status, caveatOf(reference)].filter(Boolean).join('. ')}`
 }
@@ -175,7 +194,7 @@ async function show(options: Common, offered: ImageReference[] = []): Promise<vo
   print(options, { fashion_profile: profile, image_references: references, error }, [
     `${profile.display_name} (${profile.kind}, ${profile.profile_id})`,
     ...references
-      .filter((one) => one.role !== 'supplemental' || !one.eyewear_free_verified || one.quality_status === 'replace')
+      .filter((one) => one.role !== 'supplemental' || awaitsAnswer(one) || one.quality_status === 'replace')
       .map(referenceLine),
     error ? `${error.code}: ${error.message} ${error.fix}` : `Next: ${nextStep(profile, references)}`,
   ])

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { namesIn } from '../../engine/io/files/atomic'
 import { isSampleWorkspace } from '../../engine/services/sample/write-sample'
 import { type EditorStatus, wardrobeApi } from '../../shared/api/wardrobe'
+import { InputError } from '../../shared/errors'
 import type { ProviderSettings } from '../../shared/wardrobe/providers'
 import type { Look, TryOnProgress } from '../../shared/wardrobe/requests'
 import {
@@ -45,6 +46,7 @@ export default serve(wardrobeApi, (host) => {
   const quick = (): Wardrobe => wardrobeOn(workers.quick(host))
   const slow = (access?: EditorAccess): Wardrobe => wardrobeOn(workers.slow(host), access)
   let dressing = new AbortController()
+  let checked: { result: string; png: Uint8Array } | undefined
   let firstSample: Promise<unknown> | undefined
 
   /** The latest request that draws a look. A page that was reloaded picks it up from here. */
@@ -101,7 +103,7 @@ export default serve(wardrobeApi, (host) => {
     deleteProfile: async (request) => void (await slow().deleteProfile(request)),
     noteHandoff: async (request) => void (await quick().noteHandoff(request)),
     addReference: async (request) => slow().addReference({ ...request, path: await host.access.check(request.path) }),
-    answerEyewear: async (request) => void (await slow().answerEyewear(request)),
+    answerReference: async (request) => void (await slow().answerReference(request)),
     addItem: async (request) => slow().addItem({ ...request, path: await host.access.check(request.path) }),
     async addGarment({ configPath }) {
       // The sample's garment is added first. Added afterwards, it would take the place of the user's.
@@ -133,6 +135,21 @@ export default serve(wardrobeApi, (host) => {
       quick().exportCollage({ ...request, folder: await host.access.check(request.folder) }),
     exportLook: async (request) => quick().exportLook({ ...request, folder: await host.access.check(request.folder) }),
     image: (request) => quick().shownImage(request),
+    async checkResult(request) {
+      const photo = await host.access.check(request.photo)
+      const result = await host.access.check(request.result)
+      const items = await Promise.all(
+        request.items.map(async (item) => ({ ...item, path: await host.access.check(item.path) })),
+      )
+      checked = undefined
+      const report = await slow().checkResult({ photo, items, result })
+      checked = report.png && { result, png: report.png }
+      return report
+    },
+    async saveChecked({ folder }) {
+      if (!checked) throw new InputError({ message: 'No picture has been allowed yet.', fix: 'Check one first.' })
+      return quick().saveChecked({ ...checked, folder: await host.access.check(folder) })
+    },
     editor: () => editorStatus(host),
     async setEditor({ provider, agreed, key }) {
       const before = (await readEditorSetup()).provider

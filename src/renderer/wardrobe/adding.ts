@@ -1,5 +1,5 @@
 /** The ways in which things get into the wardrobe. */
-import type { PrimaryRole, Profile } from '../../shared/wardrobe/records'
+import type { ImageReference, PrimaryRole, Profile } from '../../shared/wardrobe/records'
 import { remember } from '../state/settings'
 import { shellClient } from '../state/workspace'
 import { tryOn } from './dressing'
@@ -28,7 +28,10 @@ export async function importItem({ profile_id, kind }: Profile): Promise<void> {
   if (path) showItemDialog(await change(wardrobeClient.addItem({ profile: profile_id, path })))
 }
 
-export async function importReference({ profile_id }: Profile, role: PrimaryRole): Promise<void> {
-  const path = await shellClient.pick({ kind: 'file', title: 'Choose a photo', extensions: PICTURES })
-  if (path) await change(wardrobeClient.addReference({ profile: profile_id, role, path }))
+export const pickPicture = (title: string): Promise<string | undefined> =>
+  shellClient.pick({ kind: 'file', title, extensions: PICTURES })
+
+export async function importReference({ profile_id }: Profile, role: PrimaryRole): Promise<ImageReference | undefined> {
+  const path = await pickPicture('Choose a photo')
+  return path ? change(wardrobeClient.addReference({ profile: profile_id, role, path })) : undefined
 }

@@ -1,9 +1,10 @@
-import { Ellipsis, Plus, Settings2, Trash2 } from 'lucide-react'
+import { Ellipsis, Plus, Settings2, ShieldCheck, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Profile } from '../../shared/wardrobe/records'
 import { IconButton } from '../ui/button'
 import { Select } from '../ui/fields'
 import { Menu } from '../ui/menu'
+import { showCheckDialog } from './check-dialog'
 import { showDeleteProfileDialog, showNewProfileDialog, showProfileDialog } from './profile-dialogs'
 import { change, useWardrobe, wardrobeClient } from './store'
 
@@ -26,6 +27,7 @@ export function ProfileBar({ profile }: { profile: Profile }): ReactNode {
         value={profile.profile_id}
         onChange={(id) => change(wardrobeClient.switchProfile({ profile: id }))}
       />
+      <IconButton icon={ShieldCheck} label="Check a try-on from any editor…" onPress={showCheckDialog} />
       <Menu sections={sections}>
         <IconButton icon={Ellipsis} label="Profile actions" isDisabled={Boolean(progress)} />
       </Menu>

@@ -1,11 +1,12 @@
 import { ImagePlus } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { awaitsEyewearAnswer, caveatOf, REQUIRED_ROLES, ROLE_LABELS } from '../../shared/wardrobe/guidance'
-import type { PrimaryRole } from '../../shared/wardrobe/records'
+import { awaitsAnswer, caveatOf, doubtsOf, REQUIRED_ROLES, ROLE_LABELS } from '../../shared/wardrobe/guidance'
+import type { PrimaryRole, REFERENCE_ANSWERS } from '../../shared/wardrobe/records'
 import type { ProfileContents } from '../../shared/wardrobe/requests'
 import { useAction } from '../api/use-action'
 import { Button } from '../ui/button'
 import { Badge, ProblemNotice } from '../ui/states'
+import { showToast } from '../ui/toasts'
 import { importReference } from './adding'
 import { RecordPicture } from './record-picture'
 import { change, wardrobeClient } from './store'
@@ -38,14 +39,23 @@ function Slot({
   contents: ProfileContents
 }): ReactNode {
   const offered = references.filter((one) => one.offered_role === place)
-  const doubted = offered.find(awaitsEyewearAnswer)
+  const doubted = offered.find(awaitsAnswer)
   const refused = offered.find((one) => one.quality_status === 'replace')
   const shown = doubted ?? offered.find((one) => one.role === place)
-  const adding = useAction(() => importReference(profile, place))
-  const answer = (isWorn: boolean): Promise<void> =>
+  const adding = useAction(async () => {
+    const added = await importReference(profile, place)
+    if (shown && added?.quality_status === 'replace')
+      showToast({ tone: 'warn', text: `The earlier photo stays. ${added.quality_reasons.join(' ')}` })
+  })
+  const say = (answer: (typeof REFERENCE_ANSWERS)[number]): Promise<void> =>
     change(
-      wardrobeClient.answerEyewear({ profile: profile.profile_id, referenceId: doubted?.reference_id ?? '', isWorn }),
+      wardrobeClient.answerReference({ profile: profile.profile_id, referenceId: doubted?.reference_id ?? '', answer }),
     )
+  const hasEyewear = (
+    <Button className="grow" onPress={() => say('eyewear')}>
+      Has eyewear
+    </Button>
+  )
   const label = ROLE_LABELS[place]
   const caveat = shown && caveatOf(shown)
   return (
@@ -73,25 +83,31 @@ function Slot({
       ) : (
         <p className="reference-hint muted">{HINTS[place]}</p>
       )}
-      {refused && (
+      {refused && !shown && (
         <p className="toned small" data-tone="bad" role="alert">
           {refused.quality_reasons.join(' ')}
         </p>
       )}
-      {doubted && (
-        <p className="muted small">{doubted.obstruction_notes.join(' ') || 'Is eyewear worn in this photo?'}</p>
-      )}
+      {doubted && <p className="muted small">{doubtsOf(doubted).join(' ') || 'Is eyewear worn in this photo?'}</p>}
       {caveat && <p className="muted small">{caveat}</p>}
       {adding.problem && <ProblemNotice problem={adding.problem} />}
       {doubted ? (
-        <div className="row">
-          <Button className="grow" onPress={() => answer(false)}>
-            No eyewear
-          </Button>
-          <Button className="grow" onPress={() => answer(true)}>
-            Has eyewear
-          </Button>
-        </div>
+        <>
+          <div className="row">
+            <Button className="grow" onPress={() => say('confirmed')}>
+              {doubted.same_person_verified ? 'No eyewear' : 'Same person, no eyewear'}
+            </Button>
+            {doubted.same_person_verified && hasEyewear}
+          </div>
+          {!doubted.same_person_verified && (
+            <div className="row">
+              <Button className="grow" onPress={() => say('other_person')}>
+                Not them
+              </Button>
+              {hasEyewear}
+            </div>
+          )}
+        </>
       ) : (
         profile.kind === 'photo' && (
           <Button icon={ImagePlus} isPending={adding.isPending} onPress={() => adding.start()}>

@@ -6,6 +6,7 @@ import { useAction } from '../api/use-action'
 import { Button } from '../ui/button'
 import { Busy, EmptyState, ProblemNotice } from '../ui/states'
 import { Tabs } from '../ui/tabs'
+import { showCheckDialog } from './check-dialog'
 import { resume } from './dressing'
 import { HistoryList } from './history-list'
 import { ItemGrid } from './item-grid'
@@ -46,6 +47,7 @@ function FirstVisit(): ReactNode {
       <Button isPending={sample.isPending} onPress={() => sample.start()}>
         Use the sample
       </Button>
+      <Button onPress={showCheckDialog}>Check a try-on…</Button>
     </>
   )
   return (

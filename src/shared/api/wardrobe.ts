@@ -1,7 +1,15 @@
 /** The wardrobe. Pictures are asked for by record id, and `image` is the only method that gives one. */
 import * as z from 'zod'
+import { type CheckReport, checkRequest } from '../wardrobe/check'
 import { providerSchema } from '../wardrobe/providers'
-import { type ImageReference, PRIMARY_ROLES, type Profile, VIEWS, type WardrobeItem } from '../wardrobe/records'
+import {
+  type ImageReference,
+  PRIMARY_ROLES,
+  type Profile,
+  REFERENCE_ANSWERS,
+  VIEWS,
+  type WardrobeItem,
+} from '../wardrobe/records'
 import {
   collageRequest,
   type EditorSetup,
@@ -42,7 +50,7 @@ export const wardrobeApi = defineArea('wardrobe', {
   deleteProfile: takes(inProfile).returns(),
   noteHandoff: takes(inProfile).returns(),
   addReference: takes(inProfile.extend({ role: z.enum(PRIMARY_ROLES), path: pathText })).returns<ImageReference>(),
-  answerEyewear: takes(inProfile.extend({ referenceId: idText, isWorn: z.boolean() })).returns(),
+  answerReference: takes(inProfile.extend({ referenceId: idText, answer: z.enum(REFERENCE_ANSWERS) })).returns(),
 
   addItem: takes(inProfile.extend({ path: pathText })).returns<WardrobeItem>(),
   addGarment: takes(garmentRef).returns<WardrobeItem[]>(),
@@ -82,6 +90,10 @@ export const wardrobeApi = defineArea('wardrobe', {
   exportLook: takes(exportRequest.extend({ folder: pathText })).returns<string[]>(),
   exportCollage: takes(collageRequest.extend({ folder: pathText })).returns<string>(),
   image: takes(imageRequest).returns<Uint8Array>(),
+
+  checkResult: takes(checkRequest).returns<CheckReport>(),
+  /** Writes the picture of the latest check, if that was allowed. */
+  saveChecked: takes(z.object({ folder: pathText })).returns<string>(),
 
   editor: takes(nothing).returns<EditorStatus>(),
   /** Sets the image editor. An empty `key` removes the saved key, and an absent one leaves it. */

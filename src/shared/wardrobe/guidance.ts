@@ -14,20 +14,35 @@ export const ROLE_LABELS: Record<ImageReference['role'], string> = {
   supplemental: 'Extra',
 }
 
-export function awaitsEyewearAnswer(reference: ImageReference): boolean {
-  return reference.eyewear_detected === 'uncertain' && reference.quality_status !== 'replace'
+/** Whether the user has yet to say that the photo shows this person, without eyewear. */
+export function awaitsAnswer({ eyewear_detected, same_person_verified, quality_status }: ImageReference): boolean {
+  return (eyewear_detected === 'uncertain' || !same_person_verified) && quality_status !== 'replace'
 }
+
+const hasSignsOfEyewear = ({ face_visible, nose_bridge_visible, eyes_visible }: ImageReference): boolean =>
+  face_visible && !(nose_bridge_visible && eyes_visible)
 
 /** Whether the picture shows signs of glasses that the user has not yet reviewed. */
 export function seemsToShowEyewear(reference: ImageReference): boolean {
-  const { face_visible, nose_bridge_visible, eyes_visible } = reference
-  return awaitsEyewearAnswer(reference) && face_visible && !(nose_bridge_visible && eyes_visible)
+  return awaitsAnswer(reference) && reference.eyewear_detected === 'uncertain' && hasSignsOfEyewear(reference)
 }
 
-/** What a reference that passed could not be checked for. */
-export function caveatOf({ same_person_verified, quality_status }: ImageReference): string | undefined {
-  if (same_person_verified || quality_status !== 'pass') return undefined
-  return 'It shows no face to compare, so make sure that it is the same person.'
+/** What the user should look for in a photo that awaits an answer. */
+export function doubtsOf({ same_person_verified, eyewear_detected, obstruction_notes }: ImageReference): string[] {
+  return [
+    ...(same_person_verified ? [] : ['It shows no face to compare, so only you can tell who it is.']),
+    ...(eyewear_detected === 'uncertain' ? obstruction_notes : []),
+  ]
+}
+
+/** What a reference that passed rests on the user's word for. */
+export function caveatOf(reference: ImageReference): string | undefined {
+  const said = [
+    reference.same_person_basis === 'user_statement' && 'the same person',
+    reference.eyewear_basis === 'user_statement' &&
+      (hasSignsOfEyewear(reference) ? 'no eyewear, though it shows signs of glasses' : 'no eyewear'),
+  ].filter(Boolean)
+  return said.length > 0 && reference.quality_status === 'pass' ? `By your word: ${said.join(', and ')}.` : undefined
 }
 
 export function nextStep({ next_action_stage, kind }: Profile, references: ImageReference[]): string {
@@ -38,9 +53,7 @@ export function nextStep({ next_action_stage, kind }: Profile, references: Image
       ? 'Add an exported garment and approve it.'
       : 'Add a picture of a garment and approve it.'
   const missing = REQUIRED_ROLES.filter((role) => !references.some((reference) => reference.role === role))
-  const unanswered = missing.filter((role) =>
-    references.some((one) => one.offered_role === role && awaitsEyewearAnswer(one)),
-  )
+  const unanswered = missing.filter((role) => references.some((one) => one.offered_role === role && awaitsAnswer(one)))
   const list = (roles: PrimaryRole[]): string => roles.map((role) => ROLE_LABELS[role]).join(', ')
   return unanswered.length > 0
     ? `Look at these photos and say whether they show eyewear: ${list(unanswered)}.`

@@ -131,9 +131,16 @@ export interface ImageReference extends Owned, ReferenceFindings {
   /** The role that the picture was offered for, which it holds only while it passes. */
   offered_role: PrimaryRole | 'supplemental'
   eyewear_free_verified: boolean
+  /** What `eyewear_free_verified` rests on. It is absent for a character, and in records from before 0.3.0. */
+  eyewear_basis?: 'user_statement' | 'seen_from_behind'
+  /** What `same_person_verified` rests on, absent in the same cases. The first photo sets who the person is. */
+  same_person_basis?: 'first_photo' | 'face_likeness' | 'user_statement'
   quality_status: 'pass' | 'replace' | 'supplemental_only'
   created_at: string
 }
+
+/** What the user says after looking at a photo. `confirmed` is this person, without eyewear. */
+export const REFERENCE_ANSWERS = ['confirmed', 'eyewear', 'other_person'] as const
 
 export interface EyewearDetails {
   frame_type: string | null

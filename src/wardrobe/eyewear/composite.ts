@@ -1,7 +1,6 @@
 import type { Image } from '../../engine/core/image/image'
 import { WardrobeError } from '../../shared/wardrobe/codes'
-import { anatomyOf } from '../perception/anatomy'
-import { type Face, findFaces, MESH, tilt } from '../perception/faces'
+import { type Face, MESH, mainFace, tilt } from '../perception/faces'
 import {
   between,
   clamp,
@@ -22,7 +21,7 @@ const PUPILS_MM = 63
 
 /** Lays the product's own pixels over the eyes. No pixel of the face is drawn anew. */
 export const compositeEyewear: EyewearCompositor = async ({ base, item, product }) => {
-  const face = (await anatomyOf(base))?.face ?? (await findFaces(base))[0]
+  const face = await mainFace(base)
   if (!face || Math.abs(face.yawDegrees) > MAX_YAW_DEGREES) {
     const message = 'Eyewear needs a face that looks toward the camera, and this picture has none.'
     throw new WardrobeError('EYEWEAR_TRY_ON_NOT_READY', message, 'Use the front view.')

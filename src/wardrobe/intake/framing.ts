@@ -1,6 +1,6 @@
 /** Which way a person stands, and whether all of them is in the picture. */
 import type { View } from '../../shared/wardrobe/records'
-import { bodyLogit, headOf, type Person } from '../perception/people'
+import { headOf, type Person, torsoLength } from '../perception/people'
 import type { Point, Size } from '../perception/raster'
 
 /** Degrees from facing the camera. Neighbours overlap, since depth from one picture is rough. */
@@ -17,20 +17,16 @@ export function viewsOf({ shoulder: [left, right] }: Person): View[] {
   return (Object.keys(TURNS) as View[]).filter((view) => degrees >= TURNS[view][0] && degrees <= TURNS[view][1])
 }
 
-/** The parts of the person that the picture's edges cut off. */
+/** The parts of the person that the picture's edges cut off. Hair, a hand or a shoe may touch an edge. */
 export function croppedParts(person: Person, { width, height }: Size): string[] {
-  const isOutside = ({ x, y }: Point): boolean => x < 0 || y < 0 || x > width || y > height
-  /** Whether the outline runs along the row for more than a stray hair or a toe would. */
-  const fills = (y: number): boolean => {
-    let covered = 0
-    for (let x = 0; x < width; x++) if (bodyLogit(person, x, y) > 0) covered++
-    return covered > headOf(person).radius * 0.6
-  }
+  const slack = torsoLength(person) * 0.03
+  const isOutside = ({ x, y }: Point): boolean => x < -slack || y < -slack || x > width + slack || y > height + slack
+  const { centre, radius } = headOf(person)
   const hasFeet = person.ankle.some(({ visibility }) => visibility > 0.4)
   const parts = {
-    head: person.ear.some(isOutside) || fills(1),
+    head: [...person.ear, { x: centre.x, y: centre.y - radius * 0.6 }].some(isOutside),
     hands: person.wrist.some(isOutside),
-    feet: !hasFeet || [...person.ankle, ...person.toe].some(isOutside) || fills(height - 2),
+    feet: !hasFeet || [...person.ankle, ...person.heel].some(isOutside),
   }
   return Object.entries(parts).flatMap(([part, isCropped]) => (isCropped ? part : []))
 }

@@ -1,8 +1,7 @@
 import type { Image } from '../../engine/core/image/image'
 import { type ReferenceFindings, ROLE_OF_VIEW, VIEWS, type View } from '../../shared/wardrobe/records'
-import { readAnatomy } from '../perception/anatomy'
 import { toHex } from '../perception/colour'
-import { type Face, findFaces } from '../perception/faces'
+import { type Face, faceOf, findFaces } from '../perception/faces'
 import { findPeople, type Person, torsoLength } from '../perception/people'
 import type { ReferenceInspector } from '../ports'
 import { type FaceSigns, readSigns } from './face-signs'
@@ -23,18 +22,17 @@ export const inspectReference: ReferenceInspector = async ({ image, role, known 
   const people = await findPeople(image, 'thorough')
   const faces = await findFaces(image)
   const person: Person | undefined = people[0]
-  const anatomy = person && (await readAnatomy(image, person))
+  const ownFace = person && (await faceOf(image, person))
   const wanted = VIEWS.find((view) => ROLE_OF_VIEW[view] === role)
   const isWhole = person !== undefined && croppedParts(person, image).length === 0
   const views = person && (wanted || isWhole) ? viewsOf(person) : []
   const seen = wanted && views.includes(wanted) ? wanted : views[0]
   const isFromBehind = isWhole && seen === 'back'
-  const face: Face | undefined = isFromBehind ? undefined : wanted ? anatomy?.face : (faces[0] ?? anatomy?.face)
+  const face: Face | undefined = isFromBehind ? undefined : wanted ? ownFace : (faces[0] ?? ownFace)
   const signs = face && readSigns(image, face)
-  const [skin, hair] = [signs?.skin ?? anatomy?.skinColour, signs?.hair ?? anatomy?.hairColour]
 
   const count = Math.max(people.length, faces.length)
-  const match = count === 1 ? await matchPerson(image, face, hair, known) : { isVerified: false }
+  const match = count === 1 ? await matchPerson(image, face, known) : { isVerified: false }
   const reasons = [
     count === 0 && 'No person was found, upright, in the photo.',
     count > 1 && `The photo shows ${count} people, and a reference must show one.`,
@@ -51,8 +49,8 @@ export const inspectReference: ReferenceInspector = async ({ image, role, known 
     eyewear_detected: isFromBehind ? false : 'uncertain',
     ...visibleFeatures(face, signs),
     quality_reasons: reasons.filter((reason) => typeof reason === 'string'),
-    skin_color: skin ? toHex(skin) : null,
-    hair_color: hair ? toHex(hair) : null,
+    skin_color: signs ? toHex(signs.skin) : null,
+    hair_color: signs ? toHex(signs.hair) : null,
   }
 }
 

@@ -1,7 +1,5 @@
 import type { Image } from '../../engine/core/image/image'
-import { anatomyOf } from '../perception/anatomy'
-import { labDistance, type Triple, toLab } from '../perception/colour'
-import { type Face, findFaces } from '../perception/faces'
+import { type Face, findFaces, mainFace } from '../perception/faces'
 import type { ReferenceInspector } from '../ports'
 import { likeness } from './likeness'
 
@@ -15,15 +13,9 @@ export interface Match {
 
 const LEAST_LIKENESS = 0.65
 const MAX_YAW_DEGREES = 30
-const MAX_HAIR_DISTANCE = 35
 
-/** Faces are compared where both pictures show one from the front. Otherwise only hair can be, which proves nothing. */
-export async function matchPerson(
-  image: Image,
-  face: Face | undefined,
-  hair: Triple | undefined,
-  known: Known,
-): Promise<Match> {
+/** Faces are compared where both pictures show one from the front. Otherwise the user is asked. */
+export async function matchPerson(image: Image, face: Face | undefined, known: Known): Promise<Match> {
   if (known.length === 0) return { isVerified: true }
   let hasCompared = false
   for (const other of isFrontal(face) ? known : []) {
@@ -38,10 +30,7 @@ export async function matchPerson(
       "The face does not match the profile's other photos. If it is the same person, take the photos in the same light, facing the camera."
     return { isVerified: false, reason }
   }
-  const front = known.find(({ role }) => role === 'canonical_front')
-  const knownHair = front && (await anatomyOf(front.image))?.hairColour
-  const differs = hair && knownHair && labDistance(toLab(hair), toLab(knownHair), 1) > MAX_HAIR_DISTANCE
-  return { isVerified: false, reason: differs ? "The hair does not match the profile's front photo." : undefined }
+  return { isVerified: false }
 }
 
 const isFrontal = (face: Face | undefined): face is Face =>
@@ -49,5 +38,5 @@ const isFrontal = (face: Face | undefined): face is Face =>
 
 async function knownFace({ image, role }: Known[number]): Promise<Face | undefined> {
   const [portrait] = role.startsWith('face') ? await findFaces(image) : []
-  return portrait ?? (await anatomyOf(image))?.face
+  return portrait ?? mainFace(image)
 }

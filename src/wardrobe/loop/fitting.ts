@@ -7,8 +7,9 @@ import type { Stroke } from '../../shared/wardrobe/requests'
 import { loadPicture } from '../pictures'
 import { brushRegions, isEmpty, overlapOf, unionOf } from '../pixels'
 import type { Editor, ItemInput, Mask, PhotoMasks } from '../ports'
-import { loadReference, referenceIdOf } from '../references'
+import { identityOf, loadReference, referenceIdOf } from '../references'
 import type { Session } from '../session'
+import type { Store } from '../store/store'
 import { approvedItems } from '../style/choose'
 
 export interface Fitting {
@@ -30,14 +31,14 @@ export async function fitterFor(session: Session, profile: Profile, items: Wardr
   if (profile.character)
     return (await import('../character/editor')).characterFitter(session.store, profile, profile.character, items)
   const { store, services } = session
-  const images = await Promise.all(
-    items.map((item) => Promise.all(item.product_image_refs.map((ref) => loadPicture(store, profile, ref)))),
-  )
+  const pictured = await withPictures(store, profile, items)
   return {
     clashes: [],
     async fit(view, { strokes = [], earlier } = {}) {
+      // A view that would be refused is refused before an editor is paid for any other.
+      identityOf(store, profile, referenceIdOf(profile, view))
       const base = await loadReference(store, profile, referenceIdOf(profile, view))
-      const masks = await services.makeMasks({ base, view, items })
+      const masks = await services.makeMasks({ base, items: pictured })
       const regions = earlier ? shareOut(earlier, masks.regions) : brushRegions(masks.regions, strokes)
       const hidden = items.find((_, index) => isEmpty(regions[index]))
       const categories = items.map((item) => item.category)
@@ -48,10 +49,16 @@ export async function fitterFor(session: Session, profile: Profile, items: Wardr
       return {
         base,
         inherited: masks.inherited,
-        items: items.map((item, index) => ({ item, images: images[index], region: regions[index] })),
+        items: pictured.map((input, index) => ({ ...input, region: regions[index] })),
       }
     },
   }
+}
+
+function withPictures(store: Store, profile: Profile, items: WardrobeItem[]): Promise<Omit<ItemInput, 'region'>[]> {
+  const picturesOf = (item: WardrobeItem): Promise<Image[]> =>
+    Promise.all(item.product_image_refs.map((ref) => loadPicture(store, profile, ref)))
+  return Promise.all(items.map(async (item) => ({ item, images: await picturesOf(item) })))
 }
 
 /** Splits a whole mask among the regions. What none of them holds goes to the first. */
@@ -75,5 +82,5 @@ export async function previewMask(
       (await (await fitterFor(session, profile, items)).fit(view, { strokes })).items.map(({ region }) => region),
     )
   const base = await loadReference(store, profile, referenceIdOf(profile, view))
-  return unionOf((await services.makeMasks({ base, view, items })).regions)
+  return unionOf((await services.makeMasks({ base, items: await withPictures(store, profile, items) })).regions)
 }

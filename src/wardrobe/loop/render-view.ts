@@ -9,6 +9,7 @@ import { MAX_ATTEMPTS, type TryOnProgress } from '../../shared/wardrobe/requests
 import { pngOf } from '../pictures'
 import { isEmpty, overlapOf, pasteMasked, sameSize, unionOf } from '../pixels'
 import type { ClassifiedViolation, Editor, Inspection, ItemInput, Mask } from '../ports'
+import { identityOf } from '../references'
 import type { Session } from '../session'
 import { blocking } from '../verifier/faults'
 import { firstManifest, instructionFor, type ManifestFacts, passCapabilityGate, retryManifest } from './manifest'
@@ -42,6 +43,7 @@ export async function renderView(session: Session, job: ViewJob): Promise<Outfit
   const { store, signal } = session
   const { base } = job
   const records = job.items.map(({ item }) => item)
+  const identity = identityOf(store, job.profile, job.outfit.clean_base_reference_id)
   const mask = unionOf(job.items.map(({ region }) => region))
   const maskPng = await pngOf(mask)
   // Eyewear is a composite, which would come out the same a second time.
@@ -98,7 +100,7 @@ export async function renderView(session: Session, job: ViewJob): Promise<Outfit
       isLast,
       scope: local ? 'local_fix' : job.scope,
       parentId: local?.revisionId ?? job.parentId,
-      faceIds: job.profile.face_reference_ids,
+      identity,
     })
     const png = run.render_allowed && pasted ? await pngOf(pasted) : undefined
     store.transaction(() => {
@@ -180,14 +182,13 @@ async function inspect(
       ),
     }
   try {
-    const { base, faces, items, profile } = job
+    const { base, items, profile } = job
     const inspection = await services.verify({
       kind: profile.kind,
       manifest,
       base,
       candidate: images[0],
       mask,
-      faces,
       items,
       signal,
     })

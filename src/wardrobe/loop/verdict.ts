@@ -44,7 +44,8 @@ export interface Candidate {
   scope: EditScope
   parentId: string | null
   maskRef: string
-  faceIds: string[]
+  /** Why the base is taken to show the profile's person. */
+  identity: string
   repairCount: number
   isLast: boolean
 }
@@ -72,7 +73,8 @@ export function recordsOf(candidate: Candidate): { revision: OutfitRevision; run
     attempt: manifest.attempt,
     verifier_skill: 'fashion-output-verifier',
     body_reference_id: manifest.base_reference_id,
-    face_reference_ids: candidate.faceIds,
+    // The verifier compares the result with its base. It does not read the face photos.
+    face_reference_ids: [],
     wardrobe_item_ids: manifest.requested_changes.map((change) => change.wardrobe_item_id),
     verdict,
     retry_source:
@@ -82,7 +84,7 @@ export function recordsOf(candidate: Candidate): { revision: OutfitRevision; run
       ...new Set(inspection.faults.filter((fault) => fault.severity === 'blocking').map((fault) => fault.rule_id)),
     ],
     violations: inspection.faults.map(({ failure_class: _class, ...violation }) => violation),
-    checked: inspection.checked,
+    checked: inspection.checked.length > 0 ? [...inspection.checked, candidate.identity] : [],
     render_allowed: passed,
     ...common,
   }

@@ -1,164 +1,169 @@
-/** The part of a person that each category of clothing takes. */
+/** The part of a photo that an item may change: what it replaces, and the room that it needs. */
 
-import { boxAround, maskPieces } from '../../engine/core/image/pieces'
+import { maskPieces } from '../../engine/core/image/pieces'
 import type { Category } from '../../shared/wardrobe/categories'
 import type { Anatomy } from '../perception/anatomy'
-import { type PersonPart, shareAlong } from '../perception/body-parts'
-import { labDistance, meanColour, toLab } from '../perception/colour'
+import { ARM, type PersonPart } from '../perception/body-parts'
 import { MESH } from '../perception/faces'
+import { isGarment } from '../perception/item-picture'
+import { CLOTHES, type Label, LOWER, labelled, UPPER } from '../perception/parse'
 import { headOf, middle } from '../perception/people'
 import { between, distance, type Point } from '../perception/raster'
-import { grow, maskOfPieces, maskWhere, pixelsOf } from '../perception/regions'
+import {
+  boundsOf,
+  erode,
+  grow,
+  intersect,
+  maskOfPieces,
+  maskWhere,
+  opened,
+  pixelsOf,
+  subtract,
+} from '../perception/regions'
+import { unionOf } from '../pixels'
 import type { Mask } from '../ports'
 import type { Cut } from './cut'
 
-export interface Zones extends Anatomy {
-  /** How far down the body a pixel is: 0 at the shoulders and 1 at the hips. */
-  levelAt(pixel: number): number
-  /** The level at which the top that is worn now ends: a change of colour, or else the waist. */
-  hem: number
-  /** What stands out from the back in a side view, such as a rucksack. */
-  load: Mask
+/** The labels that an item of each category takes the place of. */
+export const REPLACED: Record<Category, Label[]> = {
+  top: UPPER,
+  outerwear: UPPER,
+  bottom: LOWER,
+  dress: [...CLOTHES, 'belt'],
+  footwear: ['footwear'],
+  socks: ['socks'],
+  belt: ['belt'],
+  hat: ['hat'],
+  bag: ['bag'],
+  eyewear: ['eyewear'],
+  scarf: [],
+  gloves: [],
+  watch: [],
+  jewelry: [],
 }
 
-/** Shares of the torso's length. */
-const SEAM = 0.035
-const WAIST_LEVEL = 0.85
-const ARM: PersonPart[] = ['upperArm', 'forearm']
-const LEG: PersonPart[] = ['thigh', 'shin']
-
-const pointAt = ({ raster, scale }: Anatomy, pixel: number): Point => ({
-  x: ((pixel % raster.width) + 0.5) * scale,
-  y: (Math.floor(pixel / raster.width) + 0.5) * scale,
-})
-
-export function zonesOf(anatomy: Anatomy): Zones {
-  const { person, raster, outline, partAt } = anatomy
-  const [chest, pelvis] = [middle(person.shoulder), middle(person.hip)]
-  const levelAt = (pixel: number): number => shareAlong(chest, pelvis, pointAt(anatomy, pixel))
-  const step = 0.025
-  const bands: number[][] = Array.from({ length: 64 }, () => [])
-  for (const pixel of pixelsOf(outline)) {
-    if (['torso', 'thigh'].includes(partAt(pixel))) bands[Math.floor(levelAt(pixel) / step)]?.push(pixel)
-  }
-  const colourOf = (from: number): ReturnType<typeof toLab> =>
-    toLab(meanColour(raster, bands.slice(from, from + 5).flat()))
-  let [hem, contrast] = [WAIST_LEVEL, 12]
-  for (let band = 0.55 / step; band <= 1.35 / step && bands[band + 4].length > 0; band++) {
-    const change = labDistance(colourOf(band - 5), colourOf(band), 1)
-    if (change > contrast) [hem, contrast] = [band * step, change]
-  }
-  return { ...anatomy, levelAt, hem, load: loadOf(anatomy, levelAt) }
+/** How far a new item may stand off the body or the old one, in torso lengths. */
+const BULK: Partial<Record<Category, number>> = {
+  top: 0.17,
+  bottom: 0.15,
+  dress: 0.24,
+  outerwear: 0.24,
+  footwear: 0.12,
 }
+const SEAM = 0.07
+const WAIST_LEVEL = 0.6
 
-function loadOf(anatomy: Anatomy, levelAt: (pixel: number) => number): Mask {
-  const { person, raster, outline, scale, torso } = anatomy
-  const [chest, pelvis] = [middle(person.shoulder), middle(person.hip)]
-  const isSideOn = distance(...person.shoulder) < torso * scale * 0.3
-  const facing = Math.sign(person.nose.x - middle(person.ear).x)
-  const behind = maskWhere(raster, (pixel) => {
-    if (!isSideOn || !outline.data[pixel] || levelAt(pixel) > 1) return false
-    return (between(chest, pelvis, levelAt(pixel)).x - pointAt(anatomy, pixel).x) * facing > torso * scale * 0.28
-  })
+/** What the person wears now in the category's place. */
+export function wornIn(figure: Pick<Anatomy, 'raster' | 'labels' | 'torso' | 'levelAt'>, category: Category): Mask {
+  const { torso, levelAt } = figure
+  const own = labelled(figure, REPLACED[category])
+  // A skirt is easily taken for the lower part of a dress.
+  if (category === 'bottom')
+    for (const pixel of pixelsOf(labelled(figure, ['dress']))) if (levelAt(pixel) > 1) own.data[pixel] = 255
+  const pieces = maskPieces(opened(own, torso * 0.015))
   return maskOfPieces(
-    raster,
-    maskPieces(behind).filter(({ pixels }) => pixels.length > (torso * 0.25) ** 2),
+    own,
+    pieces.filter(({ pixels }) => pixels.length > pieces[0].pixels.length * 0.03),
   )
 }
 
-/** The smallest region that holds both what is worn there now and the new item. */
-export function regionOf(zones: Zones, category: Category, cut: Cut): Mask {
-  const { raster, torso, faceBox, partAt, skin, hair } = zones
-  const body = maskWhere(raster, coverTest(zones, category, cut))
-  const shaped = cut.isSkirt ? withSkirt(zones, body) : body
-  const whole = maskPieces(shaped).filter(({ pixels }) => pixels.length > (torso * 0.05) ** 2)
-  const margin = category === 'footwear' || category === 'gloves' ? SEAM * 2 : SEAM
-  const grown = grow(maskOfPieces(raster, whole), torso * margin)
+export function zoneOf(anatomy: Anatomy, category: Category, cut: Cut): Mask {
+  const { raster, torso, outline } = anatomy
+  const covered = maskWhere(raster, coverTest(anatomy, category, cut))
+  if (category === 'eyewear') return covered
+  const isHanging = cut.isSkirt && isGarment(category) && category !== 'top'
+  const needed = unionOf([wornIn(anatomy, category), isHanging ? withSkirt(anatomy, covered) : covered])
+  // Bulk lies over the background. On the body, the zone ends a seam past what it must hold.
+  const bulk = subtract(grow(needed, torso * (BULK[category] ?? SEAM)), erode(outline, 1))
+  const zone = unionOf([grow(needed, torso * SEAM), bulk])
+  return subtract(zone, headIn(anatomy, category === 'hat'), ...(category === 'gloves' ? [] : [handsOf(anatomy)]))
+}
+
+/** The face, and the hair beside and above it. Under a hat, only what lies below the brows. */
+export function headIn(anatomy: Anatomy, isUnderHat = false): Mask {
+  const { raster, faceBox, partAt } = anatomy
+  const { left, top, right, bottom } = faceBox
+  const bare = labelled(anatomy, ['hair', 'skin', 'eyewear', 'hat'])
+  const [halfWidth, halfHeight] = [(right - left) / 2, (bottom - top) / 2]
+  const from = isUnderHat ? browLine(anatomy) : 0
   return maskWhere(raster, (pixel, x, y) => {
-    if (!grown.data[pixel]) return false
-    if (category === 'eyewear') return body.data[pixel]
-    const top = category === 'hat' ? browLine(zones) : faceBox.top
-    if (x >= faceBox.left - 1 && x <= faceBox.right + 1 && y >= top && y <= faceBox.bottom + 1) return false
-    if (category === 'hat') return y < top
-    const part = partAt(pixel)
-    if (part === 'head' || hair.data[pixel] || (zones.load.data[pixel] && category !== 'bag')) return false
-    if (body.data[pixel]) return true
-    return !skin.data[pixel] && part !== 'neck' && part !== 'hand' && part !== 'foot'
+    if (y < from || y > bottom + 2) return false
+    if (Math.hypot((x - left) / halfWidth - 1, (y - top) / halfHeight - 1) < 1.02) return true
+    return !isUnderHat && y < bottom - halfHeight * 0.6 && (bare.data[pixel] || partAt(pixel) === 'head')
   })
+}
+
+/** The hands, less their edges, where old cloth shows between the fingers, and the wrists, which a cuff may cover. */
+export function handsOf(anatomy: Anatomy): Mask {
+  const { raster, partAt, along, torso } = anatomy
+  const hands = maskWhere(raster, (pixel) => partAt(pixel) === 'hand' && along[pixel] > 0.3)
+  return intersect(hands, erode(labelled(anatomy, ['skin']), Math.max(2, torso * 0.025)))
 }
 
 /** On the raster. A hat stops above it. */
 export function browLine({ face, faceBox, scale }: Anatomy): number {
   if (!face) return faceBox.top + (faceBox.bottom - faceBox.top) * 0.25
-  return between(face.points[MESH.forehead], face.points[MESH.brows[0]], 0.6).y / scale
+  return between(face.points[MESH.forehead], face.points[MESH.brows[0]], 0.9).y / scale
 }
 
-function coverTest(zones: Zones, category: Category, cut: Cut): (pixel: number) => boolean {
-  const { partAt, along, skin, levelAt, hem, person, scale, faceBox } = zones
-  const torso = zones.torso * scale
-  // The shaded edge of a bare limb is often not skin-coloured.
-  const bare = grow(skin, zones.torso * 0.05)
-  const isSkinKnown = skin.data.includes(255)
-  /** Whether the pixel is on the limb, and either clothed or within the item's reach down it. */
-  const onLimb = (pixel: number, limb: PersonPart[], reach: number): boolean => {
-    const joint = limb.indexOf(partAt(pixel))
-    return joint >= 0 && (!bare.data[pixel] || reach >= 2 || (reach > 0 && joint + along[pixel] < reach))
-  }
-  const onTrunk = (pixel: number): boolean => ['torso', 'thigh'].includes(partAt(pixel))
-  const upper = (pixel: number, end: number): boolean => {
-    // Whatever rises beside the neck is hair, though the light may have changed its colour.
-    if (levelAt(pixel) < -0.18 && along[pixel] < 0.2) return false
-    if (onLimb(pixel, ARM, cut.sleeves)) return true
-    if (partAt(pixel) === 'neck') return isSkinKnown && !skin.data[pixel] && levelAt(pixel) > -0.18
-    // The neckline's bare skin stays; a bare midriff is covered.
-    return onTrunk(pixel) && levelAt(pixel) < end && !(skin.data[pixel] && levelAt(pixel) < 0.25)
-  }
-  const lower = (pixel: number): boolean =>
-    levelAt(pixel) >= hem && (partAt(pixel) === 'torso' || onLimb(pixel, LEG, cut.legs))
-  const near = (pixel: number, centre: Point, radius: number): boolean =>
-    distance(pointAt(zones, pixel), centre) < radius * torso
+type Test = (pixel: number, x: number, y: number) => boolean
+
+function coverTest(anatomy: Anatomy, category: Category, cut: Cut): Test {
+  const { partAt, along, levelAt, person, scale, torso, faceBox } = anatomy
+  const isOn = (pixel: number, ...parts: PersonPart[]): boolean => parts.includes(partAt(pixel))
+  const onBody = (pixel: number, from: number): boolean =>
+    isOn(pixel, 'torso', 'thigh', 'shin') && levelAt(pixel) >= from && levelAt(pixel) < cut.hem[1]
+  const upper: Test = (pixel) =>
+    isOn(pixel, ...ARM)
+      ? ARM.indexOf(partAt(pixel)) + along[pixel] < cut.sleeves[1] + 0.05
+      : isOn(pixel, 'neck') || onBody(pixel, -1)
+  const near =
+    (centre: Point, radius: number): Test =>
+    (_, x, y) =>
+      distance({ x: x * scale, y: y * scale }, centre) < radius * torso * scale
+  const both =
+    (parts: PersonPart[], test: Test): Test =>
+    (pixel, x, y) =>
+      isOn(pixel, ...parts) && test(pixel, x, y)
   const [chest, head] = [middle(person.shoulder), headOf(person)]
   const nearerSide = person.wrist[0].visibility > 0.5 ? 0 : 1
-  const tests: Record<Category, (pixel: number) => boolean> = {
-    top: (pixel) => upper(pixel, hem),
-    outerwear: (pixel) => upper(pixel, Math.max(hem, 1.05)),
-    bottom: lower,
-    dress: (pixel) => upper(pixel, hem) || lower(pixel),
-    footwear: (pixel) => partAt(pixel) === 'foot' || (cut.isBoot && partAt(pixel) === 'shin' && along[pixel] > 0.4),
-    socks: (pixel) => partAt(pixel) === 'shin' && along[pixel] > 0.7,
-    belt: (pixel) => onTrunk(pixel) && Math.abs(levelAt(pixel) - Math.min(hem + 0.03, 0.95)) < 0.05,
-    hat: (pixel) => near(pixel, { ...head.centre, y: head.centre.y - head.radius * 0.6 }, (head.radius * 1.15) / torso),
-    scarf: (pixel) => ['neck', 'torso'].includes(partAt(pixel)) && near(pixel, chest, 0.32),
-    gloves: (pixel) => partAt(pixel) === 'hand',
-    bag: (pixel) =>
-      partAt(pixel) !== 'hand' &&
-      !skin.data[pixel] &&
-      near(pixel, between(middle(person.hip), person.hip[nearerSide], 2), 0.33),
-    watch: (pixel) => partAt(pixel) === 'forearm' && near(pixel, person.wrist[nearerSide], 0.12),
-    jewelry: (pixel) => ['neck', 'torso'].includes(partAt(pixel)) && near(pixel, chest, 0.22),
-    eyewear: (pixel) =>
-      Math.abs(pointAt(zones, pixel).y - middle(person.eye).y) < (faceBox.bottom - faceBox.top) * scale * 0.18 &&
-      partAt(pixel) === 'head',
+  const tests: Record<Category, Test> = {
+    top: upper,
+    outerwear: upper,
+    dress: upper,
+    bottom: (pixel) => onBody(pixel, WAIST_LEVEL),
+    footwear: (pixel) => isOn(pixel, 'foot') || (isOn(pixel, 'shin') && along[pixel] > (cut.isBoot ? 0 : 0.85)),
+    socks: (pixel) => isOn(pixel, 'shin') && along[pixel] > 0.4,
+    belt: (pixel) => isOn(pixel, 'torso', 'thigh') && Math.abs(levelAt(pixel) - 0.82) < 0.15,
+    hat: near({ ...head.centre, y: head.centre.y - head.radius * 0.6 }, (head.radius * 1.7) / torso / scale),
+    scarf: both(['neck', 'torso'], near(chest, 0.7)),
+    gloves: (pixel) => isOn(pixel, 'hand'),
+    bag: near(between(middle(person.hip), person.hip[nearerSide], 2), 0.4),
+    watch: (pixel, x, y) => person.wrist.some((wrist) => near(wrist, 0.1)(pixel, x, y)),
+    jewelry: both(['neck', 'torso'], near(chest, 0.3)),
+    eyewear: both(
+      ['head'],
+      (_, __, y) => Math.abs(y - middle(person.eye).y / scale) < (faceBox.bottom - faceBox.top) * 0.18,
+    ),
   }
   return tests[category]
 }
 
-/** Fills each row below the hips from side to side, flaring a little, as a skirt hangs. */
-function withSkirt({ person, scale, partAt }: Zones, body: Mask): Mask {
+/** Fills each row below the hips from side to side, flaring as a skirt or a coat hangs. */
+function withSkirt({ person, scale, partAt }: Anatomy, body: Mask): Mask {
   const { width } = body
   const data = body.data.slice()
   const hips = Math.max(0, Math.round(middle(person.hip).y / scale))
-  const { bottom } = boxAround(maskPieces(body))
+  const { bottom } = boundsOf(body)
+  let [left, right] = [width, 0]
   for (let y = hips; y < bottom; y++) {
-    const columns = []
-    for (let x = 0; x < width; x++) if (data[y * width + x] && !ARM.includes(partAt(y * width + x))) columns.push(x)
-    if (columns.length === 0) continue
-    const flare = Math.round((y - hips) * 0.08)
-    data.fill(
-      255,
-      y * width + Math.max(0, columns[0] - flare),
-      y * width + Math.min(width, columns[columns.length - 1] + 1 + flare),
-    )
+    for (let x = 0; x < width; x++) {
+      if (data[y * width + x] && !ARM.includes(partAt(y * width + x)))
+        [left, right] = [Math.min(left, x), Math.max(right, x)]
+    }
+    const flare = Math.round((y - hips) * 0.12)
+    if (left < right)
+      data.fill(255, y * width + Math.max(0, left - flare), y * width + Math.min(width, right + 1 + flare))
   }
   return { ...body, data }
 }

@@ -1,15 +1,19 @@
 /** Divides a person's outline among their bones. */
 import type { Mask } from '../ports'
 import { headOf, middle, type Person, torsoLength } from './people'
-import { between, clamp, distance, type Point } from './raster'
+import { between, clamp, type Point } from './raster'
 
-export const PARTS = ['none', 'head', 'neck', 'torso', 'upperArm', 'forearm', 'hand', 'thigh', 'shin', 'foot'] as const
-export type PersonPart = (typeof PARTS)[number]
+export type PersonPart =
+  'none' | 'head' | 'neck' | 'torso' | 'upperArm' | 'forearm' | 'hand' | 'thigh' | 'shin' | 'foot'
+
+export const ARM: PersonPart[] = ['upperArm', 'forearm']
 
 export interface BodyParts {
   partAt(pixel: number): PersonPart
   /** How far down its part a pixel lies, from 0 to 1. */
   along: Float32Array
+  /** How far down the body a pixel lies: 0 at the shoulders and 1 at the hips. */
+  levelAt(pixel: number): number
 }
 
 interface Bone {
@@ -22,30 +26,43 @@ interface Bone {
 /** `scale` is the picture's pixels to one of the outline's. */
 export function divideBody(person: Person, outline: Mask, scale: number): BodyParts {
   const bones = bonesOf(person)
+  const pointOf = (pixel: number): Point => ({
+    x: ((pixel % outline.width) + 0.5) * scale,
+    y: (Math.floor(pixel / outline.width) + 0.5) * scale,
+  })
   const parts = new Uint8Array(outline.data.length)
   const along = new Float32Array(outline.data.length)
   for (let pixel = 0; pixel < parts.length; pixel++) {
     if (!outline.data[pixel]) continue
-    const point = { x: ((pixel % outline.width) + 0.5) * scale, y: (Math.floor(pixel / outline.width) + 0.5) * scale }
+    const point = pointOf(pixel)
     let nearest = Number.POSITIVE_INFINITY
-    for (const { part, from, to, radius } of bones) {
+    for (let index = 0; index < bones.length; index++) {
+      const { part, from, to, radius } = bones[index]
       const share = shareAlong(from, to, point)
+      const x = from.x + (to.x - from.x) * clamp(share, 0, 1) - point.x
+      const y = from.y + (to.y - from.y) * clamp(share, 0, 1) - point.y
       // The head, hands and feet win wherever they reach, since they lie in front of what is worn.
-      const apart = distance(point, between(from, to, clamp(share, 0, 1))) / radius
+      const apart = Math.sqrt(x * x + y * y) / radius
       const isPastEnd = (part === 'hand' || part === 'foot') && share < 0
       const rank = apart < 1 && (part === 'head' || part === 'hand') ? apart - 1 : apart
       if (isPastEnd || rank >= nearest) continue
       nearest = rank
-      parts[pixel] = PARTS.indexOf(part)
+      parts[pixel] = index + 1
       along[pixel] = share
     }
   }
-  return { partAt: (pixel) => PARTS[parts[pixel]], along }
+  const [chest, pelvis] = [middle(person.shoulder), middle(person.hip)]
+  return {
+    partAt: (pixel) => (parts[pixel] ? bones[parts[pixel] - 1].part : 'none'),
+    along,
+    levelAt: (pixel) => shareAlong(chest, pelvis, pointOf(pixel)),
+  }
 }
 
 /** Where the point falls along the line, 0 at `from` and 1 at `to`. */
 export function shareAlong(from: Point, to: Point, { x, y }: Point): number {
-  const [dx, dy] = [to.x - from.x, to.y - from.y]
+  const dx = to.x - from.x
+  const dy = to.y - from.y
   return ((x - from.x) * dx + (y - from.y) * dy) / (dx * dx + dy * dy || 1)
 }
 

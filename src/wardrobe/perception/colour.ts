@@ -50,8 +50,8 @@ export function labDistance(a: Triple, b: Triple, lightnessWeight = 0.5): number
 export type Palette = (colour: Triple) => boolean
 
 export interface PaletteOptions {
-  /** A colour that covers less of the pixels is left out. */
-  leastShare: number
+  /** The commonest colours are taken, until they cover this share of the pixels. */
+  coverage: number
   /** How much lighter or darker the colours may be lit. */
   gains: number[]
   /** In Lab; it widens for vivid colours, in which the eye sees less difference. */
@@ -62,15 +62,20 @@ const cellOf = ([red, green, blue]: Triple, shift: number): number =>
   ((red >> shift) << 16) | ((green >> shift) << 8) | (blue >> shift)
 
 /** The colours that the pixels have. */
-export function paletteOf(raster: Raster, pixels: number[], { leastShare, gains, tolerance }: PaletteOptions): Palette {
+export function paletteOf(raster: Raster, pixels: number[], { coverage, gains, tolerance }: PaletteOptions): Palette {
   const cells = new Map<number, number[]>()
   for (const pixel of pixels) {
     const cell = cellOf(colourAt(raster, pixel), 4)
     if (!cells.has(cell)) cells.set(cell, [])
     cells.get(cell)?.push(pixel)
   }
+  let covered = 0
   const members = [...cells.values()]
-    .filter((cell) => cell.length >= pixels.length * leastShare)
+    .sort((a, b) => b.length - a.length)
+    .filter((cell) => {
+      covered += cell.length
+      return covered - cell.length < pixels.length * coverage
+    })
     .map((cell) => meanColour(raster, cell))
     .flatMap((colour) => gains.map((gain) => toLab(colour.map((level) => level * gain) as Triple)))
   const answers = new Map<number, boolean>()

@@ -1,6 +1,6 @@
 import type { Image } from '../../engine/core/image/image'
 import { detect } from './detect'
-import { headOf, type Person } from './people'
+import { findPeople, headOf, type Person } from './people'
 import { between, distance, type Frame, type Point, pointIn, squareFrame } from './raster'
 import { infer, NETWORKS, sigmoid } from './runtime'
 
@@ -50,6 +50,12 @@ export async function faceOf(image: Image, person: Person): Promise<Face | undef
   const { centre, radius } = headOf(person)
   const faces = await facesIn(image, [squareFrame(centre, radius * 4), squareFrame(centre, radius * 6)])
   return faces.find(({ eyes }) => distance(between(...eyes), centre) < radius)
+}
+
+/** The face of the largest person, or the largest face of a portrait. */
+export async function mainFace(image: Image): Promise<Face | undefined> {
+  const [person] = await findPeople(image, 'until-found')
+  return (person && (await faceOf(image, person))) ?? (await findFaces(image))[0]
 }
 
 async function facesIn(image: Image, frames: Frame[]): Promise<Face[]> {

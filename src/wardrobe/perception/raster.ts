@@ -1,5 +1,6 @@
 /** Small floating-point copies of pictures, which is what the models and the comparisons work on. */
 import type { Image } from '../../engine/core/image/image'
+import type { Box } from '../../engine/core/image/pieces'
 
 export interface Size {
   width: number
@@ -100,42 +101,48 @@ export function shrink(image: Image, { width, height }: Size): Raster {
 /** The frame's content at any size, with alpha. Beyond the picture it is transparent, or with `extend` its edge. */
 export function warp(image: Image, frame: Frame, { width, height }: Size, extend = false): Image {
   const { origin, across, down } = frame
+  const { data: source, width: columns, height: rows } = image
   const taps = clamp(Math.round(Math.hypot(across.x, across.y) / width), 1, 4)
+  const [rightX, rightY] = [across.x / width / taps, across.y / width / taps]
+  const [downX, downY] = [down.x / height / taps, down.y / height / taps]
   const data = new Uint8ClampedArray(width * height * 4)
-  const sum = new Float64Array(4)
   for (let y = 0, out = 0; y < height; y++) {
     for (let x = 0; x < width; x++, out += 4) {
-      sum[0] = sum[1] = sum[2] = sum[3] = 0
-      for (let tap = 0; tap < taps * taps; tap++) {
-        const u = (x + ((tap % taps) + 0.5) / taps) / width
-        const v = (y + (Math.floor(tap / taps) + 0.5) / taps) / height
-        const atX = origin.x + across.x * u + down.x * v
-        const atY = origin.y + across.y * u + down.y * v
-        if (extend || (atX >= 0 && atY >= 0 && atX <= image.width && atY <= image.height)) addTap(image, atX, atY, sum)
+      let red = 0
+      let green = 0
+      let blue = 0
+      let alpha = 0
+      for (let v = y * taps + 0.5; v < (y + 1) * taps; v++) {
+        for (let u = x * taps + 0.5; u < (x + 1) * taps; u++) {
+          const atX = origin.x + rightX * u + downX * v
+          const atY = origin.y + rightY * u + downY * v
+          if (!extend && (atX < 0 || atY < 0 || atX > columns || atY > rows)) continue
+          const fromX = atX < 0.5 ? 0 : atX > columns - 0.5 ? columns - 1 : atX - 0.5
+          const fromY = atY < 0.5 ? 0 : atY > rows - 0.5 ? rows - 1 : atY - 0.5
+          const shareX = fromX - (fromX | 0)
+          const shareY = fromY - (fromY | 0)
+          const a = ((fromY | 0) * columns + (fromX | 0)) * 4
+          const b = shareX > 0 ? a + 4 : a
+          const c = shareY > 0 ? a + columns * 4 : a
+          const d = c + b - a
+          // Each of the four pixels is weighted by its alpha, so that transparent colours do not bleed.
+          const ofA = (1 - shareX) * (1 - shareY) * source[a + 3]
+          const ofB = shareX * (1 - shareY) * source[b + 3]
+          const ofC = (1 - shareX) * shareY * source[c + 3]
+          const ofD = shareX * shareY * source[d + 3]
+          red += source[a] * ofA + source[b] * ofB + source[c] * ofC + source[d] * ofD
+          green += source[a + 1] * ofA + source[b + 1] * ofB + source[c + 1] * ofC + source[d + 1] * ofD
+          blue += source[a + 2] * ofA + source[b + 2] * ofB + source[c + 2] * ofC + source[d + 2] * ofD
+          alpha += ofA + ofB + ofC + ofD
+        }
       }
-      for (let channel = 0; channel < 3; channel++) data[out + channel] = sum[channel] / sum[3]
-      data[out + 3] = sum[3] / (taps * taps)
+      data[out] = red / alpha
+      data[out + 1] = green / alpha
+      data[out + 2] = blue / alpha
+      data[out + 3] = alpha / (taps * taps)
     }
   }
   return { width, height, data: new Uint8Array(data.buffer) }
-}
-
-/** Adds a bilinear sample, weighted by alpha so that transparent colours do not bleed. */
-function addTap({ width, height, data }: Image, atX: number, atY: number, sum: Float64Array): void {
-  const x = clamp(atX - 0.5, 0, width - 1)
-  const y = clamp(atY - 0.5, 0, height - 1)
-  const left = Math.floor(x)
-  const top = Math.floor(y)
-  for (let corner = 0; corner < 4; corner++) {
-    const share = (corner & 1 ? x - left : 1 - x + left) * (corner & 2 ? y - top : 1 - y + top)
-    if (share === 0) continue
-    const at = ((top + (corner >> 1)) * width + left + (corner & 1)) * 4
-    const weight = share * data[at + 3]
-    sum[0] += data[at] * weight
-    sum[1] += data[at + 1] * weight
-    sum[2] += data[at + 2] * weight
-    sum[3] += weight
-  }
 }
 
 /** The frame's content as a square raster. */
@@ -148,30 +155,57 @@ export function wholeFrame({ width, height }: Size): Frame {
   return { origin: { x: 0, y: 0 }, across: { x: width, y: 0 }, down: { x: 0, y: height } }
 }
 
+export function boxFrame({ left, top, right, bottom }: Box): Frame {
+  return { origin: { x: left, y: top }, across: { x: right - left, y: 0 }, down: { x: 0, y: bottom - top } }
+}
+
 /** A box blur of interleaved channels, whose edge pixels repeat. */
 export function blur<Grid extends Raster>(grid: Grid, radius: number): Grid {
+  if (radius === 0) return grid
   const { width, height } = grid
   const channels = grid.data.length / (width * height)
-  const pass = (from: Float32Array, lines: number, lineStep: number, length: number, step: number): Float32Array => {
-    const to = new Float32Array(from.length)
-    for (let line = 0; line < lines * channels; line++) {
-      const start = Math.floor(line / channels) * lineStep + (line % channels)
-      let sum = 0
-      for (let at = -radius; at <= radius; at++) sum += from[start + clamp(at, 0, length - 1) * step]
-      for (let at = 0; at < length; at++) {
-        to[start + at * step] = sum / (2 * radius + 1)
-        sum +=
-          from[start + Math.min(length - 1, at + radius + 1) * step] - from[start + Math.max(0, at - radius) * step]
-      }
-    }
-    return to
+  const stride = width * channels
+  const rows = new Float32Array(grid.data.length)
+  for (let y = 0; y < height; y++) slideMean(grid.data, rows, y * stride, width, channels, radius)
+  const data = new Float32Array(rows.length)
+  slideMean(rows, data, 0, height, stride, radius)
+  return { ...grid, data }
+}
+
+/** The running mean along `length` consecutive runs of `step` values, from `start`. */
+function slideMean(
+  from: Float32Array,
+  to: Float32Array,
+  start: number,
+  length: number,
+  step: number,
+  radius: number,
+): void {
+  const sums = new Float64Array(step)
+  const share = 1 / (2 * radius + 1)
+  for (let at = -radius; at <= radius; at++) {
+    for (let lane = 0; lane < step; lane++) sums[lane] += from[start + clamp(at, 0, length - 1) * step + lane]
   }
-  const rows = pass(grid.data, height, width * channels, width, channels)
-  return { ...grid, data: pass(rows, width, channels, height, width * channels) }
+  for (let at = 0; at < length; at++) {
+    const here = start + at * step
+    const entering = start + Math.min(length - 1, at + radius + 1) * step
+    const leaving = start + Math.max(0, at - radius) * step
+    for (let lane = 0; lane < step; lane++) {
+      to[here + lane] = sums[lane] * share
+      sums[lane] += from[entering + lane] - from[leaving + lane]
+    }
+  }
 }
 
 export function brightness({ data }: Raster, pixel: number): number {
   return 0.299 * data[pixel * 3] + 0.587 * data[pixel * 3 + 1] + 0.114 * data[pixel * 3 + 2]
+}
+
+/** The raster with one value a pixel. */
+export function greyOf(raster: Raster): Raster {
+  const data = new Float32Array(raster.width * raster.height)
+  for (let pixel = 0; pixel < data.length; pixel++) data[pixel] = brightness(raster, pixel)
+  return { ...raster, data }
 }
 
 /** The value that `share` of the others lie under; 0 for none. */

@@ -1,5 +1,5 @@
 /** Set operations on masks. A pixel is in a mask when its value is not 0. */
-import { maskPieces, type Piece } from '../../engine/core/image/pieces'
+import { type Box, maskPieces, type Piece } from '../../engine/core/image/pieces'
 import type { Mask } from '../ports'
 import { cellStarts, type Size } from './raster'
 
@@ -51,40 +51,104 @@ export function resizeMask(mask: Mask, { width, height }: Size): Mask {
   return { width, height, data }
 }
 
-/** Each pixel's distance from the mask, by a two-pass chamfer transform. */
-export function distancesFrom({ width, height, data }: Mask): Float32Array {
-  const far = new Float32Array(data.length)
-  for (let pixel = 0; pixel < data.length; pixel++) far[pixel] = data[pixel] ? 0 : width + height
+export const inverse = (mask: Mask): Mask =>
+  subtract({ ...mask, data: new Uint8Array(mask.data.length).fill(255) }, mask)
+
+export function intersect(first: Mask, ...others: Mask[]): Mask {
+  const data = first.data.slice()
+  for (const other of others) for (let pixel = 0; pixel < data.length; pixel++) if (!other.data[pixel]) data[pixel] = 0
+  return { width: first.width, height: first.height, data }
+}
+
+export function subtract(first: Mask, ...others: Mask[]): Mask {
+  const data = first.data.slice()
+  for (const other of others) for (let pixel = 0; pixel < data.length; pixel++) if (other.data[pixel]) data[pixel] = 0
+  return { width: first.width, height: first.height, data }
+}
+
+export function areaOf({ data }: Mask): number {
+  let area = 0
+  for (let pixel = 0; pixel < data.length; pixel++) if (data[pixel]) area++
+  return area
+}
+
+export const grow = (mask: Mask, radius: number): Mask => spread(mask, radius, 255)
+export const erode = (mask: Mask, radius: number): Mask => spread(mask, radius, 0)
+
+/** Gives `value` to every pixel within `radius` of one that has it. Only the box round the mask can change. */
+function spread(mask: Mask, radius: number, value: 0 | 255): Mask {
+  const { width, height } = mask
+  const data = new Uint8Array(width * height)
+  const box = boundsOf(mask, Math.ceil(radius))
+  if (box.bottom <= box.top) return { width, height, data }
+  const far = chamfer(mask, box, value > 0)
+  for (let y = box.top; y < box.bottom; y++) {
+    const row = (y - box.top + 1) * (box.right - box.left + 2) + 1 - box.left
+    for (let x = box.left; x < box.right; x++) data[y * width + x] = far[row + x] <= radius * 5 ? value : 255 - value
+  }
+  return { width, height, data }
+}
+
+/** Each pixel's distance from the mask. */
+export function distancesFrom(mask: Mask): Float32Array {
+  const { width, height } = mask
+  const far = chamfer(mask, { left: 0, top: 0, right: width, bottom: height }, true)
+  return Float32Array.from(mask.data, (_, pixel) => far[pixel + width + 3 + 2 * Math.floor(pixel / width)] / 5)
+}
+
+/**
+ * Distances from the pixels inside the mask, or from those outside it, over the box and a border of one pixel. They are
+ * in fifths of a pixel, so that a diagonal step is a whole number too.
+ */
+function chamfer({ width, data }: Mask, { left, top, right, bottom }: Box, isFromInside: boolean): Int32Array {
+  const stride = right - left + 2
+  const far = new Int32Array(stride * (bottom - top + 2)).fill(1 << 20)
   for (const step of [1, -1]) {
-    for (let row = 0; row < height; row++) {
-      for (let column = 0; column < width; column++) {
-        const pixel = step > 0 ? row * width + column : data.length - 1 - row * width - column
-        const before = pixel - step * width
-        let least = far[pixel]
-        if (column > 0) least = Math.min(least, far[pixel - step] + 1)
-        if (row > 0) least = Math.min(least, far[before] + 1)
-        if (row > 0 && column > 0) least = Math.min(least, far[before - step] + Math.SQRT2)
-        if (row > 0 && column < width - 1) least = Math.min(least, far[before + step] + Math.SQRT2)
-        far[pixel] = least
+    for (let y = step > 0 ? top : bottom - 1; y >= top && y < bottom; y += step) {
+      for (let x = step > 0 ? left : right - 1; x >= left && x < right; x += step) {
+        const at = (y - top + 1) * stride + x - left + 1
+        const behind = at - step * stride
+        const straight = Math.min(far[at - step], far[behind]) + 5
+        const diagonal = Math.min(far[behind - 1], far[behind + 1]) + 7
+        far[at] = data[y * width + x] > 0 === isFromInside ? 0 : Math.min(far[at], straight, diagonal)
       }
     }
   }
   return far
 }
 
-export const inverse = (mask: Mask): Mask => maskWhere(mask, (pixel) => !mask.data[pixel])
-
-export function grow(mask: Mask, radius: number): Mask {
-  const far = distancesFrom(mask)
-  return maskWhere(mask, (pixel) => far[pixel] <= radius)
+/** The box round the mask with a margin, within the picture. An empty mask's has no rows. */
+export function boundsOf({ width, height, data }: Mask, margin = 0): Box {
+  let [left, top, right, bottom] = [width, height + margin, 0, -margin]
+  for (let y = 0; y < height; y++) {
+    let first = 0
+    while (first < width && !data[y * width + first]) first++
+    if (first === width) continue
+    let last = width - 1
+    while (last >= right && !data[y * width + last]) last--
+    ;[left, top, right, bottom] = [Math.min(left, first), Math.min(top, y), Math.max(right, last + 1), y + 1]
+  }
+  return {
+    left: Math.max(0, left - margin),
+    top: Math.max(0, top - margin),
+    right: Math.min(width, right + margin),
+    bottom: Math.min(height, bottom + margin),
+  }
 }
 
-export const erode = (mask: Mask, radius: number): Mask => inverse(grow(inverse(mask), radius))
+/** The mask without whatever is thinner than twice the radius. */
+export const opened = (mask: Mask, radius: number): Mask => intersect(mask, grow(erode(mask, radius), radius + 1))
 
 /** The mask with every enclosed gap of at most `largest` pixels filled. */
 export function withoutHoles(mask: Mask, largest = Number.POSITIVE_INFINITY): Mask {
+  const box = boundsOf(mask)
   const isHole = ({ left, top, right, bottom, pixels }: Piece): boolean =>
-    left > 0 && top > 0 && right < mask.width && bottom < mask.height && pixels.length <= largest
-  const holes = maskOfPieces(mask, maskPieces(inverse(mask)).filter(isHole))
-  return maskWhere(mask, (pixel) => mask.data[pixel] || holes.data[pixel])
+    left > box.left && top > box.top && right < box.right && bottom < box.bottom && pixels.length <= largest
+  const gaps = new Uint8Array(mask.data.length)
+  for (let y = box.top; y < box.bottom; y++) gaps.fill(255, y * mask.width + box.left, y * mask.width + box.right)
+  const data = mask.data.slice()
+  for (const { pixels } of maskPieces(subtract({ ...mask, data: gaps }, mask)).filter(isHole)) {
+    for (const pixel of pixels) data[pixel] = 255
+  }
+  return { ...mask, data }
 }

@@ -1,4 +1,4 @@
-/** Runs MediaPipe's networks, copied from Google's own packages, on LiteRT's WebAssembly build. Nothing is fetched. */
+/** Runs networks on LiteRT's WebAssembly build. MediaPipe's are copied from Google's own packages. */
 import { readFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
@@ -35,26 +35,37 @@ let runtime: Promise<LiteRt> | undefined
 
 /** The network's outputs, in its own order, for what the frame holds. */
 export async function infer(name: NetworkName, image: Image, frame: Frame): Promise<Float32Array[]> {
-  const { side, black } = NETWORKS[name]
-  runtime ??= startRuntime().catch(unavailable)
-  const liteRt = await runtime
-  const model = models.get(name) ?? compile(liteRt, NETWORKS[name]).catch(unavailable)
+  const { file, bytes, side, black }: Network = NETWORKS[name]
+  const model =
+    models.get(name) ??
+    readFile(vendoredPath(file)).then((whole) => compile(whole.subarray(...(bytes ?? []))), unavailable)
   models.set(name, model)
-  const compiled = await model
   const levels = cutOut(image, frame, side).data
   for (let at = 0; at < levels.length; at++) levels[at] = black + (levels[at] / 255) * (1 - black)
-  const input = new liteRt.Tensor(levels, [1, side, side, 3])
-  const outputs = await compiled.run([input])
+  return run(await model, [[levels, [1, side, side, 3]]])
+}
+
+export async function compile(model: Uint8Array): Promise<CompiledModel> {
+  return (await liteRt()).loadAndCompile(model, { accelerator: 'wasm' }).catch(unavailable)
+}
+
+export async function run(
+  model: CompiledModel,
+  inputs: [values: Float32Array, shape: number[]][],
+): Promise<Float32Array[]> {
+  const { Tensor } = await liteRt()
+  const tensors = inputs.map(([values, shape]) => new Tensor(values as Float32Array<ArrayBuffer>, shape))
+  const outputs = await model.run(tensors)
   const values = outputs.map((output) => Float32Array.from(output.toTypedArray()))
-  for (const tensor of [input, ...outputs]) tensor.delete()
+  for (const tensor of [...tensors, ...outputs]) tensor.delete()
   return values
 }
 
 export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit))
 
-async function compile(liteRt: LiteRt, { file, bytes }: Network): Promise<CompiledModel> {
-  const whole = await readFile(vendoredPath(file))
-  return liteRt.loadAndCompile(whole.subarray(...(bytes ?? [])), { accelerator: 'wasm' })
+function liteRt(): Promise<LiteRt> {
+  runtime ??= startRuntime().catch(unavailable)
+  return runtime
 }
 
 /** LiteRT's WebAssembly runs under Node, but its loader expects a web worker, whose globals it is lent meanwhile. */

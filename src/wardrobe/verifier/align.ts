@@ -42,7 +42,7 @@ export function sizeFault(base: Image, candidate: Image): ClassifiedViolation | 
   return blocking('GENERATION_MODE_FAILURE', 'OUTFIT-R001', 'size', `It is too small to check: it is ${sizes}.`)
 }
 
-/** Undoes the small change of size, position and tone that editors make, or says that it is not small. */
+/** For a render: undoes the small change of size, position and tone that editors make, or says that it is not small. */
 export function overlay(
   base: Image,
   before: Raster,

@@ -50,11 +50,14 @@ export function differences(first: Raster, second: Raster): Float32Array {
 export function slackAt({ width, data }: Raster, pixel: number): number {
   let range = 0
   for (let at = pixel * 3; at < pixel * 3 + 3; at++) {
-    const near = [0, 3, 6, width * 3, width * 6].flatMap((step) => [
-      data[at - step] ?? data[at],
-      data[at + step] ?? data[at],
-    ])
-    range = Math.max(range, Math.max(...near) - Math.min(...near))
+    let low = data[at]
+    let high = low
+    for (const step of [3, -3, 6, -6, width * 3, -width * 3, width * 6, -width * 6]) {
+      const level = data[clamp(at + step, at % 3, data.length - 3 + (at % 3))]
+      low = Math.min(low, level)
+      high = Math.max(high, level)
+    }
+    range = Math.max(range, high - low)
   }
   return range * 0.15
 }

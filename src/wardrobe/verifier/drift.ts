@@ -15,18 +15,22 @@ const REDRAWN_SHARE = 0.3
 const FACE_LEVELS = 9
 const FACE_SHARE = 0.03
 
-export function driftFaults(changed: Mask, protectedArea: Mask, figure: PersonOutline): ClassifiedViolation[] {
+export function driftFaults(
+  changed: Mask,
+  protectedArea: Mask,
+  figure: PersonOutline,
+  counts: (change: Piece) => boolean = ({ pixels }) =>
+    pixels.length >= Math.max(10, ((figure.bounds.bottom - figure.bounds.top) * SMALLEST_CHANGE) ** 2),
+): ClassifiedViolation[] {
   const share = shareIn(changed, pixelsOf(protectedArea))
   if (share > REDRAWN_SHARE) {
     const evidence = `${percent(share)} of the protected area differs: this is not an edit of the reference.`
     return [blocking('GENERATION_MODE_FAILURE', 'OUTFIT-R001', 'whole image', evidence)]
   }
-  const height = figure.bounds.bottom - figure.bounds.top
-  const smallest = Math.max(10, (height * SMALLEST_CHANGE) ** 2)
   // Letters of a word and slivers along a moved limb are one change.
   const changes = maskPieces(grow(changed, 3))
     .map((piece) => ({ ...piece, pixels: piece.pixels.filter((pixel) => changed.data[pixel]) }))
-    .filter((piece) => piece.pixels.length >= smallest)
+    .filter(counts)
   const faults = changes.slice(0, 8).map((change) => nameChange(change, protectedArea, figure))
   return [...new Map(faults.map((fault) => [fault.region, fault])).values()]
 }

@@ -1,6 +1,6 @@
 import { maskPieces } from '../../engine/core/image/pieces'
 import { grow, maskOfPieces } from '../perception/regions'
-import type { ItemInput, Mask } from '../ports'
+import type { ItemInput, Mask, NamedItem } from '../ports'
 import { blemished, blocking, type ItemFinding, percent, unfaithful } from './faults'
 
 /** Shares of a garment: less is a fold or a highlight, and more is past mending. */
@@ -8,7 +8,7 @@ const SMALLEST_MARK = 0.006
 const LARGEST_MARK = 0.08
 
 /** Judges the places on a garment of `area` pixels that its item does not account for. */
-export function judgeMarks(foreign: Mask, area: number, { item }: ItemInput): ItemFinding {
+export function judgeMarks(foreign: Mask, area: number, { item }: ItemInput<NamedItem>): ItemFinding {
   const marks = maskPieces(grow(foreign, 2))
     .map((piece) => ({ ...piece, pixels: piece.pixels.filter((pixel) => foreign.data[pixel]) }))
     .filter((piece) => piece.pixels.length >= Math.max(8, area * SMALLEST_MARK))

@@ -1,5 +1,5 @@
 /** Finds how far a candidate has slid or zoomed from its base, from the protected pixels alone. */
-import { blur, brightness, clamp, type Frame, quantile, type Raster, type Size } from '../perception/raster'
+import { blur, clamp, type Frame, greyOf, quantile, type Raster, type Size } from '../perception/raster'
 import type { Mask } from '../ports'
 
 /** How far the picture's centre has moved, then its right and bottom edges from that centre, in pixels. */
@@ -11,6 +11,8 @@ export interface ImageRegistration {
   zoom: number
   /** The farthest that any point has moved, in the same unit. */
   reach: number
+  /** How badly the protected edges still fit. */
+  cost: number
   /** Where the base's rectangle lies in a candidate of the given size. */
   frameIn(size: Size): Frame
 }
@@ -34,6 +36,7 @@ export function register(base: Raster, candidate: Raster, protectedArea: Mask): 
   const still: Motion = [0, 0, 0, 0]
   const [baseGrey, candidateGrey] = [greyOf(base), greyOf(candidate)]
   let motion = still
+  let misfit = 0
   for (const radius of BLUR_RADII) {
     const cost = costOf(blur(baseGrey, radius), blur(candidateGrey, radius), protectedArea)
     if (radius === BLUR_RADII[0]) motion = coarseSearch(cost, base)
@@ -41,6 +44,7 @@ export function register(base: Raster, candidate: Raster, protectedArea: Mask): 
     motion = descend(cost, cost(motion) < cost(still) ? motion : still, radius)
     // Standing still wins unless moving is clearly better: a plain wall fits any motion.
     if (cost(motion) > (radius > 1 ? 0.8 : 0.93) * cost(still)) motion = still
+    misfit = cost(motion)
   }
   const { width, height } = base
   const [x, y, wider, taller] = motion
@@ -49,18 +53,13 @@ export function register(base: Raster, candidate: Raster, protectedArea: Mask): 
     shift: Math.hypot(x, y) / side,
     zoom: wider / width + taller / height,
     reach: Math.hypot(Math.abs(x) + Math.abs(wider), Math.abs(y) + Math.abs(taller)) / side,
+    cost: misfit,
     frameIn: (size) => ({
       origin: { x: ((x - wider) * size.width) / width, y: ((y - taller) * size.height) / height },
       across: { x: size.width * (1 + (2 * wider) / width), y: 0 },
       down: { x: 0, y: size.height * (1 + (2 * taller) / height) },
     }),
   }
-}
-
-function greyOf(raster: Raster): Raster {
-  const data = new Float32Array(raster.width * raster.height)
-  for (let pixel = 0; pixel < data.length; pixel++) data[pixel] = brightness(raster, pixel)
-  return { ...raster, data }
 }
 
 /** The steepest protected pixel of each cell of a grid, so that edges all over the picture have a say. */

@@ -2,7 +2,7 @@
 import type { Image } from '../../engine/core/image/image'
 import type { Size } from '../perception/raster'
 import { maskWhere, resizeMask } from '../perception/regions'
-import type { ItemInput } from '../ports'
+import type { ItemInput, NamedItem } from '../ports'
 import { type ItemFinding, percent, unfaithful } from './faults'
 import { judgeMarks } from './marks'
 
@@ -11,7 +11,7 @@ const TOLERANCE_LEVELS = 20
 const DARKEST = 0.55
 const MAX_WRONG_SHARE = 0.15
 
-export function judgeRenderedItem(base: Image, aligned: Image, input: ItemInput, size: Size): ItemFinding {
+export function judgeRenderedItem(base: Image, aligned: Image, input: ItemInput<NamedItem>, size: Size): ItemFinding {
   const { item, region, images } = input
   const [garment] = images
   const scale = garment.width / base.width

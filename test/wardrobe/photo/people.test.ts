@@ -6,12 +6,7 @@ import { loadSharp } from '../../../src/engine/core/image/load-sharp'
 import { compositeEyewear } from '../../../src/wardrobe/eyewear/composite'
 import { inspectReference } from '../../../src/wardrobe/intake/inspect-reference'
 import { readPhoto } from '../../../src/wardrobe/intake/read-photo'
-import { photoMaskFault } from '../../../src/wardrobe/masks/check-mask'
-import { makePhotoMasks } from '../../../src/wardrobe/masks/photo-masks'
-import { anatomyOf } from '../../../src/wardrobe/perception/anatomy'
-import { middle } from '../../../src/wardrobe/perception/people'
-import { between, distance } from '../../../src/wardrobe/perception/raster'
-import { maskWhere } from '../../../src/wardrobe/perception/regions'
+import { mainFace } from '../../../src/wardrobe/perception/faces'
 import { verifyCandidate } from '../../../src/wardrobe/verifier/verify'
 import { dataPath, hasSharedData } from '../../helpers/shared-data'
 import { tempFolder } from '../../helpers/temp-folder'
@@ -50,8 +45,8 @@ describe.skipIf(!hasSharedData)('intake', () => {
       known: other ? [{ image: await photo(other), role: 'face_primary_1' }] : [],
     })
 
-  it('takes a full-length photo, and only doubts its glasses', async () => {
-    expect(await inspect('body-a-front', 'canonical_front')).toMatchObject({
+  it('takes a full-length photo whose hair touches the frame, and only doubts its glasses', async () => {
+    expect(await inspect('body-a-front-close', 'canonical_front')).toMatchObject({
       view: 'front',
       full_body_verified: true,
       quality_reasons: [],
@@ -72,47 +67,12 @@ describe.skipIf(!hasSharedData)('intake', () => {
 
   it.each([
     ['face-f-neutral', 'face_primary_2', 'does not match', 'face-g-neutral'],
-    ['body-a-front-close', 'canonical_front', 'cuts off the head', undefined],
+    ['face-f-neutral', 'canonical_front', 'cuts off the', undefined],
     ['two-people', 'canonical_front', '2 people', undefined],
     ['body-e-back', 'canonical_front', 'seen from behind', undefined],
     ['garment-shirt-white', 'canonical_front', 'No person', undefined],
   ])('turns %s away as %s: %s', async (name, role, words, other) => {
     expect((await inspect(name, role, other)).quality_reasons).toEqual([expect.stringContaining(words)])
-  })
-})
-
-describe.skipIf(!hasSharedData)('masks', () => {
-  it('hold the garment, and skin only where the item must cover it', async () => {
-    const base = await photo('body-a-front')
-    const items = [itemOf('top', 'T-shirt'), itemOf('top', 'Long-sleeved shirt')]
-    const { regions, inherited } = await makePhotoMasks({ base, view: 'front', items })
-    const { person, face } = await anatomyOf(base)
-    const places = {
-      chest: between(middle(person.shoulder), middle(person.hip)),
-      forearm: between(person.elbow[0], person.wrist[0]),
-      nose: person.nose,
-      neck: between(face.points[152], middle(person.shoulder), 0.15),
-      hand: person.finger[0],
-      trousers: person.knee[0],
-      shoe: person.toe[0],
-      wall: { x: 50, y: 150 },
-    }
-    const held = regions.map((region) => Object.keys(places).filter((name) => holds(region, places[name])))
-    expect(held).toEqual([['chest'], ['chest', 'forearm']])
-    expect(inherited.map(({ category }) => category)).toEqual(['bottom', 'footwear'])
-    expect(await photoMaskFault({ base, view: 'front', mask: regions[1], categories: ['top'] })).toBeUndefined()
-  })
-
-  it.each([
-    ['face', ({ person }, point) => distance(person.nose, point) < 8],
-    ['whole person', (_, { x, y }) => x > 200 && x < 500 && y < 620],
-    ['most of the picture', () => true],
-    ['empty', () => false],
-  ])('are refused with the reason: %s', async (words, covers) => {
-    const base = await photo('body-a-front')
-    const anatomy = await anatomyOf(base)
-    const mask = maskWhere(base, (_, x, y) => covers(anatomy, { x, y }))
-    expect(await photoMaskFault({ base, view: 'front', mask, categories: ['top'] })).toContain(words)
   })
 })
 
@@ -122,7 +82,7 @@ describe.skipIf(!hasSharedData)('eyewear', () => {
   it('covers the eyes, changes no other pixel, and passes the verifier', async () => {
     const [base, product] = [await photo('body-j-front-mono'), await photo('garment-sunglasses')]
     const { image, mask } = await compositeEyewear({ base, item, product })
-    const { face } = await anatomyOf(base)
+    const face = await mainFace(base)
     expect([...face.eyes, face.points[13]].map((point) => holds(mask, point))).toEqual([true, true, false])
     expect(image.data.every((level, at) => mask.data[at >> 2] || level === base.data[at])).toBe(true)
     const { faults } = await verifyCandidate(requestOf('photo', base, image, { item, images: [product], region: mask }))

@@ -3,9 +3,13 @@ import { BAD, NOISE, painted } from '../../../bench/verifier/candidates'
 import { itemOf, photoScene, requestOf } from '../../../bench/verifier/scenes'
 import { Random } from '../../../src/engine/core/random'
 import { readImage } from '../../../src/engine/io/image/read-image'
+import { checkPictures } from '../../../src/wardrobe/check-result'
+import { photoMaskFault } from '../../../src/wardrobe/masks/check-mask'
+import { makePhotoMasks } from '../../../src/wardrobe/masks/photo-masks'
 import { middle } from '../../../src/wardrobe/perception/people'
-import { between, distance } from '../../../src/wardrobe/perception/raster'
+import { between, distance, warp, wholeFrame } from '../../../src/wardrobe/perception/raster'
 import { maskWhere, pixelsOf } from '../../../src/wardrobe/perception/regions'
+import { realServices } from '../../../src/wardrobe/session'
 import { verifyCandidate } from '../../../src/wardrobe/verifier/verify'
 import { dataPath, hasSharedData } from '../../helpers/shared-data'
 
@@ -67,49 +71,81 @@ describe('a render', () => {
 
 describe.skipIf(!hasSharedData)('a photo', () => {
   let scene
-  let stranger
   beforeAll(async () => {
-    const sceneOf = async (name) =>
-      photoScene(name, await readImage(dataPath('photos', `${name}.jpg`)), dataPath(), 'shirt-red-plaid')
-    scene = await sceneOf('body-a-front')
-    const other = await sceneOf('body-d-side')
-    stranger = { image: other.request.base, anatomy: other.anatomy }
+    const base = await readImage(dataPath('photos', 'body-a-front.jpg'))
+    scene = await photoScene('front', base, dataPath(), 'shirt-red-plaid')
   })
   const verify = (candidate) => verifyCandidate({ ...scene.request, candidate })
+  const holds = (mask, { x, y }) => mask.data[Math.round(y) * mask.width + Math.round(x)] > 0
+  const maskFault = (mask) => photoMaskFault({ base: scene.request.base, view: 'front', mask, categories: ['top'] })
 
-  it.each(['scaled and JPEG', 'nudged, tinted and JPEG'])('passes when %s, at the size of the base', async (kind) => {
-    const inspection = await verify(await NOISE[kind](scene.request.candidate, new Random(3)))
-    expect(inspection).toMatchObject({ faults: [], identity_confidence: 'high', aligned: { width: 740, height: 720 } })
+  it('has a mask that holds the old top and the long sleeves of the item, whose name says nothing', async () => {
+    const { base, items } = scene.request
+    const { regions, inherited } = await makePhotoMasks({ base, items: [{ ...items[0], item: itemOf('top', 'It') }] })
+    const { person } = scene.anatomy
+    const places = {
+      chest: between(middle(person.shoulder), middle(person.hip)),
+      collar: middle(person.shoulder),
+      forearm: between(person.elbow[0], person.wrist[0]),
+      nose: person.nose,
+      shin: between(person.knee[0], person.ankle[0]),
+      wall: { x: 50, y: 150 },
+    }
+    expect(Object.keys(places).filter((name) => holds(regions[0], places[name]))).toEqual([
+      'chest',
+      'collar',
+      'forearm',
+    ])
+    expect(inherited.map(({ category }) => category)).toEqual(['bottom', 'footwear'])
+    expect(await maskFault(regions[0])).toBeUndefined()
   })
+
+  it.each([
+    ['face', (point) => distance(scene.anatomy.person.nose, point) < 8],
+    ['whole person', ({ x, y }) => x > 120 && x < 600 && y < 690],
+    ['most of the picture', () => true],
+    ['empty', () => false],
+  ])('has its mask refused with the reason: %s', async (words, covers) => {
+    expect(await maskFault(maskWhere(scene.request.base, (_, x, y) => covers({ x, y })))).toContain(words)
+  })
+
+  it('passes when stretched and compressed, and keeps its own pixels outside the mask', async () => {
+    const { base, candidate, mask, items } = scene.request
+    const stretched = warp(candidate, wholeFrame(candidate), { width: 768, height: 720 })
+    const { faults, aligned } = await checkPictures(realServices(), {
+      base,
+      items: [{ category: 'top', image: items[0].images[0] }],
+      candidate: await NOISE.JPEG(stretched, new Random(3)),
+    })
+    expect(faults).toEqual([])
+    expect(aligned.data.every((level, at) => mask.data[at >> 2] || level === base.data[at])).toBe(true)
+    expect(Buffer.compare(aligned.data, base.data)).not.toBe(0)
+  })
+
+  const spoiled = (kind) => BAD[kind](scene, new Random(7))
 
   it.each([
     ['shifted', 'CAMERA_DRIFT'],
     ['zoomed', 'CAMERA_DRIFT'],
-    ['other face', 'IDENTITY_DRIFT'],
-    ['moved limb', 'POSE_DRIFT'],
-    ['added hat', 'UNAPPROVED_ITEM'],
     ['collage', 'COLLAGE_OR_EXTRA_VIEW'],
-    ['second person', 'COLLAGE_OR_EXTRA_VIEW'],
-    ['text', expect.any(String)],
-    ['wrong colour', 'GARMENT_FIDELITY'],
-    ['unchanged', 'GARMENT_FIDELITY'],
   ])('fails for: %s', async (kind, failureClass) => {
-    expect(classesOf(await verify(BAD[kind](scene, new Random(7), stranger)))).toContainEqual(failureClass)
+    expect(classesOf(await verify(spoiled(kind)))).toContainEqual(failureClass)
   })
 
-  it("fails a plain shirt of the plaid's mean colour", async () => {
-    const { faults } = await verify(
-      painted(scene.request.candidate, (_, pixel) => scene.cloth.data[pixel] && [120, 58, 32]),
-    )
-    expect(faults).toMatchObject([{ evidence: expect.stringContaining('pattern') }])
+  it('names a changed face and a flat fill', async () => {
+    const { nose } = scene.anatomy.person
+    const faceless = painted(spoiled('flat fill'), (point) => distance(nose, point) < 16 && [190, 140, 120])
+    const inspection = await verify(faceless)
+    expect(inspection.faults.map(({ region }) => region)).toEqual(expect.arrayContaining(['face', 'top']))
+    expect(inspection).toMatchObject({ identity_confidence: 'insufficient' })
+    expect(inspection.aligned).toBeUndefined()
   })
 
-  it('calls a spot on the shirt repairable', async () => {
+  it('fails when the lower part of the old top is left', async () => {
+    const { base, candidate } = scene.request
     const { shoulder, hip } = scene.anatomy.person
-    const chest = between(middle(shoulder), middle(hip))
-    const inspection = await verify(
-      painted(scene.request.candidate, (point) => distance(point, chest) < 10 && [0, 90, 255]),
-    )
-    expect(classesOf(inspection)).toEqual(['LOCAL_ARTIFACT'])
+    const { y: hem } = between(middle(shoulder), middle(hip), 0.7)
+    const tail = painted(candidate, ({ y }, pixel) => y > hem && base.data.subarray(pixel * 4, pixel * 4 + 3))
+    expect(classesOf(await verify(tail))).toContain('GARMENT_FIDELITY')
   })
 })

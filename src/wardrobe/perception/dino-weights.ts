@@ -1,0 +1,48 @@
+/** DINOv2's weights are too large to ship, so they come from their makers' page on Hugging Face, once. */
+import { createHash } from 'node:crypto'
+import { readFile } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import { writeAtomic } from '../../engine/io/files/atomic'
+import { userCachePath } from '../../engine/io/files/user-data'
+import { toProblem } from '../../shared/errors'
+import { WardrobeError } from '../../shared/wardrobe/codes'
+import { proxyFor } from '../editors/photo/proxy'
+
+const FILE = 'facebook/dinov2-small/resolve/main/model.safetensors'
+const SHA256 = 'ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1'
+const STALL_MS = 60_000
+
+const isWhole = (bytes: Buffer): boolean => createHash('sha256').update(bytes).digest('hex') === SHA256
+
+/** The file in the models folder, which is downloaded if it is missing or damaged. */
+export async function dinoWeights(): Promise<Buffer> {
+  const path = join(resolve(process.env.GARMENT_MODELS || userCachePath('models')), 'dinov2-small.safetensors')
+  const kept = await readFile(path).catch(() => undefined)
+  if (kept && isWhole(kept)) return kept
+  if (kept && process.env.GARMENT_MODELS)
+    throw absent(`${path} is another file`, `Delete it, and it is downloaded again.`)
+  const url = `${(process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '')}/${FILE}`
+  const bytes = await download(url).catch((error) => {
+    throw absent(`its download failed (${toProblem(error).message})`, `Try again online, or save ${url} as ${path}.`)
+  })
+  await writeAtomic(path, bytes, { durable: false })
+  return bytes
+}
+
+async function download(url: string): Promise<Buffer> {
+  const { Agent, fetch, ProxyAgent } = await import('undici')
+  const proxy = await proxyFor(url)
+  const limits = { headersTimeout: STALL_MS, bodyTimeout: STALL_MS }
+  const response = await fetch(url, {
+    dispatcher: proxy ? new ProxyAgent({ ...limits, uri: proxy }) : new Agent(limits),
+  })
+  if (!response.ok) throw new Error(`HTTP ${response.status}`)
+  const bytes = Buffer.from(await response.arrayBuffer())
+  if (!isWhole(bytes)) throw new Error('another file came')
+  return bytes
+}
+
+function absent(reason: string, fix: string): WardrobeError {
+  const message = `Photos cannot be checked without the DINOv2 model (88 MB), and ${reason}.`
+  return new WardrobeError('VERIFIER_VISUAL_INSPECTION_UNAVAILABLE', message, fix)
+}

@@ -1,0 +1,94 @@
+/** Finds what the result shows on the person that is neither an item nor something of their own. */
+import { maskPieces } from '../../../engine/core/image/pieces'
+import { colourAt, type Palette, paletteOf } from '../../perception/colour'
+import { isGarment } from '../../perception/item-picture'
+import { labelled } from '../../perception/parse'
+import {
+  areaOf,
+  erode,
+  grow,
+  intersect,
+  maskOfPieces,
+  maskWhere,
+  opened,
+  pixelsOf,
+  subtract,
+} from '../../perception/regions'
+import { unionOf } from '../../pixels'
+import type { Mask } from '../../ports'
+import { blemished, blocking, type ItemFinding, unfaithful } from '../faults'
+import { hasAddedBand } from './band'
+import type { Edit, EditedItem } from './edit'
+import { coloursOf, isPlain } from './look'
+
+/** Sizes are the side of a square of the same area, in torso lengths. A print is never redrawn in its exact colours. */
+const SMALLEST = { onSkin: 0.065, onPlain: 0.085, onPrint: 0.2 }
+const LARGEST_REPAIR = 0.16
+
+export function judgeAdditions(edit: Edit, pasted: Mask): ItemFinding[] {
+  const { before, after, changed, items } = edit
+  const { torso } = before
+  const own = (mask: Mask, coverage: number, gains: number[]): Palette =>
+    paletteOf(before.raster, pixelsOf(erode(mask, 1)), { coverage, gains, tolerance: 7 })
+  const isSkin = own(labelled(before, ['skin']), 0.95, [0.6, 0.8, 1, 1.2, 1.45])
+  const drawn = subtract(intersect(erode(after.outline, 2), pasted, changed), grow(labelled(after, ['hair']), 2))
+  const unlike = (area: Mask, ...palettes: Palette[]): Mask => {
+    const { data } = intersect(area, drawn)
+    return maskWhere(area, (pixel) => data[pixel] && !palettes.some((has) => has(colourAt(after.raster, pixel))))
+  }
+  const sizeOf = (mask: Mask): number => Math.sqrt(maskPieces(mask)[0]?.pixels.length ?? 0) / torso
+  const added = (region: string, evidence: string): ItemFinding => ({
+    fault: blocking('UNAPPROVED_ITEM', 'OUTFIT-R012', region, evidence),
+  })
+  const findings: ItemFinding[] = []
+  const worn = unionOf(items.map((item) => item.worn))
+  const palettes = items.map((item) => coloursOf(item, 0.995))
+
+  const limbs = maskWhere(worn, (pixel) => ['neck', 'forearm', 'hand'].includes(after.partAt(pixel)))
+  const bare = intersect(
+    unionOf([limbs, labelled(after, ['skin', 'accessory'])]),
+    grow(labelled(after, ['skin']), torso * 0.05),
+  )
+  const onSkin = opened(
+    unlike(subtract(bare, grow(opened(worn, torso * 0.05), 2)), isSkin, ...items.map((item) => coloursOf(item, 0.9))),
+    1,
+  )
+  if (sizeOf(onSkin) > SMALLEST.onSkin)
+    findings.push(added('skin', 'Something was added on the skin, such as a watch or a tattoo.'))
+
+  if (hasAddedBand(edit, intersect(erode(after.outline, 2), pasted))) {
+    findings.push(added('waist', 'A belt or a band was added at the waist.'))
+  }
+
+  const [shoes, shoesBefore] = [after, before].map((parse) => areaOf(labelled(parse, ['footwear'])))
+  const newShoes = areaOf(intersect(labelled(after, ['footwear']), drawn))
+  const isShod = items.some(({ input }) => input.item.category === 'footwear')
+  if (!isShod && shoes > shoesBefore * 1.7 && newShoes > (torso * 0.25) ** 2) {
+    findings.push(added('feet', 'The footwear changed, which was not asked for.'))
+  }
+
+  const nearSkin = grow(labelled(after, ['skin']), torso * 0.05)
+  for (const item of items.filter(({ input }) => isGarment(input.item.category))) {
+    const foreign = unlike(erode(item.worn, 2), ...palettes)
+    findings.push(judgeCloth(edit, item, unionOf([subtract(foreign, nearSkin), unlike(foreign, isSkin)])))
+  }
+  return findings
+}
+
+/** `foreign` is where the garment has colours that its item lacks. */
+function judgeCloth({ before: { torso } }: Edit, item: EditedItem, foreign: Mask): ItemFinding {
+  const { name, category } = item.input.item
+  const plain = item.pictures.every(isPlain)
+  // The strokes of a word are one mark.
+  const all = maskPieces(plain ? grow(foreign, 2) : opened(foreign, 1)).map((piece) => ({
+    ...piece,
+    pixels: piece.pixels.filter((pixel) => foreign.data[pixel]),
+  }))
+  const marks = all.filter(({ pixels }) => pixels.length > (torso * SMALLEST[plain ? 'onPlain' : 'onPrint']) ** 2)
+  if (marks.length === 0) return {}
+  const [{ left, top, right, bottom, pixels }] = marks
+  const isSpot =
+    marks.length === 1 && pixels.length < (torso * LARGEST_REPAIR) ** 2 && right - left < 3 * (bottom - top)
+  if (isSpot) return blemished(category, name, grow(maskOfPieces(foreign, marks), 4))
+  return unfaithful(category, `${name} shows something that the item does not have.`)
+}

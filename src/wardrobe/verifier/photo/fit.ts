@@ -1,0 +1,80 @@
+/** Whether the new garment covers what its cut must, and the old one is gone. */
+import { ARM } from '../../perception/body-parts'
+import { colourAt, paletteOf } from '../../perception/colour'
+import { labelled } from '../../perception/parse'
+import { blur, greyOf, type Raster } from '../../perception/raster'
+import { areaOf, erode, intersect, maskWhere, opened, pixelsOf, shareIn } from '../../perception/regions'
+import type { Edit, EditedItem } from './edit'
+import { coloursOf } from './look'
+
+/** Why the garment's cut is not the item's, if it is not. */
+export function cutFault({ before, after, changed }: Edit, { input, cut, worn }: EditedItem): string | undefined {
+  const { category } = input.item
+  const { partAt, along, levelAt } = after
+  const { torso } = before
+  const skin = labelled(after, ['skin'])
+  const seen = pixelsOf(maskWhere(skin, (pixel) => skin.data[pixel] || worn.data[pixel]))
+  /** The share of that stretch of the body which is bare, where enough of it shows. */
+  const bare = (isThere: (pixel: number) => boolean): number | undefined => {
+    const pixels = seen.filter(isThere)
+    return pixels.length > (torso * 0.12) ** 2 ? shareIn(skin, pixels) : undefined
+  }
+  const onArm =
+    (from: number, to: number) =>
+    (pixel: number): boolean => {
+      const joint = ARM.indexOf(partAt(pixel))
+      return joint >= 0 && joint + along[pixel] > from && joint + along[pixel] < to
+    }
+  const onBody =
+    (from: number, to: number) =>
+    (pixel: number): boolean =>
+      ['torso', 'thigh', 'shin'].includes(partAt(pixel)) && levelAt(pixel) > from && levelAt(pixel) < to
+  const [least, most] = cut.sleeves
+  const sleeveEnd = category === 'bottom' ? undefined : bare(onArm(least - 0.25, least + 0.1))
+  const pastSleeve = category === 'bottom' ? undefined : bare(onArm(most + 0.2, Math.min(1.9, most + 0.7)))
+  const hem = cut.hem[0]
+  const hemEnd = bare(onBody(Math.max(0.45, hem - 0.35), hem))
+  const below = pixelsOf(after.outline).filter(onBody(cut.hem[1] + 0.05, cut.hem[1] + 0.4))
+  const isLonger = below.length > (torso * 0.25) ** 2 && shareIn(intersect(worn, changed), below) > 0.5
+  if (least > 0 && sleeveEnd !== undefined && sleeveEnd > 0.65) return 'has shorter sleeves than the item'
+  if (pastSleeve !== undefined && pastSleeve < 0.2) return 'has longer sleeves than the item'
+  if (hemEnd !== undefined && hemEnd > 0.5) return 'is shorter than the item'
+  return isLonger ? 'is longer than the item' : undefined
+}
+
+/** The size, in torso lengths, of what still shows of the old garment. */
+export function leftoverSize(edit: Edit, item: EditedItem): number {
+  const { before, after, levels, changed } = edit
+  const alike = detailCorrelation(before.raster, after.raster, Math.max(3, Math.round(before.torso * 0.04)))
+  const { old, worn } = item
+  const isItem = coloursOf(item, 0.97)
+  // The parser may take a phone or a waistband for part of the old garment, but those have other colours.
+  const isOld = paletteOf(before.raster, pixelsOf(intersect(erode(old, 3), changed)), {
+    coverage: 0.9,
+    gains: [0.85, 1, 1.15],
+    tolerance: 4,
+  })
+  const inner = erode(old, 2)
+  const left = maskWhere(old, (pixel) => {
+    if (!old.data[pixel] || levels[pixel] > 6) return false
+    const colour = colourAt(after.raster, pixel)
+    if (!isOld(colour) || before.partAt(pixel) === 'hand') return false
+    return (worn.data[pixel] && !isItem(colour)) || (inner.data[pixel] && alike[pixel] > 0.6)
+  })
+  return Math.sqrt(areaOf(opened(left, 1))) / before.torso
+}
+
+/** For each pixel, whether the two pictures have the same folds and seams round it, from -1 to 1. */
+function detailCorrelation(first: Raster, second: Raster, radius: number): Float32Array {
+  const [a, b] = [first, second].map((raster) => {
+    const grey = greyOf(raster)
+    const broad = blur(grey, 2).data
+    return grey.data.map((level, pixel) => level - broad[pixel])
+  })
+  const [together, inFirst, inSecond] = [
+    [a, b],
+    [a, a],
+    [b, b],
+  ].map(([x, y]) => blur({ ...first, data: x.map((value, pixel) => value * y[pixel]) }, radius).data)
+  return together.map((value, pixel) => value / Math.sqrt((inFirst[pixel] + 0.05) * (inSecond[pixel] + 0.05)))
+}

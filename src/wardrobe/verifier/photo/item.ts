@@ -1,0 +1,59 @@
+/** Whether what the person now wears is the item in the product picture. */
+import { isGarment } from '../../perception/item-picture'
+import { letteringOdds } from '../../perception/lettering'
+import { type Parse, patchesIn } from '../../perception/parse'
+import { similarity } from '../../perception/patches'
+import { areaOf, intersect } from '../../perception/regions'
+import type { Mask } from '../../ports'
+import { blocking, type ItemFinding, unfaithful } from '../faults'
+import type { Edit, EditedItem } from './edit'
+import { cutFault, leftoverSize } from './fit'
+import { mismatch } from './look'
+
+/** Sizes are the side of a square of the same area, in torso lengths. */
+const LEAST_SIZE = { garment: 0.3, accessory: 0.05 }
+const LARGEST_LEFTOVER = 0.13
+const LEAST_CHANGE = 0.15
+const LETTERING_ODDS = { surely: 1, maybe: -1.5 }
+const LEAST_LIKENESS = 0.4
+
+export async function judgeItem(edit: Edit, edited: EditedItem): Promise<ItemFinding> {
+  const { name, category } = edited.input.item
+  const fault = itemFault(edit, edited)
+  if (fault) return unfaithful(category, `${name} ${fault}.`)
+  const seen = await letteringOdds(edit.after, intersect(edited.worn, edit.changed))
+  const own = await Promise.all(edited.pictures.map((picture) => letteringOdds(picture, picture.mask)))
+  if (seen > LETTERING_ODDS.surely && own.every((odds) => odds < LETTERING_ODDS.maybe)) {
+    return {
+      fault: blocking('UNAPPROVED_ITEM', 'OUTFIT-R007', category, `${name} has lettering that the item does not have.`),
+    }
+  }
+  const leftover = leftoverSize(edit, edited)
+  return leftover > LARGEST_LEFTOVER ? unfaithful(category, 'Part of the old clothing still shows.') : {}
+}
+
+function itemFault(edit: Edit, edited: EditedItem): string | undefined {
+  const { before, after, changed } = edit
+  const { input, pictures, worn } = edited
+  const kind = isGarment(input.item.category) ? 'garment' : 'accessory'
+  const area = areaOf(worn)
+  if (area < (before.torso * LEAST_SIZE[kind]) ** 2 || areaOf(intersect(worn, changed)) < area * LEAST_CHANGE) {
+    return 'was not put on: too little changed there'
+  }
+  const shown = { raster: after.raster, mask: worn }
+  const mismatches = pictures.map((picture) => mismatch(shown, picture, kind === 'garment'))
+  if (mismatches.every(Boolean)) return mismatches[0]
+  if (kind === 'accessory') return undefined
+  if (pictures.every((picture) => likeness(after, worn, picture, picture.mask) < LEAST_LIKENESS))
+    return 'does not look like the item'
+  return cutFault(edit, edited)
+}
+
+/** The mean, over the first's patches, of how alike each is to its best match among the second's. */
+function likeness(first: Parse, firstMask: Mask, second: Parse, secondMask: Mask): number {
+  const others = patchesIn(second, secondMask, 0.3)
+  const best = patchesIn(first, firstMask, 0.7).map((patch) =>
+    Math.max(0, ...others.map((other) => similarity(first.patches, patch, second.patches, other))),
+  )
+  return best.reduce((sum, value) => sum + value, 0) / Math.max(1, best.length)
+}

@@ -1,0 +1,70 @@
+/** The checks that need the perception models. Only photos import this file. */
+import { WardrobeError } from '../../../shared/wardrobe/codes'
+import { anatomyOf } from '../../perception/anatomy'
+import { findPeople } from '../../perception/people'
+import { areaOf, grow, intersect, inverse, resizeMask, subtract } from '../../perception/regions'
+import type { ClassifiedViolation, Inspection, VerifyRequest } from '../../ports'
+import { blocking, refused, verdict } from '../faults'
+import { judgeAdditions } from './additions'
+import { readEdit } from './edit'
+import { judgeItem } from './item'
+import { faceFault, inheritedFault, poseFault, sceneFaults, seamFault } from './kept'
+import { layOver } from './lay-over'
+import { pastedArea, pasteSoftly } from './paste'
+
+export async function verifyPhoto({ base, candidate, mask, items, signal }: VerifyRequest): Promise<Inspection> {
+  const before = await anatomyOf(base)
+  if (!before) {
+    const message = 'No person was found in the photo, so the result cannot be checked.'
+    throw new WardrobeError('VERIFIER_VISUAL_INSPECTION_UNAVAILABLE', message, 'Use another photo.')
+  }
+  const checked = ['number of people']
+  const { length } = await findPeople(candidate, 'quick')
+  if (length > before.people) {
+    return refused(
+      blocking('COLLAGE_OR_EXTRA_VIEW', 'OUTFIT-R010', 'people', `The picture shows ${length} people or views.`),
+      checked,
+    )
+  }
+  checked.push('framing and lighting')
+  const laid = layOver(base, before.raster, candidate, resizeMask(mask, before.raster))
+  if ('rule_id' in laid) return refused(laid, checked)
+  signal?.throwIfAborted()
+
+  const { aligned, lost } = laid
+  const edit = await readEdit(before, aligned, items)
+  const pasted = pastedArea(edit)
+  if (areaOf(intersect(pasted, lost)) > (before.torso * 0.1) ** 2) {
+    return refused(
+      blocking('CAMERA_DRIFT', 'OUTFIT-R006', 'framing', 'The picture was cropped through the clothing.'),
+      checked,
+    )
+  }
+  const outside = subtract(inverse(grow(pasted, 2)), grow(lost, 8))
+  const isUnderHat = items.some(({ item }) => item.category === 'hat')
+  checked.push(
+    "the face against the photo's own",
+    'limbs and hands',
+    'the other clothes and the scene',
+    'the seam of the paste',
+  )
+  const drift: ClassifiedViolation[] = [
+    faceFault(edit, base, aligned, isUnderHat),
+    await poseFault(edit, aligned),
+    inheritedFault(edit, outside),
+    ...sceneFaults(edit, outside),
+    seamFault(edit, pasted),
+  ].flatMap((fault) => fault ?? [])
+  checked.push(
+    "each item's colours, pattern and cut against its picture",
+    'leftovers of the old clothes',
+    'added things',
+  )
+  const findings = [
+    ...(await Promise.all(edit.items.map((item) => judgeItem(edit, item)))),
+    ...judgeAdditions(edit, pasted),
+  ]
+  const shown = pasteSoftly(base, aligned, pasted, mask, before.torso)
+  const distinct = [...new Map(drift.map((fault) => [fault.region, fault])).values()]
+  return verdict(distinct, findings, shown, mask, checked)
+}
