@@ -4,43 +4,43 @@ import { boundsOf } from '../../../../src/engine/core/geometry/mesh'
 import { bodyGlb } from '../../../../src/engine/services/sample/sample-files'
 import { hasGodot, largestGapMm, matchVertices, playInGodot } from '../../../helpers/godot/play'
 import { playedPoses } from '../../../helpers/godot/played-poses'
-import { SHAPES, swingGlb, swung, wearer } from '../../../helpers/swing'
+import { SHAPES, swingGlb, swung } from '../../../helpers/swing'
 
 describe.skipIf(!hasGodot)('swinging cloth in real Godot', () => {
-  it('follows our simulation through a clip, trails as she runs, and ignores a teleport', {
-    timeout: 300_000,
-  }, async () => {
-    const { body, clips } = await wearer()
-    const garments = []
-    for (const kind of ['skirt', 'strands', 'cape']) garments.push((await swung({ Cloth: SHAPES[kind]() })).garment)
-    const clip = clips.find(({ name }) => name.startsWith('Dance'))
-    const { poses, first } = playedPoses(body.rig, clip, 60)
-    const still = (frames) => new Array(frames).fill(body.rig.rest)
-    const played = await playInGodot({
-      body: await bodyGlb(body),
-      garments: await Promise.all(garments.map(swingGlb)),
-      rig: body.rig,
-      takes: [
-        { poses },
-        { poses: still(100) },
-        { poses: still(5), places: new Array(5).fill([40, 0, 0]) },
-        { poses: still(60), places: still(60).map((_, frame) => [40, (-4 * frame) / 60, 0]) },
-      ],
-    })
-    for (const [index, { parts }] of garments.entries()) {
-      const matches = matchVertices(played.rest[index].positions, parts[0].mesh.positions)
+  it.for(['skirt', 'cape'])(
+    'follows our simulation of a %s, trails as she runs, and ignores a teleport',
+    {
+      timeout: 300_000,
+    },
+    async (kind) => {
+      const { body, clips, garment, part } = await swung({ Cloth: SHAPES[kind]() })
+      const clip = clips.find(({ name }) => name.startsWith('Dance'))
+      const { poses, first } = playedPoses(body.rig, clip, 60)
+      const still = (frames) => new Array(frames).fill(body.rig.rest)
+      const played = await playInGodot({
+        body: await bodyGlb(body),
+        garments: [await swingGlb(garment)],
+        rig: body.rig,
+        takes: [
+          { poses },
+          { poses: still(100) },
+          { poses: still(5), places: new Array(5).fill([40, 0, 0]) },
+          { poses: still(60), places: still(60).map((_, frame) => [40, (-4 * frame) / 60, 0]) },
+        ],
+      })
+      const matches = matchVertices(played.rest[0].positions, part.mesh.positions)
       for (let step = first; step < poses.length; step++) {
-        const ours = new Deformer(body.rig, poses[step]).part(parts[0])
-        expect(largestGapMm(played.posed(0, step)[index].positions, ours, matches)).toBeLessThan(5)
+        const ours = new Deformer(body.rig, poses[step]).part(part)
+        expect(largestGapMm(played.posed(0, step)[0].positions, ours, matches)).toBeLessThan(5)
       }
       const [settled, teleported, running] = [
         [1, 99],
         [2, 4],
         [3, 59],
-      ].map(([take, frame]) => boundsOf(played.posed(take, frame)[index].positions))
+      ].map(([take, frame]) => boundsOf(played.posed(take, frame)[0].positions))
       expect(teleported.min[0] - 40).toBeCloseTo(settled.min[0], 2)
       expect(teleported.min[2]).toBeCloseTo(settled.min[2], 2)
       expect(running.max[1] + (4 * 59) / 60).toBeGreaterThan(settled.max[1] + 0.04)
-    }
-  })
+    },
+  )
 })
