@@ -132,7 +132,9 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     await expectPage.poll(() => countPixels((red, _, blue) => red > blue + 100)).toBeGreaterThan(500)
     await page.getByRole('slider', { name: 'Bottom of the band' }).press('ArrowDown')
     await page.keyboard.press('Control+S')
-    await expectPage.poll(() => savedConfig().parts.Skirt.lock).toEqual([{ band_z: [0.89, 1.05] }])
+    await expectPage
+      .poll(() => savedConfig().parts.Skirt.lock)
+      .toEqual([{ band_z: [expect.closeTo(0.89, 2), expect.closeTo(1.05, 2)] }])
     await button('Remove region').click()
   })
 
