@@ -1,5 +1,5 @@
-## Times the add-on's swing for each garment, for swing.ts. Prints milliseconds a frame, at 30 frames
-## a second, where every frame is a whole step. A frame between steps does a little less.
+## Times the add-on's swing for each garment, for swing.ts. Prints milliseconds a frame at 30
+## frames a second, where every frame is a whole step. A frame between steps does a little less.
 extends "res://addons/garment_studio/test_bed/stage.gd"
 
 const Modifier := preload("res://addons/garment_studio/swing/modifier.gd")
