@@ -7,6 +7,7 @@ import { playedPoses } from '../../../helpers/godot/played-poses'
 import { SHAPES, swingGlb, swung } from '../../../helpers/swing'
 
 describe.skipIf(!hasGodot)('swinging cloth in real Godot', () => {
+  // Each garment has a run of its own. The web runtime can crash after loading three, even with no driver on them.
   it.for(['skirt', 'cape'])(
     'follows our simulation of a %s, trails as she runs, and ignores a teleport',
     {
