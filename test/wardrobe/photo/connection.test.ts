@@ -11,13 +11,16 @@ afterEach(() => {
 })
 
 describe('a call to an editor', () => {
-  it('outlasts the 300 s that fetch allows by default', async () => {
+  it.each(['directly', 'through a proxy'])('outlasts the 300 s that fetch allows by default, %s', async (route) => {
     const server = createServer().listen(0, '127.0.0.1')
     onTestFinished(() => void server.close())
     await once(server, 'listening')
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
-    const pending = fetchThrough()(`http://127.0.0.1:${server.address().port}`)
-    const [, response] = await once(server, 'request')
+    const url = `http://127.0.0.1:${server.address().port}`
+    // The one server stands for the proxy too.
+    const pending = fetchThrough(route === 'directly' ? undefined : url)(url)
+    const [request, response] = await once(server, 'request')
+    expect(request.headers.connection).toBe('close')
     await vi.advanceTimersByTimeAsync(400_000)
     response.end('late')
     expect(await (await pending).text()).toBe('late')
