@@ -30,7 +30,9 @@ export function findLook(store: Store, profile: Profile, id?: string): Outfit[] 
 export function itemsOf(store: Store, outfits: Outfit[]): WardrobeItem[] {
   const items = itemIdsOf(outfits).flatMap((id) => store.find('wardrobe_items', outfits[0], id) ?? [])
   const others = items.some(({ status }) => status === 'removed') ? store.all('wardrobe_items', outfits[0]) : []
-  return items.map((item) => successorOf(item, others) ?? item)
+  // One view may show a replaced item while another shows its successor.
+  const current = items.map((item) => successorOf(item, others) ?? item)
+  return [...new Map(current.map((item) => [item.item_id, item])).values()]
 }
 
 /** The ids of the items that a revision shows. Eyewear lies over the clothes of its parent. */
@@ -114,17 +116,22 @@ export function deleteLook({ store }: Session, request: LookRequest & { id: stri
   changeProfile(store, profile, ({ last_compliment }) => {
     const outfits = findLook(store, profile, look_id)
     const attempts = outfits.flatMap((outfit) => attemptsOf(store, outfit))
+    // A request that got no picture has no revision, so only its manifest's `outfit_id` leads to it.
+    const manifests = [
+      ...attempts.map(({ manifest }) => manifest),
+      ...outfits.flatMap(({ outfit_id }) => store.all('render_manifests', profile, ['outfit_id', outfit_id])),
+    ]
     // The database lets each record go only after those that rest on it.
     for (const { outfit_id } of outfits) store.remove('outfits', profile, outfit_id)
-    for (const { manifest, revision } of attempts) {
+    for (const { revision } of attempts) {
       if (revision) store.remove('outfit_revisions', profile, revision.revision_id)
       for (const id of revision?.verification_run_ids ?? []) store.remove('verification_runs', profile, id)
-      store.remove('render_manifests', profile, manifest.manifest_id)
     }
-    const files = attempts.flatMap(({ manifest, revision }) => [
-      ...manifest.approved_edit_mask_refs,
-      ...[revision?.image_ref, revision?.approved_edit_mask_ref].flatMap((ref) => ref || []),
-    ])
+    for (const { manifest_id } of manifests) store.remove('render_manifests', profile, manifest_id)
+    const files = [
+      ...manifests.flatMap((manifest) => manifest.approved_edit_mask_refs),
+      ...attempts.flatMap(({ revision }) => [revision?.image_ref, revision?.approved_edit_mask_ref]),
+    ].flatMap((ref) => ref || [])
     store.removeUnusedFiles(profile, files)
     const wasComplimented = attempts.some(({ revision }) => revision?.revision_id === last_compliment?.revision_id)
     return wasComplimented ? { last_compliment: null } : undefined

@@ -48,4 +48,6 @@ it('redraws a look of 0.2.0 whose garment a later export replaced', async () => 
   expect([outdated, profileContents(session, {}).removedItems]).toEqual([[item.name], []])
   const [{ outfit, attempts }] = (await regenerate(session, { id: views[0].outfit.outfit_id })).views
   expect([outfit.error, outfit.wardrobe_item_ids, attempts.length]).toEqual([null, ['item_newer'], 2])
+  // The other views still show the old item.
+  expect(readLook(session, {}).itemIds).toEqual(['item_newer'])
 })

@@ -116,9 +116,9 @@ describe('a look', () => {
       table,
       store.all(table, profile),
     ])
-    world.script = ['POSE_DRIFT', 'pass', 'refuse']
+    world.script = ['POSE_DRIFT', 'pass', 'refuse', 'refuse']
     const { look_id: id } = await tryOn(session, { itemIds: [top] })
-    await regenerate(session, {})
+    for (let round = 0; round < 2; round++) await regenerate(session, {})
     const png = readFileSync((await exported(session))[0])
     const holds = (bytes) => readFileSync(join(folder, DATABASE_FILE)).includes(bytes)
     expect(holds(png)).toBe(true)

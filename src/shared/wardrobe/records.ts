@@ -287,6 +287,8 @@ export interface CapabilityGate {
 export interface RenderManifest extends Owned {
   manifest_id: string
   parent_manifest_id: string | null
+  /** Absent from manifests that were made before 0.3.0. */
+  outfit_id?: string
   attempt: number
   base_reference_id: string
   base_view: View

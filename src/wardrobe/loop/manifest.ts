@@ -65,6 +65,7 @@ export function firstManifest({ outfit, items, inherited, reason, gate, excluded
   return {
     manifest_id: newId('manifest'),
     parent_manifest_id: null,
+    outfit_id: outfit.outfit_id,
     attempt: 1,
     ...ownerOf(outfit),
     base_reference_id: outfit.clean_base_reference_id,
