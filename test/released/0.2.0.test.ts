@@ -4,7 +4,7 @@
  * user's folder with one try-on. The files are as that version wrote them, less the workspace's pictures and HTML
  * reports, and with absolute paths that start with `/the/`. Never write them again.
  */
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { beforeEach, describe, expect, it, vi } from 'vitest'
 import { readBody } from '../../src/engine/io/gltf/read-body'
@@ -70,6 +70,15 @@ it.each(GARMENTS)('holds the sign-off of %s as it is, once migrated, and in a fr
   await workspace.migrate(name)
   expect(await workspace.status(name)).toMatchObject(signedOff)
   expect(await workspace.clone().status(name)).toMatchObject(signedOff)
+})
+
+it('gives a garment without a sign-off a status, although its records do not say what its steps read', async () => {
+  const workspace = open()
+  rmSync(workspace.path('signoffs/skirt.json'))
+  expect(await workspace.status('skirt')).toMatchObject({
+    state: 'stale',
+    changes: [{ text: 'Garment Studio was updated' }],
+  })
 })
 
 it('keeps a waiver, the run history and the backups', async () => {
