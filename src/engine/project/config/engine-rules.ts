@@ -10,6 +10,8 @@ import type { Engine } from './workspace'
 const REPAIR_PACKS = ['skin', 'anim_pack']
 
 export interface ConfigRules {
+  /** Whether bones and islands can be checked before a run. A studio's scripts have rules of their own for them. */
+  checksInputs: boolean
   checkValues(json: JsonObject): CheckedValues
   checkKeys(json: JsonObject): Iterable<Finding>[]
   checkNulls(authored: JsonObject, chain: ConfigFile[]): Iterable<Finding>
@@ -19,6 +21,7 @@ export interface ConfigRules {
 
 export const CONFIG_RULES: Record<Engine, ConfigRules> = {
   builtin: {
+    checksInputs: true,
     checkValues,
     checkKeys: (json) => [
       unknownKeys(json, 'error'),
@@ -31,6 +34,7 @@ export const CONFIG_RULES: Record<Engine, ConfigRules> = {
       withValue(config, REPAIR_PACKS, [valueAt(config, REPAIR_PACKS) ?? packs].flat()),
   },
   studio: {
+    checksInputs: false,
     checkValues: checkValuesLeniently,
     checkKeys: () => [],
     checkNulls: () => [],

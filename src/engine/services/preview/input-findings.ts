@@ -9,13 +9,13 @@ import { facesOfParts } from '../../cloth/prepare/part-map'
 import { partRules } from '../../cloth/skin/part-rules'
 import { didYouMean } from '../../core/names/nearest'
 import { composeConfig, type ResolveRequest } from '../../project/config/compose'
+import { CONFIG_RULES } from '../../project/config/engine-rules'
 import { currentSource } from './placed-source'
 
 /** Runs the checks that the stages would, and reads only the inputs that the config's keys can be wrong about. */
 export async function inputFindings(request: ResolveRequest): Promise<Finding[]> {
   const { config, engine } = (await composeConfig(request).catch(() => undefined)) ?? {}
-  // A studio's scripts number islands and match bones in their own way.
-  if (!config || engine !== 'builtin') return []
+  if (!config || !engine || !CONFIG_RULES[engine].checksInputs) return []
   return [...(await boneFindings(config)), ...(await islandFindings(config))]
 }
 
