@@ -155,7 +155,7 @@ function withoutCaps(
   const faces = facesWithoutCaps(cloth, body)
   if (!faces) return undefined
   const dropped = counted(cloth.faceMaterials.length - faces.length, 'triangle')
-  log('info', `${name}: dropped ${dropped} that closed an opening inside the body. The part is now double-sided.`)
+  log('warn', `${name}: dropped ${dropped} that closed an opening inside the body. The part is now double-sided.`)
   return selectFaces(cloth, faces)
 }
 
