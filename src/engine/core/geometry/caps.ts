@@ -29,12 +29,15 @@ function findCaps(cloth: Mesh, body: Body): number[] {
   const { min, max } = boundsOf(cloth.positions)
   const caps = new Set<number>()
   let bvh: Bvh | undefined
-  for (const { from, to, sides } of limbBones(body)) {
-    if (from.some((_, i) => Math.max(from[i], to[i]) < min[i] || Math.min(from[i], to[i]) > max[i])) continue
-    const along = vec3.normalize([0, 0, 0], vec3.subtract([0, 0, 0], to, from)) as Vec3
+  const bones = limbBones(body).filter(({ from, to }) =>
+    from.every((_, i) => Math.max(from[i], to[i]) >= min[i] && Math.min(from[i], to[i]) <= max[i]),
+  )
+  const candidates = facesRound(cloth, bones)
+  for (const [index, { from, to, along, sides }] of bones.entries()) {
     const isAcross = (face: number): boolean => Math.abs(vec3.dot(faceNormal(cloth, face), along)) > ACROSS
-    for (const { face, distance } of crossings(cloth, from, to, along)) {
-      if (caps.has(face) || !isAcross(face)) continue
+    for (const face of candidates[index]) {
+      const distance = rayToFace(cloth.positions, cloth.indices, face, ...from, ...along)
+      if (distance > vec3.distance(from, to) || caps.has(face) || !isAcross(face)) continue
       const tubes = bvh ?? new Bvh(cloth)
       bvh = tubes
       const past = (side: number): Vec3 => vec3.scaleAndAdd([0, 0, 0], from, along, distance + side * PAST) as Vec3
@@ -52,13 +55,22 @@ export function facesWithoutCaps(cloth: Mesh, body: Body): Uint32Array | undefin
   return caps.size > 0 ? countUpTo(cloth.indices.length / 3).filter((face) => !caps.has(face)) : undefined
 }
 
-/** Each bone of the arms, legs and neck, from the trunk outward, and the sides of a cap on which its tube may lie. */
-function limbBones({ rig }: Body): { from: Vec3; to: Vec3; sides: number[] }[] {
+interface LimbBone {
+  from: Vec3
+  to: Vec3
+  along: Vec3
+  /** The sides of a cap on which its tube may lie. */
+  sides: number[]
+}
+
+/** Each bone of the arms, legs and neck, from the trunk outward. */
+function limbBones({ rig }: Body): LimbBone[] {
   const [limbs, world] = [findLimbs(rig), worldMatrices(rig)]
-  const bone = (start: number | undefined, end: number | undefined, sides: number[]) =>
-    start === undefined || end === undefined
-      ? []
-      : [{ from: jointPosition(world, start), to: jointPosition(world, end), sides }]
+  const bone = (start: number | undefined, end: number | undefined, sides: number[]): LimbBone[] => {
+    if (start === undefined || end === undefined) return []
+    const [from, to] = [jointPosition(world, start), jointPosition(world, end)]
+    return [{ from, to, sides, along: vec3.normalize([0, 0, 0], vec3.subtract([0, 0, 0], to, from)) as Vec3 }]
+  }
   const pairs = SIDES.flatMap((side) => {
     const { upperArm, forearm, hand, thigh, shin, foot } = limbs[side]
     return [
@@ -71,28 +83,36 @@ function limbBones({ rig }: Body): { from: Vec3; to: Vec3; sides: number[] }[] {
   return [...pairs, bone(limbs.spine.at(-1), limbs.head, [1])].flat()
 }
 
-/** Looks at each face once, which costs a dense mesh less than a tree would. */
-function crossings(
-  { positions, indices }: Mesh,
-  from: Vec3,
-  to: Vec3,
-  along: Vec3,
-): { face: number; distance: number }[] {
-  const { right, up } = squareTo(along)
-  const [[x, y, z], [rx, ry, rz], [ux, uy, uz]] = [from, right, up]
-  // A bit for each side of two planes that meet in the bone. A face that the bone crosses has all four.
-  const sides = new Uint8Array(positions.length / 3)
-  for (let vertex = 0, at = 0; at < positions.length; vertex++, at += 3) {
-    const [dx, dy, dz] = [positions[at] - x, positions[at + 1] - y, positions[at + 2] - z]
-    sides[vertex] = (dx * rx + dy * ry + dz * rz < 0 ? 1 : 2) | (dx * ux + dy * uy + dz * uz < 0 ? 4 : 8)
-  }
-  const found = []
-  for (let face = 0, at = 0; at < indices.length; face++, at += 3) {
-    if ((sides[indices[at]] | sides[indices[at + 1]] | sides[indices[at + 2]]) !== 15) continue
-    const distance = rayToFace(positions, indices, face, x, y, z, ...along)
-    if (distance <= vec3.distance(from, to)) found.push({ face, distance })
+/**
+ * For each bone, the faces that lie on both sides of two planes which meet in it, as any face that it crosses does. One
+ * look at each face costs a dense mesh less than a tree would.
+ */
+function facesRound({ positions, indices }: Mesh, bones: LimbBone[]): number[][] {
+  const planes = Float64Array.from(
+    bones.flatMap(({ from, along }) => Object.values(squareTo(along)).flatMap((way) => [...way, vec3.dot(way, from)])),
+  )
+  const sides = sidesOfPlanes(positions, planes)
+  const found = bones.map((): number[] => [])
+  for (let at = 0; at < indices.length; at += 3) {
+    const first = sides[indices[at]]
+    const straddled = (first ^ sides[indices[at + 1]]) | (first ^ sides[indices[at + 2]])
+    for (let both = straddled & (straddled >> 1) & 0x55555555; both !== 0; both &= both - 1)
+      found[(31 - Math.clz32(both & -both)) >> 1].push(at / 3)
   }
   return found
+}
+
+/** For each vertex, a bit for each plane that it lies behind. A plane is its normal and its distance from the origin. */
+function sidesOfPlanes(positions: Float32Array, planes: Float64Array): Int32Array {
+  const sides = new Int32Array(positions.length / 3)
+  for (let vertex = 0; vertex < sides.length; vertex++) {
+    const x = positions[vertex * 3]
+    const y = positions[vertex * 3 + 1]
+    const z = positions[vertex * 3 + 2]
+    for (let at = 0; at < planes.length; at += 4)
+      sides[vertex] |= +(x * planes[at] + y * planes[at + 1] + z * planes[at + 2] < planes[at + 3]) << (at >> 2)
+  }
+  return sides
 }
 
 /** Two unit vectors at right angles to a bone and to each other. No limb's bone points straight ahead. */

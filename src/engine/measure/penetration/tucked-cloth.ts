@@ -21,6 +21,7 @@ export class TuckedCloth {
   /** For each face that has been asked about, the skin that it lies on at rest, if any. */
   private readonly anchors = new Map<number, SurfacePoint | undefined>()
   private readonly isInFold = new Map<number, boolean>()
+  private readonly restNormals = new Map<number, Vec3>()
   private readonly isLeg: Uint8Array
   private readonly isOnLeg: Uint8Array
 
@@ -34,9 +35,10 @@ export class TuckedCloth {
     this.isLeg = subtreeMask(body.rig, [l.thigh, r.thigh])
     this.isOnLeg = new Uint8Array(joined.partOfVertex.length)
     for (const [index, { skin }] of parts.entries()) {
+      if (!skin) continue
       joined.vertices[index].forEach((vertex, own) => {
         let weight = 0
-        for (let slot = own * INFLUENCES; skin && slot < (own + 1) * INFLUENCES; slot++)
+        for (let slot = own * INFLUENCES; slot < (own + 1) * INFLUENCES; slot++)
           if (this.isLeg[skin.joints[slot]]) weight += skin.weights[slot]
         if (weight >= LEG_WEIGHT) this.isOnLeg[vertex] = 1
       })
@@ -67,10 +69,9 @@ export class TuckedCloth {
 
   /** Whether a face of cloth is tucked into a fold on another side of the body from a face of skin. */
   isAwayFrom(face: number, skinFace: number): boolean {
-    if (!this.includes(face)) return false
-    const { mesh } = this.scene.body
-    const own = this.anchorOf(face)?.face ?? skinFace
-    return vec3.dot(faceNormal(mesh, own), faceNormal(mesh, skinFace)) < SAME_SIDE
+    const anchor = this.scene.matrices && this.anchorOf(face)
+    if (!anchor) return false
+    return vec3.dot(this.restNormal(anchor.face), this.restNormal(skinFace)) < SAME_SIDE && this.includes(face)
   }
 
   /** Whether a face of cloth goes with a leg, and a bone does not. A raised thigh presses such cloth into the belly. */
@@ -82,6 +83,12 @@ export class TuckedCloth {
       !this.isLeg[bone] &&
       isOnLeg[indices[face * 3]] + isOnLeg[indices[face * 3 + 1]] + isOnLeg[indices[face * 3 + 2]] > 0
     )
+  }
+
+  private restNormal(skinFace: number): Vec3 {
+    const normal = this.restNormals.get(skinFace) ?? faceNormal(this.scene.body.mesh, skinFace)
+    this.restNormals.set(skinFace, normal)
+    return normal
   }
 
   private anchorOf(face: number): SurfacePoint | undefined {
