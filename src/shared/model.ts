@@ -11,7 +11,7 @@ import type { Swing } from './swing'
 
 export type Vec3 = [number, number, number]
 
-export type JsonObject = Record<string, unknown>
+export type GltfJson = Record<string, unknown>
 
 export interface Mesh {
   /** The x, y and z of each vertex. */
@@ -107,8 +107,8 @@ export interface Material {
    */
   doubleSided?: boolean
   /** glTF's material extensions as the source has them, with a `Texture` in place of each reference to one. */
-  extensions?: JsonObject
-  extras?: JsonObject
+  extensions?: GltfJson
+  extras?: GltfJson
   /** What takes its place in each variant of KHR_materials_variants, such as a colourway. */
   variants?: { name: string; material: Material }[]
 }
@@ -226,7 +226,7 @@ export interface Part {
   /** Moves the bones of swinging cloth. `nodes` has the number that `skin` gives to each of its joints. */
   swing?: Swing & { nodes: number[] }
   /** The `extras` of the part's node in a GLB. */
-  extras?: JsonObject
+  extras?: GltfJson
 }
 
 /** As much of a part as posing needs. */
@@ -241,8 +241,8 @@ export interface Garment {
   /** The body's rig with the garment's extra bones after it. A garment that adds no bones has none. */
   rig?: Rig
   /** The `extras` and `extensions` at the root of a GLB. */
-  extras?: JsonObject
-  extensions?: JsonObject
+  extras?: GltfJson
+  extensions?: GltfJson
   /** The parts as they were before repair, kept to show what repair gained. */
   unrepaired?: Part[]
 }

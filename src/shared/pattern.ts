@@ -22,7 +22,7 @@ export interface Edge {
 }
 
 /** Where a panel starts, in engine space: its point (x, y) is at `origin + x * across + y * up`. */
-export interface Placement {
+export interface PanelPlacement {
   on: BodyPart
   side: PanelSide
   origin: Vec3
@@ -37,7 +37,7 @@ export interface Panel {
   name: string
   /** A closed outline of either winding, numbered from 0 as its author numbered it. */
   edges: Edge[]
-  placement: Placement
+  placement: PanelPlacement
   /** Ranges of y that are dyed dark, when the config names no fabric. */
   stripes?: [number, number][]
 }
@@ -115,7 +115,7 @@ export function panelBounds(panel: Pick<Panel, 'edges'>): { min: Vec2; max: Vec2
 }
 
 /** Where a point of a panel starts, in engine space. */
-export function placePoint({ origin, across, up, wrapRadius }: Placement, [x, y]: Vec2): Vec3 {
+export function placePoint({ origin, across, up, wrapRadius }: PanelPlacement, [x, y]: Vec2): Vec3 {
   const along = wrapRadius ? wrapRadius * Math.sin(x / wrapRadius) : x
   const out = wrapRadius ? wrapRadius * (Math.cos(x / wrapRadius) - 1) : 0
   return origin.map((start, axis) => {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { FirstSteps } from '../new-garment/first-steps'
-import type { GarmentProps, Region } from '../shell/define-plugin'
+import type { DockRegion, GarmentProps } from '../shell/define-plugin'
 import { useRemembered } from '../state/settings'
 import { useCurrentGarment, useWorkspace } from '../state/workspace'
 import { Split } from '../ui/split'
@@ -58,10 +58,10 @@ function NoGarment(): ReactNode {
 }
 
 function Regions({ garment }: GarmentProps): ReactNode {
-  const maximized = useRemembered<Region | null>('maximized', null)
+  const maximized = useRemembered<DockRegion | null>('maximized', null)
   const isSideHidden = useIsHidden('side')
   const isBottomHidden = useIsHidden('bottom')
-  const tabs = (region: Region): ReactNode => <RegionTabs region={region} garment={garment} />
+  const tabs = (region: DockRegion): ReactNode => <RegionTabs region={region} garment={garment} />
   if (maximized) return tabs(maximized)
   const middle = (
     <Split

@@ -1,19 +1,19 @@
 import { Maximize2, Minimize2, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { contributions, type GarmentProps, type Region } from '../shell/define-plugin'
+import { contributions, type DockRegion, type GarmentProps } from '../shell/define-plugin'
 import { remember, useRemembered } from '../state/settings'
 import { IconButton } from '../ui/button'
 import { Boundary } from '../ui/states'
 import { Tabs } from '../ui/tabs'
 import { togglePane } from './panes'
 
-const NAMES: Record<Region, string> = { center: 'Main pane', side: 'Side pane', bottom: 'Bottom pane' }
+const NAMES: Record<DockRegion, string> = { center: 'Main pane', side: 'Side pane', bottom: 'Bottom pane' }
 
 /** The tabs that plugins have put in one region. */
-export function RegionTabs({ region, garment }: GarmentProps & { region: Region }): ReactNode {
+export function RegionTabs({ region, garment }: GarmentProps & { region: DockRegion }): ReactNode {
   const panels = contributions((plugin) => plugin.panels).filter((panel) => panel.region === region)
   const wanted = useRemembered(`tab:${region}`, '')
-  const isMaximized = useRemembered<Region | null>('maximized', null) === region
+  const isMaximized = useRemembered<DockRegion | null>('maximized', null) === region
   const tabs = panels.map(({ id, title, icon, component: Panel, badge: PanelBadge }) => ({
     id,
     label: title,

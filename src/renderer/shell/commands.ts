@@ -4,13 +4,13 @@ import type { MenuEntry } from '../../shared/api/shell'
 import { isDesktop } from '../api/transport'
 import { currentGarment, shellClient, useWorkspace } from '../state/workspace'
 import { isDialogOpen } from '../ui/dialog'
-import { type Command, contributions, plugins, type Region, showPanel } from './define-plugin'
+import { type Command, contributions, type DockRegion, plugins, showPanel } from './define-plugin'
 
 export const useMenuEntries = create<MenuEntry[]>(() => [])
 
 /** Each panel has a command of its own, and the first nine have a number key. */
 function panelCommands(): Command[] {
-  const regions: Region[] = ['center', 'side', 'bottom']
+  const regions: DockRegion[] = ['center', 'side', 'bottom']
   return contributions((plugin) => plugin.panels)
     .sort((a, b) => regions.indexOf(a.region) - regions.indexOf(b.region))
     .map(({ id, title }, index) => ({

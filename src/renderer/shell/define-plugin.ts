@@ -14,7 +14,7 @@ export interface GarmentProps {
 }
 
 /** `center` is the large area, `side` the full-height column at its right and `bottom` the dock under it. */
-export type Region = 'center' | 'side' | 'bottom'
+export type DockRegion = 'center' | 'side' | 'bottom'
 
 interface Ordered {
   id: string
@@ -26,7 +26,7 @@ interface Ordered {
 export interface PanelDefinition extends Ordered {
   title: string
   icon: LucideIcon
-  region: Region
+  region: DockRegion
   component: ComponentType<GarmentProps>
   /** Drawn after the title, such as a count of failures. */
   badge?: ComponentType<GarmentProps>

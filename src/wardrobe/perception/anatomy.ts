@@ -1,6 +1,6 @@
 /** What a photo of a person shows where. */
 import type { Image } from '../../engine/core/image/image'
-import { type Box, boxAround, maskPieces } from '../../engine/core/image/pieces'
+import { boxAround, maskPieces, type PixelBox } from '../../engine/core/image/pieces'
 import type { Mask } from '../ports'
 import { type BodyParts, divideBody } from './body-parts'
 import { type Face, faceOf } from './faces'
@@ -20,7 +20,7 @@ export interface Anatomy extends BodyParts, Parse {
   torso: number
   outline: Mask
   /** From the hairline to the chin, on the raster. From behind, the back of the head. */
-  faceBox: Box
+  faceBox: PixelBox
 }
 
 /** Pictures are looked at and compared at this size at most, where compression noise has averaged out. */
@@ -79,7 +79,7 @@ export function keepPerson(parse: Parse, body: Mask, reach: number): Mask {
   return outline
 }
 
-function faceBoxOf(person: Person, face: Face | undefined, scale: number): Box {
+function faceBoxOf(person: Person, face: Face | undefined, scale: number): PixelBox {
   const { centre, radius } = headOf(person)
   const corners = [-1, 1].map((sign) => ({ x: centre.x + sign * radius * 0.65, y: centre.y + sign * radius * 0.75 }))
   return boxAround(

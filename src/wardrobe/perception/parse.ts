@@ -1,6 +1,6 @@
 /** Names each pixel of a picture as skin, hair, a kind of clothing or background. */
 import type { Image } from '../../engine/core/image/image'
-import type { Box } from '../../engine/core/image/pieces'
+import type { PixelBox } from '../../engine/core/image/pieces'
 import type { Mask } from '../ports'
 import { type Patches, readPatches } from './patches'
 import type { Raster } from './raster'
@@ -32,7 +32,7 @@ export const CLOTHES: Label[] = [...UPPER, ...LOWER]
 export interface Parse {
   raster: Raster
   /** The part of the raster that was looked at. The rest is background. */
-  box: Box
+  box: PixelBox
   patches: Patches
   /** An index into `LABELS` for each pixel of the raster. */
   labels: Uint8Array
@@ -43,7 +43,7 @@ const FAMILIES = [UPPER, LOWER].map((family) => family.map((label) => LABELS.ind
 const COLOUR_SPREAD = 22
 
 /** `raster` is a small copy of `image`, and `box` lies on it. */
-export async function parsePicture(image: Image, raster: Raster, box: Box): Promise<Parse> {
+export async function parsePicture(image: Image, raster: Raster, box: PixelBox): Promise<Parse> {
   const [across, down] = [image.width / raster.width, image.height / raster.height]
   const whole = { left: box.left * across, right: box.right * across, top: box.top * down, bottom: box.bottom * down }
   const patches = await readPatches(image, whole)
@@ -67,7 +67,7 @@ function chancesOf({ width, height, logits }: Patches): Float32Array[] {
 }
 
 /** Joint bilateral upsampling (Kopf et al., 2007): a pixel follows the nearby cells that have its colour. */
-function labelPixels({ width, data }: Raster, box: Box, cells: Raster, chances: Float32Array[]): Uint8Array {
+function labelPixels({ width, data }: Raster, box: PixelBox, cells: Raster, chances: Float32Array[]): Uint8Array {
   const labels = new Uint8Array(data.length / 3)
   const votes = new Float32Array(LABELS.length)
   const likely = chances.map((cell) => [...cell.keys()].filter((label) => cell[label] > 0.08))

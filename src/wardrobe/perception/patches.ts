@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises'
 import type { CompiledModel } from '@litertjs/core'
 import type { Image } from '../../engine/core/image/image'
-import type { Box } from '../../engine/core/image/pieces'
+import type { PixelBox } from '../../engine/core/image/pieces'
 import { resourcePath } from '../../engine/package-paths'
 import { dinoModel, PATCH, type Weights, WIDTH, weightsIn } from './dino-graph'
 import { dinoWeights } from './dino-weights'
@@ -52,7 +52,7 @@ async function loadDino(): Promise<Dino> {
 }
 
 /** `box` is in the picture's pixels. */
-export async function readPatches(image: Image, box: Box): Promise<Patches> {
+export async function readPatches(image: Image, box: PixelBox): Promise<Patches> {
   loading ??= loadDino()
   const { model, classToken, positions } = await loading.catch((error) => {
     loading = undefined

@@ -1,6 +1,6 @@
 /** Small floating-point copies of pictures, which is what the models and the comparisons work on. */
 import type { Image } from '../../engine/core/image/image'
-import type { Box } from '../../engine/core/image/pieces'
+import type { PixelBox } from '../../engine/core/image/pieces'
 
 export interface Size {
   width: number
@@ -155,7 +155,7 @@ export function wholeFrame({ width, height }: Size): Frame {
   return { origin: { x: 0, y: 0 }, across: { x: width, y: 0 }, down: { x: 0, y: height } }
 }
 
-export function boxFrame({ left, top, right, bottom }: Box): Frame {
+export function boxFrame({ left, top, right, bottom }: PixelBox): Frame {
   return { origin: { x: left, y: top }, across: { x: right - left, y: 0 }, down: { x: 0, y: bottom - top } }
 }
 

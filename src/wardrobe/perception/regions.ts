@@ -1,5 +1,5 @@
 /** Set operations on masks. A pixel is in a mask when its value is not 0. */
-import { type Box, maskPieces, type Piece } from '../../engine/core/image/pieces'
+import { maskPieces, type PixelBox, type PixelIsland } from '../../engine/core/image/pieces'
 import type { Mask } from '../ports'
 import { cellStarts, type Size } from './raster'
 
@@ -11,7 +11,7 @@ export function maskWhere({ width, height }: Size, holds: (pixel: number, x: num
   return { width, height, data }
 }
 
-export function maskOfPieces({ width, height }: Size, pieces: Piece[]): Mask {
+export function maskOfPieces({ width, height }: Size, pieces: PixelIsland[]): Mask {
   const data = new Uint8Array(width * height)
   for (const piece of pieces) for (const pixel of piece.pixels) data[pixel] = 255
   return { width, height, data }
@@ -100,7 +100,7 @@ export function distancesFrom(mask: Mask): Float32Array {
  * Distances from the pixels inside the mask, or from those outside it, over the box and a border of one pixel. They are
  * in fifths of a pixel, so that a diagonal step is a whole number too.
  */
-function chamfer({ width, data }: Mask, { left, top, right, bottom }: Box, isFromInside: boolean): Int32Array {
+function chamfer({ width, data }: Mask, { left, top, right, bottom }: PixelBox, isFromInside: boolean): Int32Array {
   const stride = right - left + 2
   const far = new Int32Array(stride * (bottom - top + 2)).fill(1 << 20)
   for (const step of [1, -1]) {
@@ -118,7 +118,7 @@ function chamfer({ width, data }: Mask, { left, top, right, bottom }: Box, isFro
 }
 
 /** The box round the mask with a margin, within the picture. An empty mask's has no rows. */
-export function boundsOf({ width, height, data }: Mask, margin = 0): Box {
+export function boundsOf({ width, height, data }: Mask, margin = 0): PixelBox {
   let [left, top, right, bottom] = [width, height + margin, 0, -margin]
   for (let y = 0; y < height; y++) {
     let first = 0
@@ -142,7 +142,7 @@ export const opened = (mask: Mask, radius: number): Mask => intersect(mask, grow
 /** The mask with every enclosed gap of at most `largest` pixels filled. */
 export function withoutHoles(mask: Mask, largest = Number.POSITIVE_INFINITY): Mask {
   const box = boundsOf(mask)
-  const isHole = ({ left, top, right, bottom, pixels }: Piece): boolean =>
+  const isHole = ({ left, top, right, bottom, pixels }: PixelIsland): boolean =>
     left > box.left && top > box.top && right < box.right && bottom < box.bottom && pixels.length <= largest
   const gaps = new Uint8Array(mask.data.length)
   for (let y = box.top; y < box.bottom; y++) gaps.fill(255, y * mask.width + box.left, y * mask.width + box.right)

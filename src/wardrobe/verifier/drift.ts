@@ -1,6 +1,6 @@
 /** What has changed outside the mask. Any change is a fault; its place and shape only decide what it is called. */
 import type { Image } from '../../engine/core/image/image'
-import { maskPieces, type Piece } from '../../engine/core/image/pieces'
+import { maskPieces, type PixelIsland } from '../../engine/core/image/pieces'
 import { clamp, cutOut, type Frame, type Raster, sharesIn } from '../perception/raster'
 import { grow, maskOfPieces, maskWhere, pixelsOf, shareIn } from '../perception/regions'
 import type { ClassifiedViolation, Mask } from '../ports'
@@ -19,7 +19,7 @@ export function driftFaults(
   changed: Mask,
   protectedArea: Mask,
   figure: PersonOutline,
-  counts: (change: Piece) => boolean = ({ pixels }) =>
+  counts: (change: PixelIsland) => boolean = ({ pixels }) =>
     pixels.length >= Math.max(10, ((figure.bounds.bottom - figure.bounds.top) * SMALLEST_CHANGE) ** 2),
 ): ClassifiedViolation[] {
   const share = shareIn(changed, pixelsOf(protectedArea))
@@ -35,7 +35,11 @@ export function driftFaults(
   return [...new Map(faults.map((fault) => [fault.region, fault])).values()]
 }
 
-function nameChange(change: Piece, protectedArea: Mask, { body, bounds, face }: PersonOutline): ClassifiedViolation {
+function nameChange(
+  change: PixelIsland,
+  protectedArea: Mask,
+  { body, bounds, face }: PersonOutline,
+): ClassifiedViolation {
   const height = bounds.bottom - bounds.top
   const [wide, tall] = [change.right - change.left, change.bottom - change.top]
   const [x, y] = [(change.left + change.right) / 2, (change.top + change.bottom) / 2]

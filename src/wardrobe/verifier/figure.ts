@@ -1,4 +1,4 @@
-import { type Box, boxAround, maskPieces } from '../../engine/core/image/pieces'
+import { boxAround, maskPieces, type PixelBox } from '../../engine/core/image/pieces'
 import type { Raster } from '../perception/raster'
 import { maskWhere } from '../perception/regions'
 import type { Mask } from '../ports'
@@ -6,9 +6,9 @@ import type { Mask } from '../ports'
 /** Where the person is in the base, at the comparison's size. It names what has changed and sets the scale. */
 export interface PersonOutline {
   body: Mask
-  bounds: Box
+  bounds: PixelBox
   /** From the hairline to the chin. */
-  face: Box
+  face: PixelBox
 }
 
 /** A render's backdrop changes only from top to bottom, so the figure is what differs from its row's edge. */

@@ -1,7 +1,7 @@
 /** Where panels start, and which way round their seams run. */
 import { vec3 } from 'gl-matrix'
 import type { Vec3 } from '../../../shared/model'
-import { type BodyPart, type Panel, type PanelSide, type Placement, signedArea } from '../../../shared/pattern'
+import { type BodyPart, type Panel, type PanelPlacement, type PanelSide, signedArea } from '../../../shared/pattern'
 import type { Measures } from './measure'
 import { middleOf } from './tape'
 
@@ -23,7 +23,7 @@ export function sideFacing([x, y]: Vec3): PanelSide {
 }
 
 /** A panel that faces as nearly `outward` as its `up` allows. */
-export function facing(on: BodyPart, outward: Vec3, origin: Vec3, up: Vec3 = UP): Placement {
+export function facing(on: BodyPart, outward: Vec3, origin: Vec3, up: Vec3 = UP): PanelPlacement {
   const across = vec3.normalize([0, 0, 0], vec3.cross([0, 0, 0], up, outward)) as Vec3
   return { on, side: sideFacing(outward), origin, across, up }
 }
@@ -39,7 +39,7 @@ export function besideTrunk(
   side: PanelSide,
   [lowZ, highZ]: [number, number],
   originZ: number,
-): Placement {
+): PanelPlacement {
   const ring = body.torsoBetween(lowZ, highZ)
   const axis = side === 'left' || side === 'right' ? 0 : 1
   const centre: Vec3 = [body.centreX, middleOf(ring)[1], originZ]

@@ -4,7 +4,14 @@ import type { MdConfig } from '../../../shared/config/md'
 import { type WrittenPanel, writtenPatternSchema } from '../../../shared/config/pattern-forms'
 import { InputError } from '../../../shared/errors'
 import type { Vec3 } from '../../../shared/model'
-import { describeEdge, type Edge, type Panel, type Pattern, type Placement, panelBounds } from '../../../shared/pattern'
+import {
+  describeEdge,
+  type Edge,
+  type Panel,
+  type PanelPlacement,
+  type Pattern,
+  panelBounds,
+} from '../../../shared/pattern'
 import { bezier } from './curves'
 import { requirePanelOnBody } from './heights'
 import type { Measures } from './measure'
@@ -59,7 +66,12 @@ function edgesOf(panel: string, { outline, curves, elastic }: WrittenPanel, file
 }
 
 /** Centres the panel on its side of its body part. One that `wraps` goes all the way round. */
-function place(edges: Edge[], { on, side, top_m, shift }: WrittenPanel, body: Measures, wraps: boolean): Placement {
+function place(
+  edges: Edge[],
+  { on, side, top_m, shift }: WrittenPanel,
+  body: Measures,
+  wraps: boolean,
+): PanelPlacement {
   const { min, max } = panelBounds({ edges })
   const topZ = top_m ?? (on === 'torso' ? body.neck[1] + CLEARANCE : body.waistZ)
   const lowZ = Math.max(topZ - (max[1] - min[1]), body.ankleZ + 0.05 * body.size)
@@ -81,13 +93,13 @@ function place(edges: Edge[], { on, side, top_m, shift }: WrittenPanel, body: Me
 }
 
 /** How far behind a placed panel the middle of its body part is. */
-function depthOfAxis({ on, side, origin }: Placement, body: Measures, lowZ: number, topZ: number): number {
+function depthOfAxis({ on, side, origin }: PanelPlacement, body: Measures, lowZ: number, topZ: number): number {
   if (on.startsWith('arm')) return armRadius(body)
   const [x, y] = middleOf(body.torsoBetween(lowZ, topZ))
   return vec3.dot([origin[0] - x, origin[1] - y, 0], OUTWARD[side])
 }
 
-function trunkRadius(body: Measures, on: Placement['on'], lowZ: number, topZ: number): number {
+function trunkRadius(body: Measures, on: PanelPlacement['on'], lowZ: number, topZ: number): number {
   const { min, max } = on.startsWith('leg') ? body.leg(topZ) : body.torsoBetween(lowZ, Math.min(topZ, body.armpitZ))
   return Math.max(max[0] - min[0], max[1] - min[1]) / 2 + CLEARANCE
 }
@@ -100,16 +112,16 @@ function armRadius(body: Measures): number {
 function besideArm(
   body: Measures,
   on: 'arm_l' | 'arm_r',
-  side: Placement['side'],
+  side: PanelPlacement['side'],
   distance: number,
-): { placement: Placement; radius: number } {
+): { placement: PanelPlacement; radius: number } {
   const { joint, direction } = body.arms[on === 'arm_l' ? 'l' : 'r']
   const [outward, radius] = [OUTWARD[side === 'back' ? 'back' : 'front'], armRadius(body)]
   const origin = moved(moved(joint, direction, distance), outward, radius)
   return { placement: facing(on, outward, origin, vec3.negate([0, 0, 0], direction) as Vec3), radius }
 }
 
-function heldAtTop(edges: Edge[], { origin }: Placement): Edge[] {
+function heldAtTop(edges: Edge[], { origin }: PanelPlacement): Edge[] {
   const top = panelBounds({ edges }).max[1]
   return edges.map((edge) =>
     edge.points.every(([, y]) => y > top - WAISTLINE) ? { ...edge, holdZ: origin[2] + top } : edge,

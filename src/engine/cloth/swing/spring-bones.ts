@@ -3,7 +3,7 @@
  * chains only collide at their joints.
  */
 import { mat4, vec3 } from 'gl-matrix'
-import type { JsonObject, Rig, Vec3 } from '../../../shared/model'
+import type { GltfJson, Rig, Vec3 } from '../../../shared/model'
 import type { Swing } from '../../../shared/swing'
 import { matrixAt, worldMatrices } from '../../core/geometry/rig'
 import { withBone } from './chain-bones'
@@ -13,7 +13,7 @@ const HIT_RADIUS = 0.02
 const STEP_SECONDS = 1 / 60
 
 /** A spring's last joint only marks its end, so the rig gains a node at each chain's tip. No skin lists those. */
-export function springBones(swing: Swing, garmentRig: Rig): { rig: Rig; extensions: JsonObject } {
+export function springBones(swing: Swing, garmentRig: Rig): { rig: Rig; extensions: GltfJson } {
   let rig = garmentRig
   const world = worldMatrices(rig)
   const capsules = [...new Map(swing.pieces.flatMap((piece) => piece.capsules.map((own) => [own.bone, own]))).values()]

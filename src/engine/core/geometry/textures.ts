@@ -1,5 +1,5 @@
 /** Where a material's textures are, and which UVs each reads. */
-import type { Cloth, JsonObject, Material, Texture, TextureSlot } from '../../../shared/model'
+import type { Cloth, GltfJson, Material, Texture, TextureSlot } from '../../../shared/model'
 
 export const SPECULAR_GLOSSINESS = 'KHR_materials_pbrSpecularGlossiness'
 export const VARIANTS = 'KHR_materials_variants'
@@ -8,7 +8,7 @@ export const VARIANTS = 'KHR_materials_variants'
  * A copy of a material or an extension with each texture replaced, or left out where `map` gives nothing. glTF and its
  * extensions end the key of every texture with "Texture".
  */
-export function mapTextures<T = Texture>(owner: object, map: (texture: T) => unknown): JsonObject {
+export function mapTextures<T = Texture>(owner: object, map: (texture: T) => unknown): GltfJson {
   const entries = Object.entries(owner).map(([key, value]) => {
     if (typeof value !== 'object' || value === null || Array.isArray(value) || key === 'extras') return [key, value]
     return [key, key.endsWith('Texture') ? map(value) : mapTextures(value, map)]

@@ -1,4 +1,4 @@
-export interface Box {
+export interface PixelBox {
   left: number
   top: number
   /** One past the last column and row. */
@@ -7,7 +7,7 @@ export interface Box {
 }
 
 /** A connected piece of a mask. */
-export interface Piece extends Box {
+export interface PixelIsland extends PixelBox {
   pixels: number[]
 }
 
@@ -15,9 +15,9 @@ export interface Piece extends Box {
 export function maskPieces(
   { width, height, data }: { width: number; height: number; data: Uint8Array },
   { joinsCorners = true } = {},
-): Piece[] {
+): PixelIsland[] {
   const waiting = data.slice()
-  const pieces: Piece[] = []
+  const pieces: PixelIsland[] = []
   for (let seed = 0; seed < data.length; seed++) {
     if (!waiting[seed]) continue
     waiting[seed] = 0
@@ -42,7 +42,7 @@ export function maskPieces(
   return pieces.sort((a, b) => b.pixels.length - a.pixels.length)
 }
 
-export function boxAround(boxes: Box[]): Box {
+export function boxAround(boxes: PixelBox[]): PixelBox {
   return boxes.reduce(
     (all, box) => ({
       left: Math.min(all.left, box.left),

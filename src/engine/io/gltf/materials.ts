@@ -2,7 +2,7 @@
 import { basename } from 'node:path'
 import type { GLTF } from '@gltf-transform/core'
 import { describeProblem, toProblem } from '../../../shared/errors'
-import type { JsonObject, Material, Texture, UvTransform, Vec3 } from '../../../shared/model'
+import type { GltfJson, Material, Texture, UvTransform, Vec3 } from '../../../shared/model'
 import { mapTextures, SPECULAR_GLOSSINESS, VARIANTS } from '../../core/geometry/textures'
 import { textureOf } from '../../core/image/image'
 import type { ReadHooks } from '../files/read-hooks'
@@ -100,7 +100,7 @@ function metallicRoughnessOf(material: GLTF.IMaterial): GLTF.IMaterialPbrMetalli
 }
 
 /** The material with the file's own references in place of its textures. */
-function withoutImages(file: GltfFile, material: GLTF.IMaterial, name: string, note: Note): JsonObject {
+function withoutImages(file: GltfFile, material: GLTF.IMaterial, name: string, note: Note): GltfJson {
   const { baseColorFactor, roughnessFactor, metallicFactor, baseColorTexture, metallicRoughnessTexture } =
     metallicRoughnessOf(material)
   const { alphaCutoff, emissiveFactor, normalTexture, occlusionTexture, emissiveTexture, extras } = material

@@ -1,6 +1,6 @@
 import { DRIVER_KEY, driverSchema } from '../../../shared/driver'
 import { InputError } from '../../../shared/errors'
-import type { Body, Garment, JsonObject, Part, Rig } from '../../../shared/model'
+import type { Body, Garment, GltfJson, Part, Rig } from '../../../shared/model'
 import { SWING_KEY } from '../../../shared/swing'
 import { partOfNode } from '../../core/names/node-names'
 import { type RestMesh, restMesh, weldRestMesh } from './bind-pose'
@@ -80,7 +80,7 @@ export function wearMeshes(
   scene: GltfScene,
   rig: Rig,
   note: Note,
-): { name: string; mesh: RestMesh; extras?: JsonObject }[] {
+): { name: string; mesh: RestMesh; extras?: GltfJson }[] {
   const recased = new Set<string>()
   const worn = scene.meshNodes.map((node) => {
     const mesh = scene.read(node)

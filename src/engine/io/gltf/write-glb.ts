@@ -13,7 +13,7 @@ import {
   type vec4,
 } from '@gltf-transform/core'
 import { mat4 } from 'gl-matrix'
-import type { Clip, Cloth, JsonObject, Material, Rig, Skin } from '../../../shared/model'
+import type { Clip, Cloth, GltfJson, Material, Rig, Skin } from '../../../shared/model'
 import { fileToEngine, matrixAt, worldMatrices } from '../../core/geometry/rig'
 import { type DrawArrays, drawArrays } from './draw-arrays'
 import { LocalIO } from './file'
@@ -26,7 +26,7 @@ export interface GlbMesh {
   mesh: Cloth
   skin: Skin
   /** The `extras` of the mesh's node. */
-  extras?: JsonObject
+  extras?: GltfJson
 }
 
 interface GlbContent {
@@ -37,8 +37,8 @@ interface GlbContent {
   materials: Material[]
   clips?: Clip[]
   /** The `extras` and `extensions` of the file's root. The extensions are listed as used and not as required. */
-  extras?: JsonObject
-  extensions?: JsonObject
+  extras?: GltfJson
+  extensions?: GltfJson
 }
 
 /** Adds what a `Document` has no place for to the JSON, before it is packed. */

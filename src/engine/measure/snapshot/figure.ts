@@ -1,9 +1,9 @@
 /** Finds the dressed avatar in a front view, against a plain, graded or transparent backdrop. */
 import type { Image } from '../../core/image/image'
-import { type Box, boxAround, maskPieces } from '../../core/image/pieces'
+import { boxAround, maskPieces, type PixelBox } from '../../core/image/pieces'
 import { median, type PixelMask, withoutHairlines } from './pixels'
 
-export interface Silhouette extends Box {
+export interface Silhouette extends PixelBox {
   mask: PixelMask
 }
 

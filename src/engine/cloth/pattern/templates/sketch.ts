@@ -1,5 +1,5 @@
 /** Lets a template name its edges, where the pattern numbers them. */
-import type { Edge, Panel, Pattern, Placement, Vec2 } from '../../../../shared/pattern'
+import type { Edge, Panel, PanelPlacement, Pattern, Vec2 } from '../../../../shared/pattern'
 import { meetsStartToStart } from '../placing'
 
 export interface NamedEdge extends Edge {
@@ -12,7 +12,7 @@ export class Sketch {
   readonly pattern: Pattern = { panels: [], seams: [] }
   private readonly panels = new Map<string, NamedEdge[]>()
 
-  add(name: string, edges: NamedEdge[], placement: Placement, stripes?: Panel['stripes']): void {
+  add(name: string, edges: NamedEdge[], placement: PanelPlacement, stripes?: Panel['stripes']): void {
     this.panels.set(name, edges)
     const unnamed = edges.map(({ name: _, ...edge }) => edge)
     this.pattern.panels.push({ name, edges: unnamed, placement, ...(stripes && { stripes }) })

@@ -1,5 +1,5 @@
 import type { TemplateParams } from '../../../../shared/config/pattern-forms'
-import { type Edge, type Pattern, type Placement, placePoint, type Vec2 } from '../../../../shared/pattern'
+import { type Edge, type PanelPlacement, type Pattern, placePoint, type Vec2 } from '../../../../shared/pattern'
 import type { Measures } from '../measure'
 import { CLEARANCE, facing, moved, OUTWARD } from '../placing'
 import { middleOf } from '../tape'
@@ -43,7 +43,7 @@ export function stripSkirt(body: Measures, { length, strands, band, waist_m }: P
   let number = 0
   for (const side of ['front', 'back'] as const) {
     const origin = moved([body.centreX, middleOf(hips)[1], waist_m - band], OUTWARD[side], wrapRadius)
-    const placement: Placement = { ...facing('hips', OUTWARD[side], origin), wrapRadius }
+    const placement: PanelPlacement = { ...facing('hips', OUTWARD[side], origin), wrapRadius }
     const count = halves[side]
     sketch.add(`band_${side}`, bandEdges(count, pitch, band, waist), placement, [[0.25 * band, 0.75 * band]])
     for (let slot = 0; slot < count; slot++) {
