@@ -12,7 +12,7 @@ import { act, type Common, print } from './common'
 
 const VERDICTS: ErrorCode[] = ['OUTPUT_VERIFICATION_FAILED', 'EYEWEAR_IDENTITY_QA_FAILED']
 
-export interface Output extends Common {
+export interface OutputOptions extends Common {
   out?: string
   collage?: boolean
   allRevisions?: boolean
@@ -23,14 +23,14 @@ export function withOutput(command: Command, { isRequired }: { isRequired: boole
     .option('--collage', 'also write the views side by side in one image')
     .option('--all-revisions', 'write every allowed revision of each view')
     .hook('preAction', (self) => {
-      const { out, collage, allRevisions } = self.opts<Output>()
+      const { out, collage, allRevisions } = self.opts<OutputOptions>()
       if (!out && (collage || allRevisions))
         throw new InputError({ place: collage ? '--collage' : '--all-revisions', message: 'It needs --out.' })
     })
 }
 
 /** Reports the answer to a request that drew something. Its exit code says whether that request succeeded. */
-export async function report(options: Output, look: Look): Promise<void> {
+export async function report(options: OutputOptions, look: Look): Promise<void> {
   const { look_id, views, compliment, outdated, warnings = [] } = look
   const outfits = views.map(({ outfit }) => outfit)
   const attempts = views.flatMap((one) => one.attempts)
@@ -64,7 +64,7 @@ export async function report(options: Output, look: Look): Promise<void> {
 }
 
 /** Reports a stored look. A request that failed earlier is no fault of a view that has a picture. */
-export function reportStored(options: Output, look: Look): Promise<void> {
+export function reportStored(options: OutputOptions, look: Look): Promise<void> {
   const views = look.views.map(({ outfit, attempts }) => ({
     outfit: outfit.current_revision_id ? { ...outfit, error: null } : outfit,
     attempts,
@@ -72,7 +72,7 @@ export function reportStored(options: Output, look: Look): Promise<void> {
   return report(options, { ...look, views })
 }
 
-async function writeImages(options: Output, { look_id: id, views }: Look): Promise<string[]> {
+async function writeImages(options: OutputOptions, { look_id: id, views }: Look): Promise<string[]> {
   if (!options.out) return []
   const folder = resolve(options.out)
   const images = await act(options, 'exportLook', { id, folder, revisions: options.allRevisions ? 'all' : 'current' })

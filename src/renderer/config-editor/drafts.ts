@@ -1,6 +1,6 @@
 /** Reading and saving any config's draft. A draft that the file has moved on from is merged with it on the way. */
 import type { Draft, SavedText } from '../../shared/api/editor'
-import type { KeyConflict, Side } from '../../shared/config/draft'
+import type { KeyConflict, MergeSide } from '../../shared/config/draft'
 import { parseJsonc } from '../../shared/config/jsonc'
 import { editorClient } from '../state/unsaved'
 
@@ -14,7 +14,7 @@ export interface Followed {
   conflicts?: KeyConflict[]
 }
 
-export type Follower = (draft: Draft, saved: SavedText, winner?: Side) => Followed
+export type Follower = (draft: Draft, saved: SavedText, winner?: MergeSide) => Followed
 
 /** The code for merging is loaded when it is first needed, and is then called with no wait in which typing could land. */
 export async function loadFollower(): Promise<Follower> {

@@ -1,7 +1,7 @@
 /** The current garment's config under edit. Its text is the only state: forms, the 3D view and undo all change that. */
 import { create } from 'zustand'
 import { type Draft, MOST_UNDOS, type ResolvedDraft, type SavedText } from '../../shared/api/editor'
-import type { KeyConflict, Side } from '../../shared/config/draft'
+import type { KeyConflict, MergeSide } from '../../shared/config/draft'
 import type { Finding } from '../../shared/config/finding'
 import { type Json, type KeyPath, samePath } from '../../shared/config/json'
 import { parseJsonc } from '../../shared/config/jsonc'
@@ -98,7 +98,7 @@ async function takeStoredDraft(configPath: string, isRecovered = true): Promise<
 }
 
 /** Brings the text up to date with the file. Conflicts are settled for `winner`, or put to the artist. */
-async function follow(configPath: string, saved: SavedText, winner?: Side): Promise<void> {
+async function follow(configPath: string, saved: SavedText, winner?: MergeSide): Promise<void> {
   const follower = saved.hash === getState().baseHash ? undefined : await loadFollower()
   const state = getState()
   if (state.configPath !== configPath || !state.saved) return
@@ -249,7 +249,7 @@ async function saveOpenDraft(configPath: string, isStillOpen: () => boolean): Pr
 }
 
 /** Settles the conflicts for one side, and keeps both sides' other changes. Undo brings the other choice back. */
-export function settleConflicts(winner: Side): Promise<void> {
+export function settleConflicts(winner: MergeSide): Promise<void> {
   return inTurn(async () => {
     const { configPath, saved } = getState()
     if (configPath && saved) await follow(configPath, saved, winner)

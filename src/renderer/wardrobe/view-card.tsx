@@ -14,9 +14,9 @@ import { type ReactNode, useState } from 'react'
 import { RULES } from '../../shared/wardrobe/codes'
 import {
   allowedRevisions,
+  type LookViewState,
   revisionLabel,
   VIEW_STATE_WORDS,
-  type ViewState,
   viewState,
 } from '../../shared/wardrobe/looks'
 import type { Outfit, Profile, View } from '../../shared/wardrobe/records'
@@ -31,7 +31,7 @@ import { change, wardrobeClient } from './store'
 
 type ViewProps = Look['views'][number]
 
-const STATE_LOOKS: Record<ViewState, { tone: Tone; icon: LucideIcon }> = {
+const STATE_LOOKS: Record<LookViewState, { tone: Tone; icon: LucideIcon }> = {
   verified: { tone: 'good', icon: ShieldCheck },
   clipping: { tone: 'warn', icon: TriangleAlert },
   withheld: { tone: 'bad', icon: EyeOff },

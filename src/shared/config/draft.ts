@@ -7,7 +7,7 @@ import { isObject, type Json, type JsonObject, type KeyPath, sameJson, valueAt }
 import { parseJsonc } from './jsonc'
 import { shapeAt } from './shape'
 
-export type Side = 'mine' | 'theirs'
+export type MergeSide = 'mine' | 'theirs'
 
 /** A key that the draft and the file have both changed, to different values. An absent value was removed. */
 export interface KeyConflict {
@@ -26,7 +26,7 @@ const MOST_CHANGED_LINES = 1000
  * Applies a draft, and each step of its undo history, to the file as it is now. Conflicts are settled for `winner`,
  * or returned if there is none. A step that conflicts with the file is left out of the history.
  */
-export function rebaseDraft(draft: Draft, saved: SavedText, winner?: Side): Merged<Draft> {
+export function rebaseDraft(draft: Draft, saved: SavedText, winner?: MergeSide): Merged<Draft> {
   const onFile = { baseHash: saved.hash, baseText: saved.text }
   if (draft.baseHash === saved.hash) return { ...draft, ...onFile }
   const merged = mergeTexts(draft.baseText, draft.text, saved.text, winner)
@@ -44,7 +44,7 @@ export function mergeTexts(
   base: string | undefined,
   mine: string,
   theirs: string,
-  winner?: Side,
+  winner?: MergeSide,
 ): Merged<{ text: string }> {
   if (mine === base || mine === theirs) return { text: theirs }
   if (theirs === base) return { text: mine }

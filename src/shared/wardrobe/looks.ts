@@ -4,9 +4,9 @@ import type { Outfit, OutfitRevision, ScoreBreakdown } from './records'
 import type { Attempt } from './requests'
 
 /** Only a picture that the verifier judged is `withheld`. A `failed` view got none from the editor. */
-export type ViewState = 'verified' | 'clipping' | 'withheld' | 'declined' | 'failed' | 'unfinished'
+export type LookViewState = 'verified' | 'clipping' | 'withheld' | 'declined' | 'failed' | 'unfinished'
 
-export const VIEW_STATE_WORDS: Record<ViewState, string> = {
+export const VIEW_STATE_WORDS: Record<LookViewState, string> = {
   verified: 'Verified',
   clipping: 'Clipping',
   withheld: 'Withheld',
@@ -15,10 +15,10 @@ export const VIEW_STATE_WORDS: Record<ViewState, string> = {
   unfinished: 'Unfinished',
 }
 
-const STATE_OF_CODE: Partial<Record<ErrorCode, ViewState>> = { EDITOR_REFUSED: 'declined', EDITOR_FAILED: 'failed' }
+const STATE_OF_CODE: Partial<Record<ErrorCode, LookViewState>> = { EDITOR_REFUSED: 'declined', EDITOR_FAILED: 'failed' }
 
 /** A view that has a picture keeps its state when a later request for it fails. */
-export function viewState({ current_revision_id, notes, error }: Outfit): ViewState {
+export function viewState({ current_revision_id, notes, error }: Outfit): LookViewState {
   if (current_revision_id) return notes.length > 0 ? 'clipping' : 'verified'
   return error ? (STATE_OF_CODE[error.code] ?? 'withheld') : 'unfinished'
 }

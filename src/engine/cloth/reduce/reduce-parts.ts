@@ -15,7 +15,10 @@ export interface ReducedPart {
   reduced?: Reduced
 }
 
-/** Brings each part to its budget. Vertices that are left keep their weights, and seams stay closed. `baked` has the materials of a garment that is going to be baked. */
+/**
+ * Brings each part to its budget. Vertices that are left keep their weights, and seams stay closed. `baked` has the
+ * materials of a garment that is going to be baked.
+ */
 export async function reduceParts(
   parts: Part[],
   budgets: number[],

@@ -15,7 +15,7 @@ import { encodeLike } from '../config/config-text'
 import { absolutePath } from '../config/paths'
 import { innerPaths, wearOverFindings } from '../config/wear-over'
 import { findConfigsFolder, findWorkspace } from '../config/workspace'
-import { allOrNone, type Change, move, rewrite } from './file-changes'
+import { allOrNone, type FileChange, move, rewrite } from './file-changes'
 import { checkFree, isSamePath, movesToName, readOthers, siblingPath } from './garment-names'
 import { writeKept } from './kept'
 import { withOwnExport } from './own-export'
@@ -92,7 +92,7 @@ export async function renameConfig({ configPath, name, ...options }: NamedCopy):
  * The moves that must go with saving this text, if it gives the garment another name. It refuses a name that a rename
  * would refuse.
  */
-export async function movesForText(workspace: string, path: string, text: string): Promise<Change[]> {
+export async function movesForText(workspace: string, path: string, text: string): Promise<FileChange[]> {
   const savedText = existsSync(path) ? decodeText(readConfigBytes(path)) : ''
   const [before, after] = [savedText, text].map((one): ConfigFile => ({ path, text: one, json: looseJson(one) }))
   const name = String(garmentName(after))

@@ -6,7 +6,7 @@ import { InputError } from '../../../shared/errors'
 import { lockHolder } from '../../io/files/lock'
 import { type ConfigFile, garmentName, readConfigFile } from '../config/chain'
 import { lockFolder } from '../work/work-state'
-import { type Change, move } from './file-changes'
+import { type FileChange, move } from './file-changes'
 import { listConfigs } from './list-configs'
 
 /** Letter case is ignored everywhere, since Windows ignores it. */
@@ -57,7 +57,7 @@ export function ownPaths(workspace: string, file: ConfigFile, others: ConfigFile
  * Checks a garment's new name, and gives the moves that take its files there. The sign-off record moves too: the new
  * name voids it, but it still protects the signed GLBs, and must not pass to a later garment of the old name.
  */
-export function movesToName(workspace: string, file: ConfigFile, name: string, others: ConfigFile[]): Change[] {
+export function movesToName(workspace: string, file: ConfigFile, name: string, others: ConfigFile[]): FileChange[] {
   checkFree(name, siblingPath(file.path, name), others)
   const own = ownPaths(workspace, file, others)
   const targets = pathsNamed(workspace, name)

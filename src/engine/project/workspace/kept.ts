@@ -15,7 +15,7 @@ import { decodeText } from '../../io/files/text'
 import { userDataPath } from '../../io/files/user-data'
 import { isWithin } from '../../io/files/within'
 import { readConfigBytes } from '../config/chain'
-import { allOrNone, type Change, rewrite } from './file-changes'
+import { allOrNone, type FileChange, rewrite } from './file-changes'
 import { readOthers } from './garment-names'
 import { listConfigs } from './list-configs'
 import type { ConfigRewrite } from './rename-part'
@@ -75,7 +75,7 @@ export async function rewriteKept(configPath: string, change: (text: string) => 
 export const draftOf = (configPath: string): string | undefined => readKept(configPath)?.text
 
 /** Rewrites configs together with some other changes, all or none, and then their drafts. */
-export async function applyRewrites(rewrites: ConfigRewrite[], others: Change[] = []): Promise<void> {
+export async function applyRewrites(rewrites: ConfigRewrite[], others: FileChange[] = []): Promise<void> {
   const changes = rewrites.flatMap(({ file, rewrite: change }) => {
     const text = change(file.text)
     return text === file.text ? [] : rewrite(file, text)
