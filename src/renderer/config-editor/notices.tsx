@@ -100,7 +100,9 @@ export function FindingList(): ReactNode {
   return (
     <ul className="config-findings" aria-label="Problems">
       {findings.map((finding) => {
-        const { file, place, message, fix } = finding
+        const { file, path, message, fix } = finding
+        const place =
+          path.length > 0 ? finding.place?.replace(formatPath(path), () => settingName(path)) : finding.place
         const Icon = finding.severity === 'error' ? CircleX : TriangleAlert
         const where = [file && file !== configPath && fileName(file), place].filter(Boolean).join(', ')
         return (

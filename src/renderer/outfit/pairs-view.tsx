@@ -6,6 +6,7 @@ import { showPanel } from '../shell/define-plugin'
 import { remembered, useRemembered } from '../state/settings'
 import { selectGarment, useWorkspace } from '../state/workspace'
 import { Button } from '../ui/button'
+import { inPlainWords } from '../ui/format'
 import { Badge, Busy, EmptyState, ProblemNotice } from '../ui/states'
 import { outfitClient, useOutfits } from './store'
 import './outfit.css'
@@ -81,7 +82,7 @@ function Pair({ top, bottom }: { top: OutfitPiece; bottom: OutfitPiece }): React
     key,
     useRemembered('view', 'garments'),
   )
-  if (problem) return <span className="muted">{problem.message}</span>
+  if (problem) return <span className="muted">{inPlainWords(problem.message)}</span>
   if (!value) return <span className="muted">Checking…</span>
   const open = (): void => {
     useOutfits.setState({ [top.configPath]: { paths: [bottom.configPath, top.configPath] } })

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'nod
 import { setTimeout } from 'node:timers/promises'
 import { beforeEach, expect, it, vi } from 'vitest'
 import { createVariant } from '../../../src/engine/project/workspace/config-files'
+import { allOrNone } from '../../../src/engine/project/workspace/file-changes'
 import { listKept } from '../../../src/engine/project/workspace/kept'
 import { listTrash } from '../../../src/engine/project/workspace/trash'
 import { keepDraft, keepWaivers, readDocument, saveDraft } from '../../../src/engine/services/config-editor/documents'
@@ -96,6 +97,23 @@ it("holds a typed name to a rename's checks, and takes the results along", async
   await expect(saveDraft(ref.configPath, await draftOf(ref.configPath, { name: 'old' }))).rejects.toThrow('Results')
   await saveDraft(ref.configPath, await draftOf(ref.configPath, { name: 'kilt' }))
   expect(OWN_FILES.filter((file) => existsSync(at(file.replace('skirt', 'kilt'))))).toEqual(OWN_FILES)
+})
+
+it("keeps the waivers and history of a garment that is renamed to its file's own name", async () => {
+  const { at, ref } = studio()
+  await saveDraft(ref.configPath, await draftOf(ref.configPath, { name: 'kilt' }))
+  await keepWaivers(ref.configPath, WAIVERS)
+  expect(await files.renameGarment({ ...ref, name: 'skirt' })).toBe(ref.configPath)
+  expect(await listKept(at())).toMatchObject([{ waivers: WAIVERS }])
+  expect((await readDocument(ref.configPath)).draft.past).toHaveLength(1)
+})
+
+it('undoes the other changes when one cannot be undone', async () => {
+  const [done, refused] = [async () => {}, (why) => () => Promise.reject(new Error(why))]
+  const first = { apply: done, undo: vi.fn(done) }
+  const changes = [first, { apply: done, undo: refused('stuck') }, { apply: refused('locked'), undo: done }]
+  await expect(allOrNone(changes)).rejects.toThrow('stuck')
+  expect(first.undo).toHaveBeenCalledOnce()
 })
 
 it('renames a part in grandchildren and drafts, and a parent in a draft that has just named it', async () => {

@@ -1,3 +1,4 @@
+import { frameName } from '../../../shared/plain-names'
 import { encodePng } from '../../core/image/image'
 import { drawScene } from '../../core/render/draw'
 import type { SceneObject } from '../../core/render/scene'
@@ -5,7 +6,8 @@ import type { LayerCrossing, LayerMeter } from './layer-meter'
 import { CLOTH, POKE_COLOR, SIZE, SKIN, VIEW_HEIGHT } from './picture-task'
 
 /** A PNG of the meter's current pose, aimed at a crossing, with the inner garment red where it shows. */
-export async function drawCrossing(meter: LayerMeter, crossing: LayerCrossing, caption: string): Promise<Uint8Array> {
+export async function drawCrossing(meter: LayerMeter, crossing: LayerCrossing, frame: string): Promise<Uint8Array> {
+  const caption = frameName(frame)
   const { at = [0, 0, 1], outward = [0, -1, 0] } = crossing.deepest ?? {}
   const cloths = meter.meshes.map((mesh, garment): SceneObject => {
     const color = CLOTH[garment % CLOTH.length]

@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix'
 import type { Mesh, Part, Vec3, Wearer } from '../../../shared/model'
+import { frameName } from '../../../shared/plain-names'
 import { Deformer } from '../../core/geometry/deformer'
 import { interpolate } from '../../core/geometry/triangle'
 import { encodePng } from '../../core/image/image'
@@ -64,7 +65,7 @@ async function drawFailure(body: Wearer, parts: Part[], { frame, failure }: Fram
     ],
     camera: { target: at, from, height: VIEW_HEIGHT },
     markers: [{ kind: 'ring', at, radius: RING_RADIUS, color: isPoke || isGape ? POKE_COLOR : TOUCHED }],
-    caption: `${frame.label}  ${failure.part}${isPoke || isGape ? '' : '  (hidden)'}`,
+    caption: `${frameName(frame.label)}  ${failure.part}${isPoke || isGape ? '' : '  (hidden)'}`,
   }
   return encodePng(await drawScene(scene, SIZE))
 }

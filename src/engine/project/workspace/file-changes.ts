@@ -27,7 +27,9 @@ export async function allOrNone(changes: FileChange[]): Promise<void> {
       done.unshift(change)
     }
   } catch (error) {
-    for (const change of done) await change.undo()
-    throw error
+    // One file that stays locked must not keep the others from going back, and its error is the one to show.
+    const stuck: unknown[] = []
+    for (const change of done) await change.undo().catch((undoError) => stuck.push(undoError))
+    throw stuck[0] ?? error
   }
 }

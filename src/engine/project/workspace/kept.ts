@@ -58,6 +58,8 @@ export function writeKept(configPath: string, kept: Kept | undefined): Promise<v
 
 /** Gives one config's record to another path, in place of any that a config left there earlier. */
 export async function moveKept(from: string, to: string): Promise<void> {
+  // A garment that is renamed to its file's own name keeps its path.
+  if (from === to) return
   await writeKept(to, readKept(from))
   await writeKept(from, undefined)
 }

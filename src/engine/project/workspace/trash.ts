@@ -79,7 +79,8 @@ export async function restoreConfig(workspace: string, id: string): Promise<Conf
     })
   }
   await moveAll(paths, folder, workspace)
-  await removePath(folder)
+  // The garment is back by now. A locked folder without its config is not listed, so it can stay.
+  await removePath(folder).catch(() => undefined)
   return { from: join(folder, paths[0]), to }
 }
 

@@ -34,6 +34,7 @@ interface BoxProps extends Pick<ControlProps, 'label' | 'describedBy' | 'isInval
 /**
  * Shows what was typed, such as `0.`, until the focus leaves. Only then does an empty box count as emptied. Typing that
  * is no value stays on show with its fault, and takes back what its first keys wrote: `15OO` must not leave 15.
+ * An empty box does the same, so that deleting `2500` key by key does not leave 2 for a run to save.
  */
 export function Box({ text, label, placeholder, read, write, onFault, children, ...described }: BoxProps): ReactNode {
   const epoch = useConfigEditor((state) => state.epoch)
@@ -55,7 +56,7 @@ export function Box({ text, label, placeholder, read, write, onFault, children, 
     setDraft({ text: next, epoch, isFaulty: fault !== undefined })
     onFault(/^[-+.,]$/.test(next) ? undefined : fault)
     if (reading && 'value' in reading) write(reading.value)
-    else if (fault) setText(configBefore.current, label)
+    else setText(configBefore.current, label)
   }
   function finish(): void {
     configBefore.current = undefined
