@@ -10,13 +10,14 @@ import { isFolder } from '../../../engine/project/config/workspace'
  */
 const QUIET_MS = { records: 50, inputs: 300 }
 const GATHER_MS = 30
+const POLL_MS = 500
 
 /** Reports files of a workspace that have been fully written or removed, a few at a time. */
 export class WorkspaceWatcher {
   private readonly watchers = new Set<FSWatcher>()
   private readonly changed = new Set<string>()
   private timer?: NodeJS.Timeout
-  private inputs?: FSWatcher
+  private inputs: FSWatcher[] = []
   private followed = new Set<string>()
   private isClosed = false
   /** Settles when configs, sign-offs and run states are being watched. */
@@ -38,12 +39,14 @@ export class WorkspaceWatcher {
     const added = [...wanted].filter((file) => !this.followed.has(file))
     if (added.length === 0 || this.isClosed) return []
     this.followed = wanted
-    const roots = new Set([...wanted].map((file) => this.rootOf(file)))
-    const onTheWay = new Set(wanted)
-    for (const path of onTheWay) onTheWay.add(dirname(path))
-    const watcher = await this.start([...roots], (path) => onTheWay.has(path), QUIET_MS.inputs)
-    if (this.inputs) await this.stop(this.inputs)
-    this.inputs = watcher
+    const watchers = await Promise.all(
+      [false, true].flatMap((isPolled) => {
+        const group = [...wanted].filter((file) => this.mustPoll(file) === isPolled)
+        return group.length > 0 ? this.startInputs(group, isPolled) : []
+      }),
+    )
+    await Promise.all(this.inputs.map((watcher) => this.stop(watcher)))
+    this.inputs = watchers
     return added
   }
 
@@ -51,6 +54,22 @@ export class WorkspaceWatcher {
     this.isClosed = true
     clearTimeout(this.timer)
     await Promise.all([...this.watchers].map((watcher) => this.stop(watcher)))
+  }
+
+  /**
+   * Windows cannot move a folder while one of its subfolders is watched, and a rename or the trash moves a garment's
+   * folders. Polling holds nothing open.
+   */
+  private mustPoll(file: string): boolean {
+    const parts = relative(this.workspace, file).split(sep)
+    return parts.length > 3 && ['work', 'drapes', 'edits'].includes(parts[0].toLowerCase())
+  }
+
+  private startInputs(files: string[], isPolled: boolean): Promise<FSWatcher> {
+    const roots = new Set(files.map((file) => this.rootOf(file)))
+    const onTheWay = new Set(files)
+    for (const path of onTheWay) onTheWay.add(dirname(path))
+    return this.start([...roots], (path) => onTheWay.has(path), QUIET_MS.inputs, isPolled)
   }
 
   private rootOf(file: string): string {
@@ -64,8 +83,14 @@ export class WorkspaceWatcher {
     return ['', 'configs', 'signoffs'].includes(parts[0].toLowerCase())
   }
 
-  private start(roots: string[], isWanted: (path: string) => boolean, quietMs: number): Promise<FSWatcher> {
+  private start(
+    roots: string[],
+    isWanted: (path: string) => boolean,
+    quietMs: number,
+    isPolled = false,
+  ): Promise<FSWatcher> {
     const watcher = watch(roots, {
+      ...(isPolled && { usePolling: true, interval: POLL_MS, binaryInterval: POLL_MS }),
       ignoreInitial: true,
       ignorePermissionErrors: true,
       // chokidar hands over forward slashes on Windows too.
