@@ -29,7 +29,8 @@ export async function currentItem(store: Store, profile: Profile, stored: Wardro
   const { garment } = item.source
   const exported = garment && (await (await import('./workspace/exports')).slotExport(garment))
   const source = { ...item.source, path: exported?.path ?? item.source.path }
-  if (exported && !isDeepStrictEqual(exported.qc, item.qc)) item = changeItem(store, item, { qc: exported.qc })
+  // A config that is broken or gone no longer vouches for the export.
+  if (garment && !isDeepStrictEqual(exported?.qc, item.qc)) item = changeItem(store, item, { qc: exported?.qc })
   return existsSync(source.path) ? takeFrom(store, profile, item, source) : item
 }
 

@@ -31,7 +31,8 @@ async function follow(answer: Promise<Look | undefined>): Promise<void> {
     const pictured = look?.views.filter(({ outfit }) => outfit.current_revision_id) ?? []
     const failure = outcome.look ? pictured.find(({ outfit }) => outfit.error)?.outfit.error : refusal
     const isPassing = failure && pictured.length > 0
-    if (isPassing) showToast({ tone: 'warn', title: 'The picture stays as it was', text: refusalText(failure) })
+    if (isPassing)
+      showToast({ tone: 'warn', title: 'A change was left out of the picture', text: refusalText(failure) })
     setState(({ lookId }) => ({ look, lookId: look?.look_id ?? lookId, refusal: isPassing ? undefined : refusal }))
   }
   setState({ progress: undefined })

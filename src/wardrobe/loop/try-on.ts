@@ -162,9 +162,12 @@ async function dress(session: Session, plan: Plan): Promise<Look> {
   const fittings: (Fitting | undefined)[] = []
   for (const outfit of outfits) {
     session.signal?.throwIfAborted()
-    const maskRef = store
-      .all('outfit_revisions', profile, ['outfit_id', outfit.outfit_id])
-      .findLast((one) => one.edit_scope !== 'eyewear')?.approved_edit_mask_ref
+    // The mask is that of the picture on show, which may be an earlier revision that was brought back.
+    const revisions = store.all('outfit_revisions', profile, ['outfit_id', outfit.outfit_id])
+    const shownId = cleanRevisionId(session, outfit)
+    const maskRef = (
+      revisions.find((one) => one.revision_id === shownId) ?? revisions.findLast((one) => one.edit_scope !== 'eyewear')
+    )?.approved_edit_mask_ref
     const strokes = request.strokes?.[outfit.generation_view]
     const earlier = maskRef && !strokes && !profile.character ? await loadMask(store, profile, maskRef) : undefined
     fittings.push(await fitter?.fit(outfit.generation_view, { earlier, strokes }))
