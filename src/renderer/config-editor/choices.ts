@@ -39,16 +39,16 @@ export function useChoicesOf(revision: number): void {
   }, [configPath, clipKeys])
 }
 
-export interface Suggestion {
+export interface FieldSuggestion {
   value: string
   /** Shown in place of the value. */
   label?: string
   hint?: string
 }
 
-type Source = (choices: Choices, config: JsonObject) => Suggestion[]
+type Source = (choices: Choices, config: JsonObject) => FieldSuggestion[]
 
-const plain = (values: string[]): Suggestion[] => values.map((value) => ({ value }))
+const plain = (values: string[]): FieldSuggestion[] => values.map((value) => ({ value }))
 const packClips: Source = ({ clips }) =>
   clips.map(({ name, pack }) => ({ value: name, label: clipName(name), hint: pack }))
 const parts: Source = (_choices, config) => plain(keysAt(config, ['parts']))
@@ -85,7 +85,7 @@ const SOURCES: [RegExp, Source][] = [
 ]
 
 /** Gives the values to offer for a key, each once, at the moment that they are asked for. */
-export function suggesterFor(path: KeyPath): (() => Suggestion[]) | undefined {
+export function suggesterFor(path: KeyPath): (() => FieldSuggestion[]) | undefined {
   const source = SOURCES.find(([pattern]) => pattern.test(path.join('.')))?.[1]
   if (!source) return undefined
   return () => {

@@ -12,7 +12,7 @@ import { fileName } from '../ui/format'
 import { Busy, EmptyState, Notice, ProblemNotice } from '../ui/states'
 import { OutfitResults } from './outfit-results'
 import { OutfitScene } from './outfit-scene'
-import { type Outfit, outfitClient, useOutfits, wearOver } from './store'
+import { type OutfitChoice, outfitClient, useOutfits, wearOver } from './store'
 import './outfit.css'
 
 export function OutfitPanel({ garment }: GarmentProps): ReactNode {
@@ -25,7 +25,7 @@ export function OutfitPanel({ garment }: GarmentProps): ReactNode {
   const nameOf = (path: string): string => entryOf(path)?.name ?? fileName(path)
   const revisions = [garment, ...paths.map(entryOf)].map((entry) => entry?.revision).join()
   const shown = checked && sameJson(checked.paths, paths) ? checked : undefined
-  const change = (changes: Partial<Outfit>): void =>
+  const change = (changes: Partial<OutfitChoice>): void =>
     useOutfits.setState((outfits) => ({ [configPath]: { ...(outfits[configPath] ?? { paths }), ...changes } }))
   const add = (path?: string): void => {
     if (path && !paths.includes(path)) change({ paths: [...paths, path] })

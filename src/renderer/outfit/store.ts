@@ -6,7 +6,7 @@ import { saveEdits } from '../state/unsaved'
 
 export const outfitClient = clientOf(outfitApi)
 
-export interface Outfit {
+export interface OutfitChoice {
   /** Configs and GLBs, innermost first. */
   paths: string[]
   /** The last result, with the layers that it was of and their revisions. */
@@ -14,7 +14,7 @@ export interface Outfit {
 }
 
 /** Each garment's outfit, by its config, for as long as the window is open. */
-export const useOutfits = create<Record<string, Outfit>>(() => ({}))
+export const useOutfits = create<Record<string, OutfitChoice>>(() => ({}))
 
 /** Sets `wear_over` and runs both garments. The inner one comes from the cache unless it has changed. */
 export async function wearOver(configPath: string, innerPath: string): Promise<void> {

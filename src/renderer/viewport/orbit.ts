@@ -18,7 +18,7 @@ export interface Orbit {
   span: number
 }
 
-export interface Size {
+export interface ViewSize {
   width: number
   height: number
 }
@@ -32,17 +32,17 @@ function axesOf({ azimuth, elevation }: Orbit): { right: Vec3; up: Vec3; toEye: 
   return { right: [cos, sin, 0], up: [-sin * rise, cos * rise, run], toEye: [sin * run, -cos * run, rise] }
 }
 
-const pixelsPerMetre = ({ span }: Orbit, { width, height }: Size): number => Math.min(width, height) / span
+const pixelsPerMetre = ({ span }: Orbit, { width, height }: ViewSize): number => Math.min(width, height) / span
 
-export const distanceOf = (orbit: Orbit, size: Size): number =>
+export const distanceOf = (orbit: Orbit, size: ViewSize): number =>
   size.height / pixelsPerMetre(orbit, size) / 2 / HALF_VIEW
 
-export function eyeOf(orbit: Orbit, size: Size): Vec3 {
+export function eyeOf(orbit: Orbit, size: ViewSize): Vec3 {
   return vec3.scaleAndAdd([0, 0, 0], orbit.target, axesOf(orbit).toEye, distanceOf(orbit, size)) as Vec3
 }
 
 /** Where a point is drawn, in pixels from the top left. */
-export function toScreen(orbit: Orbit, size: Size, point: Vec3): [number, number] {
+export function toScreen(orbit: Orbit, size: ViewSize, point: Vec3): [number, number] {
   const { right, up, toEye } = axesOf(orbit)
   const offset = vec3.subtract([0, 0, 0], point, orbit.target)
   const nearness = Math.max(1e-3, 1 - vec3.dot(offset, toEye) / distanceOf(orbit, size))
@@ -56,7 +56,7 @@ export function turned(orbit: Orbit, across: number, down: number): Orbit {
   return { ...orbit, azimuth: orbit.azimuth - across / 120, elevation }
 }
 
-export function panned(orbit: Orbit, size: Size, across: number, down: number): Orbit {
+export function panned(orbit: Orbit, size: ViewSize, across: number, down: number): Orbit {
   const { right, up } = axesOf(orbit)
   const scale = pixelsPerMetre(orbit, size)
   return {

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'rea
 import type { Vec3 } from '../../shared/model'
 import { Button } from '../ui/button'
 import { Busy, EmptyState } from '../ui/states'
-import { type Orbit, type Size, toScreen } from './orbit'
+import { type Orbit, toScreen, type ViewSize } from './orbit'
 import { SceneLink } from './scene/link'
 import type { FromScene, SceneContent } from './scene/protocol'
 import { CAMERA_HELP, useCamera } from './use-camera'
@@ -18,7 +18,7 @@ interface SceneViewProps {
   goal?: Orbit
   onPickIsland?(island: number): void
   /** Laid over the picture. */
-  children?(project: Projection, size: Size): ReactNode
+  children?(project: Projection, size: ViewSize): ReactNode
 }
 
 /** A 3D view with an orbit camera. It fills its parent, and draws only when something changes. */
@@ -45,7 +45,7 @@ function Scene({
 }: SceneViewProps & { onFail(message: string): void }): ReactNode {
   const holder = useRef<HTMLDivElement>(null)
   const [link, setLink] = useState<SceneLink>()
-  const [size, setSize] = useState<Size>()
+  const [size, setSize] = useState<ViewSize>()
   const { orbit, handlers } = useCamera(
     goal,
     size,

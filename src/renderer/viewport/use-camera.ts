@@ -1,5 +1,5 @@
 import { type DOMAttributes, type PointerEvent, useEffect, useEffectEvent, useRef, useState } from 'react'
-import { between, HOME, type Orbit, panned, type Size, turned, zoomed } from './orbit'
+import { between, HOME, type Orbit, panned, turned, type ViewSize, zoomed } from './orbit'
 
 const FLIGHT_MS = 260
 /** A press that moves less than this is a click. */
@@ -21,7 +21,7 @@ export const CAMERA_HELP =
 /** An orbit camera under mouse, pen and keyboard. It flies to `goal` whenever that is a new object. */
 export function useCamera(
   goal: Orbit | undefined,
-  size: Size | undefined,
+  size: ViewSize | undefined,
   onClick: (event: PointerEvent) => void,
 ): { orbit: Orbit; handlers: DOMAttributes<HTMLElement> } {
   const [placed, setOrbit] = useState(goal)

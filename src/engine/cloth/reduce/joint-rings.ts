@@ -5,7 +5,7 @@ import { findLimbs } from '../../core/geometry/limbs'
 import { worldMatrices } from '../../core/geometry/rig'
 import { jointPosition } from '../../core/geometry/turn-bones'
 
-export interface Joint {
+export interface BendingJoint {
   at: Vec3
   /** A unit vector along the limb. */
   axis: Vec3
@@ -16,7 +16,7 @@ const SPAN = 0.07
 const RADIUS = 0.13
 const MOST_RINGS_A_SIDE = 3
 
-export function bendingJoints(rig: Rig): Joint[] {
+export function bendingJoints(rig: Rig): BendingJoint[] {
   const { l, r } = findLimbs(rig)
   const world = worldMatrices(rig)
   return [l, r]
@@ -33,7 +33,7 @@ export function bendingJoints(rig: Rig): Joint[] {
 }
 
 /** The points nearest to the knots of rings round a joint, with about `spacing` metres between rings and between knots. */
-export function ringPoints(points: Float32Array, { at, axis }: Joint, spacing: number): number[] {
+export function ringPoints(points: Float32Array, { at, axis }: BendingJoint, spacing: number): number[] {
   const ringsASide = Math.min(MOST_RINGS_A_SIDE, Math.max(1, Math.round(SPAN / spacing)))
   const across = vec3.normalize([0, 0, 0], vec3.cross([0, 0, 0], axis, Math.abs(axis[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0]))
   const third = vec3.cross([0, 0, 0], axis, across)

@@ -2,7 +2,7 @@ import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifie
 import type { Cloth } from '../../../shared/model'
 import { compactCloth, compactIndices, gather } from '../../core/geometry/cloth'
 import { fitSurface } from './fit-surface'
-import { type Joint, ringPoints } from './joint-rings'
+import { type BendingJoint, ringPoints } from './joint-rings'
 import { keepLayerOrder } from './layer-order'
 import { withPaint } from './paint'
 import { SEAM_RULES, type SeamRule, seamLocks } from './seam-locks'
@@ -12,7 +12,7 @@ import { type Charted, chartCloth, mendUvs, uvsInMetres } from './uv-charts'
 export interface SimplifyOptions {
   triangles: number
   /** Cloth round these bends, so it keeps even rings of edges. */
-  joints: Joint[]
+  joints: BendingJoint[]
   /** 1 for each vertex that must stay, such as those of a seam with another part. */
   isLocked?: Uint8Array
   /** Cloth in close layers, such as pleats, needs faces that follow its folds more than it needs even ones. */

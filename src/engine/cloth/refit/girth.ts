@@ -6,7 +6,7 @@ import { pointAt } from '../../core/geometry/mesh'
 import { viewAxes } from '../../core/render/camera'
 
 /** The trunk, or one long bone of a limb. The two bodies have been laid over each other, and so share its ends. */
-export interface Segment {
+export interface GirthSegment {
   ends: Vec3[]
   /** The skin round it on the body that the cloth fits, and on the one that it is to fit. */
   from: Bvh
@@ -26,7 +26,7 @@ const BLUR = 1
 const REACH = 3
 
 /** Moves the cloth, in place, away from each segment's line by as much as the skin under it is farther from that. */
-export function matchGirth({ positions }: Mesh, segments: Segment[]): void {
+export function matchGirth({ positions }: Mesh, segments: GirthSegment[]): void {
   const before = positions.slice()
   for (const segment of segments) {
     const { ends, shares } = segment
@@ -49,7 +49,7 @@ export function matchGirth({ positions }: Mesh, segments: Segment[]): void {
 }
 
 /** How far the outermost skin of each body is from the line, by station and sector. Undefined if one has no skin there. */
-function measureRadii({ ends, from, to, hangs }: Segment, right: Vec3, up: Vec3): Float64Array[] | undefined {
+function measureRadii({ ends, from, to, hangs }: GirthSegment, right: Vec3, up: Vec3): Float64Array[] | undefined {
   const grids = [from, to].map((skin) =>
     new Float64Array(STATIONS * SECTORS).map((_, cell) => {
       const centre = vec3.lerp([0, 0, 0], ends[0], ends[1], (Math.floor(cell / SECTORS) + 0.5) / STATIONS)

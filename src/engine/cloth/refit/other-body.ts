@@ -7,7 +7,7 @@ import { boundsOf } from '../../core/geometry/mesh'
 import { matrixAt, poseMesh } from '../../core/geometry/rig'
 import type { WeightField } from '../skin/weight-field'
 import { pin, type Skeleton, skeletonOf, stretching } from './figure'
-import type { Segment } from './girth'
+import type { GirthSegment } from './girth'
 import { limbAxes, limbOfVertices, middleOf, sheetsBetween } from './limb-axes'
 import { limbSurfaces, type WornBody } from './worn-body'
 
@@ -64,7 +64,7 @@ export function segmentsOf(
   { matrices }: WornBody,
   cloth: Mesh,
   field: WeightField,
-): Segment[] {
+): GirthSegment[] {
   const back = matrices.slice()
   for (const node of other.rig.names.keys()) mat4.invert(matrixAt(back, node), matrixAt(matrices, node))
   const laidOver = poseMesh({ positions: other.mesh.positions, skin: other.mesh.skin }, back)

@@ -24,7 +24,7 @@ const KNEE_BLEND = 0.1
 const HEEL_GAP = 0.08
 const HEEL_REACH = 0.12
 
-export interface Bone {
+export interface AimedBone {
   head: Vec3
   tail: Vec3
   /** The end of its chain. */
@@ -35,7 +35,7 @@ export interface Bone {
 }
 
 /** The top of a strand in front lies along a thigh that rises. A capsule alone would throw it up, or let it sink. */
-export function strandAims({ tail, outward }: Bone, { legs, size }: FreeCloth, rig: Rig): SwingAim[] {
+export function strandAims({ tail, outward }: AimedBone, { legs, size }: FreeCloth, rig: Rig): SwingAim[] {
   if (-outward[1] < IN_FRONT) return []
   const at = vec3.scaleAndAdd([0, 0, 0], tail, outward, STRAND_PUFF * size) as Vec3
   const [{ thigh }] = legs.legs.toSorted((a, b) => vec3.distance(a.joints[0], at) - vec3.distance(b.joints[0], at))
@@ -44,7 +44,7 @@ export function strandAims({ tail, outward }: Bone, { legs, size }: FreeCloth, r
 
 /** A leg must never pass a skirt, so the legs steer all of it. The near leg's aims come last, and have the last word. */
 export function skirtAims(
-  { head, tail, hem, outward, margin }: Bone,
+  { head, tail, hem, outward, margin }: AimedBone,
   free: FreeCloth,
   capsules: FittedCapsule[],
   rig: Rig,

@@ -1,7 +1,7 @@
 /** The capsules that a bone of cloth could meet, and how far it keeps from each. */
 import { vec3 } from 'gl-matrix'
 import type { SwingContact } from '../../../shared/swing'
-import type { Bone } from './aims'
+import type { AimedBone } from './aims'
 import { BUILDS } from './builds'
 import { type FittedCapsule, offsetFrom, radiiOf } from './capsules'
 import type { FreeCloth } from './free-cloth'
@@ -11,13 +11,13 @@ const MOST_LIFT = 0.008
 /** An arm that swings behind a cape should pass it, not scoop it up. */
 const ARM_WRAP = 0.03
 
-export function contactsOf(bone: Bone, row: number, capsules: FittedCapsule[], free: FreeCloth): SwingContact[] {
+export function contactsOf(bone: AimedBone, row: number, capsules: FittedCapsule[], free: FreeCloth): SwingContact[] {
   return capsules.flatMap((capsule, number) =>
     couldMeet(bone, capsule, free) ? { capsule: number, ...sizeFor(bone, row, capsule, free) } : [],
   )
 }
 
-function couldMeet({ head, outward }: Bone, capsule: FittedCapsule, { kind, size }: FreeCloth): boolean {
+function couldMeet({ head, outward }: AimedBone, capsule: FittedCapsule, { kind, size }: FreeCloth): boolean {
   if (capsule.role === 'arm') return kind === 'cape'
   if (capsule.role !== 'trunk') return true
   const aboveHead = (capsule.head[2] - head[2]) / size
@@ -26,7 +26,7 @@ function couldMeet({ head, outward }: Bone, capsule: FittedCapsule, { kind, size
 }
 
 function sizeFor(
-  { head, tail, outward, margin }: Bone,
+  { head, tail, outward, margin }: AimedBone,
   row: number,
   capsule: FittedCapsule,
   { kind, size }: FreeCloth,

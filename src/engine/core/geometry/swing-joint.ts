@@ -31,17 +31,17 @@ export type Vector = Float64Array
 export const vector = (from: ArrayLike<number> = [0, 0, 0]): Vector => Float64Array.from(from)
 export const clamp = (value: number, least: number, most: number): number => Math.min(most, Math.max(least, value))
 
-export interface Joint {
+export interface JointState {
   data: SwingJoint
   restHead: Vector
   restDirection: Vector
   /** The axis about which the bone lifts away from the body. */
   restHinge: Vector
   restLength: number
-  above?: Joint
+  above?: JointState
   /** The joints of its row that cloth joins it to. */
-  left?: Joint
-  right?: Joint
+  left?: JointState
+  right?: JointState
   /** Points that the body carries, in this step. */
   root: Vector
   aims: Vector[]
@@ -95,7 +95,7 @@ const [toAim, straight, hinge, outward, nearest, gap, offset] = Array.from({ len
 const arc = vector([0, 0, 0, 1])
 
 /** Places the joints of one row, whose heads are placed already. */
-export function solveRow(row: Joint[], step: Step): void {
+export function solveRow(row: JointState[], step: Step): void {
   const linkAll = (): void => {
     for (const joint of row) link(joint, step)
     for (let chain = row.length - 1; chain >= 0; chain--) link(row[chain], step)
@@ -120,7 +120,7 @@ export function solveRow(row: Joint[], step: Step): void {
 }
 
 /** Finds where a bone would come to rest in this pose, and swings it towards that. */
-function swing(joint: Joint, { piece, anchor, pull, fall, tipped, share }: Step): void {
+function swing(joint: JointState, { piece, anchor, pull, fall, tipped, share }: Step): void {
   const { head, restLength, aims, above, target, unstopped, direction, away } = joint
   vec3.normalize(target, vec3.add(gap, vec3.transformQuat(gap, joint.restDirection, anchor), pull))
   vec3.transformQuat(hinge, joint.restHinge, anchor)
@@ -159,7 +159,7 @@ function swing(joint: Joint, { piece, anchor, pull, fall, tipped, share }: Step)
 }
 
 /** Keeps a bone of firm cloth nearly square to the line between the heads beside it, as it is at rest. */
-function limitShear(joint: Joint): void {
+function limitShear(joint: JointState): void {
   const { left = joint, right = joint, direction } = joint
   const span = vec3.length(vec3.subtract(gap, right.restHead, left.restHead)) + 1e-6
   const atRest = vec3.dot(gap, joint.restDirection) / span
@@ -168,14 +168,14 @@ function limitShear(joint: Joint): void {
   vec3.normalize(direction, vec3.scaleAndAdd(direction, direction, gap, clamp(slant, -MOST_SHEAR, MOST_SHEAR) - slant))
 }
 
-function limitBend({ above, direction }: Joint): void {
+function limitBend({ above, direction }: JointState): void {
   const bend = above ? vec3.length(vec3.subtract(gap, direction, above.direction)) : 0
   if (above && bend > MOST_BEND)
     vec3.normalize(direction, vec3.scaleAndAdd(direction, above.direction, gap, MOST_BEND / bend))
 }
 
 /** Turns a bone out of the capsules. A limb cannot pass between linked chains, so it lifts them more than it parts them. */
-function collide(joint: Joint, { capsules, anchor, watch }: Step): void {
+function collide(joint: JointState, { capsules, anchor, watch }: Step): void {
   const { data, head, direction, length } = joint
   const lift = joint.left === joint.right ? 0 : 1
   vec3.cross(outward, vec3.transformQuat(hinge, joint.restHinge, joint.above?.turn ?? anchor), direction)
@@ -203,7 +203,7 @@ function collide(joint: Joint, { capsules, anchor, watch }: Step): void {
 }
 
 /** Draws a tail and the one to its right together if the cloth between them is taut, or apart if firm cloth is bunched. */
-function link(joint: Joint, { piece, mostDrawn }: Step): void {
+function link(joint: JointState, { piece, mostDrawn }: Step): void {
   const { right, data } = joint
   if (!right) return
   vec3.scaleAndAdd(offset, vec3.subtract(offset, right.head, joint.head), right.direction, right.length)
@@ -217,7 +217,7 @@ function link(joint: Joint, { piece, mostDrawn }: Step): void {
   draw(right, -excess * (1 - share) * (1 - right.held), mostDrawn)
 }
 
-function draw(joint: Joint, distance: number, mostDrawn: number): void {
+function draw(joint: JointState, distance: number, mostDrawn: number): void {
   const { direction, target, length, away, room } = joint
   vec3.normalize(direction, vec3.scaleAndAdd(direction, direction, offset, distance / length))
   const swayed = vec3.length(vec3.subtract(gap, direction, target))
@@ -228,7 +228,7 @@ function draw(joint: Joint, distance: number, mostDrawn: number): void {
 }
 
 /** Turns a bone up off the floor. */
-function land(joint: Joint, { anchor, floor }: Step): void {
+function land(joint: JointState, { anchor, floor }: Step): void {
   const { data, head, direction, length, restLength } = joint
   // The cloth of a shortened bone reaches past its tail.
   const rise = Math.min(1, (floor + data.clearance - head[2]) / Math.max(length, (length + restLength) / 2))
@@ -241,7 +241,7 @@ function land(joint: Joint, { anchor, floor }: Step): void {
 }
 
 /** Gives a bone its tail and its turn. */
-function place(joint: Joint, { anchor }: Step): void {
+function place(joint: JointState, { anchor }: Step): void {
   const { head, tail, direction, length, turn } = joint
   const parent = joint.above?.turn ?? anchor
   vec3.scaleAndAdd(tail, head, direction, length)
@@ -260,7 +260,7 @@ function place(joint: Joint, { anchor }: Step): void {
 }
 
 /** Makes the placed tail the start of the next step, with the share `kept` of its speed. */
-export function keep(joint: Joint, kept: number): void {
+export function keep(joint: JointState, kept: number): void {
   const { tail, root, direction, unstopped, length, stepped, coasted, coasting } = joint
   const travel = vec3.subtract(offset, vec3.scaleAndAdd(nearest, tail, root, -CARRY), stepped)
   // A push stops a bone, but hardly throws it.

@@ -12,7 +12,7 @@ import type { Rig } from '../../../shared/model'
 import type { Swing, SwingPiece, SwingPin } from '../../../shared/swing'
 import { hipBoneMatrix } from './hip-bone'
 import { matrixAt } from './rig'
-import { clamp, type Joint, keep, type Step, solveRow, type Vector, vector } from './swing-joint'
+import { clamp, type JointState, keep, type Step, solveRow, type Vector, vector } from './swing-joint'
 
 export const STEP_SECONDS = 1 / 30
 /** In a frame of more steps than this, the cloth's time slows down. */
@@ -66,9 +66,9 @@ export class SwingSolver {
 export class PieceSolver {
   /** Everything that one frame hands to the next. A copy of it, written back, returns the solver to that frame. */
   readonly state: Float64Array
-  readonly joints: Joint[] = []
+  readonly joints: JointState[] = []
   readonly hipMatrices: Float64Array[]
-  private readonly rows: Joint[][] = []
+  private readonly rows: JointState[][] = []
   private readonly step: Step
   private readonly roots: Pin[]
   private readonly capsuleTails: Pin[]
@@ -120,7 +120,7 @@ export class PieceSolver {
       share: 1,
     }
     for (const [index, data] of joints.entries()) {
-      const above: Joint | undefined = this.joints[index - roots.length]
+      const above: JointState | undefined = this.joints[index - roots.length]
       const root = this.roots[index % roots.length]
       const restHead = vector(above ? above.data.tail : root.rest)
       const restDirection = vec3.normalize(vector(), vec3.subtract(gap, data.tail, restHead)) as Vector

@@ -8,7 +8,7 @@ import { vec3 } from 'gl-matrix'
 import type { Bvh } from '../../core/geometry/bvh'
 import type { BoneAxes } from './bone-axes'
 import type { TuckedCloth } from './tucked-cloth'
-import type { WornCloth } from './wearing'
+import type { ClothSides } from './wearing'
 
 /** A ray goes on from this far past a face that it has met, in metres. */
 const STEP = 1e-5
@@ -40,7 +40,7 @@ export class ClothCrossings {
     private readonly cloth: Bvh,
     readonly points: Float32Array,
     private readonly axes: BoneAxes,
-    private readonly wearing: WornCloth,
+    private readonly wearing: ClothSides,
     private readonly tucked: TuckedCloth,
     private readonly atRest?: ClothCrossings,
   ) {}

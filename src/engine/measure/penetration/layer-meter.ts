@@ -11,7 +11,7 @@ import { interpolate, SurfacePoint } from '../../core/geometry/triangle'
 import { CameraSight } from './camera-sight'
 import { PosedScene } from './posed-scene'
 import { patchesOf } from './skin-patches'
-import { WornCloth } from './wearing'
+import { ClothSides } from './wearing'
 
 /** How far under inner cloth the outer is looked for, in metres. */
 const REACH = 0.08
@@ -42,7 +42,7 @@ export class LayerMeter {
   private readonly areas: Float32Array
   /** By inner and outer garment: the inner faces that lie near the outer at rest. */
   private readonly nearFaces = new Map<string, Uint32Array>()
-  private readonly wearing: WornCloth
+  private readonly wearing: ClothSides
   private readonly sight: CameraSight
   private readonly at = new Float64Array(3)
   private readonly normal = new Float64Array(3)
@@ -65,7 +65,7 @@ export class LayerMeter {
     })
     this.trees = this.meshes.map((mesh) => new Bvh(mesh))
     this.areas = faceAreas(rest)
-    this.wearing = new WornCloth(this.scene, patchesOf(body).winding)
+    this.wearing = new ClothSides(this.scene, patchesOf(body).winding)
     this.sight = new CameraSight(this.scene)
   }
 

@@ -9,7 +9,7 @@ import type { PosedScene } from './posed-scene'
 import { patchesOf, type SkinPatches } from './skin-patches'
 import { SunkFaces } from './sunk-faces'
 import { TuckedCloth } from './tucked-cloth'
-import { WornCloth } from './wearing'
+import { ClothSides } from './wearing'
 
 /** One patch of skin that shows, of under 2 cm². Positions are in the pose, and lengths in metres. */
 export interface Poke {
@@ -47,7 +47,7 @@ const HIDDEN = 2
  */
 export class PokeFinder {
   readonly patches: SkinPatches
-  readonly wearing: WornCloth
+  readonly wearing: ClothSides
   readonly sight: CameraSight
   private readonly atRest: ClothCrossings
   private readonly sunk: SunkFaces
@@ -81,7 +81,7 @@ export class PokeFinder {
   ) {
     this.patches = patchesOf(scene.body)
     const { axes, winding, count, cuts } = this.patches
-    this.wearing = new WornCloth(scene, winding)
+    this.wearing = new ClothSides(scene, winding)
     this.tucked = new TuckedCloth(scene, winding)
     this.sight = new CameraSight(scene)
     this.atRest = new ClothCrossings(scene.restCloth(), axes.rest, axes, this.wearing, this.tucked)

@@ -18,7 +18,7 @@ const WORN_REACH = 0.15
 const PARALLEL = 0.5
 const OPENNESS_REACH = 1
 
-export class WornCloth {
+export class ClothSides {
   private readonly limbOfBone: Uint8Array
   /** For each vertex of the cloth, the limbs that move it; all of them in cloth that is not skinned yet. */
   private readonly limbsOfVertex: Uint8Array

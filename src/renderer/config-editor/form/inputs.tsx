@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import * as Aria from 'react-aria-components'
 import { isObject, type Json, type KeyPath } from '../../../shared/config/json'
 import type { Shape } from '../../../shared/config/shape'
-import { type Suggestion, suggesterFor } from '../choices'
+import { type FieldSuggestion, suggesterFor } from '../choices'
 import { setText, useConfigEditor } from '../store'
 import { Browse, ColourWell, Picker } from './picker'
 import { type Reading, readNumber, readTyped, typedForm } from './typed-values'
@@ -87,7 +87,7 @@ export function Box({ text, label, placeholder, read, write, onFault, children, 
   )
 }
 
-function wordsOf(shape?: Shape): Suggestion[] {
+function wordsOf(shape?: Shape): FieldSuggestion[] {
   if (shape?.kind === 'union') return shape.options.flatMap(wordsOf)
   return shape?.kind === 'choice' ? shape.choices.map((choice) => ({ value: String(choice) })) : []
 }

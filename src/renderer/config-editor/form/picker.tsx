@@ -6,13 +6,13 @@ import type { Json } from '../../../shared/config/json'
 import { DEFAULT_FABRIC_COLOR, mdSchema } from '../../../shared/config/md'
 import { editorClient } from '../../state/unsaved'
 import { shellClient, useWorkspace } from '../../state/workspace'
-import type { Suggestion } from '../choices'
+import type { FieldSuggestion } from '../choices'
 
 const MOST_LISTED = 300
 
 interface PickerProps {
   label: string
-  suggest(): Suggestion[]
+  suggest(): FieldSuggestion[]
   onPick(value: string): void
 }
 

@@ -1,7 +1,7 @@
 /** What the page and the drawing thread say to each other. */
 import type { ViewBounds, ViewContacts, ViewModel } from '../../../shared/api/viewport'
 import type { Vec3 } from '../../../shared/model'
-import type { Orbit, Size } from '../orbit'
+import type { Orbit, ViewSize } from '../orbit'
 
 /** How the garment is coloured. Colours are sRGB, 0 to 255. */
 export type Colouring =
@@ -44,7 +44,7 @@ export interface SceneContent {
 
 export interface SceneState extends SceneContent {
   orbit?: Orbit
-  size?: Size
+  size?: ViewSize
   pixelRatio?: number
 }
 
