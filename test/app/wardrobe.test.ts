@@ -238,7 +238,10 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await page.mouse.up()
     await press('Use this mask')
     await expectPage(page.getByRole('dialog').getByRole('alert')).toContainText(/face/)
-    await press('Cancel')
+    await app.review('mask')
+    await press('Undo the last stroke')
+    await press('Use this mask')
+    await expectPage(page.getByRole('dialog')).toHaveCount(0)
 
     await press('Check a try-on from any editor…')
     for (const [what, photo] of [
@@ -254,10 +257,6 @@ describe.skipIf(!hasElectron || !hasSharedData)('the wardrobe', () => {
     await expectPage(page.getByRole('dialog').getByText('Withheld')).toBeVisible({ timeout: 120_000 })
     await expectPage(page.getByRole('dialog').getByRole('img')).toHaveCount(0)
     await app.review('check')
-    await app.review('mask')
-    await press('Undo the last stroke')
-    await press('Use this mask')
-    await expectPage(page.getByRole('dialog')).toHaveCount(0)
     expect(app.errors).toEqual([])
   })
 })

@@ -152,7 +152,7 @@ export function sceneFaults(edit: Edit, outside: Mask): ClassifiedViolation[] {
   )
   const near = grow(outline, torso * 0.1)
   const figure = { body: outline, bounds: boxAround(maskPieces(outline)), face: faceBox }
-  return driftFaults(
+  const faults = driftFaults(
     subtract(strong, shadowsIn(edit, strong)),
     outside,
     figure,
@@ -162,6 +162,8 @@ export function sceneFaults(edit: Edit, outside: Mask): ClassifiedViolation[] {
       return pixels.length > 40 && length > Math.max(raster.width, raster.height) * 0.1
     },
   )
+  // The floor's shadow is easily taken for part of a shoe, so `inheritedFault` alone judges footwear.
+  return faults.filter(({ region }) => region !== 'feet')
 }
 
 /** Editors redraw the shadows round a person. Those are broad, and lighten or darken a thing without changing its hue. */

@@ -1,25 +1,18 @@
 /** Which pixels of a result the user is shown. The rest of the picture stays the photo's own. */
-import type { Image } from '../../../engine/core/image/image'
 import { maskPieces } from '../../../engine/core/image/pieces'
 import { labelled } from '../../perception/parse'
 import { blur, clamp } from '../../perception/raster'
-import {
-  erode,
-  grow,
-  intersect,
-  maskOfPieces,
-  opened,
-  resizeMask,
-  subtract,
-  withoutHoles,
-} from '../../perception/regions'
-import { pasteMasked, unionOf } from '../../pixels'
+import { erode, grow, intersect, inverse, maskOfPieces, opened, subtract, withoutHoles } from '../../perception/regions'
+import { unionOf } from '../../pixels'
 import type { Mask } from '../../ports'
 import type { Edit } from './edit'
 
 /** These are in torso lengths. */
 const MARGIN = 0.035
 const SOFT_EDGE = 0.012
+const SKIN_EDGE = 0.09
+/** Skin that was only drawn again differs by less than this. */
+const REDRAWN_LEVELS = 30
 
 /** The old garments and the new, with what changed next to them, and a margin so that the seam lies where both agree. */
 export function pastedArea({ before, after, changed, items }: Edit): Mask {
@@ -35,11 +28,21 @@ export function pastedArea({ before, after, changed, items }: Edit): Mask {
   return subtract(intersect(withoutHoles(needed, (torso * 0.2) ** 2), zone), hair)
 }
 
-/** The edge fades inward, and no pixel outside `limit`, which has the photo's size, changes. */
-export function pasteSoftly(base: Image, aligned: Image, area: Mask, limit: Mask, torso: number): Image {
-  const soft = blur({ ...area, data: new Float32Array(area.data) }, Math.max(1, Math.round(torso * SOFT_EDGE))).data
-  const faded = new Uint8Array(soft.length)
-  for (let pixel = 0; pixel < soft.length; pixel++)
-    if (area.data[pixel]) faded[pixel] = clamp(Math.round(soft[pixel] * 2 - 255), 0, 255)
-  return pasteMasked(base, aligned, intersect(resizeMask({ ...area, data: faded }, base), limit))
+/** How much of each pixel is the result's. The edge fades inward: quickly round cloth, and slowly across redrawn skin. */
+export function fadedArea({ before, after, levels, items }: Edit, area: Mask): Mask {
+  const fade = (mask: Mask, width: number): Float32Array =>
+    blur({ ...area, data: new Float32Array(mask.data) }, Math.max(1, Math.round(before.torso * width))).data
+  const quick = fade(area, SOFT_EDGE)
+  // Fading slowly toward the background would let the old outline show through.
+  const slow = fade(unionOf([area, inverse(unionOf([before.outline, after.outline]))]), SKIN_EDGE)
+  const cloth = grow(unionOf(items.flatMap(({ old, worn }) => [old, worn])), before.torso * SOFT_EDGE * 2)
+  const skin = grow(labelled(before, ['skin']), 3)
+  const data = area.data.map((isPasted, pixel) => {
+    const soft =
+      cloth.data[pixel] || (levels[pixel] > REDRAWN_LEVELS && !skin.data[pixel])
+        ? quick[pixel]
+        : Math.min(quick[pixel], slow[pixel])
+    return isPasted && clamp(Math.round(soft * 2 - 255), 0, 255)
+  })
+  return { ...area, data }
 }

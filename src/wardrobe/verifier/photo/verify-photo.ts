@@ -3,6 +3,7 @@ import { WardrobeError } from '../../../shared/wardrobe/codes'
 import { anatomyOf } from '../../perception/anatomy'
 import { findPeople } from '../../perception/people'
 import { areaOf, grow, intersect, inverse, resizeMask, subtract } from '../../perception/regions'
+import { pasteMasked } from '../../pixels'
 import type { ClassifiedViolation, Inspection, VerifyRequest } from '../../ports'
 import { blocking, refused, verdict } from '../faults'
 import { judgeAdditions } from './additions'
@@ -10,7 +11,7 @@ import { readEdit } from './edit'
 import { judgeItem } from './item'
 import { faceFault, inheritedFault, poseFault, sceneFaults, seamFault } from './kept'
 import { layOver } from './lay-over'
-import { pastedArea, pasteSoftly } from './paste'
+import { fadedArea, pastedArea } from './paste'
 
 export async function verifyPhoto({ base, candidate, mask, items, signal }: VerifyRequest): Promise<Inspection> {
   const before = await anatomyOf(base)
@@ -64,7 +65,7 @@ export async function verifyPhoto({ base, candidate, mask, items, signal }: Veri
     ...(await Promise.all(edit.items.map((item) => judgeItem(edit, item)))),
     ...judgeAdditions(edit, pasted),
   ]
-  const shown = pasteSoftly(base, aligned, pasted, mask, before.torso)
+  const shown = pasteMasked(base, aligned, intersect(resizeMask(fadedArea(edit, pasted), base), mask))
   const distinct = [...new Map(drift.map((fault) => [fault.region, fault])).values()]
   return verdict(distinct, findings, shown, mask, checked)
 }
