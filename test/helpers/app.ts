@@ -100,12 +100,16 @@ function pageTools(page: Page) {
       }
       return faults
     },
-    /** Saves `<name>.png` in the folder that `GARMENT_TEST_SCREENSHOTS` names, if it names one. */
+    /** Saves `<name>.dark.png` and `<name>.light.png` in the folder that `GARMENT_TEST_SCREENSHOTS` names, if it names one. */
     async screenshot(name: string) {
       const folder = process.env.GARMENT_TEST_SCREENSHOTS
       if (!folder) return
       mkdirSync(folder, { recursive: true })
-      await page.screenshot({ path: join(folder, `${name}.png`) })
+      const own = await page.locator('html').getAttribute('data-theme')
+      for (const theme of [own === 'dark' ? 'light' : 'dark', own]) {
+        await page.evaluate(`document.documentElement.dataset.theme = '${theme}'`)
+        await page.screenshot({ path: join(folder, `${name}.${theme}.png`) })
+      }
     },
   }
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { InputError } from '../../shared/errors'
 import { awaitsBlessing, type VerifyMetrics } from '../../shared/game'
 import { clipName } from '../../shared/plain-names'
+import { plainText } from '../../shared/plain-text'
 import type { GateReport } from '../../shared/reports'
 import { useLoaded } from '../api/use-loaded'
 import { Button } from '../ui/button'
@@ -57,7 +58,7 @@ export function FrameReview({ configPath, captureId, report, metrics, first, onC
       <div className="row">
         <strong className="ellipsis">{frameLabel(name)}</strong>
         {failure && <Badge tone="bad">Differs</Badge>}
-        <span className="muted grow ellipsis selectable">{failure?.detail}</span>
+        <span className="muted grow ellipsis selectable">{plainText(failure?.detail ?? '')}</span>
         <Button icon={ChevronLeft} onPress={() => step(-1)}>
           Previous
         </Button>

@@ -22,7 +22,7 @@ export const check: Gate = async (context) => {
     ...genderFaults(garment, [config.body, wearer ?? config.body]),
   ]
   const warnings = [...folderWarnings(garment, source, dir), ...guesses]
-  if (!dir) warnings.push('The GLBs are outside the game, so their res:// path was not checked.')
+  if (!dir) warnings.push('The GLBs are outside the game, so their path in it was not checked.')
   else if (!source.code)
     warnings.push("The game's catalogue was not found, so its ids were not checked. Set catalog.source.")
   for (const entry of entries) {

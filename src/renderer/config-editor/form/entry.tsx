@@ -168,7 +168,7 @@ function BlockNote({ path, help }: { path: KeyPath; help?: string }): ReactNode 
   return (
     (fault || help) && (
       <p className="config-note" data-tone={fault ? toneOf(fault) : 'neutral'}>
-        {fault ? `${fault.message} ${fault.fix ?? ''}` : plainText(help ?? '')}
+        {plainText(fault ? `${fault.message} ${fault.fix ?? ''}` : (help ?? ''))}
       </p>
     )
   )

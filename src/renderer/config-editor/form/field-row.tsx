@@ -7,7 +7,7 @@ import { isRange, type Shape } from '../../../shared/config/shape'
 import { plainText, settingText } from '../../../shared/plain-text'
 import { IconButton } from '../../ui/button'
 import { Select, Switch } from '../../ui/fields'
-import { fileName, withShortPaths } from '../../ui/format'
+import { fileName, inPlainWords } from '../../ui/format'
 import { toneOf } from '../notices'
 import { type ControlProps, RangeInput, TupleInput, ValueInput } from './inputs'
 import { TagList } from './tag-list'
@@ -54,7 +54,7 @@ export function FieldRow({ path, shape, label }: { path: KeyPath; shape?: Shape;
   const [fault] = useEditorData((state) => [path, budgetPathOf(path)].flatMap((at) => (at ? faultsIn(state, at) : [])))
   const [typingFault, setTypingFault] = useState<string>()
   const noteId = useId()
-  const complaint = typingFault ?? (fault && withShortPaths(`${fault.message} ${fault.fix ?? ''}`))
+  const complaint = typingFault ?? (fault && inPlainWords(`${fault.message} ${fault.fix ?? ''}`))
   const tone = fault && !typingFault ? toneOf(fault) : 'bad'
   return (
     <div className="config-field" data-key={formatPath(path)} data-origin={origin.from}>
