@@ -3,7 +3,7 @@ import { parse } from 'node:path'
 import type { Image } from '../engine/core/image/image'
 import { InputError } from '../shared/errors'
 import { type Category, displaces } from '../shared/wardrobe/categories'
-import type { CheckReport, CheckRequest } from '../shared/wardrobe/check'
+import type { CheckReport, PhotoCheckRequest } from '../shared/wardrobe/check'
 import { WardrobeError } from '../shared/wardrobe/codes'
 import { writeBeside } from './export-looks'
 import { readPhoto } from './intake/read-photo'
@@ -18,7 +18,7 @@ export interface CheckedPictures {
   candidate: Image
 }
 
-export async function checkResult({ services, signal }: Session, request: CheckRequest): Promise<CheckReport> {
+export async function checkResult({ services, signal }: Session, request: PhotoCheckRequest): Promise<CheckReport> {
   for (const one of request.items) {
     const rival = request.items.find((other) => other !== one && displaces(one.category, other.category))
     if (rival) {

@@ -23,14 +23,7 @@ async function start(workspace) {
       await page.getByRole('menuitem', { name: item }).click()
     },
     ask: async (method, input?) => (await app.call('wardrobe', method, input)).value,
-    async review(name) {
-      if (!process.env.GARMENT_TEST_SCREENSHOTS) return
-      for (const theme of ['dark', 'light']) {
-        await page.evaluate(`document.documentElement.dataset.theme = '${theme}'`)
-        await page.waitForTimeout(400)
-        await app.screenshot(`wardrobe-${name}-${theme}`)
-      }
-    },
+    review: (name) => app.screenshot(`wardrobe-${name}`),
   }
 }
 

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
 import { EXIT } from '../../shared/events'
-import type { CheckRequest } from '../../shared/wardrobe/check'
+import type { PhotoCheckRequest } from '../../shared/wardrobe/check'
 import { describeViolation } from '../../shared/wardrobe/guidance'
 import { act, category, print } from './common'
 
 interface CheckOptions {
   photo: string
-  item: CheckRequest['items']
+  item: PhotoCheckRequest['items']
   result: string
   out: string
   json?: boolean
@@ -25,7 +25,7 @@ export function registerCheck(wardrobe: Command): void {
     .action(check)
 }
 
-function itemOption(text: string, earlier: CheckRequest['items'] = []): CheckRequest['items'] {
+function itemOption(text: string, earlier: PhotoCheckRequest['items'] = []): PhotoCheckRequest['items'] {
   const [, name, path] = /^([^=]+)=(.+)$/s.exec(text) ?? []
   if (!path) throw new InvalidArgumentError('Give a category and a picture, such as top=shirt.jpg.')
   return [...earlier, { category: category(name), path: resolve(path) }]

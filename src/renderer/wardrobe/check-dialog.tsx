@@ -1,7 +1,7 @@
 import { Download, FolderOpen, Plus, ShieldCheck, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { CATEGORIES, CATEGORY_FACTS, displaces } from '../../shared/wardrobe/categories'
-import type { CheckReport, CheckRequest } from '../../shared/wardrobe/check'
+import type { CheckReport, PhotoCheckRequest } from '../../shared/wardrobe/check'
 import { useAction } from '../api/use-action'
 import { Button, IconButton } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
@@ -20,15 +20,15 @@ const CATEGORY_OPTIONS = CATEGORIES.map((id) => ({ id, label: CATEGORY_FACTS[id]
 export const showCheckDialog = (): void => showDialog((close) => <CheckDialog onClose={close} />)
 
 function CheckDialog({ onClose }: { onClose(): void }): ReactNode {
-  const [request, setRequest] = useState<CheckRequest>({
+  const [request, setRequest] = useState<PhotoCheckRequest>({
     photo: '',
     items: [{ category: 'top', path: '' }],
     result: '',
   })
-  const [answer, setAnswer] = useState<{ request: CheckRequest; report: CheckReport }>()
+  const [answer, setAnswer] = useState<{ request: PhotoCheckRequest; report: CheckReport }>()
   const checking = useAction(async () => setAnswer({ request, report: await wardrobeClient.checkResult(request) }))
   const { photo, items, result } = request
-  const set = (changes: Partial<CheckRequest>): void => setRequest({ ...request, ...changes })
+  const set = (changes: Partial<PhotoCheckRequest>): void => setRequest({ ...request, ...changes })
   const free = CATEGORIES.find((one) =>
     items.every(({ category }) => !displaces(one, category) && !displaces(category, one)),
   )

@@ -14,7 +14,7 @@ export const checkRequest = z.object({
     .max(CATEGORIES.length),
   result: path,
 })
-export type CheckRequest = z.infer<typeof checkRequest>
+export type PhotoCheckRequest = z.infer<typeof checkRequest>
 
 export interface CheckReport {
   render_allowed: boolean

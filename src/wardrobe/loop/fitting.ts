@@ -12,7 +12,7 @@ import type { Session } from '../session'
 import type { Store } from '../store/store'
 import { approvedItems } from '../style/choose'
 
-export interface Fitting {
+export interface FittedView {
   base: Image
   items: ItemInput[]
   inherited: PhotoMasks['inherited']
@@ -22,7 +22,7 @@ export interface Fitting {
 
 export interface Fitter {
   /** `earlier` is the mask of an earlier attempt at this view, with the user's corrections in it. */
-  fit(view: View, corrections?: { strokes?: Stroke[]; earlier?: Mask }): Promise<Fitting>
+  fit(view: View, corrections?: { strokes?: Stroke[]; earlier?: Mask }): Promise<FittedView>
   /** Garments that pass through each other, a sentence for each pair. */
   clashes: string[]
 }

@@ -19,7 +19,7 @@ import { newId, now, ownerOf } from '../store/store'
 import { approvedItems, chooseItems, refuseRivals } from '../style/choose'
 import { complimentFor } from '../style/compliment'
 import { cleanRevisionId, isPicturedEyewear, requireEyewearReady, showsEyes, wearEyewear } from './eyewear'
-import { type Fitting, fitterFor } from './fitting'
+import { type FittedView, fitterFor } from './fitting'
 import { passCapabilityGate } from './manifest'
 import { renderView, type ViewJob } from './render-view'
 
@@ -159,7 +159,7 @@ async function dress(session: Session, plan: Plan): Promise<Look> {
   const fitter = clothes.length > 0 ? await fitterFor(session, profile, clothes) : undefined
   const faces = await Promise.all(profile.face_reference_ids.map((id) => loadReference(store, profile, id)))
 
-  const fittings: (Fitting | undefined)[] = []
+  const fittings: (FittedView | undefined)[] = []
   for (const outfit of outfits) {
     session.signal?.throwIfAborted()
     // The mask is that of the picture on show, which may be an earlier revision that was brought back.
@@ -274,7 +274,7 @@ function scopeOf(clothes: WardrobeItem[]): EditScope {
 async function fixOf(
   { store }: Session,
   { profile, fix }: Plan,
-  { items }: Fitting,
+  { items }: FittedView,
   revisionId: string | null,
 ): Promise<ViewJob['fix']> {
   const accepted = revisionId ? store.find('outfit_revisions', profile, revisionId) : undefined

@@ -5,7 +5,7 @@ import { between, distance, type Frame, type Point, pointIn, type Size, sharesIn
 import { maskWhere } from './regions'
 import { infer, NETWORKS, sigmoid } from './runtime'
 
-export interface Joint extends Point {
+export interface PoseLandmark extends Point {
   /** Toward the camera is less; in pixels, from the hips. */
   z: number
   /** The chance that it is in the picture and not hidden. On the head it is high even from behind. */
@@ -30,8 +30,8 @@ const LEFT = {
 export type JointName = keyof typeof LEFT
 
 /** A person in a picture, in its pixels. Each pair of joints is their own left, then right. */
-export interface Person extends Record<JointName, [Joint, Joint]> {
-  nose: Joint
+export interface Person extends Record<JointName, [PoseLandmark, PoseLandmark]> {
+  nose: PoseLandmark
   /** The square that the landmarks were read from, and the logit of each of its cells being the person. */
   frame: Frame
   logits: Float32Array
@@ -102,7 +102,7 @@ export async function readPose(image: Image, frame: Frame): Promise<Person | und
   const [values, [presence], logits] = await infer('pose', image, frame)
   if (presence < LEAST_PRESENCE) return undefined
   const { side } = NETWORKS.pose
-  const joint = (index: number): Joint => ({
+  const joint = (index: number): PoseLandmark => ({
     ...pointIn(frame, values[index * 5] / side, values[index * 5 + 1] / side),
     z: (values[index * 5 + 2] / side) * Math.hypot(frame.across.x, frame.across.y),
     visibility: sigmoid(values[index * 5 + 3]),

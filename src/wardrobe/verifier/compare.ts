@@ -4,7 +4,7 @@ import { blur, clamp, quantile, type Raster } from '../perception/raster'
 import type { Mask } from '../ports'
 
 /** For each channel, what turns the candidate's levels into the base's: `level * gain + offset`. */
-export type Tone = { gain: number; offset: number }[]
+export type ToneCurve = { gain: number; offset: number }[]
 
 /** Whether the two pictures, of one size, hold the same bytes wherever the mask is 0. */
 export function sameOutside(base: Image, candidate: Image, { data }: Mask): boolean {
@@ -72,7 +72,7 @@ export function changeThreshold(levels: Float32Array, sample: number[]): number 
 }
 
 /** A least-squares line for each channel, through the sampled pixels that roughly agree. */
-export function toneBetween(base: Raster, candidate: Raster, sample: number[]): Tone {
+export function toneBetween(base: Raster, candidate: Raster, sample: number[]): ToneCurve {
   return [0, 1, 2].map((channel) => {
     const all = sample.map((pixel) => [candidate.data[pixel * 3 + channel], base.data[pixel * 3 + channel]])
     const usual = quantile(
@@ -92,13 +92,13 @@ export function toneBetween(base: Raster, candidate: Raster, sample: number[]): 
 }
 
 /** The most that the tone moves a dark or a light level. */
-export function toneShift(tone: Tone): number {
+export function toneShift(tone: ToneCurve): number {
   return Math.max(
     ...tone.flatMap(({ gain, offset }) => [50, 205].map((level) => Math.abs(level * (gain - 1) + offset))),
   )
 }
 
-export function withTone(image: Image, tone: Tone): Image {
+export function withTone(image: Image, tone: ToneCurve): Image {
   const data = new Uint8ClampedArray(image.data)
   tone.forEach(({ gain, offset }, channel) => {
     for (let at = channel; at < data.length; at += 4) data[at] = data[at] * gain + offset
