@@ -12,7 +12,7 @@ import { boxFrame, fitted, warp } from '../../src/wardrobe/perception/raster'
 export interface Triple {
   person: string
   model: string
-  /** What is wrong with the result (model-labelled). It is empty for a good one. */
+  /** What is wrong with the result; empty for a good one. It is model-labelled, but FASHN's verdicts are its repository's. */
   fault: string
   isHeldOut: boolean
   read(folder: string): Promise<{ base: Image; items: { category: Category; image: Image }[]; candidate: Image }>

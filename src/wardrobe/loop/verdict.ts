@@ -96,7 +96,10 @@ export function recordsOf(candidate: Candidate): { revision: OutfitRevision; run
     image_ref: '',
     edit_scope: candidate.scope,
     protected_attributes: manifest.protected_regions,
-    angle_pose_lock_passed: clearOf('POSE_DRIFT', 'CAMERA_DRIFT', 'COLLAGE_OR_EXTRA_VIEW'),
+    // The pose is not looked at in a picture that is too small or relit, or in which nobody can be made out.
+    angle_pose_lock_passed:
+      clearOf('POSE_DRIFT', 'CAMERA_DRIFT', 'COLLAGE_OR_EXTRA_VIEW', 'GENERATION_MODE_FAILURE') &&
+      !inspection.faults.some(({ region }) => region === 'person'),
     identity_gate_passed: inspection.identity_confidence === 'high' && clearOf('IDENTITY_DRIFT'),
     verifier_status: passed ? 'pass' : verdict === 'repair' ? 'repair_requested' : 'failed',
     render_status: passed ? 'render_allowed' : 'withheld',

@@ -23,19 +23,19 @@ export async function dinoWeights(): Promise<Buffer> {
     throw absent(`${path} is another file`, `Delete it, and it is downloaded again.`)
   const url = `${(process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '')}/${FILE}`
   const bytes = await download(url).catch((error) => {
-    throw absent(`its download failed (${toProblem(error).message})`, `Try again online, or save ${url} as ${path}.`)
+    // The message of a failed `fetch` names no reason, and its cause does.
+    const reason = toProblem(error.cause ?? error).message || toProblem(error).message
+    throw absent(`its download failed (${reason})`, `Try again online, or save ${url} as ${path}.`)
   })
   await writeAtomic(path, bytes, { durable: false })
   return bytes
 }
 
 async function download(url: string): Promise<Buffer> {
-  const { Agent, fetch, ProxyAgent } = await import('undici')
-  const proxy = await proxyFor(url)
-  const limits = { headersTimeout: STALL_MS, bodyTimeout: STALL_MS }
-  const response = await fetch(url, {
-    dispatcher: proxy ? new ProxyAgent({ ...limits, uri: proxy }) : new Agent(limits),
-  })
+  const { fetch } = await import('undici')
+  const { dispatcherThrough } = await import('../editors/photo/connection')
+  const dispatcher = dispatcherThrough(await proxyFor(url), { headersTimeout: STALL_MS, bodyTimeout: STALL_MS })
+  const response = await fetch(url, { dispatcher })
   if (!response.ok) throw new Error(`HTTP ${response.status}`)
   const bytes = Buffer.from(await response.arrayBuffer())
   if (!isWhole(bytes)) throw new Error('another file came')

@@ -15,10 +15,11 @@ const IDENTICAL = 'every protected pixel identical, so one figure, framing, pose
 export const verifyCandidate: Verifier = async (request) => {
   requireInputs(request)
   request.signal?.throwIfAborted()
-  const { kind, base, candidate, mask, items } = request
+  const { kind, manifest, base, candidate, mask, items } = request
   const isExact = isSameSize(base, candidate) && sameOutside(base, candidate, mask)
   if (kind === 'character') return verifyRender(request, isExact)
-  if (isExact && items.every(({ item }) => item.category === 'eyewear')) return verifyEyewear(request)
+  // Only a try-on's own eyewear is known to be the product's pixels. A result from elsewhere has no manifest.
+  if (manifest && isExact && items.every(({ item }) => item.category === 'eyewear')) return verifyEyewear(request)
   return (await import('./photo/verify-photo')).verifyPhoto(request)
 }
 

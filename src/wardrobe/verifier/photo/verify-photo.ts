@@ -1,6 +1,7 @@
 /** The checks that need the perception models. Only photos import this file. */
 import { WardrobeError } from '../../../shared/wardrobe/codes'
 import { anatomyOf } from '../../perception/anatomy'
+import { isGarment } from '../../perception/item-picture'
 import { findPeople } from '../../perception/people'
 import { areaOf, grow, intersect, inverse, resizeMask, subtract } from '../../perception/regions'
 import { pasteMasked } from '../../pixels'
@@ -27,9 +28,9 @@ export async function verifyPhoto({ base, candidate, mask, items, signal }: Veri
       checked,
     )
   }
-  checked.push('framing and lighting')
   const laid = layOver(base, before.raster, candidate, resizeMask(mask, before.raster))
-  if ('rule_id' in laid) return refused(laid, checked)
+  if ('rule_id' in laid) return refused(laid, [...checked, laid.region])
+  checked.push('framing and lighting')
   signal?.throwIfAborted()
 
   const { aligned, lost } = laid
@@ -44,8 +45,8 @@ export async function verifyPhoto({ base, candidate, mask, items, signal }: Veri
   const outside = subtract(inverse(grow(pasted, 2)), grow(lost, 8))
   const isUnderHat = items.some(({ item }) => item.category === 'hat')
   checked.push(
-    "the face against the photo's own",
-    'limbs and hands',
+    `the ${before.face ? 'face' : 'head'} against the photo's own`,
+    items.some(({ item }) => item.category === 'gloves') ? 'limbs' : 'limbs and hands',
     'the other clothes and the scene',
     'the seam of the paste',
   )
@@ -57,7 +58,8 @@ export async function verifyPhoto({ base, candidate, mask, items, signal }: Veri
     seamFault(edit, pasted),
   ].flatMap((fault) => fault ?? [])
   checked.push(
-    "each item's colours, pattern and cut against its picture",
+    "each item's colours against its picture",
+    ...(items.some(({ item }) => isGarment(item.category)) ? ["each garment's pattern and cut"] : []),
     'leftovers of the old clothes',
     'added things',
   )
