@@ -36,7 +36,10 @@ export async function bakeLayout({ attributes, targets, ...cloth }: Cloth): Prom
   return { uvs: await packed(isSound ? panels : await withUnwrapped(panels, overlapped)), kind }
 }
 
-/** UVs for each corner with the panels in rows. That wastes room, but quickly shows which panels lie on themselves. */
+/**
+ * UVs for each corner, with the panels laid out in rows. The layout wastes room, but quickly shows which panels overlap
+ * themselves.
+ */
 function inRows({ uvs, wedges, chartOfWedge, metresPerUv }: Charted): Float32Array {
   const boxes = Array.from(metresPerUv, () => ({ low: [Infinity, Infinity], size: [0, 0], at: [0, 0] }))
   const metres = gather(uvs, 2, wedges).map((value, i) => value * metresPerUv[chartOfWedge[wedges[i >> 1]]])

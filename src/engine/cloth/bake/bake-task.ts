@@ -71,7 +71,10 @@ class TexelBaker {
     this.reduced = new GridTracer(setup.cage.reduced, setup.cage.grid)
   }
 
-  /** Traces every second texel of every second row first. Most of the others meet a face that those met. */
+  /**
+   * Bakes every second texel of every second row first. Most other texels then need to test only the faces that their
+   * neighbours hit.
+   */
   bakeTile(tile: number): void {
     const { side } = this.setup
     const [left, top] = [(tile % (side / TILE)) * TILE, Math.floor(tile / (side / TILE)) * TILE]
@@ -98,7 +101,7 @@ class TexelBaker {
     }
   }
 
-  /** Tries the faces that the traced texels round this one met, if each met plain cloth. */
+  /** Tests only the faces that the neighbouring texels hit. Returns false if the texel needs a full trace. */
   private followNeighbours(face: number, x: number, y: number): boolean {
     const { plainFaces, nearFaces } = this
     let count = 0
@@ -164,7 +167,10 @@ class TexelBaker {
     return ray
   }
 
-  /** Leaves in `sum` what is seen from outside, looking straight at the texel. Returns the face, if that is all, or -1. */
+  /**
+   * Leaves in `sum` what is seen from outside, looking straight at the texel. Returns the dense face if the ray stopped
+   * at one opaque face, and otherwise -1.
+   */
   private trace(face: number): number {
     const { frame, sum, dense, reduced } = this
     const { sides, isCovered, isSeeThrough } = this.setup.cage

@@ -12,7 +12,7 @@ const CELL_SIZE = 1.5
 /** Numbers for each face: its unit normal and the plane's offset, then the same for its `u` and for its `v`. */
 const PLANE_SIZE = 12
 
-/** Its arrays are in shared memory, so that threads need no copies. */
+/** A uniform grid of a mesh's faces. Its arrays are in shared memory, so that threads need no copies. */
 export interface FaceGrid {
   /** The low corner and the width of a cell, in metres, and the number of cells along each axis. */
   origin: number[]
@@ -48,7 +48,10 @@ export function buildGrid(mesh: Mesh): FaceGrid {
   return { ...grid, faces }
 }
 
-/** Havel and Herout, "Yet Faster Ray-Triangle Intersection" (2010). Returns the mesh's area. */
+/**
+ * Writes each face's three planes, after Havel and Herout, "Yet Faster Ray-Triangle Intersection" (2010). Returns the
+ * mesh's area.
+ */
 function fillPlanes({ positions, indices }: Mesh, planes: Float32Array): number {
   let area = 0
   for (let corner = 0, at = 0; corner < indices.length; corner += 3, at += PLANE_SIZE) {
@@ -106,7 +109,8 @@ function listEntries({ positions, indices }: Mesh, { origin, cell, counts, start
       longer.set(entries)
       entries = longer
     }
-    // In cell widths: how far the face's plane is from the middle of the first cell, and may be from one that it cuts.
+    // `offset` is the distance from the face's plane to the middle of the first cell. The plane cuts a cell whose
+    // middle is within `reach` of it. Both are in cell widths.
     const nx = planes[at]
     const ny = planes[at + 1]
     const nz = planes[at + 2]
@@ -179,7 +183,7 @@ export class GridTracer {
     return hit.distance < reach
   }
 
-  /** As `cast`, at the faces from `start` up to `end` in a list. */
+  /** Like `cast`, but tests only the entries of `faces` from `start` up to `end`. */
   castAt(ray: Float64Array, reach: number, faces: Uint32Array, start: number, end: number): boolean {
     this.hit.distance = reach
     this.meetFaces(ray, faces, start, end)

@@ -1,4 +1,7 @@
-/** Exporters mark much opaque cloth for blending, and leave the texture between its panels transparent. */
+/**
+ * Decides whether a material is really see-through. Its alpha mode is not enough: exporters mark much opaque cloth for
+ * blending, and leave the texture between its panels transparent.
+ */
 import type { Cloth, Material } from '../../../shared/model'
 import { gather } from '../../core/geometry/cloth'
 import { countUpTo } from '../../core/geometry/join'
@@ -23,7 +26,10 @@ export function isSeeThrough(cloth: Cloth, materials: Material[], material: numb
   return uvs.some((value) => value < 0 || value > 1) || !isOpaqueWithin(uvs, color)
 }
 
-/** False too if the panels are all edge. `uvs` has two numbers a face corner. */
+/**
+ * Whether the texture is opaque everywhere inside the panels. It is false if they are too narrow to have an inside.
+ * `uvs` has two numbers for each face corner.
+ */
 function isOpaqueWithin(uvs: Float32Array, { width, height, data }: Image): boolean {
   const side = Math.min(width, height, LARGEST_SIDE)
   const faces = facesOfTexels(uvs, side)

@@ -8,7 +8,10 @@ import type { WornCloth } from './worn-cloth'
 
 /** The middle of a face keeps this share of its corners' margin. */
 const FACE_MARGIN = 0.7
-/** Cloth is watched while it has under this many metres to spare, and as many more as its shapes move it, up to the most. */
+/**
+ * Cloth that clears its margin by under `least` metres still gets a constraint. That distance grows by as much as the
+ * shapes move the cloth, up to `most`.
+ */
 const WATCH = { least: 0.005, most: 0.025 }
 /** Skin counts where its normal is within this cosine of the side that the cloth is worn on. */
 const SIDE_COSINE = 0.3
@@ -17,13 +20,19 @@ const SIDE_COSINE = 0.3
  * That is ignored above the legs, where an armpit would crumple the cloth. A calf must press cloth against its thigh.
  */
 const PRESSING_COSINE = 0.4
-/** Cloth that is past the middle of a limb looks for its own side this many metres farther on, this many times. */
+/**
+ * For cloth that has sunk past the middle of a limb, the search for skin on its own side takes up to `tries` steps of
+ * `step` metres.
+ */
 const RETURN = { step: 0.03, tries: 3 }
-/** A push leans this much towards the cloth's own side, so that it does not slide it off a knee or out of a fold. */
+/**
+ * A push is tilted this much towards the side that the cloth is worn on, so that the cloth does not slide off a knee or
+ * out of a fold.
+ */
 export const LEAN = 0.6
 /** Cloth is kept this many metres above the floor. */
 const FLOOR_MARGIN = 0.003
-/** How much the floor counts, and skin that nobody can see, where open skin counts 1. */
+/** The weights of contacts with the floor and with hidden skin. A contact with visible skin has a weight of 1. */
 const WEIGHT = { floor: 0.1, buried: 0.2 }
 /** The sharpest curve of the skin, in metres, which bounds how far it can rise into a face whose corners are clear. */
 const SHARPEST_RADIUS = 0.04
@@ -63,7 +72,9 @@ export class Contacts {
     this.heights = new Float32Array(count)
   }
 
-  /** Tells of each contact in the present pose. `floor` is a height, if it counts. */
+  /**
+   * Passes each contact in the present pose to `tell`. `floor` is the floor's height, if the cloth must stay above it.
+   */
   find(floor?: number): void {
     const { positions } = this.posed
     if (floor !== undefined) this.keepAbove(floor)
@@ -160,7 +171,10 @@ export class Contacts {
     }
   }
 
-  /** False for a contact that is ignored: above the legs, one with a limb whose skin nobody can see there. */
+  /**
+   * Reports a contact. Returns false, and reports nothing, where cloth above the legs touches hidden skin of another
+   * limb.
+   */
   private add(
     a: number,
     b: number,

@@ -107,7 +107,10 @@ export class PosedSkin {
     return cells[cell]
   }
 
-  /** Writes one of a list of directions at rest, as a unit vector, as skinning turns it at a vertex. */
+  /**
+   * Turns `directions[index]` from rest into this pose, with the weights of a skin vertex, and writes it as a unit
+   * vector.
+   */
   turn(vertex: number, directions: Float32Array, index: number, target: Float64Array): void {
     const { matrices } = this
     const { joints, weights } = this.obstacle.mesh.skin

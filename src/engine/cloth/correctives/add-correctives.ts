@@ -14,8 +14,8 @@ const LEAST_OFFSET = 1e-4
 
 /**
  * The skinned garment with corrective shapes and their driver, in place of any that it had. Its positions and weights
- * do not change. Layers are solved from the inside out, each over those below it with their shapes. `obstacle` is as for
- * `fitShapes`.
+ * do not change. Layers are solved from the inside out, each against the layers below it and their shapes. `obstacle`
+ * is as for `fitShapes`.
  */
 export async function addCorrectives(
   garment: Garment,

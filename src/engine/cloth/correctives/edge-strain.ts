@@ -9,11 +9,14 @@ import type { WornCloth } from '../contact/worn-cloth'
 
 /** An edge may stretch to this ratio, and by this share of what plain skinning stretches it beyond that. */
 const STRAIN = { free: 1.35, share: 0.85 }
-/** An edge is watched from this share of the length that it may have. */
+/** An edge gets a constraint once it passes this share of its free length, which is before it is too long. */
 const WATCHED = 0.9
 /** Stretch is a ratio, so an edge counts for more the shorter it is than this many metres, down to the shortest. */
 const EDGE = { typical: 0.025, shortest: 0.008 }
-/** Faces that meet at rest within the first cosine should stay within the second, and are watched from the third. */
+/**
+ * Cosines between neighbouring faces' normals. A pair that is above `smooth` at rest should stay above `most`, and gets
+ * a constraint once it falls below `watched`.
+ */
 const BEND = { smooth: 0.3, most: 0.3, watched: 0.5 }
 const WEIGHT = { stretch: 0.35, fold: 0.4 }
 
@@ -47,7 +50,7 @@ export class EdgeStrain {
     this.hinges = Uint32Array.from(hinges)
   }
 
-  /** Takes the posed cloth as it now is. */
+  /** Passes a constraint to `add` for each edge that is nearly too long, or nearly folded, in the present pose. */
   find(): void {
     for (let edge = 0; edge < this.restLengths.length; edge++) this.testLength(edge)
     for (let hinge = 0; hinge < this.hinges.length; hinge += 4) this.testBend(hinge)
@@ -111,7 +114,7 @@ export class EdgeStrain {
     const heightD = Math.sqrt(dx * dx + dy * dy + dz * dz) + 1e-9
     const cosine = -(cx * dx + cy * dy + cz * dz) / (heightC * heightD)
     if (cosine > BEND.watched) return
-    // The corner that is nearer the edge turns most for the least move, so it is the one that is asked.
+    // The corner that is nearer the edge turns most for the least move, so the constraint is put on that corner.
     const isC = heightC < heightD
     const foot = Math.min(1.5, Math.max(-0.5, isC ? footC : footD))
     const scale = -1 / (isC ? heightD : heightC)

@@ -27,10 +27,13 @@ export interface ShapeOptions {
   progress?(share: number): void
 }
 
-/** This many frames and variants tell how much each region needs shapes, and keys are placed among this many frames. */
+/**
+ * Each region's need for shapes is estimated from `PROBED` frames and as many variants. The driver's keys are chosen
+ * from the first `KEYED_FRAMES` frames, and from the variants.
+ */
 const PROBED = 20
 const KEYED_FRAMES = 300
-/** A contact that is deeper than this many metres needs no more shapes for it. */
+/** A contact's depth counts towards a region's need only up to this many metres. */
 const MOST_NEED = 0.008
 
 /**
@@ -94,7 +97,10 @@ export async function fitShapes(
   })
 }
 
-/** Shares what plain skinning misses in a pose among the regions that could mend it, by how far each is bent from rest. */
+/**
+ * Adds a pose's unmet constraints to `needs`. Each is split among the regions that can move its cloth, in proportion to
+ * how far each region is bent from rest.
+ */
 function addNeeds(constraints: PointConstraints, masks: Float32Array[], bends: number[], needs: number[]): void {
   const { starts, points, numbers } = constraints
   for (let index = 0; index * NUMBERS < numbers.length; index++) {

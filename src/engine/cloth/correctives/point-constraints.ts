@@ -11,7 +11,7 @@ export interface PointConstraints {
   starts: Uint32Array
   points: Uint16Array
   shares: Float32Array
-  /** `NUMBERS` for each: its direction, its bound and its weight. */
+  /** `NUMBERS` values for each constraint: its direction, its bound and its weight. */
   numbers: Float32Array
 }
 export const NUMBERS = 5
@@ -27,7 +27,10 @@ const KEPT = 7
 
 /** The cloth round each control point keeps only its tightest constraint of each kind. */
 export class ConstraintPacker {
-  /** For each point and kind: the lack that is kept, its vertices, and `KEPT` numbers: shares, weight and direction. */
+  /**
+   * For each point and kind, the tightest constraint so far: its lack, its vertices, and its `KEPT` shares, weight and
+   * direction.
+   */
   private readonly lacks: Float32Array
   private readonly vertices: Int32Array
   private readonly kept: Float32Array

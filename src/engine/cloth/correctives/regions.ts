@@ -15,7 +15,7 @@ export interface ShapeRegion {
   inputs: DriverInput[]
   /** For each vertex, how freely the region's shapes move it, from 0 to 1. */
   mask: Float32Array
-  /** A hinge has little use for more than a few shapes. */
+  /** The most shapes that the region may have. A hinge, such as a knee, needs only a few. */
   mostShapes: number
 }
 

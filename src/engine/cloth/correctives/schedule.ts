@@ -1,4 +1,7 @@
-/** The order of a fit: bend the body into its poses, clear the cloth of the skin in all of them, then mend what G5 sees. */
+/**
+ * The schedule for fitting shapes. It bends the body gradually into its poses and clears the cloth of the skin in all
+ * of them. Then it mends the poke that G5's measure still finds.
+ */
 import type { WorkerPool } from '../../core/threads/pool'
 import type { Descent, Example, ShapeSolver } from './shape-solver'
 import type { Visit, VisitResult } from './shape-task'
@@ -16,13 +19,16 @@ const STAGES = [
   { reach: 1, frames: 100, variants: 160, measured: 0, descent: { visits: 1800, from: 0.0015, to: 0.0007 } },
   { reach: 1, frames: 300, variants: 320, measured: 100, descent: { visits: 2600, from: 0.001, to: 0.0002 } },
 ]
-/** Each round of mending takes this many of the worst frames. Some rounds look again at every frame that has poked. */
+/**
+ * `frames` is how many of the worst frames each round of mending takes. After the rounds in `reviewsAfter`, every frame
+ * that has poked is measured again.
+ */
 const MENDING = {
   frames: [70, 60, 50, 40, 30, 20, 20, 14],
   reviewsAfter: [1, 4],
   descent: { visits: 900, from: 0.0006, to: 0.0001 },
 }
-/** A frame counts this many times more for each round that finds more square metres of poke than these in it. */
+/** A pose's importance is multiplied by `growth` each time that it shows more than `area` square metres of poke. */
 const STUBBORN = { growth: 1.3, area: 1e-4 }
 /** A frame keeps the constraints of its last few pokes, so that a step for another frame does not open it again. */
 const POKES_KEPT = 3
@@ -32,9 +38,12 @@ const MOST_ALIKE = 2
 const NEGLIGIBLE = 2e-5
 /** A pose that no clip has counts for this much of one that a clip has. */
 const VARIANT_IMPORTANCE = 0.5
-/** During mending it gives up what it still misses by more metres than these. */
+/** During mending, a variant's constraint is ignored if it is missed by more than this many metres. */
 const VARIANT_LACK = 0.012
-/** Cloth should lie as the artist left it: above all at rest, then in frames, the more so if many are like them. */
+/**
+ * How firmly each kind of pose holds the cloth to its uncorrected shape. A frame's hold grows with the number of frames
+ * that are like it.
+ */
 const HOLD = { rest: 120, frame: 6, variant: 0.5 }
 
 export interface Fitting {
@@ -87,7 +96,7 @@ class Examples {
     private readonly mostSolves: number,
   ) {}
 
-  /** The last two arguments are a `Visit`'s. */
+  /** Finds and stores the samples' constraints with the present shapes. `Visit` describes `reach` and `isMeasured`. */
   async look(samples: Sample[], reach: number, isMeasured = false): Promise<VisitResult[]> {
     const { pool, weightsOf, progress } = this.fitting
     const visits = samples.map((sample) => ({
@@ -119,7 +128,10 @@ class Examples {
     return results
   }
 
-  /** Some variants collapse the body and cannot be met. From now on they must not spoil the frames that share their shapes. */
+  /**
+   * Makes the solver ignore the variants' deepest constraints. Some variants fold the body into itself, and their
+   * constraints would spoil the frames that share their shapes.
+   */
   favourFrames(): void {
     for (const [sample, example] of this.bySample) if (!sample.isFrame) example.mostLack = VARIANT_LACK
   }

@@ -31,7 +31,7 @@ export interface Descent {
   to: number
 }
 
-/** A step follows this many examples. */
+/** Each step uses the summed gradient of this many examples. */
 const BATCH = 8
 /** A constraint pulls with its whole weight once it is missed by this many metres, and no harder beyond. */
 const FULL_PULL = 0.003
@@ -42,7 +42,10 @@ const SMOOTHNESS = 1
 const DISTORTION = 0.25
 /** A hem is held this many times as firmly as other cloth. */
 const HEM_HOLD = 2
-/** The further pull on a hem that draws back and bares skin: for each metre, and at most, so that a calf can push it up. */
+/**
+ * The extra pull on a hem that draws back and bares skin. `stiffness` is the pull for each metre, and `most` caps it,
+ * so that a calf can still push the hem up.
+ */
 const HEM_RETREAT = { stiffness: 25, most: 0.04 }
 /** Cloth with this many metres of clearance at rest is held half as firmly as cloth on the skin. */
 const LOOSE = 0.03
@@ -64,7 +67,10 @@ export class ShapeSolver {
   private readonly hems: Hems
   /** For each shape, the points that it may move. */
   private readonly moved: Uint16Array[]
-  /** Each link once: its two points; then its strength and its squared inverse allowance. */
+  /**
+   * For each link between control points, `linkEnds` has its two points. `linkNumbers` has its strength, then one over
+   * the square of the difference in offsets that `DISTORTION` allows.
+   */
   private readonly linkEnds: Uint16Array
   private readonly linkNumbers: Float32Array
 

@@ -50,8 +50,8 @@ const ALWAYS_ON: Driver = {
 /** Half of the gate's usual depth, so that a frame which is mended has room to spare. */
 const DEPTH_MM = 0.5
 /**
- * Cloth keeps this many metres from the skin, and this share of its clearance at rest more, up to the most. Cloth that
- * is tighter at rest keeps its own clearance, down to the `tight` one.
+ * The gap that cloth keeps from the skin is `least` metres plus `share` of its clearance at rest, up to `most`. Cloth
+ * that is tighter than that at rest keeps its own clearance, but at least `tight`.
  */
 const MARGIN = { least: 0.004, share: 0.15, most: 0.012, tight: 0.003 }
 /** Loose cloth falls by this share of its clearance at rest beyond the first `SNUG` metres. */
@@ -79,7 +79,10 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
       { mesh: { positions, indices, targets }, skin: cloth.mesh.skin, swing: cloth.mesh.swing, driver: ALWAYS_ON },
     ])
     const gate = new ContactFinder(scene, DEPTH_MM)
-    /** Gravity, as the cloth at rest feels it. The cloth hangs already, so it falls only sideways and a hem keeps its place. */
+    /**
+     * The sag of each control point, as an offset in the rest pose. It has no vertical part, since the cloth hangs
+     * already and a hem should keep its height.
+     */
     const findGoals = (): Float32Array => {
       const goals = new Float32Array(offsets.length)
       for (let point = 0; point < points.vertices.length; point++) {

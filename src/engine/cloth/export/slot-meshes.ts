@@ -10,8 +10,9 @@ import type { GlbMesh } from '../../io/gltf/write-glb'
 export type SkinnedPart = Part & { skin: Skin }
 
 /**
- * Baked parts of a slot share a material, so as one mesh they are one draw call. Each takes the name of the first part
- * that it can be joined to. Parts stay apart if they have different drivers or extras, of which a mesh has one set.
+ * Renames baked parts so that they export as one mesh, which is one draw call since a slot's parts share a material.
+ * Each takes the name of the first part that it can join. Parts with different drivers or extras stay apart, since a
+ * mesh has only one of each.
  */
 export function namedAsOneMesh<T extends Part>(parts: T[]): T[] {
   const meshes: T[][] = []

@@ -20,7 +20,10 @@ export interface SplitSkin {
 
 const known = new WeakMap<Mesh, SplitSkin | undefined>()
 
-/** Undefined if the skin has no such piece. Cloth can lie under one without being inside the body, and so needs lifting. */
+/**
+ * Splits the skin into its trappings and the rest, or gives undefined if it has none. Cloth can lie under a trapping
+ * without being inside the body, so it needs a separate push to get over it.
+ */
 export function splitTrappings(skin: Mesh): SplitSkin | undefined {
   if (!known.has(skin)) known.set(skin, split(skin))
   return known.get(skin)

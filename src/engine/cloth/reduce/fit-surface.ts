@@ -21,7 +21,10 @@ const STEPS = 4
 /** A move along the cloth costs this share of a move off it, which keeps the faces even and the texture in place. */
 const SLIDE_COST = 0.008
 const OVERSHOOT = 1.6
-/** An outline runs along edges, which stand proud of their faces, so vertices give back this share of their rise. */
+/**
+ * Each vertex gives back this share of its move along its normal. A silhouette runs along edges, which stand out from
+ * the fitted faces, so the full move would make the garment look larger.
+ */
 const GIVE_BACK = 0.35
 
 /** Moves the vertices of `reduced` in place, by at most `reach`. `vertices` has the number in `dense` of each. */

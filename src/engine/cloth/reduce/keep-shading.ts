@@ -19,9 +19,15 @@ const STYLE_SAMPLES = 200
 const SAME_NORMAL = 0.9999
 
 interface Changes {
-  /** Its hard edges were those of its side walls, and are shaded from the faces that are left. */
+  /**
+   * Whether the reduction dropped the cloth's side walls. The hard edges that they made are shaded from the faces that
+   * are left.
+   */
   hasLostWalls?: boolean
-  /** Its faces follow the dense cloth, so their own normals leave least for a baked normal map to correct. */
+  /**
+   * Whether the faces were fitted to the dense cloth. Their own normals then leave least for a baked normal map to
+   * correct.
+   */
   isFitted?: boolean
 }
 

@@ -4,7 +4,7 @@ import type { Rays } from './shell-probes'
 
 /** A scrap has less than this share of the piece that it came from. A thick panel keeps half of its area. */
 const SCRAP_SHARE = 0.01
-/** A scrap that fewer rays meet may be in view between them. */
+/** A scrap is kept unless this many rays find it hidden, since it may be visible between the rays. */
 const FEWEST_CROSSINGS = 2
 /** A ray that meets a scrap first or last, and so sees it, outweighs this many that meet it behind other cloth. */
 const SEEN_WEIGHT = 10

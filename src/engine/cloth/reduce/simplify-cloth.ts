@@ -19,9 +19,13 @@ export interface SimplifyOptions {
   isLayered?: boolean
   /** False where no cloth lies on other cloth, which saves looking for layers that cross. */
   canCross?: boolean
-  /** A bake will paint the dense cloth on, so vertices may leave it to bring the faces nearer to it. */
+  /**
+   * Whether the cloth will be baked. Its vertices may then leave the dense cloth, to bring its faces nearer to that.
+   */
   isBaked?: boolean
-  /** Nothing but the bake will use its UVs, so faces may cross any seam, and the bake gives those new ones. */
+  /**
+   * Whether only the bake will use the cloth's UVs. Faces may then cross any seam, since the bake unwraps them again.
+   */
   hasFreeSeams?: boolean
 }
 
@@ -49,7 +53,10 @@ const HARMLESS_IN_LAYERS = 0.002
 const SCRAP_FACES = 4
 /** The weight of a metre of texture slip against position error. */
 const UV_WEIGHT = 10
-/** Only cloth that had this many times its faces is fitted, and a vertex then moves at most this many times the error. */
+/**
+ * Cloth is fitted only if it had over `FIT_FACTOR` times its reduced faces. A vertex then moves at most `FIT_REACH`
+ * times the simplifier's error.
+ */
 const FIT_FACTOR = 3.5
 const FIT_REACH = 2
 /** meshoptimizer's flag for a vertex that matters more. */
@@ -74,7 +81,7 @@ export async function simplifyCloth(source: Cloth, options: SimplifyOptions): Pr
   const indices = gather(cloth.vertexOfWedge, 1, wedges)
   const { cloth: reduced, vertices } = compactCloth({ ...source, indices, ...surface })
   const isLocked = options.isLocked && gather(options.isLocked, 1, vertices)
-  // The points of one pleat would pull on the faces of the next.
+  // Layered cloth is not fitted, since the samples of one pleat would pull on the faces of the next.
   const isFitted = Boolean(options.isBaked) && !options.isLayered && source.indices.length > wedges.length * FIT_FACTOR
   if (isFitted) fitSurface(reduced, source, vertices, best.error * FIT_REACH, isLocked)
   const finer = { positions: cloth.positions, indices: gather(cloth.vertexOfWedge, 1, start) }

@@ -18,7 +18,7 @@ export class SpareFaces {
   /** The distance between the shells in metres, or 0 for cloth of one layer. */
   readonly thickness: number
   readonly isLayered: boolean
-  /** Orphans are out of sight, so they need no cloth in their place. */
+  /** The group of the inner shell's leftover scraps. They are out of sight, so no cloth has to cover their place. */
   private readonly orphanGroup: number
   private readonly firstThreadGroup: number
 

@@ -9,14 +9,17 @@ import { faceAreas } from '../../core/geometry/mesh'
 import { adjacencyOf, distanceBetween } from '../../core/geometry/topology'
 import type { Charted } from './uv-charts'
 
-/** The time grows with the square of the faces, and in a finer band no twist can be seen. */
+/**
+ * Bands with more faces are left to the simplifier. The time grows with the square of the faces, and a fine band shows
+ * no twist.
+ */
 const MOST_FACES = 400
 
 interface Rung {
   ends: number[]
   /** The ends of the next rung, onto which this one is moved. */
   onto: number[]
-  /** The area that its rims cut off without it. */
+  /** The area that removing this rung would cut off the two rims. */
   cost: number
 }
 

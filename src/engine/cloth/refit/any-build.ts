@@ -15,7 +15,10 @@ import { refitBetweenBodies, refitDraped, type VertexMarks } from './refit-cloth
 
 /** The ranges of an adult's measures, as shares of the height. */
 const ADULT = { hips: [0.46, 0.6], shoulders: [0.76, 0.86], across: [0.12, 0.28], arm: [0.24, 0.4] }
-/** Cloth was made for the unusual body itself only if it misfits that by under this share of the mannequin's misfit. */
+/**
+ * Cloth is taken to be made for the unusual body itself only if its misfit there is under this share of its misfit on
+ * the mannequin.
+ */
 const CLEARLY_BETTER = 0.7
 const IN_PLACE: Alignment = { scale_z: 1, up: 'y', rotate_z_deg: 0, offset: [0, 0, 0] }
 
@@ -60,7 +63,7 @@ export function reshapingFor(body: Body, other: Body): number {
   return hasAdultBuild(body) ? 1 : buildDifference(skeletonOf(body), skeletonOf(other))
 }
 
-/** Completes "The garment was ". */
+/** Describes how the garment was worn, in words that follow "The garment was". */
 export function describeWearingFor(wearing: Wearing, body: Body): string {
   return wearing.figure.body === body ? describeWearing(wearing) : 'made for a person of another build'
 }

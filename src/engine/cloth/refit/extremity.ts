@@ -1,4 +1,7 @@
-/** What the refits of hats, shoes and gloves share. They say too little of an avatar for a search of its whole pose. */
+/**
+ * Code that the refits of hats, shoes and gloves share. Such items cover too little of an avatar to search for its
+ * whole pose.
+ */
 import type { RefitConfig } from '../../../shared/config/refit'
 import { type Body, INFLUENCES, type Mesh, type Vec3 } from '../../../shared/model'
 import { Bvh } from '../../core/geometry/bvh'
@@ -23,7 +26,9 @@ export interface Extremity {
   placed: Float32Array
 }
 
-/** Stands a skinned source as its skeleton was stood when the same file was read as a body. */
+/**
+ * The alignment that gives a skinned source the scale, up axis and facing that it got when its file was read as a body.
+ */
 export function skeletonAlignment({ character }: Body): Alignment {
   const { metres_per_unit = 1, up = '+y', facing_deg = 0 } = character ?? {}
   return {
@@ -40,7 +45,10 @@ export function skinBelow({ rig, mesh: { positions, skin } }: Body, bone: number
   return positions.filter((_, i) => isBelow[skin.joints[Math.floor(i / 3) * INFLUENCES]])
 }
 
-/** Lets cloth out until its outside clears the skin, where `mustClear`. A lining or a cap would push it out too far. */
+/**
+ * Grows cloth until its outer surface clears the skin at the points that `mustClear` accepts. Linings and caps are
+ * ignored, since they would push it out too far.
+ */
 export function letOut(
   cloth: Mesh,
   body: Body,

@@ -65,7 +65,10 @@ function measureRadii({ ends, from, to, hangs }: GirthSegment, right: Vec3, up: 
   return known.length < SECTORS ? undefined : grids.map((grid) => blurred(widened(grid), known))
 }
 
-/** Each cell as the largest of itself and those beside it. Cloth bridges hollows, and a blur must not sink a pouch. */
+/**
+ * Gives each cell the largest radius of itself and its neighbours, since cloth bridges hollows and the blur must not
+ * flatten a bulge.
+ */
 function widened(grid: Float64Array): Float64Array {
   return grid.map((radius, cell) => {
     const row = cell - (cell % SECTORS)

@@ -86,7 +86,7 @@ export function glovesBoneNames(gloves: Body, body: Body): Map<string, string> {
   return new Map(names.map((name, node) => [name, nameOf(node) ?? name]))
 }
 
-/** Undefined without five fingers that have skin. */
+/** One hand of a body, or undefined unless it has five fingers with three bones and skin each. */
 function handOf(wearer: Body, side: Side): Hand | undefined {
   const rig = new RestingRig(wearer.rig)
   const { forearm, hand } = findLimbs(wearer.rig)[side]

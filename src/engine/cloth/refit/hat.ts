@@ -16,7 +16,10 @@ const SECTORS = 12
 const LEVELS = [0.1, 0.25, 0.4, 0.55, 0.7, 0.85]
 /** A hat is hollow at this share of its height. */
 const MIDDLE = 0.4
-/** Against its crown's width, a hat is at most this tall, and its crown at least this deep. A hooded coat is neither. */
+/**
+ * A hat is at most `TALLEST` times as tall as its crown is wide, and its crown is at least `LEAST_DEPTH` times as deep
+ * as it is wide. These limits are meant to rule out a hooded coat.
+ */
 const TALLEST = 3.1
 const LEAST_DEPTH = 0.75
 /** The eyes are this share of the crown's width to each side, and the brow this share of the head below its top. */
@@ -42,8 +45,9 @@ interface Crown {
 }
 
 /**
- * Undefined for cloth that, stood up by `upright`, is not closed above and hollow below. What is open above, or all the
- * way up its front, may be a belt or a cape, so it is a crown or a hood only if `wishes.align` has it above the chin.
+ * Places a hat on the head. Returns undefined unless the cloth, once aligned by `upright`, is closed above and hollow
+ * below. Cloth that is open above or all the way up its front may be a belt or a cape, so it counts as a crown or a
+ * hood only if `wishes.align` puts it above the chin.
  */
 export function placeHat(source: Mesh, body: Body, upright: Alignment, wishes: Wishes): Extremity | undefined {
   const { head } = findLimbs(body.rig)
@@ -118,7 +122,7 @@ function crownOf(hat: Bvh, mayBeOpen: boolean): Crown | undefined {
   return crown && height < TALLEST * crown.width && crown.depth > LEAST_DEPTH * crown.width ? crown : undefined
 }
 
-/** How far down from the crown the hat hides both eyes of a head that looks along `way` in y. */
+/** The lowest height at which the hat hides either eye of a head that looks along `way` in y. */
 function edgeAboveEyes(hat: Bvh, { centre: [x, y], top, width }: Crown, way: number): number {
   const hides = (z: number): boolean =>
     [-EYES, EYES].some((aside) => hat.blocks(x + aside * width, y, z, 0, way, 0, Infinity))
@@ -128,13 +132,16 @@ function edgeAboveEyes(hat: Bvh, { centre: [x, y], top, width }: Crown, way: num
   return z
 }
 
-/** A peak stands out at the front, and a helmet opens there. */
+/** Scores the side along `way` in y as the hat's front, where a peak stands out and a helmet opens. */
 function frontness(hat: Bvh, crown: Crown, way: number): number {
   const { min, max } = boundsOf(hat.mesh.positions)
   return (way > 0 ? max[1] - crown.centre[1] : crown.centre[1] - min[1]) + edgeAboveEyes(hat, crown, way)
 }
 
-/** The scale, and a point of the hat with where it goes. The head's girth sets the size, and its top the height. */
+/**
+ * Finds the hat's scale, a point in the hat, and where that point goes on the head. The head's girth sets the scale,
+ * and its top sets the height.
+ */
 function seatOn(skin: Float32Array, hat: Bvh, crown: Crown): { scale: number; inHat: Vec3; onHead: Vec3 } | undefined {
   const { min, max } = boundsOf(skin)
   const brow = max[2] - BROW * (max[2] - min[2])

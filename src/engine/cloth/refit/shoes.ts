@@ -12,20 +12,29 @@ import { scatter } from './outer-points'
 import { meanOf } from './trial'
 
 const POINTS = 1500
-/** Each shoe has at least this share of the cloth, and a piece of one has its middle this share of the width aside. */
+/**
+ * Each shoe has over `LEAST_SHARE` of the cloth's area, in pieces whose middles are off centre by over `ASIDE` of the
+ * pair's width.
+ */
 const LEAST_SHARE = 0.4
 const ASIDE = 0.1
 /** A sole is at least this many times as long as it is wide, and points within this many degrees of straight ahead. */
 const SLENDER = 1.6
 const SPLAY_DEGREES = 45
-/** The sole is the cloth within this share of the shoe's length of its bottom, and the collar that as near its top. */
+/**
+ * The sole is the cloth within this share of the shoe's length from its bottom. The collar is the cloth equally near
+ * its top.
+ */
 const BAND = 0.2
 /** A shoe is this much longer and wider than its foot, and is made at most this much wider than its own shape. */
 const ROOM = { length: 1.16, width: 1.15 }
 const MOST_WIDENING = 1.4
 /** Of the spare length, this share goes behind the heel. */
 const HEEL_SHARE = 0.3
-/** A boot is this many times as high as the ankle. The top of a lower shoe is its tongue, which goes round nothing. */
+/**
+ * A shoe counts as a boot from this many times the ankle's height. The top of a lower shoe is its tongue, which does
+ * not go round the leg.
+ */
 const SHAFT = 1.8
 
 /** A shoe or a foot, turned so that its toe points along -y. */
@@ -37,7 +46,10 @@ interface Last {
   width: number
 }
 
-/** Undefined for cloth that, stood up by `upright`, is not two long things side by side with a sole, a toe and a heel. */
+/**
+ * Places a pair of shoes on the feet. Returns undefined unless the cloth, once aligned by `upright`, is two long shapes
+ * side by side, each with a sole, a toe and a heel.
+ */
 export function placeShoes(
   source: Mesh,
   figure: Skeleton & { body: Body },
@@ -77,7 +89,10 @@ export function placeShoes(
   }
 }
 
-/** The pieces on the side of +x, then the others. Nothing, unless they are two like halves. */
+/**
+ * Splits the cloth into its pieces on the +x side and the rest. The list is empty unless the two have about the same
+ * area.
+ */
 function halvesOf(cloth: Mesh): Mesh[] {
   const { min, max } = boundsOf(cloth.positions)
   const pieces = listPieces(cloth).map((piece) => {
@@ -100,7 +115,7 @@ const turned = (points: Float32Array, degrees: number): Float32Array =>
 const between = (points: Float32Array, low: number, high: number): Float32Array =>
   points.filter((_, i) => points[i - (i % 3) + 2] >= low && points[i - (i % 3) + 2] <= high)
 
-/** The toe is the end of the sole that is farther from the collar. */
+/** Measures a shoe or a foot. The toe is taken to be the end of the sole that is farther from the collar. */
 function lastOf(points: Float32Array): Last {
   const { min, max } = boundsOf(points)
   const band = BAND * Math.max(max[0] - min[0], max[1] - min[1])

@@ -14,7 +14,7 @@ import type { TrainingPose } from './training-poses'
 /** A constraint that is missed by more millimetres than this counts for less, so that a deep one cannot tear the cloth. */
 const DEEP_MM = 1.2
 
-/** The probe that it gives adds one pose's constraints, under the pose's number, to `constraints`. */
+/** Returns a function that adds one pose's constraints to `constraints`, under that pose's index. */
 export function sideProbe(
   probed: ProbedCloth,
   constraints: ConstraintCollector,

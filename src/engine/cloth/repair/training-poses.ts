@@ -15,9 +15,15 @@ export interface TrainingPose {
   importance: number
   /** The ratio to which an edge may stretch in this pose, or Infinity. */
   maxStretch: number
-  /** Whether the pose is a full stride or a crouch, which a long skirt cannot wholly clear. */
+  /**
+   * Whether a deep contact counts for little in this pose, as in a full stride or a crouch, which a long skirt cannot
+   * wholly clear.
+   */
   isStride: boolean
-  /** Whether it is one of the generated poses in which limbs pass far into the cloth. */
+  /**
+   * Whether this is a generated stride or crouch. Limbs pass far into the cloth in those, so `sideProbe` finds their
+   * constraints.
+   */
   isDeep?: boolean
 }
 

@@ -10,7 +10,9 @@ import type { FreeCloth } from './free-cloth'
 const WANTED_GAP = 0.09
 const PUFF = 0.03
 const STRAND_PUFF = 0.02
-/** How far round the body a leg steers chains on its far side: 1 is a quarter turn. */
+/**
+ * How quickly a leg's hold on a chain fades as the chain faces away from that leg. A larger value fades more slowly.
+ */
 const FAN = 1.6
 /** A thigh steers the strands that face forward by this cosine. */
 const IN_FRONT = 0.4
@@ -34,7 +36,10 @@ export interface AimedBone {
   margin: number
 }
 
-/** The top of a strand in front lies along a thigh that rises. A capsule alone would throw it up, or let it sink. */
+/**
+ * The aim that lays the top of a front strand along the nearer thigh as it rises. A capsule alone would throw the
+ * strand up, or let it sink in.
+ */
 export function strandAims({ tail, outward }: AimedBone, { legs, size }: FreeCloth, rig: Rig): SwingAim[] {
   if (-outward[1] < IN_FRONT) return []
   const at = vec3.scaleAndAdd([0, 0, 0], tail, outward, STRAND_PUFF * size) as Vec3
@@ -42,7 +47,10 @@ export function strandAims({ tail, outward }: AimedBone, { legs, size }: FreeClo
   return [{ pin: { at, bones: [rig.names[thigh]], weights: [1] }, strength: 1, reach: 0, scale: 0 }]
 }
 
-/** A leg must never pass a skirt, so the legs steer all of it. The near leg's aims come last, and have the last word. */
+/**
+ * The aims of a skirt's bone. A leg must never pass through a skirt, so the legs steer every bone. The near leg's aims
+ * come last, so they override the far leg's.
+ */
 export function skirtAims(
   { head, tail, hem, outward, margin }: AimedBone,
   free: FreeCloth,

@@ -15,12 +15,17 @@ interface Build {
   wrap: number
   /** Linked chains may be this many times as far apart as they are at rest. */
   slack: number
-  /** Weights are eased until no edge is longer than this many times its length. A closed skirt must stretch in a stride. */
+  /**
+   * Weights are eased until no edge stretches past this ratio. A skirt has no such limit, since it must stretch in a
+   * stride.
+   */
   stretch?: number
   sway: number
   /** A long chain whips, and needs this many times the drag and gravity to come to rest as soon. */
   pace: number
-  /** The share of the wind that cotton feels. Wind lifts a cape away, but presses a skirt on to the legs. */
+  /**
+   * The share of the wind that cloth of medium weight feels. A skirt's is small, since wind presses it on to the legs.
+   */
   inertia: number
 }
 

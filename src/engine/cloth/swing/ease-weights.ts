@@ -11,12 +11,12 @@ import { WeightField } from '../skin/weight-field'
 /** A round adds each edge's worst frame to those that its passes mend. */
 const ROUNDS = 3
 const PASSES = 50
-/** One mending changes no weight by more than this. */
+/** One correction of an edge changes no weight by more than this. */
 const MOST_CHANGE = 0.03
 /** An edge past this share of its limit is watched too, since mending its neighbours will stretch it. */
 const NEARLY = 0.9
 const FRAME_RATE = 15
-/** Of one clip. */
+/** The most frames that are taken from one clip. */
 const MOST_FRAMES = 16
 /** Skinning stops at a vertex's first slot with no weight, so an empty slot holds this much. */
 const LEAST_WEIGHT = 1e-7

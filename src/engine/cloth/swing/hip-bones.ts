@@ -9,10 +9,13 @@ import { WeightField } from '../skin/weight-field'
 import { withBone } from './chain-bones'
 import type { FreeCloth } from './free-cloth'
 
-/** In metres on an adult: cloth passes from the front bone to the back one this far behind the joint, over this width. */
+/**
+ * Cloth passes from the front hip bone to the back one `SIDE` behind the hip joint, over a width of `SIDE_BLEND`.
+ * Lengths are metres on an adult.
+ */
 const SIDE = 0.02
 const SIDE_BLEND = 0.12
-/** In front, it passes from the thigh to the front bone over this height. */
+/** In front, cloth passes from the thigh to the front hip bone over this height. */
 const FRONT_BLEND = 0.1
 
 /** The rig with a bone for the front and for the back of each hip, and the cloth's weights on it. */

@@ -19,7 +19,7 @@ const HELD_DEPTH = 0.06
 
 export interface Held {
   cloth: SkinnedMesh
-  /** The garment's so far, with the piece's hip bones. */
+  /** The garment's rig so far, with the piece's hip bones added. */
   rig: Rig
   hipBones: SwingHipBone[]
 }
@@ -62,7 +62,10 @@ function facesOf(indices: Uint32Array, picks: (vertex: number) => boolean): Uint
   return indices.filter((_, corner) => picks(indices[corner - (corner % 3)]))
 }
 
-/** A cape lies near the arms at rest, but hangs from the shoulders. */
+/**
+ * Moves the arms' weights to the bones that the arms hang from. A cape lies near the arms at rest, but hangs from the
+ * shoulders.
+ */
 function offTheArms({ positions, skin }: SkinnedMesh, rig: Rig): Skin {
   const isArm = armMask(rig)
   const heirOf = (node: number): number => (isArm[node] ? heirOf(rig.parents[node]) : node)
@@ -73,7 +76,10 @@ function offTheArms({ positions, skin }: SkinnedMesh, rig: Rig): Skin {
   return field.limit()
 }
 
-/** A skirt's weights are shared between the legs. Strands part, so they take the weights of the skin under them. */
+/**
+ * Gives strands the weights of the skin under them, and stands them off the hips. A skirt's weights are shared between
+ * the legs, which does not suit strands, since they part.
+ */
 function overTheHips(cloth: SkinnedMesh, free: FreeCloth, { mesh, rig }: Body): SkinnedMesh {
   const isArm = armMask(rig)
   const indices = facesOf(mesh.indices, (vertex) => !isArm[mesh.skin.joints[vertex * INFLUENCES]])

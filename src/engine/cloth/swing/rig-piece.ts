@@ -22,7 +22,7 @@ export interface PieceInput {
   /** With the body's weights. */
   cloth: SkinnedMesh
   body: Body
-  /** The body's, with the hip bones. */
+  /** The body's rig, with the hip bones added. */
   rig: Rig
   hipBones: SwingHipBone[]
   free: FreeCloth

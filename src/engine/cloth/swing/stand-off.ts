@@ -1,4 +1,7 @@
-/** Stands strands off the hips. The skin there stretches by half when a leg moves, and a strand that does not needs room. */
+/**
+ * Moves strands away from the hips. The skin there stretches by half when a leg moves, and a strand does not, so it
+ * needs room.
+ */
 import type { Mesh } from '../../../shared/model'
 import type { Bvh } from '../../core/geometry/bvh'
 import { pointAt } from '../../core/geometry/mesh'

@@ -21,7 +21,7 @@ export function tunePiece(piece: SwingPiece, rig: Rig, clips: Clip[]): SwingPiec
       if (own) own[contact] += (depth > 0 ? 1 : 0.1) / frames.length
     })
     for (const matrices of frames) solver.advance(matrices, STEP_SECONDS)
-    // The root lets a contact that one short move needs count beside one that every clip leans on.
+    // The square root lets a contact that one short move needs compete with a contact that every clip uses.
     for (const [joint, own] of shares.entries())
       for (const [contact, share] of own.entries()) needs[joint][contact] += Math.sqrt(share)
   }

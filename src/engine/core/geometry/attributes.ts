@@ -17,7 +17,7 @@ export const isColor = (name: string): boolean => name.startsWith('COLOR_')
 export const isSourceSkin = (name: string): boolean => name === 'JOINTS_0' || name === 'WEIGHTS_0'
 
 /** How an attribute turns with the cloth, if it is a vector. A zero normal or tangent is worked out from the faces. */
-export function vectorKindOf(name: string): VectorKind | undefined {
+function vectorKindOf(name: string): VectorKind | undefined {
   if (name.startsWith(PARTING)) return 'offset'
   return name === 'NORMAL' ? 'normal' : name === 'TANGENT' ? 'tangent' : undefined
 }

@@ -1,4 +1,7 @@
-/** Artists close the top of a boot, the cuff of a glove and the floor of a hood with faces that lie inside the body. */
+/**
+ * Finds caps: the faces inside the body with which artists close the top of a boot, the cuff of a glove or the floor of
+ * a hood.
+ */
 import { vec3 } from 'gl-matrix'
 import type { Body, Mesh, Vec3 } from '../../../shared/model'
 import { Bvh } from './bvh'
@@ -12,7 +15,9 @@ import { jointPosition } from './turn-bones'
 
 /** A cap's faces lie across the limb: the cosine between their normal and its bone is at least this. */
 const ACROSS = 0.5
-/** This many metres beside a cap, cloth is this near to the skin in most directions round the limb. */
+/**
+ * At `PAST` metres along the limb from a cap, cloth must lie within `LOOSEST` metres of the skin in most directions.
+ */
 const PAST = 0.015
 const LOOSEST = 0.12
 /** No limb is thicker than this many metres from its bone. Cloth that is in the body farther out is no cap. */
@@ -21,8 +26,8 @@ const SECTORS = 12
 const LEAST_SECTORS = 8
 
 /**
- * The faces that close a tube round a limb, and that reach into the body. An upper arm or a head that leaves the cloth
- * has come through its side or its top, and has met no cap.
+ * The faces that close a tube round a limb, and that reach into the body. On the upper arm, thigh and neck, the tube
+ * must lie on the side away from the trunk. Otherwise the limb has only come through the cloth.
  */
 function findCaps(cloth: Mesh, body: Body): number[] {
   if (!isHumanoid(body.rig)) return []

@@ -52,7 +52,7 @@ export function compactIndices(indices: Uint32Array, count: number): { indices: 
 }
 
 /** Everything that a cloth holds for each vertex, for the chosen vertices. */
-export function gatherVertices(
+function gatherVertices(
   { positions, targets, authoredPositions }: Cloth,
   vertices: ArrayLike<number>,
 ): Pick<Cloth, 'positions' | 'targets' | 'authoredPositions'> {

@@ -38,7 +38,7 @@ export function inputDirections(inputs: DriverInput[], rig: Rig, world: Float64A
   return directions
 }
 
-export function keyDistance(inputs: DriverInput[], a: Vec3[], b: Vec3[]): number {
+function keyDistance(inputs: DriverInput[], a: Vec3[], b: Vec3[]): number {
   let sum = 0
   for (let input = 0; input < inputs.length; input++)
     sum += inputs[input].weight * vec3.squaredDistance(a[input], b[input])
@@ -46,7 +46,7 @@ export function keyDistance(inputs: DriverInput[], a: Vec3[], b: Vec3[]): number
 }
 
 /** Returns the share of each key. The shares sum to one. */
-export function keyShares({ inputs, keys }: DriverGroup, directions: Vec3[], cutoff: number): number[] {
+function keyShares({ inputs, keys }: DriverGroup, directions: Vec3[], cutoff: number): number[] {
   const distances = keys.map((key) => keyDistance(inputs, key.directions, directions))
   const least = Math.min(...distances)
   const shares = distances.map((distance) => Math.max(0, Math.exp(least - distance) - cutoff))

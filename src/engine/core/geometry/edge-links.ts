@@ -26,7 +26,7 @@ export function linkEdges(indices: Uint32Array, vertexCount: number, corners: Ui
 
 const known = new WeakMap<Uint32Array, Int32Array>()
 
-/** `linkEdges` for all of a mesh whose faces never change, worked out once. */
+/** The result of `linkEdges` for a whole mesh. It is cached by the index array, so that array must never change. */
 export function edgeLinksOf({ positions, indices }: Mesh): Int32Array {
   const across = known.get(indices) ?? new Int32Array(indices.length)
   if (!known.has(indices)) linkEdges(indices, positions.length / 3, countUpTo(indices.length), across)

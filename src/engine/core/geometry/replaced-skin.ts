@@ -75,8 +75,8 @@ export function withoutReplacedSkin(body: Body, parts: Part[]): Body {
 }
 
 /**
- * The body and garment as a poke check should see them. Caps go, such as a hood's floor across the neck, or the head
- * would count as having come through. So do all faces of an outfit that replaces the skin that lie deep in the body.
+ * The body and garment as a poke check should see them. Caps are removed, such as a hood's floor across the neck, or
+ * the head would count as poke. A part that replaces the skin loses all its faces that lie deep in the body.
  */
 export function asWornInPlaceOfSkin(body: Body, garment: Garment): { body: Body; garment: Garment } {
   const opened = (part: Part): Part => {

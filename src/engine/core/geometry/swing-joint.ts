@@ -16,7 +16,10 @@ const SHORTEST = 0.55
 const LONGEST = 1.2
 /** A link may draw a bone through this share of the room between it and a leg. */
 const LINK_ROOM = 0.3
-/** In firm cloth: the most slant across the cloth and the most bend down it, in radians, and the least of a link. */
+/**
+ * Limits for firm cloth: the most slant across it and the most bend down it, in radians, and the share of its length to
+ * which a link may shrink.
+ */
 const MOST_SHEAR = 0.17
 const MOST_BEND = 0.8
 const LEAST_LINK = 0.6
@@ -50,7 +53,10 @@ export interface JointState {
   tail: Vector
   /** From the rest pose to this step's. */
   turn: Vector
-  /** Less the root's carry: where the last step left the tail, and where speed took it in that step and the next. */
+  /**
+   * The tail after the last step, and where its speed alone would take it in that step and in the next. Each is stored
+   * with `CARRY` times the root's position subtracted.
+   */
   stepped: Vector
   coasted: Vector
   coasting: Vector
@@ -85,7 +91,10 @@ export interface Step {
   floor: number
   /** The farthest that a link draws a bone from where it would come to rest, in radians. */
   mostDrawn: number
-  /** 1 for a whole step. A frame between steps has less, and starts that far from the last step's start to the next's. */
+  /**
+   * The share of a step to solve. It is under 1 for a frame between steps, whose tails start that share of the way from
+   * `coasted` to `coasting`.
+   */
   share: number
   /** Told of each contact, with how deep the bone is in the capsule, or how far out if negative. */
   watch?: (joint: SwingJoint, contact: number, depth: number) => void
@@ -137,7 +146,7 @@ function swing(joint: JointState, { piece, anchor, pull, fall, tipped, share }: 
     vec3.normalize(toAim, toAim)
     // Cloth on a thigh that points up would fall through it, so all of its chain stays on the leg.
     if (!above && reach === 0) joint.pinned = Math.max(tipped, smoothStep((toAim[2] - 0.35) / 0.3))
-    // An aim straight behind the bone has no side, so it lets go.
+    // An aim straight behind the bone gives no direction to turn in, so its weight fades to zero there.
     weight *= smoothStep((vec3.dot(toAim, target) + 0.95) / 0.35)
     // The cosine is 1 where the bone hangs away from the leg, 0 where it hangs beside it, and -1 where it lies on it.
     const clear = vec3.dot(vec3.cross(gap, toAim, target), hinge)
@@ -263,7 +272,7 @@ function place(joint: JointState, { anchor }: Step): void {
 export function keep(joint: JointState, kept: number): void {
   const { tail, root, direction, unstopped, length, stepped, coasted, coasting } = joint
   const travel = vec3.subtract(offset, vec3.scaleAndAdd(nearest, tail, root, -CARRY), stepped)
-  // A push stops a bone, but hardly throws it.
+  // Most of the speed that a push gave the tail is removed, so that the body stops a bone without throwing it.
   const pushed = vec3.length(vec3.subtract(gap, direction, unstopped)) * length
   vec3.normalize(gap, gap)
   vec3.scaleAndAdd(travel, travel, gap, (BOUNCE - 1) * clamp(vec3.dot(travel, gap), 0, pushed))

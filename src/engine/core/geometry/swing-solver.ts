@@ -27,7 +27,7 @@ const SETTLING = [5, 5, 5, 5, 5, 5, 1, 1]
 /** A point that the body carries: at rest, in the last frame, in this frame, and in this step. */
 interface Pin {
   rest: Vector
-  /** Nodes of the rig. A hip bone is its index in the piece, inverted. */
+  /** Nodes of the rig. A hip bone is stored as `~index`, where `index` is its place in the piece's `hipBones`. */
   bones: number[]
   weights: number[]
   last: Vector
@@ -231,7 +231,8 @@ export class PieceSolver {
     for (const [index, { head, axis }] of step.capsules.entries())
       vec3.subtract(axis, this.capsuleTails[index].now, head)
     quat.slerp(step.anchor, this.anchor.last, this.anchor.next, ofFrame)
-    // The rest pose is at rest, and cloth on a body that has tipped over stays along it, and does not fall over its head.
+    // Gravity pulls along the rest direction in the rest pose, so nothing moves there. On a body that has tipped over,
+    // it pulls along the body, so that cloth does not fall over the head.
     vec3.transformQuat(step.pull, [0, 0, 1], step.anchor)
     step.pull[2] -= 1
     vec3.scale(step.pull, step.pull, (1 - piece.stiffness) * (1 - step.tipped))

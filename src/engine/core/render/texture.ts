@@ -90,13 +90,7 @@ export function sampleFace(
  * Samples a repeating texture trilinearly, and writes linear RGBA into `color`. Level 0 is full size, and each level
  * halves it.
  */
-export function sampleTexture(
-  { levels, encoding }: MipChain,
-  u: number,
-  v: number,
-  level: number,
-  color: Float64Array,
-): void {
+function sampleTexture({ levels, encoding }: MipChain, u: number, v: number, level: number, color: Float64Array): void {
   const clamped = level > 0 ? Math.min(level, levels.length - 1) : 0
   const finer = Math.floor(clamped)
   color[0] = color[1] = color[2] = color[3] = 0

@@ -45,7 +45,10 @@ export function inStandingPose(rig: Rig, inverseBinds: Map<number, mat4>): Rig {
   return unevenness(standing) < EVEN ? standing : rig
 }
 
-/** The matrix with its axes turned onto the nearest axes of the file, and no translation. That undoes the hips' sway. */
+/**
+ * Snaps a matrix's axes to the nearest axes of the file and drops its translation, which undoes the sway of the hips in
+ * the saved frame.
+ */
 function squared(matrix: mat4): mat4 {
   const result = mat4.identity(new Float64Array(16))
   for (const first of [0, 4, 8]) {

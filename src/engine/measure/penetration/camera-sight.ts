@@ -38,7 +38,7 @@ export class CameraSight {
     return !this.isInsideBody(at, normal) && this.isSeen(at, normal)
   }
 
-  /** The same for skin that is taken to be outside the rest of the body. */
+  /** Like `sees`, but without testing whether the skin lies inside another part of the body. */
   isSeen(at: Float64Array, normal: Float64Array): boolean {
     this.placeEye(at, normal)
     for (let turn = 0; turn < CAMERA_DIRECTIONS.length; turn++) {

@@ -85,8 +85,8 @@ export async function checkLayers(check: LayerCheck): Promise<LayerFindings> {
 }
 
 /**
- * The garment's own layers over one another, and the garment over each of those that it is worn over. These are taken
- * one at a time, since a third could only hide a fault.
+ * Checks the garment's own layers over one another, and the garment over each garment that it is worn over. Each inner
+ * garment is checked alone, since a third garment could only hide a fault.
  */
 export async function checkInner(
   { inner = [], name = 'the garment', ...check }: Omit<LayerCheck, 'layers'> & Pick<PenetrationCheck, 'inner' | 'name'>,

@@ -101,10 +101,13 @@ function withoutShapes(parts: Part[]): Part[] {
   return plain
 }
 
-/** A long sweep measures every this many frames of each clip without shapes, so that it does not take twice as long. */
+/** Without shapes, a long sweep measures only one frame in this many, so that it does not take twice as long. */
 const PLAIN_STRIDE = 5
 
-/** The frames to measure without shapes: the labels of an even `sample`, and `all`, which adds those that are judged so. */
+/**
+ * Chooses the frames to measure without shapes. `sample` has the labels of an even sample. `all` adds each clip's first
+ * frame, and every frame of the clips that must hold without shapes.
+ */
 function framesWithoutShapes(
   { frames, library }: PoseList,
   limits: PenetrationConfig,

@@ -20,7 +20,7 @@ const MOST_PICTURES = 3
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2
 
 /** Each slider at 1, then mixes of up to three. A lone slider is tried halfway. The gate itself checks 0. */
-export function sliderSettings(names: string[]): Sliders[] {
+function sliderSettings(names: string[]): Sliders[] {
   const ends = names.map((name) => ({ [name]: 1 }))
   if (names.length < 2) return [...ends, ...names.map((name) => ({ [name]: 0.5 }))]
   let draws = 0

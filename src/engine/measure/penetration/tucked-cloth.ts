@@ -74,7 +74,10 @@ export class TuckedCloth {
     return vec3.dot(this.restNormal(anchor.face), this.restNormal(skinFace)) < SAME_SIDE && this.includes(face)
   }
 
-  /** Whether a face of cloth goes with a leg, and a bone does not. A raised thigh presses such cloth into the belly. */
+  /**
+   * Whether a face of cloth follows a leg while `bone` is not in a leg. A raised thigh presses such cloth into the
+   * belly.
+   */
   isPressedByLeg(face: number, bone: number): boolean {
     const { isOnLeg } = this
     const { indices } = this.scene.joined.mesh

@@ -153,7 +153,10 @@ export class GarmentRun {
     return undefined
   }
 
-  /** A gate looks at its preview's frames too, and only its verdict can stop a run or be waived. */
+  /**
+   * Marks a gate's preview as skipped when the gate starts. The gate covers the preview's frames, and only the gate's
+   * verdict can stop a run or be waived.
+   */
   private retirePreviewOf(gate: StepId): void {
     const preview = this.summary.steps.find(({ previewOf, state }) => previewOf === gate && state !== 'skipped')
     if (preview) this.setStep({ ...preview, state: 'skipped', reason: replacedBy(gate) })

@@ -61,7 +61,7 @@ func start(extras: Dictionary) -> bool:
 	return true
 
 
-## This is one function, since a call costs a script as much as several lines do.
+## Sets the blend shapes for the present pose. It is one function, since GDScript calls are slow.
 func posed() -> void:
 	var posed_skeleton := skeleton
 	var mesh_instance := instance

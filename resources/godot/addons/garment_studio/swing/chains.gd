@@ -19,7 +19,7 @@ const TWIST := 0.3
 const LEAST_LEVER := 0.4
 const FLOOR_SPREAD := 0.25
 
-# What a step is given. The first points are the roots.
+# The inputs of a step, which piece.gd sets. The first entries of `points` are the roots.
 var points := PackedVector3Array()
 var anchor := Quaternion.IDENTITY
 var pull := Vector3.ZERO
@@ -45,10 +45,10 @@ var _aim_points := PackedInt32Array()
 ## An aim's strength, reach and scale.
 var _aims := PackedVector3Array()
 var _contact_starts := PackedInt32Array([0])
-## The point at a contact's capsule's head. The next is at its tail.
+## For each contact, the index in `points` of its capsule's head. The capsule's tail is the next.
 var _contact_points := PackedInt32Array()
 var _wraps := PackedFloat64Array()
-## With the wrap: a contact's radius at the head, its change in a metre, and the most it is.
+## For each contact, wrap included: its radius at the head, the change in a metre, and the largest.
 var _radii := PackedVector3Array()
 
 # By joint. A joint at an edge is its own left or right.
@@ -59,8 +59,8 @@ var _clearances := PackedFloat64Array()
 var _links := PackedFloat64Array()
 var _lefts := PackedInt32Array()
 var _rights := PackedInt32Array()
-## For the joints beside it at rest: one over the span of their heads, its slant to the bone, and
-## one over the span of their tails.
+## For each joint's two neighbours at rest: one over the distance between their heads, the cosine
+## between that line and the bone, and one over the distance between their tails.
 var _spans := PackedVector3Array()
 var _stepped := PackedVector3Array()
 var _coasted := PackedVector3Array()
@@ -130,7 +130,7 @@ func straighten() -> void:
 			_coasting[joint] = tail
 
 
-## Solves [param share] of a step. A whole one is kept, with the share [param kept] of its speed.
+## Solves [param share] of a step. A whole step is stored, with [param kept] of its speed.
 func solve(share: float, kept: float) -> void:
 	_heads = points.slice(0, _chains)
 	for chain: int in _chains:

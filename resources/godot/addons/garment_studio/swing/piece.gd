@@ -33,8 +33,8 @@ var _thighs := PackedInt32Array()
 ## For each hip bone: its joint at rest, and its side as W.
 var _pivots := PackedVector4Array()
 
-## By bone, the points that it carries. The engine moves a whole array at once. Posed, they follow
-## the blended points, which are the roots and any aim that has several bones.
+## The points that each bone carries, so that Godot can transform a whole array at once. The posed
+## list has the blended points first (the roots, and any aim with several bones), and then these.
 var _carried: Array[PackedVector3Array] = []
 ## For each term of a blended point: that point, the carried point, and the weight.
 var _term_sums := PackedInt32Array()
