@@ -28,7 +28,7 @@ interface RunOptions
 const MORE_HELP = `
 Stages, with the gate that follows each:
   pattern  draft, drape (G1), publish
-  mesh     census (G2), prepare, fit (G3), reduce (budget), bake (likeness), skin (G5), export
+  mesh     census (G2), prepare, fit (G3), reduce (budget), bake (likeness), skin (G5), export (lods)
   game     register (G8), import (G7), verify (G6)
 
 Examples:
