@@ -2,11 +2,10 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { PenetrationMetrics } from '../src/shared/reports'
-import { BODY, baselineOf, DRAPED, onlyGlb, PACK, type Row, timeCli, writeConfig } from './harness'
+import { BODY, baselineOf, DRAPED, figure, onlyGlb, PACK, type Row, timeCli, writeConfig } from './harness'
 
 const MALE_BODY = 'bodies/Superhero_Male_FullBody.glb'
 const CLIPS = ['Idle', 'Walk', 'Dance']
-const figure = (value: number): string => String(Number(value.toFixed(2)))
 
 /** Template garments that were in view when the repair's constants were chosen. */
 const TUNED_ON = {

@@ -9,7 +9,7 @@ import { findClips } from '../src/engine/measure/penetration/find-clips'
 import type { Clip, Pose } from '../src/shared/model'
 import type { PenetrationMetrics } from '../src/shared/reports'
 import { drapeAsSource, UNSEEN } from './clipping'
-import { BODY, baselineOf, DRAPED, PACK, type Row, seconds, timeCli } from './harness'
+import { BODY, baselineOf, DRAPED, figure, PACK, type Row, seconds, timeCli } from './harness'
 import { measureLibrary, runLibrary } from './library'
 import { GARMENTS } from './refit'
 import { joltsIn, looksIn, meanOf, pokesIn } from './shape-figures'
@@ -18,7 +18,6 @@ const OTHER_PACK = 'anim/Mesh2Motion_addon_66bone.glb'
 /** In this clip of the other pack, skinning collapses the body's own hips. */
 const FOLDED_CLIP = 'Meditate'
 const FRAMES_A_CLIP = 3
-const figure = (value = 0): string => String(Number(value.toFixed(2)))
 
 export async function benchCorrectives(workspace: string): Promise<Row[]> {
   for (const [name, pattern] of Object.entries(UNSEEN)) drapeAsSource(workspace, name, pattern)

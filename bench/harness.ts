@@ -18,6 +18,7 @@ export const PACK = 'anim/UAL1_Standard_65bone.glb'
 
 export const ms = (value: number): string => `${Math.round(value)} ms`
 export const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(2)} s`
+export const figure = (value = 0): string => String(Number(value.toFixed(2)))
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]
 
 /** Copies contents alone, since the originals are read-only. */

@@ -13,6 +13,7 @@ import {
   BODY,
   baselineOf,
   DRAPED,
+  figure,
   onlyGlb,
   PACK,
   type Row,
@@ -32,7 +33,6 @@ const HARD_CLIPS = [
   'Sword_Attack',
 ]
 const PICTURE_SIZE = 400
-const figure = (value: number): string => String(Number(value.toFixed(2)))
 
 export async function benchLibrary(workspace: string): Promise<Row[]> {
   const rows: Row[] = []

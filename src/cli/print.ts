@@ -1,6 +1,7 @@
 /** How runs and reports read in a terminal. */
 import { isAbsolute, relative } from 'node:path'
 import { failsUnseen } from '../shared/advice'
+import { duration } from '../shared/duration'
 import { describeProblem } from '../shared/errors'
 import type { LogLine, RunEvent, RunStatus, RunSummary, StepResult, StepState } from '../shared/events'
 import { figuresOf, penetrationMetrics } from '../shared/qc-figures'
@@ -63,8 +64,6 @@ export function shortPath(path: string): string {
   const short = relative(process.cwd(), path)
   return plain(short.startsWith('..') || isAbsolute(short) ? path : short)
 }
-
-const duration = (ms: number): string => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`)
 
 export function failureText({ part, frame, detail }: GateFailure): string {
   return `${[part, frame].filter(Boolean).join(', ')}: ${detail}`

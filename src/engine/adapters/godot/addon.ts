@@ -7,7 +7,7 @@ import { writeAtomic } from '../../io/files/atomic'
 import { hashBytes } from '../../io/files/hash'
 import { decodeText } from '../../io/files/text'
 import { resourcePath } from '../../package-paths'
-import { isGodotProject } from './project'
+import { isGodotProject } from '../../project/config/game-dir'
 
 /** The oldest add-on that can play today's exports. Raise it, and the version in plugin.cfg, when exports need more. */
 const OLDEST_USABLE = '0.3.0'

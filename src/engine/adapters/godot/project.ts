@@ -7,6 +7,7 @@ import { TOOLS } from '../../../shared/tools'
 import { portablePath } from '../../io/files/portable-path'
 import { followLinks } from '../../io/files/within'
 import { exportFileNames } from '../../project/config/file-names'
+import { isGodotProject } from '../../project/config/game-dir'
 import type { StepContext } from '../../project/work/step-context'
 
 export const SCRIPTS = { import: 'tools/targeted_reimport.sh', verify: 'tools/clothing_motion_qa.sh' } as const
@@ -55,10 +56,6 @@ export function requireAssets(subject: Subject): Asset[] {
 export function scriptOf(gameDir: string, stage: keyof typeof SCRIPTS): string | undefined {
   const script = join(gameDir, SCRIPTS[stage])
   return existsSync(script) ? script : undefined
-}
-
-export function isGodotProject(folder: string): boolean {
-  return existsSync(join(folder, 'project.godot'))
 }
 
 export function requireGame({ gameDir }: Subject, stage: keyof typeof SCRIPTS): { gameDir: string; script?: string } {

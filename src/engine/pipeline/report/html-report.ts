@@ -1,5 +1,6 @@
 import type { Census } from '../../../shared/census'
 import type { Config } from '../../../shared/config/schema'
+import { duration } from '../../../shared/duration'
 import { describeProblem } from '../../../shared/errors'
 import type { RunStatus, RunSummary, StepResult, StepState } from '../../../shared/events'
 import { STEP_NAMES } from '../../../shared/plain-names'
@@ -61,8 +62,6 @@ ${census && censusSection(census, pictures.get(census.picture ?? ''))}
 function badge(state: StepState | RunStatus): Html {
   return html`<span class="badge ${state}">${state.replace('-', ' ')}</span>`
 }
-
-const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`)
 
 function header(summary: RunSummary, reports: GateReport[]): Html {
   const { name, status, qc, startedAt, ms, outputs, withheld, reminder } = summary

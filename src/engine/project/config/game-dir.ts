@@ -15,7 +15,7 @@ export interface GameSearch {
   gamesBeside?: Map<string, string | undefined>
 }
 
-const isGame = (folder: string): boolean => existsSync(join(folder, 'project.godot'))
+export const isGodotProject = (folder: string): boolean => existsSync(join(folder, 'project.godot'))
 
 /**
  * Finds the game from the first of: `--game`, `GARMENT_GAME`, the settings, a Godot project above the output folder,
@@ -29,7 +29,7 @@ export async function findGameDir(search: GameSearch): Promise<string | undefine
   // Damaged settings are the app's to report, and must not stop every run.
   const named = gameDir || process.env.GARMENT_GAME || (await settingsStore.read().catch(() => undefined))?.tools.game
   if (named) return resolve(named)
-  const above = outDir && isAbsolute(outDir) && findAbove(outDir, isGame)
+  const above = outDir && isAbsolute(outDir) && findAbove(outDir, isGodotProject)
   if (above) return above
   if (!gamesBeside.has(workspace)) gamesBeside.set(workspace, gameBesideRepo(workspace))
   return gamesBeside.get(workspace)
@@ -42,7 +42,7 @@ export async function findGameDir(search: GameSearch): Promise<string | undefine
 function gameBesideRepo(workspace: string): string | undefined {
   const repo = findAbove(workspace, (folder) => existsSync(join(folder, '.git')))
   for (const candidate of repo ? [repo] : [workspace, dirname(workspace)]) {
-    const games = foldersIn(dirname(candidate)).filter(isGame)
+    const games = foldersIn(dirname(candidate)).filter(isGodotProject)
     if (games.length > 0) return games.length === 1 ? games[0] : undefined
   }
   return undefined

@@ -5,11 +5,12 @@ import type { GarmentRef } from '../../../shared/status'
 import { addonStatus } from '../../adapters/godot/addon'
 import { chooseCamera } from '../../adapters/godot/choose-camera'
 import { outfitOf } from '../../adapters/godot/neighbours'
-import { isGodotProject, requireExport, scriptOf } from '../../adapters/godot/project'
+import { requireExport, scriptOf } from '../../adapters/godot/project'
 import { registrationOf } from '../../adapters/godot/registration'
 import { captureIdOf, readGameReport } from '../../adapters/godot/shown-frames'
 import { readUnblessed } from '../../adapters/godot/unblessed'
 import type { Job } from '../../core/threads/job'
+import { isGodotProject } from '../../project/config/game-dir'
 import { type Resolution, resolveConfig } from '../../project/config/resolve'
 
 const GAME_GATES: GameGate[] = ['g8', 'g7', 'g6']
