@@ -138,7 +138,7 @@ async function rerunMs(app: App, configKey: string, runKey: string): Promise<num
 }
 
 /** From the key that saves and runs to the early G5, which has ended when the fit starts. It leaves `TUNED` selected. */
-export async function earlyVerdictMs(app: App): Promise<number> {
+async function earlyVerdictMs(app: App): Promise<number> {
   await app.selectGarment(SHAPED)
   const times: number[] = []
   for (const value of [5, 6, 7]) {

@@ -43,7 +43,7 @@ export async function benchCorrectives(workspace: string): Promise<Row[]> {
 }
 
 /** Each pair is without the shapes, then with them. */
-export async function shapeRows(workspace: string, name: string, bodyPath: string): Promise<Row[]> {
+async function shapeRows(workspace: string, name: string, bodyPath: string): Promise<Row[]> {
   const run = runLibrary(workspace, name, 'shaped', { correctives: true })
   const report = join(workspace, 'work', `${name}_shaped`, 'qc', 'g5.json')
   const metrics: PenetrationMetrics = JSON.parse(readFileSync(report, 'utf8')).metrics

@@ -76,7 +76,7 @@ async function libraryRows(workspace: string, name: string): Promise<Row[]> {
   ]
 }
 
-export async function besidePixels(workspace: string, glb: string): Promise<string> {
+async function besidePixels(workspace: string, glb: string): Promise<string> {
   const body = await readBody(join(workspace, BODY))
   // Without its shapes a garment has poke to count.
   const scene = new PosedScene(

@@ -11,7 +11,7 @@ import { median, type Row, seconds } from './harness'
 import { BAD, NOISE } from './verifier/candidates'
 import { copyOf, type ProductName, photoScene, renderScene, type Scene } from './verifier/scenes'
 
-export interface Split {
+interface Split {
   photos: string[]
   products: ProductName[]
   renders: [body: string, outfit: string][]
@@ -19,7 +19,7 @@ export interface Split {
 }
 
 /** Thresholds are chosen on `tuning` alone. The two share no person, body or outfit. */
-export const SPLITS = {
+const SPLITS = {
   tuning: {
     photos: ['body-a-front', 'body-a-front-arms-out', 'body-b-front-dress', 'body-d-back', 'body-d-side'],
     products: ['shirt-red-plaid', 'shirt-white', 'trousers-black', 'loafers'],
@@ -37,13 +37,13 @@ export const SPLITS = {
   },
 } satisfies Record<string, Split>
 
-export interface Trial {
+interface Trial {
   /** A key of `BAD` or of `NOISE`. */
   kind: string
   faults: ClassifiedViolation[]
 }
 
-export async function scenesOf(data: string, { photos, products, renders }: Split): Promise<Scene[]> {
+async function scenesOf(data: string, { photos, products, renders }: Split): Promise<Scene[]> {
   const scenes: Scene[] = []
   for (const name of photos) {
     const base = await readImage(join(data, 'photos', `${name}.jpg`))

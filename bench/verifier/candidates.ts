@@ -13,7 +13,7 @@ import { boundsOf, pixelsOf } from '../../src/wardrobe/perception/regions'
 import { copyOf, type Scene } from './scenes'
 
 /** Whose face and figure are borrowed. */
-export interface Stranger {
+interface Stranger {
   image: Image
   anatomy: Anatomy
 }

@@ -18,7 +18,7 @@ interface Edit {
 
 const remedy = (text: string, label: string, ...edits: Edit[]): Remedy => ({ text, fix: { label, edits } })
 
-export interface Advice {
+interface Advice {
   title: string
   explanation: string
   /** The most promising first. */

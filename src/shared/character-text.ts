@@ -8,7 +8,7 @@ export const UNIT_NAMES = new Map([
   [0.001, 'millimetres'],
   [0.0254, 'inches'],
 ])
-export const FACING_NAMES = new Map([
+const FACING_NAMES = new Map([
   [0, '+Z'],
   [90, '+X'],
   [180, '-Z'],

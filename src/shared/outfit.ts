@@ -9,7 +9,7 @@ export interface SeamFigures {
   worst_frame: string
 }
 
-export type OutfitMetrics = PenetrationMetrics & {
+type OutfitMetrics = PenetrationMetrics & {
   /** The garments' names, innermost first. */
   garments: string[]
   layers: LayerFigures[]

@@ -6,7 +6,7 @@ const direction = z.union([
   vec3,
 ])
 
-export const gapeSchema = z.looseObject({
+const gapeSchema = z.looseObject({
   band_z: field(band, 'Heights', 'The skin that must stay covered, by height in the rest pose.', { unit: 'm' }),
   band_x: field(band.optional(), 'Across', 'Narrows the band from side to side.', { unit: 'm' }),
   band_y: field(band.optional(), 'Depth', 'Narrows the band from front (negative) to back.', { unit: 'm' }),

@@ -11,14 +11,14 @@ import { isMapped, mappedUvs } from '../../core/geometry/textures'
 import { shareWedges } from '../../core/geometry/wedges'
 import { textureOf } from '../../core/image/image'
 
-export const TEXTURE_KEYS = [
+const TEXTURE_KEYS = [
   'normalTexture',
   'occlusionTexture',
   'baseColorTexture',
   'metallicRoughnessTexture',
   'emissiveTexture',
 ] as const
-export type TextureKey = (typeof TEXTURE_KEYS)[number]
+type TextureKey = (typeof TEXTURE_KEYS)[number]
 
 export interface MeshEntry {
   /** Its arrays are the files `<key>.positions` and so on. */

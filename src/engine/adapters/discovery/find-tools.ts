@@ -5,21 +5,21 @@ import { TOOLS } from '../../../shared/tools'
 import { BASH } from './bash'
 import { BLENDER } from './blender'
 import { GODOT } from './godot'
-import { locate, type Program, type Search, type Tool } from './locate'
+import { locate, type Program, type Tool } from './locate'
 import { PYTHON } from './python'
 
 export type { Tool }
 
-export async function findBlender(search?: Search): Promise<Tool | undefined> {
-  return (await locate(BLENDER, search)).tool
+export async function findBlender(): Promise<Tool | undefined> {
+  return (await locate(BLENDER)).tool
 }
 
-export async function findPython(search?: Search): Promise<Tool | undefined> {
-  return (await locate(PYTHON, search)).tool
+export async function findPython(): Promise<Tool | undefined> {
+  return (await locate(PYTHON)).tool
 }
 
 export async function findGodot(): Promise<Tool | undefined> {
-  return (await locate(GODOT, {})).tool
+  return (await locate(GODOT)).tool
 }
 
 /** Returns Blender, or throws an error that says how to get it. `context` may be a `StepContext`. */

@@ -22,7 +22,7 @@ export interface Program {
   probe(machine: Machine, path: string): Promise<Tool | string>
 }
 
-export interface Search {
+interface Search {
   /** The path that was given on the command line. */
   explicit?: string
   machine?: Machine

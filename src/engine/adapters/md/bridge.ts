@@ -3,7 +3,7 @@ import { InputError } from '../../../shared/errors'
 import type { BridgeStatus } from '../../../shared/md-bridge'
 import type { StepContext } from '../../project/work/step-context'
 
-export type BridgeContext = Pick<StepContext, 'signal' | 'log' | 'progress' | 'trackProcess'>
+type BridgeContext = Pick<StepContext, 'signal' | 'log' | 'progress' | 'trackProcess'>
 
 export interface Bridge {
   ping(signal?: AbortSignal): Promise<BridgeStatus>

@@ -13,7 +13,7 @@ export interface TextureMap {
   isClamped?: boolean
 }
 
-export type MapRole = 'colour' | 'opacity' | 'normal' | 'bump' | 'emissive'
+type MapRole = 'colour' | 'opacity' | 'normal' | 'bump' | 'emissive'
 
 /** One `newmtl` block, as written. */
 export interface MtlEntry {
