@@ -159,6 +159,9 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     await button('Edit gape bands').click()
     await button('Add band').click()
     const top = page.getByRole('slider', { name: 'Top of the band' })
+    const bottom = Number(await page.getByRole('slider', { name: 'Bottom of the band' }).getAttribute('aria-valuenow'))
+    // The band hangs from the garment's top, which repair moves by millimetres.
+    expect(bottom).toBeCloseTo(0.9, 2)
     await top.hover()
     const { x, y, width, height } = await top.boundingBox()
     await page.mouse.down()
@@ -168,7 +171,7 @@ describe.skipIf(!hasElectron)('the viewport and the QC panel', () => {
     expect(dragged).toBeGreaterThan(1.08)
     expect(await app.accessibilityFaults()).toEqual([])
     await page.keyboard.press('Control+S')
-    await expectPage.poll(() => savedConfig().expect.penetration.gape?.Skirt.band_z).toEqual([0.9, dragged])
+    await expectPage.poll(() => savedConfig().expect.penetration.gape?.Skirt.band_z).toEqual([bottom, dragged])
     await expectPage(page.getByRole('img', { name: 'Unsaved' })).toBeHidden()
   })
 

@@ -264,7 +264,7 @@ describe.skipIf(!hasElectron)("the sample's wardrobe", () => {
     await app.menu('wardrobe.add')
     await expectPage(page.getByRole('img', { name: /, dressed$/ })).toHaveCount(3)
     await expectPage(page.locator('.item-card')).toHaveCount(3)
-    await press('Jeans Bottom')
+    await press(/^Jeans Bottom/)
     await press('Keep Breton T-shirt when shuffling')
     await press('Shuffle')
     await expectPage(page.locator('.worn-row')).toHaveText([/Breton T-shirt/, /Tartan skirt/])
