@@ -97,7 +97,11 @@ export async function movesForText(workspace: string, path: string, text: string
   const [before, after] = [savedText, text].map((one): ConfigFile => ({ path, text: one, json: looseJson(one) }))
   const name = String(garmentName(after))
   if (name === String(garmentName(before))) return []
-  return movesToName(workspace, before, name, await readOthers(workspace, path))
+  const others = await readOthers(workspace, path)
+  if (Object.keys(before.json).length > 0) return movesToName(workspace, before, name, others)
+  // A file that is gone or unreadable has lost its name, so the results under the name in the text are its own.
+  checkFree(name, siblingPath(path, name), others)
+  return []
 }
 
 /** Adds a garment to a config's `wear_over`, after any that it inherits. It refuses to make a loop. */

@@ -63,8 +63,9 @@ export function movesToName(workspace: string, file: ConfigFile, name: string, o
   const targets = pathsNamed(workspace, name)
   return pathsNamed(workspace, String(garmentName(file))).flatMap((from, at) => {
     const to = targets[at]
-    if (!own.includes(from) || from === to) return []
-    if (isSamePath(from, to) || !existsSync(to)) return [move(from, to)]
-    throw new InputError({ file: to, message: 'Results under this name already exist.', fix: 'Choose another name.' })
+    if (!isSamePath(from, to) && existsSync(to)) {
+      throw new InputError({ file: to, message: 'Results under this name already exist.', fix: 'Choose another name.' })
+    }
+    return own.includes(from) && from !== to ? [move(from, to)] : []
   })
 }

@@ -1,6 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { createConfig, duplicateConfig, renameConfig } from '../../../../src/engine/project/workspace/config-files'
+import {
+  createConfig,
+  duplicateConfig,
+  movesForText,
+  renameConfig,
+} from '../../../../src/engine/project/workspace/config-files'
 import { listConfigs } from '../../../../src/engine/project/workspace/list-configs'
 import { ENCODINGS, workspaceWith } from '../../../helpers/config-workspace'
 
@@ -44,6 +49,21 @@ it.each([
   const at = workspaceWith({ 'configs/base.json': base, 'work/base/a': '', ...others })
   await expect(renameConfig({ configPath: at('configs/base.json'), name })).rejects.toThrow(message)
   expect(read(at('configs/base.json'))).toBe(base)
+})
+
+it.each(['work/old/a', 'edits/old/a', 'signoffs/old.json'])(
+  'gives a garment that never ran no leftover %s',
+  async (path) => {
+    const at = workspaceWith({ 'configs/base.json': base, [path]: '' })
+    const configPath = at('configs/base.json')
+    await expect(renameConfig({ configPath, name: 'old' })).rejects.toThrow(/Results under this name/)
+    await expect(movesForText(at(), configPath, base.replace('base', 'old'))).rejects.toThrow(/Results under this name/)
+  },
+)
+
+it('lets a config that was emptied on disk be saved again beside its results', async () => {
+  const at = workspaceWith({ 'configs/other.json': '', 'work/base/a': '' })
+  expect(await movesForText(at(), at('configs/other.json'), base)).toEqual([])
 })
 
 it('undoes a rename that fails part of the way', async () => {
