@@ -162,7 +162,9 @@ describe.skipIf(!hasElectron)('the config editor', () => {
     const theirs = original.replace('Legs', 'Feet').replace('2200', '1200')
     writeFileSync(file, theirs)
     await page.keyboard.press('Control+s')
-    await expectPage(page.getByRole('list', { name: 'Conflicts' })).toHaveText(/Skirt.*900 here, 1,200 on disk$/)
+    await expectPage(page.getByRole('list', { name: 'Conflicts' })).toHaveText(
+      /Skirt.*900 in your edits, 1,200 in the file$/,
+    )
     expect(onDisk()).toBe(theirs)
     await app.screenshot('config-conflict-dark')
     await button('Compare…').click()

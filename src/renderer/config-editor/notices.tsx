@@ -8,12 +8,12 @@ import { formatPath, type Json, type KeyPath } from '../../shared/config/json'
 import { settingName, settingText } from '../../shared/plain-text'
 import { Button } from '../ui/button'
 import { Dialog, showDialog } from '../ui/dialog'
-import { fileName, withShortPaths } from '../ui/format'
+import { fileName, inPlainWords, withShortPaths } from '../ui/format'
 import { Notice, ProblemNotice } from '../ui/states'
 import { withPlainBreaks } from './line-endings'
 import { discardEdits, settleConflicts, useConfigEditor } from './store'
 import { useInputFindings } from './use-input-findings'
-import { goTo } from './view-state'
+import { goTo, usePanel } from './view-state'
 
 /** What has happened to the file, as apart from what is wrong in it. */
 export function FileNotices(): ReactNode {
@@ -29,7 +29,7 @@ export function FileNotices(): ReactNode {
         title="Your unsaved edits were kept"
         actions={<Button onPress={discardEdits}>Discard</Button>}
       >
-        Runs from the command line use the saved file.
+        They are saved when you next run.
       </Notice>
     )
   )
@@ -42,18 +42,18 @@ const valueText = (path: KeyPath, value: Json | undefined): string => settingTex
 function ConflictNotice({ conflicts }: { conflicts: KeyConflict[] }): ReactNode {
   const more = conflicts.length - LISTED_CONFLICTS
   return (
-    <Notice tone="warn" title="This config has changed on disk">
+    <Notice tone="warn" title="This garment was changed outside the app">
       <p role="alert">
         {conflicts.length > 0
           ? 'You have changed the same settings. All other changes are merged, whichever you choose.'
-          : 'Your unsaved edits cannot be merged with it. Undo brings back the version that you drop.'}
+          : 'Your unsaved edits cannot be merged with that change. Undo brings back the version that you do not keep.'}
       </p>
       {conflicts.length > 0 && (
         <ul aria-label="Conflicts">
           {conflicts.slice(0, LISTED_CONFLICTS).map(({ path, mine, theirs }) => (
             <li key={formatPath(path)}>
-              {settingName(path)}: <strong>{valueText(path, mine)}</strong> here,{' '}
-              <strong>{valueText(path, theirs)}</strong> on disk
+              {settingName(path)}: <strong>{valueText(path, mine)}</strong> in your edits,{' '}
+              <strong>{valueText(path, theirs)}</strong> in the file
             </li>
           ))}
           {more > 0 && <li>and {more} more</li>}
@@ -81,8 +81,8 @@ function compare(): void {
     },
   )
   showDialog((close) => (
-    <Dialog title="Your edits and the file on disk" width={680} onClose={close}>
-      <p className="muted">Lines with − are only on disk. Lines with + are only in your version.</p>
+    <Dialog title="Your edits and the file" width={680} onClose={close}>
+      <p className="muted">Lines with − are only in the file. Lines with + are only in your edits.</p>
       <pre className="config-diff mono selectable">{pieces}</pre>
     </Dialog>
   ))
@@ -95,6 +95,8 @@ export const toneOf = ({ severity }: Pick<Finding, 'severity'>): 'bad' | 'warn' 
 export function FindingList(): ReactNode {
   const findings = useConfigEditor((state) => state.findings)
   const configPath = useConfigEditor((state) => state.configPath)
+  // Beside the text of a config, its keys are the names on show.
+  const word = usePanel((state) => state.tab) === 'text' ? withShortPaths : inPlainWords
   useInputFindings()
   if (findings.length === 0) return null
   return (
@@ -110,7 +112,7 @@ export function FindingList(): ReactNode {
             <Aria.Button onPress={() => goTo(finding)}>
               <Icon className="toned" />
               <span>
-                {withShortPaths(`${message} ${fix ?? ''}`)} <span className="muted">{where}</span>
+                {word(`${message} ${fix ?? ''}`)} <span className="muted">{where}</span>
               </span>
             </Aria.Button>
           </li>
