@@ -28,7 +28,7 @@ describe.skipIf(!hasElectron || !python)('Marvelous Designer in the app', () => 
     const drape = { snapshot: 'front.png', height_m: bodyHeight(mannequin), landmarks: { knee: 0.45 } }
     const { workspace, configPath } = await fixtureWorkspace({ config: { expect: { drape } } })
     await writePng(frontView(), join(workspace, 'front.png'))
-    const app = await open({ workspace })
+    const app = await open({ workspace, env: { PUBLIC: tempFolder(), LC_ALL: 'de_DE.UTF-8' } })
     const { page } = app
     const strip = (word) => page.getByRole('button', { name: `MD bridge ${word}`, includeHidden: true })
 
@@ -55,6 +55,13 @@ describe.skipIf(!hasElectron || !python)('Marvelous Designer in the app', () => 
     await expectPage(page.getByRole('list', { name: 'Mask colours' }).getByRole('listitem')).toHaveCount(1)
     await expectPage(page.getByText('Cloth from 0.55 to 1.10 m')).toBeVisible()
     await checkBothThemes(app, 'drape-mask')
+    const shade = page.getByRole('textbox', { name: 'Shade' })
+    await shade.fill('1,5')
+    await shade.press('Enter')
+    // Only on Linux does the environment choose the system's regional format.
+    await expectPage(page.getByText(process.platform === 'linux' ? 'Type 0 to 0,9.' : /^Type 0 to/)).toBeVisible()
+    await shade.fill('0,25')
+    await shade.press('Enter')
     await page.getByRole('button', { name: 'Expect these heights' }).click()
     await page.getByRole('radio', { name: 'Edges' }).click()
     await expectPage(page.getByRole('table', { name: 'Bands' }).getByRole('row')).toHaveCount(3)
@@ -64,7 +71,7 @@ describe.skipIf(!hasElectron || !python)('Marvelous Designer in the app', () => 
       .poll(() => JSON.parse(readFileSync(configPath, 'utf8')).expect)
       .toMatchObject({
         bands: { garment: { top_m: 1.1, bottom_m: 0.55 } },
-        drape: { mask: { mode: 'colors', colors: [RED.map((value) => expect.closeTo(value, -2))] } },
+        drape: { mask: { mode: 'colors', shade: 0.25, colors: [RED.map((value) => expect.closeTo(value, -2))] } },
       })
     expect(app.errors).toEqual([])
   })

@@ -9,6 +9,7 @@ export function electronPlatform(window: BrowserWindow): Platform {
   return {
     // A portable install keeps everything in its one folder.
     documentsFolder: process.env.GARMENT_USER_DATA ? userDataPath('workspaces') : app.getPath('documents'),
+    locale: app.getSystemLocale(),
     reveal: async (path) => shell.showItemInFolder(path),
     openLink: (url) => shell.openExternal(url),
     pickPath: (request) => pickPath(window, request),

@@ -14,10 +14,11 @@ export default serve(settingsApi, (host) => {
   })
   return {
     async load() {
+      const { locale } = host.platform
       try {
-        return { settings: await settingsStore.read(), ...(await layoutStore.read()) }
+        return { locale, settings: await settingsStore.read(), ...(await layoutStore.read()) }
       } catch (error) {
-        return { settings: await host.settings(), layout: {}, problem: toProblem(error) }
+        return { locale, settings: await host.settings(), layout: {}, problem: toProblem(error) }
       }
     },
     update: (changes) => host.updateSettings((settings) => ({ ...settings, ...changes })),

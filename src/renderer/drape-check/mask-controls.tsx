@@ -32,11 +32,10 @@ export function MaskControls({ mask, isPicking, onPicking }: MaskControlsProps):
     <NumberField
       className="grow"
       label={label}
-      minValue={least}
-      maxValue={most}
-      step={most > 1 ? 1 : 0.01}
+      min={least}
+      max={most}
       value={mask[key]}
-      onChange={(value) => editMask({ [key]: Number.isNaN(value) ? undefined : value })}
+      onChange={(value) => editMask({ [key]: value })}
     />
   )
   return (

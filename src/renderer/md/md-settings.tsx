@@ -51,11 +51,11 @@ export default function MdSettings(): ReactNode {
         label="Bridge port"
         description="Only this computer can reach it. A change applies when you next click the plug-in."
         placeholder="Any free port"
-        minValue={1}
-        maxValue={65_535}
-        step={1}
-        value={port ?? Number.NaN}
-        onChange={(value) => settingsClient.update({ mdBridgePort: value || undefined })}
+        min={1}
+        max={65_535}
+        whole
+        value={port}
+        onChange={(mdBridgePort) => settingsClient.update({ mdBridgePort })}
       />
     </>
   )

@@ -9,11 +9,12 @@ import { TEMPLATE_PARAMS } from '../../shared/config/pattern-forms'
 import { shapeAt } from '../../shared/config/shape'
 import { FieldRow } from '../config-editor/form/field-row'
 import { Box } from '../config-editor/form/inputs'
-import { type Reading, readNumber } from '../config-editor/form/typed-values'
+import type { Reading } from '../config-editor/form/typed-values'
 import { setValue, useConfigEditor } from '../config-editor/store'
 import { showPanel } from '../shell/define-plugin'
 import { Button, IconButton } from '../ui/button'
 import { Select } from '../ui/fields'
+import { numberText, readNumber } from '../ui/numbers'
 import { chooseKind, PATTERN_KINDS, type PatternKind } from './pattern-kind'
 import '../config-editor/form/form.css'
 
@@ -74,7 +75,7 @@ function Parameter({ name, schema, fromBody }: ParameterProps): ReactNode {
     const reading = readNumber(text, { whole: isInt, unit })
     if ('fault' in reading || schema.safeParse(reading.value).success) return reading
     const hint = unit === 'm' ? ' m, or add a unit, as in 70 cm' : ''
-    return { fault: `Type ${range.minValue} to ${range.maxValue}${hint}.` }
+    return { fault: `Type ${numberText(range.minValue)} to ${numberText(range.maxValue)}${hint}.` }
   }
   return (
     <div className="pattern-parameter" title={description}>
@@ -84,8 +85,8 @@ function Parameter({ name, schema, fromBody }: ParameterProps): ReactNode {
         describedBy={faultId}
         isInvalid={fault !== undefined}
         onFault={setFault}
-        text={value === undefined ? '' : String(value)}
-        placeholder={fromBody === undefined ? '' : String(Number(fromBody.toFixed(2)))}
+        text={value === undefined ? '' : numberText(value)}
+        placeholder={fromBody === undefined ? '' : numberText(Number(fromBody.toFixed(2)))}
         read={readInRange}
         write={(next) => setValue(path, next)}
       >

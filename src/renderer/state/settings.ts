@@ -3,6 +3,7 @@ import { settingsApi } from '../../shared/api/settings'
 import type { Problem } from '../../shared/errors'
 import { type Settings, settingsSchema } from '../../shared/settings'
 import { clientOf } from '../api/client'
+import { setNumberLocale } from '../ui/numbers'
 
 export const settingsClient = clientOf(settingsApi)
 
@@ -42,7 +43,8 @@ export async function startSettings(): Promise<Problem | undefined> {
   useSettings.subscribe(applyTheme)
   settingsClient.on('changed', (settings) => useSettings.setState(settings, true))
 
-  const { settings, layout, problem } = await settingsClient.load()
+  const { settings, layout, locale, problem } = await settingsClient.load()
+  setNumberLocale(locale ?? navigator.language)
   useSettings.setState(settings, true)
   useLayout.setState(layout)
   return problem

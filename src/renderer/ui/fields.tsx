@@ -1,8 +1,9 @@
 /** Form controls. Each needs a `label`, or an `aria-label` where the label stands elsewhere. */
 import { Check, ChevronDown, Search, X } from 'lucide-react'
-import type { ReactNode, Ref } from 'react'
+import { type ReactNode, type Ref, useState } from 'react'
 import * as Aria from 'react-aria-components'
 import type { Option } from './button'
+import { type NumberRules, numberText, readNumber } from './numbers'
 import './fields.css'
 import './menu.css'
 
@@ -46,23 +47,53 @@ export function TextField({ placeholder, rows, ...props }: TextFieldProps): Reac
   )
 }
 
-type NumberFieldProps = Own<Aria.NumberFieldProps> & { placeholder?: string; unit?: string }
+interface NumberFieldProps extends Omit<FrameProps, 'error'>, NumberRules {
+  value: number | undefined
+  /** Fires on Enter and on leaving the field, with `undefined` if it is empty. */
+  onChange(value: number | undefined): void
+  min: number
+  max: number
+  placeholder?: string
+}
 
-/** An empty field is `NaN`. `onChange` fires on Enter, on an arrow key and on leaving the field. */
-export function NumberField({ placeholder, unit, ...props }: NumberFieldProps): ReactNode {
+/** Typing that is no number, or is out of range, stays on show with its fault and changes nothing. */
+export function NumberField({
+  value,
+  onChange,
+  min,
+  max,
+  whole,
+  unit,
+  placeholder,
+  ...rest
+}: NumberFieldProps): ReactNode {
+  const [draft, setDraft] = useState<{ text: string; fault?: string }>()
+  function finish(): void {
+    if (!draft) return
+    const reading = draft.text.trim() ? readNumber(draft.text, { whole, unit }) : { value: undefined }
+    if ('fault' in reading) setDraft({ ...draft, fault: reading.fault })
+    else if (reading.value !== undefined && (reading.value < min || reading.value > max))
+      setDraft({ ...draft, fault: `Type ${numberText(min)} to ${numberText(max)}.` })
+    else {
+      setDraft(undefined)
+      onChange(reading.value)
+    }
+  }
+  const frame = { ...rest, error: draft?.fault }
   return (
-    <Aria.NumberField
-      isWheelDisabled
-      formatOptions={{ maximumFractionDigits: 10, useGrouping: false }}
-      {...rootProps(props)}
+    <Aria.TextField
+      {...rootProps(frame)}
+      value={draft?.text ?? (value === undefined ? '' : numberText(value))}
+      onChange={(text) => setDraft({ text })}
+      onBlur={finish}
     >
-      <Frame of={props}>
+      <Frame of={frame}>
         <Aria.Group className="input">
-          <Aria.Input placeholder={placeholder} />
+          <Aria.Input placeholder={placeholder} onKeyDown={(event) => event.key === 'Enter' && finish()} />
           {unit && <span className="muted">{unit}</span>}
         </Aria.Group>
       </Frame>
-    </Aria.NumberField>
+    </Aria.TextField>
   )
 }
 

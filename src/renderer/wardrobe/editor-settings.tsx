@@ -101,10 +101,10 @@ function EditorForm({ first }: { first: EditorStatus }): ReactNode {
               className="time-limit"
               label="Time limit"
               unit="s"
-              minValue={1}
-              maxValue={3600}
+              min={1}
+              max={3600}
               value={provider.timeoutSeconds}
-              onChange={(timeoutSeconds) => set({ timeoutSeconds })}
+              onChange={(timeoutSeconds = DEFAULT_TIMEOUT_SECONDS) => set({ timeoutSeconds })}
             />
           </div>
           {PROVIDERS[provider.id].keyVariable ? (

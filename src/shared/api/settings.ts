@@ -7,7 +7,12 @@ const tool = z.object({ tool: z.enum(TOOL_PATHS) })
 
 export const settingsApi = defineArea('settings', {
   /** With a `problem`, the file could not be read and the settings are the defaults. */
-  load: takes(nothing).returns<{ settings: Settings; layout: Record<string, unknown>; problem?: Problem }>(),
+  load: takes(nothing).returns<{
+    settings: Settings
+    layout: Record<string, unknown>
+    locale?: string
+    problem?: Problem
+  }>(),
   update: takes(
     z.strictObject({
       theme: z.enum(THEMES).optional(),

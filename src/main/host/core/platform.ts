@@ -8,6 +8,8 @@ export interface Platform {
   openLink(url: string): Promise<void>
   /** Where the sample goes, and where dialogs start. */
   documentsFolder: string
+  /** The system's regional format, which need not be the page's language. A browser has only the latter. */
+  locale?: string
   /** Shows the system's file dialog. Where this is absent, the page shows its own. */
   pickPath?(request: PickRequest): Promise<string | undefined>
   /** Asks in a dialog of the system's own. */

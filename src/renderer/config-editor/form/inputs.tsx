@@ -3,10 +3,11 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import * as Aria from 'react-aria-components'
 import { isObject, type Json, type KeyPath } from '../../../shared/config/json'
 import type { Shape } from '../../../shared/config/shape'
+import { numberText, readNumber } from '../../ui/numbers'
 import { type FieldSuggestion, suggesterFor } from '../choices'
 import { setText, useConfigEditor } from '../store'
 import { Browse, ColourWell, Picker } from './picker'
-import { type Reading, readNumber, readTyped, typedForm } from './typed-values'
+import { type Reading, readTyped, typedForm } from './typed-values'
 import { setField } from './use-key'
 
 export interface ControlProps {
@@ -122,7 +123,7 @@ function Cells({ names, cells, write, path, shape, value, label, ...rest }: Cell
           key={name}
           label={`${label}, ${name}`}
           placeholder={name}
-          text={typedForm(undefined, cells[index])}
+          text={typeof cells[index] === 'number' ? numberText(cells[index]) : typedForm(undefined, cells[index])}
           read={(text) => readNumber(text, { unit: shape?.unit })}
           write={(cell) => write(names.map((_, at) => (at === index ? cell : cells[at]) ?? null))}
         />

@@ -5,10 +5,11 @@ import { ALL_CLIPS } from '../../../shared/config/fields'
 import type { Json } from '../../../shared/config/json'
 import { clipName } from '../../../shared/plain-names'
 import { fileName } from '../../ui/format'
+import { numberText, readNumber, splitNumbers } from '../../ui/numbers'
 import { suggesterFor, useChoices } from '../choices'
 import type { ControlProps } from './inputs'
 import { Browse, Picker } from './picker'
-import { readNumber, unquoted } from './typed-values'
+import { unquoted } from './typed-values'
 import { setField } from './use-key'
 
 /** A mesh can have thousands of islands, and a tag for each would stall the page. */
@@ -37,11 +38,11 @@ export function TagList({ isNumeric, ...props }: ControlProps & { isNumeric: boo
     setTyped('')
   }
   function addTyped(): void {
-    const texts = shape?.path ? [unquoted(typed.trim())] : typed.split(isNumeric ? /[\s,;]+/ : ',')
+    const texts = shape?.path ? [unquoted(typed.trim())] : isNumeric ? splitNumbers(typed) : typed.split(',')
     add(texts.map((text) => text.trim()))
   }
 
-  const tags = items.map((item, id) => ({ id, text: String(item) }))
+  const tags = items.map((item, id) => ({ id, text: typeof item === 'number' ? numberText(item) : String(item) }))
   return (
     <Aria.Group className="input config-tags" role="presentation" isInvalid={isInvalid}>
       {tags.length > 0 && (
