@@ -1,11 +1,12 @@
 """Fits resources/models/clothes-parser.safetensors, which names DINOv2's patches, and finds sleeves and lettering.
 
 Usage: python fit_clothes_parser.py REPOSITORIES OUT_FILE
-It needs torch, transformers, scipy and pillow, and takes six minutes on one core. REPOSITORIES holds GitHub
-repositories as <owner>/<name>: the Clothing Co-Parsing data set (Yang, Luo and Lin, 2014), which is
-bearpaw/clothing-co-parsing, and those of the product pictures in sleeve-pictures.tsv (model-labelled).
+It needs torch, transformers, scipy and pillow. REPOSITORIES holds two GitHub repositories as <owner>/<name>:
+bearpaw/clothing-co-parsing (Yang, Luo and Lin, 2014; Apache-2.0) and alexeygrigorev/clothing-dataset (CC0).
+sleeve-labels.tsv gives model-labelled sleeve lengths for pictures of the second.
 """
 
+import csv
 import random
 import string
 import sys
@@ -15,7 +16,7 @@ import numpy as np
 import torch
 import torch.nn.functional as F
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 from safetensors.torch import save_file
 from scipy import ndimage
 from scipy.io import loadmat
@@ -38,6 +39,15 @@ LABELS = {
     "bag": "bag purse wallet",
     "eyewear": "glasses sunglasses",
     "accessory": "accessories bracelet earrings gloves necklace ring watch",
+}
+SLEEVES = ["none", "short", "long"]
+# The clothing data set's own classes that imply a sleeve length, and how many pictures of each are taken.
+SLEEVED_CLASSES = {
+    "T-Shirt": ("short", 60),
+    "Polo": ("short", 10),
+    "Longsleeve": ("long", 50),
+    "Outwear": ("long", 15),
+    "Blazer": ("long", 10),
 }
 LAYERS, PATCH, TOKENS, HIDDEN = 9, 14, 600, 128
 Pixels = NDArray[np.uint8]
@@ -100,12 +110,15 @@ def fit(x: torch.Tensor, y: torch.Tensor) -> dict[str, torch.Tensor]:
     return {f"parser.{name}": values for name, values in {"mean": mean, "gain": gain, **layers}.items()}
 
 
-def describe_edges(parser: dict[str, torch.Tensor], features: torch.Tensor, rows: int) -> torch.Tensor:
-    """The mean features along a garment's sides, in its upper and its lower half, as sleeves.ts takes them."""
-    x = (features.float() - parser["parser.mean"]) * parser["parser.gain"]
+def garment_shares(parser: dict[str, torch.Tensor], x: torch.Tensor, rows: int) -> torch.Tensor:
+    """The share of each patch that the parser takes for clothing."""
     hidden = F.gelu(F.linear(x, parser["parser.hidden.weight"], parser["parser.hidden.bias"]))
     labels = F.linear(hidden, parser["parser.out.weight"], parser["parser.out.bias"]).reshape(len(x), 4, -1).argmax(2)
-    garment = ((labels > 2).float().mean(1) > 0.4).reshape(rows, -1)
+    return (labels > 2).float().mean(1).reshape(rows, -1)
+
+
+def describe_edges(x: torch.Tensor, garment: torch.Tensor) -> torch.Tensor:
+    """The mean features along a garment's sides, in its upper and its lower half, as sleeves.ts takes them."""
     padded = F.pad(garment, (1, 1))
     edge = (garment & ~(padded[:, :-2] & padded[:, 2:])).flatten()
     row = torch.arange(len(x)) // garment.shape[1]
@@ -114,18 +127,27 @@ def describe_edges(parser: dict[str, torch.Tensor], features: torch.Tensor, rows
     return torch.cat([*halves, torch.ones(1)])
 
 
+def product_edges(model: Dinov2Model, parser: dict[str, torch.Tensor], path: Path) -> torch.Tensor:
+    photo = np.array(ImageOps.exif_transpose(Image.open(path)).convert("RGB"))
+    features, _ = features_of(model, photo, np.zeros(photo.shape[:2], np.uint8), TOKENS)
+    x = (features.float() - parser["parser.mean"]) * parser["parser.gain"]
+    return describe_edges(x, garment_shares(parser, x, int((TOKENS * photo.shape[0] / photo.shape[1]) ** 0.5)) > 0.4)
+
+
+def sleeve_examples(folder: Path) -> list[tuple[int, Path]]:
+    """Pictures of adults' garments, each with an index into SLEEVES."""
+    named = [line.split("\t") for line in Path(__file__).with_name("sleeve-labels.tsv").read_text().splitlines()]
+    rows = list(csv.DictReader((folder / "images.csv").read_text().splitlines()))
+    for label, (length, count) in SLEEVED_CLASSES.items():
+        names = sorted(row["image"] for row in rows if row["label"] == label and row["kids"] == "False")
+        named += [[length, name] for name in names[:count]]
+    return [(SLEEVES.index(length), folder / "images" / f"{name}.jpg") for length, name in named]
+
+
 def fit_sleeves(edges: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
     """A ridge regression with a row for no sleeves, short ones and long ones."""
     kernel = edges @ edges.T + 0.1 * torch.eye(len(edges))
     return (torch.linalg.solve(kernel, F.one_hot(lengths).float()).T @ edges).contiguous()
-
-
-def product_edges(model: Dinov2Model, parser: dict[str, torch.Tensor], path: Path) -> torch.Tensor:
-    picture = Image.open(path).convert("RGBA")
-    picture.thumbnail((600, 600))
-    photo = np.array(Image.alpha_composite(Image.new("RGBA", picture.size, "gray"), picture).convert("RGB"))
-    features, _ = features_of(model, photo, np.zeros(photo.shape[:2], np.uint8), TOKENS)
-    return describe_edges(parser, features, int((TOKENS * photo.shape[0] / photo.shape[1]) ** 0.5))
 
 
 def lettered_patches(model: Dinov2Model, photo: Pixels, labels: Pixels) -> torch.Tensor:
@@ -172,9 +194,9 @@ def main(repositories: Path, out: Path) -> None:
     patches = [features_of(model, *examples(folder, number, table)) for number in random.sample(range(1, 1005), 700)]
     x, y = (torch.cat(column) for column in zip(*patches))
     parser = fit(x, y)
-    products = [line.split("\t") for line in Path(__file__).with_name("sleeve-pictures.tsv").read_text().splitlines()]
-    edges = torch.stack([product_edges(model, parser, repositories / path) for _, path in products])
-    lengths = torch.tensor([["none", "short", "long"].index(length) for length, _ in products])
+    products = sleeve_examples(repositories / "alexeygrigorev" / "clothing-dataset")
+    edges = torch.stack([product_edges(model, parser, path) for _, path in products])
+    lengths = torch.tensor([length for length, _ in products])
     lettered = torch.cat([lettered_patches(model, *examples(folder, number, table)[:2]) for number in range(1, 81)])
     parser["parser.lettering"] = fit_lettering(parser, lettered, x[y[:, :, 0].float().mean(1) < 0.5][::5])
     save_file({**parser, "parser.sleeves": fit_sleeves(edges, lengths)}, out)

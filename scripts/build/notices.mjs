@@ -43,9 +43,7 @@ export function thirdPartyNotices(installedRoot = '.') {
       'The desktop app also includes Electron, Chromium and Node.js. Their notices are LICENSE.electron.txt and\n' +
       'LICENSES.chromium.html, beside the program.',
     'The clothes parser was fitted to the Clothing Co-Parsing data set of Wei Yang, Ping Luo and Liang Lin (Apache-2.0).\n' +
-      'Its sleeve lengths were fitted to 68 model-labelled product pictures from ten public repositories. The pictures are\n' +
-      'not included, and their own licences are unclear. Two of the repositories, levihsu/OOTDiffusion and\n' +
-      'Zheng-Chong/CatVTON, are under CC BY-NC-SA 4.0. The source lists the pictures in scripts/sleeve-pictures.tsv.\n' +
+      "Its sleeve lengths were fitted to Alexey Grigorev's clothing data set (CC0 1.0).\n" +
       "It runs on Meta's DINOv2 (Apache-2.0), which is downloaded on first use.",
     ...[...new Set(folders.map(noticeOf))].sort(),
     `MIT\n\n${readText('LICENSE').replace(/^[\s\S]*?(?=Permission)/, '')}`,
