@@ -44,7 +44,7 @@ export async function checkPictures(
     item: { item_id: category, category, name: `The ${category}`, subcategory: null },
     images: [image],
   }))
-  const { regions } = await services.makeMasks({ base, items: inputs })
+  const { regions } = await services.makeMasks({ base, items: inputs, signal })
   const hidden = pictures.find((_, index) => isEmpty(regions[index]))
   if (hidden) {
     const message = `The photo does not show where the ${hidden.category} is worn.`

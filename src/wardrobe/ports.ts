@@ -99,7 +99,11 @@ export interface PhotoMasks {
 }
 
 /** `masks/photo-masks.ts` exports `makePhotoMasks`. */
-export type MaskMaker = (request: { base: Image; items: Omit<ItemInput<NamedItem>, 'region'>[] }) => Promise<PhotoMasks>
+export type MaskMaker = (request: {
+  base: Image
+  items: Omit<ItemInput<NamedItem>, 'region'>[]
+  signal?: AbortSignal
+}) => Promise<PhotoMasks>
 
 /** `masks/check-mask.ts` exports `photoMaskFault`: why a mask, brushed or not, is refused (the face, the whole person). */
 export type MaskChecker = (request: {

@@ -30,7 +30,7 @@ export interface Fitter {
 export async function fitterFor(session: Session, profile: Profile, items: WardrobeItem[]): Promise<Fitter> {
   if (profile.character)
     return (await import('../character/editor')).characterFitter(session.store, profile, profile.character, items)
-  const { store, services } = session
+  const { store, services, signal } = session
   const pictured = await withPictures(store, profile, items)
   return {
     clashes: [],
@@ -38,7 +38,7 @@ export async function fitterFor(session: Session, profile: Profile, items: Wardr
       // A view that would be refused is refused before an editor is paid for any other.
       identityOf(store, profile, referenceIdOf(profile, view))
       const base = await loadReference(store, profile, referenceIdOf(profile, view))
-      const masks = await services.makeMasks({ base, items: pictured })
+      const masks = await services.makeMasks({ base, items: pictured, signal })
       const regions = earlier ? shareOut(earlier, masks.regions) : brushRegions(masks.regions, strokes)
       const hidden = items.find((_, index) => isEmpty(regions[index]))
       const categories = items.map((item) => item.category)
@@ -73,7 +73,7 @@ export async function previewMask(
   session: Session,
   request: { profile?: string; itemIds: string[]; view: View; strokes?: Stroke[] },
 ): Promise<Mask> {
-  const { store, services } = session
+  const { store, services, signal } = session
   const { view, strokes } = request
   const profile = store.profile(request.profile)
   const items = approvedItems(store, profile, request.itemIds).filter((item) => item.category !== 'eyewear')
@@ -82,5 +82,5 @@ export async function previewMask(
       (await (await fitterFor(session, profile, items)).fit(view, { strokes })).items.map(({ region }) => region),
     )
   const base = await loadReference(store, profile, referenceIdOf(profile, view))
-  return unionOf((await services.makeMasks({ base, items: await withPictures(store, profile, items) })).regions)
+  return unionOf((await services.makeMasks({ base, items: await withPictures(store, profile, items), signal })).regions)
 }

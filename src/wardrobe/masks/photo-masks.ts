@@ -3,12 +3,14 @@ import { WardrobeError } from '../../shared/wardrobe/codes'
 import { type Anatomy, anatomyOf } from '../perception/anatomy'
 import { toHex, typicalColour } from '../perception/colour'
 import { readItemPicture } from '../perception/item-picture'
+import { loadParser } from '../perception/patches'
 import { pixelsOf, resizeMask } from '../perception/regions'
 import type { Mask, MaskMaker, PhotoMasks } from '../ports'
 import { cutOf } from './cut'
 import { wornIn, zoneOf } from './zones'
 
-export const makePhotoMasks: MaskMaker = async ({ base, items }) => {
+export const makePhotoMasks: MaskMaker = async ({ base, items, signal }) => {
+  await loadParser(signal)
   const anatomy = await anatomyOf(base)
   if (!anatomy) {
     const fix = 'Use a photo that shows a person upright, from the head to the waist at least.'

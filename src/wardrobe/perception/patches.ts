@@ -32,14 +32,26 @@ const MEAN = [123.675, 116.28, 103.53]
 const DEVIATION = [58.395, 57.12, 57.375]
 const PATCH_VALUES = 3 * PATCH * PATCH
 
-let loading: Promise<Dino> | undefined
+let loading: { dino: Promise<Dino>; signal?: AbortSignal } | undefined
 
 export async function parserWeights(): Promise<Weights> {
   return weightsIn(await readFile(resourcePath('models', 'clothes-parser.safetensors')))
 }
 
-async function loadDino(): Promise<Dino> {
-  const dino = weightsIn(await dinoWeights())
+/** Loads the network once. A job calls this before it looks at a picture, so that its cancel stops the download. */
+export async function loadParser(signal?: AbortSignal): Promise<Dino> {
+  loading ??= { dino: loadDino(signal), signal }
+  const shared = loading
+  return shared.dino.catch((error) => {
+    if (loading === shared) loading = undefined
+    // Another job began the download and was cancelled, so this one begins it again.
+    if (shared.signal?.aborted && !signal?.aborted) return loadParser(signal)
+    throw error
+  })
+}
+
+async function loadDino(signal?: AbortSignal): Promise<Dino> {
+  const dino = weightsIn(await dinoWeights(signal))
   const parser = await parserWeights()
   const model = dinoModel((name) => (name.startsWith('parser.') ? parser : dino)(name), MOST_PATCHES + 1)
   const bias = dino('embeddings.patch_embeddings.projection.bias')
@@ -53,11 +65,7 @@ async function loadDino(): Promise<Dino> {
 
 /** `box` is in the picture's pixels. */
 export async function readPatches(image: Image, box: PixelBox): Promise<Patches> {
-  loading ??= loadDino()
-  const { model, classToken, positions } = await loading.catch((error) => {
-    loading = undefined
-    throw error
-  })
+  const { model, classToken, positions } = await loadParser()
   const height = clamp(Math.floor(Math.sqrt((MOST_PATCHES * (box.bottom - box.top)) / (box.right - box.left))), 10, 60)
   const width = Math.floor(MOST_PATCHES / height)
   const size = { width: width * PATCH, height: height * PATCH }

@@ -2,6 +2,7 @@
 import { WardrobeError } from '../../../shared/wardrobe/codes'
 import { anatomyOf } from '../../perception/anatomy'
 import { isGarment } from '../../perception/item-picture'
+import { loadParser } from '../../perception/patches'
 import { findPeople } from '../../perception/people'
 import { areaOf, grow, intersect, inverse, resizeMask, subtract } from '../../perception/regions'
 import { pasteMasked } from '../../pixels'
@@ -15,6 +16,7 @@ import { layOver } from './lay-over'
 import { fadedArea, pastedArea } from './paste'
 
 export async function verifyPhoto({ base, candidate, mask, items, signal }: VerifyRequest): Promise<Inspection> {
+  await loadParser(signal)
   const before = await anatomyOf(base)
   if (!before) {
     const message = 'No person was found in the photo, so the result cannot be checked.'

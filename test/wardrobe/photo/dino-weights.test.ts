@@ -1,0 +1,54 @@
+import { once } from 'node:events'
+import { readdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterEach, describe, expect, it, vi } from 'vitest'
+import { dinoWeights } from '../../../src/wardrobe/perception/dino-weights'
+import { loadParser } from '../../../src/wardrobe/perception/patches'
+import { serveOnLoopback } from '../../helpers/image-services'
+import { hasSharedData } from '../../helpers/shared-data'
+import { tempFolder } from '../../helpers/temp-folder'
+
+afterEach(() => void vi.unstubAllEnvs())
+
+/** A hub on loopback whose requests the test answers itself, and an empty models folder. */
+async function useHub(folder = tempFolder()) {
+  const { url, server } = await serveOnLoopback()
+  vi.stubEnv('HF_ENDPOINT', url)
+  vi.stubEnv('GARMENT_MODELS', folder)
+  server.removeAllListeners('request')
+  return { folder, nextResponse: async () => (await once(server, 'request'))[1] }
+}
+
+describe('the download of DINOv2', () => {
+  it('stops on a cancel, and begins again for a job that was waiting for it', async () => {
+    const { folder, nextResponse } = await useHub()
+    const cancel = new AbortController()
+    const [cancelled, waiting] = [loadParser(cancel.signal), loadParser()].map((job) => job.catch((error) => error))
+    const first = await nextResponse()
+    first.write('The start.')
+    const second = nextResponse()
+    cancel.abort()
+    await once(first, 'close')
+    expect((await cancelled).name).toBe('AbortError')
+    ;(await second).writeHead(404).end()
+    expect((await waiting).message).toContain('HTTP 404')
+    expect(readdirSync(folder)).toEqual([])
+  })
+
+  it('gives up on an answer that never ends', async () => {
+    const { nextResponse } = await useHub()
+    const pending = dinoWeights()
+    ;(await nextResponse()).write(Buffer.alloc(90_000_000))
+    await expect(pending).rejects.toThrow('a larger file came')
+  })
+
+  it.skipIf(!hasSharedData)('is used when it cannot be saved', async () => {
+    const weights = await dinoWeights()
+    const notAFolder = join(tempFolder(), 'models')
+    writeFileSync(notAFolder, '')
+    const { nextResponse } = await useHub(notAFolder)
+    const pending = dinoWeights()
+    ;(await nextResponse()).end(weights)
+    expect((await pending).equals(weights)).toBe(true)
+  })
+})
