@@ -290,7 +290,7 @@ const GENERAL: Record<Exclude<GateId, 'budget'>, [string, string, string]> = {
   g2: [
     'The source is not the mesh that this config expects',
     'Its separate pieces changed in number, size or place. A new export often renumbers them.',
-    'If the change is meant, assign the islands to parts again and choose "Use current census". If not, export again.',
+    'If the change is meant, assign the islands to parts again and choose "Expect the current pieces". If not, export again.',
   ],
   g3: UNCHECKED,
   likeness: UNCHECKED,

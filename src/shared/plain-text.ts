@@ -44,6 +44,22 @@ function titleUses(): Map<string | undefined, number> {
   return uses
 }
 
+export const RIGID = 'rigid:'
+
+/** The values of a part's `weights`. A bone's name follows `RIGID`. */
+export const WEIGHTS_NAMES: Record<string, string> = {
+  auto: 'Automatic',
+  surface: 'Follows the nearest skin',
+  skirt: 'Hangs from both legs',
+  source: "The mesh's own",
+  [RIGID]: 'Pinned to one bone',
+}
+
+function weightsText(weights: string): string {
+  if (weights.startsWith(RIGID)) return `Pinned to ${boneName(weights.slice(RIGID.length))}`
+  return Object.hasOwn(WEIGHTS_NAMES, weights) ? WEIGHTS_NAMES[weights] : weights
+}
+
 function valueText(value: Json, path: KeyPath): string {
   const shape = shapeAt(path)
   if (Array.isArray(value)) return value.map((item) => valueText(item, path)).join(', ') || 'nothing'
@@ -53,6 +69,7 @@ function valueText(value: Json, path: KeyPath): string {
     return [value.toLocaleString('en', { maximumFractionDigits: 6 }), shape?.unit].filter(Boolean).join(' ')
   }
   if (typeof value !== 'string') return value === null ? 'open' : 'its own settings'
+  if (path.at(-1) === 'weights') return weightsText(value)
   return /clips$/.test(String(path.at(-1))) ? clipName(value) : value
 }
 
@@ -65,6 +82,7 @@ export function settingText(path: KeyPath, value: Json | undefined): string | un
 export function changeText({ text, setting }: InputChange): string {
   if (!setting) return plainText(text)
   const { path, before, now } = setting
+  if (path[0] === 'game_dir') return "The game's folder changed"
   const name = settingName(path)
   if (now === null) return `${name} was ${before === true ? 'turned off' : 'removed'}`
   if (typeof now === 'boolean') return `${name} was turned ${now ? 'on' : 'off'}`
@@ -113,6 +131,8 @@ const REWORDINGS: [RegExp, (match: string) => string][] = [
   [/^.+(?= leaves? the bones under)|(?<=, so )\S+(?= was taken as a guess)|(?<=[Tt]he clip )\w+/g, eachOf(clipName)],
   [/(?<=bones that we recognise for )[\w, ]+/g, (poses) => poses.split(', ').map(frameName).join('; ')],
   [new RegExp(`(?<=ended before )(?:${STEP_IDS})\\b`, 'g'), (id) => `“${stepOf(id)}”`],
+  [/,? or with(?: "garment [^"]+"| --[a-z-]+|: garment .+)(?=\.$)/g, () => ''],
+  [/made on other inputs than \w+ has now/g, () => 'made before this change'],
   [/give the part "swing": true/g, () => 'turn on “Swing” in the Config tab'],
   [/(?<=(?:set|add|with) )"[a-z_]+": (?:true|"\w+"|\{[^{}]*\})/g, keyWithValue],
   [alone('(?<!\\()G[1-35-8]'), stepOf],

@@ -91,6 +91,7 @@ describe.skipIf(!hasElectron || !canStandIn)('in the app', () => {
       await button('Allow and run').click()
       const dialog = app.page.getByRole('dialog', { name: 'skirt in both engines' })
       await expectPage(dialog).toContainText('Both engines number the islands alike.')
+      await app.screenshot('studio-comparison')
       await expectPage(dialog.getByRole('img')).toHaveCount(2)
       expect(await app.accessibilityFaults()).toEqual([])
       await button('Switch to built-in').click()

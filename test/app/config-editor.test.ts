@@ -135,7 +135,7 @@ describe.skipIf(!hasElectron)('the config editor', () => {
     await page.getByRole('menuitem', { name: /^Dance/ }).click()
     await expectPage(clips).toContainText(/Light QC uses Walk, Dance/)
     await button('Source pieces (G2)').click()
-    await button('Use current census').click()
+    await button('Expect the current pieces').click()
     await expectPage(block('expect.islands.mapped')).toBeVisible()
     await saved()
     expect((await runCli(['run', file, '--to', 'census'])).stdout).toMatch(/clips = \["Walk","Dance"/)

@@ -35,7 +35,13 @@ it.skipIf(!hasElectron)('takes a dropped mesh through a fault to a sign-off, whi
   // A form's edit shows in the preview before it is saved.
   await app.openTab('Config')
   await button('Show resolved.json').click()
-  await page.locator('.config-field[data-key="parts.Kilt.weights"] input').fill('rigid:pelvis')
+  await page
+    .locator('.config-field[data-key="parts.Kilt.weights"]')
+    .getByRole('button', { name: /Weights$/ })
+    .first()
+    .click()
+  await page.getByRole('option', { name: 'Pinned to one bone' }).click()
+  await expectPage(page.getByRole('button', { name: /Pinned to$/ })).toHaveText('Hips')
   await expectPage(page.locator('.config-line-changed')).toContainText('rigid:pelvis')
   expect(readFileSync(config('kilt'), 'utf8')).not.toContain('rigid:pelvis')
 

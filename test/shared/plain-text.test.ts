@@ -48,6 +48,13 @@ it.each([
     'No clip is named Idle, so Sword idle was taken as a guess. Confirm it, or name another, with “Clip aliases” in the Config tab.',
   ],
   ['Give it more, or set "bake": true.', 'Give it more, or set “Bake textures” to on.'],
+  ['Agree under Settings, or with "garment wardrobe editor set openai --agree".', 'Agree under Settings.'],
+  ['Bless them in the Game tab or with --bless-baseline.', 'Bless them in the Game tab.'],
+  ['Choose in the tab, or with: garment blender <config> --edits keep (or discard).', 'Choose in the tab.'],
+  [
+    'They were made on other inputs than skin has now: a.obj changed.',
+    'They were made before this change: a.obj changed.',
+  ],
 ])('rewords %s', (text, plain) => expect(plainText(text)).toBe(plain))
 
 it.each([
@@ -63,6 +70,8 @@ it.each([
   ['skin.correctives', false, true, 'Corrective shapes was turned on'],
   ['skin.repair_clips', ['Idle', 'Walk'], ['Walk', 'Jog_Fwd_Loop'], 'Repair clips gained Jog forward and lost Idle'],
   ['export.lods', null, [0.5], 'Levels of detail in Export was set to 50%'],
+  ['parts.Skirt.weights', 'rigid:pelvis', 'auto', 'Weights of Skirt went from Pinned to Hips to Automatic'],
+  ['game_dir', '../game', null, "The game's folder changed"],
   ['parts.Belt', {}, null, 'Belt in Parts was removed'],
 ])('says what became of %s', (key, before, now, text) =>
   expect(changeText({ text: '', setting: { path: key.split('.'), before, now } })).toBe(text),

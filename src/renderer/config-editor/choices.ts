@@ -75,7 +75,6 @@ const SOURCES: [RegExp, Source][] = [
   [/clip_aliases$/, () => plain(['Idle', 'Walk', 'Dance'])],
   [/^parts\..+\.islands$/, islands],
   [/^parts\..+\.groups$/, ({ census }) => plain([...(census?.groups ?? []), ...(census?.materials ?? [])])],
-  [/^parts\..+\.weights$/, () => plain(['auto', 'source', 'surface', 'skirt', 'rigid:pelvis'])],
   [/^parts\..+\.slot$/, () => plain(['Head', 'Body', 'Arms', 'Legs', 'Feet'])],
   [/^export\.gender$/, () => plain(['Female', 'Male'])],
   [/^expect\.islands\.mapped$/, (choices, config) => [...islands(choices, config), ...parts(choices, config)]],

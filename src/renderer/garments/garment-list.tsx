@@ -9,7 +9,7 @@ import { useKept } from '../state/unsaved'
 import { selectGarment, useWorkspace } from '../state/workspace'
 import { IconButton } from '../ui/button'
 import { SearchField, Switch } from '../ui/fields'
-import { fileName } from '../ui/format'
+import { fileName, inPlainWords } from '../ui/format'
 import { Busy, EmptyState } from '../ui/states'
 import { GarmentContextMenu } from './context-menu'
 import { flatten, groupGarments, type ListNode } from './group-garments'
@@ -155,18 +155,18 @@ function GarmentRow({ garment }: GarmentProps): ReactNode {
   const { label, tone, icon: Icon } = useLook(garment)
   const isUnsaved = useKept((kept) => kept[garment.configPath]?.isUnsaved)
   const Thumbnail = plugins().find((plugin) => plugin.thumbnail)?.thumbnail
-  const lineage = garment.parentPath ? `\nExtends ${fileName(garment.parentPath)}.` : ''
+  const lineage = garment.parentPath ? `\nA variant of ${fileName(garment.parentPath)}.` : ''
   return (
     <>
       <span className="thumbnail">
         <Shirt />
         <Suspense>{Thumbnail && <Thumbnail garment={garment} />}</Suspense>
       </span>
-      <div className="grow" title={garment.detail + lineage}>
+      <div className="grow" title={`${label}\n${inPlainWords(garment.detail)}${lineage}`}>
         <div className="ellipsis">{garment.name}</div>
         <div className="garment-state row small toned" data-tone={tone}>
           <Icon className={Icon === LoaderCircle ? 'spin' : undefined} />
-          {label}
+          <span className="ellipsis">{label}</span>
         </div>
       </div>
       {isUnsaved && (

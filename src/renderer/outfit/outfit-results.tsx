@@ -1,14 +1,16 @@
 import { WandSparkles } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { OutfitResult } from '../../shared/api/outfit'
+import { counted } from '../../shared/counted'
 import { failureText, frameName } from '../../shared/plain-names'
 import type { LayerFigures } from '../../shared/reports'
 import { Button } from '../ui/button'
+import { Fold } from '../ui/fold'
 import { inPlainWords } from '../ui/format'
 import { Picture } from '../ui/picture'
 import { Badge, Notice } from '../ui/states'
 
-const MOST_LISTED = 5
+const MOST_LISTED = 20
 
 const area = (cm2: number): string => `${cm2.toFixed(1)} cm²`
 
@@ -34,10 +36,15 @@ export function OutfitResults({ report, pictures, fitOver, isFitting }: OutfitRe
         tone={report.pass ? 'good' : 'bad'}
         title={`The outfit ${report.pass ? 'passes' : 'fails'} over ${metrics.per_frame.length} poses`}
       >
-        {texts.slice(0, MOST_LISTED).map((text) => (
-          <p key={text}>{text}</p>
-        ))}
-        {texts.length > MOST_LISTED && <p className="muted">And {texts.length - MOST_LISTED} more.</p>}
+        {texts.length > 0 && <p>{texts[0]}</p>}
+        {texts.length > 1 && (
+          <Fold title={counted(texts.length - 1, 'other fault')}>
+            {texts.slice(1, MOST_LISTED).map((text) => (
+              <p key={text}>{text}</p>
+            ))}
+            {texts.length > MOST_LISTED && <p className="muted">And {texts.length - MOST_LISTED} more.</p>}
+          </Fold>
+        )}
       </Notice>
       {metrics.layers.filter(isCrossing).map((pair) => {
         const fit = fitOver(metrics.garments.indexOf(pair.outer), metrics.garments.indexOf(pair.inner))

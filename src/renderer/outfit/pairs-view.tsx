@@ -35,7 +35,7 @@ export default function PairsView(): ReactNode {
         <table key={tops[0].configPath} className="table" aria-label={`Tops and bottoms on ${body}`}>
           <thead>
             <tr>
-              <th>{body}</th>
+              <th>On {body}</th>
               {bottoms.map((bottom) => (
                 <th key={bottom.configPath}>{titleOf(bottom)}</th>
               ))}

@@ -111,7 +111,7 @@ function GateResult({
       <summary className="row">
         <ChevronRight className="muted disclosure" />
         <h3>{STEP_NAMES[report.gate]}</h3>
-        <span className="grow ellipsis muted small">{stepLabel(report.gate)}</span>
+        <span className="grow ellipsis muted small">{/^g\d$/.test(report.gate) && stepLabel(report.gate)}</span>
         <StateBadge state={pass ? 'passed' : isWaived ? 'waived' : 'failed'} />
       </summary>
       <div className="stack">

@@ -85,7 +85,7 @@ export function StageList({ configPath, steps: known, progress, children }: Stag
         {chosen.length > 0 ? (
           <ChosenStages configPath={configPath} chosen={chosen} steps={steps} />
         ) : (
-          <span className="muted small grow ellipsis">Choose a step to run it alone, or several with Shift.</span>
+          <span className="muted small grow ellipsis">Choose steps to run alone.</span>
         )}
         {children}
       </div>
@@ -131,7 +131,7 @@ function StageRow({ steps, progress }: Pick<StageListProps, 'steps' | 'progress'
           </StateBadge>
         </span>
       )}
-      <span className="muted small grow ellipsis" title={describe(stage)}>
+      <span className={`muted small grow ellipsis ${stage.problem ? '' : 'stage-note'}`} title={describe(stage)}>
         {later.some(({ id, state }) => id === 'correctives' && state === 'running') ? 'fitting shapes' : noteOf(stage)}
       </span>
       {ms > 0 && <span className="muted small numeric stage-time">{formatDuration(ms)}</span>}

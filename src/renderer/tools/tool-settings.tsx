@@ -34,7 +34,7 @@ function ToolRow({ id }: { id: ToolPathId }): ReactNode {
   const { name, unlocks, howToGet, otherWays } = TOOLS[id]
   const path = tool?.path ?? chosen
   const look = tool && STATE_LOOKS[tool.state]
-  const help = [unlocks, tool?.state === 'unusable' && tool.detail, tool?.state === 'missing' && howToGet]
+  const help = [unlocks, tool?.state === 'missing' && howToGet]
   const details = [
     tool?.source && `Named by ${tool.source}.`,
     tool?.state !== 'unusable' && tool?.detail,
@@ -64,6 +64,7 @@ function ToolRow({ id }: { id: ToolPathId }): ReactNode {
         </Button>
       </div>
       <p className="field-help selectable">{help.filter(Boolean).join(' ')}</p>
+      {tool?.state === 'unusable' && <p className="field-error selectable">{tool.detail}</p>}
       {details.length > 0 && (
         <Fold title="Details">
           <p className="field-help selectable">{details.join(' ')}</p>

@@ -6,7 +6,7 @@ const LONG_MS = 10_000
 const OUTCOMES: Partial<Record<RunStatus, string>> = {
   passed: 'passed',
   waived: 'passed with a waiver',
-  failed: 'failed a gate',
+  failed: 'failed a check',
   error: 'could not be checked',
 }
 

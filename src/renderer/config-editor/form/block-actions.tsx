@@ -156,7 +156,7 @@ function UseCensus({ path }: { path: KeyPath }): ReactNode {
   return (
     <>
       <Button icon={ListChecks} isDisabled={!census} onPress={fill}>
-        Use current census
+        Expect the current pieces
       </Button>
       {!census && <span className="muted small">Run the garment first.</span>}
     </>

@@ -12,12 +12,16 @@ import { toneOf } from '../notices'
 import { type ControlProps, RangeInput, TupleInput, ValueInput } from './inputs'
 import { TagList } from './tag-list'
 import { faultsIn, fieldIn, setField, useEditorData } from './use-key'
+import { WeightsInput } from './weights-input'
 
-/** The control follows from the schema alone, so a key that is added there needs no code here. */
+const isWeights = (path: KeyPath): boolean => path[0] === 'parts' && path[2] === 'weights'
+
+/** The control follows from the schema, so a key that is added there needs no code here. */
 function Control(props: ControlProps): ReactNode {
   const { path, shape, value, label, describedBy } = props
   const aria = { 'aria-label': label, 'aria-describedby': describedBy }
   if (!shape) return <ValueInput {...props} />
+  if (isWeights(path)) return <WeightsInput {...props} />
   // A key that takes true or a block of settings is on in both forms.
   if (shape.kind === 'switch' || (shape.kind === 'union' && shape.options[0].kind === 'switch'))
     return <Switch {...aria} isSelected={value === true || isObject(value)} onChange={(on) => setField(path, on)} />
@@ -82,7 +86,7 @@ export function FieldRow({ path, shape, label }: { path: KeyPath; shape?: Shape;
 /** The key's description, and what the field's value leaves unsaid. */
 function helpOf(path: KeyPath, shape: Shape | undefined, { value, inLightQc, budget }: FieldState): string {
   const sentences = [
-    plainText(shape?.description ?? ''),
+    isWeights(path) ? 'How it follows the body.' : plainText(shape?.description ?? ''),
     shape?.unit && shape.unit.length > 3 && `In ${shape.unit}.`,
     inLightQc !== undefined && !sameJson(inLightQc, value) && `Light QC uses ${settingText(path, inLightQc)}.`,
     budget && `The check allows ${budget.toLocaleString('en')}.`,
