@@ -15,6 +15,8 @@ import { jointPosition } from './turn-bones'
 
 /** A cap's faces lie across the limb: the cosine between their normal and its bone is at least this. */
 const ACROSS = 0.5
+/** A limb that leaves a bent sleeve through its wall is wrapped only towards the trunk, so such a cap must lie squarer. */
+const SQUARE = 0.9
 /**
  * At `PAST` metres along the limb from a cap, cloth must lie within `LOOSEST` metres of the skin in most directions.
  */
@@ -39,14 +41,16 @@ function findCaps(cloth: Mesh, body: Body): number[] {
   )
   const candidates = facesRound(cloth, bones)
   for (const [index, { from, to, along, sides }] of bones.entries()) {
-    const isAcross = (face: number): boolean => Math.abs(vec3.dot(faceNormal(cloth, face), along)) > ACROSS
+    const isAcross = (face: number, least = ACROSS): boolean =>
+      Math.abs(vec3.dot(faceNormal(cloth, face), along)) > least
     for (const face of candidates[index]) {
       const distance = rayToFace(cloth.positions, cloth.indices, face, ...from, ...along)
       if (distance > vec3.distance(from, to) || caps.has(face) || !isAcross(face)) continue
       const tubes = bvh ?? new Bvh(cloth)
       bvh = tubes
       const past = (side: number): Vec3 => vec3.scaleAndAdd([0, 0, 0], from, along, distance + side * PAST) as Vec3
-      if (!sides.some((side) => isWrapped(tubes, body, past(side), along))) continue
+      if (!sides.some((side) => (side > 0 || isAcross(face, SQUARE)) && isWrapped(tubes, body, past(side), along)))
+        continue
       for (const one of spread(cloth, face, (other) => isAcross(other) && reachesIn(cloth, other, body, past(0))))
         caps.add(one)
     }

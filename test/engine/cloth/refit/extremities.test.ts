@@ -1,10 +1,11 @@
-import { mat4 } from 'gl-matrix'
+import { mat4, vec3 } from 'gl-matrix'
 import { beforeAll, expect, it } from 'vitest'
 import { loadBody } from '../../../../src/engine/adapters/sources/body-cache'
 import { skinBelow } from '../../../../src/engine/cloth/refit/extremity'
 import { skeletonOf } from '../../../../src/engine/cloth/refit/figure'
 import { findWearing } from '../../../../src/engine/cloth/refit/find-wearing'
 import { areGlovesFor, glovesBoneNames, refitGloves } from '../../../../src/engine/cloth/refit/gloves'
+import { placeHat } from '../../../../src/engine/cloth/refit/hat'
 import { refitDraped } from '../../../../src/engine/cloth/refit/refit-cloth'
 import { Bvh } from '../../../../src/engine/core/geometry/bvh'
 import { facesWithoutCaps } from '../../../../src/engine/core/geometry/caps'
@@ -109,4 +110,32 @@ it('finds the cap across the top of a boot, and none where an arm comes through 
   const [side, back, shoulder] = skeleton.pivots[skeleton.sides.l.upperArm]
   const sack = tube({ top: shoulder + 0.1, bottom: 1, radius: [side + 0.06, 0.15], centre: [0, back] })
   expect(facesWithoutCaps(sack, body)).toBeUndefined()
+})
+
+it.each([35, 45, 55])('finds no cap where a forearm leaves a sleeve that is bent by %i°', (degrees) => {
+  const { forearm, hand } = skeleton.sides.l
+  const [elbow, wrist] = [skeleton.pivots[forearm], skeleton.pivots[hand]]
+  const sleeve = moved(tube({ top: 0.3, bottom: -0.15, radius: 0.06, rings: 18 }), ([x, y, along]) => {
+    const [past, bend] = [Math.max(0, along), (degrees * Math.PI) / 180]
+    const point = vec3.scaleAndAdd([], elbow, vec3.normalize([], vec3.sub([], wrist, elbow)), along - past)
+    const turn = along > 0 ? bend : 0
+    return [
+      point[0] + past * Math.cos(bend) + y * Math.sin(turn),
+      point[1] - past * Math.sin(bend) + y * Math.cos(turn),
+      point[2] + x,
+    ]
+  })
+  expect(facesWithoutCaps(sleeve, body)).toBeUndefined()
+})
+
+it('does not take a hooded poncho for a hat', () => {
+  const radii = { 0.95: 0.4, 1.2: 0.32, 1.42: 0.24, 1.5: 0.09, 1.58: 0.12, 1.7: 0.12, 1.78: 0.08, 1.81: 0 }
+  const closed = lathe(Object.entries(radii).map(([z, radius]) => [Number(z), radius, radius * 0.9]))
+  const isFace = (face) =>
+    closed.indices
+      .subarray(face * 3, face * 3 + 3)
+      .every((vertex) => closed.positions[vertex * 3 + 1] < -0.05 && closed.positions[vertex * 3 + 2] > 1.49)
+  const faces = countUpTo(closed.indices.length / 3).filter((face) => !isFace(face))
+  const upright = { scale_z: 1, up: 'z', rotate_z_deg: 0, offset: [0, 0, 0] }
+  expect(placeHat(selectFaces(closed, faces).cloth, body, upright, {})).toBeUndefined()
 })
