@@ -21,15 +21,18 @@ const STAGES = [
 ]
 /**
  * `frames` is how many of the worst frames each round of mending takes. After the rounds in `reviewsAfter`, every frame
- * that has poked is measured again.
+ * that has poked is measured again. Each round's steps are `slowing` times the last one's, so that the frames settle.
  */
 const MENDING = {
   frames: [70, 60, 50, 40, 30, 20, 20, 14],
   reviewsAfter: [1, 4],
+  slowing: 0.9,
   descent: { visits: 900, from: 0.0006, to: 0.0001 },
 }
+/** A frame that pokes is visited once more for each `width` metres across its poke. A limb takes many steps to cover. */
+const VISITS = { width: 0.0033, least: 2, most: 16 }
 /** A pose's importance is multiplied by `growth` each time that it shows more than `area` square metres of poke. */
-const STUBBORN = { growth: 1.3, area: 1e-4 }
+const STUBBORN = { growth: 1.2, area: 1e-4 }
 /** A frame keeps the constraints of its last few pokes, so that a step for another frame does not open it again. */
 const POKES_KEPT = 3
 /** A frame that pokes brings in this many of the frames that are like it. */
@@ -68,19 +71,24 @@ export async function train(fitting: Fitting, { frames, variants }: TrainingSet)
   const poked = new Set<Sample>()
   let checked = frames
   for (const [round, most] of MENDING.frames.entries()) {
-    const worst = (await examples.look(checked, 1, true))
+    const found = (await examples.look(checked, 1, true))
       .map(({ poke }, index) => ({ sample: checked[index], area: poke?.area ?? 0 }))
       .filter(({ area }) => area > NEGLIGIBLE)
       .sort((a, b) => b.area - a.area)
       .slice(0, most)
-      .map(({ sample }) => sample)
-    if (worst.length === 0) break
+    if (found.length === 0) break
+    const worst = found.map(({ sample }) => sample)
     const alike = worst.flatMap((sample) => (poked.has(sample) ? [] : spreadOver(sample.alike, MOST_ALIKE)))
     for (const sample of worst) poked.add(sample)
-    examples.solve(MENDING.descent, [...poked, ...worst, ...worst])
+    const stressed = found.flatMap(({ sample, area }) => new Array<Sample>(visitsFor(area)).fill(sample))
+    const from = MENDING.descent.from * MENDING.slowing ** round
+    examples.solve({ ...MENDING.descent, from }, [...poked, ...stressed])
     checked = [...new Set([...(MENDING.reviewsAfter.includes(round) ? poked : worst), ...alike])]
   }
 }
+
+const visitsFor = (area: number): number =>
+  Math.min(VISITS.most, Math.max(VISITS.least, Math.round(Math.sqrt(area) / VISITS.width)))
 
 const spreadOver = (samples: Sample[], most: number): Sample[] =>
   samples.filter((_, index) => index % Math.ceil(samples.length / most) === 0)
