@@ -67,7 +67,8 @@ export class PokeFinder {
   private readonly onAxis = new Float64Array(3)
   private readonly centre = new Float64Array(3)
   private readonly clothNormal = new Float64Array(3)
-  private readonly restInward = new Float64Array(3)
+  private readonly restOnAxis = new Float64Array(3)
+  private readonly way = new Float64Array(3)
   private readonly under = new Float64Array(3)
   /** What `hasComeThrough` last found. */
   private clothFace = -1
@@ -281,7 +282,8 @@ export class PokeFinder {
     this.clothFace = crossings.exitFace
     this.depth = Math.abs(along)
     this.isUnder = false
-    return this.isDressed(patch, foot)
+    // A bone can cut a twisted sleeve or the fold behind a knee, while the skin beyond is still inside the garment.
+    return this.isDressed(patch, foot) && !this.liesUnderCloth(crossings, point, onAxis)
   }
 
   /** The faces of a bone's skin that have a dressed patch. */
@@ -318,18 +320,22 @@ export class PokeFinder {
   /** Skin is dressed when cloth covers it at rest, or when it is through the cloth at rest already. */
   private isDressed(patch: number, foot: number): boolean {
     if (this.dress[patch] === UNKNOWN) {
-      const { atRest, restPoint, restInward } = this
-      this.patches.axes.locate(atRest.points, foot, restInward)
-      vec3.subtract(restInward, restInward, restPoint)
-      const reach = vec3.length(restInward)
-      vec3.normalize(restInward, restInward)
-      let isDressed =
-        atRest.exitsAbove(foot) > 0 || (atRest.next(restPoint, restInward, 0, reach) < reach && atRest.isOuterSide)
-      vec3.negate(restInward, restInward)
-      isDressed ||= atRest.next(restPoint, restInward, 0, DRESSED_REACH) < Infinity && !atRest.isOuterSide
-      this.dress[patch] = isDressed ? DRESSED : BARE
+      const { atRest, restPoint, restOnAxis, way } = this
+      this.patches.axes.locate(atRest.points, foot, restOnAxis)
+      const reach = vec3.length(vec3.subtract(way, restOnAxis, restPoint))
+      vec3.normalize(way, way)
+      const isThrough =
+        atRest.exitsAbove(foot) > 0 || (atRest.next(restPoint, way, 0, reach) < reach && atRest.isOuterSide)
+      this.dress[patch] = isThrough || this.liesUnderCloth(atRest, restPoint, restOnAxis) ? DRESSED : BARE
     }
     return this.dress[patch] === DRESSED
+  }
+
+  /** Whether the way from the axis on through a point of skin meets the inner side of cloth first. */
+  private liesUnderCloth(cloth: ClothCrossings, point: Float64Array, onAxis: Float64Array): boolean {
+    const { way } = this
+    vec3.normalize(way, vec3.subtract(way, point, onAxis))
+    return cloth.next(point, way, 0, DRESSED_REACH) < Infinity && !cloth.isOuterSide
   }
 }
 

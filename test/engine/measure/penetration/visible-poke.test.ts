@@ -115,6 +115,16 @@ describe('what counts', () => {
     expect(pokes.filter(isOnKneecap)).toEqual([])
   })
 
+  it('leaves out a shin that is inside its trouser leg, though a flap of that cloth cuts the bone above it', () => {
+    const leg = tube({ top: 0.8, bottom: 0.2, radius: 0.12, centre: [0.1, 0], rings: 12 })
+    const flap = tube({ top: 0.401, bottom: 0.4, radius: 0.03, bottomRadius: 0.001, centre: [0.102, 0.003], rings: 1 })
+    const { scene } = posed(
+      worn(joinCloths([leg, flap]), () => ({ ThighL: 1 })),
+      { ThighR: [0, 60, 0] },
+    )
+    expect(new ContactFinder(scene, 1).find().pokes.filter(({ at }) => at[2] > 0.3 && at[2] < 0.39)).toEqual([])
+  })
+
   it('leaves out a bare belly that a raised thigh presses its cloth into', () => {
     const band = tube({ top: 1.02, bottom: 0.97, radius: [0.2, 0.12], rings: 1 })
     const leg = tube({ top: 0.85, bottom: 0.6, radius: 0.1, centre: [0.1, 0] })
