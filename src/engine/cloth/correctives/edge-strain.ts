@@ -7,10 +7,15 @@ import { Ask, FOLD, STRETCH } from '../contact/ask'
 import type { PosedCloth } from '../contact/posed-cloth'
 import type { WornCloth } from '../contact/worn-cloth'
 
-/** An edge may stretch to this ratio, and by this share of what plain skinning stretches it beyond that. */
-const STRAIN = { free: 1.35, share: 0.85 }
-/** An edge gets a constraint once it passes this share of its free length, which is before it is too long. */
-const WATCHED = 0.9
+/**
+ * An edge may stretch to the ratio `free`, and by `share` of what plain skinning stretches it beyond that. It gets a
+ * constraint of this `weight` from the ratio `watched`, before it is too long. Strands and capes are `firm`, since no
+ * stride has to stretch them.
+ */
+const STRAINS = {
+  usual: { watched: 1.215, free: 1.35, share: 0.85, weight: 0.35 },
+  firm: { watched: 1.04, free: 1.12, share: 0.4, weight: 5 },
+}
 /** Stretch is a ratio, so an edge counts for more the shorter it is than this many metres, down to the shortest. */
 const EDGE = { typical: 0.025, shortest: 0.008 }
 /**
@@ -18,10 +23,11 @@ const EDGE = { typical: 0.025, shortest: 0.008 }
  * a constraint once it falls below `watched`.
  */
 const BEND = { smooth: 0.3, most: 0.3, watched: 0.5 }
-const WEIGHT = { stretch: 0.35, fold: 0.4 }
+const FOLD_WEIGHT = 0.4
 
 export class EdgeStrain {
   private readonly ask = new Ask()
+  private readonly strain: typeof STRAINS.usual
   private readonly restLengths: Float32Array
   /** For each edge between two faces that meet smoothly at rest: its ends, then the far corner of each face. */
   private readonly hinges: Uint32Array
@@ -33,6 +39,8 @@ export class EdgeStrain {
   ) {
     const { mesh, graph } = cloth
     const { indices, positions } = mesh
+    const isFirm = mesh.swing?.pieces.every(({ firm, joints }) => firm || joints.every(({ link }) => link === 0))
+    this.strain = isFirm ? STRAINS.firm : STRAINS.usual
     this.restLengths = new Float32Array(graph.edges.length / 2).map((_, edge) =>
       edgeLength(positions, graph.edges, edge),
     )
@@ -57,20 +65,20 @@ export class EdgeStrain {
   }
 
   private testLength(edge: number): void {
-    const { ask } = this
+    const { ask, strain } = this
     const { edges } = this.cloth.graph
     const { positions, skinned } = this.posed
     const rest = this.restLengths[edge]
-    const free = rest * STRAIN.free
+    const free = rest * strain.free
     const a = edges[edge * 2]
     const b = edges[edge * 2 + 1]
     const x = positions[b * 3] - positions[a * 3]
     const y = positions[b * 3 + 1] - positions[a * 3 + 1]
     const z = positions[b * 3 + 2] - positions[a * 3 + 2]
     const squared = x * x + y * y + z * z
-    if (squared <= (free * WATCHED) ** 2) return
+    if (squared <= (rest * strain.watched) ** 2) return
     const length = Math.sqrt(squared)
-    const most = free + STRAIN.share * Math.max(0, edgeLength(skinned, edges, edge) - free)
+    const most = free + strain.share * Math.max(0, edgeLength(skinned, edges, edge) - free)
     const scale = EDGE.typical / Math.max(EDGE.shortest, rest)
     ask.at(a, b, b, 0, 0)
     ask.direction[0] = x / length
@@ -79,7 +87,7 @@ export class EdgeStrain {
     ask.shares[0] = scale
     ask.shares[1] = -scale
     ask.lack = (length - most) * scale
-    ask.weight = WEIGHT.stretch
+    ask.weight = strain.weight
     ask.kind = STRETCH
     this.add(ask)
   }
@@ -124,7 +132,7 @@ export class EdgeStrain {
     ask.at(hinges[hinge + (isC ? 2 : 3)], hinges[hinge], hinges[hinge + 1], foot - 1, -foot)
     ask.shares[0] = 1
     ask.lack = (BEND.most - cosine) * Math.min(heightC, heightD)
-    ask.weight = WEIGHT.fold
+    ask.weight = FOLD_WEIGHT
     ask.kind = FOLD
     this.add(ask)
   }

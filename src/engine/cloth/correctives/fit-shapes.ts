@@ -88,7 +88,7 @@ export async function fitShapes(
       const driven = driveTargets(driver, rig, world)
       return Float32Array.from(shapeKeys, ({ name }) => driven.get(name) ?? 0)
     }
-    await train({ pool, solver, weightsOf, progress }, set)
+    await train({ pool, solver, weightsOf, swings: mesh.swing !== undefined, progress }, set)
     const targets = shapeKeys.map(({ name }, shape) => ({
       name,
       positions: spreadOffsets(points.shares, shapes.subarray(shape * size), new Float32Array(mesh.positions.length)),

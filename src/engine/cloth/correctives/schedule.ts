@@ -53,6 +53,8 @@ export interface Fitting {
   pool: WorkerPool<Visit[], VisitResult>
   solver: ShapeSolver
   weightsOf(sample: Sample): Float32Array
+  /** Swinging cloth lies differently in frames whose poses are alike, so every frame is measured. */
+  swings: boolean
   /** Told the share that is done. It may throw, to give up. */
   progress?(share: number): void
 }
@@ -69,7 +71,7 @@ export async function train(fitting: Fitting, { frames, variants }: TrainingSet)
   }
   examples.favourFrames()
   const poked = new Set<Sample>()
-  let checked = frames
+  let checked = fitting.swings ? frames.flatMap((frame) => [frame, ...frame.alike]) : frames
   for (const [round, most] of MENDING.frames.entries()) {
     const found = (await examples.look(checked, 1, true))
       .map(({ poke }, index) => ({ sample: checked[index], area: poke?.area ?? 0 }))

@@ -54,7 +54,7 @@ const DEPTH_MM = 0.5
  * that is tighter than that at rest keeps its own clearance, but at least `tight`.
  */
 const MARGIN = { least: 0.004, share: 0.15, most: 0.012, tight: 0.003 }
-/** Loose cloth falls by this share of its clearance at rest beyond the first `SNUG` metres. */
+/** Loose cloth falls by this share of its clearance at rest beyond the first `SNUG` metres, unless it swings. */
 const SAG = 0.5
 const SNUG = 0.02
 
@@ -85,6 +85,7 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
      */
     const findGoals = (): Float32Array => {
       const goals = new Float32Array(offsets.length)
+      if (cloth.mesh.swing) return goals
       for (let point = 0; point < points.vertices.length; point++) {
         const vertex = points.vertices[point]
         const sag = SAG * Math.max(0, cloth.clearances[vertex] - SNUG)

@@ -7,8 +7,8 @@ import type { FittedCapsule } from './capsules'
 import type { FreeCloth } from './free-cloth'
 
 /** Lengths are metres on an adult. Aims keep this far from the legs if that lifts the cloth by no more than `PUFF`. */
-const WANTED_GAP = 0.09
-const PUFF = 0.03
+const WANTED_GAP = 0.13
+const PUFF = 0.04
 const STRAND_PUFF = 0.02
 /**
  * How quickly a leg's hold on a chain fades as the chain faces away from that leg. A larger value fades more slowly.
@@ -22,8 +22,9 @@ const GIVE = 0.2
 const LEAST_DEPTH = 0.2
 /** Aims pass from the thigh to the shin over this height. */
 const KNEE_BLEND = 0.1
-/** Cloth passes this far behind a heel's centre, and meets a heel that is this far past its hem. */
-const HEEL_GAP = 0.08
+/** Cloth passes this far behind and below a heel's centre, and meets a heel that is this far past its hem. */
+const HEEL_GAP = 0.13
+const HEEL_DROP = 0.05
 const HEEL_REACH = 0.12
 
 export interface AimedBone {
@@ -88,12 +89,14 @@ export function skirtAims(
       scale: vec3.distance(head, tail) / vec3.distance(head, at),
     }
   })
-  const heels = legs.flatMap(({ foot, strength }): SwingAim[] => {
+  const heels = legs.flatMap(({ shin, foot, strength }): SwingAim[] => {
     const capsule = capsules.find(({ bone }) => foot !== undefined && bone === rig.names[foot])
-    if (!capsule) return []
+    if (!capsule || shin === undefined) return []
     const heel = vec3.scaleAndAdd([0, 0, 0], capsule.head, away, HEEL_GAP * size + margin) as Vec3
     heel[0] = (heel[0] + at[0]) / 2
-    const pin = { at: heel, bones: [capsule.bone], weights: [1] }
+    heel[2] -= HEEL_DROP * size
+    // The shin carries the aim, since a foot that points its toes would lift it and push the sole through the cloth.
+    const pin = { at: heel, bones: [rig.names[shin]], weights: [1] }
     return [
       { pin, strength: strength * smoothStep(away[1] / 0.4), reach: head[2] - hem[2] + HEEL_REACH * size, scale: 0 },
     ]

@@ -13,6 +13,7 @@ import { clonePose, matrixAt, skinMatrices } from '../../../../src/engine/core/g
 import { stancePose } from '../../../../src/engine/core/geometry/stance'
 import { swingIn } from '../../../../src/engine/core/geometry/swing-playback'
 import { SwingSolver } from '../../../../src/engine/core/geometry/swing-solver'
+import { turnBones } from '../../../../src/engine/core/geometry/turn-bones'
 import { readSkinnedGarment } from '../../../../src/engine/io/gltf/read-skinned'
 import { stretchMeter } from '../../../../src/engine/measure/penetration/cloth-figures'
 import { both } from '../../../../src/engine/measure/penetration/extremes'
@@ -195,6 +196,28 @@ it('keeps a striding leg inside a skirt', async () => {
   const scene = new PosedScene(body, [part])
   scene.setPose(stancePose(body.rig, { l: { legForward: 55, knee: 40 }, r: { legForward: -25 } }))
   expect(new FrameMeter(scene, 1).measure().total.pokeArea * 1e4).toBeLessThan(1)
+})
+
+it('keeps the heel of a pointed foot inside a long, narrow skirt', async () => {
+  const skirt = tube({
+    top: 1.02,
+    bottom: 0.2,
+    radius: [0.2, 0.16],
+    bottomRadius: [0.24, 0.18],
+    segments: 48,
+    rings: 20,
+  })
+  const { part, body } = await swung({ Cloth: skirt })
+  const scene = new PosedScene(body, [part])
+  const { foot } = findLimbs(body.rig).l
+  const pointed = turnBones(body.rig, [{ node: foot, axis: [1, 0, 0], degrees: 35 }])
+  const pokes = [40, 55, 70, 85].map((knee) => {
+    const pose = stancePose(body.rig, { l: { legForward: 0, knee }, r: {} })
+    pose.rotations.set(pointed.rotations.subarray(foot * 4, foot * 4 + 4), foot * 4)
+    scene.setPose(pose)
+    return new FrameMeter(scene, 1).measure().total.pokeArea * 1e4
+  })
+  expect(Math.max(...pokes)).toBeLessThan(1)
 })
 
 it('is written as valid glTF with VRMC_springBone, and reads back with the same motion', async () => {
