@@ -37,7 +37,7 @@ export async function cutOf({ category, name, subcategory }: NamedItem, picture:
   const isTrousers = areaOf(intersect(labelled(picture, ['trousers']), mask)) > areaOf(mask) * 0.85
   return {
     sleeves: [Math.min(...sleeves), Math.max(...sleeves)],
-    hem: category === 'bottom' ? hemOfBottom(mask, words) : hemOfUpper(withoutTies(mask), chances[2] > 0.4),
+    hem: category === 'bottom' ? hemOfBottom(mask, words) : hemOfUpper(withoutTies(mask), chances),
     isSkirt: !isTrousers || /\b(skirt|kilt)/.test(words),
     isBoot: /\bboot/.test(words) || slenderness(mask, 0, 1) > 0.9,
   }
@@ -51,10 +51,10 @@ function hemOfBottom(mask: Mask, words: string): Reach {
   return [Math.min(2.1, 0.7 + length * 0.7), most]
 }
 
-/** Long sleeves that hang beside the body make it look wider, and so shorter, than it is. */
-function hemOfUpper(mask: Mask, mayHaveLongSleeves: boolean): Reach {
+/** Long sleeves that hang beside the body make it look wider, and so shorter, than it is. Straps make it look longer. */
+function hemOfUpper(mask: Mask, [sleeveless, , longSleeved]: number[]): Reach {
   const [atChest, atWaist] = [slenderness(mask, 0.2, 0.45), slenderness(mask, 0.45, 0.8)]
-  const most = Math.max(atChest, atWaist) * (mayHaveLongSleeves ? 1.15 : 0.85)
+  const most = Math.max(atChest, atWaist) * (sleeveless > 0.7 ? 0.8 : longSleeved > 0.4 ? 1.15 : 0.85)
   return [clamp(Math.min(atChest, atWaist) * 0.5, 0, 2), most < CROPPED_HEM ? Math.max(most, 0.8) : Math.max(1.3, most)]
 }
 

@@ -3,6 +3,7 @@ import { maskPieces } from '../../../engine/core/image/pieces'
 import { colourAt, type Palette, paletteOf } from '../../perception/colour'
 import { isGarment } from '../../perception/item-picture'
 import { labelled } from '../../perception/parse'
+import type { Raster } from '../../perception/raster'
 import {
   areaOf,
   erode,
@@ -12,6 +13,7 @@ import {
   maskWhere,
   opened,
   pixelsOf,
+  shareIn,
   subtract,
 } from '../../perception/regions'
 import { unionOf } from '../../pixels'
@@ -22,7 +24,7 @@ import type { Edit, EditedItem } from './edit'
 import { coloursOf, isPlain } from './look'
 
 /** Sizes are the side of a square of the same area, in torso lengths. A print is never redrawn in its exact colours. */
-const SMALLEST = { onSkin: 0.065, onPlain: 0.085, onPrint: 0.2 }
+const SMALLEST = { onWrist: 0.04, onSkin: 0.065, onPlain: 0.085, panel: 0.14, onPrint: 0.2 }
 const LARGEST_REPAIR = 0.16
 
 export function judgeAdditions(edit: Edit, pasted: Mask): ItemFinding[] {
@@ -53,7 +55,7 @@ export function judgeAdditions(edit: Edit, pasted: Mask): ItemFinding[] {
     unlike(subtract(bare, grow(opened(worn, torso * 0.05), 2)), isSkin, ...items.map((item) => coloursOf(item, 0.9))),
     1,
   )
-  if (sizeOf(onSkin) > SMALLEST.onSkin)
+  if (sizeOf(onSkin) > SMALLEST.onSkin || sizeOf(newOnWrists(edit, pasted)) > SMALLEST.onWrist)
     findings.push(added('skin', 'Something was added on the skin, such as a watch or a tattoo.'))
 
   if (hasAddedBand(edit, intersect(erode(after.outline, 2), pasted))) {
@@ -70,9 +72,45 @@ export function judgeAdditions(edit: Edit, pasted: Mask): ItemFinding[] {
   const nearSkin = grow(labelled(after, ['skin']), torso * 0.05)
   for (const item of items.filter(({ input }) => isGarment(input.item.category))) {
     const foreign = unlike(erode(item.worn, 2), ...palettes)
-    findings.push(judgeCloth(edit, item, unionOf([subtract(foreign, nearSkin), unlike(foreign, isSkin)])))
+    const { name, category } = item.input.item
+    findings.push(
+      hasAddedPanel(edit, item, nearSkin)
+        ? unfaithful(category, `${name} has a patch of a colour that the item does not have.`)
+        : judgeCloth(edit, item, unionOf([subtract(foreign, nearSkin), unlike(foreign, isSkin)])),
+    )
   }
   return findings
+}
+
+/** A watch may have the colours of the item or of shaded skin, so the parser's word is taken for it. */
+function newOnWrists({ before, after, changed, items }: Edit, pasted: Mask): Mask {
+  const isAsked = items.some(({ input }) => ['watch', 'jewelry', 'gloves'].includes(input.item.category))
+  const own = grow(labelled(before, ['accessory']), before.torso * 0.05)
+  const { data } = subtract(intersect(labelled(after, ['accessory']), pasted, changed), own)
+  return maskWhere(pasted, (pixel) => !isAsked && data[pixel] && ['forearm', 'hand'].includes(after.partAt(pixel)))
+}
+
+/**
+ * Whether a plain garment has solid patches outside its item's main colours, and more of them than the item's picture.
+ * The item's rarer colours are left out, because its shadows would excuse a black panel.
+ */
+function hasAddedPanel({ before: { torso }, after, changed }: Edit, item: EditedItem, nearSkin: Mask): boolean {
+  if (!item.pictures.every(isPlain)) return false
+  const isMain = coloursOf(item, 0.9)
+  const patchesOf = (raster: Raster, area: Mask, scale: number): number[][] => {
+    const other = maskWhere(area, (pixel) => area.data[pixel] && !isMain(colourAt(raster, pixel)))
+    return maskPieces(opened(other, Math.max(1, scale * 0.02))).map(({ pixels }) => pixels)
+  }
+  const own = item.pictures.map(({ raster, mask }) => {
+    // Laid flat, a garment is about a square of the torso's length.
+    const side = Math.sqrt(areaOf(mask))
+    return Math.sqrt(patchesOf(raster, erode(mask, 3), side).flat().length) / side
+  })
+  // The parser may take bare skin, or a strap that was there before, for part of the garment.
+  const added = patchesOf(after.raster, erode(item.worn, 1), torso).filter(
+    (pixels) => shareIn(changed, pixels) > 0.5 && shareIn(nearSkin, pixels) < 0.05,
+  )
+  return Math.sqrt(added.flat().length) / torso > SMALLEST.panel + Math.max(...own)
 }
 
 /** `foreign` is where the garment has colours that its item lacks. */

@@ -19,8 +19,6 @@ const LEAST_LIKENESS = 0.4
 
 export async function judgeItem(edit: Edit, edited: EditedItem): Promise<ItemFinding> {
   const { name, category } = edited.input.item
-  const fault = itemFault(edit, edited)
-  if (fault) return unfaithful(category, `${name} ${fault}.`)
   const seen = await letteringOdds(edit.after, intersect(edited.worn, edit.changed))
   const own = await Promise.all(edited.pictures.map((picture) => letteringOdds(picture, picture.mask)))
   if (seen > LETTERING_ODDS.surely && own.every((odds) => odds < LETTERING_ODDS.maybe)) {
@@ -28,6 +26,8 @@ export async function judgeItem(edit: Edit, edited: EditedItem): Promise<ItemFin
       fault: blocking('UNAPPROVED_ITEM', 'OUTFIT-R007', category, `${name} has lettering that the item does not have.`),
     }
   }
+  const fault = itemFault(edit, edited)
+  if (fault) return unfaithful(category, `${name} ${fault}.`)
   const leftover = leftoverSize(edit, edited)
   return leftover > LARGEST_LEFTOVER ? unfaithful(category, 'Part of the old clothing still shows.') : {}
 }
@@ -44,9 +44,8 @@ function itemFault(edit: Edit, edited: EditedItem): string | undefined {
   const mismatches = pictures.map((picture) => mismatch(shown, picture, kind === 'garment'))
   if (mismatches.every(Boolean)) return mismatches[0]
   if (kind === 'accessory') return undefined
-  if (pictures.every((picture) => likeness(after, worn, picture, picture.mask) < LEAST_LIKENESS))
-    return 'does not look like the item'
-  return cutFault(edit, edited)
+  const isUnlike = pictures.every((picture) => likeness(after, worn, picture, picture.mask) < LEAST_LIKENESS)
+  return cutFault(edit, edited) ?? (isUnlike ? 'does not look like the item' : undefined)
 }
 
 /** The mean, over the first's patches, of how alike each is to its best match among the second's. */

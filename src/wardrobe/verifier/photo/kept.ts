@@ -32,6 +32,8 @@ const JOINTS: JointName[] = ['elbow', 'wrist', 'knee', 'ankle']
 const LEAST_FACE_CORRELATION = 0.85
 const MAX_FACE_COLOUR = 8
 const FACE_SIDE = 24
+/** Light and shade of fewer levels than this, as on the back of a dark head, is lost in an editor's noise. */
+const NOISE_LEVELS = 3
 const LEAST_HAND_SHOWN = 0.5
 /** An inherited item has changed when this share of it differs by this many levels. */
 const CHANGED_ITEM = { share: 0.3, levels: 18 }
@@ -79,10 +81,14 @@ function correlation(first: Raster, second: Raster): number {
       (_, pixel) => brightness(fine, pixel) - brightness(broad, pixel),
     )
   })
-  return a.reduce((sum, value, at) => sum + value * b[at], 0) / (Math.hypot(...a) * Math.hypot(...b) || 1)
+  const noise = a.length * NOISE_LEVELS ** 2
+  return (
+    a.reduce((sum, value, at) => sum + value * b[at], noise) /
+    Math.sqrt((Math.hypot(...a) ** 2 + noise) * (Math.hypot(...b) ** 2 + noise))
+  )
 }
 
-export async function poseFault({ before, after, items }: Edit, aligned: Image): Promise<Fault> {
+export async function poseFault({ before, after, changed, items }: Edit, aligned: Image): Promise<Fault> {
   const { person, torso } = before
   const moved = await readPose(aligned, person.frame)
   if (!moved) return blocking('IDENTITY_DRIFT', 'OUTFIT-R004', 'person', 'The person can no longer be made out.')
@@ -103,7 +109,8 @@ export async function poseFault({ before, after, items }: Edit, aligned: Image):
     skin,
     (pixel) => skin.data[pixel] && before.partAt(pixel) === 'hand' && before.along[pixel] > 0.4,
   )
-  const stillSkin = grow(labelled(after, ['skin']), 1)
+  // The parser may name a hand otherwise once the cloth beside it is new, though its pixels are the same.
+  const stillSkin = unionOf([grow(labelled(after, ['skin']), 1), inverse(grow(changed, 1))])
   const shown = maskPieces(hands)
     .filter(({ pixels }) => pixels.length > (torso * 0.09) ** 2)
     .map(({ pixels }) => shareIn(stillSkin, pixels))
