@@ -1,4 +1,4 @@
-/** The real triples of `triples.tsv`, read from a folder that holds each repository as `<owner>/<name>`. */
+/** The real triples of the two lists, read from a folder that holds each repository as `<owner>/<name>`. */
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -9,39 +9,48 @@ import type { Category } from '../../src/shared/wardrobe/categories'
 import { readPhoto } from '../../src/wardrobe/intake/read-photo'
 import { boxFrame, fitted, warp } from '../../src/wardrobe/perception/raster'
 
+export const SETS = ['Second list', 'First list, held-out people', 'First list, tuning people'] as const
+
 export interface Triple {
   person: string
   model: string
   /** What is wrong with the result; empty for a good one. It is model-labelled, but FASHN's verdicts are its repository's. */
   fault: string
-  isHeldOut: boolean
+  set: (typeof SETS)[number]
   read(folder: string): Promise<{ base: Image; items: { category: Category; image: Image }[]; candidate: Image }>
 }
 
 const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex')
 
-/** Every third person, in the order of their names' SHA-256, is held out. */
-export function listTriples(): Triple[] {
-  const [, ...rows] = readFileSync(join(packageRoot, 'bench', 'photos', 'triples.tsv'), 'utf8')
+function rowsOf(file: string): string[][] {
+  const lines = readFileSync(join(packageRoot, 'bench', 'photos', file), 'utf8')
     .trim()
     .split(/\r?\n/)
-    .map((line) => line.split('\t'))
-  const order = [...new Set(rows.map(([person]) => hashOf(person)))].sort()
-  return rows.map(([person, model, fault, repository, , photo, items, result]) => ({
-    person,
-    model,
-    fault,
-    isHeldOut: order.indexOf(hashOf(person)) % 3 === 0,
-    async read(folder) {
-      const read = (place: string): Promise<Image> => readPlace(join(folder, repository), place)
-      const pairs = items.split(';').map((item) => item.split('=') as [Category, string])
-      return {
-        base: await read(photo),
-        items: await Promise.all(pairs.map(async ([category, place]) => ({ category, image: await read(place) }))),
-        candidate: await read(result),
-      }
-    },
-  }))
+  return lines.slice(1).map((line) => line.split('\t'))
+}
+
+/** Every third person of the first list, in the order of their names' SHA-256, is held out. */
+export function listTriples(): Triple[] {
+  const first = rowsOf('triples.tsv')
+  const order = [...new Set(first.map(([person]) => hashOf(person)))].sort()
+  const setOf = (place: number): Triple['set'] => SETS[place < 0 ? 0 : place % 3 === 0 ? 1 : 2]
+  return [...first, ...rowsOf('second-triples.tsv')].map(
+    ([person, model, fault, repository, , photo, items, result]) => ({
+      person,
+      model,
+      fault,
+      set: setOf(order.indexOf(hashOf(person))),
+      async read(folder) {
+        const read = (place: string): Promise<Image> => readPlace(join(folder, repository), place)
+        const pairs = items.split(';').map((item) => item.split('=') as [Category, string])
+        return {
+          base: await read(photo),
+          items: await Promise.all(pairs.map(async ([category, place]) => ({ category, image: await read(place) }))),
+          candidate: await read(result),
+        }
+      },
+    }),
+  )
 }
 
 /** A place is a path, which `#left,top,width,height` may follow to name a part of the picture. */
