@@ -4,6 +4,7 @@ extends Node
 
 const Extras := preload("extras.gd")
 const Garments := preload("garments.gd")
+const Swing := preload("effects/swing.gd")
 
 
 func _enter_tree() -> void:
@@ -28,9 +29,18 @@ func _watch(node: Node) -> void:
 
 
 func _check(id: int) -> void:
-	if not Extras.of(instance_from_id(id)).is_empty():
-		# A node that is entering the tree cannot take a child yet.
-		_drive.call_deferred(id)
+	var instance: MeshInstance3D = instance_from_id(id)
+	var extras := Extras.of(instance)
+	if extras.is_empty():
+		return
+	# The skeleton may update before a deferred call, and would report each missing bone.
+	var skeleton := instance.get_node_or_null(instance.skeleton) as Skeleton3D
+	if skeleton == null:
+		skeleton = instance.get_parent() as Skeleton3D
+	if skeleton != null:
+		Swing.add_bones(skeleton, extras)
+	# A node that is entering the tree cannot take a child yet.
+	_drive.call_deferred(id)
 
 
 func _drive(id: int) -> void:

@@ -1,6 +1,6 @@
 ## Runs the effects of one mesh, of which it is a hidden child.
 ##
-## The driver follows the mesh to another skeleton or mesh resource, and is freed with it.
+## The driver follows the mesh to another skeleton, skin or mesh resource, and is freed with it.
 extends Node
 
 const Effect := preload("effects/effect.gd")
@@ -17,6 +17,7 @@ const PRIORITY := 1000
 
 var _instance: MeshInstance3D
 var _mesh: Mesh
+var _skin: Skin
 var _skeleton: Skeleton3D
 var _effects: Array[Effect] = []
 
@@ -41,7 +42,7 @@ func _process(_delta: float) -> void:
 	var skeleton := _find_skeleton()
 	# A freed skeleton compares equal to null, so its loss needs a test of its own.
 	var is_lost := skeleton == null and not _effects.is_empty()
-	if is_lost or skeleton != _skeleton or _instance.mesh != _mesh:
+	if is_lost or skeleton != _skeleton or _instance.mesh != _mesh or _instance.skin != _skin:
 		_stop()
 		_start(skeleton)
 	for effect: Effect in _effects:
@@ -54,6 +55,7 @@ func _find_skeleton() -> Skeleton3D:
 
 func _start(skeleton: Skeleton3D) -> void:
 	_mesh = _instance.mesh
+	_skin = _instance.skin
 	_skeleton = skeleton
 	if _mesh == null or _skeleton == null:
 		return

@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { Deformer } from '../../../../src/engine/core/geometry/deformer'
 import { boundsOf } from '../../../../src/engine/core/geometry/mesh'
 import { bodyGlb } from '../../../../src/engine/services/sample/sample-files'
 import { hasGodot, largestGapMm, matchVertices, playInGodot } from '../../../helpers/godot/play'
 import { playedPoses } from '../../../helpers/godot/played-poses'
+import { runInGodot } from '../../../helpers/godot/run'
 import { SHAPES, swingGlb, swung } from '../../../helpers/swing'
 
 describe.skipIf(!hasGodot)('swinging cloth in real Godot', () => {
@@ -44,4 +46,16 @@ describe.skipIf(!hasGodot)('swinging cloth in real Godot', () => {
       expect(running.max[1] + (4 * 59) / 60).toBeGreaterThan(settled.max[1] + 0.04)
     },
   )
+
+  it('swings without an error however the game attaches it', { timeout: 300_000 }, async () => {
+    const { body, garment } = await swung({ Cloth: SHAPES.skirt() })
+    const { result } = await runInGodot({
+      script: readFileSync(new URL('attaching.gd', import.meta.url), 'utf8'),
+      files: { 'body.glb': await bodyGlb(body), 'garment.glb': await swingGlb(garment) },
+      settings: '[autoload]\nGarmentStudio="*res://addons/garment_studio/auto_drive.gd"\n',
+    })
+    expect(result.worn_again).toBeGreaterThan(0.1)
+    const alike = expect.closeTo(result.worn_again, 2)
+    expect(result).toMatchObject({ attached: alike, slot: alike, late_skin: alike, copy: alike })
+  })
 })

@@ -25,6 +25,11 @@ func stop() -> void:
 	pass
 
 
-## The skeleton's bone for a name in the glTF file, or -1. Godot's import changes : and / to _.
+## The skeleton's bone for a name in the glTF file, or -1.
 func find_bone(file_name: String) -> int:
-	return skeleton.find_bone(file_name.replace(":", "_").replace("/", "_"))
+	return skeleton.find_bone(imported_name(file_name))
+
+
+## Godot's import changes : and / in a bone's name to _.
+static func imported_name(file_name: String) -> String:
+	return file_name.replace(":", "_").replace("/", "_")

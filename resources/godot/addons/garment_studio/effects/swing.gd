@@ -18,6 +18,20 @@ var _meta: StringName
 var _binds: Dictionary[String, Transform3D] = {}
 
 
+## Adds the bones that a mesh's skin names and the skeleton lacks. The modifier places each bone
+## itself, so they all hang straight from the anchor.
+static func add_bones(wearer: Skeleton3D, extras: Dictionary) -> void:
+	var data: Dictionary = extras.get(KEY, {})
+	if data.get("version") != VERSION:
+		return
+	for piece: Dictionary in data["pieces"]:
+		var anchor := wearer.find_bone(imported_name(piece["anchor"]))
+		for joint: Dictionary in piece["hipBones"] + piece["joints"]:
+			var bone_name := imported_name(joint["bone"])
+			if anchor >= 0 and wearer.find_bone(bone_name) < 0:
+				wearer.set_bone_parent(wearer.add_bone(bone_name), anchor)
+
+
 func start(extras: Dictionary) -> bool:
 	var data: Dictionary = extras.get(KEY, {})
 	if data.is_empty() or instance.skin == null:
@@ -25,7 +39,9 @@ func start(extras: Dictionary) -> bool:
 	if data.get("version") != VERSION:
 		push_error("%s needs a newer Garment Studio add-on to swing." % instance.name)
 		return false
-	_meta = StringName("_%s_%d" % [KEY, data.hash()])
+	add_bones(skeleton, extras)
+	# A duplicate of a character has its original's metadata, and needs a modifier of its own.
+	_meta = StringName("_%s_%d_%d" % [KEY, data.hash(), skeleton.get_instance_id()])
 	if not skeleton.has_meta(_meta) and not _add_modifier(data):
 		return false
 	_modifier = skeleton.get_meta(_meta)
@@ -53,10 +69,6 @@ func _add_modifier(stored: Dictionary) -> bool:
 		_binds[instance.skin.get_bind_name(bind)] = instance.skin.get_bind_pose(bind) * to_mesh
 	var pieces: Array[Piece] = []
 	for data: Dictionary in stored["pieces"]:
-		var anchor := find_bone(data["anchor"])
-		if anchor >= 0:
-			for joint: Dictionary in data["hipBones"] + data["joints"]:
-				_add_bone(joint["bone"], anchor)
 		var piece := Piece.new(data)
 		for bone_name: String in piece.bone_names:
 			var bone := find_bone(bone_name)
@@ -64,6 +76,8 @@ func _add_modifier(stored: Dictionary) -> bool:
 				push_error("%s cannot swing without the bone %s." % [instance.name, bone_name])
 				return false
 			piece.bind_bone(bone, _binds[skeleton.get_bone_name(bone)])
+		for joint: Dictionary in data["hipBones"] + data["joints"]:
+			_set_rest(find_bone(joint["bone"]), imported_name(data["anchor"]))
 		pieces.append(piece)
 	var modifier := Modifier.new()
 	modifier.pieces = pieces
@@ -73,12 +87,10 @@ func _add_modifier(stored: Dictionary) -> bool:
 	return true
 
 
-## The modifier places each bone itself, so they all hang straight from the anchor.
-func _add_bone(bone_name: String, anchor: int) -> void:
-	var anchor_name := skeleton.get_bone_name(anchor)
-	if find_bone(bone_name) >= 0 or not _binds.has_all([bone_name, anchor_name]):
+## Gives a bone from [method add_bones] its rest pose, which only the skin knows.
+func _set_rest(bone: int, anchor_name: String) -> void:
+	if skeleton.get_bone_rest(bone) != Transform3D.IDENTITY:
 		return
-	var bone := skeleton.add_bone(bone_name)
-	skeleton.set_bone_parent(bone, anchor)
-	skeleton.set_bone_rest(bone, _binds[anchor_name] * _binds[bone_name].affine_inverse())
+	var bind := _binds[skeleton.get_bone_name(bone)]
+	skeleton.set_bone_rest(bone, _binds[anchor_name] * bind.affine_inverse())
 	skeleton.reset_bone_pose(bone)
