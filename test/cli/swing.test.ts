@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { runCli } from '../helpers/cli'
-import { asSource } from '../helpers/fixture'
+import { asSource, tube } from '../helpers/fixture'
 import { writeObjFile } from '../helpers/fixture-files'
 import { copyOfSample } from '../helpers/sample'
 import { SHAPES } from '../helpers/swing'
@@ -22,6 +22,26 @@ test("the sample's swinging skirt passes deep QC, and its level of detail swings
     expect(await validateGlb(glb)).toEqual([])
     expect(jsonOf(glb).extensionsUsed).toContain('VRMC_springBone')
   }
+})
+
+test("a slot that does not swing has none of another slot's bones, so that it can be worn alone", async () => {
+  const { workspace, config } = await copyOfSample()
+  const Top = tube({ top: 1.3, bottom: 1.1, radius: [0.15, 0.11], segments: 24, rings: 4 })
+  writeObjFile(join(workspace, 'suit.obj'), asSource({ Skirt: SHAPES.skirt(), Top }))
+  const suit = {
+    ...{ name: 'suit', body: 'bodies/mannequin.glb', source: 'suit.obj', align: { scale_z: 0.001 } },
+    parts: { Skirt: { groups: ['Skirt'], slot: 'Legs', swing: true }, Top: { groups: ['Top'], slot: 'Body' } },
+    skin: { repair: false },
+    export: { set: 'Suit', gender: 'Female', out_dir: 'out' },
+  }
+  writeFileSync(config('suit'), JSON.stringify(suit))
+  const { code, output } = await runCli(['run', config('suit')])
+  expect(code, output).toBe(0)
+  const hasSwingBones = (slot) =>
+    jsonOf(readFileSync(join(workspace, 'out', `Female_Suit_${slot}.glb`))).nodes.some(({ name }) =>
+      name.startsWith('swing_'),
+    )
+  expect(['Legs', 'Body'].map(hasSwingBones)).toEqual([true, false])
 })
 
 test('swing on trousers is refused, with the key and what to do', async () => {

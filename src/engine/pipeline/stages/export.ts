@@ -1,6 +1,6 @@
 import { join, parse } from 'node:path'
 import { InputError } from '../../../shared/errors'
-import type { Garment, Rig } from '../../../shared/model'
+import type { Body, Garment } from '../../../shared/model'
 import type { ExportFile } from '../../cloth/export/export-file'
 import { lintPart, nameWarnings } from '../../cloth/export/lint'
 import { withLodTextures } from '../../cloth/export/lod-textures'
@@ -25,12 +25,11 @@ export const run: Stage = async (context) => {
   })
   checkSlotsDiffer(Object.keys(names), configPath)
 
-  const rig = garment.rig ?? body.rig
-  const files = await slotFiles(context, garment, rig, names, '')
+  const files = await slotFiles(context, garment, body, names, '')
   const lods = config.export?.lods?.length ? await (await import('../steps/lods')).levelsOf(context, garment, body) : []
   for (const [level, lod] of lods.entries()) {
     const materials = await withLodTextures(lod.materials, level + 1)
-    files.push(...(await slotFiles(context, { ...lod, materials }, rig, names, `_lod${level + 1}`)))
+    files.push(...(await slotFiles(context, { ...lod, materials, rig: garment.rig }, body, names, `_lod${level + 1}`)))
   }
   if (config.export?.hide_body || garment.parts.some(replacesSkin)) {
     const { trimmedBodyFiles } = await import('../steps/trimmed-body')
@@ -51,19 +50,21 @@ export const run: Stage = async (context) => {
 async function slotFiles(
   context: StepContext,
   garment: Garment,
-  rig: Rig,
+  body: Body,
   names: Record<string, string>,
   suffix: string,
 ): Promise<ExportFile[]> {
   const { materials } = garment
-  const parts = garment.parts.map((part) => lintPart(part, rig, context.configPath))
+  const parts = garment.parts.map((part) => lintPart(part, garment.rig ?? body.rig, context.configPath))
   const files: ExportFile[] = []
   for (const [slot, plainName] of Object.entries(names)) {
     context.signal.throwIfAborted()
     const name = plainName.replace(/\.glb$/, `${suffix}.glb`)
+    const swing = parts.find((part) => part.slot === slot && part.swing)?.swing
+    // A slot that does not swing may be worn alone, and then nothing adds the garment's own bones to the skeleton.
+    const rig = (swing && garment.rig) ?? body.rig
     const meshes = slotMeshes(context.config.bake ? namedAsOneMesh(parts) : parts, slot, rig)
     if (!suffix) for (const warning of nameWarnings(meshes, materials, rig)) context.log('warn', warning)
-    const swing = parts.find((part) => part.slot === slot && part.swing)?.swing
     const springs = swing && (await import('../../cloth/swing/spring-bones')).springBones(swing, rig)
     const bytes = await writeGlb({ rig, meshes, materials, ...springs })
     const errorMm = await checkReadBack(name, bytes, meshes, rig)
