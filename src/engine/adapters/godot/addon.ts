@@ -1,6 +1,6 @@
 /** The add-on in a game: whether it is there, and installing it. */
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join, resolve, sep } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import { ADDON_FOLDER, type AddonInstallation, type AddonStatus } from '../../../shared/game'
 import { writeAtomic } from '../../io/files/atomic'
@@ -8,6 +8,7 @@ import { hashBytes } from '../../io/files/hash'
 import { decodeText } from '../../io/files/text'
 import { resourcePath } from '../../package-paths'
 import { isGodotProject } from '../../project/config/game-dir'
+import { sourceFiles } from './catalog-source'
 
 /** The oldest add-on that can play today's exports. Raise it, and the version in plugin.cfg, when exports need more. */
 const OLDEST_USABLE = '0.3.0'
@@ -44,16 +45,28 @@ export function addonStatus(gameDir: string): AddonStatus {
   return {
     state: stateOf(folder, version),
     version,
-    hasAutoload: new RegExp(`^\\w+\\s*=\\s*"\\*?(res://${ADDON_FOLDER}/auto_drive\\.gd|${uidOf(folder)})"`, 'm').test(
-      project,
-    ),
+    hasAutoload: new RegExp(
+      `^\\w+\\s*=\\s*"\\*?(res://${ADDON_FOLDER}/auto_drive\\.gd|${uidOf(folder, 'auto_drive.gd')})"`,
+      'm',
+    ).test(project),
     oldGodot: godot && isOlder(godot, OLDEST_GODOT) ? godot : undefined,
   }
 }
 
-/** A pattern for the autoload's unique id, by which newer editors name it in the project's settings. */
-function uidOf(folder: string): string {
-  return /^uid:\/\/\w+/.exec(textOf(join(folder, 'auto_drive.gd.uid')) ?? '')?.[0] ?? '(?!)'
+/** A pattern for a script's unique id, by which newer editors name it in place of its path. */
+function uidOf(folder: string, script: string): string {
+  return /^uid:\/\/\w+/.exec(textOf(join(folder, `${script}.uid`)) ?? '')?.[0] ?? '(?!)'
+}
+
+/** Whether one of the game's own scripts or scenes loads a script of the add-on that drives garments. */
+export function loadsAddon(gameDir: string): boolean {
+  const folder = join(gameDir, ADDON_FOLDER)
+  const mention = new RegExp(
+    ['garments', 'auto_drive'].map((name) => `garment_studio/${name}\\.gd|${uidOf(folder, `${name}.gd`)}`).join('|'),
+  )
+  return sourceFiles(gameDir, /\.(gd|cs|tscn)$/).some(
+    (path) => !path.startsWith(folder + sep) && mention.test(textOf(path) ?? ''),
+  )
 }
 
 function stateOf(folder: string, version: string | undefined): AddonStatus['state'] {

@@ -45,7 +45,7 @@ export function readCatalogSource({ config, configPath, gameDir }: Subject): Cat
     })
   const root = gameDir && [join(gameDir, 'src'), gameDir].find(isFolder)
   const source: CatalogSource = { code: '' }
-  for (const path of named ? [named] : root ? csharpFiles(root) : []) {
+  for (const path of named ? [named] : root ? sourceFiles(root, /\.cs$/) : []) {
     const text = decodeText(readFileSync(path))
     const isCatalog = named || text.includes('BaseDirFor')
     if (!isCatalog && !SLOT_ENUM.test(text)) continue
@@ -58,10 +58,11 @@ export function readCatalogSource({ config, configPath, gameDir }: Subject): Cat
   return source
 }
 
-function csharpFiles(folder: string): string[] {
+/** The files under a folder whose names match, less build outputs and hidden folders. */
+export function sourceFiles(folder: string, names: RegExp): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    if (entry.isDirectory()) return NO_SOURCES.test(entry.name) ? [] : csharpFiles(join(folder, entry.name))
-    return entry.isFile() && entry.name.endsWith('.cs') ? [join(folder, entry.name)] : []
+    if (entry.isDirectory()) return NO_SOURCES.test(entry.name) ? [] : sourceFiles(join(folder, entry.name), names)
+    return entry.isFile() && names.test(entry.name) ? [join(folder, entry.name)] : []
   })
 }
 

@@ -1,13 +1,13 @@
 /** G8's rule on the add-on: a garment that needs it must find a usable one in the game. */
 import { basename } from 'node:path'
 import { DRIVER_KEY } from '../../../shared/driver'
-import { ADDON_FAULTS } from '../../../shared/game'
+import { ADDON_FAULTS, addonAdvice } from '../../../shared/game'
 import type { GateFailure } from '../../../shared/reports'
 import { SLIDERS_KEY } from '../../../shared/sliders'
 import { SWING_KEY } from '../../../shared/swing'
 import { nodeName, withGltf } from '../../io/gltf/file'
 import { EXTRA_BONE } from '../../io/gltf/nodes'
-import { addonStatus, OLDEST_GODOT } from './addon'
+import { addonStatus, loadsAddon, OLDEST_GODOT } from './addon'
 import type { Asset } from './project'
 
 export interface AddonNeeds {
@@ -27,26 +27,34 @@ const FEATURES: Record<string, string> = {
 export function readAddonNeeds(path: string): Promise<AddonNeeds> {
   return withGltf(path, undefined, (file) => {
     const nodes = file.json.nodes ?? []
-    const bones = nodes.flatMap(({ extras }, node) => (extras?.[EXTRA_BONE] ? [nodeName(file, node)] : []))
-    const has = (key: string): boolean =>
-      nodes.some(({ extras }) => extras?.[key]) || (key === SWING_KEY && bones.length > 0)
+    const has = (key: string): boolean => nodes.some(({ extras }) => extras?.[key])
+    const own = nodes.flatMap(({ extras }, node) => (extras?.[EXTRA_BONE] ? [nodeName(file, node)] : []))
     return {
-      bones,
+      // The add-on finds the bones to add in the swing's data.
+      bones: has(SWING_KEY) ? own : [],
       hasSliders: has(SLIDERS_KEY),
       features: Object.entries(FEATURES).flatMap(([key, words]) => (has(key) ? [words] : [])),
     }
   })
 }
 
-export function describeNeeds({ path }: Asset, { features }: AddonNeeds): string {
+function describeNeeds({ path }: Asset, { features }: AddonNeeds): string {
   return `${basename(path)} needs the Garment Studio add-on for its ${new Intl.ListFormat('en-GB').format(features)}`
 }
 
-export function sliderWarnings({ path }: Asset, { hasSliders, features }: AddonNeeds, gameDir?: string): string[] {
-  if (!hasSliders || features.length > 0 || !gameDir || !ADDON_FAULTS[addonStatus(gameDir).state]) return []
-  return [
-    `${basename(path)} has blend shapes for the body's sliders. Install the Garment Studio add-on, or set them from a script.`,
-  ]
+export function addonWarnings(asset: Asset, needs: AddonNeeds, gameDir?: string): string[] {
+  const isNeeded = needs.features.length > 0
+  if (!gameDir) return isNeeded ? [`${describeNeeds(asset, needs)}. No game was found to look in.`] : []
+  const status = addonStatus(gameDir)
+  if (ADDON_FAULTS[status.state]) {
+    const advice = 'Install the Garment Studio add-on, or set them from a script.'
+    return needs.hasSliders && !isNeeded
+      ? [`${basename(asset.path)} has blend shapes for the body's sliders. ${advice}`]
+      : []
+  }
+  // A game may put the script's path together as it runs, so this is no failure.
+  if (!isNeeded || status.hasAutoload || loadsAddon(gameDir)) return []
+  return [`${describeNeeds(asset, needs)}, but nothing in the game seems to use the add-on. ${addonAdvice(status)}`]
 }
 
 export function addonFaults(asset: Asset, needs: AddonNeeds, gameDir: string): GateFailure[] {

@@ -1,5 +1,5 @@
 import { readCatalogSource } from '../../adapters/godot/catalog-source'
-import { addonFaults, describeNeeds, readAddonNeeds, sliderWarnings } from '../../adapters/godot/lint-addon'
+import { addonFaults, addonWarnings, readAddonNeeds } from '../../adapters/godot/lint-addon'
 import { arityFaults, folderWarnings, genderFaults, idFaults, slotFaults } from '../../adapters/godot/lint-entries'
 import { materialWarnings, nameFaults, pathFault, readNames } from '../../adapters/godot/lint-files'
 import { neighboursOf } from '../../adapters/godot/neighbours'
@@ -33,9 +33,8 @@ export const check: Gate = async (context) => {
     }
     const [names, needs] = await Promise.all([readNames(entry.path), readAddonNeeds(entry.path)])
     failures.push(...nameFaults(entry, names, [...bones, ...needs.bones]))
-    warnings.push(...materialWarnings(names), ...sliderWarnings(entry, needs, gameDir))
+    warnings.push(...materialWarnings(names), ...addonWarnings(entry, needs, gameDir))
     if (gameDir) failures.push(...addonFaults(entry, needs, gameDir))
-    else if (needs.features.length > 0) warnings.push(`${describeNeeds(entry, needs)}. No game was found to look in.`)
   }
   const metrics = { entries: entries.length, ids: entries.map(({ id }) => id), res_dir: dir ?? null }
   return {

@@ -5,6 +5,7 @@ import { extendRig } from '../../../../src/engine/core/geometry/extend-rig'
 import { readSkinnedGarment } from '../../../../src/engine/io/gltf/read-skinned'
 import { writeGlb } from '../../../../src/engine/io/gltf/write-glb'
 import { DRIVER_KEY } from '../../../../src/shared/driver'
+import { SWING_KEY } from '../../../../src/shared/swing'
 import { fixtureBody } from '../../../helpers/fixture'
 import { hasStandIns, standInGame } from '../../../helpers/game'
 import { tempFolder } from '../../../helpers/temp-folder'
@@ -61,10 +62,19 @@ test('G8 fails a garment that needs the add-on until the game has a usable one',
   writeFileSync(glb, await writeGlb({ rig: body.rig, materials, meshes: meshes({ [DRIVER_KEY]: { version: 1 } }) }))
   expect(await faults()).toMatch(/corrective shapes\. The game does not have it.*garment godot install/)
   const strand = { name: 'Strand', parent: 0, translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] }
-  writeFileSync(glb, await writeGlb({ rig: extendRig(body.rig, [strand]), materials, meshes: meshes({}) }))
+  const rig = extendRig(body.rig, [strand])
+  writeFileSync(glb, await writeGlb({ rig, materials, meshes: meshes({}) }))
+  expect(await faults()).toContain('The wearer lacks Strand')
+  writeFileSync(glb, await writeGlb({ rig, materials, meshes: meshes({ [SWING_KEY]: { version: 1 } }) }))
   expect(await faults()).toContain('swinging cloth')
   await installAddon(game.root)
-  expect(await faults()).toBe('')
+  const isUnused = async () => [
+    await faults(),
+    report('g8').warnings.join().includes('nothing in the game seems to use'),
+  ]
+  expect(await isUnused()).toEqual(['', true])
+  game.write('Wardrobe.cs', `GD.Load<GDScript>("res://${SCRIPT}").Call("wear", skeleton, skirt);`)
+  expect(await isUnused()).toEqual(['', false])
   game.write('project.godot', 'config/features=PackedStringArray("4.3", "C#")\n')
   expect(await faults()).toContain('the game is on 4.3')
   rmSync(game.path(SCRIPT))
