@@ -7,7 +7,7 @@ import { CAMERA_DIRECTIONS } from '../../src/engine/measure/penetration/camera-s
 import type { PosedScene } from '../../src/engine/measure/penetration/posed-scene'
 import type { Mesh, Vec3 } from '../../src/shared/model'
 
-/** Only skin with cloth this close along its normal at rest counts, in metres. A hand that lies in a lap is not poke. */
+/** Only skin that faces the inner side of cloth this close at rest counts, in metres. A hand in a lap is not poke. */
 const COVER_REACH = 0.35
 
 const facing = (vectors: Float32Array, face: number, [x, y, z]: Vec3): number =>
@@ -63,7 +63,13 @@ export async function pokePixelsCm2(
     }
   }
   const restCloth = new Bvh(scene.joined.mesh)
-  const isCovered = (face: number): boolean =>
-    restCloth.blocks(...centres[face], ...faceNormal(rest, face), COVER_REACH)
+  const restVectors = faceAreaVectors(scene.joined.mesh)
+  const isCovered = (face: number): boolean => {
+    const normal = faceNormal(rest, face)
+    return (
+      restCloth.raycast(...centres[face], ...normal, COVER_REACH) < Infinity &&
+      facing(restVectors, restCloth.rayFace, normal) > 0
+    )
+  }
   return areas.reduce((sum, area, face) => (area > 0 && isCovered(face) ? sum + area * 1e4 : sum), 0)
 }

@@ -122,7 +122,7 @@ describe('what counts', () => {
       worn(joinCloths([leg, flap]), () => ({ ThighL: 1 })),
       { ThighR: [0, 60, 0] },
     )
-    expect(new ContactFinder(scene, 1).find().pokes.filter(({ at }) => at[2] > 0.3 && at[2] < 0.39)).toEqual([])
+    expect(new ContactFinder(scene, 1).find().pokes.filter(({ at }) => at[2] > 0.23 && at[2] < 0.39)).toEqual([])
   })
 
   it('leaves out a bare belly that a raised thigh presses its cloth into', () => {
