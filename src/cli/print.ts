@@ -1,6 +1,7 @@
 /** How runs and reports read in a terminal. */
 import { isAbsolute, relative } from 'node:path'
 import { failsUnseen } from '../shared/advice'
+import { clipCoverage } from '../shared/clip-coverage'
 import { duration } from '../shared/duration'
 import { describeProblem } from '../shared/errors'
 import type { LogLine, RunEvent, RunStatus, RunSummary, StepResult, StepState } from '../shared/events'
@@ -103,8 +104,9 @@ function failuresToList(report: GateReport): GateFailure[] {
 /** A gate's whole verdict, for the commands that run one gate alone. */
 export function printReport(report: GateReport): void {
   const [word, color] = RUN_WORDS[report.pass ? 'passed' : 'failed']
-  const isUnchecked = report.gate === 'g5' && penetrationMetrics(report)?.checked_clips === 0
-  terminal.line(`${paint(color, word)} ${stepLabel(report.gate)}${isUnchecked ? ' (no clip was checked)' : ''}`)
+  const metrics = report.gate === 'g5' ? penetrationMetrics(report) : undefined
+  const scope = metrics?.checked_clips === 0 ? 'no clip was checked' : clipCoverage(metrics)
+  terminal.line(`${paint(color, word)} ${stepLabel(report.gate)}${scope ? ` (${scope})` : ''}`)
   for (const line of reportLines(report, report.failures.length)) terminal.line(line)
 }
 

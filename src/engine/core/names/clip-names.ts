@@ -43,7 +43,8 @@ export function isGuess(wanted: string, clip: string, aliases: Record<string, st
 }
 
 const ROOT_MOTION = /_(rm|root_?motion)$/
-const STATIC_POSE = /(^|[^a-z])(t|a|rest|bind|ref|reference)_?pose$/
+/** Godot names a scene's rest pose RESET. */
+const STATIC_POSE = /(^|[^a-z])(t|a|rest|bind|ref|reference)_?pose$|^reset$/
 
 /** The clips that a game plays: each once, less reference poses and the root-motion twins of other clips. */
 export function clipLibrary(available: readonly string[]): string[] {
@@ -60,12 +61,19 @@ export function matchesPattern(name: string, pattern: string): boolean {
   )
 }
 
+/** As `resolveClipName`, but it takes no guess. */
+export function clipNamed(
+  name: string,
+  available: readonly string[],
+  aliases: Record<string, string> = {},
+): string | undefined {
+  const clip = resolveClipName(name, available, aliases)
+  return clip === undefined || isGuess(name, clip, aliases) ? undefined : clip
+}
+
 /** The motions that every game has. A garment must hold in them without its corrective shapes. */
 export function basicClips(available: readonly string[], aliases: Record<string, string> = {}): string[] {
-  return [...GAME_CLIPS.keys()].flatMap((name) => {
-    const clip = resolveClipName(name, available, aliases)
-    return clip === undefined || isGuess(name, clip, aliases) ? [] : [clip]
-  })
+  return [...GAME_CLIPS.keys()].flatMap((name) => clipNamed(name, available, aliases) ?? [])
 }
 
 function findName(name: string, names: readonly string[]): string | undefined {

@@ -1,8 +1,9 @@
 import { ALL_CLIPS, asList } from '../../../shared/config/fields'
 import type { Body, Clip } from '../../../shared/model'
-import { clipLibrary, isGuess, matchesPattern, resolveClipName } from '../../core/names/clip-names'
+import { clipLibrary, clipNamed, isGuess, matchesPattern, resolveClipName } from '../../core/names/clip-names'
 import { didYouMean } from '../../core/names/nearest'
 import { expandPackFolders } from '../../io/files/pack-folders'
+import { someNames } from '../../io/gltf/bone-names'
 import { openClipPack } from '../../io/gltf/clip-pack'
 
 export interface FoundClip {
@@ -25,7 +26,7 @@ export interface FoundClips {
 
 export interface FindOptions {
   aliases?: Record<string, string>
-  /** Patterns for the clips that "all" leaves out. A clip that is asked for by name is never skipped. */
+  /** Names or patterns for the clips that "all" leaves out. A clip that is asked for by name is never skipped. */
   skip?: string[]
   dependOn?: (path: string) => void
 }
@@ -53,15 +54,24 @@ export async function findClips(
     result.notes.push(`No clip pack has ${name}. ${didYouMean(name, available) ?? ''}`.trim())
     return []
   })
+  const skipped = (wantsAll ? skip : []).flatMap((pattern) => {
+    const matching = available.filter((name) => matchesPattern(name, pattern))
+    const own = matching.length > 0 ? matching : clipNamed(pattern, available, aliases)
+    if (!own)
+      result.notes.push(`No clip matches "${pattern}" in skip_clips. ${didYouMean(pattern, available) ?? ''}`.trim())
+    return own ?? []
+  })
   for (const match of wantsAll ? result.library : []) {
     const isTaken = names.has(match) || matches.some((named) => named.match === match)
-    if (!isTaken && !skip.some((pattern) => matchesPattern(match, pattern)))
-      matches.push({ wanted: match, match, isNamed: false, isGuess: false })
+    if (!isTaken && !skipped.includes(match)) matches.push({ wanted: match, match, isNamed: false, isGuess: false })
   }
-  for (const pattern of wantsAll ? skip : []) {
-    if (!available.some((name) => matchesPattern(name, pattern)))
-      result.notes.push(`No clip matches "${pattern}" in skip_clips. ${didYouMean(pattern, available) ?? ''}`.trim())
-  }
+  const repeated = matches.flatMap(({ match }) =>
+    available.indexOf(match) < available.lastIndexOf(match) ? match : [],
+  )
+  if (wantsAll && repeated.length > 0)
+    result.notes.push(
+      `Several clips share a name (${someNames(repeated)}), and only the first of each is played. Rename those that differ.`,
+    )
   if (wantsAll && matches.length === 0) {
     result.missing.push(ALL_CLIPS)
     result.notes.push(

@@ -6,7 +6,7 @@ import type { GateReport, PenetrationMetrics } from '../../../shared/reports'
 import { mergeMeshes } from '../../core/geometry/mesh'
 import { asWornInPlaceOfSkin } from '../../core/geometry/replaced-skin'
 import { sharedSliders } from '../../core/geometry/sliders'
-import { basicClips, matchesPattern } from '../../core/names/clip-names'
+import { basicClips, clipNamed, matchesPattern } from '../../core/names/clip-names'
 import { didYouMean } from '../../core/names/nearest'
 import type { Reporter } from '../../core/reporter'
 import { startHelpers } from '../../core/threads/helpers'
@@ -32,11 +32,13 @@ export interface PenetrationCheck
 
 /** Measures a garment against the body and judges it. Failing frames are drawn when `write` is given. */
 export async function checkPenetration(given: PenetrationCheck): Promise<GateReport<PenetrationMetrics>> {
-  const check = { ...given, ...asWornInPlaceOfSkin(given.body, given.garment) }
-  const { gate, garment, body, limits } = check
-  const cloth = mergeMeshes(measuredParts(garment, limits).map(({ mesh }) => mesh))
-  if (limits.frames_per_clip === 'all' || asList(limits.clips).includes(ALL_CLIPS)) startHelpers()
-  const poses = gate === 'g3' ? REST_ONLY : await listPoses(body, limits, check.dependOn, cloth)
+  const worn = { ...given, ...asWornInPlaceOfSkin(given.body, given.garment) }
+  const { gate, garment, body, limits: asked } = worn
+  const cloth = mergeMeshes(measuredParts(garment, asked).map(({ mesh }) => mesh))
+  if (asked.frames_per_clip === 'all' || asList(asked.clips).includes(ALL_CLIPS)) startHelpers()
+  const poses = gate === 'g3' ? REST_ONLY : await listPoses(body, asked, worn.dependOn, cloth)
+  const limits = { ...asked, clip_limits: limitsByPackName(asked, poses) }
+  const check = { ...worn, limits }
   for (const [wanted, { clip, pack }] of Object.entries(poses.resolved_clips)) {
     if (asList(limits.clips).includes(wanted)) check.log?.('info', `${wanted} is ${clip} in ${pack}.`)
   }
@@ -147,6 +149,22 @@ function failuresWithoutShapes(
       ...rest,
       failure: { ...failure, detail: `without its corrective shapes, ${failure.detail}`, without_correctives: true },
     }))
+}
+
+/**
+ * Gives `clip_limits` the packs' own names for short names and aliases. A limit on "Walk" then holds whether Walk_Loop is
+ * asked for by that name or through "all".
+ */
+function limitsByPackName(
+  { clip_limits, clip_aliases }: PenetrationConfig,
+  { library }: PoseList,
+): PenetrationConfig['clip_limits'] {
+  return Object.fromEntries(
+    Object.entries(clip_limits).map(([key, own]) => {
+      const clip = library.includes(key) ? key : (clipNamed(key, library, clip_aliases) ?? key)
+      return [clip, Object.hasOwn(clip_limits, clip) ? clip_limits[clip] : own]
+    }),
+  )
 }
 
 function unusedLimits({ clip_limits }: PenetrationConfig, { library, resolved_clips }: PoseList): string[] {

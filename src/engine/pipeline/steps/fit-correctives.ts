@@ -31,6 +31,7 @@ export async function fitCorrectives(context: StepContext, garment: Garment, bod
   }
   startHelpers()
   const { found } = await findClips(body, ALL_CLIPS, asList(config.skin.anim_pack), {
+    aliases: config.expect.penetration?.clip_aliases,
     skip: config.expect.penetration?.skip_clips,
     dependOn,
   })

@@ -37,6 +37,7 @@ describe('"all"', () => {
       'A_TPose',
       'Rest Pose',
       'T-Pose',
+      'RESET',
       'Crawl',
       'Crawl RM',
       'Vault_RM',
@@ -88,6 +89,38 @@ describe('"all"', () => {
     )
     expect(report.failures[0].detail).toContain('(limit 3)')
     expect(report.warnings.join()).toContain('No clip matches "Fly" in clip_limits')
+  })
+
+  it.each([['all'], [['Walk', 'Dash', 'Swim_Fwd']]])(
+    'takes the same names in clip_limits as in clips: %j',
+    async (clips) => {
+      const clip_limits = {
+        '*': { max_poke_cm2: 9 },
+        Walk: { max_poke_cm2: 2 },
+        Dash: { max_poke_cm2: 3 },
+        'swim fwd': { max_poke_cm2: 4 },
+      }
+      const { metrics, warnings } = await checked(stiff, body, {
+        ...library,
+        clips,
+        clip_aliases: { Dash: 'Run' },
+        clip_limits,
+      })
+      const limits = Object.fromEntries(metrics.per_clip.map(({ clip, max_poke_cm2 }) => [clip, max_poke_cm2]))
+      expect(limits).toMatchObject({ Walk_Loop: 2, Run: 3, Swim_Fwd: 4 })
+      expect(warnings.join()).not.toContain('clip_limits')
+    },
+  )
+
+  it('skips by a short name or an alias', async () => {
+    const limits = { ...library, clip_aliases: { Dash: 'Run' }, skip_clips: ['Walk', 'Dash'] }
+    expect(namesOf(await checked(stiff, body, limits)).sort()).toEqual(['Idle_Loop', 'Swim_Fwd', 'Swim_Idle'])
+  })
+
+  it('warns of clips that share a name, since only the first is played', async () => {
+    const anim_pack = [library.anim_pack, await packOf([fixtureClip('A_TPose', 1), fixtureClip('Run', 10)])]
+    const report = await checked(stiff, body, { ...library, anim_pack })
+    expect(report.warnings.join()).toContain('Several clips share a name (Run)')
   })
 })
 
