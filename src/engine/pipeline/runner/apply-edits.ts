@@ -9,6 +9,7 @@ import type { StepContext } from '../../project/work/step-context'
 import { backendFor } from '../plan/backend'
 import { changedLineage, rebasedLineage } from '../plan/lineage'
 import type { StepCache } from '../plan/step-cache'
+import { requireNoSwing } from '../steps/editable-skin'
 import type { StepTrace } from './step-trace'
 
 interface EditedStage {
@@ -39,6 +40,11 @@ export async function applyEdits({ stage, entry, cache, trace, context }: Edited
       message: `The hand edits were made on other inputs than ${stage} has now: ${change}. Nothing was overwritten.`,
       fix: `Choose in the Blender tab, or with: garment blender <config> --stage ${stage} --edits keep (or discard).`,
     })
+  const backend = backendFor(resolution)
+  const isOurSkin = stage === 'skin' && !backend.runsScripts
+  if (isOurSkin) requireNoSwing(context.config, context.configPath, 'discard the hand edits')
   context.log('warn', `The hand edits in ${portablePath(context.workspace, path)} stand in for ${stage}.`)
-  return backendFor(resolution).readHandEdit(context, stage, path)
+  const edited = await backend.readHandEdit(context, stage, path)
+  if (!edited || !isOurSkin) return edited
+  return (await import('../steps/follow-sliders')).followSliders(context, edited, await context.body())
 }

@@ -16,6 +16,7 @@ import { backendFor } from '../../pipeline/plan/backend'
 import { lineageOf } from '../../pipeline/plan/lineage'
 import { STEP_TABLE } from '../../pipeline/plan/plan'
 import { StepCache } from '../../pipeline/plan/step-cache'
+import { requireNoSwing } from '../../pipeline/steps/editable-skin'
 import { keepCopy } from '../../project/work/backups'
 import {
   discardEdit,
@@ -49,6 +50,7 @@ export async function checkpointToOpen(
   const cache = new StepCache(resolution, STEP_TABLE, folder.state.steps)
   if (await cache.whyUnusable(stage)) return undefined
   if (scriptsFile) return folder.path(scriptsFile)
+  if (stage === 'skin') requireNoSwing(config, resolution.configPath, 'edit its shape instead, at the fit stage')
   const record = folder.state.steps[stage] as StepRecord
   const own = entry?.madeBy === engine ? entry : undefined
   if (own?.key === record.key && existsSync(folder.path(own.file))) return folder.path(own.file)

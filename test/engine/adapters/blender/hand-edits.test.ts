@@ -90,6 +90,31 @@ bpy.ops.wm.save_mainfile()`
     }
   })
 
+  test("a weight edit still follows the body's sliders", async () => {
+    const { garment, workDir, bodyPath, exported, hasPaintedHem } = await blenderWorkspace(blender)
+    const { rig, mesh, materials } = fixtureBody()
+    const targets = [{ name: 'Heavy', positions: mesh.positions.map((value, i) => (i % 3 === 2 ? 0 : value * 0.08)) }]
+    const meshes = [{ name: 'Body', mesh: { ...mesh, targets }, skin: mesh.skin }]
+    writeFileSync(bodyPath, await writeGlb({ rig, materials, meshes }))
+    await garment('blender', '--write-only')
+    await paintHem(blender, join(workDir, '50_skin.blend'))
+    const { output } = await garment('run')
+    expect(await hasPaintedHem(), output).toBe(true)
+    expect((await exported()).parts[0].mesh.targets.map(({ name }) => name)).toEqual(['Heavy'])
+  })
+
+  test('weights are neither taken from an edit nor offered for one once the cloth swings', async () => {
+    const { garment, workDir, changeConfig } = await blenderWorkspace(blender)
+    const refusal = { code: 3, stderr: expect.stringContaining('Skirt swings') }
+    await garment('blender', '--write-only')
+    await paintHem(blender, join(workDir, '50_skin.blend'))
+    changeConfig((config) => Object.assign(config.parts.Skirt, { swing: true }))
+    await garment('blender', '--edits', 'keep')
+    expect(await garment('run')).toMatchObject(refusal)
+    await garment('blender', '--edits', 'discard')
+    expect(await garment('blender', '--write-only')).toMatchObject(refusal)
+  })
+
   test('an edit that leaves a vertex without weights is refused', async () => {
     const { garment, workDir, glbPath } = await blenderWorkspace(blender)
     await garment('blender', '--write-only')
