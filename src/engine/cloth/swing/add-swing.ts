@@ -35,6 +35,8 @@ export interface SwingOptions {
   /** For each part that should swing. */
   settings: Record<string, SwingSettings>
   clips: Clip[]
+  /** The body's own bones that a garment under this one swings already. */
+  taken?: number[]
 }
 
 export interface SwingSummary {
@@ -53,7 +55,7 @@ export interface SwingSummary {
 export function addSwing(
   garment: Garment,
   body: Body,
-  { name, settings, clips }: SwingOptions,
+  { name, settings, clips, taken = [] }: SwingOptions,
 ): { garment: Garment; pieces: SwingSummary[] } {
   const cloths = garment.parts.filter((part) => part.kind === 'cloth' && part.skin)
   const wanted = cloths.filter((part) => Object.hasOwn(settings, part.name))
@@ -71,7 +73,7 @@ export function addSwing(
   const meshes = new Map<Part, Part['mesh']>()
   const pieces: SwingPiece[] = []
   const summaries: SwingSummary[] = []
-  const nodes: number[] = []
+  const nodes = [...taken]
   let rig = garment.rig ?? body.rig
   for (const parts of wanted.length > 0 ? groups : []) {
     const own = settings[parts[0].name]

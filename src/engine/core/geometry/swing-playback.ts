@@ -1,5 +1,5 @@
 /** Plays clips through the swing solver, so that any moment of a clip has one state, whatever was asked before it. */
-import type { Clip, Pose, Rig } from '../../../shared/model'
+import type { Clip, Part, Pose, Rig } from '../../../shared/model'
 import type { Swing, SwingPiece } from '../../../shared/swing'
 import { samplePose } from './clip'
 import { skinMatrices } from './rig'
@@ -121,4 +121,12 @@ export function swingIn(swing: Swing, rig: Rig, pose: Pose): SwingSolver {
   if (known.size >= PLAYBACKS_KEPT) known.clear()
   playbacks.set(swing, known.set(clip, playback))
   return playback.seek(seconds)
+}
+
+/** The bones of the body's own rig that the parts' chains move. */
+export function swungBodyBones(parts: Part[], { names }: Rig): number[] {
+  const moved = parts.flatMap(({ swing }) =>
+    (swing?.pieces ?? []).flatMap(({ joints }) => joints.map(({ bone }) => names.indexOf(bone))),
+  )
+  return [...new Set(moved)].filter((node) => node >= 0)
 }

@@ -3,8 +3,10 @@ import { swingSettingsOf } from '../../../shared/config/swing'
 import { InputError } from '../../../shared/errors'
 import type { Body, Garment } from '../../../shared/model'
 import { addSwing } from '../../cloth/swing/add-swing'
+import { swungBodyBones } from '../../core/geometry/swing-playback'
 import { findClips } from '../../measure/penetration/find-clips'
 import type { StepContext } from '../../project/work/step-context'
+import { innerCloth } from './inner-garments'
 
 const KIND_NAMES = { skirt: 'a skirt', cape: 'a cape', strands: 'strands' }
 
@@ -18,7 +20,8 @@ export async function swingParts(context: StepContext, garment: Garment, body: B
   // A game plays more clips than repair is given, and a contact that none of these needs is dropped.
   const { found } = await findClips(body, ALL_CLIPS, asList(config.skin.anim_pack), { dependOn })
   const clips = found.map(({ clip }) => clip)
-  const swung = addSwing(garment, body, { name: config.name, settings: Object.fromEntries(wanted), clips })
+  const taken = swungBodyBones(await innerCloth(context), body.rig)
+  const swung = addSwing(garment, body, { name: config.name, settings: Object.fromEntries(wanted), clips, taken })
   const [still] = wanted.find(([name]) => !swung.pieces.some(({ parts }) => parts.includes(name))) ?? []
   if (still !== undefined) {
     throw new InputError({

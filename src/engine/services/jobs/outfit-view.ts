@@ -7,6 +7,7 @@ import type { GarmentRef } from '../../../shared/status'
 import { loadBodyOf } from '../../adapters/sources/body-cache'
 import { concat, gather, wedgeVertices } from '../../core/geometry/cloth'
 import { sharedSliders } from '../../core/geometry/sliders'
+import { swungBodyBones } from '../../core/geometry/swing-playback'
 import type { Job } from '../../core/threads/job'
 import { readSlots } from '../../pipeline/steps/read-slots'
 import { resolveConfig } from '../../project/config/resolve'
@@ -64,6 +65,13 @@ export const outfitView: Job<OutfitRequest, OutfitView> = async (request) => {
 export const outfitClip: Job<OutfitRequest & { clip: string }, ViewFrame[]> = async (request) => {
   const { config, body, garments } = await load(request)
   const each = await Promise.all(garments.map(({ parts }) => clipFrames(body, parts, config, request.clip)))
+  // A later garment's chains may move skirt bones of the body, whose matrices are the first garment's.
+  for (const [index, { parts }] of garments.entries()) {
+    for (const node of index > 0 ? swungBodyBones(parts, body.rig) : []) {
+      for (const [frame, { matrices }] of each[index].entries())
+        each[0][frame].matrices.set(matrices.subarray(node * 16, node * 16 + 16), node * 16)
+    }
+  }
   return each[0].map(({ seconds }, frame) => ({
     seconds,
     matrices: concat(

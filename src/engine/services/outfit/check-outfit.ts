@@ -4,6 +4,7 @@ import type { GateFailure } from '../../../shared/reports'
 import { slidersUnder } from '../../cloth/sliders/add-sliders'
 import { clothOf } from '../../core/geometry/dressed'
 import { sharedSliders } from '../../core/geometry/sliders'
+import { swungBodyBones } from '../../core/geometry/swing-playback'
 import { someNames } from '../../io/gltf/bone-names'
 import { round } from '../../measure/penetration/frame-meter'
 import { checkLayers, type NamedLayer } from '../../measure/penetration/layer-check'
@@ -47,7 +48,7 @@ export async function checkOutfit({ garments: given, ...check }: OutfitCheck): P
   const worn = garments.map(({ name, garment }) => ({ name, parts: clothOf([garment]) }))
   const limitIn = (): number => limits.max_poke_cm2 ?? DEFAULT_MAX_CM2
   const layers = await checkLayers({ ...check, layers: worn, frames, limitIn, stem: 'layers' })
-  const failures = [...layers.failures, ...seams.failures, ...report.failures]
+  const failures = [...sharedBoneFaults(check, worn), ...layers.failures, ...seams.failures, ...report.failures]
   return {
     ...report,
     pass: failures.length === 0,
@@ -84,6 +85,17 @@ function checkSeams({ garments, body }: OutfitCheck, frames: SweepFrame[]): Find
     found.failures.push({ part: name, frame: seam.frame, rule: 'open_seam', at: seam.at, detail })
   }
   return found
+}
+
+/** The gate swings each garment alone, but in a game the last one to set a bone moves them all. */
+function sharedBoneFaults({ body }: Pick<OutfitCheck, 'body'>, layers: NamedLayer[]): GateFailure[] {
+  const bones = layers.map(({ parts }) => swungBodyBones(parts, body.rig))
+  return layers.flatMap(({ name }, outer) => {
+    const inner = layers.find((_, index) => index < outer && bones[index].some((bone) => bones[outer].includes(bone)))
+    if (!inner) return []
+    const detail = `it swings the same bones of the body as ${inner.name}. Name that garment in its wear_over, and it gets bones of its own.`
+    return { part: name, detail }
+  })
 }
 
 /** Where most of an overlap is the wrong way round at rest, the garments are probably listed in the wrong order. */

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { vec3 } from 'gl-matrix'
 import { describe, expect, it } from 'vitest'
+import { addSwing } from '../../../../src/engine/cloth/swing/add-swing'
 import { withBone } from '../../../../src/engine/cloth/swing/chain-bones'
 import { frameTimes, samplePose } from '../../../../src/engine/core/geometry/clip'
 import { Deformer } from '../../../../src/engine/core/geometry/deformer'
@@ -11,7 +12,7 @@ import { findLimbs } from '../../../../src/engine/core/geometry/limbs'
 import { boundsOf, pointAt } from '../../../../src/engine/core/geometry/mesh'
 import { clonePose, matrixAt, skinMatrices } from '../../../../src/engine/core/geometry/rig'
 import { stancePose } from '../../../../src/engine/core/geometry/stance'
-import { swingIn } from '../../../../src/engine/core/geometry/swing-playback'
+import { swingIn, swungBodyBones } from '../../../../src/engine/core/geometry/swing-playback'
 import { SwingSolver } from '../../../../src/engine/core/geometry/swing-solver'
 import { turnBones } from '../../../../src/engine/core/geometry/turn-bones'
 import { readSkinnedGarment } from '../../../../src/engine/io/gltf/read-skinned'
@@ -19,6 +20,8 @@ import { stretchMeter } from '../../../../src/engine/measure/penetration/cloth-f
 import { both } from '../../../../src/engine/measure/penetration/extremes'
 import { FrameMeter } from '../../../../src/engine/measure/penetration/frame-meter'
 import { PosedScene } from '../../../../src/engine/measure/penetration/posed-scene'
+import { checkOutfit } from '../../../../src/engine/services/outfit/check-outfit'
+import { penetrationSchema } from '../../../../src/shared/config/penetration'
 import { joinCloths, tube } from '../../../helpers/fixture'
 import { SHAPES, swingGlb, swung, wearer } from '../../../helpers/swing'
 import { tempFolder } from '../../../helpers/temp-folder'
@@ -89,11 +92,23 @@ describe('rigging', () => {
       rig = withBone(rig, `skirt_${y}_0`, findLimbs(plain.body.rig).hips, [0, y, 0.9])
       rig = withBone(rig, `skirt_${y}_1`, rig.names.length - 1, [0, y, 0.7])
     }
-    const { pieces, part, body } = await swung(
-      { Cloth: SHAPES.skirt() },
-      { body: { ...plain.body, rig: { ...rig, bodyNodes: undefined } } },
-    )
+    const {
+      pieces,
+      part,
+      body,
+      plain: still,
+    } = await swung({ Cloth: SHAPES.skirt() }, { body: { ...plain.body, rig: { ...rig, bodyNodes: undefined } } })
     expect(pieces[0].bones - pieces[0].newBones).toBe(4)
+    const taken = swungBodyBones([part], body.rig)
+    const settings = { Cloth: { weight: 0.5, stiffness: 0.5 } }
+    const coat = addSwing(still, body, { name: 'coat', settings, clips: plain.clips, taken })
+    expect([taken.length, swungBodyBones(coat.garment.parts, body.rig)]).toEqual([4, []])
+    const garments = ['skirt', 'dress'].map((name) => ({ name, garment: { parts: [part], materials: [] } }))
+    const outfit = await checkOutfit({ body, garments, limits: penetrationSchema.parse({ pose_source: 'synthetic' }) })
+    expect(outfit.failures[0]).toMatchObject({
+      part: 'dress',
+      detail: expect.stringContaining('same bones of the body as skirt'),
+    })
     const posed = (on, cloth) => new Deformer(on.rig, samplePose(on.rig, walkOf(plain.clips), 0.3)).part(cloth)
     const expected = posed(plain.body, plain.part)
     expect(Math.max(...posed(body, part).map((value, i) => Math.abs(value - expected[i])))).toBeLessThan(1e-4)
