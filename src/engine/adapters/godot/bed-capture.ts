@@ -27,6 +27,8 @@ const VIEW = [320, 512]
  */
 const FRAMES_A_SHOT = 200
 const SHOWN_ERRORS = 5
+/** The errors after which a garment is not drawn as it was checked. The second is the add-on's own. */
+const BROKEN_GARMENT = /Skin bind|Garment Studio cannot drive/
 
 const resultSchema = z.object({
   renderer: z.string(),
@@ -61,8 +63,8 @@ export async function captureWithTestBed(
         message: `Godot exited with ${exitCode} before the test bed had drawn its frames.${lastWords(output)}`,
         fix: 'Godot needs a display to draw on. The log has its full output.',
       })
-    const unbound = [...errors].filter((line) => line.includes('Skin bind')).slice(0, SHOWN_ERRORS)
-    const faults = [...result.failures, ...unbound.map((detail) => ({ part: plan.set, detail }))]
+    const broken = [...errors].filter((line) => BROKEN_GARMENT.test(line)).slice(0, SHOWN_ERRORS)
+    const faults = [...result.failures, ...broken.map((detail) => ({ part: plan.set, detail }))]
     // Frames of a set that did not load must never become its baseline.
     const judged = { ...plan, mode: faults.length > 0 && plan.mode === 'bless' ? 'capture' : plan.mode } as const
     const captured = await judgeFrames(context, judged, shoot, async ({ name }) => readFileSync(join(folder, name)))
@@ -73,7 +75,7 @@ export async function captureWithTestBed(
       failures: [...faults, ...captured.failures],
       metrics: { ...captured.metrics, godot: godot.version, renderer: result.renderer },
       warnings: [...errors]
-        .filter((line) => !unbound.includes(line))
+        .filter((line) => !broken.includes(line))
         .slice(0, SHOWN_ERRORS)
         .map((line) => `Godot also said: ${line}`),
       caveats: [

@@ -78,7 +78,7 @@ describe.skipIf(!hasGodot)('in real Godot', () => {
     expect(result.margin).toBeGreaterThan(0.1)
   })
 
-  test('the test bed draws frames from four sides, and G6 finds a changed garment in them', async () => {
+  test('the test bed draws frames from four sides, and G6 finds a changed or undriven garment', async () => {
     vi.stubEnv('GODOT', GODOT_PROGRAM)
     vi.stubEnv('GARMENT_TEST_GODOT_RUNNER', GODOT_RUNNER)
     const { run, game, report, configure, workspace } = await skirtInGame({ scripts: false })
@@ -91,5 +91,11 @@ describe.skipIf(!hasGodot)('in real Godot', () => {
     configure({ align: { offset: [0, 0, -0.02] } })
     expect(await run({ to: 'verify' })).toMatchObject({ exitCode: 2 })
     expect(report('g6').failures).toMatchObject([{ rule: 'max_diff', picture: 'qc/g6/female_Walk_at_0_godot.png' }])
+
+    const effect = 'addons/garment_studio/effects/swing.gd'
+    game.write(effect, readFileSync(game.path(effect), 'utf8').replace('VERSION := 1', 'VERSION := 0'))
+    configure({ parts: { Skirt: { slot: 'Legs', swing: true } } })
+    expect(await run({ to: 'verify', blessBaseline: true })).toMatchObject({ exitCode: 2 })
+    expect(report('g6').failures[0].detail).toContain('its swing needs a newer add-on')
   })
 })

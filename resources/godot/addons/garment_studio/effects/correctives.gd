@@ -44,7 +44,7 @@ func start(extras: Dictionary) -> bool:
 	if driver.is_empty():
 		return false
 	if driver.get("version") != VERSION:
-		push_warning("%s needs a newer Garment Studio add-on for its shapes." % instance.name)
+		refuse("its shapes need a newer add-on")
 		return false
 	_mesh = instance.mesh
 	_cutoff = driver.cutoff
@@ -143,9 +143,7 @@ func _read_group(inputs: Array, keys: Array) -> Group:
 		var frame := find_bone(input.frame)
 		if frame < 0 or (bone < 0 and input.has("bone")):
 			var lacking: String = input.frame if frame < 0 else input.bone
-			push_warning(
-				"The skeleton lacks %s, which %s's shapes need." % [lacking, instance.name]
-			)
+			refuse("the skeleton lacks %s, which its shapes need" % lacking)
 			return null
 		var reading := Reading.new()
 		reading.bone = bone

@@ -25,6 +25,11 @@ func stop() -> void:
 	pass
 
 
+## Reports why the effect cannot run. G6 looks for the first words of this error.
+func refuse(reason: String) -> void:
+	push_error("Garment Studio cannot drive %s: %s." % [instance.name, reason])
+
+
 ## The skeleton's bone for a name in the glTF file, or -1.
 func find_bone(file_name: String) -> int:
 	return skeleton.find_bone(imported_name(file_name))

@@ -37,7 +37,7 @@ func start(extras: Dictionary) -> bool:
 	if data.is_empty() or instance.skin == null:
 		return false
 	if data.get("version") != VERSION:
-		push_error("%s needs a newer Garment Studio add-on to swing." % instance.name)
+		refuse("its swing needs a newer add-on")
 		return false
 	add_bones(skeleton, extras)
 	# A duplicate of a character has its original's metadata, and needs a modifier of its own.
@@ -73,7 +73,7 @@ func _add_modifier(stored: Dictionary) -> bool:
 		for bone_name: String in piece.bone_names:
 			var bone := find_bone(bone_name)
 			if bone < 0 or not _binds.has(skeleton.get_bone_name(bone)):
-				push_error("%s cannot swing without the bone %s." % [instance.name, bone_name])
+				refuse("it cannot swing without the bone %s" % bone_name)
 				return false
 			piece.bind_bone(bone, _binds[skeleton.get_bone_name(bone)])
 		for joint: Dictionary in data["hipBones"] + data["joints"]:
