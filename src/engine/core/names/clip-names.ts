@@ -71,9 +71,16 @@ export function clipNamed(
   return clip === undefined || isGuess(name, clip, aliases) ? undefined : clip
 }
 
-/** The motions that every game has. A garment must hold in them without its corrective shapes. */
-export function basicClips(available: readonly string[], aliases: Record<string, string> = {}): string[] {
-  return [...GAME_CLIPS.keys()].flatMap((name) => clipNamed(name, available, aliases) ?? [])
+/** The motions that every game has. A garment must hold in them without its corrective shapes. `played` may hold guesses. */
+export function basicClips(
+  available: readonly string[],
+  aliases: Record<string, string> = {},
+  played: Record<string, { clip: string }> = {},
+): string[] {
+  return [...GAME_CLIPS.keys()].flatMap((name) => {
+    const asked = findName(name, Object.keys(played))
+    return asked ? played[asked].clip : (clipNamed(name, available, aliases) ?? [])
+  })
 }
 
 function findName(name: string, names: readonly string[]): string | undefined {

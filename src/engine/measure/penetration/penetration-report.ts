@@ -111,14 +111,14 @@ const PLAIN_STRIDE = 5
  * frame, and every frame of the clips that must hold without shapes.
  */
 function framesWithoutShapes(
-  { frames, library }: PoseList,
+  { frames, library, resolved_clips }: PoseList,
   limits: PenetrationConfig,
 ): { all: SweepFrame[]; sample: Set<string> } {
   const stride = frames.length > UNJUDGED_FRAMES ? PLAIN_STRIDE : 1
   const sample = new Set(
     frames.filter(({ wanted }, index) => index % stride === 0 || wanted === undefined).map(({ label }) => label),
   )
-  const basic = basicClips(library, limits.clip_aliases)
+  const basic = basicClips(library, limits.clip_aliases, resolved_clips)
   const isNeeded = ({ ref, wanted }: SweepFrame, index: number): boolean =>
     wanted !== frames[index - 1]?.wanted || (ref.source === 'clip' && basic.includes(ref.clip))
   return { sample, all: frames.filter((frame, index) => sample.has(frame.label) || isNeeded(frame, index)) }
@@ -137,10 +137,10 @@ function sampledFigures(plain: Sweep, sample: Set<string>, poses: PoseList): Pen
 function failuresWithoutShapes(
   { body, limits }: PenetrationCheck,
   plain: Sweep,
-  { library }: PoseList,
+  { library, resolved_clips }: PoseList,
   known: FrameFailure[],
 ): FrameFailure[] {
-  const basic = basicClips(library, limits.clip_aliases)
+  const basic = basicClips(library, limits.clip_aliases, resolved_clips)
   const failed = new Set(known.map(({ frame }) => frame.label))
   return new SweepJudge(plain, limits, body.rig.names, 'g5')
     .failures()

@@ -189,6 +189,8 @@ it('measures a garment with and without its corrective shapes, and holds Walk to
   const targets = [{ name: 'wide', positions: wide.map((value, i) => value - part.mesh.positions[i]) }]
   const driver = { version: 1, cutoff: 0, groups: [{ inputs: [], keys: [{ target: 'wide', directions: [] }] }] }
   const shaped = { ...stiff, parts: [{ ...part, mesh: { ...part.mesh, targets }, driver }] }
+  const guessed = { ...library, anim_pack: await packOf([fixtureClip('Walk_Formal', 44)]), clips: ['Walk'] }
+  expect((await checked(shaped, body, guessed)).failures[0]).toMatchObject({ without_correctives: true })
   const report = await checked(shaped, body, library)
   expect(report.metrics.worst_poke_cm2).toBe(0)
   expect(report.metrics.without_correctives.worst_poke_cm2).toBe(
