@@ -22,10 +22,15 @@ export const check: Gate<LikenessMetrics> = async (context) => {
     ...part,
     mesh: { ...mesh, positions: unbent?.[part.name] ?? mesh.positions },
   })
+  const canMeasureFit = haveSameFaces(prepared, dense)
+  if (!canMeasureFit)
+    context.log(
+      'warn',
+      'The faces were changed by hand, so likeness does not measure how far fit and the edit bent the cloth.',
+    )
   const { metrics, faults } = await checkLikeness({
     source: { ...prepared, parts: prepared.parts.map(asInSource) },
-    // An edit by hand may have changed the faces, and then only the refit can be measured.
-    fitted: haveSameFaces(prepared, dense) ? dense : prepared,
+    fitted: canMeasureFit ? dense : prepared,
     dense,
     reduced,
     isBaked: Boolean(context.config.bake),
