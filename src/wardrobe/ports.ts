@@ -114,8 +114,8 @@ export type MaskChecker = (request: {
 }) => Promise<string | undefined>
 
 /**
- * `intake/inspect-reference.ts` exports `inspectReference`. `known` holds the profile's references that passed,
- * faces first; with none, the picture sets who the person is.
+ * `intake/inspect-reference.ts` exports `inspectReference`. `known` holds the profile's front and face photos that passed,
+ * faces first; with none, a picture that shows a face from the front sets who the person is.
  */
 export type ReferenceInspector = (request: {
   image: Image

@@ -74,10 +74,16 @@ export async function addReference(
   })
 }
 
+/** Only the front and the two faces say who the person is, since other views may show no face to compare. */
+const saysWho = (role: Role): boolean => REQUIRED_ROLES.some((required) => required === role)
+
 export async function inspectPhoto({ services }: Session, request: Photo & Statements): Promise<Offer> {
   const { role, image } = request
-  const known = request.known.toSorted((a, b) => Number(b.role.startsWith('face')) - Number(a.role.startsWith('face')))
-  const seen = await services.inspect({ image, role, known })
+  const known = request.known
+    .filter((one) => saysWho(one.role))
+    .toSorted((a, b) => Number(b.role.startsWith('face')) - Number(a.role.startsWith('face')))
+  const inspected = await services.inspect({ image, role, known })
+  const seen = known.length > 0 || saysWho(role) ? inspected : { ...inspected, same_person_verified: false }
   const findings: Findings = {
     ...seen,
     ...(seen.eyewear_detected === false && { eyewear_basis: 'seen_from_behind' }),
@@ -97,13 +103,13 @@ function stated<Seen extends Findings>(findings: Seen, { hasNoEyewear, isSamePer
   }
 }
 
-/** The front and the two faces say who the person is, so each must add to the others and be matched with them. */
+/** Each photo that says who the person is must add to the others, and be matched with them. */
 function identityReasons({ role, image, known }: Photo, findings: ReferenceFindings): string[] {
   const isCopy = (other: Photo['known'][number]): boolean =>
     other.role.startsWith('face') && Buffer.compare(other.image.data, image.data) === 0
   if (role.startsWith('face') && known.some(isCopy))
     return ['This is the other face photo again, and two different ones are needed.']
-  return REQUIRED_ROLES.some((required) => required === role) && !findings.same_person_verified
+  return saysWho(role) && !findings.same_person_verified
     ? ["The face could not be compared with the profile's other photos. In each, look straight at the camera."]
     : []
 }

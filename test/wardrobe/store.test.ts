@@ -182,6 +182,15 @@ describe('readiness', () => {
     ])
   })
 
+  it('takes the first front photo as the person, though a side photo came before it', async () => {
+    const { session, picture } = await scriptedWardrobe({ photos: [] })
+    const side = await addReference(session, { role: 'body_side', path: await picture() })
+    expect(side).toMatchObject({ role: 'supplemental', same_person_verified: false })
+    answerReference(session, { referenceId: side.reference_id, answer: 'confirmed' })
+    const front = await addReference(session, { role: 'canonical_front', path: await picture() })
+    expect(front).toMatchObject({ role: 'canonical_front', same_person_basis: 'first_photo' })
+  })
+
   it('loses no photo to one that is turned away', async () => {
     const { session, store, world, profile, picture } = await scriptedWardrobe()
     const offer = (path, findings) => {

@@ -16,7 +16,7 @@ const MAX_YAW_DEGREES = 30
 
 /** Faces are compared where both pictures show one from the front. Otherwise the user is asked. */
 export async function matchPerson(image: Image, face: Face | undefined, known: Known): Promise<Match> {
-  if (known.length === 0) return { isVerified: true }
+  if (known.length === 0) return { isVerified: isFrontal(face) }
   let hasCompared = false
   for (const other of isFrontal(face) ? known : []) {
     const otherFace = await knownFace(other)
