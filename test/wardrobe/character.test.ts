@@ -121,6 +121,15 @@ describe('a character', () => {
     expect(Math.max(...mesh.positions.map((value, at) => Math.abs(value - settled[at])))).toBeLessThan(0.002)
   })
 
+  it('keeps its item when the garment is renamed', async () => {
+    const { session, item, configPath } = await withSkirt()
+    const renamed = join(dirname(configPath), 'kilt.json')
+    writeFileSync(renamed, JSON.stringify({ ...JSON.parse(readFileSync(configPath, 'utf8')), name: 'kilt' }))
+    rmSync(configPath)
+    await run(renamed)
+    expect(await addGarment(session, { configPath: renamed })).toMatchObject([{ item_id: item.item_id, qc: item.qc }])
+  })
+
   it('is given no export that is stale', async () => {
     const { session, configPath } = await withSkirt()
     const config = JSON.parse(readFileSync(configPath, 'utf8'))

@@ -61,7 +61,9 @@ async function addExports(session: Session, ref: GarmentRef, sampleDetails?: Ite
     const { sha256 } = await sourceAt(path)
     let item = sampleDetails
       ? namesakes[0]
-      : (items.find((one) => follows(one, garment)) ?? namesakes.find((one) => canAdopt(one, sha256, workspace)))
+      : (items.find((one) => follows(one, garment)) ??
+        namesakes.find((one) => canAdopt(one, sha256, workspace)) ??
+        items.find((one) => wasRenamed(one, path, sha256)))
     if (!item) {
       const parts = Object.keys(config.parts).filter((part) => config.parts[part].slot === slot)
       const own = files.length > 1 ? `${config.name} (${slot})` : config.name
@@ -94,6 +96,12 @@ function follows({ source }: WardrobeItem, { configPath, slot }: GarmentRef & { 
 function canAdopt({ source, garment_ref }: WardrobeItem, sha256: string, workspace: string): boolean {
   if (source?.garment && existsSync(source.garment.configPath)) return false
   return (source?.sha256 ?? garment_ref) === sha256 || (!source && isSampleWorkspace(workspace))
+}
+
+/** Whether the item's config has gone, and the export is the file or the content that the item last took. */
+function wasRenamed({ source }: WardrobeItem, path: string, sha256: string): boolean {
+  if (!source?.garment || existsSync(source.garment.configPath)) return false
+  return relative(source.path, path) === '' || source.sha256 === sha256
 }
 
 async function characterWith(session: Session, bodyPath: string, packs: string[]): Promise<Profile> {
