@@ -131,7 +131,7 @@ const REWORDINGS: [RegExp, (match: string) => string][] = [
   [/^.+(?= leaves? the bones under)|(?<=, so )\S+(?= was taken as a guess)|(?<=[Tt]he clip )\w+/g, eachOf(clipName)],
   [/(?<=bones that we recognise for )[\w, ]+/g, (poses) => poses.split(', ').map(frameName).join('; ')],
   [new RegExp(`(?<=ended before )(?:${STEP_IDS})\\b`, 'g'), (id) => `“${stepOf(id)}”`],
-  [/,? or with(?: "garment [^"]+"| --[a-z-]+|: garment .+)(?=\.$)/g, () => ''],
+  [/,? or with(?: "garment [^"]+"| --[a-z-]+| the variable [A-Z_]+|: garment .+)(?=\.$)/g, () => ''],
   [/made on other inputs than \w+ has now/g, () => 'made before this change'],
   [/give the part "swing": true/g, () => 'turn on “Swing” in the Config tab'],
   [/(?<=(?:set|add|with) )"[a-z_]+": (?:true|"\w+"|\{[^{}]*\})/g, keyWithValue],

@@ -51,7 +51,7 @@ export async function openPhotoEditor({ apiKey, systemProxy }: EditorAccess = {}
   }
   const key = apiKey || keyFromEnvironment(provider)
   if (keyVariable && !key) {
-    const fix = `Set ${keyVariable}, or for the app enter it under Settings > Image editor.`
+    const fix = `Enter it under Settings > Image editor, or with the variable ${keyVariable}.`
     throw new WardrobeError('OUTFIT_LOCAL_EDIT_UNAVAILABLE', `There is no API key for ${label}.`, fix)
   }
   return (await import('./editors/photo/create-editor')).createPhotoEditor(provider, key, systemProxy)

@@ -49,6 +49,7 @@ it.each([
   ],
   ['Give it more, or set "bake": true.', 'Give it more, or set “Bake textures” to on.'],
   ['Agree under Settings, or with "garment wardrobe editor set openai --agree".', 'Agree under Settings.'],
+  ['Enter it under Settings, or with the variable OPENAI_API_KEY.', 'Enter it under Settings.'],
   ['Bless them in the Game tab or with --bless-baseline.', 'Bless them in the Game tab.'],
   ['Choose in the tab, or with: garment blender <config> --edits keep (or discard).', 'Choose in the tab.'],
   [

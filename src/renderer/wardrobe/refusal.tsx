@@ -4,7 +4,7 @@ import { codesOf, type ErrorCode, type Refusal } from '../../shared/wardrobe/cod
 import { showSettings } from '../shell/settings-dialog'
 import { Button } from '../ui/button'
 import { Fold } from '../ui/fold'
-import { withShortPaths } from '../ui/format'
+import { inPlainWords, withShortPaths } from '../ui/format'
 import { Notice } from '../ui/states'
 
 type AnyRefusal = Problem & Partial<Refusal>
@@ -19,7 +19,7 @@ const RULE_ID = / \((OUTFIT-R\d+)\)/
 
 /** What went wrong and what to do, without codes. */
 export const refusalText = ({ message, fix = '' }: Problem): string =>
-  withShortPaths(`${message.replace(RULE_ID, '')} ${fix}`.trim())
+  inPlainWords(`${message.replace(RULE_ID, '')} ${fix}`.trim())
 
 /** Codes and a service's own words, folded away. */
 export function Details({ lines }: { lines: (string | undefined)[] }): ReactNode {

@@ -58,7 +58,7 @@ async function serviceFor(settings: ProviderSettings, apiKey: string, send: type
     throw new WardrobeError(
       'OUTFIT_LOCAL_EDIT_UNAVAILABLE',
       message,
-      `Enter it in the settings, or set ${keyVariable}.`,
+      `Enter it under Settings > Image editor, or with the variable ${keyVariable}.`,
     )
   }
   const named = { ...settings, model: settings.model || PROVIDERS[settings.id].model }
