@@ -73,6 +73,7 @@ async function libraryRows(workspace: string, name: string): Promise<Row[]> {
     row('worst frame with both, cm²', `${figure(own.worst_poke_cm2)} against ${figure(base.worst_poke_cm2)}`),
     row(`clips of ${own.library_clips} with no frame over 1 cm²`, `${clean(own)} against ${clean(base)}`),
     row('mean poke in 21 hard poses, and from pixels, cm²', await besidePixels(workspace, repaired.glb)),
+    row("the same for the baseline's garment", await besidePixels(workspace, baseline.glb)),
   ]
 }
 

@@ -30,10 +30,7 @@ export async function pokePixelsCm2(
   const height = Math.hypot(...min.map((low, axis) => max[axis] - low)) + (isDressed ? 0.3 : 0)
   const faceCount = skin.indices.length / 3
   const [mostShown, areas] = [new Int32Array(faceCount), new Float64Array(faceCount)]
-  const centres = Array.from(areas, (_, face) => {
-    const [a, b, c] = [0, 1, 2].map((corner) => pointAt(rest.positions, rest.indices[face * 3 + corner]))
-    return a.map((_, axis) => (a[axis] + b[axis] + c[axis]) / 3) as Vec3
-  })
+  const centres = Array.from(areas, (_, face) => centreOf(rest, face))
   for (const from of CAMERA_DIRECTIONS) {
     const draw = async (mesh: Mesh): Promise<VisibilityBuffer> => {
       const raster = new VisibilityBuffer(size, size, 1)
@@ -62,14 +59,25 @@ export async function pokePixelsCm2(
       areas[face] = cosine > 0.1 ? (poking[face] * (height / size) ** 2) / cosine : 0
     }
   }
-  const restCloth = new Bvh(scene.joined.mesh)
-  const restVectors = faceAreaVectors(scene.joined.mesh)
-  const isCovered = (face: number): boolean => {
-    const normal = faceNormal(rest, face)
+  // Skin that is still under its cloth is seen through an opening, such as up a skirt or down a waistband.
+  const [wasCovered, isCovered] = [coverOf(rest, scene.joined.mesh), coverOf(skin, cloth)]
+  const counts = (face: number): boolean => wasCovered(face) && (isDressed !== undefined || !isCovered(face))
+  return areas.reduce((sum, area, face) => (area > 0 && counts(face) ? sum + area * 1e4 : sum), 0)
+}
+
+/** Gives a test of whether a face of skin faces the inner side of cloth. */
+function coverOf(skin: Mesh, cloth: Mesh): (face: number) => boolean {
+  const [bvh, vectors] = [new Bvh(cloth), faceAreaVectors(cloth)]
+  return (face) => {
+    const normal = faceNormal(skin, face)
     return (
-      restCloth.raycast(...centres[face], ...normal, COVER_REACH) < Infinity &&
-      facing(restVectors, restCloth.rayFace, normal) > 0
+      bvh.raycast(...centreOf(skin, face), ...normal, COVER_REACH) < Infinity &&
+      facing(vectors, bvh.rayFace, normal) > 0
     )
   }
-  return areas.reduce((sum, area, face) => (area > 0 && isCovered(face) ? sum + area * 1e4 : sum), 0)
+}
+
+function centreOf({ positions, indices }: Mesh, face: number): Vec3 {
+  const [a, b, c] = [0, 1, 2].map((corner) => pointAt(positions, indices[face * 3 + corner]))
+  return a.map((_, axis) => (a[axis] + b[axis] + c[axis]) / 3) as Vec3
 }
