@@ -12,9 +12,15 @@ import type { ClothSides } from './wearing'
 
 /** A ray goes on from this far past a face that it has met, in metres. */
 const STEP = 1e-5
+/**
+ * Cloth cuts one side of a limb if it meets a line along the bone, `out` of the way from the bone to that side's skin.
+ * The line runs `along` times the skin's distance each way, since cloth may cross a limb at a slant.
+ */
+const SIDE_LINE = { out: 0.6, along: 3 }
 
 const origin = new Float64Array(3)
 const direction = new Float64Array(3)
+const offset = new Float64Array(3)
 const restPoint = new Float64Array(3)
 
 interface AxisCrossing {
@@ -32,6 +38,7 @@ export class ClothCrossings {
   isOuterSide = false
   /** After `exitsAbove`: the face through which the path last left the garment. */
   exitFace = -1
+  private exitFoot = 0.5
   /** For each segment of the axes, the crossings from the root to its end. Filled as they are asked for. */
   private readonly onAxes: (AxisCrossing[] | undefined)[] = []
 
@@ -84,9 +91,33 @@ export class ClothCrossings {
     const crossings = this.crossingsTo(foot | 0)
     for (let i = 0; i < crossings.length && crossings[i].foot <= foot; i++) {
       exits += crossings[i].way
-      if (crossings[i].way > 0) this.exitFace = crossings[i].face
+      if (crossings[i].way < 0) continue
+      this.exitFace = crossings[i].face
+      this.exitFoot = crossings[i].foot
     }
     return exits
+  }
+
+  /**
+   * After `exitsAbove`: whether the cloth at that exit also cuts one side of the limb. The tip of a hem that a bent knee
+   * pinches can reach the bone from behind, and leave the front of the knee in the clear. `side` runs from the axes to
+   * the skin at rest, and `matrices` are the pose's.
+   */
+  cutsSide(side: Float64Array, matrices?: Float64Array): boolean {
+    const { axes, points } = this
+    const segment = this.exitFoot | 0
+    const parent = axes.parents[segment]
+    for (let axis = 0; axis < 3; axis++) {
+      const m = axes.nodes[parent] * 16 + axis
+      direction[axis] = points[segment * 3 + axis] - points[parent * 3 + axis]
+      offset[axis] = matrices ? matrices[m] * side[0] + matrices[m + 4] * side[1] + matrices[m + 8] * side[2] : side[axis]
+    }
+    vec3.normalize(direction, direction)
+    const reach = SIDE_LINE.along * vec3.length(side)
+    axes.locate(points, this.exitFoot, origin)
+    vec3.scaleAndAdd(origin, origin, offset, SIDE_LINE.out)
+    vec3.scaleAndAdd(origin, origin, direction, -reach - SIDE_LINE.out * vec3.dot(offset, direction))
+    return this.next(origin, direction, 0, 2 * reach) < Infinity
   }
 
   /** The bones that lie, wholly or in part, beyond a place where the skeleton leaves the garment through its cloth. */

@@ -282,6 +282,10 @@ export class PokeFinder {
     this.clothFace = crossings.exitFace
     this.depth = Math.abs(along)
     this.isUnder = false
+    const { axes } = this.patches
+    axes.locate(axes.rest, foot, this.way)
+    vec3.subtract(this.way, this.restPoint, this.way)
+    if (!crossings.cutsSide(this.way, this.scene.matrices)) return false
     // A bone can cut a twisted sleeve or the fold behind a knee, while the skin beyond is still inside the garment.
     return this.isDressed(patch, foot) && !this.liesUnderCloth(crossings, point, onAxis)
   }
