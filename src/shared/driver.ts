@@ -26,7 +26,7 @@ const inputSchema = z.object({
 const keySchema = z.object({
   /** The name of a morph target. The rest pose's key has none, and a mesh may lack the target that a key names. */
   target: z.string().optional(),
-  /** One unit vector for each of the group's inputs. */
+  /** One vector for each of the group's inputs. It is a unit vector, except in the groups of touch-ups. */
   directions: z.array(direction),
 })
 

@@ -1,4 +1,5 @@
 /** A skirt with made-up corrective shapes, as many as an export may have, and a body with a slider. */
+import { touchUpGroup } from '../../../src/engine/cloth/correctives/design-driver'
 import { inputDirections } from '../../../src/engine/core/geometry/drive'
 import { worldMatrices } from '../../../src/engine/core/geometry/rig'
 import { writeGlb } from '../../../src/engine/io/gltf/write-glb'
@@ -22,6 +23,10 @@ export async function withMadeUpShapes(plain: Part & { skin: Skin }, plainBody: 
         ? { frame, weight }
         : { frame, weight, bone: joint(group + i + 2), axis: i % 2 ? [0, 1, 0] : [0.6, 0, 0.8] }
     })
+    if (group === 0) {
+      const worlds = Array.from({ length: KEYS - 1 }, (_, key) => ({ world: worldMatrices(rig, poseOf(key + 1)) }))
+      return touchUpGroup({ name: 'trunk', inputs }, worlds, rig)
+    }
     const keys = Array.from({ length: KEYS }, (_, key) => ({
       ...(key > 0 && { target: `corrective_${group}_${key}` }),
       directions: inputDirections(inputs, rig, worldMatrices(rig, key ? poseOf(group * KEYS + key) : rig.rest)) ?? [],

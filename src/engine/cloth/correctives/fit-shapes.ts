@@ -14,6 +14,8 @@ import { findRegions } from './regions'
 import { train } from './schedule'
 import { ShapeSolver } from './shape-solver'
 import { shapeTask, type Visit } from './shape-task'
+import { TRIALS } from './strokes'
+import { touchUp } from './touch-up'
 import { type Sample, trainingSet } from './training-set'
 
 export interface Shapes {
@@ -35,6 +37,8 @@ const PROBED = 20
 const KEYED_FRAMES = 300
 /** A contact's depth counts towards a region's need only up to this many metres. */
 const MOST_NEED = 0.008
+/** The share of the time that passes before the touch-ups. */
+const TRAINING_SHARE = 0.7
 
 /**
  * `obstacle` is all that the cloth must stay over, wound outward: the body, and any garments under this one. Gives
@@ -60,11 +64,11 @@ export async function fitShapes(
     random,
   )
   const size = points.vertices.length * 3
-  const shapes = new Float32Array(new SharedArrayBuffer(MOST_SHAPES * size * Float32Array.BYTES_PER_ELEMENT))
+  const shapes = new Float32Array(new SharedArrayBuffer((MOST_SHAPES + TRIALS) * size * Float32Array.BYTES_PER_ELEMENT))
   return withWorkerPool(shapeTask, { cloth, points, obstacle, poses: set.poses, shapes }, async (pool) => {
     const probed = [...set.frames.slice(1, PROBED), ...set.variants.slice(0, PROBED)]
     const probes = probed.map(
-      ({ pose }): Visit => ({ pose, reach: 1, weights: new Float32Array(), hasFloor: false, isMeasured: false }),
+      ({ pose }): Visit => ({ pose, reach: 1, weights: new Float32Array(), hasFloor: false, finds: 'constraints' }),
     )
     const needs = regions.map(() => 0)
     for (const [index, { found }] of (await pool.map([...probes.keys()], probes)).entries()) {
@@ -88,12 +92,18 @@ export async function fitShapes(
       const driven = driveTargets(driver, rig, world)
       return Float32Array.from(shapeKeys, ({ name }) => driven.get(name) ?? 0)
     }
-    await train({ pool, solver, weightsOf, swings: mesh.swing !== undefined, progress }, set)
-    const targets = shapeKeys.map(({ name }, shape) => ({
+    const swings = mesh.swing !== undefined
+    await train({ pool, solver, weightsOf, swings, progress: (share) => progress?.(share * TRAINING_SHARE) }, set)
+    const later = (share: number): void => progress?.(TRAINING_SHARE + share * (1 - TRAINING_SHARE))
+    const studio = { pool, cloth, points, shapes, random, progress: later }
+    const groups = await touchUp(studio, regions, set.played, weightsOf)
+    const whole = { ...driver, groups: [...driver.groups, ...groups] }
+    const names = whole.groups.flatMap(({ keys }) => keys.flatMap(({ target }) => target ?? []))
+    const targets = names.map((name, shape) => ({
       name,
       positions: spreadOffsets(points.shares, shapes.subarray(shape * size), new Float32Array(mesh.positions.length)),
     }))
-    return { driver, targets }
+    return { driver: whole, targets }
   })
 }
 

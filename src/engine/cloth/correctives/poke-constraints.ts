@@ -1,6 +1,6 @@
 /** Turns poke that G5's measure has found into constraints on the cloth that it came through. */
 import { vec3 } from 'gl-matrix'
-import type { Mesh } from '../../../shared/model'
+import type { Mesh, Vec3 } from '../../../shared/model'
 import { pointAt } from '../../core/geometry/mesh'
 import { nearerOnFace, SurfacePoint } from '../../core/geometry/triangle'
 import type { Poke } from '../../measure/penetration/poke-finder'
@@ -44,4 +44,20 @@ export function askToCover({ at, normal, under, bone, clothFace }: Poke, { mesh,
     ask.lack = RETURN
   }
   return ask
+}
+
+/** A patch of poke, seen from the rest pose. */
+export interface Spot {
+  /** The nearest corner of the cloth that it came through. */
+  vertex: number
+  area: number
+  /** The offset at rest that best moves that cloth towards covering it, as a unit direction. */
+  way: Vec3
+}
+
+export function spotOf(poke: Poke, pose: PokedPose): Spot {
+  const { vertices, shares, direction } = askToCover(poke, pose)
+  const vertex = vertices[shares.indexOf(Math.max(...shares))]
+  const way = [0, 1, 2].map((column) => vec3.dot(pointAt(pose.posed.turns, vertex * 3 + column), direction)) as Vec3
+  return { vertex, area: poke.area, way: vec3.normalize(way, way) as Vec3 }
 }

@@ -17,11 +17,22 @@ export interface ShapeRegion {
   mask: Float32Array
   /** The most shapes that the region may have. A hinge, such as a knee, needs only a few. */
   mostShapes: number
+  /** The zone whose touch-ups this region's inputs help to drive. */
+  zone?: string
+}
+
+/** The trunk with the legs, one shoulder or one elbow. */
+export interface Zone {
+  name: string
+  inputs: DriverInput[]
 }
 
 /** A vertex belongs to the bones that have this much of its weight, and a region fades out over this many metres. */
 const OWNED = 0.1
 const FADE = 0.12
+const TRUNK = 'trunk'
+/** An input with less weight than this in all of its regions is left out of their zone. */
+const LEAST_ZONE_WEIGHT = 0.5
 const SIDEWAYS: Vec3 = [1, 0, 0]
 const FORWARD: Vec3 = [0, -1, 0]
 const UP: Vec3 = [0, 0, 1]
@@ -89,18 +100,20 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
     SIDES.flatMap((side) => [limbs[side].thigh, limbs[side].upperArm]),
   )
   const neck = rig.joints.find((node) => rig.parents[node] === chest && Math.abs(jointPosition(world, node)[0]) < 0.005)
-  const regions: { name: string; shares: Float32Array; inputs: DriverInput[]; mostShapes?: number }[] = [
+  const regions: (Omit<ShapeRegion, 'mask' | 'mostShapes'> & { shares: Float32Array; mostShapes?: number })[] = [
     ...SIDES.flatMap((side, index) => {
       const limb = limbs[side]
       const shoulder = limb.upperArm === undefined ? undefined : rig.parents[limb.upperArm]
       return [
         {
           name: `leg_${side}`,
+          zone: TRUNK,
           shares: legs[index],
           inputs: [...thigh(side, 1), ...input(limb.thigh, hips, SIDEWAYS, 0.5), ...shin(side, 0.3)],
         },
         {
           name: `knee_${side}`,
+          zone: TRUNK,
           shares: near(limb.shin),
           inputs: shin(side, 1),
           mostShapes: 3,
@@ -113,6 +126,7 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
         },
         {
           name: `arm_${side}`,
+          zone: `arm_${side}`,
           shares: below(shoulder === chest ? limb.upperArm : shoulder),
           inputs: [
             ...upperArm(side, 1),
@@ -122,6 +136,7 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
         },
         {
           name: `elbow_${side}`,
+          zone: `elbow_${side}`,
           shares: near(limb.forearm),
           inputs: [
             ...input(limb.forearm, limb.upperArm, along(limb.forearm, limb.hand), 1),
@@ -142,6 +157,7 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
     }),
     {
       name: 'hips',
+      zone: TRUNK,
       shares: onHips.map((share, vertex) => share + 2 * Math.min(legs[0][vertex], legs[1][vertex])),
       inputs: [
         ...SIDES.flatMap((side) => [...thigh(side, 1), ...shin(side, 0.15)]),
@@ -151,6 +167,7 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
     },
     {
       name: 'spine',
+      zone: TRUNK,
       mostShapes: 8,
       shares: shareOn((bone) => !isOnHips(bone) && !onLimbs[bone]),
       inputs: [
@@ -164,12 +181,26 @@ export function findRegions(cloth: WornCloth, rig: Rig): ShapeRegion[] {
   ]
   return regions
     .filter(({ shares, inputs }) => inputs.some(({ bone }) => bone) && shares.some((share) => share >= OWNED))
-    .map(({ name, shares, inputs, mostShapes = Infinity }) => ({
-      name,
-      inputs,
+    .map(({ shares, mostShapes = Infinity, ...region }) => ({
+      ...region,
       mostShapes,
       mask: fadeOut(cloth, shares),
     }))
+}
+
+/** Gives a vertex's zone: its elbow's or shoulder's if it is on an arm, and otherwise the trunk's. */
+export function zoneFinder(regions: ShapeRegion[]): (vertex: number) => Zone | undefined {
+  const zones = new Map<string, Zone>()
+  for (const { zone: name, inputs } of regions) {
+    if (!name) continue
+    const zone = zones.get(name) ?? { name, inputs: [] }
+    const isNew = ({ bone, frame, axis }: DriverInput): boolean =>
+      !zone.inputs.some((other) => other.bone === bone && other.frame === frame && `${other.axis}` === `${axis}`)
+    zone.inputs.push(...inputs.filter((input) => input.weight >= LEAST_ZONE_WEIGHT && isNew(input)))
+    if (zone.inputs.length > 0) zones.set(name, zone)
+  }
+  return (vertex) =>
+    zones.get(regions.findLast(({ zone, mask }) => zone && zone !== TRUNK && mask[vertex] === 1)?.zone ?? TRUNK)
 }
 
 function weightShares({ mesh: { skin } }: WornCloth, isCounted: (node: number) => unknown): Float32Array {

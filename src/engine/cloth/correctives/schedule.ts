@@ -20,12 +20,12 @@ const STAGES = [
   { reach: 1, frames: 300, variants: 320, measured: 100, descent: { visits: 2600, from: 0.001, to: 0.0002 } },
 ]
 /**
- * `frames` is how many of the worst frames each round of mending takes. After the rounds in `reviewsAfter`, every frame
- * that has poked is measured again. Each round's steps are `slowing` times the last one's, so that the frames settle.
+ * `frames` is how many of the worst frames each round of mending takes, of the first `checked` and of those like them.
+ * Each round's steps are `slowing` times the last one's, so that the frames settle.
  */
 const MENDING = {
-  frames: [70, 60, 50, 40, 30, 20, 20, 14],
-  reviewsAfter: [1, 4],
+  frames: [70, 60, 50],
+  checked: 240,
   slowing: 0.9,
   descent: { visits: 900, from: 0.0006, to: 0.0001 },
 }
@@ -71,7 +71,7 @@ export async function train(fitting: Fitting, { frames, variants }: TrainingSet)
   }
   examples.favourFrames()
   const poked = new Set<Sample>()
-  let checked = fitting.swings ? frames.flatMap((frame) => [frame, ...frame.alike]) : frames
+  let checked = fitting.swings ? frames.flatMap((frame) => [frame, ...frame.alike]) : frames.slice(0, MENDING.checked)
   for (const [round, most] of MENDING.frames.entries()) {
     const found = (await examples.look(checked, 1, true))
       .map(({ poke }, index) => ({ sample: checked[index], area: poke?.area ?? 0 }))
@@ -85,7 +85,7 @@ export async function train(fitting: Fitting, { frames, variants }: TrainingSet)
     const stressed = found.flatMap(({ sample, area }) => new Array<Sample>(visitsFor(area)).fill(sample))
     const from = MENDING.descent.from * MENDING.slowing ** round
     examples.solve({ ...MENDING.descent, from }, [...poked, ...stressed])
-    checked = [...new Set([...(MENDING.reviewsAfter.includes(round) ? poked : worst), ...alike])]
+    checked = [...new Set([...poked, ...alike])]
   }
 }
 
@@ -106,16 +106,18 @@ class Examples {
     private readonly mostSolves: number,
   ) {}
 
-  /** Finds and stores the samples' constraints with the present shapes. `Visit` describes `reach` and `isMeasured`. */
+  /** Finds and stores the samples' constraints with the present shapes. `Visit` describes `reach`. */
   async look(samples: Sample[], reach: number, isMeasured = false): Promise<VisitResult[]> {
     const { pool, weightsOf, progress } = this.fitting
-    const visits = samples.map((sample) => ({
-      pose: sample.pose,
-      reach,
-      weights: this.bySample.get(sample)?.weights ?? weightsOf(sample),
-      hasFloor: sample.isFrame && reach === 1,
-      isMeasured,
-    }))
+    const visits = samples.map(
+      (sample): Visit => ({
+        pose: sample.pose,
+        reach,
+        weights: this.bySample.get(sample)?.weights ?? weightsOf(sample),
+        hasFloor: sample.isFrame && reach === 1,
+        finds: isMeasured ? 'poke' : 'constraints',
+      }),
+    )
     const results = await pool.map([...visits.keys()], visits, {
       progress: () => progress?.(this.solves / this.mostSolves),
     })

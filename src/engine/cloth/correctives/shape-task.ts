@@ -12,7 +12,7 @@ import type { WornCloth } from '../contact/worn-cloth'
 import { type ControlPoints, spreadOffsets } from './control-points'
 import { EdgeStrain } from './edge-strain'
 import { ConstraintPacker, type PointConstraints } from './point-constraints'
-import { askToCover } from './poke-constraints'
+import { askToCover, type Spot, spotOf } from './poke-constraints'
 import { blendPoses } from './pose-variants'
 
 export interface ShapeSetup {
@@ -32,14 +32,18 @@ export interface Visit {
   reach: number
   weights: Float32Array
   hasFloor: boolean
-  /** Whether to measure the pose as G5 does. Its constraints are then found only if it pokes. */
-  isMeasured: boolean
+  /**
+   * `constraints` finds the pose's constraints. `poke` first measures the pose as G5 does, and goes on only if it pokes.
+   * `spots` measures it, and finds no constraints.
+   */
+  finds: 'constraints' | 'poke' | 'spots'
 }
 
 export interface VisitResult {
   found?: { constraints: PointConstraints; goals: Float32Array }
   /** Square metres of poke, and the constraints that would cover it. */
   poke?: { area: number; constraints: PointConstraints }
+  spots?: Spot[]
 }
 
 const ALWAYS_ON: Driver = {
@@ -95,7 +99,8 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
       return goals
     }
     return (visits) => (item) => {
-      const { pose: index, reach, weights, hasFloor, isMeasured } = visits[item]
+      const { pose: index, reach, weights, hasFloor, finds } = visits[item]
+      const isMeasured = finds !== 'constraints'
       const pose = reach < 1 ? blendPoses(obstacle.rig.rest, poses[index], () => reach) : poses[index]
       spreadOffsets(points.shares, blendShapes(shapes, weights, offsets.fill(0)), spread)
       if (isMeasured) scene.setPose(pose)
@@ -104,12 +109,13 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
       const deformer = new Deformer(obstacle.rig, pose)
       skin.setPose(deformer)
       posed.setPose(deformer.matricesOf(cloth.mesh), spread)
+      const poked = { mesh: cloth.mesh, posed, skin }
+      if (finds === 'spots') return { spots: pokes.map((poke) => spotOf(poke, poked)) }
       // A clip may sink the body into the floor, and the cloth must then go with it.
       contacts.find(hasFloor ? Math.min(ground, lowest(skin.positions)) : undefined)
       strain.find()
       const found = { constraints: packer.takeAll(offsets), goals: findGoals() }
       if (!isMeasured) return { found }
-      const poked = { mesh: cloth.mesh, posed, skin }
       for (const poke of pokes) packer.add(askToCover(poke, poked))
       return {
         found,
@@ -120,7 +126,7 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
 }
 
 /** Adds the weighted shapes to `target`. */
-function blendShapes(shapes: Float32Array, weights: Float32Array, target: Float32Array): Float32Array {
+export function blendShapes(shapes: Float32Array, weights: Float32Array, target: Float32Array): Float32Array {
   const { length } = target
   for (let shape = 0; shape < weights.length; shape++) {
     const weight = weights[shape]

@@ -28,6 +28,8 @@ export interface TrainingSet {
   frames: Sample[]
   /** Mirrored frames, blends of frames, and poses that any humanoid takes. */
   variants: Sample[]
+  /** Every frame of the clips, in the order of play. */
+  played: Sample[]
 }
 
 const MOST_FRAMES = 420
@@ -77,5 +79,6 @@ export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], rand
     const shares = Array.from({ length: masks.length + 1 }, () => (index % 2 === 0 ? 0.5 : random.next()))
     return blendPoses(pick(), pick(), (node) => shares[limbOf[node]])
   })
-  return { poses, frames, variants: distinct([...made, ...blends], false, MOST_VARIANTS + 1).slice(1) }
+  const all = frames.flatMap((frame) => [frame, ...frame.alike]).sort((a, b) => a.pose - b.pose)
+  return { poses, frames, played: all, variants: distinct([...made, ...blends], false, MOST_VARIANTS + 1).slice(1) }
 }

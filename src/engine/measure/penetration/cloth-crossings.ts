@@ -110,7 +110,9 @@ export class ClothCrossings {
     for (let axis = 0; axis < 3; axis++) {
       const m = axes.nodes[parent] * 16 + axis
       direction[axis] = points[segment * 3 + axis] - points[parent * 3 + axis]
-      offset[axis] = matrices ? matrices[m] * side[0] + matrices[m + 4] * side[1] + matrices[m + 8] * side[2] : side[axis]
+      offset[axis] = matrices
+        ? matrices[m] * side[0] + matrices[m + 4] * side[1] + matrices[m + 8] * side[2]
+        : side[axis]
     }
     vec3.normalize(direction, direction)
     const reach = SIDE_LINE.along * vec3.length(side)

@@ -125,6 +125,28 @@ describe('what counts', () => {
     expect(new ContactFinder(scene, 1).find().pokes.filter(({ at }) => at[2] > 0.23 && at[2] < 0.39)).toEqual([])
   })
 
+  it('leaves out the front of a thigh when a tongue of cloth reaches its bone from behind', () => {
+    const leg = tube({ top: 0.9, bottom: 0.5, radius: 0.1, centre: [0.1, 0], rings: 12 })
+    const tongue = tube({
+      top: 0.751,
+      bottom: 0.75,
+      radius: 0.05,
+      bottomRadius: 0.001,
+      centre: [0.102, 0.04],
+      rings: 1,
+    })
+    const { scene } = posed(
+      worn(joinCloths([leg, tongue]), ([, , z]) => (Math.abs(z - 0.7505) < 0.001 ? { ThighL: 1 } : { Hips: 1 })),
+      { ThighR: [0, 60, 0] },
+    )
+    // The leg of the garment rides up, and bares the thigh below the tongue.
+    for (let z = 2; z < leg.positions.length; z += 3) scene.cloth.positions[z] = 0.9 - (0.9 - leg.positions[z]) / 4
+    const { pokes } = new ContactFinder(scene, 1).find()
+    const facing = (sign) => pokes.filter(({ normal, at }) => sign * normal[1] > 0.7 && at[0] > 0.05 && at[2] < 0.73)
+    expect(facing(1).length).toBeGreaterThan(0)
+    expect(facing(-1)).toEqual([])
+  })
+
   it('leaves out a bare belly that a raised thigh presses its cloth into', () => {
     const band = tube({ top: 1.02, bottom: 0.97, radius: [0.2, 0.12], rings: 1 })
     const leg = tube({ top: 0.85, bottom: 0.6, radius: 0.1, centre: [0.1, 0] })
