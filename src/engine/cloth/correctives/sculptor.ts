@@ -2,11 +2,14 @@
  * Sculpts touch-ups by trial. Contacts cannot say which way to push cloth that a joint pinches or wrings, so a stroke is
  * kept only if G5's measure then finds less poke in the frames that it moves.
  */
+import { vec3 } from 'gl-matrix'
+import { pointAt } from '../../core/geometry/mesh'
 import type { Random } from '../../core/random'
 import type { WorkerPool } from '../../core/threads/pool'
 import type { WornCloth } from '../contact/worn-cloth'
 import type { ControlPoints } from './control-points'
 import { MOST_SHAPES } from './design-driver'
+import { findHems, type Hems } from './hems'
 import type { Spot } from './poke-constraints'
 import { blendShapes, type Visit, type VisitResult } from './shape-task'
 import { strokesFor, worstSpots } from './strokes'
@@ -14,6 +17,8 @@ import type { Sample } from './training-set'
 
 /** A frame with less poke than this, in square metres, is left as it is. */
 const ALLOWED = 0.7e-4
+/** Poke in an everyday clip counts this many times. */
+const EVERYDAY_WORTH = 4
 /** Each pass has this many rounds of strokes, and ends by measuring every frame that its strokes moved. */
 const PASSES = [45, 30, 20, 15]
 /** A touch-up is sculpted only in frames where it has more than this weight. */
@@ -27,6 +32,11 @@ const LEAST_GAIN = 0.08
  * given up below the `least`.
  */
 const HOPE = { own: 0.6, others: 0.9, least: 0.01 }
+/**
+ * The square metres of poke that a stroke must cover for each metre that it adds to a control point's offset, and for
+ * each metre that it draws a point of a hem back. Baring skin would otherwise be the easiest way to end its poke.
+ */
+const PRICE = { move: 2e-4, retreat: 40e-4 }
 /** No touch-up moves cloth farther than this many metres. */
 const MOST_OFFSET = 0.04
 
@@ -58,6 +68,7 @@ const totalCost = (frames: Spot[][]): number => frames.reduce((sum, spots) => su
 
 export class Sculptor {
   private readonly size: number
+  private readonly hems: Hems
   private passes = 0
 
   constructor(
@@ -65,6 +76,7 @@ export class Sculptor {
     private readonly frames: Frame[],
   ) {
     this.size = studio.points.vertices.length * 3
+    this.hems = findHems(studio.cloth, studio.points)
   }
 
   async measureAgain(frames: Frame[]): Promise<void> {
@@ -120,8 +132,11 @@ export class Sculptor {
       weights: weights.map((weight, index) => (index === trial ? weights[slot] : index === slot ? 0 : weight)),
     })
     const results = await this.measure(trials.map((trial) => withTrial(frame, trial)))
-    const best = results.indexOf(results.reduce((a, b) => (costOf(b) < costOf(a) ? b : a)))
-    if (costOf(results[best]) > costOf(frame.spots) * (1 - LEAST_GAIN)) return false
+    const isEveryday = this.frames.some(({ sample, weights }) => sample.isEveryday && weights[slot] > LEAST_WEIGHT)
+    const prices = trials.map((trial) => (this.priceOf(trial) - this.priceOf(slot)) * (isEveryday ? EVERYDAY_WORTH : 1))
+    const costs = results.map((result, index) => costOf(result) + prices[index])
+    const best = costs.indexOf(Math.min(...costs))
+    if (costs[best] > costOf(frame.spots) * (1 - LEAST_GAIN)) return false
     const witnesses = this.frames
       .filter((other) => other !== frame && other.weights[slot] > 0)
       .map((other) => ({ other, rank: other.weights[slot] * (ALLOWED + areaOf(other.spots)) * random.next() }))
@@ -130,10 +145,20 @@ export class Sculptor {
       .map(({ other }) => other)
     const seen = [frame, ...witnesses]
     const after = [results[best], ...(await this.measure(witnesses.map((other) => withTrial(other, trials[best]))))]
-    if (totalCost(after) >= totalCost(seen.map((other) => other.spots))) return false
+    if (totalCost(after) + prices[best] >= totalCost(seen.map((other) => other.spots))) return false
     this.shape(slot).set(this.shape(trials[best]))
     for (const [index, other] of seen.entries()) other.spots = after[index]
     return true
+  }
+
+  private priceOf(slot: number): number {
+    const shape = this.shape(slot)
+    const { points, ways } = this.hems
+    let price = 0
+    for (let point = 0; point * 3 < shape.length; point++) price += PRICE.move * vec3.length(pointAt(shape, point))
+    for (const [hem, point] of points.entries())
+      price += PRICE.retreat * Math.max(0, -vec3.dot(pointAt(shape, point), pointAt(ways, hem)))
+    return price
   }
 
   private shape(slot: number): Float32Array {
@@ -148,7 +173,9 @@ export class Sculptor {
     const results = await pool.map([...visits.keys()], visits, {
       progress: () => progress(this.passes / PASSES.length),
     })
-    return results.map(({ spots = [] }) => spots)
+    return results.map(({ spots = [] }, index) =>
+      frames[index].sample.isEveryday ? spots.map((spot) => ({ ...spot, area: spot.area * EVERYDAY_WORTH })) : spots,
+    )
   }
 }
 

@@ -5,6 +5,7 @@ import { frameTimes, samplePose } from '../../core/geometry/clip'
 import { findLimbs, SIDES, subtreeMask } from '../../core/geometry/limbs'
 import { worldMatrices } from '../../core/geometry/rig'
 import { stancePose } from '../../core/geometry/stance'
+import { clipNamed } from '../../core/names/clip-names'
 import type { Random } from '../../core/random'
 import { EXTREMES } from '../../measure/penetration/extremes'
 import { farthestFirst, posePoint } from './pose-space'
@@ -17,6 +18,8 @@ export interface Sample {
   world: Float64Array
   /** Whether a clip has this very pose. */
   isFrame: boolean
+  /** Whether that clip is one that a player sees most of the time. */
+  isEveryday?: boolean
   /** The clips' frames that are most like this one and are not samples in the set themselves. */
   alike: Sample[]
 }
@@ -32,6 +35,7 @@ export interface TrainingSet {
   played: Sample[]
 }
 
+const EVERYDAY = ['Idle', 'Walk', 'Jog', 'Run', 'Dance']
 const MOST_FRAMES = 420
 const MOST_VARIANTS = 320
 /** Poses nearer than this to each other, in radians over the driver's inputs, are alike. */
@@ -57,8 +61,22 @@ export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], rand
       if (isFrame && other !== index) samples[other].alike.push(samples[index])
     return chosen.map((index) => samples[index])
   }
-  const played = clips.flatMap((clip) => frameTimes(clip, 'all').map((seconds) => samplePose(rig, clip, seconds)))
-  const frames = distinct(played, true, MOST_FRAMES)
+  const names = clips.map(({ name }) => name)
+  const everyday = EVERYDAY.map((name) => clipNamed(name, names))
+  const frames = distinct(
+    clips.flatMap((clip) => {
+      const times = frameTimes(clip, 'all')
+      // A game that draws 60 frames a second also shows the poses between a clip's own.
+      const shown = everyday.includes(clip.name)
+        ? times.flatMap((time, i) => (i ? [(times[i - 1] + time) / 2, time] : time))
+        : times
+      return shown.map((seconds) => samplePose(rig, clip, seconds))
+    }),
+    true,
+    MOST_FRAMES,
+  )
+  const played = frames.flatMap((frame) => [frame, ...frame.alike]).sort((a, b) => a.pose - b.pose)
+  for (const sample of played.slice(1)) sample.isEveryday = everyday.includes(poses[sample.pose].moment?.clip.name)
 
   const mirror = poseMirror(rig)
   const varied = frames.slice(0, FRAMES_VARIED).map(({ pose }) => poses[pose])
@@ -79,6 +97,5 @@ export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], rand
     const shares = Array.from({ length: masks.length + 1 }, () => (index % 2 === 0 ? 0.5 : random.next()))
     return blendPoses(pick(), pick(), (node) => shares[limbOf[node]])
   })
-  const all = frames.flatMap((frame) => [frame, ...frame.alike]).sort((a, b) => a.pose - b.pose)
-  return { poses, frames, played: all, variants: distinct([...made, ...blends], false, MOST_VARIANTS + 1).slice(1) }
+  return { poses, frames, played, variants: distinct([...made, ...blends], false, MOST_VARIANTS + 1).slice(1) }
 }
