@@ -19,6 +19,7 @@ import { giveBones } from './chain-bones'
 import { weightToChains } from './chain-weights'
 import { layChains } from './chains'
 import { easeWeights, easingPoses } from './ease-weights'
+import { liftOffFloor, settledPoses } from './floor'
 import { findFreeCloth } from './free-cloth'
 import { easedOf, holdOnBody } from './hold-on-body'
 import { rigPiece } from './rig-piece'
@@ -89,11 +90,14 @@ export function addSwing(
     const names = given.nodes.map((node) => given.rig.names[node])
     const motion = motionOf(free.kind, own, free.size)
     const input = { cloth, body, rig: held.rig, free, layout, capsules, hipBones: held.hipBones, names, motion }
-    pieces.push(tunePiece(rigPiece(input), body.rig, clips))
+    const tuned = tunePiece(rigPiece(input), body.rig, clips)
     const chained = { ...cloth, skin: weightToChains(cloth, layout, free, given.nodes) }
+    const settled = framesOf(tuned, given.rig, body, settledPoses(body.rig, clips))
+    const piece = liftOffFloor(tuned, chained, { nodes: given.nodes, hips: free.legs.hips }, settled)
+    pieces.push(piece)
     const { stretch } = BUILDS[free.kind]
     const skin = stretch
-      ? easeWeights(chained, easedOf(free), framesOf(pieces[pieces.length - 1], given.rig, body, poses), stretch)
+      ? easeWeights(chained, easedOf(free), framesOf(piece, given.rig, body, poses), stretch)
       : chained.skin
     for (const [index, part] of parts.entries()) {
       const vertices = joined.vertices[index]

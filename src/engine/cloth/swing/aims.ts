@@ -23,9 +23,11 @@ const LEAST_DEPTH = 0.2
 /** Aims pass from the thigh to the shin over this height. */
 const KNEE_BLEND = 0.1
 /** Cloth passes this far behind and below a heel's centre, and meets a heel that is this far past its hem. */
-const HEEL_GAP = 0.13
-const HEEL_DROP = 0.05
-const HEEL_REACH = 0.12
+const HEEL_GAP = 0.16
+const HEEL_DROP = 0.11
+const HEEL_REACH = 0.37
+/** A heel holds the chains behind it this many times as firmly as its leg does, so that it cannot slip between two. */
+const HEEL_HOLD = 1.6
 
 export interface AimedBone {
   head: Vec3
@@ -98,7 +100,12 @@ export function skirtAims(
     // The shin carries the aim, since a foot that points its toes would lift it and push the sole through the cloth.
     const pin = { at: heel, bones: [rig.names[shin]], weights: [1] }
     return [
-      { pin, strength: strength * smoothStep(away[1] / 0.4), reach: head[2] - hem[2] + HEEL_REACH * size, scale: 0 },
+      {
+        pin,
+        strength: Math.min(1, HEEL_HOLD * strength * smoothStep(away[1] / 0.4)),
+        reach: head[2] - hem[2] + HEEL_REACH * size,
+        scale: 0,
+      },
     ]
   })
   return [...under, ...heels].filter(({ strength }) => strength > 0.1)

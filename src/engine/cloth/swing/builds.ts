@@ -36,7 +36,7 @@ export const BUILDS: Record<SwingKind, Build> = {
     rows: [2, 3],
     gap: 0.012,
     wrap: 0.04,
-    slack: 1.35,
+    slack: 1.15,
     sway: 0.27,
     pace: 1,
     inertia: 0.12,

@@ -27,8 +27,15 @@ const LEAST_LINK = 0.6
 const TWIST = 0.3
 /** A bone touches capsules no nearer to its head than this share of its length, since it cannot move its head. */
 const LEAST_LEVER = 0.4
-/** A bone that meets the floor slides outward, unless it leans inward by more than this share of its length. */
-const FLOOR_SPREAD = 0.25
+/** A tail that has been pushed this many metres gives way to a link half as readily. With less, neighbours shiver. */
+const LINK_GIVE = 0.02
+/**
+ * A bone that is pressed on the floor slides outward by `FLOOR_SPREAD` times its depth, up to `MOST_SPREAD`. Friction
+ * holds it `FLOOR_GRIP` times as hard to the way that it lay, since a bone that stands upright could fall any way.
+ */
+const FLOOR_SPREAD = 3
+const MOST_SPREAD = 0.6
+const FLOOR_GRIP = 3
 
 export type Vector = Float64Array
 export const vector = (from: ArrayLike<number> = [0, 0, 0]): Vector => Float64Array.from(from)
@@ -220,8 +227,8 @@ function link(joint: JointState, { piece, mostDrawn }: Step): void {
   const excess = apart - clamp(apart, piece.firm ? LEAST_LINK * data.link : 0, data.link)
   if (excess === 0) return
   vec3.normalize(offset, offset)
-  const own = (1 - joint.held) / (joint.pushed + 0.005)
-  const share = own / (own + (1 - right.held) / (right.pushed + 0.005) + 1)
+  const own = (1 - joint.held) / (joint.pushed + LINK_GIVE)
+  const share = own / (own + (1 - right.held) / (right.pushed + LINK_GIVE) + 1)
   draw(joint, excess * share * (1 - joint.held), mostDrawn)
   draw(right, -excess * (1 - share) * (1 - right.held), mostDrawn)
 }
@@ -243,7 +250,8 @@ function land(joint: JointState, { anchor, floor }: Step): void {
   const rise = Math.min(1, (floor + data.clearance - head[2]) / Math.max(length, (length + restLength) / 2))
   if (direction[2] >= rise) return
   vec3.cross(outward, vec3.transformQuat(hinge, joint.restHinge, joint.above?.turn ?? anchor), direction)
-  vec3.scaleAndAdd(direction, direction, outward, Math.min(FLOOR_SPREAD, rise - direction[2]))
+  vec3.scaleAndAdd(outward, outward, joint.unstopped, FLOOR_GRIP)
+  vec3.scaleAndAdd(direction, direction, outward, Math.min(MOST_SPREAD, FLOOR_SPREAD * (rise - direction[2])))
   direction[2] = 0
   vec3.scale(direction, vec3.normalize(direction, direction), Math.sqrt(1 - rise * rise))
   direction[2] = rise

@@ -235,6 +235,29 @@ it('keeps the heel of a pointed foot inside a long, narrow skirt', async () => {
   expect(Math.max(...pokes)).toBeLessThan(1)
 })
 
+it('lets the hem of a long skirt lie still on the floor, and above it, as she sinks into a crouch', async () => {
+  const skirt = tube({
+    top: 1.02,
+    bottom: 0.12,
+    radius: [0.2, 0.16],
+    bottomRadius: [0.3, 0.26],
+    segments: 48,
+    rings: 20,
+  })
+  const { part, body } = await swung({ Cloth: skirt })
+  const solver = new SwingSolver(part.swing, body.rig)
+  const pose = stancePose(body.rig, { l: { legForward: 100, knee: 120 }, r: { legForward: 35, knee: 115 } })
+  const frames = Array.from({ length: 150 }, (_, frame) => {
+    const matrices = skinMatrices(body.rig, pose)
+    for (let at = 14; at < matrices.length; at += 16) matrices[at] -= 0.25 + 0.0015 * frame
+    solver.advance(matrices, 1 / 30)
+    return tailsOf(solver)
+  }).slice(30)
+  expect(Math.min(...frames.flat().map(([, , z]) => z))).toBeGreaterThan(0)
+  expect(Math.min(...frames.at(-1).map(([, , z]) => z))).toBeLessThan(0.1)
+  expect(Math.max(...frames.slice(1).map((tails, frame) => farthest(tails, frames[frame])))).toBeLessThan(0.08)
+})
+
 it('is written as valid glTF with VRMC_springBone, and reads back with the same motion', async () => {
   const { garment, part, body, pieces } = await garmentOf('strands')
   const bytes = await swingGlb(garment)

@@ -17,7 +17,10 @@ const MOST_BEND := 0.8
 const LEAST_LINK := 0.6
 const TWIST := 0.3
 const LEAST_LEVER := 0.4
-const FLOOR_SPREAD := 0.25
+const LINK_GIVE := 0.02
+const FLOOR_SPREAD := 3.0
+const MOST_SPREAD := 0.6
+const FLOOR_GRIP := 3.0
 
 # The inputs of a step, which piece.gd sets. The first entries of `points` are the roots.
 var points := PackedVector3Array()
@@ -314,8 +317,8 @@ func _link(first: int) -> void:
 		if excess == 0.0:
 			continue
 		var way := _tails[chain].direction_to(_tails[right])
-		var own := _loose[chain] / (_pushed[chain] + 0.005)
-		var share := own / (own + _loose[right] / (_pushed[right] + 0.005) + 1.0)
+		var own := _loose[chain] / (_pushed[chain] + LINK_GIVE)
+		var share := own / (own + _loose[right] / (_pushed[right] + LINK_GIVE) + 1.0)
 		_draw(chain, way, excess * share * _loose[chain])
 		_draw(right, way, excess * (share - 1.0) * _loose[right])
 
@@ -343,7 +346,8 @@ func _land(first: int) -> void:
 			continue
 		rise = minf(1.0, rise)
 		var direction := _directions[chain]
-		direction += _hinges[chain].cross(direction) * minf(FLOOR_SPREAD, rise - direction.z)
+		var slide := _hinges[chain].cross(direction) + _unstopped[chain] * FLOOR_GRIP
+		direction += slide * minf(MOST_SPREAD, FLOOR_SPREAD * (rise - direction.z))
 		direction.z = 0.0
 		direction = direction.normalized() * sqrt(1.0 - rise * rise)
 		direction.z = rise
