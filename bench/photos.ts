@@ -6,7 +6,7 @@ import { WardrobeError } from '../src/shared/wardrobe/codes'
 import { type CheckedPictures, checkPictures } from '../src/wardrobe/check-result'
 import { realServices } from '../src/wardrobe/session'
 import { median, type Row, seconds } from './harness'
-import { listTriples, SETS, type Triple } from './photos/triples'
+import { LISTS, listTriples, type Triple } from './photos/triples'
 
 /**
  * The allowed pictures are written to `allowed` in that folder, since a count cannot say whether they are whole.
@@ -31,11 +31,11 @@ export async function benchPhotos(): Promise<Row[]> {
     await writeAtomic(join(folder, 'allowed', `${index}-${triple.person}.png`), await encodePng(shown))
   }
   await writeAtomic(join(folder, 'verdicts.tsv'), verdicts.join(''))
-  const rows = SETS.flatMap((set) =>
+  const rows = LISTS.flatMap((list) =>
     [true, false].map((isGood) => {
-      const some = triples.filter((one) => one.set === set && (one.fault === '') === isGood)
+      const some = triples.filter((one) => one.list === list && (one.fault === '') === isGood)
       return {
-        work: `${set}: ${isGood ? 'good' : 'bad'} results`,
+        work: `${list}: ${isGood ? 'good' : 'bad'} results`,
         measured: `${some.filter((one) => allowed.has(one)).length} of ${some.length} allowed`,
         target: isGood ? '80%' : 'none',
       }

@@ -1,5 +1,4 @@
-/** The real triples of the two lists, read from a folder that holds each repository as `<owner>/<name>`. */
-import { createHash } from 'node:crypto'
+/** The real triples of the lists, read from a folder that holds each repository as `<owner>/<name>`. */
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Image } from '../../src/engine/core/image/image'
@@ -9,18 +8,16 @@ import type { Category } from '../../src/shared/wardrobe/categories'
 import { readPhoto } from '../../src/wardrobe/intake/read-photo'
 import { boxFrame, fitted, warp } from '../../src/wardrobe/perception/raster'
 
-export const SETS = ['Second list', 'First list, held-out people', 'First list, tuning people'] as const
+export const LISTS = ['triples.tsv', 'second-triples.tsv', 'third-triples.tsv']
 
 export interface Triple {
   person: string
   model: string
   /** What is wrong with the result; empty for a good one. It is model-labelled, but FASHN's verdicts are its repository's. */
   fault: string
-  set: (typeof SETS)[number]
+  list: string
   read(folder: string): Promise<{ base: Image; items: { category: Category; image: Image }[]; candidate: Image }>
 }
-
-const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex')
 
 function rowsOf(file: string): string[][] {
   const lines = readFileSync(join(packageRoot, 'bench', 'photos', file), 'utf8')
@@ -29,27 +26,25 @@ function rowsOf(file: string): string[][] {
   return lines.slice(1).map((line) => line.split('\t'))
 }
 
-/** Every third person of the first list, in the order of their names' SHA-256, is held out. */
 export function listTriples(): Triple[] {
-  const first = rowsOf('triples.tsv')
-  const order = [...new Set(first.map(([person]) => hashOf(person)))].sort()
-  const setOf = (place: number): Triple['set'] => SETS[place < 0 ? 0 : place % 3 === 0 ? 1 : 2]
-  return [...first, ...rowsOf('second-triples.tsv')].map(
-    ([person, model, fault, repository, , photo, items, result]) => ({
-      person,
-      model,
-      fault,
-      set: setOf(order.indexOf(hashOf(person))),
-      async read(folder) {
-        const read = (place: string): Promise<Image> => readPlace(join(folder, repository), place)
-        const pairs = items.split(';').map((item) => item.split('=') as [Category, string])
-        return {
-          base: await read(photo),
-          items: await Promise.all(pairs.map(async ([category, place]) => ({ category, image: await read(place) }))),
-          candidate: await read(result),
-        }
-      },
-    }),
+  return LISTS.flatMap((list) =>
+    rowsOf(list).map(
+      ([person, model, fault, repository, , photo, items, result]): Triple => ({
+        person,
+        model,
+        fault,
+        list,
+        async read(folder) {
+          const read = (place: string): Promise<Image> => readPlace(join(folder, repository), place)
+          const pairs = items.split(';').map((item) => item.split('=') as [Category, string])
+          return {
+            base: await read(photo),
+            items: await Promise.all(pairs.map(async ([category, place]) => ({ category, image: await read(place) }))),
+            candidate: await read(result),
+          }
+        },
+      }),
+    ),
   )
 }
 

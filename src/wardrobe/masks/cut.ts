@@ -16,6 +16,8 @@ export interface Cut {
   hem: Reach
   /** Whether it may hang round both legs. */
   isSkirt: boolean
+  /** Whether it is a bottom that plainly parts into two legs. */
+  hasLegs: boolean
   isBoot: boolean
 }
 
@@ -39,6 +41,7 @@ export async function cutOf({ category, name, subcategory }: NamedItem, picture:
     sleeves: [Math.min(...sleeves), Math.max(...sleeves)],
     hem: category === 'bottom' ? hemOfBottom(mask, words) : hemOfUpper(withoutTies(mask), chances),
     isSkirt: !isTrousers || /\b(skirt|kilt)/.test(words),
+    hasLegs: category === 'bottom' && partedShare(mask) > 0.7,
     isBoot: /\bboot/.test(words) || slenderness(mask, 0, 1) > 0.9,
   }
 }
@@ -66,6 +69,18 @@ function withoutTies(mask: Mask): Mask {
   )
   const broadest = Math.max(...counts)
   return { ...mask, data: data.slice().fill(0, (counts.findLastIndex((count) => count > broadest * 0.45) + 1) * width) }
+}
+
+/** The share of the rows in the mask's lowest third that have a gap near their middle. */
+function partedShare(mask: Mask): number {
+  const { top, bottom } = boundsOf(mask)
+  let [rows, parted] = [0, 0]
+  for (let y = Math.round(bottom - (bottom - top) / 3); y < bottom; y++, rows++) {
+    const row = mask.data.subarray(y * mask.width, (y + 1) * mask.width)
+    const [left, right] = [row.findIndex(Boolean), row.findLastIndex(Boolean)]
+    parted += +row.subarray(left + (right - left) * 0.3, right - (right - left) * 0.3).includes(0)
+  }
+  return parted / Math.max(1, rows)
 }
 
 /** The mask's height over its usual width between two shares of that height. */

@@ -54,16 +54,24 @@ const SEAM = 0.07
 const WAIST_LEVEL = 0.6
 
 /** What the person wears now in the category's place. */
-export function wornIn(figure: Pick<Anatomy, 'raster' | 'labels' | 'torso' | 'levelAt'>, category: Category): Mask {
-  const { torso, levelAt } = figure
+export function wornIn(
+  figure: Pick<Anatomy, 'raster' | 'labels' | 'torso' | 'levelAt' | 'partAt'>,
+  category: Category,
+): Mask {
+  const { torso, levelAt, partAt } = figure
   const own = labelled(figure, REPLACED[category])
   // A skirt is easily taken for the lower part of a dress.
   if (category === 'bottom')
     for (const pixel of pixelsOf(labelled(figure, ['dress']))) if (levelAt(pixel) > 1) own.data[pixel] = 255
+  const hasSleeves = REPLACED[category].includes('top')
+  const isSleeve = (pixel: number): boolean => hasSleeves && [...ARM, 'hand'].includes(partAt(pixel))
+  // A cuff that hangs beside the trousers is easily taken for them, or is cut off from its sleeve.
+  for (const pixel of pixelsOf(labelled(figure, LOWER)))
+    if (isSleeve(pixel) && partAt(pixel) !== 'hand') own.data[pixel] = 255
   const pieces = maskPieces(opened(own, torso * 0.015))
   return maskOfPieces(
     own,
-    pieces.filter(({ pixels }) => pixels.length > pieces[0].pixels.length * 0.03),
+    pieces.filter(({ pixels }) => pixels.length > pieces[0].pixels.length * 0.03 || pixels.some(isSleeve)),
   )
 }
 
@@ -84,11 +92,14 @@ export function headIn(anatomy: Anatomy, isUnderHat = false): Mask {
   const { raster, faceBox, partAt } = anatomy
   const { left, top, right, bottom } = faceBox
   const bare = labelled(anatomy, ['hair', 'skin', 'eyewear', 'hat'])
+  const clothes = labelled(anatomy, UPPER)
   const [halfWidth, halfHeight] = [(right - left) / 2, (bottom - top) / 2]
   const from = isUnderHat ? browLine(anatomy) : 0
   return maskWhere(raster, (pixel, x, y) => {
     if (y < from || y > bottom + 2) return false
-    if (Math.hypot((x - left) / halfWidth - 1, (y - top) / halfHeight - 1) < 1.02) return true
+    // A collar reaches into the rim of the face's oval.
+    if (Math.hypot((x - left) / halfWidth - 1, (y - top) / halfHeight - 1) < (clothes.data[pixel] ? 0.7 : 1.02))
+      return true
     return !isUnderHat && y < bottom - halfHeight * 0.6 && (bare.data[pixel] || partAt(pixel) === 'head')
   })
 }

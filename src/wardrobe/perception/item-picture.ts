@@ -2,11 +2,12 @@
 import type { Image } from '../../engine/core/image/image'
 import { maskPieces } from '../../engine/core/image/pieces'
 import type { Category } from '../../shared/wardrobe/categories'
+import { unionOf } from '../pixels'
 import type { Mask } from '../ports'
 import { CLOTHES, LABELS, LOWER, labelled, type Parse, parsePicture, UPPER } from './parse'
 import { findProduct } from './product'
 import { fitted, shrink } from './raster'
-import { areaOf, maskOfPieces, maskWhere, resizeMask, withoutHoles } from './regions'
+import { areaOf, maskOfPieces, maskWhere, resizeMask, subtract, withoutHoles } from './regions'
 
 export interface ItemPicture extends Parse {
   /** Where the item is, at the raster's size. */
@@ -44,7 +45,10 @@ function itemIn(image: Image, parse: Parse, category: Category): Mask {
   for (const labels of isWorn ? [half, CLOTHES] : [LABELS.slice(1)]) {
     const pieces = maskPieces(labelled(parse, labels))
     const large = pieces.filter(({ pixels }) => pixels.length > pieces[0].pixels.length * 0.3)
-    const mask = withoutHoles(maskOfPieces(parse.raster, large), area * 0.02)
+    const cloth = maskOfPieces(parse.raster, large)
+    // The parser takes a face in a print for skin and hair.
+    const prints = subtract(withoutHoles(cloth), labelled(parse, ['background']))
+    const mask = withoutHoles(unionOf([cloth, prints]), area * 0.02)
     if (areaOf(mask) > area * 0.04) return mask
   }
   return resizeMask(findProduct(image).mask, parse.raster)

@@ -2,7 +2,7 @@
 import type { Image } from '../../engine/core/image/image'
 import type { PixelBox } from '../../engine/core/image/pieces'
 import type { Mask } from '../ports'
-import { type Patches, readPatches } from './patches'
+import { type Patches, readPatches, similarity } from './patches'
 import type { Raster } from './raster'
 import { maskWhere, resizeMask } from './regions'
 
@@ -116,4 +116,20 @@ export function patchesIn({ box, patches }: Parse, mask: Mask, leastShare: numbe
   const inBox = maskWhere(size, (_, x, y) => mask.data[(y + box.top) * mask.width + x + box.left])
   const { data } = resizeMask(inBox, patches)
   return [...data.keys()].filter((patch) => data[patch] >= leastShare * 255)
+}
+
+/** For each pixel, how alike its patch looks in two parses of one box, from -1 to 1. Outside the box it is 1. */
+export function likenessByPixel({ raster, box, patches }: Parse, other: Parse): Float32Array {
+  const byPatch = Float32Array.from({ length: patches.width * patches.height }, (_, patch) =>
+    similarity(patches, patch, other.patches, patch),
+  )
+  const likeness = new Float32Array(raster.width * raster.height).fill(1)
+  for (let y = box.top; y < box.bottom; y++) {
+    const row = Math.floor(((y - box.top) * patches.height) / (box.bottom - box.top))
+    for (let x = box.left; x < box.right; x++) {
+      const column = Math.floor(((x - box.left) * patches.width) / (box.right - box.left))
+      likeness[y * raster.width + x] = byPatch[row * patches.width + column]
+    }
+  }
+  return likeness
 }

@@ -5,7 +5,9 @@ import { Random } from '../../../src/engine/core/random'
 import { readImage } from '../../../src/engine/io/image/read-image'
 import { checkPictures } from '../../../src/wardrobe/check-result'
 import { photoMaskFault } from '../../../src/wardrobe/masks/check-mask'
+import { cutOf } from '../../../src/wardrobe/masks/cut'
 import { makePhotoMasks } from '../../../src/wardrobe/masks/photo-masks'
+import { readItemPicture } from '../../../src/wardrobe/perception/item-picture'
 import { middle } from '../../../src/wardrobe/perception/people'
 import { between, distance, warp, wholeFrame } from '../../../src/wardrobe/perception/raster'
 import { maskWhere, pixelsOf } from '../../../src/wardrobe/perception/regions'
@@ -139,6 +141,14 @@ describe.skipIf(!hasSharedData)('a photo', () => {
     expect(inspection.faults.map(({ region }) => region)).toEqual(expect.arrayContaining(['face', 'top']))
     expect(inspection).toMatchObject({ identity_confidence: 'insufficient' })
     expect(inspection.aligned).toBeUndefined()
+  })
+
+  it.each([
+    ['trousers-black', true],
+    ['dress-grey', false],
+  ])('reads from the picture of %s whether the item has legs', async (name, hasLegs) => {
+    const picture = await readItemPicture(await readImage(dataPath('photos', `garment-${name}.jpg`)), 'bottom')
+    expect(await cutOf(itemOf('bottom', 'It'), picture)).toMatchObject({ hasLegs })
   })
 
   it('fails when the lower part of the old top is left', async () => {

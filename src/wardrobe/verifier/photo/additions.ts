@@ -1,6 +1,14 @@
 /** Finds what the result shows on the person that is neither an item nor something of their own. */
 import { maskPieces } from '../../../engine/core/image/pieces'
-import { colourAt, type Palette, paletteOf } from '../../perception/colour'
+import {
+  colourAt,
+  labDistance,
+  type Palette,
+  paletteOf,
+  type Triple,
+  toLab,
+  typicalColour,
+} from '../../perception/colour'
 import { isGarment } from '../../perception/item-picture'
 import { labelled } from '../../perception/parse'
 import type { Raster } from '../../perception/raster'
@@ -25,6 +33,10 @@ import { coloursOf, isPlain } from './look'
 
 /** Sizes are the side of a square of the same area, in torso lengths. A print is never redrawn in its exact colours. */
 const SMALLEST = { onWrist: 0.04, onSkin: 0.065, onPlain: 0.085, panel: 0.14, onPrint: 0.2 }
+/** In Lab, from the garment's typical colour. */
+const SAME_CLOTH = 11
+/** In torso lengths below the shoulders. */
+const WAISTBAND = 0.9
 const LARGEST_REPAIR = 0.16
 
 export function judgeAdditions(edit: Edit, pasted: Mask): ItemFinding[] {
@@ -71,7 +83,7 @@ export function judgeAdditions(edit: Edit, pasted: Mask): ItemFinding[] {
 
   const nearSkin = grow(labelled(after, ['skin']), torso * 0.05)
   for (const item of items.filter(({ input }) => isGarment(input.item.category))) {
-    const foreign = unlike(erode(item.worn, 2), ...palettes)
+    const foreign = unlike(erode(aboveHem(after, item), 2), ...palettes)
     const { name, category } = item.input.item
     findings.push(
       hasAddedPanel(edit, item, nearSkin)
@@ -80,6 +92,12 @@ export function judgeAdditions(edit: Edit, pasted: Mask): ItemFinding[] {
     )
   }
   return findings
+}
+
+/** Under a top an editor must draw the waistband that the old one hid, and the parser may take that for the top. */
+function aboveHem({ levelAt }: Edit['after'], { input, worn, cut }: EditedItem): Mask {
+  if (input.item.category !== 'top') return worn
+  return maskWhere(worn, (pixel) => worn.data[pixel] && levelAt(pixel) < Math.min(WAISTBAND, cut.hem[1] - 0.2))
 }
 
 /** A watch may have the colours of the item or of shaded skin, so the parser's word is taken for it. */
@@ -98,7 +116,14 @@ function hasAddedPanel({ before: { torso }, after, changed }: Edit, item: Edited
   if (!item.pictures.every(isPlain)) return false
   const isMain = coloursOf(item, 0.9)
   const patchesOf = (raster: Raster, area: Mask, scale: number): number[][] => {
-    const other = maskWhere(area, (pixel) => area.data[pixel] && !isMain(colourAt(raster, pixel)))
+    // The light on a person tints the whole garment, and `mismatch` judges that.
+    const usual = toLab(typicalColour(raster, pixelsOf(area)))
+    const isUsual = (colour: Triple): boolean =>
+      labDistance(toLab(colour), usual, 0.4) < SAME_CLOTH + 0.25 * Math.hypot(usual[1], usual[2])
+    const other = maskWhere(
+      area,
+      (pixel) => area.data[pixel] && ![isMain, isUsual].some((has) => has(colourAt(raster, pixel))),
+    )
     return maskPieces(opened(other, Math.max(1, scale * 0.02))).map(({ pixels }) => pixels)
   }
   const own = item.pictures.map(({ raster, mask }) => {
@@ -107,7 +132,7 @@ function hasAddedPanel({ before: { torso }, after, changed }: Edit, item: Edited
     return Math.sqrt(patchesOf(raster, erode(mask, 3), side).flat().length) / side
   })
   // The parser may take bare skin, or a strap that was there before, for part of the garment.
-  const added = patchesOf(after.raster, erode(item.worn, 1), torso).filter(
+  const added = patchesOf(after.raster, erode(aboveHem(after, item), 1), torso).filter(
     (pixels) => shareIn(changed, pixels) > 0.5 && shareIn(nearSkin, pixels) < 0.05,
   )
   return Math.sqrt(added.flat().length) / torso > SMALLEST.panel + Math.max(...own)

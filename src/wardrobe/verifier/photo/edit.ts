@@ -1,13 +1,27 @@
 /** A photo and an editor's result side by side, both parsed, on one raster. */
 import type { Image } from '../../../engine/core/image/image'
+import { maskPieces } from '../../../engine/core/image/pieces'
+import type { Category } from '../../../shared/wardrobe/categories'
 import { type Cut, cutOf } from '../../masks/cut'
 import { wornIn } from '../../masks/zones'
 import { type Anatomy, keepPerson } from '../../perception/anatomy'
 import { type BodyParts, divideBody } from '../../perception/body-parts'
 import { type ItemPicture, isGarment, readItemPicture } from '../../perception/item-picture'
-import { LABELS, labelled, type Parse, parsePicture } from '../../perception/parse'
+import { LABELS, labelled, likenessByPixel, type Parse, parsePicture } from '../../perception/parse'
 import { shrink } from '../../perception/raster'
-import { areaOf, intersect, maskWhere, opened, resizeMask, subtract } from '../../perception/regions'
+import {
+  areaOf,
+  grow,
+  intersect,
+  maskOfPieces,
+  maskWhere,
+  opened,
+  resizeMask,
+  shareIn,
+  subtract,
+  withoutHoles,
+} from '../../perception/regions'
+import { unionOf } from '../../pixels'
 import type { ItemInput, Mask, NamedItem } from '../../ports'
 import { differences } from '../compare'
 
@@ -18,6 +32,8 @@ export interface Edit {
   levels: Float32Array
   /** The pixels that differ by more than an editor's noise. */
   changed: Mask
+  /** What the result shows as the photo does, even if the editor drew it again. */
+  kept: Mask
   items: EditedItem[]
 }
 
@@ -33,6 +49,12 @@ export interface EditedItem {
 }
 
 const CHANGED_LEVELS = 9
+/** A thing that was kept looks this alike to DINOv2 in both pictures, and differs by fewer than these levels. */
+const SAME_THING = { likeness: 0.8, levels: 20 }
+/** In torso lengths: below the shoulders, and the side of a square. */
+const WAIST = 0.85
+const LOWEST_TAIL = 1.35
+const LARGEST_PRINT = 0.6
 /** A layer of which less than this share changed was left on. */
 const KEPT_LAYER = 0.3
 
@@ -42,6 +64,8 @@ export async function readEdit(before: Anatomy, aligned: Image, inputs: ItemInpu
   const after = { ...parse, ...divideBody(before.person, outline, before.scale), outline }
   const levels = differences(before.raster, after.raster)
   const changed = maskWhere(outline, (pixel) => levels[pixel] > CHANGED_LEVELS)
+  const likeness = likenessByPixel(before, after)
+  const kept = maskWhere(outline, (pixel) => likeness[pixel] > SAME_THING.likeness && levels[pixel] < SAME_THING.levels)
   const items: EditedItem[] = []
   for (const input of inputs) {
     const { category } = input.item
@@ -51,20 +75,48 @@ export async function readEdit(before: Anatomy, aligned: Image, inputs: ItemInpu
     const isLeftOn = (layer: Mask): boolean =>
       areaOf(layer) > (before.torso * 0.4) ** 2 && areaOf(intersect(layer, changed)) < areaOf(layer) * KEPT_LAYER
     const layers = otherLayers(before, input).filter(isLeftOn)
-    const unchanged = layers.map((layer) => subtract(layer, changed))
+    const otherHalf = otherHalfOf(before, category, kept, changed)
+    const unchanged = [otherHalf, ...layers.map((layer) => subtract(layer, changed))]
     const shown = isGarment(category)
-      ? wornIn({ ...after, torso: before.torso }, category)
+      ? withPrints(wornIn({ ...after, torso: before.torso }, category), before, kept)
       : intersect(labelled(after, LABELS.slice(3)), changed)
     items.push({
       input,
       pictures,
       cut: await cutOf(input.item, pictures[0]),
       zone,
-      old: intersect(subtract(wornIn(before, category), ...layers), zone),
+      old: intersect(subtract(wornIn(before, category), otherHalf, ...layers), zone),
       worn: opened(intersect(subtract(shown, ...unchanged), zone), 1),
     })
   }
-  return { before, after, levels, changed, items }
+  return { before, after, levels, changed, kept, items }
+}
+
+/** The parser takes a face in a print for skin and hair, which leaves a hole in the garment. A hand on it is kept. */
+function withPrints(garment: Mask, { torso, labels }: Anatomy, kept: Mask): Mask {
+  const skin = LABELS.indexOf('skin')
+  const wasBare = maskWhere(garment, (pixel) => labels[pixel] === skin)
+  const holes = maskPieces(subtract(withoutHoles(garment, (torso * LARGEST_PRINT) ** 2), garment))
+  const prints = holes.filter(({ pixels }) => shareIn(kept, pixels) + shareIn(wasBare, pixels) < 0.2)
+  return unionOf([garment, maskOfPieces(garment, prints)])
+}
+
+/** The clothes that were kept across the waist from an item. The parser easily takes them for one dress with it. */
+function otherHalfOf(before: Anatomy, category: Category, kept: Mask, changed: Mask): Mask {
+  const { torso, levelAt, partAt } = before
+  const isBelow = (pixel: number): boolean =>
+    levelAt(pixel) > WAIST || ['thigh', 'shin', 'foot'].includes(partAt(pixel))
+  const isAcross = (pixel: number): boolean =>
+    category === 'bottom' ? !isBelow(pixel) : ['top', 'outerwear'].includes(category) && isBelow(pixel)
+  const seeds = opened(
+    maskWhere(kept, (pixel) => kept.data[pixel] && before.outline.data[pixel] && isAcross(pixel)),
+    torso * 0.05,
+  )
+  // Beside the new garment a patch looks different though its own pixels do not.
+  const doubtful = subtract(labelled(before, ['dress']), opened(changed, 1))
+  const tails = labelled(before, ['top', 'outerwear'])
+  const tail = maskWhere(tails, (pixel) => tails.data[pixel] && category !== 'bottom' && levelAt(pixel) < LOWEST_TAIL)
+  return unionOf([subtract(seeds, tail), intersect(grow(seeds, torso * 0.3), doubtful)])
 }
 
 /** A top may go under the jacket that is worn, or over a dress, as well as take its place. */

@@ -1,11 +1,16 @@
 /** Whether the new garment covers what its cut must, and the old one is gone. */
+
+import { maskPieces } from '../../../engine/core/image/pieces'
 import { ARM } from '../../perception/body-parts'
 import { colourAt, paletteOf } from '../../perception/colour'
-import { labelled } from '../../perception/parse'
+import { CLOTHES, labelled } from '../../perception/parse'
 import { blur, greyOf, type Raster } from '../../perception/raster'
 import { areaOf, erode, intersect, maskWhere, opened, pixelsOf, shareIn } from '../../perception/regions'
 import type { Edit, EditedItem } from './edit'
 import { coloursOf } from './look'
+
+/** The parser names at least this share of a pair of trouser legs as trousers. */
+const LEAST_TROUSERS = 0.6
 
 /** Why the garment's cut is not the item's, if it is not. */
 export function cutFault({ before, after, changed }: Edit, { input, cut, worn }: EditedItem): string | undefined {
@@ -32,13 +37,20 @@ export function cutFault({ before, after, changed }: Edit, { input, cut, worn }:
   const [least, most] = cut.sleeves
   const sleeveEnd = category === 'bottom' ? undefined : bare(onArm(least - 0.25, least + 0.1))
   const pastSleeve = category === 'bottom' ? undefined : bare(onArm(most + 0.2, Math.min(1.9, most + 0.7)))
-  const hem = cut.hem[0]
-  const hemEnd = bare(onBody(Math.max(0.45, hem - 0.35), hem))
+  // A half-length photo may end above the hem.
+  const lowest = seen.filter(onBody(0, Infinity)).reduce((most, pixel) => Math.max(most, levelAt(pixel)), 0)
+  const hem = Math.min(cut.hem[0], lowest)
+  const hemEnds = (hem < cut.hem[0] ? [0.35, 0.2] : [0.35]).map((depth) =>
+    bare(onBody(Math.max(0.45, hem - depth), hem)),
+  )
   const below = pixelsOf(after.outline).filter(onBody(cut.hem[1] + 0.05, cut.hem[1] + 0.4))
   const isLonger = below.length > (torso * 0.25) ** 2 && shareIn(intersect(worn, changed), below) > 0.5
   if (least > 0 && sleeveEnd !== undefined && sleeveEnd > 0.65) return 'has shorter sleeves than the item'
   if (pastSleeve !== undefined && pastSleeve < 0.2) return 'has longer sleeves than the item'
-  if (hemEnd !== undefined && hemEnd > 0.5) return 'is shorter than the item'
+  if (hemEnds.some((share = 0) => share > 0.5)) return 'is shorter than the item'
+  const legs = pixelsOf(worn).filter(onBody(1.2, Infinity))
+  if (cut.hasLegs && legs.length > (torso * 0.3) ** 2 && shareIn(labelled(after, ['trousers']), legs) < LEAST_TROUSERS)
+    return 'is a skirt, and the item has legs'
   return isLonger ? 'is longer than the item' : undefined
 }
 
@@ -62,6 +74,27 @@ export function leftoverSize(edit: Edit, item: EditedItem): number {
     return (worn.data[pixel] && !isItem(colour)) || (inner.data[pixel] && alike[pixel] > 0.6)
   })
   return Math.sqrt(areaOf(opened(left, 1))) / before.torso
+}
+
+/** The size, in torso lengths, of the largest piece of an old sleeve that still shows on a forearm. */
+export function leftCuffSize({ before, after, levels }: Edit, item: EditedItem): number {
+  const { old, cut, input } = item
+  if (input.item.category === 'bottom') return 0
+  const isItem = coloursOf(item, 0.97)
+  const clothes = labelled(after, [...CLOTHES, 'accessory'])
+  const isOld = paletteOf(before.raster, pixelsOf(erode(old, 3)), {
+    coverage: 0.9,
+    gains: [0.85, 1, 1.15],
+    tolerance: 4,
+  })
+  const left = maskWhere(old, (pixel) => {
+    if (!old.data[pixel] || !clothes.data[pixel] || levels[pixel] > 12) return false
+    const colour = colourAt(after.raster, pixel)
+    return (
+      ['forearm', 'hand'].includes(before.partAt(pixel)) && isOld(colour) && (cut.sleeves[1] < 2 || !isItem(colour))
+    )
+  })
+  return Math.sqrt(maskPieces(opened(left, 1))[0]?.pixels.length ?? 0) / before.torso
 }
 
 /** For each pixel, whether the two pictures have the same folds and seams round it, from -1 to 1. */

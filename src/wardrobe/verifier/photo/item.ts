@@ -3,19 +3,19 @@ import { isGarment } from '../../perception/item-picture'
 import { letteringOdds } from '../../perception/lettering'
 import { type Parse, patchesIn } from '../../perception/parse'
 import { similarity } from '../../perception/patches'
-import { areaOf, intersect } from '../../perception/regions'
+import { areaOf, intersect, subtract } from '../../perception/regions'
 import type { Mask } from '../../ports'
 import { blocking, type ItemFinding, unfaithful } from '../faults'
 import type { Edit, EditedItem } from './edit'
-import { cutFault, leftoverSize } from './fit'
+import { cutFault, leftCuffSize, leftoverSize } from './fit'
 import { mismatch } from './look'
 
 /** Sizes are the side of a square of the same area, in torso lengths. */
 const LEAST_SIZE = { garment: 0.3, accessory: 0.05 }
-const LARGEST_LEFTOVER = 0.13
+const LARGEST_LEFTOVER = { anywhere: 0.13, cuff: 0.06 }
 const LEAST_CHANGE = 0.15
 const LETTERING_ODDS = { surely: 1, maybe: -1.5 }
-const LEAST_LIKENESS = 0.4
+const LEAST_LIKENESS = 0.35
 
 export async function judgeItem(edit: Edit, edited: EditedItem): Promise<ItemFinding> {
   const { name, category } = edited.input.item
@@ -28,8 +28,9 @@ export async function judgeItem(edit: Edit, edited: EditedItem): Promise<ItemFin
   }
   const fault = itemFault(edit, edited)
   if (fault) return unfaithful(category, `${name} ${fault}.`)
-  const leftover = leftoverSize(edit, edited)
-  return leftover > LARGEST_LEFTOVER ? unfaithful(category, 'Part of the old clothing still shows.') : {}
+  const isLeft =
+    leftoverSize(edit, edited) > LARGEST_LEFTOVER.anywhere || leftCuffSize(edit, edited) > LARGEST_LEFTOVER.cuff
+  return isLeft ? unfaithful(category, 'Part of the old clothing still shows.') : {}
 }
 
 function itemFault(edit: Edit, edited: EditedItem): string | undefined {
@@ -40,11 +41,12 @@ function itemFault(edit: Edit, edited: EditedItem): string | undefined {
   if (area < (before.torso * LEAST_SIZE[kind]) ** 2 || areaOf(intersect(worn, changed)) < area * LEAST_CHANGE) {
     return 'was not put on: too little changed there'
   }
-  const shown = { raster: after.raster, mask: worn }
+  const drawn = subtract(worn, edit.kept)
+  const shown = { raster: after.raster, mask: areaOf(drawn) > area / 2 ? drawn : worn }
   const mismatches = pictures.map((picture) => mismatch(shown, picture, kind === 'garment'))
   if (mismatches.every(Boolean)) return mismatches[0]
   if (kind === 'accessory') return undefined
-  const isUnlike = pictures.every((picture) => likeness(after, worn, picture, picture.mask) < LEAST_LIKENESS)
+  const isUnlike = pictures.every((picture) => likeness(after, shown.mask, picture, picture.mask) < LEAST_LIKENESS)
   return cutFault(edit, edited) ?? (isUnlike ? 'does not look like the item' : undefined)
 }
 

@@ -1,12 +1,14 @@
 /** Whether the result left alone what it had to: the face, the limbs, the other clothes and the scene. */
 import type { Image } from '../../../engine/core/image/image'
 import { boxAround, maskPieces } from '../../../engine/core/image/pieces'
-import { headIn } from '../../masks/zones'
+import type { Category } from '../../../shared/wardrobe/categories'
+import { headIn, REPLACED } from '../../masks/zones'
 import { colourAt, labDistance, meanColour, toLab } from '../../perception/colour'
 import { type Label, LOWER, labelled, UPPER } from '../../perception/parse'
 import { type JointName, type Person, readPose, torsoLength } from '../../perception/people'
 import { blur, boxFrame, brightness, cutOut, distance, type Raster } from '../../perception/raster'
 import {
+  areaOf,
   erode,
   grow,
   intersect,
@@ -49,6 +51,21 @@ const INHERITED: [name: string, labels: Label[]][] = [
   ['footwear', ['footwear']],
   ['hat', ['hat']],
   ['bag', ['bag']],
+]
+/**
+ * `size` is the side of the square that may be lost, in torso lengths. An item in `under` may replace or hide the thing,
+ * and any garment may if it `isCovered`, as a sleeve does a watch.
+ */
+const ON_TOP: { name: string; label: Label; size: number; under: Category[]; isCovered: boolean }[] = [
+  { name: 'The hair', label: 'hair', size: 0.28, under: ['hat', 'scarf'], isCovered: false },
+  { name: 'The bag', label: 'bag', size: 0.14, under: [], isCovered: false },
+  {
+    name: 'A watch or a piece of jewellery',
+    label: 'accessory',
+    size: 0.05,
+    under: ['watch', 'jewelry', 'gloves', 'scarf'],
+    isCovered: true,
+  },
 ]
 
 /** Editors redraw a face slightly. That leaves its light and shade where they were, and another face does not. */
@@ -141,6 +158,26 @@ export function inheritedFault({ before, after }: Edit, outside: Mask): Fault {
     if (other.length > pixels.length * CHANGED_ITEM.share) {
       return blocking('UNAPPROVED_ITEM', 'OUTFIT-R008', 'inherited items', `The ${name} had to stay, and changed.`)
     }
+  }
+  return undefined
+}
+
+/** Hair, a bag or a watch that lies on the old garment is inside the paste, where an editor may have painted it out. */
+export function lostFault({ before, after, changed, kept, items }: Edit, pasted: Mask): Fault {
+  const { torso } = before
+  const worn = unionOf(items.map((item) => item.worn))
+  const replaced = items.flatMap(({ input }) => REPLACED[input.item.category])
+  for (const { name, label, size, under, isCovered } of ON_TOP) {
+    if (replaced.includes(label) || items.some(({ input }) => under.includes(input.item.category))) continue
+    const own = opened(labelled(before, [label]), torso * 0.012)
+    const gone = subtract(
+      intersect(own, pasted, changed),
+      kept,
+      grow(labelled(after, [label]), torso * 0.03),
+      ...(isCovered ? [worn] : []),
+    )
+    if (areaOf(opened(gone, 1)) > (torso * size) ** 2)
+      return blocking('UNAPPROVED_ITEM', 'OUTFIT-R008', 'inherited items', `${name} had to stay, and was painted over.`)
   }
   return undefined
 }

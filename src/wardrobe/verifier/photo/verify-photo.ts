@@ -11,7 +11,7 @@ import { blocking, refused, verdict } from '../faults'
 import { judgeAdditions } from './additions'
 import { readEdit } from './edit'
 import { judgeItem } from './item'
-import { faceFault, inheritedFault, poseFault, sceneFaults, seamFault } from './kept'
+import { faceFault, inheritedFault, lostFault, poseFault, sceneFaults, seamFault } from './kept'
 import { layOver } from './lay-over'
 import { fadedArea, pastedArea } from './paste'
 
@@ -49,13 +49,13 @@ export async function verifyPhoto({ base, candidate, mask, items, signal }: Veri
   checked.push(
     `the ${before.face ? 'face' : 'head'} against the photo's own`,
     items.some(({ item }) => item.category === 'gloves') ? 'limbs' : 'limbs and hands',
-    'the other clothes and the scene',
+    'the other clothes, hair and accessories, and the scene',
     'the seam of the paste',
   )
   const drift: ClassifiedViolation[] = [
     faceFault(edit, base, aligned, isUnderHat),
     await poseFault(edit, aligned),
-    inheritedFault(edit, outside),
+    inheritedFault(edit, outside) ?? lostFault(edit, pasted),
     ...sceneFaults(edit, outside),
     seamFault(edit, pasted),
   ].flatMap((fault) => fault ?? [])
