@@ -25,6 +25,8 @@ export interface Shapes {
 
 export interface ShapeOptions {
   clips: Clip[]
+  /** The body alone, if the obstacle has garments that this one may be worn without. */
+  bare?: Wearer
   /** Told the share that is done. It may throw, to give up. */
   progress?(share: number): void
 }
@@ -48,7 +50,7 @@ export async function fitShapes(
   mesh: SkinnedCloth,
   isLocked: Uint8Array,
   obstacle: Wearer,
-  { clips, progress }: ShapeOptions,
+  { clips, bare, progress }: ShapeOptions,
 ): Promise<Shapes | undefined> {
   const { rig } = obstacle
   const cloth = wearCloth(mesh, obstacle)
@@ -65,7 +67,7 @@ export async function fitShapes(
   )
   const size = points.vertices.length * 3
   const shapes = new Float32Array(new SharedArrayBuffer((MOST_SHAPES + TRIALS) * size * Float32Array.BYTES_PER_ELEMENT))
-  return withWorkerPool(shapeTask, { cloth, points, obstacle, poses: set.poses, shapes }, async (pool) => {
+  return withWorkerPool(shapeTask, { cloth, points, obstacle, bare, poses: set.poses, shapes }, async (pool) => {
     const probed = [...set.frames.slice(1, PROBED), ...set.variants.slice(0, PROBED)]
     const probes = probed.map(
       ({ pose }): Visit => ({ pose, reach: 1, weights: new Float32Array(), hasFloor: false, finds: 'constraints' }),

@@ -4,6 +4,8 @@ import type { Pose, Wearer } from '../../../shared/model'
 import { Deformer } from '../../core/geometry/deformer'
 import type { Task } from '../../core/threads/task'
 import { ContactFinder } from '../../measure/penetration/contact-finder'
+import { POKE } from '../../measure/penetration/contact-kinds'
+import type { Poke } from '../../measure/penetration/poke-finder'
 import { PosedScene } from '../../measure/penetration/posed-scene'
 import { Contacts } from '../contact/contacts'
 import { PosedCloth } from '../contact/posed-cloth'
@@ -19,6 +21,8 @@ export interface ShapeSetup {
   cloth: WornCloth
   points: ControlPoints
   obstacle: Wearer
+  /** The body alone, if the obstacle has garments that this one may be worn without. */
+  bare?: Wearer
   poses: Pose[]
   /** The shapes, one after another, in memory that all threads share. They change only between rounds. */
   shapes: Float32Array
@@ -53,6 +57,10 @@ const ALWAYS_ON: Driver = {
 }
 /** Half of the gate's usual depth, so that a frame which is mended has room to spare. */
 const DEPTH_MM = 0.5
+/** A frame with a vertex under skin that shows counts as this many square metres worse. */
+const VERTEX_AREA = 0.7e-4
+/** In a touch-up, inner cloth that shows counts for this much of skin that does. */
+const INNER_WORTH = 0.3
 /**
  * The gap that cloth keeps from the skin is `least` metres plus `share` of its clearance at rest, up to `most`. Cloth
  * that is tighter than that at rest keeps its own clearance, but at least `tight`.
@@ -65,7 +73,7 @@ const SNUG = 0.02
 /** An item is an index into the round's visits. */
 export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
   name: 'shape',
-  start({ cloth, points, obstacle, poses, shapes }) {
+  start({ cloth, points, obstacle, bare, poses, shapes }) {
     const skin = new PosedSkin(cloth.skin, cloth.skinSegments)
     const posed = new PosedCloth(cloth)
     const packer = new ConstraintPacker(points, posed)
@@ -79,10 +87,14 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
     const ground = lowest(obstacle.mesh.positions)
     const { positions, indices } = cloth.mesh
     const targets = [{ name: 'offsets', positions: spread }]
-    const scene = new PosedScene(obstacle, [
-      { mesh: { positions, indices, targets }, skin: cloth.mesh.skin, swing: cloth.mesh.swing, driver: ALWAYS_ON },
-    ])
-    const gate = new ContactFinder(scene, DEPTH_MM)
+    const worn = {
+      mesh: { positions, indices, targets },
+      skin: cloth.mesh.skin,
+      swing: cloth.mesh.swing,
+      driver: ALWAYS_ON,
+    }
+    const measure = gateOn(new PosedScene(obstacle, [worn]))
+    const measureBare = bare && gateOn(new PosedScene(bare, [worn]))
     /**
      * The sag of each control point, as an offset in the rest pose. It has no vertical part, since the cloth hangs
      * already and a hem should keep its height.
@@ -103,8 +115,11 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
       const isMeasured = finds !== 'constraints'
       const pose = reach < 1 ? blendPoses(obstacle.rig.rest, poses[index], () => reach) : poses[index]
       spreadOffsets(points.shares, blendShapes(shapes, weights, offsets.fill(0)), spread)
-      if (isMeasured) scene.setPose(pose)
-      const pokes = isMeasured ? gate.find().pokes : []
+      const pokes = isMeasured ? measure(pose) : []
+      if (finds === 'spots' && measureBare) {
+        for (const poke of pokes) poke.area *= INNER_WORTH
+        pokes.push(...measureBare(pose))
+      }
       if (isMeasured && pokes.length === 0) return {}
       const deformer = new Deformer(obstacle.rig, pose)
       skin.setPose(deformer)
@@ -123,6 +138,19 @@ export const shapeTask: Task<ShapeSetup, Visit[], VisitResult> = {
       }
     }
   },
+}
+
+/** Gives a function that finds a pose's poke. A patch with a vertex under it counts for more, as G5 limits those too. */
+function gateOn(scene: PosedScene): (pose: Pose) => Poke[] {
+  const gate = new ContactFinder(scene, DEPTH_MM)
+  return (pose) => {
+    scene.setPose(pose)
+    const { pokes, vertices } = gate.find()
+    const sunk = vertices.find(({ kind, depth }) => kind === POKE && depth * 1000 > 1.5 * DEPTH_MM)
+    const over = sunk && pokes.find(({ patch }) => patch === sunk.patch)
+    if (over) over.area += VERTEX_AREA
+    return pokes
+  }
 }
 
 /** Adds the weighted shapes to `target`. */

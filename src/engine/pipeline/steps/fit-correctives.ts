@@ -37,9 +37,11 @@ export async function fitCorrectives(context: StepContext, garment: Garment, bod
   })
   if (found.length === 0)
     log('warn', 'No clip was found, so the corrective shapes are fitted to synthetic poses alone.')
-  const obstacle = dressed({ mesh: body.mesh, rig: body.rig }, await innerCloth(context))
+  const bare = { mesh: body.mesh, rig: body.rig }
+  const obstacle = dressed(bare, await innerCloth(context))
   const shaped = await addCorrectives(garment, obstacle, rulesByPart(context, body), {
     clips: found.map(({ clip }) => clip),
+    bare: obstacle === bare ? undefined : bare,
     progress(share) {
       context.signal.throwIfAborted()
       context.progress(Math.round(share * 100), 100)
