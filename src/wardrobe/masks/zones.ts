@@ -94,11 +94,13 @@ export function headIn(anatomy: Anatomy, isUnderHat = false): Mask {
   const bare = labelled(anatomy, ['hair', 'skin', 'eyewear', 'hat'])
   const clothes = labelled(anatomy, UPPER)
   const [halfWidth, halfHeight] = [(right - left) / 2, (bottom - top) / 2]
+  // A collar reaches into the rim of the face's oval. From behind, the parser takes dark hair for one.
+  const isCollar = (pixel: number, y: number): boolean =>
+    anatomy.face !== undefined && clothes.data[pixel] > 0 && y > top + halfHeight
   const from = isUnderHat ? browLine(anatomy) : 0
   return maskWhere(raster, (pixel, x, y) => {
     if (y < from || y > bottom + 2) return false
-    // A collar reaches into the rim of the face's oval.
-    if (Math.hypot((x - left) / halfWidth - 1, (y - top) / halfHeight - 1) < (clothes.data[pixel] ? 0.7 : 1.02))
+    if (Math.hypot((x - left) / halfWidth - 1, (y - top) / halfHeight - 1) < (isCollar(pixel, y) ? 0.7 : 1.02))
       return true
     return !isUnderHat && y < bottom - halfHeight * 0.6 && (bare.data[pixel] || partAt(pixel) === 'head')
   })

@@ -10,7 +10,7 @@ import type { Edit, EditedItem } from './edit'
 import { coloursOf } from './look'
 
 /** The parser names at least this share of a pair of trouser legs as trousers. */
-const LEAST_TROUSERS = 0.6
+const LEAST_TROUSERS = 0.5
 
 /** Why the garment's cut is not the item's, if it is not. */
 export function cutFault({ before, after, changed }: Edit, { input, cut, worn }: EditedItem): string | undefined {

@@ -8,6 +8,8 @@ import type { EditedItem } from './edit'
 /** The light on the person is not the light on the product. */
 const GAINS = [0.5, 0.62, 0.75, 0.87, 1, 1.15, 1.3, 1.5]
 const LEAST_SHADING = 0.4
+/** In Lab. Light, and a print that a tucked hem leaves in another place, part a garment's halves by less than this. */
+const MOST_HALVES = 20
 
 interface Look {
   colour: Triple
@@ -19,6 +21,8 @@ interface Look {
   shading: number
   /** The same for the most contrasting tenth, which is high for a print on plain cloth. */
   print: number
+  /** How far the colour of its upper half is from that of its lower half, in Lab. */
+  halves: number
   /** The side of a square of the same area, in pixels. */
   side: number
 }
@@ -51,9 +55,13 @@ function lookOf(product: Product): Look {
     0.98,
   )
   const [pattern, shading, print] = [0.5, 0.7, 0.9].map((share) => quantile(contrasts, share))
+  const [upper, lower] = [pixels.slice(0, pixels.length / 2), pixels.slice(pixels.length / 2)].map((half) =>
+    toLab(meanColour(raster, half)),
+  )
   const look = {
     colour: toLab(meanColour(raster, pixels)),
     white: toLab([brightest, brightest, brightest])[0],
+    halves: labDistance(upper, lower),
     pattern,
     shading,
     print,
@@ -75,6 +83,7 @@ export function mismatch(wornItem: Product, picture: Product, isGarment: boolean
   if (labDistance(worn.colour, product.colour, 0) > 9 + vividness * 0.3) return 'is another colour than the item'
   if (worn.side < 15) return undefined
   if (isGarment && worn.side >= 30) {
+    if (worn.halves > product.halves + MOST_HALVES) return 'changes colour half way down, and the item does not'
     if (product.pattern > 6 && worn.pattern < product.pattern * 0.3) return "is plain, without the item's pattern"
     if (worn.shading < LEAST_SHADING) return 'is a flat fill, with no folds or shading'
     if (product.print > 15 && worn.print < product.print * 0.25) return "lacks the item's print"
