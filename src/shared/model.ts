@@ -139,6 +139,8 @@ export interface Rig {
   names: string[]
   /** Each node's parent, or -1 for a root. */
   parents: Int32Array
+  /** Each node's parent in the file, for a rig whose bones `rigify.ts` has hung from others. */
+  fileParents?: Int32Array
   /** The nodes that the file's skin lists as joints, in its order. The rest only carry transforms. */
   joints: number[]
   rest: Pose

@@ -4,6 +4,7 @@ import { basename, join } from 'node:path'
 import * as z from 'zod'
 import { InputError } from '../../../shared/errors'
 import { ADDON_FOLDER } from '../../../shared/game'
+import { poseInFile } from '../../core/geometry/rigify'
 import { removePath, writeAtomic } from '../../io/files/atomic'
 import { writeGlb } from '../../io/gltf/write-glb'
 import { lastWords, runProcess } from '../../io/process/run-process'
@@ -107,7 +108,7 @@ async function writeJob(folder: string, gameDir: string, { body, bodyPath, garme
     garments: garments.map((path) => importedPath(gameDir, path) ?? path),
     shots: shots.map(({ name, pose }) => ({
       name,
-      pose: Buffer.from(packPoses([pose])).toString('base64'),
+      pose: Buffer.from(packPoses([poseInFile(rig, pose)])).toString('base64'),
       framing: framingOf(rig, pose, VIEW[0] / VIEW[1]),
     })),
   }

@@ -2,6 +2,7 @@
 import type { BoneMap } from '../../../shared/character'
 import type { Rig } from '../../../shared/model'
 import { commonAncestor, isBelow } from './ancestry'
+import { isDeformBone } from './rigify'
 
 /** Each bone's names, best first, once prefixes, sides and separators are gone. */
 const STEMS = {
@@ -35,14 +36,16 @@ export function parseBoneName(name: string): { side?: string; stem: string } {
 }
 
 export function bonesByName(rig: Rig): BoneMap {
-  const joints = rig.joints.toSorted((a, b) => a - b).map((node) => ({ node, ...parseBoneName(rig.names[node]) }))
+  // Rigify's control bones have plainer names than the bones that move the skin.
+  const own = rig.fileParents ? rig.joints.filter((node) => isDeformBone(rig.names[node])) : rig.joints
+  const joints = own.toSorted((a, b) => a - b).map((node) => ({ node, ...parseBoneName(rig.names[node]) }))
   // Sketchfab numbers every node, and MakeHuman numbers the halves of a limb bone.
   const unnumbered = joints.map((joint) => ({ ...joint, stem: joint.stem.replace(/\d+$/, '') }))
   const named = (side: string | undefined, stems: string[]): number[] =>
     [joints, unnumbered].flatMap((list) =>
       stems.flatMap((stem) => list.filter((one) => one.side === side && one.stem === stem).map(({ node }) => node)),
     )
-  const bones: BoneMap = { head: named(undefined, ['head'])[0] }
+  const bones: BoneMap = { head: named(undefined, ['head', 'spine006'])[0] }
   for (const side of ['left', 'right'] as const) {
     for (const [bone, stems] of Object.entries(STEMS))
       bones[`${side}${bone as keyof typeof STEMS}`] = named(side, stems)[0]

@@ -6,6 +6,7 @@ import { isHumanoid } from '../../core/geometry/limbs'
 import { placeRig } from '../../core/geometry/placement'
 import { Retargeter } from '../../core/geometry/retarget-clip'
 import { clonePose, matrixAt, worldMatrices } from '../../core/geometry/rig'
+import { rehang, rehangClip } from '../../core/geometry/rigify'
 import { someNames } from './bone-names'
 import { checkPlaced } from './document'
 import { type BoneLink, linkBones, linkedValues, unlinkedNotes } from './link-bones'
@@ -21,9 +22,11 @@ export interface BoundClips {
   notes: string[]
 }
 
-/** `clips` are bound to the pack's own rig. */
-export function bindClips(path: string, packRig: Rig, clips: Clip[], body: Body): BoundClips {
-  const pack = placeRig(packRig).rig
+/** The `given` clips are bound to the pack's own rig. */
+export function bindClips(path: string, packRig: Rig, given: Clip[], body: Body): BoundClips {
+  const hung = rehang(packRig)
+  const clips = given.map((clip) => rehangClip(clip, hung))
+  const pack = placeRig(hung.rig).rig
   const links = linkBones(pack, body.rig)
   const retargeter = isHumanoid(pack) && isHumanoid(body.rig) ? new Retargeter(body.rig, pack) : undefined
   const mismatch = retargeter && findMismatch(retargeter, links)

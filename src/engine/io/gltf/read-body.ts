@@ -7,6 +7,7 @@ import { gather } from '../../core/geometry/cloth'
 import { boundsOf, faceAreas, mergeMeshes } from '../../core/geometry/mesh'
 import { placeRig } from '../../core/geometry/placement'
 import { fileToEngine, matrixAt, worldMatrices } from '../../core/geometry/rig'
+import { rehang } from '../../core/geometry/rigify'
 import { jointPosition } from '../../core/geometry/turn-bones'
 import { restMesh, weldedFaces } from './bind-pose'
 import { someNames } from './bone-names'
@@ -39,7 +40,9 @@ export function readBody(path: string, dependOn?: DependOn, corrections: Charact
       })
     }
     const joints = meshes.flatMap((mesh) => mesh.skin?.joints ?? [])
-    const read = rigOf(file, scene.order, joints)
+    const inFile = rigOf(file, scene.order, joints)
+    const { rig: hung, indices } = rehang(inFile.rig)
+    const read = { rig: hung, indexOf: (node: Node | null) => indices[inFile.indexOf(node)] ?? -1 }
     const mapped = withVrmBones(file, scene.document.getRoot().listNodes(), read)
     const corrected = withCorrectedBones(path, mapped, corrections)
     const standing = inStandingPose(corrected, inverseBindsOf(meshes, read))

@@ -15,6 +15,7 @@ import {
 import { mat4 } from 'gl-matrix'
 import type { Clip, Cloth, GltfJson, Material, Rig, Skin } from '../../../shared/model'
 import { fileToEngine, matrixAt, worldMatrices } from '../../core/geometry/rig'
+import { rigInFile } from '../../core/geometry/rigify'
 import { type DrawArrays, drawArrays } from './draw-arrays'
 import { LocalIO } from './file'
 import { heaviestInfluences, renumberBones } from './influences'
@@ -61,7 +62,8 @@ export async function writeGlb(content: GlbContent): Promise<Uint8Array> {
   document.createBuffer()
   const scene = document.createScene('Scene')
   document.getRoot().setDefaultScene(scene).getAsset().generator = 'Garment Studio'
-  const nodes = addNodes(document, scene, rig)
+  // Clips are bound to the engine's hierarchy.
+  const nodes = addNodes(document, scene, clips.length > 0 ? rig : rigInFile(rig))
   const fileSkin = addSkin(document, rig, nodes)
   const jointOfNode = rig.names.map((_, node) => rig.joints.indexOf(node))
   const materialWriter = new MaterialWriter(document)
