@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { PNG } from 'pngjs'
 import { framingOf, packPoses } from '../../../src/engine/adapters/godot/bed-poses'
+import { poseInFile } from '../../../src/engine/core/geometry/rigify'
 import { packageRoot } from '../../../src/engine/package-paths'
 import type { Mesh, Pose, Rig, Vec3 } from '../../../src/shared/model'
 import { runInGodot } from './run'
@@ -54,7 +55,9 @@ export async function playInGodot({ body, garments, rig, takes, fps = 60, size =
     files: {
       ...{ 'job.json': JSON.stringify(job), 'body.glb': bytes(body) },
       ...Object.fromEntries(garments.map((glb, i) => [`garment-${i}.glb`, bytes(glb)])),
-      ...Object.fromEntries(takes.map(({ poses }, i) => [`poses-${i}.bin`, packPoses(poses)])),
+      ...Object.fromEntries(
+        takes.map(({ poses }, i) => [`poses-${i}.bin`, packPoses(poses.map((pose) => poseInFile(rig, pose)))]),
+      ),
     },
   })
   const meshes = (JSON.parse(file('meshes.json').toString()) as PrintedMesh[]).map(decodeMesh)

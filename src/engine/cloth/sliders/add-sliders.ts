@@ -5,7 +5,7 @@ import { gather } from '../../core/geometry/cloth'
 import { clothOf } from '../../core/geometry/dressed'
 import { joinMeshes } from '../../core/geometry/join'
 import { pointAt } from '../../core/geometry/mesh'
-import { bodyAtSliders, partAtSliders } from '../../core/geometry/sliders'
+import { bodyAtSliders, partAtSliders, sharedSliders } from '../../core/geometry/sliders'
 import { solidOf } from '../../core/geometry/solid'
 import { interpolate } from '../../core/geometry/triangle'
 import { PushOut } from '../fit/push-out'
@@ -61,12 +61,15 @@ export async function addSliders(garment: Garment, body: Body, options: SliderOp
   return { ...garment, parts: garment.parts.map((part) => withTargets(part, made[parts.indexOf(part)])) }
 }
 
-/** The names of the body's targets that move skin under the cloth. */
-export async function slidersUnder(parts: Part[], body: Body): Promise<string[]> {
+/** The names of the body's targets that move skin under the cloth, and that the cloth lacks. No gate moves those. */
+export async function unfollowedSliders(parts: Part[], body: Body): Promise<string[]> {
   if (!body.mesh.targets?.length || parts.length === 0) return []
   const carrier = await findCarrier(joinMeshes(parts.map(({ mesh }) => mesh)).mesh)
   const transfer = new SliderTransfer(carrier.mesh, body, [])
-  return [...new Set(body.mesh.targets.map(({ name }) => name))].filter((name) => transfer.isMovedBy(name))
+  const followed = sharedSliders(body, parts)
+  return [...new Set(body.mesh.targets.map(({ name }) => name))].filter(
+    (name) => !followed.includes(name) && transfer.isMovedBy(name),
+  )
 }
 
 function authoredTargets({ mesh, extras }: Part): MorphTarget[] {

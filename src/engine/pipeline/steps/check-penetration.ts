@@ -2,7 +2,10 @@ import { type PenetrationConfig, penetrationSchema } from '../../../shared/confi
 import { PROFILE_KEYS, QC_PROFILES } from '../../../shared/config/qc'
 import { InputError } from '../../../shared/errors'
 import type { GateReport, PenetrationMetrics } from '../../../shared/reports'
+import { unfollowedSliders } from '../../cloth/sliders/add-sliders'
+import { clothOf } from '../../core/geometry/dressed'
 import { withoutProxies } from '../../core/without-proxies'
+import { someNames } from '../../io/gltf/bone-names'
 import { checkPenetration } from '../../measure/penetration/penetration-report'
 import type { StepContext } from '../../project/work/step-context'
 import { followSliders } from './follow-sliders'
@@ -40,7 +43,14 @@ export async function checkStage(
   const { signal, log, progress, write, dependOn } = context
   const check = { garment, body, inner, name, limits, signal, log, progress, dependOn }
   try {
-    if (gate !== 'unshaped') return await checkPenetration({ ...check, gate, write })
+    if (gate === 'g3') return await checkPenetration({ ...check, gate, write })
+    if (gate === 'g5') {
+      const report = await checkPenetration({ ...check, gate, write })
+      const left = context.config.skin.sliders === true ? [] : await unfollowedSliders(clothOf([garment]), body)
+      if (left.length === 0) return report
+      const warning = `"skin.sliders" leaves out ${someNames(left)}, which the body has under the cloth. Those sliders were not checked.`
+      return { ...report, warnings: [...(report.warnings ?? []), warning] }
+    }
     // G5 follows, with the pictures and the warnings.
     return { ...(await checkPenetration({ ...check, gate: 'g5', log: undefined })), gate, warnings: [] }
   } catch (error) {

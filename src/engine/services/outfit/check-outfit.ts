@@ -1,9 +1,8 @@
 import type { Garment, SkinnedMesh } from '../../../shared/model'
 import type { OutfitReport, SeamFigures } from '../../../shared/outfit'
 import type { GateFailure } from '../../../shared/reports'
-import { slidersUnder } from '../../cloth/sliders/add-sliders'
+import { unfollowedSliders } from '../../cloth/sliders/add-sliders'
 import { clothOf } from '../../core/geometry/dressed'
-import { sharedSliders } from '../../core/geometry/sliders'
 import { swungBodyBones } from '../../core/geometry/swing-playback'
 import { someNames } from '../../io/gltf/bone-names'
 import { round } from '../../measure/penetration/frame-meter'
@@ -115,8 +114,7 @@ function orderWarnings({ body, limits }: Pick<OutfitCheck, 'body' | 'limits'>, l
 async function sliderWarnings({ body }: Pick<OutfitCheck, 'body'>, layers: NamedLayer[]): Promise<string[]> {
   const warnings: string[] = []
   for (const { name, parts } of layers) {
-    const followed = sharedSliders(body, parts)
-    const lacking = (await slidersUnder(parts, body)).filter((slider) => !followed.includes(slider))
+    const lacking = await unfollowedSliders(parts, body)
     if (lacking.length > 0)
       warnings.push(`${name} has no morph target for ${someNames(lacking)}, which the body has under it.`)
   }

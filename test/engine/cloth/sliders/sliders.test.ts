@@ -8,6 +8,7 @@ import { bodyAtSliders, garmentAtSliders } from '../../../../src/engine/core/geo
 import { readBody } from '../../../../src/engine/io/gltf/read-body'
 import { readSkinnedGarment } from '../../../../src/engine/io/gltf/read-skinned'
 import { loadPose } from '../../../../src/engine/measure/penetration/pose-list'
+import { checkStage } from '../../../../src/engine/pipeline/steps/check-penetration'
 import { checkOutfit } from '../../../../src/engine/services/outfit/check-outfit'
 import { penetrationSchema } from '../../../../src/shared/config/penetration'
 import { runCli } from '../../../helpers/cli'
@@ -17,6 +18,7 @@ import { hasGodot, largestGapMm, matchVertices, playInGodot } from '../../../hel
 import { copyOfData, copyWritable, hasSharedData, sharedPath } from '../../../helpers/shared-data'
 import { checked, figuresIn, skinned } from '../../../helpers/skinned'
 import { sliderBody } from '../../../helpers/slider-body'
+import { stepContext } from '../../../helpers/step-context'
 
 const body = sliderBody()
 const belt = tube({ top: 1.15, bottom: 0.98, radius: [0.198, 0.118], segments: 48 })
@@ -66,6 +68,15 @@ async function exported() {
   expect(code, output).toBe(0)
   return { ...made, file: (suffix) => join(made.workspace, 'out', `Female_Test_Legs${suffix}.glb`) }
 }
+
+it('warns in G5 of the sliders that the config leaves out', async () => {
+  const config = {
+    skin: { sliders: false },
+    expect: { penetration: { max_render_frames: 0, pose_source: 'synthetic' } },
+  }
+  const { warnings } = await checkStage(stepContext({ config, body, checkpoints: { skin: plain } }), 'g5')
+  expect(warnings.join()).toMatch(/leaves out Wide.*Deep.*not checked/)
+})
 
 it('exports them in its levels of detail and trimmed body', async () => {
   const { file, bodyPath, workDir } = await exported()
