@@ -37,8 +37,10 @@ const HOPE = { own: 0.6, others: 0.9, least: 0.01 }
  * each metre that it draws a point of a hem back. Baring skin would otherwise be the easiest way to end its poke.
  */
 const PRICE = { move: 2e-4, retreat: 40e-4 }
+/** Past this many square metres of poke in one place, strokes grow bolder as they fail. */
+const DEEP = 2e-4
 /** No touch-up moves cloth farther than this many metres. */
-const MOST_OFFSET = 0.04
+const MOST_OFFSET = 0.06
 
 export interface Studio {
   pool: WorkerPool<Visit[], VisitResult>
@@ -123,7 +125,9 @@ export class Sculptor {
   private async tryStrokes(frame: Frame, spots: Spot[], slot: number): Promise<boolean> {
     const { shapes, cloth, points, random } = this.studio
     const offsets = blendShapes(shapes, frame.weights, new Float32Array(this.size))
-    const trials = strokesFor(spots, offsets, cloth, points, random).map((stroke, index) => {
+    // Cloth that is sunk deep gains nothing from small strokes.
+    const boldness = areaOf(spots) > DEEP ? 1 - frame.hope : 0
+    const trials = strokesFor(spots, offsets, cloth, points, random, boldness).map((stroke, index) => {
       addWithinLimit(this.shape(slot), stroke, this.shape(MOST_SHAPES + index))
       return MOST_SHAPES + index
     })

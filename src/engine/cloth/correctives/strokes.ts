@@ -16,6 +16,8 @@ const TOGETHER = 0.09
 const BRUSH = { narrow: 0.35, wide: 0.7, least: 0.1 }
 /** The least and the most metres that a stroke moves the cloth by. */
 const STROKE = { least: 0.003, most: 0.024 }
+/** What the boldest strokes add to the brush's spread, and to a stroke's size as a share of it. */
+const BOLD = { spread: 0.18, size: 1.5 }
 
 /** The spots round the largest patch of poke. */
 export function worstSpots(spots: Spot[], { mesh }: WornCloth): Spot[] {
@@ -27,7 +29,7 @@ export function worstSpots(spots: Spot[], { mesh }: WornCloth): Spot[] {
 
 /**
  * Gives `TRIALS` strokes as offsets of the control points. They inflate the cloth, pull it over the skin that shows,
- * take back `offsets`, which the shapes give it now, or slide it.
+ * take back `offsets`, which the shapes give it now, or slide it. `boldness` is from 0 to 1.
  */
 export function strokesFor(
   spots: Spot[],
@@ -35,6 +37,7 @@ export function strokesFor(
   cloth: WornCloth,
   points: ControlPoints,
   random: Random,
+  boldness: number,
 ): Float32Array[] {
   const over: Vec3 = [0, 0, 0]
   for (const { way, area } of spots) vec3.scaleAndAdd(over, over, way, area)
@@ -51,8 +54,8 @@ export function strokesFor(
     (point) => vec3.add([0, 0, 0], outward(point), over) as Vec3,
   ]
   return ways.map((way) => {
-    const brush = brushOver(spots, points, random.between(BRUSH.narrow, BRUSH.wide))
-    const size = STROKE.least * (STROKE.most / STROKE.least) ** random.next()
+    const brush = brushOver(spots, points, random.between(BRUSH.narrow, BRUSH.wide) + BOLD.spread * boldness)
+    const size = STROKE.least * (STROKE.most / STROKE.least) ** random.next() * (1 + BOLD.size * boldness)
     const stroke = new Float32Array(offsets.length)
     for (const [point, weight] of brush) stroke.set(vec3.scale([0, 0, 0], way(point), size * weight), point * 3)
     return stroke
