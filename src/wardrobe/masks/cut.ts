@@ -37,11 +37,12 @@ export async function cutOf({ category, name, subcategory }: NamedItem, picture:
   const chances = await sleeveChances(picture)
   const sleeves = SLEEVES.filter((_, index) => chances[index] > LEAST_CHANCE).flat()
   const isTrousers = areaOf(intersect(labelled(picture, ['trousers']), mask)) > areaOf(mask) * 0.85
+  const isNamedSkirt = /\b(skirt|kilt)/.test(words)
   return {
     sleeves: [Math.min(...sleeves), Math.max(...sleeves)],
     hem: category === 'bottom' ? hemOfBottom(mask, words) : hemOfUpper(withoutTies(mask), chances),
-    isSkirt: !isTrousers || /\b(skirt|kilt)/.test(words),
-    hasLegs: category === 'bottom' && partedShare(mask) > 0.7,
+    isSkirt: !isTrousers || isNamedSkirt,
+    hasLegs: category === 'bottom' && !isNamedSkirt && partedShare(mask) > 0.7,
     isBoot: /\bboot/.test(words) || slenderness(mask, 0, 1) > 0.9,
   }
 }

@@ -32,7 +32,9 @@ export async function addCorrectives(
     const isHeld = (part: Part, vertex: number): boolean =>
       seams?.get(part)?.[vertex] === 1 || isLockedAt(rulesByPart[part.name], pointAt(part.mesh.positions, vertex))
     const progress = (share: number): void => options.progress?.((index + share) / layers.length)
-    const made = await shapeLayer(own, dressed(obstacle, [...shaped.values()]), isHeld, { ...options, progress })
+    const below = [...shaped.values()]
+    const bare = options.bare && dressed(options.bare, below)
+    const made = await shapeLayer(own, dressed(obstacle, below), isHeld, { ...options, bare, progress })
     for (const [i, part] of own.entries()) shaped.set(part, made[i])
   }
   return { ...garment, parts: garment.parts.map((part) => shaped.get(part) ?? part) }

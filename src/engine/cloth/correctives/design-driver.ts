@@ -9,8 +9,8 @@ import type { ShapeRegion, Zone } from './regions'
 import type { Sample } from './training-set'
 
 export const MOST_SHAPES = 48
-/** This many of the shapes are kept for touch-ups. */
-export const MOST_TOUCH_UPS = 12
+/** This many of the shapes are kept for touch-ups. A pose says less of where swinging cloth is, so that needs more. */
+export const TOUCH_UPS = { skinned: 12, swinging: 22 }
 /** A touch-up has half its weight this many radians from its pose, over its zone's inputs. */
 export const TOUCH_UP_REACH = 0.5
 /** A key's Gaussian falls to e to the minus this at its nearest neighbour, on average. */
@@ -22,9 +22,15 @@ const NEED_POWER = 0.5
 const VARIANT_WEIGHT = 0.4
 
 /** `needs` has a figure for each region, in any unit. The driver has a group for each region. The first sample is the rest pose. */
-export function designDriver(regions: ShapeRegion[], needs: number[], samples: Sample[], rig: Rig): Driver {
+export function designDriver(
+  regions: ShapeRegion[],
+  needs: number[],
+  samples: Sample[],
+  rig: Rig,
+  shapes: number,
+): Driver {
   const counts = regions.map(() => 0)
-  for (let shape = 0; shape < MOST_SHAPES - MOST_TOUCH_UPS; shape++) {
+  for (let shape = 0; shape < shapes; shape++) {
     const claims = needs.map((need, region) =>
       counts[region] < regions[region].mostShapes ? (need + 1e-9) ** NEED_POWER / (counts[region] + 0.5) : 0,
     )

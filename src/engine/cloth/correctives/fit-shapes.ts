@@ -7,7 +7,7 @@ import { Random } from '../../core/random'
 import { withWorkerPool } from '../../core/threads/pool'
 import { type SkinnedCloth, wearCloth } from '../contact/worn-cloth'
 import { placeControlPoints, spreadOffsets } from './control-points'
-import { designDriver, MOST_SHAPES } from './design-driver'
+import { designDriver, MOST_SHAPES, TOUCH_UPS } from './design-driver'
 import { NUMBERS, type PointConstraints } from './point-constraints'
 import { posePoint, squaredGap } from './pose-space'
 import { findRegions } from './regions'
@@ -25,6 +25,8 @@ export interface Shapes {
 
 export interface ShapeOptions {
   clips: Clip[]
+  /** The config's `clip_aliases`, which say which clips are the everyday ones. */
+  aliases?: Record<string, string>
   /** The body alone, if the obstacle has garments that this one may be worn without. */
   bare?: Wearer
   /** Told the share that is done. It may throw, to give up. */
@@ -50,7 +52,7 @@ export async function fitShapes(
   mesh: SkinnedCloth,
   isLocked: Uint8Array,
   obstacle: Wearer,
-  { clips, bare, progress }: ShapeOptions,
+  { clips, aliases, bare, progress }: ShapeOptions,
 ): Promise<Shapes | undefined> {
   const { rig } = obstacle
   const cloth = wearCloth(mesh, obstacle)
@@ -64,6 +66,7 @@ export async function fitShapes(
     clips,
     regions.flatMap(({ inputs }) => inputs),
     random,
+    aliases,
   )
   const size = points.vertices.length * 3
   const shapes = new Float32Array(new SharedArrayBuffer((MOST_SHAPES + TRIALS) * size * Float32Array.BYTES_PER_ELEMENT))
@@ -79,7 +82,9 @@ export async function fitShapes(
       )
       if (found) addNeeds(found.constraints, masks, bends, needs)
     }
-    const driver = designDriver(regions, needs, [...set.frames.slice(0, KEYED_FRAMES), ...set.variants], rig)
+    const swings = mesh.swing !== undefined
+    const keyed = [...set.frames.slice(0, KEYED_FRAMES), ...set.variants]
+    const driver = designDriver(regions, needs, keyed, rig, MOST_SHAPES - TOUCH_UPS[swings ? 'swinging' : 'skinned'])
     const shapeKeys = driver.groups.flatMap(({ keys }, group) =>
       keys.flatMap(({ target }) => (target ? { name: target, mask: masks[group] } : [])),
     )
@@ -94,7 +99,6 @@ export async function fitShapes(
       const driven = driveTargets(driver, rig, world)
       return Float32Array.from(shapeKeys, ({ name }) => driven.get(name) ?? 0)
     }
-    const swings = mesh.swing !== undefined
     await train({ pool, solver, weightsOf, swings, progress: (share) => progress?.(share * TRAINING_SHARE) }, set)
     const later = (share: number): void => progress?.(TRAINING_SHARE + share * (1 - TRAINING_SHARE))
     const studio = { pool, cloth, points, shapes, random, progress: later }

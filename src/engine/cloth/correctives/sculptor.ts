@@ -71,6 +71,8 @@ const totalCost = (frames: Spot[][]): number => frames.reduce((sum, spots) => su
 export class Sculptor {
   private readonly size: number
   private readonly hems: Hems
+  /** The frames that a kept stroke has moved since they were measured. */
+  private readonly stale = new Set<Frame>()
   private passes = 0
 
   constructor(
@@ -83,6 +85,7 @@ export class Sculptor {
 
   async measureAgain(frames: Frame[]): Promise<void> {
     for (const [index, spots] of (await this.measure(frames)).entries()) frames[index].spots = spots
+    for (const frame of frames) this.stale.delete(frame)
   }
 
   /** `slotsAt` gives the slots of the touch-ups that may move a vertex. A pass that adds poke is taken back. */
@@ -91,15 +94,15 @@ export class Sculptor {
     const { shapes } = this.studio
     for (const rounds of PASSES) {
       const before = { shapes: shapes.slice(), spots: frames.map(({ spots }) => spots) }
-      const changed: number[] = []
       for (let round = 0; round < rounds; round++) {
-        const task = this.nextTask(slotsAt)
+        let task = this.nextTask(slotsAt)
+        for (; task && this.stale.has(task.frame); task = this.nextTask(slotsAt)) await this.measureAgain([task.frame])
         if (!task) break
         const { frame, spots, slot } = task
-        if (await this.tryStrokes(frame, spots, slot)) changed.push(slot)
-        else for (const other of frames) other.hope *= other === frame ? HOPE.own : HOPE.others ** other.weights[slot]
+        if (await this.tryStrokes(frame, spots, slot)) continue
+        for (const other of frames) other.hope *= other === frame ? HOPE.own : HOPE.others ** other.weights[slot]
       }
-      await this.measureAgain(frames.filter(({ weights }) => changed.some((slot) => weights[slot] > 0)))
+      await this.measureAgain([...this.stale])
       if (totalCost(frames.map(({ spots }) => spots)) > totalCost(before.spots)) {
         shapes.set(before.shapes)
         for (const [index, frame] of frames.entries()) frame.spots = before.spots[index]
@@ -141,16 +144,18 @@ export class Sculptor {
     const costs = results.map((result, index) => costOf(result) + prices[index])
     const best = costs.indexOf(Math.min(...costs))
     if (costs[best] > costOf(frame.spots) * (1 - LEAST_GAIN)) return false
-    const witnesses = this.frames
-      .filter((other) => other !== frame && other.weights[slot] > 0)
+    const moved = this.frames.filter((other) => other !== frame && other.weights[slot] > 0)
+    const witnesses = moved
       .map((other) => ({ other, rank: other.weights[slot] * (ALLOWED + areaOf(other.spots)) * random.next() }))
       .sort((a, b) => b.rank - a.rank)
       .slice(0, WITNESSES)
       .map(({ other }) => other)
+    await this.measureAgain(witnesses.filter((other) => this.stale.has(other)))
     const seen = [frame, ...witnesses]
     const after = [results[best], ...(await this.measure(witnesses.map((other) => withTrial(other, trials[best]))))]
     if (totalCost(after) + prices[best] >= totalCost(seen.map((other) => other.spots))) return false
     this.shape(slot).set(this.shape(trials[best]))
+    for (const other of moved) if (!witnesses.includes(other)) this.stale.add(other)
     for (const [index, other] of seen.entries()) other.spots = after[index]
     return true
   }

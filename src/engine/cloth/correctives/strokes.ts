@@ -64,8 +64,11 @@ export function strokesFor(
 
 function brushOver(spots: Spot[], { shares, links, isLocked }: ControlPoints, spread: number): Map<number, number> {
   const brush = new Map<number, number>()
-  for (const { vertex } of spots)
-    if (shares.starts[vertex + 1] > shares.starts[vertex]) brush.set(shares.columns[shares.starts[vertex]], 1)
+  for (const { vertex } of spots) {
+    const own = shares.columns.subarray(shares.starts[vertex], shares.starts[vertex + 1])
+    const nearest = own.find((point) => !isLocked[point])
+    if (nearest !== undefined) brush.set(nearest, 1)
+  }
   for (const [point, weight] of brush) {
     if (weight * spread < BRUSH.least) continue
     for (const other of links.columns.subarray(links.starts[point], links.starts[point + 1]))

@@ -5,7 +5,7 @@
 import { DRIVER_VERSION, type DriverGroup } from '../../../shared/driver'
 import type { Rig } from '../../../shared/model'
 import { driveTargets } from '../../core/geometry/drive'
-import { CUTOFF, MOST_SHAPES, MOST_TOUCH_UPS, TOUCH_UP_REACH, touchUpGroup } from './design-driver'
+import { CUTOFF, MOST_SHAPES, TOUCH_UP_REACH, touchUpGroup } from './design-driver'
 import { posePoint, squaredGap } from './pose-space'
 import { type ShapeRegion, type Zone, zoneFinder } from './regions'
 import { costOf, type Frame, fails, Sculptor, type Studio } from './sculptor'
@@ -37,7 +37,7 @@ export async function touchUp(
   const zoneAt = zoneFinder(regions)
   const sculptor = new Sculptor(studio, frames)
   await sculptor.measureAgain(frames)
-  const chosen = [...choosePoses(frames.filter(fails), zoneAt, skin.rig)]
+  const chosen = [...choosePoses(frames.filter(fails), zoneAt, skin.rig, MOST_SHAPES - first)]
   const groups = chosen.map(([zone, samples]) => touchUpGroup(zone, samples, skin.rig))
   const names = groups.flatMap(({ keys }) => keys.flatMap(({ target }) => target ?? []))
   const driver = { version: DRIVER_VERSION, cutoff: CUTOFF, groups } as const
@@ -64,7 +64,12 @@ function thinned(played: Sample[], regions: ShapeRegion[], rig: Rig): Sample[] {
 }
 
 /** Each touch-up goes to the worst poke that no earlier one serves. */
-function choosePoses(failing: Frame[], zoneAt: (vertex: number) => Zone | undefined, rig: Rig): Map<Zone, Sample[]> {
+function choosePoses(
+  failing: Frame[],
+  zoneAt: (vertex: number) => Zone | undefined,
+  rig: Rig,
+  most: number,
+): Map<Zone, Sample[]> {
   let faults = failing
     .flatMap(({ sample, spots }) =>
       [...new Set(spots.flatMap(({ vertex }) => zoneAt(vertex) ?? []))].map((zone) => ({
@@ -76,7 +81,7 @@ function choosePoses(failing: Frame[], zoneAt: (vertex: number) => Zone | undefi
     )
     .filter(({ cost }) => cost > 0)
   const chosen = new Map<Zone, Sample[]>()
-  for (let count = 0; count < MOST_TOUCH_UPS && faults.length > 0; count++) {
+  for (let count = 0; count < most && faults.length > 0; count++) {
     const offers = faults.map((centre) => {
       const gaps = faults.map(({ zone, point }) =>
         zone === centre.zone ? squaredGap(point, centre.point) / TOUCH_UP_REACH ** 2 : Infinity,

@@ -46,7 +46,13 @@ const BLENDS = 160
 
 const RANDOM_POSES = 260
 
-export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], random: Random): TrainingSet {
+export function trainingSet(
+  rig: Rig,
+  clips: Clip[],
+  inputs: DriverInput[],
+  random: Random,
+  aliases?: Record<string, string>,
+): TrainingSet {
   const poses: Pose[] = []
   const distinct = (more: Pose[], isFrame: boolean, most: number): Sample[] => {
     const samples = [rig.rest, ...more].map(
@@ -62,7 +68,7 @@ export function trainingSet(rig: Rig, clips: Clip[], inputs: DriverInput[], rand
     return chosen.map((index) => samples[index])
   }
   const names = clips.map(({ name }) => name)
-  const everyday = EVERYDAY.map((name) => clipNamed(name, names))
+  const everyday = EVERYDAY.map((name) => clipNamed(name, names, aliases))
   const frames = distinct(
     clips.flatMap((clip) => {
       const times = frameTimes(clip, 'all')

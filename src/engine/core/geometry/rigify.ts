@@ -4,12 +4,22 @@
  */
 import { mat4, quat, vec3 } from 'gl-matrix'
 import type { Clip, Pose, Rig, Track } from '../../../shared/model'
+import { isBelow } from './ancestry'
 import { frameTimes, samplePose } from './clip'
 import { gather } from './cloth'
 import { clonePose, fileToEngine, matrixAt, worldMatrices } from './rig'
 import { jointPosition } from './turn-bones'
 
 const SIZES = { translation: 3, rotation: 4, scale: 3 }
+const LIMB_ABOVE = new Map([
+  ['upper_arm', 'shoulder'],
+  ['forearm', 'upper_arm'],
+  ['hand', 'forearm'],
+  ['shin', 'thigh'],
+  ['foot', 'shin'],
+  ['toe', 'foot'],
+])
+const CARRIERS = /^ORG-(spine|upper_arm|forearm|hand|thigh|shin|foot)(\.|$)/
 
 export const isDeformBone = (name: string | undefined): boolean => name?.startsWith('DEF-') === true
 
@@ -102,27 +112,38 @@ function poseUnder(parents: Int32Array, rig: Rig, pose: Pose): Pose {
 
 /** Each node's parent in a body, if Rigify's thighs do not hang from its spine already. */
 function anatomicalParents(rig: Rig): Int32Array | undefined {
-  const { names } = rig
-  const named = (name: string): number => names.indexOf(`DEF-${name}`)
-  const isLoose = (node: number): boolean => isDeformBone(names[node]) && !isDeformBone(names[rig.parents[node]])
-  const spine = [...names.keys()]
-    .filter((node) => /^DEF-spine(\.\d+)?$/.test(names[node]))
-    .sort((a, b) => names[a].localeCompare(names[b]))
-  if (spine.length < 2 || !isLoose(named('thigh.L'))) return undefined
+  const { names, parents } = rig
+  /** The pieces into which Rigify has cut a bone, from its root. */
+  const piecesOf = (name: string): number[] =>
+    [...names.keys()]
+      .filter((node) => names[node].replace(/\.\d+$/, '') === `DEF-${name}`)
+      .sort((a, b) => names[a].localeCompare(names[b]))
+  const isLoose = (node: number): boolean => isDeformBone(names[node]) && !isDeformBone(names[parents[node]])
+  const [spine, [thigh], [arm]] = ['spine', 'thigh.L', 'upper_arm.L'].map(piecesOf)
+  if (spine.length < 2 || arm === undefined || !isLoose(thigh)) return undefined
+  const hips = /^DEF-(hips?|pelvis)$/i.test(names[parents[spine[0]]] ?? '') ? parents[spine[0]] : spine[0]
   const world = worldMatrices(rig)
   const [base, top] = [spine[0], spine[spine.length - 1]].map((node) => jointPosition(world, node))
   const heightOf = (node: number): number => vec3.dot(jointPosition(world, node), vec3.subtract([], top, base))
-  const chest = spine.findLast((node) => heightOf(node) <= heightOf(named('upper_arm.L'))) ?? spine[0]
-  return rig.parents.map((parent, node) => {
-    if (!isLoose(node) || node === spine[0]) return parent
-    if (spine.includes(node)) return spine[spine.indexOf(node) - 1]
+  const spineAt = (node: number): number => spine.findLast((other) => heightOf(other) <= heightOf(node)) ?? hips
+  const chest = spineAt(arm)
+  /** The deform bone of the limb or spine whose original bone is above a node in the file. */
+  const carrierOf = (node: number): number | undefined => {
+    if (node < 0) return undefined
+    const twin = CARRIERS.test(names[node]) ? names.indexOf(names[node].replace('ORG-', 'DEF-')) : -1
+    return twin < 0 ? carrierOf(parents[node]) : twin
+  }
+  return parents.map((parent, node) => {
+    if (!isLoose(node) || isBelow(rig, spine[0], node)) return parent
+    const pieces = piecesOf(names[node].slice('DEF-'.length).replace(/\.\d+$/, ''))
+    if (CARRIERS.test(names[node].replace('DEF-', 'ORG-')) && pieces[0] !== node)
+      return pieces[pieces.indexOf(node) - 1]
     const [, stem, side] = /^DEF-([^.]*)(?:.*?\.([LR])\b)?/.exec(names[node]) ?? []
-    if (stem === 'thigh' || stem === 'pelvis') return spine[0]
+    if (stem === 'thigh' || stem === 'pelvis') return hips
     if (stem === 'shoulder' || stem === 'breast') return chest
-    if (stem === 'upper_arm') return named(`shoulder.${side}`) < 0 ? chest : named(`shoulder.${side}`)
-    if (/^(palm|thumb|f_)/.test(stem) && named(`hand.${side}`) >= 0) return named(`hand.${side}`)
+    const above = /^(palm|thumb|f_)/.test(stem) ? 'hand' : LIMB_ABOVE.get(stem)
     // Any other bone, such as one of the face or of a skirt, goes with the part of the spine at its height.
-    const level = spine.findLast((other) => heightOf(other) <= heightOf(node)) ?? spine[0]
-    return spine.indexOf(level) > spine.indexOf(chest) ? spine[spine.length - 1] : level
+    const level = spine.indexOf(spineAt(node)) > spine.indexOf(chest) ? spine[spine.length - 1] : spineAt(node)
+    return above ? (piecesOf(`${above}.${side}`).at(-1) ?? chest) : (carrierOf(parent) ?? level)
   })
 }

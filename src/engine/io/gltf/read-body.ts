@@ -41,10 +41,9 @@ export function readBody(path: string, dependOn?: DependOn, corrections: Charact
     }
     const joints = meshes.flatMap((mesh) => mesh.skin?.joints ?? [])
     const inFile = rigOf(file, scene.order, joints)
-    const { rig: hung, indices } = rehang(inFile.rig)
+    const { rig: hung, indices } = rehang(withVrmBones(file, scene.document.getRoot().listNodes(), inFile))
     const read = { rig: hung, indexOf: (node: Node | null) => indices[inFile.indexOf(node)] ?? -1 }
-    const mapped = withVrmBones(file, scene.document.getRoot().listNodes(), read)
-    const corrected = withCorrectedBones(path, mapped, corrections)
+    const corrected = withCorrectedBones(path, hung, corrections)
     const standing = inStandingPose(corrected, inverseBindsOf(meshes, read))
     const { rig, placement } = placeRig(standing, corrections)
     const { faces, ...mesh } = weldedFaces(restMesh(file, meshes, rig, (skin) => skin.joints.map(read.indexOf)))

@@ -1,5 +1,6 @@
 /** A clip checks a garment only if it moves the bones under it. One made for other bone names leaves them still. */
 import type { Clip, Mesh, Rig, Wearer } from '../../../shared/model'
+import { jointsDownTo } from '../../core/geometry/ancestry'
 import { sampleByArea } from '../../core/geometry/area-sample'
 import { findLimbs } from '../../core/geometry/limbs'
 import { faceAreas } from '../../core/geometry/mesh'
@@ -52,8 +53,17 @@ function limbBonesOf(rig: Rig): Set<number> {
   const collars = [l, r].map(({ upperArm }) => rig.parents[upperArm ?? -1])
   // Where no hips are known, the bones that several others hang from stand for the trunk.
   const forks = hips === undefined ? rig.parents.filter((node, i, all) => all.indexOf(node) < i) : []
-  const trunk = [-1, hips, ...spine, ...collars, ...forks]
-  return new Set(rig.parents.filter((node) => !trunk.includes(node) && !NOT_A_LIMB.test(rig.names[node])))
+  // Rigify and MakeHuman cut a limb's bone in two, and the lower half only twists.
+  const halves = [l, r].flatMap(({ upperArm, forearm, hand, thigh, shin, foot }) =>
+    [
+      [upperArm, forearm],
+      [forearm, hand],
+      [thigh, shin],
+      [shin, foot],
+    ].flatMap(([from, to]) => jointsDownTo(rig, from, to).slice(0, -1)),
+  )
+  const others = [-1, hips, ...spine, ...collars, ...forks, ...halves]
+  return new Set(rig.parents.filter((node) => !others.includes(node) && !NOT_A_LIMB.test(rig.names[node])))
 }
 
 /**

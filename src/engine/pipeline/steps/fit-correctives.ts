@@ -41,6 +41,7 @@ export async function fitCorrectives(context: StepContext, garment: Garment, bod
   const obstacle = dressed(bare, await innerCloth(context))
   const shaped = await addCorrectives(garment, obstacle, rulesByPart(context, body), {
     clips: found.map(({ clip }) => clip),
+    aliases: { ...config.expect.penetration?.clip_aliases },
     bare: obstacle === bare ? undefined : bare,
     progress(share) {
       context.signal.throwIfAborted()

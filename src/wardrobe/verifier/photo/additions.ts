@@ -11,7 +11,7 @@ import {
 } from '../../perception/colour'
 import { isGarment } from '../../perception/item-picture'
 import { labelled } from '../../perception/parse'
-import type { Raster } from '../../perception/raster'
+import { quantile, type Raster } from '../../perception/raster'
 import {
   areaOf,
   erode,
@@ -35,8 +35,8 @@ import { coloursOf, isPlain } from './look'
 const SMALLEST = { onWrist: 0.04, onSkin: 0.065, onPlain: 0.085, panel: 0.14, onPrint: 0.2 }
 /** In Lab, from the garment's typical colour. */
 const SAME_CLOTH = 11
-/** In torso lengths below the shoulders. */
-const WAISTBAND = 0.9
+/** A waistband's depth, in torso lengths. */
+const WAISTBAND = 0.15
 const LARGEST_REPAIR = 0.16
 
 export function judgeAdditions(edit: Edit, pasted: Mask): ItemFinding[] {
@@ -95,9 +95,11 @@ export function judgeAdditions(edit: Edit, pasted: Mask): ItemFinding[] {
 }
 
 /** Under a top an editor must draw the waistband that the old one hid, and the parser may take that for the top. */
-function aboveHem({ levelAt }: Edit['after'], { input, worn, cut }: EditedItem): Mask {
+function aboveHem({ levelAt, partAt }: Edit['after'], { input, worn }: EditedItem): Mask {
   if (input.item.category !== 'top') return worn
-  return maskWhere(worn, (pixel) => worn.data[pixel] && levelAt(pixel) < Math.min(WAISTBAND, cut.hem[1] - 0.2))
+  const isOnTrunk = (pixel: number): boolean => ['torso', 'thigh'].includes(partAt(pixel))
+  const hem = quantile(pixelsOf(worn).filter(isOnTrunk).map(levelAt), 0.99)
+  return maskWhere(worn, (pixel) => worn.data[pixel] && !(isOnTrunk(pixel) && levelAt(pixel) > hem - WAISTBAND))
 }
 
 /** A watch may have the colours of the item or of shaded skin, so the parser's word is taken for it. */

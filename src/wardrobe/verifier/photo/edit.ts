@@ -5,9 +5,9 @@ import type { Category } from '../../../shared/wardrobe/categories'
 import { type Cut, cutOf } from '../../masks/cut'
 import { wornIn } from '../../masks/zones'
 import { type Anatomy, keepPerson } from '../../perception/anatomy'
-import { type BodyParts, divideBody } from '../../perception/body-parts'
+import { ARM, type BodyParts, divideBody } from '../../perception/body-parts'
 import { type ItemPicture, isGarment, readItemPicture } from '../../perception/item-picture'
-import { LABELS, labelled, likenessByPixel, type Parse, parsePicture } from '../../perception/parse'
+import { LABELS, LOWER, labelled, likenessByPixel, type Parse, parsePicture } from '../../perception/parse'
 import { shrink } from '../../perception/raster'
 import {
   areaOf,
@@ -109,14 +109,19 @@ function otherHalfOf(before: Anatomy, category: Category, kept: Mask, changed: M
   const isAcross = (pixel: number): boolean =>
     category === 'bottom' ? !isBelow(pixel) : ['top', 'outerwear'].includes(category) && isBelow(pixel)
   const seeds = opened(
-    maskWhere(kept, (pixel) => kept.data[pixel] && before.outline.data[pixel] && isAcross(pixel)),
+    maskWhere(
+      kept,
+      (pixel) => kept.data[pixel] && ![...ARM, 'hand', 'none'].includes(partAt(pixel)) && isAcross(pixel),
+    ),
     torso * 0.05,
   )
   // Beside the new garment a patch looks different though its own pixels do not.
   const doubtful = subtract(labelled(before, ['dress']), opened(changed, 1))
-  const tails = labelled(before, ['top', 'outerwear'])
-  const tail = maskWhere(tails, (pixel) => tails.data[pixel] && category !== 'bottom' && levelAt(pixel) < LOWEST_TAIL)
-  return unionOf([subtract(seeds, tail), intersect(grow(seeds, torso * 0.3), doubtful)])
+  // The old garment may reach across the waist itself: a shirt's tail, a coat's skirt or a high waistband.
+  const top = labelled(before, ['top'])
+  const tail = maskWhere(top, (pixel) => top.data[pixel] && levelAt(pixel) < LOWEST_TAIL)
+  const old = category === 'bottom' ? [labelled(before, LOWER)] : [tail, labelled(before, ['outerwear'])]
+  return unionOf([subtract(seeds, ...old), intersect(grow(seeds, torso * 0.3), doubtful)])
 }
 
 /** A top may go under the jacket that is worn, or over a dress, as well as take its place. */

@@ -6,14 +6,18 @@ import { beforeAll, describe, expect, it } from 'vitest'
 import { samplePose } from '../../../../src/engine/core/geometry/clip'
 import { findLimbs } from '../../../../src/engine/core/geometry/limbs'
 import { worldMatrices } from '../../../../src/engine/core/geometry/rig'
-import { poseInFile, rigInFile } from '../../../../src/engine/core/geometry/rigify'
+import { poseInFile, rehang, rigInFile } from '../../../../src/engine/core/geometry/rigify'
 import { stancePose } from '../../../../src/engine/core/geometry/stance'
 import { jointPosition } from '../../../../src/engine/core/geometry/turn-bones'
+import { bindClips } from '../../../../src/engine/io/gltf/bind-clips'
 import { openClipPack } from '../../../../src/engine/io/gltf/clip-pack'
 import { readBody } from '../../../../src/engine/io/gltf/read-body'
 import { writeGlb } from '../../../../src/engine/io/gltf/write-glb'
+import { stillBones } from '../../../../src/engine/measure/penetration/clip-motion'
 import { packageRoot } from '../../../../src/engine/package-paths'
+import { buildMotions } from '../../../../src/engine/services/sample/motions'
 import { BLENDERS } from '../../../helpers/blender'
+import { sampleCharacter } from '../../../helpers/characters'
 import { gltfIO, largestDifference } from '../../../helpers/gltf-files'
 import { tempFolder } from '../../../helpers/temp-folder'
 
@@ -63,6 +67,20 @@ describe.skipIf(!BLENDERS.some(({ blender }) => blender === 'blender'))('a rig t
       const world = worldMatrices(body.rig, samplePose(body.rig, clip, 1))
       for (const [name, place] of Object.entries(JSON.parse(readFileSync(join(folder, 'joints.json'), 'utf8'))))
         expect(vec3.distance(jointPosition(world, body.rig.names.indexOf(name)), place), name).toBeLessThan(0.005)
+    })
+
+    it("is moved by another humanoid's clips, the halves of its limbs too", async () => {
+      const body = await readBody(path())
+      const sample = await sampleCharacter()
+      const { clips } = bindClips('pack.glb', sample.body.rig, buildMotions(sample.body.rig), body)
+      const shares = Float64Array.from(body.rig.names, (name) => (/^DEF-(thigh|shin)\.L/.test(name) ? 0.25 : 0))
+      expect(stillBones(body.rig, clips, shares)).toContainEqual([])
+    })
+
+    it('keeps a pelvis of another name above its spine', async () => {
+      const given = rigInFile((await readBody(path())).rig)
+      const { rig } = rehang({ ...given, names: given.names.map((name) => (name === 'DEF-spine' ? 'DEF-hips' : name)) })
+      expect(rig.names[rig.parents[rig.names.indexOf('DEF-thigh.R')]]).toBe('DEF-hips')
     })
 
     it("is written with the file's own hierarchy", async () => {
