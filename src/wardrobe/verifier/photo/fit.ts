@@ -39,10 +39,10 @@ export function cutFault({ before, after, changed }: Edit, { input, cut, worn }:
   const pastSleeve = category === 'bottom' ? undefined : bare(onArm(most + 0.2, Math.min(1.9, most + 0.7)))
   // A half-length photo may end above the hem.
   const lowest = seen.filter(onBody(0, Infinity)).reduce((most, pixel) => Math.max(most, levelAt(pixel)), 0)
-  const hem = Math.min(cut.hem[0], lowest)
-  const hemEnds = (hem < cut.hem[0] ? [0.35, 0.2] : [0.35]).map((depth) =>
-    bare(onBody(Math.max(0.45, hem - depth), hem)),
-  )
+  const hemEnds = [
+    bare(onBody(Math.max(0.45, cut.hem[0] - 0.35), cut.hem[0])),
+    lowest < cut.hem[0] ? bare(onBody(Math.max(0.45, lowest - 0.2), lowest)) : 0,
+  ]
   const below = pixelsOf(after.outline).filter(onBody(cut.hem[1] + 0.05, cut.hem[1] + 0.4))
   const isLonger = below.length > (torso * 0.25) ** 2 && shareIn(intersect(worn, changed), below) > 0.5
   if (least > 0 && sleeveEnd !== undefined && sleeveEnd > 0.65) return 'has shorter sleeves than the item'
