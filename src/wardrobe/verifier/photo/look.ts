@@ -1,5 +1,14 @@
 /** The colours and the strength of pattern of a garment, on a person or in its product picture. */
-import { colourAt, labDistance, meanColour, type Palette, paletteOf, type Triple, toLab } from '../../perception/colour'
+import {
+  colourAt,
+  labDistance,
+  meanColour,
+  type Palette,
+  paletteOf,
+  type Triple,
+  toLab,
+  typicalColour,
+} from '../../perception/colour'
 import type { Product } from '../../perception/product'
 import { blur, clamp, greyOf, quantile } from '../../perception/raster'
 import { erode, pixelsOf } from '../../perception/regions'
@@ -9,7 +18,7 @@ import type { EditedItem } from './edit'
 const GAINS = [0.5, 0.62, 0.75, 0.87, 1, 1.15, 1.3, 1.5]
 const LEAST_SHADING = 0.4
 /** In Lab. Light, and a print that a tucked hem leaves in another place, part a garment's halves by less than this. */
-const MOST_HALVES = 20
+const MOST_HALVES = 16
 
 interface Look {
   colour: Triple
@@ -56,7 +65,7 @@ function lookOf(product: Product): Look {
   )
   const [pattern, shading, print] = [0.5, 0.7, 0.9].map((share) => quantile(contrasts, share))
   const [upper, lower] = [pixels.slice(0, pixels.length / 2), pixels.slice(pixels.length / 2)].map((half) =>
-    toLab(meanColour(raster, half)),
+    toLab(typicalColour(raster, half)),
   )
   const look = {
     colour: toLab(meanColour(raster, pixels)),
