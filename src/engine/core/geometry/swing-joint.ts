@@ -25,6 +25,8 @@ const MOST_BEND = 0.8
 const LEAST_LINK = 0.6
 /** The share of the way that a linked bone twists towards the line between the tails beside it. */
 const TWIST = 0.3
+/** A bone is lifted about its hinge by up to a right angle as it turns back, between these cosines. */
+const LIFTED = { from: 0.3, to: 0.9 }
 /** A bone touches capsules no nearer to its head than this share of its length, since it cannot move its head. */
 const LEAST_LEVER = 0.4
 /** A tail that has been pushed this many metres gives way to a link half as readily. With less, neighbours shiver. */
@@ -108,7 +110,7 @@ export interface Step {
 }
 
 const [toAim, straight, hinge, outward, nearest, gap, offset] = Array.from({ length: 7 }, () => vector())
-const arc = vector([0, 0, 0, 1])
+const [arc, parent] = [vector([0, 0, 0, 1]), vector([0, 0, 0, 1])]
 
 /** Places the joints of one row, whose heads are placed already. */
 export function solveRow(row: JointState[], step: Step): void {
@@ -260,8 +262,12 @@ function land(joint: JointState, { anchor, floor }: Step): void {
 /** Gives a bone its tail and its turn. */
 function place(joint: JointState, { anchor }: Step): void {
   const { head, tail, direction, length, turn } = joint
-  const parent = joint.above?.turn ?? anchor
   vec3.scaleAndAdd(tail, head, direction, length)
+  // A bone that points straight back has no least turn, and would spin. So it is first lifted about its hinge.
+  const above = joint.above?.turn ?? anchor
+  const back = -vec3.dot(vec3.transformQuat(straight, joint.restDirection, above), direction)
+  const lift = (Math.PI / 2) * smoothStep((back - LIFTED.from) / (LIFTED.to - LIFTED.from))
+  quat.multiply(parent, above, quat.setAxisAngle(parent, vec3.normalize(hinge, joint.restHinge), lift))
   // The least turn from the parent's. gl-matrix's own has a dead zone about no turn, which would show as jitter.
   vec3.cross(arc, vec3.transformQuat(straight, joint.restDirection, parent), direction)
   arc[3] = 1.000001 + vec3.dot(straight, direction)

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { vec3 } from 'gl-matrix'
+import { quat, vec3 } from 'gl-matrix'
 import { describe, expect, it } from 'vitest'
 import { addSwing } from '../../../../src/engine/cloth/swing/add-swing'
 import { withBone } from '../../../../src/engine/cloth/swing/chain-bones'
@@ -204,6 +204,21 @@ it('lets a thigh lift the strands on its side, but not pull the others after it'
     }),
     { seed: 15, numRuns: 20 },
   )
+})
+
+it('does not spin a strand that is lifted until it points straight back', async () => {
+  const { part, body } = await garmentOf('strands')
+  const [piece] = part.swing.pieces
+  const [{ at: head }] = piece.roots
+  const [first, ...others] = piece.joints
+  const [left, right] = [first.outward, vec3.cross([], first.outward, [0, 0, 1])].map((aside) => {
+    const at = vec3.scaleAndAdd([], vec3.lerp([], first.tail, head, 2), aside, 0.003)
+    const aims = [{ pin: { at, bones: [piece.hips], weights: [1] }, strength: 1, reach: 0, scale: 0 }]
+    const pieces = [{ ...piece, sway: 0.001, joints: [{ ...first, aims, contacts: [] }, ...others] }]
+    return swingIn({ ...part.swing, pieces }, body.rig, body.rig.rest).pieces[0].joints[0]
+  })
+  expect(left.direction[2]).toBeGreaterThan(0.9)
+  expect(Math.abs(quat.dot(left.turn, right.turn))).toBeGreaterThan(0.99)
 })
 
 it('keeps a striding leg inside a skirt', async () => {

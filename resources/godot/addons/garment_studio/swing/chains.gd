@@ -16,6 +16,8 @@ const MOST_SHEAR := 0.17
 const MOST_BEND := 0.8
 const LEAST_LINK := 0.6
 const TWIST := 0.3
+const LIFTED_FROM := 0.3
+const LIFTED_TO := 0.9
 const LEAST_LEVER := 0.4
 const LINK_GIVE := 0.02
 const FLOOR_SPREAD := 3.0
@@ -362,6 +364,10 @@ func _place(first: int) -> void:
 		var direction := _directions[chain]
 		var parent := _turns[chain]
 		var straight := parent * _rest_directions[joint]
+		if straight.dot(direction) < -LIFTED_FROM:
+			var lift := PI / 2.0 * smoothstep(LIFTED_FROM, LIFTED_TO, -straight.dot(direction))
+			parent *= Quaternion(_rest_hinges[joint].normalized(), lift)
+			straight = parent * _rest_directions[joint]
 		# Quaternion(from, to) has a dead zone about no turn, which would show as jitter.
 		var axis := straight.cross(direction)
 		if _is_linked:
