@@ -8,21 +8,21 @@ const MALE_BODY = 'bodies/Superhero_Male_FullBody.glb'
 const CLIPS = ['Idle', 'Walk', 'Dance']
 
 /** Template garments that were in view when the repair's constants were chosen. */
-const TUNED_ON = {
+const FOR_REPAIR = {
   mini_skirt: { body: BODY, md: { template: 'skirt', params: { length: 0.4, flare: 1.3 } } },
   long_dress: { body: BODY, md: { template: 'dress', params: { length: 0.85, flare: 1.9 } } },
   male_tshirt: { body: MALE_BODY, md: { template: 'tshirt' } },
   male_trousers: { body: MALE_BODY, md: { template: 'trousers' } },
 }
-/** Template garments that have only been measured. */
-export const UNSEEN = {
+/** Template garments that were in view only when the corrective shapes' constants were. */
+const FOR_SHAPES = {
   full_skirt: { body: BODY, md: { template: 'skirt', params: { length: 0.55, flare: 2.3 } } },
   sleeved_dress: { body: BODY, md: { template: 'dress', params: { length: 0.5, flare: 1.5, sleeve: 0.3 } } },
   long_sleeves: { body: BODY, md: { template: 'tshirt', params: { length: 0.62, sleeve: 0.5 } } },
   male_shorts: { body: MALE_BODY, md: { template: 'trousers', params: { length: 0.5, flare: 1.4 } } },
   male_long_skirt: { body: MALE_BODY, md: { template: 'skirt', params: { length: 0.78, flare: 1.7 } } },
 }
-const TEMPLATES = { ...TUNED_ON, ...UNSEEN }
+export const TEMPLATES = { ...FOR_REPAIR, ...FOR_SHAPES }
 
 export async function benchClipping(workspace: string): Promise<Row[]> {
   for (const [name, pattern] of Object.entries(TEMPLATES)) drapeAsSource(workspace, name, pattern)

@@ -8,7 +8,7 @@ import { readSkinnedGarment } from '../src/engine/io/gltf/read-skinned'
 import { findClips } from '../src/engine/measure/penetration/find-clips'
 import type { Clip, Pose } from '../src/shared/model'
 import type { PenetrationMetrics } from '../src/shared/reports'
-import { drapeAsSource, UNSEEN } from './clipping'
+import { drapeAsSource, TEMPLATES } from './clipping'
 import { BODY, baselineOf, DRAPED, figure, PACK, type Row, seconds, timeCli } from './harness'
 import { measureLibrary, runLibrary } from './library'
 import { GARMENTS } from './refit'
@@ -20,15 +20,15 @@ const FOLDED_CLIP = 'Meditate'
 const FRAMES_A_CLIP = 3
 
 export async function benchCorrectives(workspace: string): Promise<Row[]> {
-  for (const [name, pattern] of Object.entries(UNSEEN)) drapeAsSource(workspace, name, pattern)
+  for (const [name, pattern] of Object.entries(TEMPLATES)) drapeAsSource(workspace, name, pattern)
   const refitted = GARMENTS.map((mesh) => {
     const name = `refitted_${parse(mesh).name}`
     timeCli(workspace, ['new', mesh, '--body', BODY, '--name', name])
     return name
   })
   const rows: Row[] = []
-  for (const name of [...Object.keys(UNSEEN), ...refitted, ...DRAPED]) {
-    const body = Object.entries(UNSEEN).find(([template]) => template === name)?.[1].body ?? BODY
+  for (const name of [...Object.keys(TEMPLATES), ...refitted, ...DRAPED]) {
+    const body = Object.entries(TEMPLATES).find(([template]) => template === name)?.[1].body ?? BODY
     const baseline = refitted.includes(name) ? undefined : baselineOf(workspace, name, 1, ['--library'])
     const poke = baseline && measureLibrary(workspace, baseline.glb, body).mean_poke_cm2
     rows.push(...(await shapeRows(workspace, name, body)))
