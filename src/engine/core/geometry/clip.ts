@@ -11,6 +11,11 @@ export function frameTimes(clip: Clip, frames: number | 'all'): number[] {
   return Array.from({ length: count }, (_, i) => i / FRAMES_PER_SECOND)
 }
 
+/** The times at which a baked clip has keys: every frame that the game shows, and the clip's end. */
+export function keyTimes(clip: Clip): Float32Array {
+  return Float32Array.from(new Set([...frameTimes(clip, 'all'), clip.seconds]))
+}
+
 /** The rig's pose at a moment of a clip. Nodes without a track keep their rest transform. */
 export function samplePose(rig: Rig, clip: Clip, seconds: number): Pose {
   const pose = clonePose(rig.rest)

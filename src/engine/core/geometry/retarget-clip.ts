@@ -2,7 +2,7 @@
 import { mat4, quat, vec3 } from 'gl-matrix'
 import type { Clip, Rig, Track } from '../../../shared/model'
 import { isBelow } from './ancestry'
-import { frameTimes, samplePose } from './clip'
+import { keyTimes, samplePose } from './clip'
 import { type BonePair, inverse, pairBones, product, RestingRig, rotationOf } from './humanoid-pairs'
 import { findLimbs } from './limbs'
 import { clonePose, fileToEngine, matrixAt, worldMatrices } from './rig'
@@ -35,7 +35,7 @@ export class Retargeter {
   /** `clip` is bound to the pack's rig. The result has a key for every frame that the game shows. */
   retarget(clip: Clip): Clip {
     const { rig } = this.body
-    const times = Float32Array.from(new Set([...frameTimes(clip, 'all'), clip.seconds]))
+    const times = keyTimes(clip)
     const tracks: Track[] = []
     const addTrack = (node: number, path: Track['path'], size: number): Track => {
       tracks.push({ node, path, interpolation: 'LINEAR', times, values: new Float32Array(times.length * size) })

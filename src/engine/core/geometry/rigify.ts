@@ -5,7 +5,7 @@
 import { mat4, quat, vec3 } from 'gl-matrix'
 import type { Clip, Pose, Rig, Track } from '../../../shared/model'
 import { isBelow } from './ancestry'
-import { frameTimes, samplePose } from './clip'
+import { keyTimes, samplePose } from './clip'
 import { gather } from './cloth'
 import { clonePose, fileToEngine, matrixAt, worldMatrices } from './rig'
 import { jointPosition } from './turn-bones'
@@ -81,7 +81,7 @@ export function rehangClip(clip: Clip, { rig, indices }: Rehung): Clip {
   if (!fileParents) return clip
   const inFile = rigInFile(rig)
   const own = { ...clip, tracks: clip.tracks.map((track) => ({ ...track, node: indices[track.node] })) }
-  const times = Float32Array.from(new Set([...frameTimes(clip, 'all'), clip.seconds]))
+  const times = keyTimes(clip)
   const poses = Array.from(times, (time) => poseUnder(rig.parents, inFile, samplePose(inFile, own, time)))
   const moved = [...rig.names.keys()].filter((node) => rig.parents[node] !== fileParents[node])
   const baked = moved.flatMap((node) =>

@@ -93,10 +93,9 @@ export async function readEdit(before: Anatomy, aligned: Image, inputs: ItemInpu
 }
 
 /** The parser takes a face in a print for skin and hair, which leaves a hole in the garment. A hand on it is kept. */
-function withPrints(garment: Mask, { torso, labels }: Anatomy, kept: Mask): Mask {
-  const skin = LABELS.indexOf('skin')
-  const wasBare = maskWhere(garment, (pixel) => labels[pixel] === skin)
-  const holes = maskPieces(subtract(withoutHoles(garment, (torso * LARGEST_PRINT) ** 2), garment))
+function withPrints(garment: Mask, before: Anatomy, kept: Mask): Mask {
+  const wasBare = labelled(before, ['skin'])
+  const holes = maskPieces(subtract(withoutHoles(garment, (before.torso * LARGEST_PRINT) ** 2), garment))
   const prints = holes.filter(({ pixels }) => shareIn(kept, pixels) + shareIn(wasBare, pixels) < 0.2)
   return unionOf([garment, maskOfPieces(garment, prints)])
 }

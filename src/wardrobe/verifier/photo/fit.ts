@@ -11,6 +11,8 @@ import { coloursOf } from './look'
 
 /** The parser names at least this share of a pair of trouser legs as trousers. */
 const LEAST_TROUSERS = 0.5
+/** A leftover is lit as it was in the photo, so the old garment's palette is a narrow one. */
+const OLD_COLOURS = { coverage: 0.9, gains: [0.85, 1, 1.15], tolerance: 4 }
 
 /** Why the garment's cut is not the item's, if it is not. */
 export function cutFault({ before, after, changed }: Edit, { input, cut, worn }: EditedItem): string | undefined {
@@ -61,11 +63,7 @@ export function leftoverSize(edit: Edit, item: EditedItem): number {
   const { old, worn } = item
   const isItem = coloursOf(item, 0.97)
   // The parser may take a phone or a waistband for part of the old garment, but those have other colours.
-  const isOld = paletteOf(before.raster, pixelsOf(intersect(erode(old, 3), changed)), {
-    coverage: 0.9,
-    gains: [0.85, 1, 1.15],
-    tolerance: 4,
-  })
+  const isOld = paletteOf(before.raster, pixelsOf(intersect(erode(old, 3), changed)), OLD_COLOURS)
   const inner = erode(old, 2)
   const left = maskWhere(old, (pixel) => {
     if (!old.data[pixel] || levels[pixel] > 6) return false
@@ -82,11 +80,7 @@ export function leftCuffSize({ before, after, levels }: Edit, item: EditedItem):
   if (input.item.category === 'bottom') return 0
   const isItem = coloursOf(item, 0.97)
   const clothes = labelled(after, [...CLOTHES, 'accessory'])
-  const isOld = paletteOf(before.raster, pixelsOf(erode(old, 3)), {
-    coverage: 0.9,
-    gains: [0.85, 1, 1.15],
-    tolerance: 4,
-  })
+  const isOld = paletteOf(before.raster, pixelsOf(erode(old, 3)), OLD_COLOURS)
   const left = maskWhere(old, (pixel) => {
     if (!old.data[pixel] || !clothes.data[pixel] || levels[pixel] > 12) return false
     const colour = colourAt(after.raster, pixel)
