@@ -8,7 +8,7 @@ import type { Category } from '../../src/shared/wardrobe/categories'
 import { readPhoto } from '../../src/wardrobe/intake/read-photo'
 import { boxFrame, fitted, warp } from '../../src/wardrobe/perception/raster'
 
-export const LISTS = ['triples.tsv', 'second-triples.tsv', 'third-triples.tsv']
+export const LISTS = ['triples.tsv', 'second-triples.tsv', 'third-triples.tsv', 'fourth-triples.tsv']
 
 export interface Triple {
   person: string

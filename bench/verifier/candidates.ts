@@ -19,7 +19,8 @@ interface Stranger {
 }
 
 type Colour = ArrayLike<number>
-type Spoiler = (scene: Scene, random: Random, stranger: Stranger) => Image
+type Spoiled = Pick<Scene, 'anatomy' | 'cloth'> & { request: { base: Image; candidate: Image } }
+type Spoiler = (scene: Spoiled, random: Random, stranger: Stranger) => Image
 
 const eitherWay = (random: Random, low: number, high: number): number =>
   random.between(low, high) * (random.between(0, 1) < 0.5 ? -1 : 1)
@@ -168,7 +169,7 @@ const OTHER_COLOURS = [
 ]
 
 function recoloured(
-  { request: { candidate }, cloth }: Scene,
+  { request: { candidate }, cloth }: Spoiled,
   colourFor: (old: number[], point: Point) => number[],
 ): Image {
   return painted(

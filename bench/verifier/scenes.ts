@@ -61,7 +61,7 @@ export function requestOf(
 
 export const copyOf = ({ width, height, data }: Image): Image => ({ width, height, data: new Uint8Array(data) })
 
-async function anatomyIn(image: Image): Promise<Anatomy> {
+export async function anatomyIn(image: Image): Promise<Anatomy> {
   const anatomy = await anatomyOf(image)
   if (!anatomy) throw new Error('No person was found in a benchmark picture.')
   return anatomy
@@ -73,7 +73,7 @@ export async function photoScene(name: string, base: Image, data: string, produc
   const item = itemOf(category, itemName)
   const [region] = (await makePhotoMasks({ base, items: [{ item, images: [picture] }] })).regions
   const anatomy = await anatomyIn(base)
-  const { sleeves, hem } = await cutOf(item, await readItemPicture(picture, category))
+  const { sleeves, hem } = cutOf(item, await readItemPicture(picture, category))
   const { partAt, along, levelAt } = anatomy
   const covered = maskWhere(anatomy.raster, (pixel) => {
     const joint = ARM.indexOf(partAt(pixel))

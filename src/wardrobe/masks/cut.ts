@@ -1,9 +1,8 @@
 /** How much of the body an item covers, read from its product picture. */
 import type { ItemPicture } from '../perception/item-picture'
-import { labelled } from '../perception/parse'
 import { clamp, quantile } from '../perception/raster'
-import { areaOf, boundsOf, intersect } from '../perception/regions'
-import { sleeveChances } from '../perception/sleeves'
+import { areaOf, boundsOf } from '../perception/regions'
+import { chanceOf } from '../perception/traits'
 import type { Mask, NamedItem } from '../ports'
 
 /** A picture leaves some doubt. A mask makes room for the most, and a result must reach the least. */
@@ -16,8 +15,6 @@ export interface Cut {
   hem: Reach
   /** Whether it may hang round both legs. */
   isSkirt: boolean
-  /** Whether it is a bottom that plainly parts into two legs. */
-  hasLegs: boolean
   isBoot: boolean
 }
 
@@ -29,20 +26,19 @@ const SLEEVES: Reach[] = [
 ]
 /** A top that cannot reach this level is cropped. Any other may hang over the hips. */
 const CROPPED_HEM = 0.9
-const LEAST_CHANCE = 0.25
+const LEAST_CHANCE = 0.15
 
-export async function cutOf({ category, name, subcategory }: NamedItem, picture: ItemPicture): Promise<Cut> {
-  const { mask } = picture
+export function cutOf({ category, name, subcategory }: NamedItem, { mask, traits }: ItemPicture): Cut {
   const words = `${subcategory ?? ''} ${name}`.toLowerCase()
-  const chances = await sleeveChances(picture)
+  const [none, short, long] = traits?.sleeves ?? [1, 0, 0]
+  // The sleeves of a jacket that is laid flat are often folded away.
+  const chances = category === 'outerwear' ? [none, short, long + short] : [none, short, long]
   const sleeves = SLEEVES.filter((_, index) => chances[index] > LEAST_CHANCE).flat()
-  const isTrousers = areaOf(intersect(labelled(picture, ['trousers']), mask)) > areaOf(mask) * 0.85
-  const isNamedSkirt = /\b(skirt|kilt)/.test(words)
+  const hasLegs = category === 'bottom' && traits && chanceOf(traits, 'lower', 'a skirt') < LEAST_CHANCE
   return {
     sleeves: [Math.min(...sleeves), Math.max(...sleeves)],
     hem: category === 'bottom' ? hemOfBottom(mask, words) : hemOfUpper(withoutTies(mask), chances),
-    isSkirt: !isTrousers || isNamedSkirt,
-    hasLegs: category === 'bottom' && !isNamedSkirt && partedShare(mask) > 0.7,
+    isSkirt: !hasLegs || /\b(skirt|kilt)/.test(words),
     isBoot: /\bboot/.test(words) || slenderness(mask, 0, 1) > 0.9,
   }
 }
@@ -70,18 +66,6 @@ function withoutTies(mask: Mask): Mask {
   )
   const broadest = Math.max(...counts)
   return { ...mask, data: data.slice().fill(0, (counts.findLastIndex((count) => count > broadest * 0.45) + 1) * width) }
-}
-
-/** The share of the rows in the mask's lowest third that have a gap near their middle. */
-function partedShare(mask: Mask): number {
-  const { top, bottom } = boundsOf(mask)
-  let [rows, parted] = [0, 0]
-  for (let y = Math.round(bottom - (bottom - top) / 3); y < bottom; y++, rows++) {
-    const row = mask.data.subarray(y * mask.width, (y + 1) * mask.width)
-    const [left, right] = [row.findIndex(Boolean), row.findLastIndex(Boolean)]
-    parted += +row.subarray(left + (right - left) * 0.3, right - (right - left) * 0.3).includes(0)
-  }
-  return parted / Math.max(1, rows)
 }
 
 /** The mask's height over its usual width between two shares of that height. */

@@ -3,14 +3,14 @@ import { WardrobeError } from '../../shared/wardrobe/codes'
 import { type Anatomy, anatomyOf } from '../perception/anatomy'
 import { toHex, typicalColour } from '../perception/colour'
 import { readItemPicture } from '../perception/item-picture'
-import { loadParser } from '../perception/patches'
+import { loadNetworks } from '../perception/networks'
 import { pixelsOf, resizeMask } from '../perception/regions'
 import type { Mask, MaskMaker, PhotoMasks } from '../ports'
 import { cutOf } from './cut'
 import { wornIn, zoneOf } from './zones'
 
 export const makePhotoMasks: MaskMaker = async ({ base, items, signal }) => {
-  await loadParser(signal)
+  await loadNetworks(signal)
   const anatomy = await anatomyOf(base)
   if (!anatomy) {
     const fix = 'Use a photo that shows a person upright, from the head to the waist at least.'
@@ -18,7 +18,7 @@ export const makePhotoMasks: MaskMaker = async ({ base, items, signal }) => {
   }
   const regions: Mask[] = []
   for (const { item, images } of items) {
-    const cut = await cutOf(item, await readItemPicture(images[0], item.category))
+    const cut = cutOf(item, await readItemPicture(images[0], item.category))
     regions.push(resizeMask(zoneOf(anatomy, item.category, cut), base))
   }
   const isKept = (category: Category): boolean => !items.some(({ item }) => displaces(item.category, category))

@@ -65,9 +65,6 @@ export function wornIn(
     for (const pixel of pixelsOf(labelled(figure, ['dress']))) if (levelAt(pixel) > 1) own.data[pixel] = 255
   const hasSleeves = REPLACED[category].includes('top')
   const isSleeve = (pixel: number): boolean => hasSleeves && [...ARM, 'hand'].includes(partAt(pixel))
-  // A cuff that hangs beside the trousers is easily taken for them, or is cut off from its sleeve.
-  for (const { pixels } of maskPieces(labelled(figure, LOWER)))
-    if (pixels.filter(isSleeve).length > pixels.length / 2) for (const pixel of pixels) own.data[pixel] = 255
   const pieces = maskPieces(opened(own, torso * 0.015))
   return maskOfPieces(
     own,

@@ -2,9 +2,9 @@
 import type { Image } from '../../engine/core/image/image'
 import { boxAround, maskPieces, type PixelBox } from '../../engine/core/image/pieces'
 import type { Mask } from '../ports'
-import { type BodyParts, divideBody } from './body-parts'
+import { ARM, type BodyParts, divideBody } from './body-parts'
 import { type Face, faceOf } from './faces'
-import { CLOTHES, LABELS, labelled, type Parse, parsePicture } from './parse'
+import { CLOTHES, LABELS, LOWER, labelled, type Parse, parsePicture } from './parse'
 import { findPeople, headOf, type Person, silhouette, torsoLength } from './people'
 import { clamp, fitted, shrink } from './raster'
 import { boundsOf, grow, intersect, maskOfPieces, shareIn, subtract } from './regions'
@@ -27,6 +27,8 @@ export interface Anatomy extends BodyParts, Parse {
 export const RASTER_SIDE = 640
 /** The room that is looked at beside and above the person, for a wide garment or a hat, in torso lengths. */
 const ROOM = { beside: 0.35, above: 0.2, below: 0.08 }
+/** No waistband is higher than this, in torso lengths below the shoulders. */
+const CHEST = 0.4
 const known = new WeakMap<Image, Promise<Anatomy | undefined>>()
 
 /** Of the largest person, if there is anyone. One picture is looked at once. */
@@ -52,11 +54,13 @@ async function readAnatomy(image: Image): Promise<Anatomy | undefined> {
     bottom: clamp(Math.round(bottom + torso * ROOM.below), 0, raster.height),
   })
   const outline = keepPerson(parse, rough, torso * 0.25)
+  const parts = divideBody(person, outline, scale)
+  nameByPlace(parse, parts)
   const face = await faceOf(image, person)
   const faceBox = faceBoxOf(person, face, scale)
   return {
     ...parse,
-    ...divideBody(person, outline, scale),
+    ...parts,
     scale,
     person,
     people: people.length,
@@ -77,6 +81,21 @@ export function keepPerson(parse: Parse, body: Mask, reach: number): Mask {
   )
   for (let pixel = 0; pixel < outline.data.length; pixel++) if (!outline.data[pixel]) parse.labels[pixel] = 0
   return outline
+}
+
+/** The parser takes a denim jacket for jeans, and a cuff for the trousers that it hangs beside. */
+export function nameByPlace({ labels, raster }: Parse, { levelAt, partAt }: BodyParts): void {
+  const [outerwear, top] = [LABELS.indexOf('outerwear'), LABELS.indexOf('top')]
+  for (const { pixels } of maskPieces(labelled({ labels, raster }, LOWER))) {
+    const isOnArm = (pixel: number): boolean => [...ARM, 'hand'].includes(partAt(pixel))
+    const isOnChest = (pixel: number): boolean =>
+      partAt(pixel) === 'upperArm' || (partAt(pixel) === 'torso' && levelAt(pixel) < CHEST)
+    if (pixels.filter(isOnChest).length > pixels.length * 0.15) {
+      for (const pixel of pixels) if (isOnArm(pixel) || levelAt(pixel) < 1) labels[pixel] = outerwear
+    } else if (pixels.filter(isOnArm).length > pixels.length / 2) {
+      for (const pixel of pixels) labels[pixel] = top
+    }
+  }
 }
 
 function faceBoxOf(person: Person, face: Face | undefined, scale: number): PixelBox {

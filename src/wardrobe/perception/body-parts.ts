@@ -8,6 +8,8 @@ export type PersonPart =
 
 export const ARM: PersonPart[] = ['upperArm', 'forearm']
 
+const IN_FRONT: PersonPart[] = ['head', 'forearm', 'hand']
+
 export interface BodyParts {
   partAt(pixel: number): PersonPart
   /** How far down its part a pixel lies, from 0 to 1. */
@@ -41,10 +43,10 @@ export function divideBody(person: Person, outline: Mask, scale: number): BodyPa
       const share = shareAlong(from, to, point)
       const x = from.x + (to.x - from.x) * clamp(share, 0, 1) - point.x
       const y = from.y + (to.y - from.y) * clamp(share, 0, 1) - point.y
-      // The head, hands and feet win wherever they reach, since they lie in front of what is worn.
+      // The head, forearms and hands win wherever they reach, since they lie in front of what is worn.
       const apart = Math.sqrt(x * x + y * y) / radius
-      const isPastEnd = (part === 'hand' || part === 'foot') && share < 0
-      const rank = apart < 1 && (part === 'head' || part === 'hand') ? apart - 1 : apart
+      const isPastEnd = ((part === 'hand' || part === 'foot') && share < 0) || (part === 'forearm' && share > 1)
+      const rank = apart < 1 && IN_FRONT.includes(part) ? apart - 1 : apart
       if (isPastEnd || rank >= nearest) continue
       nearest = rank
       parts[pixel] = index + 1

@@ -2,33 +2,55 @@
 import type { Image } from '../../engine/core/image/image'
 import { maskPieces } from '../../engine/core/image/pieces'
 import type { Category } from '../../shared/wardrobe/categories'
-import { unionOf } from '../pixels'
 import type { Mask } from '../ports'
+import { colourAt, labDistance, toLab, typicalColour } from './colour'
 import { CLOTHES, LABELS, LOWER, labelled, type Parse, parsePicture, UPPER } from './parse'
 import { findProduct } from './product'
 import { fitted, shrink } from './raster'
-import { areaOf, maskOfPieces, maskWhere, resizeMask, subtract, withoutHoles } from './regions'
+import {
+  areaOf,
+  boundsOf,
+  erode,
+  grow,
+  intersect,
+  inverse,
+  maskOfPieces,
+  maskWhere,
+  opened,
+  pixelsOf,
+  resizeMask,
+  shareIn,
+  subtract,
+} from './regions'
+import { readTraits, type Traits } from './traits'
 
 export interface ItemPicture extends Parse {
   /** Where the item is, at the raster's size. */
   mask: Mask
+  /** Of a garment alone. */
+  traits?: Traits
 }
 
 const SIDE = 400
-const known = new WeakMap<Image, Promise<Parse>>()
+/** In Lab. */
+const BACKDROP_SPREAD = 6
+const known = new WeakMap<Image, Map<Category, Promise<ItemPicture>>>()
 
 export const isGarment = (category: Category): boolean => ['top', 'bottom', 'dress', 'outerwear'].includes(category)
 
-export async function readItemPicture(image: Image, category: Category): Promise<ItemPicture> {
-  const parsing = known.get(image) ?? parseWhole(image)
-  known.set(image, parsing)
-  const parse = await parsing
-  return { ...parse, mask: itemIn(image, parse, category) }
+/** One picture is looked at once for a category. */
+export function readItemPicture(image: Image, category: Category): Promise<ItemPicture> {
+  const byCategory = known.get(image) ?? new Map()
+  const picture = byCategory.get(category) ?? lookAt(image, category)
+  known.set(image, byCategory.set(category, picture))
+  return picture
 }
 
-function parseWhole(image: Image): Promise<Parse> {
+async function lookAt(image: Image, category: Category): Promise<ItemPicture> {
   const raster = shrink(image, fitted(image, SIDE))
-  return parsePicture(image, raster, { left: 0, top: 0, right: raster.width, bottom: raster.height })
+  const parse = await parsePicture(image, raster, { left: 0, top: 0, right: raster.width, bottom: raster.height })
+  const mask = itemIn(image, parse, category)
+  return { ...parse, mask, traits: isGarment(category) ? await readTraits(image, mask) : undefined }
 }
 
 function itemIn(image: Image, parse: Parse, category: Category): Mask {
@@ -41,15 +63,36 @@ function itemIn(image: Image, parse: Parse, category: Category): Mask {
   const cutOut = maskWhere(opaque, (pixel) => opaque.data[pixel] === 255)
   if (!isWorn && areaOf(cutOut) > 0 && areaOf(cutOut) < area * 0.95) return cutOut
   // On a model, the other half of the outfit is not the item.
-  const half = category === 'bottom' ? LOWER : category === 'dress' ? CLOTHES : UPPER
-  for (const labels of isWorn ? [half, CLOTHES] : [LABELS.slice(1)]) {
-    const pieces = maskPieces(labelled(parse, labels))
+  const half = category === 'bottom' ? labelled(parse, LOWER) : upperHalf(parse)
+  const clothes = labelled(parse, CLOTHES)
+  const choices = isWorn ? [category === 'dress' ? clothes : half, clothes] : [labelled(parse, LABELS.slice(1))]
+  for (const choice of choices) {
+    const pieces = maskPieces(choice)
     const large = pieces.filter(({ pixels }) => pixels.length > pieces[0].pixels.length * 0.3)
-    const cloth = maskOfPieces(parse.raster, large)
-    // The parser takes a face in a print for skin and hair.
-    const prints = subtract(withoutHoles(cloth), labelled(parse, ['background']))
-    const mask = withoutHoles(unionOf([cloth, prints]), area * 0.02)
+    const mask = withoutBackdrop(parse, maskOfPieces(choice, large))
     if (areaOf(mask) > area * 0.04) return mask
   }
   return resizeMask(findProduct(image).mask, parse.raster)
+}
+
+/** The parser takes a denim jacket for jeans, which would not begin as high as the top under it. */
+function upperHalf(parse: Parse): Mask {
+  const [upper, clothes] = [labelled(parse, UPPER), labelled(parse, CLOTHES)]
+  const { top, bottom } = boundsOf(upper)
+  const isJacket = boundsOf(opened(labelled(parse, LOWER), 4)).top < top + (bottom - top) * 0.2
+  return isJacket ? maskWhere(clothes, (pixel, _, y) => clothes.data[pixel] && y < bottom) : upper
+}
+
+/** The parser closes the narrow gaps beside a sleeve and between two legs, where the backdrop shows. */
+function withoutBackdrop({ raster }: Parse, item: Mask): Mask {
+  const around = subtract(grow(item, 8), item)
+  const backdrop = toLab(typicalColour(raster, pixelsOf(around)))
+  const alike = maskWhere(item, (pixel) => labDistance(toLab(colourAt(raster, pixel)), backdrop, 1) < BACKDROP_SPREAD)
+  // An item of the backdrop's own colour has no gaps that could be told from it.
+  if (shareIn(alike, pixelsOf(item)) > 0.2) return item
+  const rim = inverse(erode(item, 4))
+  const gaps = maskPieces(intersect(alike, item)).filter(
+    ({ left, top, right, bottom, pixels }) => bottom - top > right - left && pixels.some((pixel) => rim.data[pixel]),
+  )
+  return subtract(item, maskOfPieces(item, gaps))
 }

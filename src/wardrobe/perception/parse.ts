@@ -6,7 +6,7 @@ import { type Patches, readPatches, similarity } from './patches'
 import type { Raster } from './raster'
 import { maskWhere, resizeMask } from './regions'
 
-/** In the order that `scripts/fit_clothes_parser.py` fitted them. */
+/** In the order that `scripts/photo_models/examples.py` lists them. */
 export const LABELS = [
   'background',
   'hair',

@@ -1,13 +1,11 @@
 /** What DINOv2 and the clothes parser make of each square patch of part of a picture. */
-import { readFile } from 'node:fs/promises'
-import type { CompiledModel } from '@litertjs/core'
 import type { Image } from '../../engine/core/image/image'
 import type { PixelBox } from '../../engine/core/image/pieces'
-import { resourcePath } from '../../engine/package-paths'
-import { dinoModel, PATCH, type Weights, WIDTH, weightsIn } from './dino-graph'
-import { dinoWeights } from './dino-weights'
+import { MOST_PATCHES, PATCH, WIDTH } from './dino-graph'
+import { loadNetworks } from './networks'
 import { boxFrame, clamp, type Raster, type Size, shrink, warp } from './raster'
-import { compile, run } from './runtime'
+import { run } from './runtime'
+import { patchLevels } from './transformer'
 
 /** The size is that of the grid of patches. */
 export interface Patches extends Size {
@@ -19,73 +17,30 @@ export interface Patches extends Size {
   cells: Raster
 }
 
-interface Dino {
-  model: CompiledModel
-  classToken: Float32Array
-  /** The class token's, then those of a square grid. */
-  positions: Float32Array
-}
-
-const MOST_PATCHES = 600
 const TRAINED_GRID = 37
 const MEAN = [123.675, 116.28, 103.53]
 const DEVIATION = [58.395, 57.12, 57.375]
 const PATCH_VALUES = 3 * PATCH * PATCH
 
-let loading: { dino: Promise<Dino>; signal?: AbortSignal } | undefined
-
-export async function parserWeights(): Promise<Weights> {
-  return weightsIn(await readFile(resourcePath('models', 'clothes-parser.safetensors')))
-}
-
-/** Loads the network once. A job calls this before it looks at a picture, so that its cancel stops the download. */
-export async function loadParser(signal?: AbortSignal): Promise<Dino> {
-  loading ??= { dino: loadDino(signal), signal }
-  const shared = loading
-  return shared.dino.catch((error) => {
-    if (loading === shared) loading = undefined
-    // Another job began the download and was cancelled, so this one begins it again.
-    if (shared.signal?.aborted && !signal?.aborted) return loadParser(signal)
-    throw error
-  })
-}
-
-async function loadDino(signal?: AbortSignal): Promise<Dino> {
-  const dino = weightsIn(await dinoWeights(signal))
-  const parser = await parserWeights()
-  const model = dinoModel((name) => (name.startsWith('parser.') ? parser : dino)(name), MOST_PATCHES + 1)
-  const bias = dino('embeddings.patch_embeddings.projection.bias')
-  return {
-    model: await compile(model),
-    // The class token has no pixels, so the graph gives it the bias alone, which this takes off again.
-    classToken: dino('embeddings.cls_token').map((value, at) => value - bias[at]),
-    positions: dino('embeddings.position_embeddings'),
-  }
-}
-
 /** `box` is in the picture's pixels. */
 export async function readPatches(image: Image, box: PixelBox): Promise<Patches> {
-  const { model, classToken, positions } = await loadParser()
+  const { parser, classToken, positions } = await loadNetworks()
   const height = clamp(Math.floor(Math.sqrt((MOST_PATCHES * (box.bottom - box.top)) / (box.right - box.left))), 10, 60)
   const width = Math.floor(MOST_PATCHES / height)
   const size = { width: width * PATCH, height: height * PATCH }
   const seen = warp(image, boxFrame(box), size, true)
-  const { data } = shrink(seen, size)
+  const raster = shrink(seen, size)
+  for (let at = 0; at < raster.data.length; at++) raster.data[at] = (raster.data[at] - MEAN[at % 3]) / DEVIATION[at % 3]
   const pixels = new Float32Array((MOST_PATCHES + 1) * PATCH_VALUES)
   const added = new Float32Array((MOST_PATCHES + 1) * WIDTH)
   added.set(classToken.map((value, at) => value + positions[at]))
   for (let token = 1; token <= MOST_PATCHES; token++) {
     // The tokens that the grid leaves over repeat its first patches.
     const [column, row] = [(token - 1) % width, Math.floor((token - 1) / width) % height]
-    for (let at = 0; at < PATCH_VALUES; at++) {
-      const channel = Math.floor(at / PATCH ** 2)
-      const y = Math.floor(at / PATCH) % PATCH
-      const level = data[((row * PATCH + y) * size.width + column * PATCH + (at % PATCH)) * 3 + channel]
-      pixels[token * PATCH_VALUES + at] = (level - MEAN[channel]) / DEVIATION[channel]
-    }
+    pixels.set(patchLevels(raster, column, row, PATCH), token * PATCH_VALUES)
     addPosition(added.subarray(token * WIDTH), positions, (column + 0.5) / width, (row + 0.5) / height)
   }
-  const outputs = await run(model, [
+  const outputs = await run(parser, [
     [pixels, [MOST_PATCHES + 1, PATCH_VALUES]],
     [added, [MOST_PATCHES + 1, WIDTH]],
   ])

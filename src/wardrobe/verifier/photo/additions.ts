@@ -1,14 +1,6 @@
 /** Finds what the result shows on the person that is neither an item nor something of their own. */
 import { maskPieces } from '../../../engine/core/image/pieces'
-import {
-  colourAt,
-  labDistance,
-  type Palette,
-  paletteOf,
-  type Triple,
-  toLab,
-  typicalColour,
-} from '../../perception/colour'
+import { colourAt, labDistance, type Palette, paletteOf, toLab, typicalColour } from '../../perception/colour'
 import { isGarment } from '../../perception/item-picture'
 import { labelled } from '../../perception/parse'
 import { quantile, type Raster } from '../../perception/raster'
@@ -37,6 +29,8 @@ const SMALLEST = { onWrist: 0.04, onSkin: 0.065, onPlain: 0.085, panel: 0.14, on
 const SAME_CLOTH = 11
 /** A waistband's depth, in torso lengths. */
 const WAISTBAND = 0.15
+/** The parser's edge may be out by this much, in torso lengths, and take in what lies beside the garment. */
+const RIM = 0.03
 const LARGEST_REPAIR = 0.16
 
 export function judgeAdditions(edit: Edit, pasted: Mask): ItemFinding[] {
@@ -83,7 +77,8 @@ export function judgeAdditions(edit: Edit, pasted: Mask): ItemFinding[] {
 
   const nearSkin = grow(labelled(after, ['skin']), torso * 0.05)
   for (const item of items.filter(({ input }) => isGarment(input.item.category))) {
-    const foreign = unlike(erode(aboveHem(after, item), 2), ...palettes)
+    const cloth = erode(aboveHem(after, item), Math.max(2, torso * RIM))
+    const foreign = withoutGaps(edit, unlike(cloth, ...palettes, litAs(after.raster, cloth)))
     const { name, category } = item.input.item
     findings.push(
       hasAddedPanel(edit, item, nearSkin)
@@ -99,7 +94,27 @@ function aboveHem({ levelAt, partAt }: Edit['after'], { input, worn }: EditedIte
   if (input.item.category !== 'top') return worn
   const isOnTrunk = (pixel: number): boolean => ['torso', 'thigh'].includes(partAt(pixel))
   const hem = quantile(pixelsOf(worn).filter(isOnTrunk).map(levelAt), 0.99)
-  return maskWhere(worn, (pixel) => worn.data[pixel] && !(isOnTrunk(pixel) && levelAt(pixel) > hem - WAISTBAND))
+  return maskWhere(
+    worn,
+    (pixel) => worn.data[pixel] && partAt(pixel) !== 'neck' && !(isOnTrunk(pixel) && levelAt(pixel) > hem - WAISTBAND),
+  )
+}
+
+/** The area's usual colour, in any light. The light on a person tints the whole garment, and `mismatch` judges that. */
+function litAs(raster: Raster, area: Mask): Palette {
+  const usual = toLab(typicalColour(raster, pixelsOf(area)))
+  return (colour) => labDistance(toLab(colour), usual, 0.4) < SAME_CLOTH + 0.25 * Math.hypot(usual[1], usual[2])
+}
+
+/** The parser closes the upright slits beside an arm and between the legs, where the scene shows through. */
+function withoutGaps({ before: { torso }, after }: Edit, marks: Mask): Mask {
+  const around = pixelsOf(subtract(grow(after.outline, torso * 0.2), after.outline))
+  const isScene = paletteOf(after.raster, around, { coverage: 0.97, gains: [0.7, 0.85, 1], tolerance: 7 })
+  const gaps = maskPieces(marks).filter(
+    ({ left, top, right, bottom, pixels }) =>
+      bottom - top > right - left && isScene(typicalColour(after.raster, pixels)),
+  )
+  return subtract(marks, maskOfPieces(marks, gaps))
 }
 
 /** A watch may have the colours of the item or of shaded skin, so the parser's word is taken for it. */
@@ -118,10 +133,7 @@ function hasAddedPanel({ before: { torso }, after, changed }: Edit, item: Edited
   if (!item.pictures.every(isPlain)) return false
   const isMain = coloursOf(item, 0.9)
   const patchesOf = (raster: Raster, area: Mask, scale: number): number[][] => {
-    // The light on a person tints the whole garment, and `mismatch` judges that.
-    const usual = toLab(typicalColour(raster, pixelsOf(area)))
-    const isUsual = (colour: Triple): boolean =>
-      labDistance(toLab(colour), usual, 0.4) < SAME_CLOTH + 0.25 * Math.hypot(usual[1], usual[2])
+    const isUsual = litAs(raster, area)
     const other = maskWhere(
       area,
       (pixel) => area.data[pixel] && ![isMain, isUsual].some((has) => has(colourAt(raster, pixel))),

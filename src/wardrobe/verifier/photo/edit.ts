@@ -1,13 +1,13 @@
 /** A photo and an editor's result side by side, both parsed, on one raster. */
 import type { Image } from '../../../engine/core/image/image'
-import { maskPieces } from '../../../engine/core/image/pieces'
 import type { Category } from '../../../shared/wardrobe/categories'
 import { type Cut, cutOf } from '../../masks/cut'
 import { wornIn } from '../../masks/zones'
-import { type Anatomy, keepPerson } from '../../perception/anatomy'
+import { type Anatomy, keepPerson, nameByPlace } from '../../perception/anatomy'
 import { ARM, type BodyParts, divideBody } from '../../perception/body-parts'
+import { labDistance, toLab, typicalColour } from '../../perception/colour'
 import { type ItemPicture, isGarment, readItemPicture } from '../../perception/item-picture'
-import { LABELS, LOWER, labelled, likenessByPixel, type Parse, parsePicture } from '../../perception/parse'
+import { LABELS, type Label, LOWER, labelled, likenessByPixel, type Parse, parsePicture } from '../../perception/parse'
 import { shrink } from '../../perception/raster'
 import {
   areaOf,
@@ -16,22 +16,25 @@ import {
   maskOfPieces,
   maskWhere,
   opened,
+  pixelsOf,
   resizeMask,
-  shareIn,
   subtract,
-  withoutHoles,
 } from '../../perception/regions'
 import { unionOf } from '../../pixels'
 import type { ItemInput, Mask, NamedItem } from '../../ports'
 import { differences } from '../compare'
 
 export interface Edit {
+  /** The result at the photo's size and position. */
+  aligned: Image
   before: Anatomy
   after: Parse & BodyParts & { outline: Mask }
   /** How far each pixel differs, in levels. */
   levels: Float32Array
   /** The pixels that differ by more than an editor's noise. */
   changed: Mask
+  /** How alike each pixel's patch looks to DINOv2 in both pictures, from -1 to 1. */
+  likeness: Float32Array
   /** What the result shows as the photo does, even if the editor drew it again. */
   kept: Mask
   items: EditedItem[]
@@ -48,13 +51,15 @@ export interface EditedItem {
   worn: Mask
 }
 
+const INNER: Label[] = ['top', 'dress']
+/** In Lab. A jacket shades the top under it by less than this. */
+const SAME_TOP = 12
 const CHANGED_LEVELS = 9
 /** A thing that was kept looks this alike to DINOv2 in both pictures, and differs by fewer than these levels. */
 const SAME_THING = { likeness: 0.8, levels: 20 }
-/** In torso lengths: below the shoulders, and the side of a square. */
+/** In torso lengths below the shoulders. */
 const WAIST = 0.85
 const LOWEST_TAIL = 1.35
-const LARGEST_PRINT = 0.6
 /** A layer of which less than this share changed was left on. */
 const KEPT_LAYER = 0.3
 
@@ -62,6 +67,7 @@ export async function readEdit(before: Anatomy, aligned: Image, inputs: ItemInpu
   const parse = await parsePicture(aligned, shrink(aligned, before.raster), before.box)
   const outline = keepPerson(parse, before.outline, before.torso * 0.6)
   const after = { ...parse, ...divideBody(before.person, outline, before.scale), outline }
+  nameByPlace(after, after)
   const levels = differences(before.raster, after.raster)
   const changed = maskWhere(outline, (pixel) => levels[pixel] > CHANGED_LEVELS)
   const likeness = likenessByPixel(before, after)
@@ -75,29 +81,22 @@ export async function readEdit(before: Anatomy, aligned: Image, inputs: ItemInpu
     const isLeftOn = (layer: Mask): boolean =>
       areaOf(layer) > (before.torso * 0.4) ** 2 && areaOf(intersect(layer, changed)) < areaOf(layer) * KEPT_LAYER
     const layers = otherLayers(before, input).filter(isLeftOn)
-    const otherHalf = otherHalfOf(before, category, kept, changed)
-    const unchanged = [otherHalf, ...layers.map((layer) => subtract(layer, changed))]
+    const otherHalf = unionOf([otherHalfOf(before, category, kept, changed), missedBottom(before, after, category)])
+    const under = category === 'outerwear' ? [underJacket(before, after)] : []
+    const unchanged = [otherHalf, ...under, ...layers.map((layer) => subtract(layer, changed))]
     const shown = isGarment(category)
-      ? withPrints(wornIn({ ...after, torso: before.torso }, category), before, kept)
+      ? wornIn({ ...after, torso: before.torso }, category)
       : intersect(labelled(after, LABELS.slice(3)), changed)
     items.push({
       input,
       pictures,
-      cut: await cutOf(input.item, pictures[0]),
+      cut: cutOf(input.item, pictures[0]),
       zone,
-      old: intersect(subtract(wornIn(before, category), otherHalf, ...layers), zone),
+      old: intersect(subtract(wornIn(before, category), otherHalf, ...layers, ...under), zone),
       worn: opened(intersect(subtract(shown, ...unchanged), zone), 1),
     })
   }
-  return { before, after, levels, changed, kept, items }
-}
-
-/** The parser takes a face in a print for skin and hair, which leaves a hole in the garment. A hand on it is kept. */
-function withPrints(garment: Mask, before: Anatomy, kept: Mask): Mask {
-  const wasBare = labelled(before, ['skin'])
-  const holes = maskPieces(subtract(withoutHoles(garment, (before.torso * LARGEST_PRINT) ** 2), garment))
-  const prints = holes.filter(({ pixels }) => shareIn(kept, pixels) + shareIn(wasBare, pixels) < 0.2)
-  return unionOf([garment, maskOfPieces(garment, prints)])
+  return { aligned, before, after, levels, changed, likeness, kept, items }
 }
 
 /** The clothes that were kept across the waist from an item. The parser easily takes them for one dress with it. */
@@ -123,9 +122,27 @@ function otherHalfOf(before: Anatomy, category: Category, kept: Mask, changed: M
   return unionOf([subtract(seeds, ...old), intersect(grow(seeds, torso * 0.3), doubtful)])
 }
 
+/** The top that an open jacket shows, if it is the photo's own. */
+function underJacket(before: Anatomy, after: Parse): Mask {
+  const [was, is] = [labelled(before, INNER), labelled(after, INNER)]
+  const both = pixelsOf(intersect(was, is))
+  const [first, second] = [before, after].map(({ raster }) => toLab(typicalColour(raster, both)))
+  const isOpen = areaOf(labelled(after, ['outerwear'])) > areaOf(is)
+  const isOwn = both.length > 0 && isOpen && labDistance(first, second) < SAME_TOP
+  return isOwn ? grow(intersect(grow(was, before.torso * 0.1), is), before.torso * 0.03) : emptyLike(was)
+}
+
+/** On someone who sits, the parser may take the bottom for part of the top, until the top is another colour. */
+function missedBottom(before: Anatomy, after: Parse, category: Category): Mask {
+  const bottom = labelled(after, LOWER)
+  const isMissed = category === 'top' && areaOf(labelled(before, [...LOWER, 'dress'])) < areaOf(bottom) * 0.3
+  return isMissed ? bottom : emptyLike(bottom)
+}
+
+const emptyLike = (mask: Mask): Mask => maskOfPieces(mask, [])
+
 /** A top may go under the jacket that is worn, or over a dress, as well as take its place. */
 function otherLayers(before: Anatomy, { item: { category } }: ItemInput<NamedItem>): Mask[] {
-  if (category === 'outerwear') return [labelled(before, ['top', 'dress'])]
   if (category !== 'top') return []
   const dress = labelled(before, ['dress'])
   return [labelled(before, ['outerwear']), maskWhere(dress, (pixel) => dress.data[pixel] && before.levelAt(pixel) > 1)]

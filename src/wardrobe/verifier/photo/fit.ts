@@ -3,14 +3,22 @@
 import { maskPieces } from '../../../engine/core/image/pieces'
 import { ARM } from '../../perception/body-parts'
 import { colourAt, paletteOf } from '../../perception/colour'
-import { CLOTHES, labelled } from '../../perception/parse'
+import { LOWER, labelled } from '../../perception/parse'
 import { blur, greyOf, type Raster } from '../../perception/raster'
-import { areaOf, erode, intersect, maskWhere, opened, pixelsOf, shareIn } from '../../perception/regions'
+import {
+  areaOf,
+  erode,
+  grow,
+  intersect,
+  maskWhere,
+  opened,
+  pixelsOf,
+  shareIn,
+  subtract,
+} from '../../perception/regions'
 import type { Edit, EditedItem } from './edit'
 import { coloursOf } from './look'
 
-/** The parser names at least this share of a pair of trouser legs as trousers. */
-const LEAST_TROUSERS = 0.5
 /** A leftover is lit as it was in the photo, so the old garment's palette is a narrow one. */
 const OLD_COLOURS = { coverage: 0.9, gains: [0.85, 1, 1.15], tolerance: 4 }
 
@@ -32,10 +40,18 @@ export function cutFault({ before, after, changed }: Edit, { input, cut, worn }:
       const joint = ARM.indexOf(partAt(pixel))
       return joint >= 0 && joint + along[pixel] > from && joint + along[pixel] < to
     }
+  // Folded arms are broader than their bones.
+  const nearArm = grow(
+    maskWhere(skin, (pixel) => [...ARM, 'hand'].includes(partAt(pixel))),
+    torso * 0.08,
+  )
   const onBody =
     (from: number, to: number) =>
     (pixel: number): boolean =>
-      ['torso', 'thigh', 'shin'].includes(partAt(pixel)) && levelAt(pixel) > from && levelAt(pixel) < to
+      ['torso', 'thigh', 'shin'].includes(partAt(pixel)) &&
+      !(nearArm.data[pixel] && skin.data[pixel]) &&
+      levelAt(pixel) > from &&
+      levelAt(pixel) < to
   const [least, most] = cut.sleeves
   const sleeveEnd = category === 'bottom' ? undefined : bare(onArm(least - 0.25, least + 0.1))
   const pastSleeve = category === 'bottom' ? undefined : bare(onArm(most + 0.2, Math.min(1.9, most + 0.7)))
@@ -49,10 +65,9 @@ export function cutFault({ before, after, changed }: Edit, { input, cut, worn }:
   const isLonger = below.length > (torso * 0.25) ** 2 && shareIn(intersect(worn, changed), below) > 0.5
   if (least > 0 && sleeveEnd !== undefined && sleeveEnd > 0.65) return 'has shorter sleeves than the item'
   if (pastSleeve !== undefined && pastSleeve < 0.2) return 'has longer sleeves than the item'
-  if (hemEnds.some((share = 0) => share > 0.5)) return 'is shorter than the item'
-  const legs = pixelsOf(worn).filter(onBody(1.2, Infinity))
-  if (cut.hasLegs && legs.length > (torso * 0.3) ** 2 && shareIn(labelled(after, ['trousers']), legs) < LEAST_TROUSERS)
-    return 'is a skirt, and the item has legs'
+  const hips = pixelsOf(after.outline).filter(onBody(0.9, 1.1))
+  const isTuckedDress = category === 'dress' && shareIn(subtract(labelled(after, LOWER), changed), hips) > 0.5
+  if (isTuckedDress || hemEnds.some((share = 0) => share > 0.5)) return 'is shorter than the item'
   return isLonger ? 'is longer than the item' : undefined
 }
 
@@ -79,13 +94,17 @@ export function leftCuffSize({ before, after, levels }: Edit, item: EditedItem):
   const { old, cut, input } = item
   if (input.item.category === 'bottom') return 0
   const isItem = coloursOf(item, 0.97)
-  const clothes = labelled(after, [...CLOTHES, 'accessory'])
+  const body = subtract(erode(after.outline, 1), grow(labelled(after, LOWER), 1))
+  const isSkin = paletteOf(before.raster, pixelsOf(erode(labelled(before, ['skin']), 2)), OLD_COLOURS)
   const isOld = paletteOf(before.raster, pixelsOf(erode(old, 3)), OLD_COLOURS)
   const left = maskWhere(old, (pixel) => {
-    if (!old.data[pixel] || !clothes.data[pixel] || levels[pixel] > 12) return false
+    if (!old.data[pixel] || !body.data[pixel] || levels[pixel] > 12) return false
     const colour = colourAt(after.raster, pixel)
     return (
-      ['forearm', 'hand'].includes(before.partAt(pixel)) && isOld(colour) && (cut.sleeves[1] < 2 || !isItem(colour))
+      ['forearm', 'hand'].includes(before.partAt(pixel)) &&
+      isOld(colour) &&
+      !isSkin(colour) &&
+      (cut.sleeves[1] < 2 || !isItem(colour))
     )
   })
   return Math.sqrt(maskPieces(opened(left, 1))[0]?.pixels.length ?? 0) / before.torso

@@ -1,39 +1,32 @@
 /** Whether what the person now wears is the item in the product picture. */
 import { isGarment } from '../../perception/item-picture'
-import { letteringOdds } from '../../perception/lettering'
 import { type Parse, patchesIn } from '../../perception/parse'
 import { similarity } from '../../perception/patches'
 import { areaOf, intersect, subtract } from '../../perception/regions'
+import { agreement, readTraits } from '../../perception/traits'
 import type { Mask } from '../../ports'
-import { blocking, type ItemFinding, unfaithful } from '../faults'
+import { type ItemFinding, unfaithful } from '../faults'
 import type { Edit, EditedItem } from './edit'
 import { cutFault, leftCuffSize, leftoverSize } from './fit'
 import { mismatch } from './look'
+import { styleFault } from './style'
 
 /** Sizes are the side of a square of the same area, in torso lengths. */
 const LEAST_SIZE = { garment: 0.3, accessory: 0.05 }
-const LARGEST_LEFTOVER = { anywhere: 0.13, cuff: 0.06 }
+const LARGEST_LEFTOVER = { anywhere: 0.15, cuff: 0.06 }
 const LEAST_CHANGE = 0.15
-const LETTERING_ODDS = { surely: 1, maybe: -1.5 }
 const LEAST_LIKENESS = 0.35
 
 export async function judgeItem(edit: Edit, edited: EditedItem): Promise<ItemFinding> {
   const { name, category } = edited.input.item
-  const seen = await letteringOdds(edit.after, intersect(edited.worn, edit.changed))
-  const own = await Promise.all(edited.pictures.map((picture) => letteringOdds(picture, picture.mask)))
-  if (seen > LETTERING_ODDS.surely && own.every((odds) => odds < LETTERING_ODDS.maybe)) {
-    return {
-      fault: blocking('UNAPPROVED_ITEM', 'OUTFIT-R007', category, `${name} has lettering that the item does not have.`),
-    }
-  }
-  const fault = itemFault(edit, edited)
+  const fault = await itemFault(edit, edited)
   if (fault) return unfaithful(category, `${name} ${fault}.`)
   const isLeft =
     leftoverSize(edit, edited) > LARGEST_LEFTOVER.anywhere || leftCuffSize(edit, edited) > LARGEST_LEFTOVER.cuff
   return isLeft ? unfaithful(category, 'Part of the old clothing still shows.') : {}
 }
 
-function itemFault(edit: Edit, edited: EditedItem): string | undefined {
+async function itemFault(edit: Edit, edited: EditedItem): Promise<string | undefined> {
   const { before, after, changed } = edit
   const { input, pictures, worn } = edited
   const kind = isGarment(input.item.category) ? 'garment' : 'accessory'
@@ -43,10 +36,15 @@ function itemFault(edit: Edit, edited: EditedItem): string | undefined {
   }
   const drawn = subtract(worn, edit.kept)
   const shown = { raster: after.raster, mask: areaOf(drawn) > area / 2 ? drawn : worn }
-  const mismatches = pictures.map((picture) => mismatch(shown, picture, kind === 'garment'))
+  const traits = kind === 'garment' ? await readTraits(edit.aligned, worn) : undefined
+  const mismatches = pictures.map((picture) =>
+    mismatch(shown, picture, traits && picture.traits && agreement(traits, picture.traits, 'colour')),
+  )
   if (mismatches.every(Boolean)) return mismatches[0]
-  if (kind === 'accessory') return undefined
+  if (!traits) return undefined
   const isUnlike = pictures.every((picture) => likeness(after, shown.mask, picture, picture.mask) < LEAST_LIKENESS)
+  const styles = pictures.map((picture) => picture.traits && styleFault(input.item.category, traits, picture.traits))
+  if (styles.every(Boolean)) return styles[0]
   return cutFault(edit, edited) ?? (isUnlike ? 'does not look like the item' : undefined)
 }
 

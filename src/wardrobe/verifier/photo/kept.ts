@@ -6,7 +6,7 @@ import { headIn, REPLACED } from '../../masks/zones'
 import { colourAt, labDistance, meanColour, toLab } from '../../perception/colour'
 import { type Label, LOWER, labelled, UPPER } from '../../perception/parse'
 import { type JointName, type Person, readPose, torsoLength } from '../../perception/people'
-import { blur, boxFrame, brightness, cutOut, distance, type Raster } from '../../perception/raster'
+import { blur, boxFrame, brightness, cutOut, distance, quantile, type Raster } from '../../perception/raster'
 import {
   areaOf,
   erode,
@@ -40,9 +40,12 @@ const LEAST_HAND_SHOWN = 0.5
 /** An inherited item has changed when this share of it differs by this many levels. */
 const CHANGED_ITEM = { share: 0.3, levels: 18 }
 /** A cut edge shows when it is this many torso lengths long, and differs by this many levels. */
-const BROKEN_SEAM = { length: 0.15, levels: 20 }
+const BROKEN_SEAM = { length: 0.28, levels: 20 }
 /** A difference of this many levels is another thing, and not the same one drawn again. */
 const STRONG_LEVELS = 28
+/** On the person, in torso lengths. What still looks this alike to DINOv2 is the same thing drawn again. */
+const SMALLEST_CHANGE = { redrawn: 0.14, other: 0.09 }
+const REDRAWN_LIKENESS = 0.58
 /** Resizing smears this many pixels along the picture's edges. */
 const BORDER = 8
 const INHERITED: [name: string, labels: Label[]][] = [
@@ -52,13 +55,15 @@ const INHERITED: [name: string, labels: Label[]][] = [
   ['hat', ['hat']],
   ['bag', ['bag']],
 ]
+/** The parser may name a thing one of these in the photo, and another in the result. */
+const CARRIED: Label[] = ['bag', 'accessory', 'belt']
 /**
  * `size` is the side of the square that may be lost, in torso lengths. An item in `under` may replace or hide the thing,
  * and any garment may if it `isCovered`, as a sleeve does a watch.
  */
 const ON_TOP: { name: string; label: Label; size: number; under: Category[]; isCovered: boolean }[] = [
   { name: 'The hair', label: 'hair', size: 0.28, under: ['hat', 'scarf'], isCovered: false },
-  { name: 'The bag', label: 'bag', size: 0.14, under: [], isCovered: false },
+  { name: 'The bag', label: 'bag', size: 0.085, under: [], isCovered: false },
   {
     name: 'A watch or a piece of jewellery',
     label: 'accessory',
@@ -69,7 +74,7 @@ const ON_TOP: { name: string; label: Label; size: number; under: Category[]; isC
 ]
 
 /** Editors redraw a face slightly. That leaves its light and shade where they were, and another face does not. */
-export function faceFault({ before }: Edit, base: Image, aligned: Image, isUnderHat: boolean): Fault {
+export function faceFault({ before, aligned }: Edit, base: Image, isUnderHat: boolean): Fault {
   const { faceBox, scale } = before
   const [wide, tall] = [faceBox.right - faceBox.left, faceBox.bottom - faceBox.top]
   const inner = (image: Image, right: number, down: number): Raster => {
@@ -105,7 +110,7 @@ function correlation(first: Raster, second: Raster): number {
   )
 }
 
-export async function poseFault({ before, after, changed, items }: Edit, aligned: Image): Promise<Fault> {
+export async function poseFault({ before, after, changed, items, aligned }: Edit): Promise<Fault> {
   const { person, torso } = before
   const moved = await readPose(aligned, person.frame)
   if (!moved) return blocking('IDENTITY_DRIFT', 'OUTFIT-R004', 'person', 'The person can no longer be made out.')
@@ -173,7 +178,7 @@ export function lostFault({ before, after, changed, kept, items }: Edit, pasted:
     const gone = subtract(
       intersect(own, pasted, changed),
       kept,
-      grow(labelled(after, [label]), torso * 0.03),
+      grow(labelled(after, label === 'hair' ? [label] : CARRIED), torso * 0.03),
       ...(isCovered ? [worn] : []),
     )
     if (areaOf(opened(gone, 1)) > (torso * size) ** 2)
@@ -184,7 +189,7 @@ export function lostFault({ before, after, changed, kept, items }: Edit, pasted:
 
 /** Things added to the scene or the person, such as a hat or a caption. A small watermark is dropped with the paste. */
 export function sceneFaults(edit: Edit, outside: Mask): ClassifiedViolation[] {
-  const { before, levels } = edit
+  const { before, levels, likeness } = edit
   const { raster, torso, outline, faceBox } = before
   const strong = maskWhere(
     raster,
@@ -202,7 +207,14 @@ export function sceneFaults(edit: Edit, outside: Mask): ClassifiedViolation[] {
     figure,
     ({ left, top, right, bottom, pixels }) => {
       const length = Math.max(right - left, bottom - top) - 6
-      if (shareIn(near, pixels) > 0.5) return pixels.length > (torso * 0.09) ** 2
+      if (shareIn(near, pixels) > 0.5) {
+        const isRedrawn =
+          quantile(
+            pixels.map((pixel) => likeness[pixel]),
+            0.5,
+          ) > REDRAWN_LIKENESS
+        return pixels.length > (torso * (isRedrawn ? SMALLEST_CHANGE.redrawn : SMALLEST_CHANGE.other)) ** 2
+      }
       return pixels.length > 40 && length > Math.max(raster.width, raster.height) * 0.1
     },
   )

@@ -16,6 +16,10 @@ import type { EditedItem } from './edit'
 
 /** The light on the person is not the light on the product. */
 const GAINS = [0.5, 0.62, 0.75, 0.87, 1, 1.15, 1.3, 1.5]
+/** SigLIP names a colour as a viewer does, allowing for shade. */
+const SAME_NAME = { hardly: 0.48, surely: 0.78 }
+/** In Lab, how much darker than its picture a worn item may be. */
+const DARKER = { usual: 16, inShade: 29 }
 const LEAST_SHADING = 0.4
 /** In Lab. Light, and a print that a tucked hem leaves in another place, part a garment's halves by less than this. */
 const MOST_HALVES = 16
@@ -30,8 +34,9 @@ interface Look {
   shading: number
   /** The same for the most contrasting tenth, which is high for a print on plain cloth. */
   print: number
-  /** How far the colour of its upper half is from that of its lower half, in Lab. */
-  halves: number
+  /** In Lab, the colours of its upper and its lower half, and of each sixth from the top down. */
+  halves: Triple[]
+  bands: Triple[]
   /** The side of a square of the same area, in pixels. */
   side: number
 }
@@ -64,13 +69,15 @@ function lookOf(product: Product): Look {
     0.98,
   )
   const [pattern, shading, print] = [0.5, 0.7, 0.9].map((share) => quantile(contrasts, share))
-  const [upper, lower] = [pixels.slice(0, pixels.length / 2), pixels.slice(pixels.length / 2)].map((half) =>
-    toLab(typicalColour(raster, half)),
-  )
+  const bandsOf = (count: number): Triple[] =>
+    Array.from({ length: count }, (_, band) =>
+      toLab(typicalColour(raster, pixels.slice((pixels.length * band) / count, (pixels.length * (band + 1)) / count))),
+    )
   const look = {
     colour: toLab(meanColour(raster, pixels)),
     white: toLab([brightest, brightest, brightest])[0],
-    halves: labDistance(upper, lower),
+    halves: bandsOf(2),
+    bands: bandsOf(6),
     pattern,
     shading,
     print,
@@ -80,19 +87,30 @@ function lookOf(product: Product): Look {
   return look
 }
 
-/** How the worn item differs from its picture, if it does. */
-export function mismatch(wornItem: Product, picture: Product, isGarment: boolean): string | undefined {
+/** How the worn item differs from its picture, if it does. For a garment, `sameName` says how far their colours' names agree. */
+export function mismatch(wornItem: Product, picture: Product, sameName?: number): string | undefined {
   const [worn, product] = [lookOf(wornItem), lookOf(picture)]
+  const isGarment = sameName !== undefined
   // The item may look darker in a dim photo, and lighter when its own picture is dim.
   const relit = (product.colour[0] * clamp(worn.white * 1.2, 70, 100)) / Math.max(product.white, 70)
-  const [darkest, lightest] = [Math.min(product.colour[0], relit) - 16, Math.max(product.colour[0], relit) + 19]
+  const [darkest, lightest] = [
+    Math.min(product.colour[0], relit) - (isGarment && sameName > SAME_NAME.surely ? DARKER.inShade : DARKER.usual),
+    Math.max(product.colour[0], relit) + 19,
+  ]
   const vividness = Math.hypot(product.colour[1], product.colour[2])
   if (worn.colour[0] < darkest) return 'is much darker than the item'
   if (worn.colour[0] > lightest) return 'is much lighter than the item'
-  if (labDistance(worn.colour, product.colour, 0) > 9 + vividness * 0.3) return 'is another colour than the item'
+  if (labDistance(worn.colour, product.colour, 0) > 9 + vividness * 0.3 || (isGarment && sameName < SAME_NAME.hardly))
+    return 'is another colour than the item'
   if (worn.side < 15) return undefined
   if (isGarment && worn.side >= 30) {
-    if (worn.halves > product.halves + MOST_HALVES) return 'changes colour half way down, and the item does not'
+    // A hem that is tucked in shows only some of the item's bands.
+    const isOwn = (half: Triple): boolean => product.bands.some((band) => labDistance(half, band) < MOST_HALVES)
+    if (
+      labDistance(worn.halves[0], worn.halves[1]) > labDistance(product.halves[0], product.halves[1]) + MOST_HALVES &&
+      !worn.halves.every(isOwn)
+    )
+      return 'changes colour half way down, and the item does not'
     if (product.pattern > 6 && worn.pattern < product.pattern * 0.3) return "is plain, without the item's pattern"
     if (worn.shading < LEAST_SHADING) return 'is a flat fill, with no folds or shading'
     if (product.print > 15 && worn.print < product.print * 0.25) return "lacks the item's print"

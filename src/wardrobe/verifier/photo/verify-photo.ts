@@ -2,21 +2,23 @@
 import { WardrobeError } from '../../../shared/wardrobe/codes'
 import { anatomyOf } from '../../perception/anatomy'
 import { isGarment } from '../../perception/item-picture'
-import { loadParser } from '../../perception/patches'
+import { loadNetworks } from '../../perception/networks'
 import { findPeople } from '../../perception/people'
 import { areaOf, grow, intersect, inverse, resizeMask, subtract } from '../../perception/regions'
 import { pasteMasked } from '../../pixels'
 import type { ClassifiedViolation, Inspection, VerifyRequest } from '../../ports'
 import { blocking, refused, verdict } from '../faults'
 import { judgeAdditions } from './additions'
+import { bodyFault } from './body'
 import { readEdit } from './edit'
 import { judgeItem } from './item'
 import { faceFault, inheritedFault, lostFault, poseFault, sceneFaults, seamFault } from './kept'
 import { layOver } from './lay-over'
 import { fadedArea, pastedArea } from './paste'
+import { judgeLettering } from './words'
 
 export async function verifyPhoto({ base, candidate, mask, items, signal }: VerifyRequest): Promise<Inspection> {
-  await loadParser(signal)
+  await loadNetworks(signal)
   const before = await anatomyOf(base)
   if (!before) {
     const message = 'No person was found in the photo, so the result cannot be checked.'
@@ -53,19 +55,20 @@ export async function verifyPhoto({ base, candidate, mask, items, signal }: Veri
     'the seam of the paste',
   )
   const drift: ClassifiedViolation[] = [
-    faceFault(edit, base, aligned, isUnderHat),
-    await poseFault(edit, aligned),
+    faceFault(edit, base, isUnderHat),
+    (await poseFault(edit)) ?? bodyFault(edit),
     inheritedFault(edit, outside) ?? lostFault(edit, pasted),
     ...sceneFaults(edit, outside),
     seamFault(edit, pasted),
   ].flatMap((fault) => fault ?? [])
   checked.push(
     "each item's colours against its picture",
-    ...(items.some(({ item }) => isGarment(item.category)) ? ["each garment's pattern and cut"] : []),
+    ...(items.some(({ item }) => isGarment(item.category)) ? ["each garment's kind, pattern, cut and edges"] : []),
     'leftovers of the old clothes',
     'added things',
   )
   const findings = [
+    ...(await judgeLettering(edit)),
     ...(await Promise.all(edit.items.map((item) => judgeItem(edit, item)))),
     ...judgeAdditions(edit, pasted),
   ]

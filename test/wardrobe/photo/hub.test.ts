@@ -2,8 +2,8 @@ import { once } from 'node:events'
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, describe, expect, it, vi } from 'vitest'
-import { dinoWeights } from '../../../src/wardrobe/perception/dino-weights'
-import { loadParser } from '../../../src/wardrobe/perception/patches'
+import { DINO, hubFile } from '../../../src/wardrobe/perception/hub'
+import { loadNetworks } from '../../../src/wardrobe/perception/networks'
 import { serveOnLoopback } from '../../helpers/image-services'
 import { hasSharedData } from '../../helpers/shared-data'
 import { tempFolder } from '../../helpers/temp-folder'
@@ -23,7 +23,7 @@ describe('the download of DINOv2', () => {
   it('stops on a cancel, and begins again for a job that was waiting for it', async () => {
     const { folder, nextResponse } = await useHub()
     const cancel = new AbortController()
-    const [cancelled, waiting] = [loadParser(cancel.signal), loadParser()].map((job) => job.catch((error) => error))
+    const [cancelled, waiting] = [loadNetworks(cancel.signal), loadNetworks()].map((job) => job.catch((error) => error))
     const first = await nextResponse()
     first.write('The start.')
     const second = nextResponse()
@@ -37,17 +37,17 @@ describe('the download of DINOv2', () => {
 
   it('gives up on an answer that never ends', async () => {
     const { nextResponse } = await useHub()
-    const pending = dinoWeights()
+    const pending = hubFile(DINO)
     ;(await nextResponse()).write(Buffer.alloc(90_000_000))
     await expect(pending).rejects.toThrow('a larger file came')
   })
 
   it.skipIf(!hasSharedData)('is used when it cannot be saved', async () => {
-    const weights = await dinoWeights()
+    const weights = await hubFile(DINO)
     const notAFolder = join(tempFolder(), 'models')
     writeFileSync(notAFolder, '')
     const { nextResponse } = await useHub(notAFolder)
-    const pending = dinoWeights()
+    const pending = hubFile(DINO)
     ;(await nextResponse()).end(weights)
     expect((await pending).equals(weights)).toBe(true)
   })
