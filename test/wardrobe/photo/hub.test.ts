@@ -1,8 +1,9 @@
+import { createHash } from 'node:crypto'
 import { once } from 'node:events'
-import { readdirSync, writeFileSync } from 'node:fs'
+import { readdirSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, describe, expect, it, vi } from 'vitest'
-import { DINO, hubFile } from '../../../src/wardrobe/perception/hub'
+import { DINO, hubFile, hubWeights } from '../../../src/wardrobe/perception/hub'
 import { loadNetworks } from '../../../src/wardrobe/perception/networks'
 import { serveOnLoopback } from '../../helpers/image-services'
 import { hasSharedData } from '../../helpers/shared-data'
@@ -16,10 +17,10 @@ async function useHub(folder = tempFolder()) {
   vi.stubEnv('HF_ENDPOINT', url)
   vi.stubEnv('GARMENT_MODELS', folder)
   server.removeAllListeners('request')
-  return { folder, nextResponse: async () => (await once(server, 'request'))[1] }
+  return { folder, server, nextResponse: async () => (await once(server, 'request'))[1] }
 }
 
-describe('the download of DINOv2', () => {
+describe('the download of a model', () => {
   it('stops on a cancel, and begins again for a job that was waiting for it', async () => {
     const { folder, nextResponse } = await useHub()
     const cancel = new AbortController()
@@ -40,6 +41,25 @@ describe('the download of DINOv2', () => {
     const pending = hubFile(DINO)
     ;(await nextResponse()).write(Buffer.alloc(90_000_000))
     await expect(pending).rejects.toThrow('a larger file came')
+  })
+
+  it('takes only the stretches that it needs, and reads weights from past the gap', async () => {
+    const header = JSON.stringify({ text: { data_offsets: [0, 8] }, vision: { data_offsets: [8, 16] } })
+    const length = Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer)
+    const file = Buffer.concat([length, Buffer.from(header), Buffer.from(Float32Array.of(1, 2, 3, 4).buffer)])
+    const ranges = [
+      [0, file.length - 16],
+      [file.length - 8, file.length],
+    ]
+    const needed = Buffer.concat(ranges.map((range) => file.subarray(...range)))
+    const { folder, server } = await useHub()
+    server.on('request', ({ headers }, response) => {
+      const [first, last] = headers.range.match(/\d+/g).map(Number)
+      response.writeHead(206).end(file.subarray(first, last + 1))
+    })
+    const weights = await hubWeights({ ...DINO, ranges, sha256: createHash('sha256').update(needed).digest('hex') })
+    expect([...weights('vision')]).toEqual([3, 4])
+    expect(statSync(join(folder, DINO.file)).size).toBe(file.length - 8)
   })
 
   it.skipIf(!hasSharedData)('is used when it cannot be saved', async () => {

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest'
+import { nameByPlace } from '../../../src/wardrobe/perception/anatomy'
 import { LABELS } from '../../../src/wardrobe/perception/parse'
-import { maskWhere } from '../../../src/wardrobe/perception/regions'
+import { inverse, maskWhere } from '../../../src/wardrobe/perception/regions'
+import { bodyFault } from '../../../src/wardrobe/verifier/photo/body'
 import { leftCuffSize } from '../../../src/wardrobe/verifier/photo/fit'
 import { lostFault } from '../../../src/wardrobe/verifier/photo/kept'
 
@@ -43,7 +45,7 @@ it('measures the piece of an old sleeve that is left on a forearm', () => {
     leftCuffSize(
       {
         before: { ...parseWith('top', all), torso, partAt: () => part },
-        after: parseWith('top', all),
+        after: { ...parseWith('top', all), outline: all },
         levels: Float32Array.from(cuff.data, (isLeft) => (isLeft ? 0 : 90)),
       },
       {
@@ -55,4 +57,28 @@ it('measures the piece of an old sleeve that is left on a forearm', () => {
     )
   expect(sizeWith('forearm')).toBeCloseTo(0.1, 1)
   expect(sizeWith('torso')).toBe(0)
+})
+
+it.each([
+  ['skin', 'background', 30, 'POSE_DRIFT'],
+  ['trousers', 'skin', 30, 'POSE_DRIFT'],
+  ['skin', 'background', 15, undefined],
+  ['skin', 'top', 30, undefined],
+  ['trousers', 'top', 30, undefined],
+])('judges %s that became %s over %i pixels', (was, is, side, failureClass) => {
+  const square = box(20, 20, side)
+  const after = { ...parseWith(is, square), outline: is === 'background' ? inverse(square) : all }
+  const edit = { before: { ...parseWith(was, square), torso }, after, changed: all, items: [{ old: inverse(square) }] }
+  expect(bodyFault(edit)?.failure_class).toBe(failureClass)
+})
+
+it.each([
+  ['torso', 0.2, 'outerwear'],
+  ['forearm', 0.9, 'top'],
+  ['thigh', 1.2, 'trousers'],
+  ['torso', 0.8, 'trousers'],
+])('names trousers on the %s at level %f as %s', (part, level, label) => {
+  const parse = parseWith('trousers', box(20, 20, 30))
+  nameByPlace(parse, { partAt: () => part, levelAt: () => level })
+  expect(LABELS[parse.labels[30 * 100 + 30]]).toBe(label)
 })

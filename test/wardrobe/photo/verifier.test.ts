@@ -5,12 +5,11 @@ import { Random } from '../../../src/engine/core/random'
 import { readImage } from '../../../src/engine/io/image/read-image'
 import { checkPictures } from '../../../src/wardrobe/check-result'
 import { photoMaskFault } from '../../../src/wardrobe/masks/check-mask'
-import { cutOf } from '../../../src/wardrobe/masks/cut'
 import { makePhotoMasks } from '../../../src/wardrobe/masks/photo-masks'
-import { readItemPicture } from '../../../src/wardrobe/perception/item-picture'
+import { wornIn } from '../../../src/wardrobe/masks/zones'
 import { middle } from '../../../src/wardrobe/perception/people'
 import { between, distance, warp, wholeFrame } from '../../../src/wardrobe/perception/raster'
-import { maskWhere, pixelsOf } from '../../../src/wardrobe/perception/regions'
+import { grow, maskWhere, pixelsOf, resizeMask } from '../../../src/wardrobe/perception/regions'
 import { realServices } from '../../../src/wardrobe/session'
 import { verifyCandidate } from '../../../src/wardrobe/verifier/verify'
 import { dataPath, hasSharedData } from '../../helpers/shared-data'
@@ -112,11 +111,18 @@ describe.skipIf(!hasSharedData)('a photo', () => {
   })
 
   it('passes when stretched and compressed, and keeps its own pixels outside the mask', async () => {
-    const { base, candidate, mask, items } = scene.request
+    const { base } = scene.request
+    // The person's own top, dyed, is a try-on with a true cut. The same picture shows the item on a model.
+    const top = resizeMask(grow(wornIn(scene.anatomy, 'top'), 1), base)
+    const candidate = painted(base, (_, pixel) => {
+      const level = base.data[pixel * 4 + 1]
+      return top.data[pixel] && [level * 0.2, 70 + level * 0.5, 30 + level * 0.3]
+    })
+    const [mask] = (await makePhotoMasks({ base, items: [{ item: itemOf('top', 'It'), images: [candidate] }] })).regions
     const stretched = warp(candidate, wholeFrame(candidate), { width: 768, height: 720 })
     const { faults, aligned } = await checkPictures(realServices(), {
       base,
-      items: [{ category: 'top', image: items[0].images[0] }],
+      items: [{ category: 'top', image: candidate }],
       candidate: await NOISE.JPEG(stretched, new Random(3)),
     })
     expect(faults).toEqual([])
@@ -141,14 +147,6 @@ describe.skipIf(!hasSharedData)('a photo', () => {
     expect(inspection.faults.map(({ region }) => region)).toEqual(expect.arrayContaining(['face', 'top']))
     expect(inspection).toMatchObject({ identity_confidence: 'insufficient' })
     expect(inspection.aligned).toBeUndefined()
-  })
-
-  it.each([
-    ['trousers-black', true],
-    ['dress-grey', false],
-  ])('reads from the picture of %s whether the item has legs', async (name, hasLegs) => {
-    const picture = await readItemPicture(await readImage(dataPath('photos', `garment-${name}.jpg`)), 'bottom')
-    expect(await cutOf(itemOf('bottom', 'It'), picture)).toMatchObject({ hasLegs })
   })
 
   it('fails when the lower part of the old top is left', async () => {
