@@ -6,7 +6,12 @@ import { WardrobeError } from '../src/shared/wardrobe/codes'
 import { type CheckedPictures, checkPictures } from '../src/wardrobe/check-result'
 import { realServices } from '../src/wardrobe/session'
 import { median, type Row, seconds } from './harness'
-import { LISTS, listTriples, type Triple } from './photos/triples'
+import { spoiledResults } from './photos/spoiled'
+import { HELD_OUT, LISTS, listTriples, type Triple } from './photos/triples'
+
+const SPOIL_EVERY = 6
+/** The triple whose person lends a face and a figure to the spoiled results. */
+const STRANGER = 7
 
 /**
  * The allowed pictures are written to `allowed` in that folder, since a count cannot say whether they are whole.
@@ -19,6 +24,8 @@ export async function benchPhotos(): Promise<Row[]> {
   const allowed = new Set<Triple>()
   const verdicts: string[] = []
   const times: number[] = []
+  const missed: string[] = []
+  let spoiledCount = 0
   await removePath(join(folder, 'allowed'))
   for (const [index, triple] of triples.entries()) {
     const pictures = await triple.read(folder)
@@ -28,6 +35,13 @@ export async function benchPhotos(): Promise<Row[]> {
     verdicts.push(`${index}\t${triple.person}\t${triple.fault}\t${reasons.join(' ')}\n`)
     if (!shown) continue
     allowed.add(triple)
+    if (triple.list === HELD_OUT && !triple.fault && index % SPOIL_EVERY === 0) {
+      const stranger = (await triples[STRANGER].read(folder)).base
+      for await (const [kind, spoiled] of spoiledResults({ ...pictures, candidate: shown }, stranger, index + 1)) {
+        spoiledCount++
+        if ((await check(spoiled)).shown) missed.push(kind)
+      }
+    }
     await writeAtomic(join(folder, 'allowed', `${index}-${triple.person}.png`), await encodePng(shown))
   }
   await writeAtomic(join(folder, 'verdicts.tsv'), verdicts.join(''))
@@ -43,6 +57,11 @@ export async function benchPhotos(): Promise<Row[]> {
   )
   return [
     ...rows,
+    {
+      work: 'Allowed results, spoiled',
+      measured: `${missed.length} of ${spoiledCount} allowed: ${missed.join(', ')}`,
+      target: 'none',
+    },
     { work: 'Check a result, with its photo and item unseen', measured: seconds(median(times)), target: '' },
   ]
 }

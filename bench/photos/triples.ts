@@ -8,7 +8,9 @@ import type { Category } from '../../src/shared/wardrobe/categories'
 import { readPhoto } from '../../src/wardrobe/intake/read-photo'
 import { boxFrame, fitted, warp } from '../../src/wardrobe/perception/raster'
 
-export const LISTS = ['triples.tsv', 'second-triples.tsv', 'third-triples.tsv', 'fourth-triples.tsv']
+/** No rule or threshold may be chosen on this list. */
+export const HELD_OUT = 'held-out-triples.tsv'
+export const LISTS = ['triples.tsv', 'second-triples.tsv', 'third-triples.tsv', 'fourth-triples.tsv', HELD_OUT]
 
 export interface Triple {
   person: string

@@ -43,8 +43,8 @@ export function thirdPartyNotices(installedRoot = '.') {
       'The desktop app also includes Electron, Chromium and Node.js. Their notices are LICENSE.electron.txt and\n' +
       'LICENSES.chromium.html, beside the program.',
     'The clothes parser was fitted to the Clothing Co-Parsing data set of Wei Yang, Ping Luo and Liang Lin (Apache-2.0).\n' +
-      "Its sleeve lengths were fitted to Alexey Grigorev's clothing data set (CC0 1.0).\n" +
-      "It runs on Meta's DINOv2 (Apache-2.0), which is downloaded on first use.",
+      "It was also fitted to Alexey Grigorev's clothing data set (CC0 1.0), and runs on Meta's DINOv2 (Apache-2.0).\n" +
+      "The embeddings of garment phrases were made with Google's SigLIP (Apache-2.0). Both networks are downloaded on first use.",
     ...[...new Set(folders.map(noticeOf))].sort(),
     `MIT\n\n${readText('LICENSE').replace(/^[\s\S]*?(?=Permission)/, '')}`,
     ...readdirSync(STANDARD_TEXTS).map((file) => `${basename(file, '.txt')}\n\n${readText(STANDARD_TEXTS, file)}`),

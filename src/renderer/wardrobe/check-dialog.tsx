@@ -39,8 +39,8 @@ function CheckDialog({ onClose }: { onClose(): void }): ReactNode {
       <div className="check">
         <div className="stack">
           <p className="muted">
-            Verifies a picture that any editor made. Your pictures stay on this computer. The first check downloads a
-            model of 88 MB.
+            Verifies a picture that any editor made. Your pictures stay on this computer. The first check downloads two
+            models, 460 MB in all.
           </p>
           <strong>The person, before the edit</strong>
           <PictureButton what="the photo" path={photo} onChange={(path) => set({ photo: path })} />

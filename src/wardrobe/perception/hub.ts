@@ -12,6 +12,7 @@ import { type Weights, weightsIn } from './weights'
 interface HubModel {
   name: string
   repository: string
+  commit: string
   /** The name that it is kept under. */
   file: string
   /** The stretches of the repository's `model.safetensors` that are needed. The first holds its header. */
@@ -23,6 +24,7 @@ interface HubModel {
 export const DINO: HubModel = {
   name: 'DINOv2',
   repository: 'facebook/dinov2-small',
+  commit: 'ed25f3a31f01632728cabb09d1542f84ab7b0056',
   file: 'dinov2-small.safetensors',
   ranges: [[0, 88_249_960]],
   sha256: 'ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1',
@@ -31,6 +33,7 @@ export const DINO: HubModel = {
 export const SIGLIP: HubModel = {
   name: 'SigLIP',
   repository: 'google/siglip-base-patch16-224',
+  commit: '7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed',
   file: 'siglip-base-vision.bin',
   ranges: [
     [0, 48_440],
@@ -44,6 +47,13 @@ const sizeOf = ({ ranges }: HubModel): number => ranges.reduce((sum, [start, end
 const isWhole = (model: HubModel, bytes: Buffer): boolean =>
   createHash('sha256').update(bytes).digest('hex') === model.sha256
 
+const urlOf = ({ repository, commit }: HubModel): string =>
+  `${(process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '')}/${repository}/resolve/${commit}/model.safetensors`
+
+/** A user who saves the file herself has all of it. */
+const neededOf = (model: HubModel, bytes: Buffer): Buffer =>
+  bytes.length > sizeOf(model) ? Buffer.concat(model.ranges.map((range) => bytes.subarray(...range))) : bytes
+
 export async function hubWeights(model: HubModel, signal?: AbortSignal): Promise<Weights> {
   const leftOut = Math.max(...model.ranges.flat()) - sizeOf(model)
   return weightsIn(await hubFile(model, signal), leftOut)
@@ -52,7 +62,10 @@ export async function hubWeights(model: HubModel, signal?: AbortSignal): Promise
 /** The file in the models folder, which is downloaded if it is missing or damaged. */
 export async function hubFile(model: HubModel, signal?: AbortSignal): Promise<Buffer> {
   const path = join(resolve(process.env.GARMENT_MODELS || userCachePath('models')), model.file)
-  const kept = await readFile(path).catch(() => undefined)
+  const kept = await readFile(path).then(
+    (bytes) => neededOf(model, bytes),
+    () => undefined,
+  )
   if (kept && isWhole(model, kept)) return kept
   if (kept && process.env.GARMENT_MODELS)
     throw absent(model, `${path} is another file`, `Delete it, and it is downloaded again.`)
@@ -60,7 +73,7 @@ export async function hubFile(model: HubModel, signal?: AbortSignal): Promise<Bu
     signal?.throwIfAborted()
     // The message of a failed `fetch` names no reason, and its cause does.
     const reason = toProblem(error.cause ?? error).message || toProblem(error).message
-    const fix = `Try again online, or copy ${model.file} from another computer's models folder to ${path}.`
+    const fix = `Try again online, or save ${urlOf(model)} as ${path}.`
     throw absent(model, `its download failed (${reason})`, fix)
   })
   // The download serves this thread even when its file is locked or its folder is read-only.
@@ -69,8 +82,7 @@ export async function hubFile(model: HubModel, signal?: AbortSignal): Promise<Bu
 }
 
 async function download(model: HubModel, signal?: AbortSignal): Promise<Buffer> {
-  const hub = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '')
-  const url = `${hub}/${model.repository}/resolve/main/model.safetensors`
+  const url = urlOf(model)
   const { fetch } = await import('undici')
   const { dispatcherThrough } = await import('../editors/photo/connection')
   const dispatcher = dispatcherThrough(await proxyFor(url), { headersTimeout: STALL_MS, bodyTimeout: STALL_MS })

@@ -62,6 +62,8 @@ export async function embedView(siglip: Weights, view: Raster): Promise<Float32A
     ;[state] = await run(model, [[state, SHAPE]]).finally(() => model.delete())
   }
   const length = Math.hypot(...state)
+  // A comparison with NaN is false, so every check would pass.
+  if (!(length > 0 && Number.isFinite(length))) throw new Error('SigLIP gave no embedding for the picture.')
   return state.map((value) => value / length)
 }
 

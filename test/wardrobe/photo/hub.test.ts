@@ -43,7 +43,7 @@ describe('the download of a model', () => {
     await expect(pending).rejects.toThrow('a larger file came')
   })
 
-  it('takes only the stretches that it needs, and reads weights from past the gap', async () => {
+  it('takes only the stretches that it needs, and reads them from a whole file too', async () => {
     const header = JSON.stringify({ text: { data_offsets: [0, 8] }, vision: { data_offsets: [8, 16] } })
     const length = Buffer.from(BigUint64Array.of(BigInt(header.length)).buffer)
     const file = Buffer.concat([length, Buffer.from(header), Buffer.from(Float32Array.of(1, 2, 3, 4).buffer)])
@@ -57,9 +57,12 @@ describe('the download of a model', () => {
       const [first, last] = headers.range.match(/\d+/g).map(Number)
       response.writeHead(206).end(file.subarray(first, last + 1))
     })
-    const weights = await hubWeights({ ...DINO, ranges, sha256: createHash('sha256').update(needed).digest('hex') })
-    expect([...weights('vision')]).toEqual([3, 4])
+    const model = { ...DINO, ranges, sha256: createHash('sha256').update(needed).digest('hex') }
+    expect([...(await hubWeights(model))('vision')]).toEqual([3, 4])
     expect(statSync(join(folder, DINO.file)).size).toBe(file.length - 8)
+    writeFileSync(join(folder, DINO.file), file)
+    server.removeAllListeners('request')
+    expect([...(await hubWeights(model))('vision')]).toEqual([3, 4])
   })
 
   it.skipIf(!hasSharedData)('is used when it cannot be saved', async () => {

@@ -10,7 +10,7 @@ import { LOWER, labelled, UPPER } from '../../../src/wardrobe/perception/parse'
 import { pixelsOf, shareIn } from '../../../src/wardrobe/perception/regions'
 import { agreement, likeliest } from '../../../src/wardrobe/perception/traits'
 import { ownWeights } from '../../../src/wardrobe/perception/weights'
-import { styleFault } from '../../../src/wardrobe/verifier/photo/style'
+import { judgedTraits, styleFault } from '../../../src/wardrobe/verifier/photo/style'
 import { dataPath, hasSharedData } from '../../helpers/shared-data'
 
 /** Traits that are sure of the phrases which hold these words, and undecided on the rest. */
@@ -22,6 +22,9 @@ function traitsOf(words, damage = 0) {
   return { ...Object.fromEntries(chances), damage }
 }
 
+const faultOf = (category, worn, item, showsFront = true) =>
+  styleFault(judgedTraits(category, item, showsFront), worn, item)
+
 describe("a garment's style", () => {
   it.each([
     ['top', ['a t-shirt'], ['polo shirt'], 'looks like a t-shirt, and the item like a polo shirt'],
@@ -30,12 +33,16 @@ describe("a garment's style", () => {
     ['top', ['sweater', 'skirt'], ['sweater', 'jeans'], undefined],
     ['bottom', ['jeans', 'v-neck'], ['jeans', 'turtleneck'], undefined],
   ])('of a %s that shows %j for %j', (category, worn, item, fault) => {
-    expect(styleFault(category, traitsOf(worn), traitsOf(item))).toBe(fault)
+    expect(faultOf(category, traitsOf(worn), traitsOf(item))).toBe(fault)
+  })
+
+  it('is not held to the neckline of its picture from behind', () => {
+    expect(faultOf('top', traitsOf(['crew neck']), traitsOf(['v-neck']), false)).toBeUndefined()
   })
 
   it('may look as ragged as its picture, and no more', () => {
-    expect(styleFault('top', traitsOf([], 6), traitsOf([], 5))).toBeUndefined()
-    expect(styleFault('top', traitsOf([], 6), traitsOf([], 0))).toContain('smeared')
+    expect(faultOf('top', traitsOf([], 6), traitsOf([], 5))).toBeUndefined()
+    expect(faultOf('top', traitsOf([], 6), traitsOf([], 0))).toContain('smeared')
   })
 
   it('always agrees with itself, and with another by the same share either way', () => {
@@ -43,7 +50,7 @@ describe("a garment's style", () => {
     const anyTraits = () => traitsOf(phrases.upper.filter(() => random.between(0, 1) < 0.3))
     for (let round = 0; round < 50; round++) {
       const [first, second] = [anyTraits(), anyTraits()]
-      expect(styleFault('top', first, first)).toBeUndefined()
+      expect(faultOf('top', first, first)).toBeUndefined()
       expect(agreement(first, second, 'upper')).toBeCloseTo(agreement(second, first, 'upper'))
       expect(agreement(first, second, 'upper')).toBeLessThan(1.0001)
     }

@@ -49,9 +49,12 @@ export interface EditedItem {
   old: Mask
   /** The item, in the result. */
   worn: Mask
+  /** Whether it is a top that a jacket covers in part. */
+  isUnderJacket: boolean
 }
 
 const INNER: Label[] = ['top', 'dress']
+const PARTNERS: Partial<Record<Category, Label[]>> = { top: ['outerwear'], outerwear: INNER }
 /** In Lab. A jacket shades the top under it by less than this. */
 const SAME_TOP = 12
 const CHANGED_LEVELS = 9
@@ -72,6 +75,7 @@ export async function readEdit(before: Anatomy, aligned: Image, inputs: ItemInpu
   const changed = maskWhere(outline, (pixel) => levels[pixel] > CHANGED_LEVELS)
   const likeness = likenessByPixel(before, after)
   const kept = maskWhere(outline, (pixel) => likeness[pixel] > SAME_THING.likeness && levels[pixel] < SAME_THING.levels)
+  const isLayered = ['top', 'outerwear'].every((layer) => inputs.some(({ item }) => item.category === layer))
   const items: EditedItem[] = []
   for (const input of inputs) {
     const { category } = input.item
@@ -82,7 +86,9 @@ export async function readEdit(before: Anatomy, aligned: Image, inputs: ItemInpu
       areaOf(layer) > (before.torso * 0.4) ** 2 && areaOf(intersect(layer, changed)) < areaOf(layer) * KEPT_LAYER
     const layers = otherLayers(before, input).filter(isLeftOn)
     const otherHalf = unionOf([otherHalfOf(before, category, kept, changed), missedBottom(before, after, category)])
-    const under = category === 'outerwear' ? [underJacket(before, after)] : []
+    // A top and a jacket that are put on together are told apart by their labels.
+    const partner = labelled(after, (isLayered && PARTNERS[category]) || [])
+    const under = category === 'outerwear' && !isLayered ? [underJacket(before, after)] : []
     const unchanged = [otherHalf, ...under, ...layers.map((layer) => subtract(layer, changed))]
     const shown = isGarment(category)
       ? wornIn({ ...after, torso: before.torso }, category)
@@ -93,7 +99,8 @@ export async function readEdit(before: Anatomy, aligned: Image, inputs: ItemInpu
       cut: cutOf(input.item, pictures[0]),
       zone,
       old: intersect(subtract(wornIn(before, category), otherHalf, ...layers, ...under), zone),
-      worn: opened(intersect(subtract(shown, ...unchanged), zone), 1),
+      worn: opened(intersect(subtract(shown, partner, ...unchanged), zone), 1),
+      isUnderJacket: category === 'top' && (isLayered || isLeftOn(labelled(before, ['outerwear']))),
     })
   }
   return { aligned, before, after, levels, changed, likeness, kept, items }

@@ -87,23 +87,32 @@ function lookOf(product: Product): Look {
   return look
 }
 
-/** How the worn item differs from its picture, if it does. For a garment, `sameName` says how far their colours' names agree. */
-export function mismatch(wornItem: Product, picture: Product, sameName?: number): string | undefined {
+interface WornGarment {
+  /** How far SigLIP gives its colour the same name as the picture's, from 0 to 1. */
+  sameName: number
+  showsFront: boolean
+}
+
+/** How the worn item differs from its picture, if it does. */
+export function mismatch(wornItem: Product, picture: Product, garment?: WornGarment): string | undefined {
   const [worn, product] = [lookOf(wornItem), lookOf(picture)]
-  const isGarment = sameName !== undefined
   // The item may look darker in a dim photo, and lighter when its own picture is dim.
   const relit = (product.colour[0] * clamp(worn.white * 1.2, 70, 100)) / Math.max(product.white, 70)
   const [darkest, lightest] = [
-    Math.min(product.colour[0], relit) - (isGarment && sameName > SAME_NAME.surely ? DARKER.inShade : DARKER.usual),
+    Math.min(product.colour[0], relit) -
+      (garment && garment.sameName > SAME_NAME.surely ? DARKER.inShade : DARKER.usual),
     Math.max(product.colour[0], relit) + 19,
   ]
   const vividness = Math.hypot(product.colour[1], product.colour[2])
   if (worn.colour[0] < darkest) return 'is much darker than the item'
   if (worn.colour[0] > lightest) return 'is much lighter than the item'
-  if (labDistance(worn.colour, product.colour, 0) > 9 + vividness * 0.3 || (isGarment && sameName < SAME_NAME.hardly))
+  if (
+    labDistance(worn.colour, product.colour, 0) > 9 + vividness * 0.3 ||
+    (garment && garment.sameName < SAME_NAME.hardly)
+  )
     return 'is another colour than the item'
   if (worn.side < 15) return undefined
-  if (isGarment && worn.side >= 30) {
+  if (garment && worn.side >= 30) {
     // A hem that is tucked in shows only some of the item's bands.
     const isOwn = (half: Triple): boolean => product.bands.some((band) => labDistance(half, band) < MOST_HALVES)
     if (
@@ -113,7 +122,7 @@ export function mismatch(wornItem: Product, picture: Product, sameName?: number)
       return 'changes colour half way down, and the item does not'
     if (product.pattern > 6 && worn.pattern < product.pattern * 0.3) return "is plain, without the item's pattern"
     if (worn.shading < LEAST_SHADING) return 'is a flat fill, with no folds or shading'
-    if (product.print > 15 && worn.print < product.print * 0.25) return "lacks the item's print"
+    if (garment.showsFront && product.print > 15 && worn.print < product.print * 0.25) return "lacks the item's print"
   }
   return worn.pattern > product.pattern * 1.4 + 3 ? 'has a pattern that the item does not have' : undefined
 }

@@ -7,16 +7,19 @@ type Judged = keyof typeof LEAST_AGREEMENT
 /** In log odds. Smeared cloth also muddles kind, neckline and colour a little, so their doubt is added to the damage. */
 const MOST_DOUBT = 2.6
 
-/** How the garment differs from one picture of the item, if it does. */
-export function styleFault(category: Category, worn: Traits, item: Traits): string | undefined {
-  const judged: Judged[] = category === 'bottom' ? ['lower'] : ['upper', 'neckline']
+/** The traits that a garment can be judged by. Its picture shows its front, which other views and a jacket hide. */
+export function judgedTraits(category: Category, item: Traits, showsFront: boolean): Judged[] {
+  if (category === 'bottom') return ['lower']
+  if (!showsFront) return []
   // SigLIP calls any woman's top a blouse when no other kind fits it.
-  const isVague = (trait: Judged): boolean => likeliest(item, trait) === 'a blouse'
+  return likeliest(item, 'upper') === 'a blouse' ? ['neckline'] : ['upper', 'neckline']
+}
+
+/** How the garment differs from one picture of the item, if it does. */
+export function styleFault(judged: Judged[], worn: Traits, item: Traits): string | undefined {
   const other = judged.find(
     (trait) =>
-      !isVague(trait) &&
-      likeliest(worn, trait) !== likeliest(item, trait) &&
-      agreement(worn, item, trait) < LEAST_AGREEMENT[trait],
+      likeliest(worn, trait) !== likeliest(item, trait) && agreement(worn, item, trait) < LEAST_AGREEMENT[trait],
   )
   if (other) return `looks like ${likeliest(worn, other)}, and the item like ${likeliest(item, other)}`
   const doubt = [...judged, 'colour' as const].reduce(

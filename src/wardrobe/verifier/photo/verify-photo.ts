@@ -1,7 +1,6 @@
 /** The checks that need the perception models. Only photos import this file. */
 import { WardrobeError } from '../../../shared/wardrobe/codes'
 import { anatomyOf } from '../../perception/anatomy'
-import { isGarment } from '../../perception/item-picture'
 import { loadNetworks } from '../../perception/networks'
 import { findPeople } from '../../perception/people'
 import { areaOf, grow, intersect, inverse, resizeMask, subtract } from '../../perception/regions'
@@ -61,17 +60,10 @@ export async function verifyPhoto({ base, candidate, mask, items, signal }: Veri
     ...sceneFaults(edit, outside),
     seamFault(edit, pasted),
   ].flatMap((fault) => fault ?? [])
-  checked.push(
-    "each item's colours against its picture",
-    ...(items.some(({ item }) => isGarment(item.category)) ? ["each garment's kind, pattern, cut and edges"] : []),
-    'leftovers of the old clothes',
-    'added things',
-  )
-  const findings = [
-    ...(await judgeLettering(edit)),
-    ...(await Promise.all(edit.items.map((item) => judgeItem(edit, item)))),
-    ...judgeAdditions(edit, pasted),
-  ]
+  checked.push('lettering and added things')
+  const findings = await judgeLettering(edit)
+  for (const item of edit.items) findings.push(await judgeItem(edit, item, checked))
+  findings.push(...judgeAdditions(edit, pasted))
   const shown = pasteMasked(base, aligned, intersect(resizeMask(fadedArea(edit, pasted), base), mask))
   const distinct = [...new Map(drift.map((fault) => [fault.region, fault])).values()]
   return verdict(distinct, findings, shown, mask, checked)
