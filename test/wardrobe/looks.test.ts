@@ -9,6 +9,7 @@ import { exportCollage, exportLook } from '../../src/wardrobe/export-looks'
 import { restoreItem, updateItem } from '../../src/wardrobe/items'
 import { deleteLook, readLook, renameLook } from '../../src/wardrobe/looks'
 import { fixLook, regenerate, tryOn, tryOnEyewear } from '../../src/wardrobe/loop/try-on'
+import { grow } from '../../src/wardrobe/perception/regions'
 import { profileContents } from '../../src/wardrobe/profiles'
 import { restoreRevision, takeOffEyewear } from '../../src/wardrobe/revisions'
 import { DATABASE_FILE } from '../../src/wardrobe/store/store'
@@ -62,6 +63,18 @@ describe('revisions', () => {
     for (const strokes of [{ front: [stroke] }, undefined, { front: [] }]) await regenerate(session, { strokes })
     const [plain, brushed, kept, cleared] = world.calls.map(({ mask }) => mask.data.filter(Boolean).length)
     expect([brushed > plain, kept, cleared]).toEqual([true, brushed, plain])
+  })
+
+  it('make a mask afresh if it was not brushed', async () => {
+    const { session, world } = await dressed()
+    const { makeMasks } = session.services
+    session.services.makeMasks = async (request) => {
+      const masks = await makeMasks(request)
+      return { ...masks, regions: masks.regions.map((region) => grow(region, 2)) }
+    }
+    await regenerate(session, {})
+    const [first, second] = world.calls.map(({ mask }) => mask.data.filter(Boolean).length)
+    expect(second).toBeGreaterThan(first)
   })
 })
 

@@ -297,6 +297,8 @@ export interface RenderManifest extends Owned {
   mask_mode: MaskMode
   /** `strict` is the last attempt after the same failure twice: tighter locality and less context. */
   locality: 'normal' | 'strict'
+  /** Whether the mask holds the user's strokes. Any other mask is made afresh for a new attempt. */
+  is_mask_brushed?: boolean
   requested_changes: { category: Category; wardrobe_item_id: string; target_region: string }[]
   inherited_base_items: { category: Category; description: string; action: 'preserve_exact' }[]
   protected_regions: string[]

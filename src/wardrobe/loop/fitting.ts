@@ -16,6 +16,7 @@ export interface FittedView {
   base: Image
   items: ItemInput[]
   inherited: PhotoMasks['inherited']
+  isBrushed?: boolean
   /** A character's own editor. */
   editor?: Editor
 }
@@ -49,6 +50,7 @@ export async function fitterFor(session: Session, profile: Profile, items: Wardr
       return {
         base,
         inherited: masks.inherited,
+        isBrushed: earlier !== undefined || strokes.length > 0,
         items: pictured.map((input, index) => ({ ...input, region: regions[index] })),
       }
     },

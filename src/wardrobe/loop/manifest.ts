@@ -51,9 +51,11 @@ export interface ManifestFacts {
   gate: CapabilityGate
   /** What earlier requests for this outfit left in quarantine. */
   excludedIds: string[]
+  isBrushed?: boolean
 }
 
-export function firstManifest({ outfit, items, inherited, reason, gate, excludedIds }: ManifestFacts): RenderManifest {
+export function firstManifest(facts: ManifestFacts): RenderManifest {
+  const { outfit, items, inherited, reason, gate, excludedIds, isBrushed = false } = facts
   const isChanged = (category: Category): boolean => items.some((item) => displaces(item.category, category))
   const kept = inherited.filter(({ category }) => !isChanged(category))
   const changes = items.map(({ category, item_id }) => ({
@@ -74,6 +76,7 @@ export function firstManifest({ outfit, items, inherited, reason, gate, excluded
     operation_mode: 'localized_edit',
     mask_mode: gate.explicit_masks_supported ? 'explicit' : 'logical_localized',
     locality: 'normal',
+    is_mask_brushed: isBrushed,
     requested_changes: changes,
     inherited_base_items: kept.map(({ category, description }) => ({
       category,

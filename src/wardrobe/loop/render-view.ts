@@ -23,7 +23,7 @@ interface LocalEdit {
   revisionId: string
 }
 
-export interface ViewJob extends Pick<ManifestFacts, 'outfit' | 'inherited' | 'reason'> {
+export interface ViewJob extends Pick<ManifestFacts, 'outfit' | 'inherited' | 'reason' | 'isBrushed'> {
   profile: Profile
   editor: Editor
   /** The reference; for eyewear, the clean revision. */

@@ -162,12 +162,13 @@ async function dress(session: Session, plan: Plan): Promise<Look> {
   const fittings: (FittedView | undefined)[] = []
   for (const outfit of outfits) {
     session.signal?.throwIfAborted()
-    // The mask is that of the picture on show, which may be an earlier revision that was brought back.
+    // A brushed mask is kept. It is that of the picture on show, which may be an earlier revision that was brought back.
     const revisions = store.all('outfit_revisions', profile, ['outfit_id', outfit.outfit_id])
     const shownId = cleanRevisionId(session, outfit)
-    const maskRef = (
+    const shown =
       revisions.find((one) => one.revision_id === shownId) ?? revisions.findLast((one) => one.edit_scope !== 'eyewear')
-    )?.approved_edit_mask_ref
+    const isBrushed = shown && store.find('render_manifests', profile, shown.render_manifest_id)?.is_mask_brushed
+    const maskRef = isBrushed && shown.approved_edit_mask_ref
     const strokes = request.strokes?.[outfit.generation_view]
     const earlier = maskRef && !strokes && !profile.character ? await loadMask(store, profile, maskRef) : undefined
     fittings.push(await fitter?.fit(outfit.generation_view, { earlier, strokes }))

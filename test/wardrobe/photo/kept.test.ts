@@ -4,6 +4,7 @@ import { LABELS } from '../../../src/wardrobe/perception/parse'
 import { inverse, maskWhere } from '../../../src/wardrobe/perception/regions'
 import { bodyFault } from '../../../src/wardrobe/verifier/photo/body'
 import { leftCuffSize } from '../../../src/wardrobe/verifier/photo/fit'
+import { underJacket } from '../../../src/wardrobe/verifier/photo/jacket'
 import { lostFault } from '../../../src/wardrobe/verifier/photo/kept'
 
 const size = { width: 100, height: 100 }
@@ -81,4 +82,13 @@ it.each([
   const parse = parseWith('trousers', box(20, 20, 30))
   nameByPlace(parse, { partAt: () => part, levelAt: () => level })
   expect(LABELS[parse.labels[30 * 100 + 30]]).toBe(label)
+})
+
+it.each([
+  ['in shade', [205, 205, 205], { isShown: true, isReplaced: false }],
+  ['in another colour', [200, 40, 40], { isShown: false, isReplaced: true }],
+])('finds the top under an open jacket %s', (_, colour, expected) => {
+  const before = { ...parseWith('top', all, [240, 240, 240]), torso }
+  const { top, isReplaced } = underJacket(before, parseWith('outerwear', inverse(box(30, 30, 30)), colour))
+  expect({ isShown: top.data[40 * 100 + 40] > 0, isReplaced }).toEqual(expected)
 })

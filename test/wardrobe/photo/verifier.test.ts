@@ -6,12 +6,12 @@ import { readImage } from '../../../src/engine/io/image/read-image'
 import { checkPictures } from '../../../src/wardrobe/check-result'
 import { photoMaskFault } from '../../../src/wardrobe/masks/check-mask'
 import { makePhotoMasks } from '../../../src/wardrobe/masks/photo-masks'
-import { wornIn } from '../../../src/wardrobe/masks/zones'
 import { middle } from '../../../src/wardrobe/perception/people'
 import { between, distance, warp, wholeFrame } from '../../../src/wardrobe/perception/raster'
-import { grow, maskWhere, pixelsOf, resizeMask } from '../../../src/wardrobe/perception/regions'
+import { maskWhere, pixelsOf } from '../../../src/wardrobe/perception/regions'
 import { realServices } from '../../../src/wardrobe/session'
 import { verifyCandidate } from '../../../src/wardrobe/verifier/verify'
+import { withDyedTop } from '../../helpers/dyed-top'
 import { dataPath, hasSharedData } from '../../helpers/shared-data'
 
 const classesOf = ({ faults }) => faults.map((fault) => fault.failure_class)
@@ -112,12 +112,7 @@ describe.skipIf(!hasSharedData)('a photo', () => {
 
   it('passes when stretched and compressed, and keeps its own pixels outside the mask', async () => {
     const { base } = scene.request
-    // The person's own top, dyed, is a try-on with a true cut. The same picture shows the item on a model.
-    const top = resizeMask(grow(wornIn(scene.anatomy, 'top'), 1), base)
-    const candidate = painted(base, (_, pixel) => {
-      const level = base.data[pixel * 4 + 1]
-      return top.data[pixel] && [level * 0.2, 70 + level * 0.5, 30 + level * 0.3]
-    })
+    const candidate = await withDyedTop(base)
     const [mask] = (await makePhotoMasks({ base, items: [{ item: itemOf('top', 'It'), images: [candidate] }] })).regions
     const stretched = warp(candidate, wholeFrame(candidate), { width: 768, height: 720 })
     const { faults, aligned } = await checkPictures(realServices(), {

@@ -5,7 +5,6 @@ import { type Cut, cutOf } from '../../masks/cut'
 import { wornIn } from '../../masks/zones'
 import { type Anatomy, keepPerson, nameByPlace } from '../../perception/anatomy'
 import { ARM, type BodyParts, divideBody } from '../../perception/body-parts'
-import { labDistance, toLab, typicalColour } from '../../perception/colour'
 import { type ItemPicture, isGarment, readItemPicture } from '../../perception/item-picture'
 import { LABELS, type Label, LOWER, labelled, likenessByPixel, type Parse, parsePicture } from '../../perception/parse'
 import { shrink } from '../../perception/raster'
@@ -16,13 +15,13 @@ import {
   maskOfPieces,
   maskWhere,
   opened,
-  pixelsOf,
   resizeMask,
   subtract,
 } from '../../perception/regions'
 import { unionOf } from '../../pixels'
 import type { ItemInput, Mask, NamedItem } from '../../ports'
 import { differences } from '../compare'
+import { INNER, underJacket } from './jacket'
 
 export interface Edit {
   /** The result at the photo's size and position. */
@@ -53,10 +52,7 @@ export interface EditedItem {
   isUnderJacket: boolean
 }
 
-const INNER: Label[] = ['top', 'dress']
 const PARTNERS: Partial<Record<Category, Label[]>> = { top: ['outerwear'], outerwear: INNER }
-/** In Lab. A jacket shades the top under it by less than this. */
-const SAME_TOP = 12
 const CHANGED_LEVELS = 9
 /** A thing that was kept looks this alike to DINOv2 in both pictures, and differs by fewer than these levels. */
 const SAME_THING = { likeness: 0.8, levels: 20 }
@@ -88,7 +84,7 @@ export async function readEdit(before: Anatomy, aligned: Image, inputs: ItemInpu
     const otherHalf = unionOf([otherHalfOf(before, category, kept, changed), missedBottom(before, after, category)])
     // A top and a jacket that are put on together are told apart by their labels.
     const partner = labelled(after, (isLayered && PARTNERS[category]) || [])
-    const under = category === 'outerwear' && !isLayered ? [underJacket(before, after)] : []
+    const under = category === 'outerwear' && !isLayered ? [underJacket(before, after).top] : []
     const unchanged = [otherHalf, ...under, ...layers.map((layer) => subtract(layer, changed))]
     const shown = isGarment(category)
       ? wornIn({ ...after, torso: before.torso }, category)
@@ -129,24 +125,12 @@ function otherHalfOf(before: Anatomy, category: Category, kept: Mask, changed: M
   return unionOf([subtract(seeds, ...old), intersect(grow(seeds, torso * 0.3), doubtful)])
 }
 
-/** The top that an open jacket shows, if it is the photo's own. */
-function underJacket(before: Anatomy, after: Parse): Mask {
-  const [was, is] = [labelled(before, INNER), labelled(after, INNER)]
-  const both = pixelsOf(intersect(was, is))
-  const [first, second] = [before, after].map(({ raster }) => toLab(typicalColour(raster, both)))
-  const isOpen = areaOf(labelled(after, ['outerwear'])) > areaOf(is)
-  const isOwn = both.length > 0 && isOpen && labDistance(first, second) < SAME_TOP
-  return isOwn ? grow(intersect(grow(was, before.torso * 0.1), is), before.torso * 0.03) : emptyLike(was)
-}
-
 /** On someone who sits, the parser may take the bottom for part of the top, until the top is another colour. */
 function missedBottom(before: Anatomy, after: Parse, category: Category): Mask {
   const bottom = labelled(after, LOWER)
   const isMissed = category === 'top' && areaOf(labelled(before, [...LOWER, 'dress'])) < areaOf(bottom) * 0.3
-  return isMissed ? bottom : emptyLike(bottom)
+  return isMissed ? bottom : maskOfPieces(bottom, [])
 }
-
-const emptyLike = (mask: Mask): Mask => maskOfPieces(mask, [])
 
 /** A top may go under the jacket that is worn, or over a dress, as well as take its place. */
 function otherLayers(before: Anatomy, { item: { category } }: ItemInput<NamedItem>): Mask[] {

@@ -25,6 +25,7 @@ import { slackAt } from '../compare'
 import { changedFace, driftFaults } from '../drift'
 import { blocking, percent } from '../faults'
 import type { Edit } from './edit'
+import { underJacket } from './jacket'
 
 type Fault = ClassifiedViolation | undefined
 
@@ -150,7 +151,15 @@ function jointMove(before: Person, after: Person, name: JointName): number {
 }
 
 /** `outside` is what the user is shown from the photo, and the result also has. */
-export function inheritedFault({ before, after }: Edit, outside: Mask): Fault {
+export function inheritedFault({ before, after, items }: Edit, outside: Mask): Fault {
+  const isPutOn = (category: Category): boolean => items.some(({ input }) => input.item.category === category)
+  if (isPutOn('outerwear') && !isPutOn('top') && !isPutOn('dress') && underJacket(before, after).isReplaced)
+    return blocking(
+      'UNAPPROVED_ITEM',
+      'OUTFIT-R008',
+      'inherited items',
+      'The top under the jacket had to stay, and changed.',
+    )
   const [was, is] = [blur(before.raster, 2), blur(after.raster, 2)]
   for (const [name, labels] of INHERITED) {
     const pixels = pixelsOf(intersect(erode(labelled(before, labels), 2), outside))
