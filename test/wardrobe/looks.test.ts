@@ -70,7 +70,7 @@ describe('revisions', () => {
     const { makeMasks } = session.services
     session.services.makeMasks = async (request) => {
       const masks = await makeMasks(request)
-      return { ...masks, regions: masks.regions.map((region) => grow(region, 2)) }
+      return { ...masks, regions: masks.regions.map((region) => grow(region, 1)) }
     }
     await regenerate(session, {})
     const [first, second] = world.calls.map(({ mask }) => mask.data.filter(Boolean).length)
